@@ -1,0 +1,152 @@
+package chromium
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/reins/reins/internal/cdp"
+	"github.com/reins/reins/internal/engine"
+)
+
+type document struct {
+	tab     *tab
+	frame   *frame
+	parent  *document
+	session cdp.Session
+	// world is unique across processes; context is the same world's short id.
+	world   string
+	context runtime.ExecutionContextID
+}
+
+func (d *document) ID() string    { return d.world }
+func (d *document) Frame() string { return string(d.frame.id) }
+
+func (d *document) Parent() engine.Document {
+	if d.parent == nil {
+		return nil
+	}
+	return d.parent
+}
+
+func (d *document) Call(ctx context.Context, method string, args, result any) error {
+	// The answer travels as one string: Chrome's own serializer is slower and limits depth.
+	answer, err := d.invoke(ctx, "async (method, args) => JSON.stringify(await reins.call(method, args) ?? null)", method, args)
+	if err != nil || result == nil {
+		return err
+	}
+	var text string
+	if err := cdp.Decode(answer.Value, &text); err != nil {
+		return err
+	}
+	return cdp.Decode([]byte(text), result)
+}
+
+func (d *document) invoke(ctx context.Context, function, method string, args any) (*runtime.RemoteObject, error) {
+	answer, err := ask(ctx, d.tab, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: function,
+		UniqueContextID:     d.world,
+		Arguments:           arguments(method, args),
+		AwaitPromise:        new(true),
+	})
+	if err != nil {
+		return nil, documentError(err)
+	}
+	if thrown := answer.ExceptionDetails; thrown != nil {
+		return nil, fmt.Errorf("the page script failed in %s: %q", method, exceptionText(thrown))
+	}
+	return answer.Result, nil
+}
+
+func arguments(values ...any) []*runtime.CallArgument {
+	list := make([]*runtime.CallArgument, len(values))
+	for i, value := range values {
+		encoded, _ := json.Marshal(value) // Arguments are plain data of our own.
+		list[i] = &runtime.CallArgument{Value: encoded}
+	}
+	return list
+}
+
+func (d *document) release(object *runtime.RemoteObject) {
+	if object != nil && object.ObjectID != "" {
+		cdp.Send(d.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: object.ObjectID})
+	}
+}
+
+// Chrome has no error code for a document that went away, only these phrases.
+var gonePhrases = []string{
+	"Cannot find context", "uniqueContextId not found", "context was destroyed", "navigated or closed",
+	"Frame with the given id", "No node with given id", "does not belong to the document",
+	"Session with given id not found", "Promise was collected", "Not attached to an active page",
+}
+
+func documentError(err error) error {
+	refusal, ok := errors.AsType[*cdp.Error](err)
+	if ok && slices.ContainsFunc(gonePhrases, func(phrase string) bool { return strings.Contains(refusal.Message, phrase) }) {
+		return engine.ErrDocumentGone
+	}
+	return err
+}
+
+// toJSON awaits a value and spells what JSON has no form for, in the page's world.
+const toJSON = `async function () {
+	'use strict';
+	return JSON.stringify(await this, (key, value) => {
+		if (typeof value === 'bigint' || typeof value === 'function' || value instanceof Error || value instanceof RegExp) return String(value);
+		if (value instanceof Node) return value instanceof Element ? value.outerHTML : value.textContent;
+		if (value instanceof Map) return Object.fromEntries(value);
+		if (value instanceof Set || value instanceof NodeList || value instanceof HTMLCollection) return [...value];
+		return value;
+	}) ?? 'null';
+}`
+
+func (d *document) Eval(ctx context.Context, source string) (json.RawMessage, error) {
+	d.tab.browser.mu.Lock()
+	world := d.frame.pageWorld
+	d.tab.browser.mu.Unlock()
+	// REPL mode allows a top-level await, and declaring the same name in a later call.
+	evaluated, err := ask(ctx, d.tab, d.session, runtime.Evaluate, runtime.EvaluateParams{
+		Expression: source, UniqueContextID: world, ReplMode: new(true), AwaitPromise: new(true), UserGesture: new(true),
+	})
+	if err != nil {
+		return nil, documentError(err)
+	}
+	value := evaluated.Result
+	defer d.release(value)
+	switch {
+	case evaluated.ExceptionDetails != nil:
+		return nil, &engine.ScriptError{Message: exceptionText(evaluated.ExceptionDetails)}
+	case value.ObjectID != "":
+		return d.serialize(ctx, value)
+	case value.UnserializableValue == "-0":
+		return json.RawMessage("0"), nil
+	case value.UnserializableValue != "":
+		return json.Marshal(strings.TrimSuffix(string(value.UnserializableValue), "n"))
+	case len(value.Value) == 0:
+		return json.RawMessage("null"), nil
+	default:
+		return json.RawMessage(value.Value), nil
+	}
+}
+
+func (d *document) serialize(ctx context.Context, value *runtime.RemoteObject) (json.RawMessage, error) {
+	answer, err := ask(ctx, d.tab, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: toJSON, ObjectID: value.ObjectID, AwaitPromise: new(true),
+	})
+	if err != nil {
+		return nil, documentError(err)
+	}
+	if answer.ExceptionDetails != nil {
+		return nil, &engine.ScriptError{Message: exceptionText(answer.ExceptionDetails)}
+	}
+	var text string
+	if cdp.Decode(answer.Result.Value, &text) != nil || !json.Valid([]byte(text)) {
+		return nil, &engine.ScriptError{Message: "the page has replaced JSON.stringify with something that does not give JSON"}
+	}
+	return json.RawMessage(text), nil
+}

@@ -1,0 +1,74 @@
+package engine
+
+import "context"
+
+// Event is something that happened in the browser. It is one of the types below.
+type Event interface{ event() }
+
+// TabOpened announces every tab, whether reins or a page opened it.
+type TabOpened struct {
+	Tab Tab
+	// Popup tells that a page opened it.
+	Popup bool
+}
+
+// TabClosed tells that a tab is gone.
+type TabClosed struct{ Tab Tab }
+
+// ConsoleError is a console.error call or a failed console.assert.
+type ConsoleError struct {
+	Tab  Tab
+	Text string
+}
+
+// Exception is an error that the page did not catch.
+type Exception struct {
+	Tab  Tab
+	Text string
+	URL  string
+	Line int
+}
+
+// RequestFailed is a request with an error status, or with a Reason for having none.
+type RequestFailed struct {
+	Tab         Tab
+	Method, URL string
+	Status      int
+	Reason      string
+}
+
+// Alerted is an alert box, which the engine has accepted.
+type Alerted struct {
+	Tab     Tab
+	Message string
+}
+
+// Note is what the page script reports unasked, because its document may not live to be asked.
+type Note struct {
+	Tab  Tab
+	Text string
+}
+
+// ChooserOpened is a file chooser that was caught before it showed.
+type ChooserOpened struct {
+	Tab      Tab
+	Multiple bool
+	Choose   func(ctx context.Context, paths []string) error
+}
+
+// DownloadBegan carries the name that the server suggests, which is not to be trusted.
+type DownloadBegan struct{ ID, Name, URL string }
+
+// DownloadEnded gives the finished file, or no Path if the download failed.
+type DownloadEnded struct{ ID, Path string }
+
+func (TabOpened) event()     {}
+func (TabClosed) event()     {}
+func (ConsoleError) event()  {}
+func (Exception) event()     {}
+func (RequestFailed) event() {}
+func (Alerted) event()       {}
+func (Note) event()          {}
+func (ChooserOpened) event() {}
+func (DownloadBegan) event() {}
+func (DownloadEnded) event() {}

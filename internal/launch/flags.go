@@ -1,0 +1,65 @@
+package launch
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+func isShell(executable string) bool {
+	return strings.Contains(strings.ToLower(filepath.Base(executable)), "headless")
+}
+
+func flags(options Options) []string {
+	list := []string{
+		"--remote-debugging-pipe",
+		"--user-data-dir=" + options.Profile,
+		"--no-startup-window",
+		"--no-first-run",
+		"--no-default-browser-check",
+		"--disable-search-engine-choice-screen",
+		"--password-store=basic",
+		"--use-mock-keychain",
+		// Nothing but the pages may use the network.
+		"--disable-background-networking",
+		"--disable-component-update",
+		"--disable-default-apps",
+		"--disable-domain-reliability",
+		"--disable-breakpad",
+		"--disable-sync",
+		"--disable-quic",
+		"--disable-field-trial-config",
+		// A tab behind another must run as fast as the one in front.
+		"--disable-background-timer-throttling",
+		"--disable-backgrounding-occluded-windows",
+		"--disable-renderer-backgrounding",
+		"--disable-ipc-flooding-protection",
+		"--disable-hang-monitor",
+		"--disable-popup-blocking",
+		"--disable-prompt-on-repost",
+		// A restored page would bring stale refs back to life.
+		"--disable-back-forward-cache",
+		// Chrome otherwise drops input until a new page has drawn its first frame.
+		"--allow-pre-commit-input",
+		"--disable-features=PaintHolding,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication," +
+			"NetworkTimeServiceQuerying,HttpsUpgrades,Prerender2",
+		"--force-color-profile=srgb",
+		// Containers give /dev/shm 64 MB, which one large page outgrows.
+		"--disable-dev-shm-usage",
+	}
+	if options.Headed {
+		list = append(list, "--window-size=1280,1000")
+	} else {
+		list = append(list, "--headless", "--hide-scrollbars", "--mute-audio", "--disable-smooth-scrolling",
+			// With no real mouse, pages would be told that nothing can hover.
+			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+	}
+	if isShell(options.Executable) {
+		list = append(list, "--in-process-gpu", "--enable-features=NetworkServiceInProcess2")
+	}
+	// Chrome refuses to start as root with its sandbox on.
+	if os.Geteuid() == 0 {
+		list = append(list, "--no-sandbox")
+	}
+	return append(list, options.Args...)
+}

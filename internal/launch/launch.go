@@ -1,0 +1,171 @@
+// Package launch finds and starts a browser, and explains why one would not start.
+package launch
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/reins/reins/internal/cdp"
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/engine/chromium"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/files"
+)
+
+// Options says which browser to start and how. Paths are absolute.
+type Options struct {
+	Executable string   `json:"executable"`
+	Headed     bool     `json:"headed"`
+	Args       []string `json:"args"`
+	// Profile is a temporary folder, which is emptied at the start and removed at the end.
+	Profile string `json:"profile"`
+	// Timeout is how long the browser may take to answer its first call.
+	Timeout time.Duration `json:"timeout"`
+	// Wrap, if set, stands between reins and the browser.
+	Wrap func(cdp.Transport) cdp.Transport `json:"-"`
+}
+
+// Browser is a browser that reins started and will stop.
+type Browser struct {
+	*chromium.Browser
+	process *process
+}
+
+// PID is the id of the browser's process, and of its process group.
+func (b *Browser) PID() int { return b.process.command.Process.Pid }
+
+// Close ends all of the browser's processes and removes its profile.
+func (b *Browser) Close() {
+	b.Browser.Close()
+	b.process.stop()
+}
+
+// Start runs a browser and connects to it.
+func Start(ctx context.Context, options Options, setup engine.Setup) (*Browser, error) {
+	if options.Headed && isShell(options.Executable) {
+		return nil, fault.New(fault.Launch, "%s is a headless shell and cannot show a window", options.Executable).
+			WithHint("name a full Chrome with --executable-path, or leave out --headed")
+	}
+	if err := prepareProfile(options.Profile); err != nil {
+		return nil, fault.New(fault.Launch, "cannot make the browser's profile in %s: %s", options.Profile, files.Cause(err)).
+			WithHint("free some space, or point REINS_HOME at a writable folder")
+	}
+	started, transport, err := spawn(options)
+	if err != nil {
+		RemoveProfile(options.Profile)
+		return nil, fault.New(fault.Launch, "cannot run %s: %s", options.Executable, files.Cause(err)).
+			WithHint("name a working browser with --executable-path")
+	}
+	if options.Wrap != nil {
+		transport = options.Wrap(transport)
+	}
+	ready, cancel := context.WithTimeout(ctx, options.Timeout)
+	defer cancel()
+	connected, err := chromium.Connect(ready, transport, chromium.Options{
+		Setup: setup, Headed: options.Headed, Downloads: filepath.Join(options.Profile, "downloads"),
+	})
+	if err != nil {
+		if errors.Is(err, cdp.ErrClosed) {
+			started.awaitExit()
+		}
+		started.stop()
+		return nil, explain(options, err, started.command.ProcessState, started.output.String())
+	}
+	return &Browser{connected, started}, nil
+}
+
+// prepareProfile writes a file as well, because Chrome does not report a full disk.
+func prepareProfile(profile string) error {
+	RemoveProfile(profile)
+	if err := os.MkdirAll(filepath.Join(profile, "Default"), 0o700); err != nil {
+		return err
+	}
+	// The password manager's bubbles take the focus away from the page.
+	const preferences = `{"credentials_enable_service":false,"profile":{"password_manager_leak_detection":false}}`
+	return os.WriteFile(filepath.Join(profile, "Default", "Preferences"), []byte(preferences), 0o600)
+}
+
+// RemoveProfile deletes a temporary profile, and the socket folder that full Chrome keeps outside it.
+func RemoveProfile(profile string) {
+	if socket, err := os.Readlink(filepath.Join(profile, "SingletonSocket")); err == nil && filepath.Base(socket) == "SingletonSocket" {
+		folder := filepath.Dir(socket)
+		for _, path := range []string{socket, filepath.Join(folder, "SingletonCookie"), folder} {
+			_ = os.Remove(path)
+		}
+	}
+	_ = os.RemoveAll(profile)
+}
+
+type process struct {
+	command  *exec.Cmd
+	profile  string
+	output   *tail
+	exited   chan struct{}
+	stopping sync.Once
+}
+
+func spawn(options Options) (*process, cdp.Transport, error) {
+	p := &process{
+		command: exec.Command(options.Executable, flags(options)...),
+		profile: options.Profile,
+		output:  &tail{},
+		exited:  make(chan struct{}),
+	}
+	// Every process of the browser holds this pipe, so Wait returns when the last has gone.
+	p.command.Stderr = p.output
+	p.command.WaitDelay = time.Second
+	transport, err := startWithPipe(p.command)
+	if err != nil {
+		return nil, nil, err
+	}
+	go func() {
+		_ = p.command.Wait()
+		close(p.exited)
+	}()
+	return p, transport, nil
+}
+
+// awaitExit lets a failing browser finish saying why.
+func (p *process) awaitExit() {
+	select {
+	case <-p.exited:
+	case <-time.After(time.Second):
+	}
+}
+
+// stop kills rather than asks: a temporary profile has nothing worth saving.
+func (p *process) stop() {
+	p.stopping.Do(func() {
+		killGroup(p.command.Process)
+		<-p.exited
+		RemoveProfile(p.profile)
+	})
+}
+
+// tail keeps the end of what the browser writes.
+type tail struct {
+	mu   sync.Mutex
+	data []byte
+}
+
+func (t *tail) Write(data []byte) (int, error) {
+	const limit = 16 << 10
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.data = append(t.data, data...); len(t.data) > limit {
+		t.data = append(t.data[:0], t.data[len(t.data)-limit:]...)
+	}
+	return len(data), nil
+}
+
+func (t *tail) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return strings.TrimSpace(string(t.data))
+}

@@ -1,0 +1,40 @@
+//go:build unix
+
+package launch
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+
+	"github.com/reins/reins/internal/cdp"
+)
+
+// startWithPipe gives the browser its commands on descriptor 3 and takes answers from 4.
+// Chrome quits when that pipe closes, so it cannot outlive a killed daemon. The process
+// group reaches Chrome behind a launcher script that does not exec.
+func startWithPipe(command *exec.Cmd) (cdp.Transport, error) {
+	theirInput, ourOutput, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer theirInput.Close()
+	ourInput, theirOutput, err := os.Pipe()
+	if err != nil {
+		ourOutput.Close()
+		return nil, err
+	}
+	defer theirOutput.Close()
+	pipe := cdp.NewPipe(ourInput, ourOutput)
+	command.ExtraFiles = []*os.File{theirInput, theirOutput}
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if err := command.Start(); err != nil {
+		pipe.Close()
+		return nil, err
+	}
+	return pipe, nil
+}
+
+func killGroup(leader *os.Process) {
+	_ = syscall.Kill(-leader.Pid, syscall.SIGKILL)
+}
