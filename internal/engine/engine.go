@@ -112,6 +112,7 @@ type Request struct {
 	Method, URL string
 	// Type is lower case: document, script, stylesheet, fetch, xhr, image and so on.
 	Type     string
+	Status   int
 	MIME     string
 	Started  time.Time
 	Answered time.Time

@@ -6,11 +6,7 @@ import "context"
 type Event interface{ event() }
 
 // TabOpened announces every tab, whether reins or a page opened it.
-type TabOpened struct {
-	Tab Tab
-	// Popup tells that a page opened it.
-	Popup bool
-}
+type TabOpened struct{ Tab Tab }
 
 // TabClosed tells that a tab is gone.
 type TabClosed struct{ Tab Tab }

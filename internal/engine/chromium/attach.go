@@ -34,7 +34,8 @@ func (b *Browser) attached(parent *tab, e target.EventAttachedToTarget) {
 		opened := newTab(b, session, info)
 		b.tabs[info.TargetID], b.sessions[session.ID] = opened, opened
 		opened.setup = append(b.prepareDocuments(session), b.prepareTab(session)...)
-		b.options.Listen(engine.TabOpened{Tab: opened, Popup: info.OpenerID != ""})
+		b.options.Listen(engine.TabOpened{Tab: opened})
+		b.offshootBegan()
 	case info.Type == "iframe" && parent != nil:
 		b.sessions[session.ID] = parent
 		parent.addFrame(protocol.FrameID(info.TargetID), info.ParentFrameID)

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/chromedp/cdproto/browser"
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -36,6 +37,8 @@ type Browser struct {
 	mu       sync.Mutex
 	tabs     map[target.ID]*tab
 	sessions map[string]*tab
+	// lastOffshoot is when a tab or a download last began.
+	lastOffshoot time.Time
 }
 
 var none protocol.Empty
@@ -111,6 +114,7 @@ func (b *Browser) handle(event cdp.Event) {
 	case browser.DownloadWillBegin.Method:
 		on(event, func(e browser.EventDownloadWillBegin) {
 			b.options.Listen(engine.DownloadBegan{ID: e.GUID, Name: e.SuggestedFilename, URL: e.URL})
+			b.offshootBegan()
 		})
 	case browser.DownloadProgress.Method:
 		on(event, b.downloadProgressed)

@@ -29,10 +29,27 @@ func (t *tab) expectNavigation(f *frame) {
 		t.browser.mu.Lock()
 		defer t.browser.mu.Unlock()
 		if f.expected && f.navigationStart.Equal(start) {
-			f.expected = false
+			f.expected, t.awaitsOffshoot = false, false
 			t.notify()
 		}
 	})
+}
+
+// expectOffshoot keeps the tab navigating until the popup or download that a navigation
+// has turned into is announced, so that the two cannot be told apart by a gap.
+func (t *tab) expectOffshoot() {
+	t.awaitsOffshoot = true
+	t.expectNavigation(t.top)
+}
+
+func (b *Browser) offshootBegan() {
+	b.lastOffshoot = time.Now()
+	for _, each := range b.tabs {
+		if each.awaitsOffshoot {
+			each.awaitsOffshoot, each.top.expected = false, false
+			each.notify()
+		}
+	}
 }
 
 func (t *tab) handleNavigation(event cdp.Event) bool {
@@ -46,6 +63,8 @@ func (t *tab) handleNavigation(event cdp.Event) bool {
 		on(event, func(e page.EventFrameRequestedNavigation) {
 			if e.Disposition == page.ClientNavigationDispositionCurrentTab {
 				inFrame(e.FrameID, t.expectNavigation)
+			} else {
+				t.expectOffshoot()
 			}
 		})
 	case page.FrameStartedNavigating.Method:

@@ -2,6 +2,7 @@ package chromium
 
 import (
 	"cmp"
+	"net/http"
 	"strings"
 	"time"
 
@@ -68,7 +69,7 @@ func (t *tab) requestAnswered(e requestEvent) {
 	if request == nil {
 		return
 	}
-	request.Answered, request.MIME = time.Now(), e.Response.MIME
+	request.Answered, request.Status, request.MIME = time.Now(), e.Response.Status, e.Response.MIME
 	if e.Response.Status >= 400 {
 		t.browser.options.Listen(engine.RequestFailed{Tab: t, Method: request.Method, URL: request.URL, Status: e.Response.Status})
 	}
@@ -84,6 +85,9 @@ func (t *tab) requestFailed(e network.EventLoadingFailed) {
 		// A cancelled navigation (a 204, a download) leaves the page as it is. Any other failure commits an error page.
 		if e.Canceled {
 			each.endNavigation()
+			if request != nil && request.Status == http.StatusOK && t.browser.lastOffshoot.Before(request.Started) {
+				t.expectOffshoot()
+			}
 		} else if each == t.top {
 			t.lastFailure = e.ErrorText
 			return

@@ -20,12 +20,13 @@ type tab struct {
 	session cdp.Session
 	setup   []cdp.Waiter
 
-	top      *frame
-	frames   map[protocol.FrameID]*frame
-	requests map[network.RequestID]*engine.Request
-	url      string
-	commits  int
-	parsing  bool
+	top            *frame
+	frames         map[protocol.FrameID]*frame
+	requests       map[network.RequestID]*engine.Request
+	url            string
+	commits        int
+	parsing        bool
+	awaitsOffshoot bool
 	// lastFailure is why the latest top-level request failed, for the error page that follows.
 	lastFailure string
 	loadError   *engine.LoadError

@@ -1,0 +1,192 @@
+// Package page is what a caller can do with a browser: name elements, act on them, wait
+// for the consequences and learn what changed. It is written once, above the engine.
+package page
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/page/script"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// Browser is a session's tabs and refs. It outlives any one engine, so that no id or
+// ref is used twice after a crash.
+//
+// Commands run one at a time and own the refs and the tabs' page memory. The mutex guards
+// what engine events touch, and is never held across a call into the engine.
+type Browser struct {
+	refs       refTable
+	lastAction int
+
+	mu        sync.Mutex
+	engine    engine.Browser
+	tabs      []*tab
+	current   *tab
+	visited   []*tab
+	lastTab   int
+	downloads downloads
+	// changed is closed and replaced at each event.
+	changed chan struct{}
+}
+
+type tab struct {
+	engine.Tab
+	id string
+
+	// Guarded by Browser.mu.
+	announced bool
+	trouble   troubleLog
+	note      string
+	chooser   *engine.ChooserOpened
+
+	// What the caller has seen of the page.
+	document  string
+	landmarks snapshot.Landmarks
+	beneath   *snapshot.Capture
+	// interrupted is the action that an open dialog has cut short.
+	interrupted *action
+
+	pointer   engine.Point
+	button    string
+	modifiers engine.Modifiers
+}
+
+// NewBrowser keeps finished downloads in the given folder.
+func NewBrowser(downloadFolder string) *Browser {
+	return &Browser{changed: make(chan struct{}), downloads: downloads{folder: downloadFolder}}
+}
+
+// Setup is what an engine needs to serve this browser.
+func (b *Browser) Setup() engine.Setup {
+	return engine.Setup{Script: script.Main(), Hook: script.Hook(), Listen: b.listen}
+}
+
+// Attach starts using an engine, with one blank tab. Tabs of an earlier engine are forgotten.
+func (b *Browser) Attach(ctx context.Context, running engine.Browser) error {
+	b.mu.Lock()
+	b.engine, b.tabs, b.visited = running, nil, nil
+	b.mu.Unlock()
+	opened, err := b.newTab(ctx)
+	if err == nil {
+		b.makeCurrent(opened)
+	}
+	return err
+}
+
+func (b *Browser) newTab(ctx context.Context) (*tab, error) {
+	created, err := b.engine.NewTab(ctx)
+	if err != nil {
+		return nil, err
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	opened := b.tabOf(created)
+	if opened == nil {
+		return nil, engine.ErrTabClosed
+	}
+	opened.announced = true
+	return opened, nil
+}
+
+func (b *Browser) makeCurrent(next *tab) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.current = next
+	b.visited = append(slices.DeleteFunc(b.visited, func(each *tab) bool { return each == next }), next)
+}
+
+func (b *Browser) tabOf(wanted engine.Tab) *tab {
+	for _, each := range b.tabs {
+		if each.Tab == wanted {
+			return each
+		}
+	}
+	return nil
+}
+
+// nextEvent returns a channel that is closed at the next event.
+func (b *Browser) nextEvent() <-chan struct{} {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.changed
+}
+
+func (b *Browser) notify() {
+	close(b.changed)
+	b.changed = make(chan struct{})
+}
+
+func (b *Browser) listen(event engine.Event) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	defer b.notify()
+	in := func(source engine.Tab, update func(*tab)) {
+		if known := b.tabOf(source); known != nil {
+			update(known)
+		}
+	}
+	switch e := event.(type) {
+	case engine.TabOpened:
+		b.lastTab++
+		b.tabs = append(b.tabs, &tab{Tab: e.Tab, id: b.lastTabID()})
+	case engine.TabClosed:
+		isClosed := func(each *tab) bool { return each.Tab == e.Tab }
+		b.tabs, b.visited = slices.DeleteFunc(b.tabs, isClosed), slices.DeleteFunc(b.visited, isClosed)
+	case engine.Note:
+		in(e.Tab, func(t *tab) { t.note = e.Text })
+	case engine.ChooserOpened:
+		in(e.Tab, func(t *tab) { t.chooser = &e })
+	case engine.DownloadBegan:
+		b.downloads.begin(e)
+	case engine.DownloadEnded:
+		b.endDownload(e)
+	default:
+		if source, entry := troubleOf(event); source != nil {
+			in(source, func(t *tab) { t.trouble.add(entry) })
+		}
+	}
+}
+
+// Options is how one command waits and reports.
+type Options struct {
+	// Timeout is how long a target may take to be ready.
+	Timeout time.Duration `json:"timeout"`
+	// Navigation is how long a new page may take to arrive.
+	Navigation time.Duration `json:"navigation"`
+	// Settle caps the wait for all other consequences.
+	Settle time.Duration `json:"settle"`
+	// Budget bounds the reply, in bytes. 0 is no limit.
+	Budget int  `json:"budget"`
+	Quiet  bool `json:"quiet,omitempty"`
+	// In and Nth narrow the command's targets. Nth counts from 1.
+	In  Target `json:"in,omitempty"`
+	Nth int    `json:"nth,omitempty"`
+}
+
+// Defaults are the contract's.
+var Defaults = Options{Timeout: 10 * time.Second, Navigation: 30 * time.Second, Settle: 3 * time.Second, Budget: 8000}
+
+// Page is the current tab, as one command sees it.
+type Page struct {
+	browser *Browser
+	tab     *tab
+	options Options
+}
+
+// Page returns the current tab for one command.
+func (b *Browser) Page(options Options) *Page {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return &Page{browser: b, tab: b.current, options: options}
+}
+
+// Unlimited returns the page without an output budget.
+func (p *Page) Unlimited() *Page {
+	whole := *p
+	whole.options.Budget = 0
+	return &whole
+}

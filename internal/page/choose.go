@@ -1,0 +1,175 @@
+package page
+
+import (
+	"context"
+
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// SetChecked ticks or clears a checkbox, radio button or switch, clicking only if it must.
+func (p *Page) SetChecked(ctx context.Context, target Target, on bool) (Acted, error) {
+	return p.act(ctx, func(a *action) error {
+		var result filled
+		err := a.withField(ctx, target, func(ctx context.Context, ready field) (err error) {
+			if ready.Kind != "toggle" {
+				return rejected(ready.element, "is not a checkbox, radio button or switch", "`snapshot -i` lists the controls; a toggle button takes a `click`")
+			}
+			result, err = a.toggle(ctx, ready, on)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return a.confirm(ctx, &result)
+	})
+}
+
+func (a *action) toggle(ctx context.Context, ready field, on bool) (filled, error) {
+	result := filled{field: ready, verb: map[bool]string{true: "checked", false: "unchecked"}[on]}
+	result.kept = func(now reading) bool { return now.Checked == on }
+	if ready.Checked == on && !ready.Mixed {
+		result.verb = "already " + result.verb
+		return result, nil
+	}
+	if !on && (ready.node.Role == "radio" || ready.node.Role == "menuitemradio") {
+		return result, rejected(ready.element, "is a radio button, which cannot be unchecked", "check another of its group")
+	}
+	// From the mixed state a click may lead to either of the others.
+	for range 2 {
+		if _, err := a.click(ctx, ready.element, Click{}, 0); err != nil || !ready.Mixed {
+			return result, err
+		}
+		if now, err := ask[*reading](ctx, ready.element, "readBack", nil); err != nil || now == nil || result.kept(*now) {
+			return result, ignoreGone(err)
+		}
+	}
+	return result, nil
+}
+
+// Select chooses options by label or value, in a native list or one built from ARIA roles.
+func (p *Page) Select(ctx context.Context, target Target, values []string) (Acted, error) {
+	return p.act(ctx, func(a *action) error {
+		var result filled
+		err := a.withField(ctx, target, func(ctx context.Context, ready field) (err error) {
+			switch {
+			case ready.Kind == "list":
+				result, err = a.chooseNative(ctx, ready, values)
+			case ready.Kind == "menu" || ready.Combobox:
+				result.field = ready
+			default:
+				err = rejected(ready.element, "is not a list, so nothing was chosen", "`snapshot -i` lists the controls; for another kind of menu, click it and then its entry")
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		if result.Kind == "list" {
+			return a.confirm(ctx, &result)
+		}
+		for _, value := range values {
+			if result, err = a.chooseScripted(ctx, result.field, value); err != nil {
+				return err
+			}
+			if err := a.confirm(ctx, &result); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (a *action) chooseNative(ctx context.Context, ready field, values []string) (filled, error) {
+	result := filled{field: ready, verb: "selected"}
+	label, err := ask[string](ctx, ready.element, "chooseNative", args{"values": values})
+	if err != nil {
+		return result, err
+	}
+	result.wanted, result.kept = label, func(now reading) bool { return now.Value == label }
+	if err := a.arm(ctx, gesture{target: ready.element, edits: true}); err != nil {
+		return result, err
+	}
+	_, err = ask[string](ctx, ready.element, "chooseNative", args{"values": values, "apply": true})
+	return result, ignoreGone(err)
+}
+
+type option struct {
+	Node   snapshot.Node `json:"node"`
+	Label  string        `json:"label"`
+	Chosen bool          `json:"chosen"`
+}
+
+// chooseScripted does what a person does: open the list, search it if need be, and click the option.
+func (a *action) chooseScripted(ctx context.Context, ready field, wanted string) (filled, error) {
+	result := filled{field: ready, verb: "selected", wanted: wanted}
+	list := ready.element
+	open, err := askBounded[bool](ctx, a.Page, list, "isListOpen", nil)
+	if err == nil && !open {
+		if err = a.clickOn(ctx, list); err == nil {
+			err = a.settle(ctx)
+		}
+	}
+	if err != nil {
+		return result, err
+	}
+	found, err := a.findOption(ctx, list, wanted)
+	if err != nil {
+		if !open {
+			a.closeList(ctx)
+		}
+		return result, err
+	}
+	if result.wanted = found.Label; found.Chosen {
+		return result, nil
+	}
+	if err := a.clickOn(ctx, list.in(found.Node)); err != nil {
+		return result, err
+	}
+	if err := a.settle(ctx); err != nil {
+		return result, err
+	}
+	shows, err := askBounded[bool](ctx, a.Page, list, "showsChoice", args{"option": found.Node.Record, "label": found.Label})
+	if err == nil && !shows {
+		return result, rejected(list, "does not show the choice after a click on its option "+quoteBriefly(found.Label), "`snapshot` shows what the page did")
+	}
+	return result, ignoreGone(err)
+}
+
+func (a *action) findOption(ctx context.Context, list element, wanted string) (found option, err error) {
+	searched := false
+	err = a.retry(ctx, func(attempt context.Context) error {
+		found, err = ask[option](attempt, list, "findOption", args{"wanted": wanted})
+		if _, missing := refused(err, fault.NotFound); !missing || searched {
+			return err
+		}
+		searched = true
+		box, searchErr := ask[*snapshot.Node](attempt, list, "searchField", nil)
+		if searchErr != nil || box == nil {
+			return err
+		}
+		if _, err := a.focus(attempt, list.in(*box), "all"); err != nil {
+			return err
+		}
+		if err := a.typeText(ctx, wanted, 0); err != nil {
+			return err
+		}
+		if err := a.settle(ctx); err != nil {
+			return err
+		}
+		found, err = askBounded[option](ctx, a.Page, list, "findOption", args{"wanted": wanted})
+		return err
+	})
+	return found, err
+}
+
+// closeList leaves the page as a failed select found it.
+func (a *action) closeList(ctx context.Context) {
+	_ = a.send(ctx, false, func(ctx context.Context) error { return a.pressChord(ctx, "Escape") })
+}
+
+func askBounded[R any](ctx context.Context, p *Page, e element, method string, with args) (R, error) {
+	ctx, cancel := p.bounded(ctx)
+	defer cancel()
+	return ask[R](ctx, e, method, with)
+}

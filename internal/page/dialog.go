@@ -1,0 +1,66 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+)
+
+func describeDialog(dialog *engine.Dialog) string {
+	text := "dialog " + dialog.Type + " " + quoteBriefly(dialog.Message)
+	if dialog.Type == "beforeunload" {
+		text = `dialog beforeunload "Leave this page?"`
+	}
+	if dialog.Default != "" {
+		text += " default=" + quoteBriefly(dialog.Default)
+	}
+	return text
+}
+
+func (p *Page) explainDialog() *fault.Error {
+	what := "a dialog"
+	if state, _ := p.tab.State(); state.Dialog != nil {
+		what = describeDialog(state.Dialog)
+	}
+	return fault.New(fault.Dialog, "%s is open", what).WithHint("answer it with `dialog accept` or `dialog dismiss`")
+}
+
+// Answer is a reply to a dialog.
+type Answer struct {
+	Accept bool
+	// Text is typed into a prompt. Nil leaves the prompt's own suggestion.
+	Text *string
+}
+
+// AnswerDialog answers at once, whatever else is running. It then takes its turn to
+// finish the action that the dialog had interrupted.
+func (p *Page) AnswerDialog(ctx context.Context, answer Answer, takeTurn func(context.Context) error) (Acted, error) {
+	state, _ := p.tab.State()
+	dialog := state.Dialog
+	switch {
+	case state.Lost != nil:
+		return Acted{}, state.Lost
+	case dialog == nil:
+		return Acted{}, fault.New(fault.NotFound, "no dialog is open in tab %s", p.tab.id).
+			WithHint("alerts are accepted by themselves; a dialog that is part of the page has buttons to click")
+	case answer.Text != nil && dialog.Type != "prompt":
+		return Acted{}, fault.New(fault.Rejected, "%s takes no text", describeDialog(dialog)).WithHint("answer with `dialog accept` alone")
+	}
+	answered := time.Now()
+	if err := p.tab.AnswerDialog(ctx, answer.Accept, *cmp.Or(answer.Text, &dialog.Default)); err != nil {
+		return Acted{}, err
+	}
+	if err := takeTurn(ctx); err != nil {
+		return Acted{}, err
+	}
+	a := p.tab.interrupted
+	if p.tab.interrupted = nil; a == nil {
+		a = &action{started: answered, state: state}
+	}
+	verb := map[bool]string{true: "accepted ", false: "dismissed "}[answer.Accept]
+	a.Page, a.done, a.settled, a.showsPage = p, []string{verb + describeDialog(dialog)}, false, false
+	return a.conclude(ctx, nil)
+}

@@ -1,0 +1,130 @@
+package page
+
+import (
+	"context"
+	"math"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+)
+
+// Drag presses on one element, moves to another and releases there. Chrome turns that
+// into a native drag where the source is draggable.
+func (p *Page) Drag(ctx context.Context, from, to Target) (Acted, error) {
+	return p.act(ctx, func(a *action) error {
+		var source, destination element
+		anyMatch := *p
+		anyMatch.options.Nth = 0
+		// A place to drop may show only once the drag has begun, but it must exist, and be unambiguous, before.
+		err := anyMatch.withElement(ctx, to, looking{}, func(ctx context.Context, found element) error {
+			destination = found
+			_, _, err := p.aim(ctx, found, aiming{lenient: true})
+			if _, later := refused(err, fault.Hidden); later {
+				return nil
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		err = a.withElement(ctx, from, looking{}, func(ctx context.Context, found element) (err error) {
+			source, err = a.grab(ctx, found)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		if err := a.carry(ctx, source, destination); err != nil {
+			a.letGo(ctx)
+			return err
+		}
+		a.did("dragged", source, "to", a.name(destination.node))
+		return nil
+	})
+}
+
+func (a *action) grab(ctx context.Context, source element) (element, error) {
+	source, point, err := a.aim(ctx, source, aiming{})
+	if err != nil {
+		return source, err
+	}
+	if err := a.arm(ctx, gesture{kind: "press", target: source}); err != nil {
+		return source, err
+	}
+	if err = a.movePointer(ctx, point); err == nil {
+		err = a.useButton(ctx, engine.Press, "left")
+	}
+	if err = a.arrived(ctx, source, err); err != nil {
+		a.letGo(ctx)
+	}
+	return source, err
+}
+
+// letGo ends a drag that failed. Escape keeps it from dropping wherever the pointer is.
+func (a *action) letGo(ctx context.Context) {
+	if a.tab.button == "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerGrace)
+	defer cancel()
+	if a.noted() == "done" {
+		_ = a.tab.Keys(ctx, namedKey("Escape").stroke(0)...)
+	}
+	_ = a.useButton(ctx, engine.Release, "left")
+}
+
+func (a *action) carry(ctx context.Context, source, destination element) error {
+	// Further than any library's threshold for telling a drag from a click.
+	const startDistance = 12
+	limited, cancel := a.bounded(ctx)
+	defer cancel()
+	for _, document := range a.armed {
+		if _, err := call[any](limited, document, "dropGesture", nil); err != nil && !isGone(err) {
+			return err
+		}
+	}
+	start := a.tab.pointer
+	if err := a.glide(limited, engine.Point{X: math.Abs(start.X - startDistance), Y: start.Y}, 2); err != nil {
+		return err
+	}
+	err := a.retry(ctx, func(ctx context.Context) error {
+		_, err := ask[any](ctx, destination, "reach", nil)
+		if _, ownOverlay := refused(err, fault.Covered); err != nil && !ownOverlay {
+			return err
+		}
+		_, point, err := a.aim(ctx, destination, aiming{lenient: true, unchecked: true})
+		if err != nil {
+			return err
+		}
+		// A drop zone accepts only after it has seen the pointer move inside it.
+		if err := a.glide(ctx, engine.Point{X: point.X + 1, Y: point.Y}, 6); err != nil {
+			return err
+		}
+		return a.movePointer(ctx, point)
+	})
+	if err != nil {
+		return err
+	}
+	if err := a.useButton(limited, engine.Release, "left"); err != nil {
+		return err
+	}
+	if err := a.settle(ctx); err != nil {
+		return err
+	}
+	type dragState struct {
+		Started bool `json:"started"`
+		Dropped bool `json:"dropped"`
+	}
+	limited, cancel = a.bounded(ctx)
+	defer cancel()
+	states, err := inEach(limited, []engine.Document{source.document, destination.document}, func(ctx context.Context, document engine.Document) (dragState, error) {
+		return call[dragState](ctx, document, "dragState", nil)
+	})
+	if err == nil && states[0].Started && !states[1].Dropped {
+		return about(&refusal{Code: fault.Rejected, Reason: "did not accept the drop", Hint: "name the drop zone itself"}, destination.node)
+	}
+	if isGone(err) {
+		return nil
+	}
+	return err
+}

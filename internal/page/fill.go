@@ -1,0 +1,383 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// Entry is a field and what it should hold.
+type Entry struct {
+	Target Target
+	Value  string
+}
+
+// reading is what a field holds now.
+type reading struct {
+	Value   string         `json:"value"`
+	Checked bool           `json:"checked"`
+	Number  float64        `json:"number"`
+	Node    *snapshot.Node `json:"node"`
+}
+
+// filled is a field that has been given a value, with the test of whether it has kept it.
+type filled struct {
+	field
+	verb string
+	// kept is nil where the step has checked all that can be checked.
+	kept   func(now reading) bool
+	wanted string
+	// line is its place in the action's done list.
+	line int
+}
+
+// Fill gives each field its value, in order, and checks that all still hold them once the page has settled.
+func (p *Page) Fill(ctx context.Context, entries []Entry, submit bool) (Acted, error) {
+	for _, entry := range entries {
+		if err := entry.Target.Validate(); err != nil {
+			return Acted{}, err
+		}
+	}
+	return p.act(ctx, func(a *action) error {
+		var fields []filled
+		for _, entry := range entries {
+			next, err := a.fillOne(ctx, entry)
+			if err != nil {
+				return err
+			}
+			if err := a.confirm(ctx, &next); err != nil {
+				return err
+			}
+			fields = append(slices.DeleteFunc(fields, func(earlier filled) bool { return earlier.node.Key() == next.node.Key() }), next)
+		}
+		// A later field may have reset an earlier one.
+		for i := range fields[:len(fields)-1] {
+			if err := a.recheck(ctx, &fields[i]); err != nil {
+				return err
+			}
+		}
+		if submit {
+			return a.submit(ctx, fields[len(fields)-1].element)
+		}
+		return nil
+	})
+}
+
+// withField waits for a target to be a usable field.
+func (a *action) withField(ctx context.Context, target Target, use func(ctx context.Context, ready field) error) error {
+	return a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
+		ready, err := a.prepare(ctx, found, true)
+		if err != nil {
+			return err
+		}
+		return use(ctx, ready)
+	})
+}
+
+func rejected(target element, reason, hint string) error {
+	return about(&refusal{Code: fault.Rejected, Reason: reason, Hint: hint, Final: true}, target.node)
+}
+
+func (a *action) fillOne(ctx context.Context, entry Entry) (result filled, err error) {
+	text := strings.ReplaceAll(entry.Value, "\r\n", "\n")
+	// The kinds that take several steps do their own waiting, after the field is ready.
+	var rest func() (filled, error)
+	err = a.withField(ctx, entry.Target, func(attempt context.Context, ready field) (err error) {
+		switch ready.Kind {
+		case "text":
+			result, err = a.fillText(attempt, ready, text)
+		case "rich", "editor":
+			result, err = a.fillEditor(attempt, ready, text)
+		case "picked":
+			result, err = a.fillPicked(attempt, ready, text)
+		case "list":
+			result, err = a.chooseNative(attempt, ready, []string{text})
+		case "menu":
+			rest = func() (filled, error) { return a.chooseScripted(ctx, ready, text) }
+		case "stepped":
+			rest = func() (filled, error) { return a.fillStepped(ctx, ready, text) }
+		case "toggle":
+			on, known := parseSwitch(text)
+			if !known {
+				return rejected(ready.element, "is ticked with true or false, not "+quoteBriefly(text), "or use `check` and `uncheck`")
+			}
+			result, err = a.toggle(attempt, ready, on)
+		case "file":
+			return rejected(ready.element, "takes files, not text", "use `upload TARGET FILE`")
+		default:
+			return rejected(ready.element, "is not a field, so nothing was typed", "`snapshot -i` lists the fields; a cell may need a `dblclick` before it can be edited")
+		}
+		return err
+	})
+	if err == nil && rest != nil {
+		return rest()
+	}
+	return result, err
+}
+
+func parseSwitch(text string) (on, known bool) {
+	word := strings.ToLower(strings.TrimSpace(text))
+	on = slices.Contains([]string{"true", "yes", "on", "1", "checked"}, word)
+	return on, on || slices.Contains([]string{"false", "no", "off", "0", "unchecked"}, word)
+}
+
+func (a *action) fillText(ctx context.Context, ready field, text string) (filled, error) {
+	result := filled{field: ready, verb: "filled", wanted: text, kept: func(now reading) bool {
+		return now.Value == text || !ready.Secret && holds(text, now.Value)
+	}}
+	if _, err := ask[any](ctx, ready.element, "vetText", args{"text": text}); err != nil {
+		return result, err
+	}
+	empty, err := a.focus(ctx, ready.element, "all")
+	switch {
+	case err != nil || text == "" && empty:
+		return result, err
+	case text == "":
+		return result, a.arrived(ctx, ready.element, a.pressChord(ctx, "Delete"))
+	}
+	if err := a.arrived(ctx, ready.element, a.tab.InsertText(ctx, text)); err != nil {
+		return result, err
+	}
+	// Some masks work on key events, and refuse or garble text that comes all at once.
+	const longestMasked = 64
+	if len(text) < 2 || len(text) > longestMasked || strings.ContainsAny(text, "\n\t") {
+		return result, nil
+	}
+	now, err := ask[*reading](ctx, ready.element, "readBack", nil)
+	if err != nil || now == nil || now.Node == nil || !now.Node.Focused || result.kept(*now) {
+		return result, ignoreGone(err)
+	}
+	if _, err := a.focus(ctx, ready.element, "all"); err != nil {
+		return result, finally(err)
+	}
+	if err := a.arrived(ctx, ready.element, a.pressChord(ctx, "Delete")); err != nil {
+		return result, finally(err)
+	}
+	// Unlike `type`, this must not follow the focus into another field.
+	for _, r := range text {
+		if err := a.arm(ctx, gesture{kind: "keys", target: ready.element, edits: true}); err != nil {
+			return result, finally(err)
+		}
+		if err := a.arrived(ctx, ready.element, a.typeRune(ctx, r)); err != nil {
+			return result, finally(err)
+		}
+	}
+	return result, nil
+}
+
+func ignoreGone(err error) error {
+	if isGone(err) {
+		return nil
+	}
+	return err
+}
+
+// fillEditor replaces an editor's text by a paste, which it takes without indenting or closing brackets.
+func (a *action) fillEditor(ctx context.Context, ready field, text string) (filled, error) {
+	result := filled{field: ready, verb: "filled", wanted: text}
+	empty, err := a.focus(ctx, ready.element, "all")
+	if err != nil {
+		return result, err
+	}
+	if err := a.arrived(ctx, ready.element, a.pressChord(ctx, commandKey()+"+a")); err != nil {
+		return result, err
+	}
+	// Editors learn of the selection from an event that comes later.
+	if _, err := call[any](ctx, ready.document, "settle", args{"capMs": 0}); err != nil {
+		return result, err
+	}
+	pasted := false
+	if text != "" {
+		if pasted, err = ask[bool](ctx, ready.element, "paste", args{"text": text}); err != nil {
+			return result, finally(err)
+		}
+	}
+	if !pasted && (text != "" || !empty) {
+		if err := a.arm(ctx, gesture{kind: "keys", target: ready.element, edits: true}); err != nil {
+			return result, finally(err)
+		}
+		if text == "" {
+			err = a.pressChord(ctx, "Backspace")
+		} else {
+			err = a.tab.InsertText(ctx, text)
+		}
+		if err := a.arrived(ctx, ready.element, err); err != nil {
+			return result, finally(err)
+		}
+	}
+	result.kept = func(now reading) bool { return now.Value == text || ready.Kind == "rich" && sameProse(text, now.Value) }
+	return result, nil
+}
+
+// copyAll reads an editor that draws only the lines in view, by having it copy everything.
+func (a *action) copyAll(ctx context.Context, editor element) (string, error) {
+	if _, err := a.focus(ctx, editor, ""); err != nil {
+		return "", err
+	}
+	if err := a.arrived(ctx, editor, a.pressChord(ctx, commandKey()+"+a")); err != nil {
+		return "", err
+	}
+	text, err := ask[string](ctx, editor, "copySelection", nil)
+	if err == nil {
+		err = a.pressChord(ctx, "ArrowRight")
+	}
+	return strings.ReplaceAll(text, "\r\n", "\n"), err
+}
+
+func (a *action) fillPicked(ctx context.Context, ready field, text string) (filled, error) {
+	result := filled{field: ready, verb: "filled", wanted: text}
+	if err := a.arm(ctx, gesture{target: ready.element, edits: true}); err != nil {
+		return result, err
+	}
+	value, err := ask[string](ctx, ready.element, "pickValue", args{"text": text})
+	result.kept = func(now reading) bool { return now.Value == value }
+	return result, ignoreGone(err)
+}
+
+// fillStepped moves a scripted slider with the arrow keys.
+func (a *action) fillStepped(ctx context.Context, ready field, text string) (filled, error) {
+	const mostSteps = 1000
+	goal, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	result := filled{field: ready, verb: "filled", wanted: text, kept: func(now reading) bool { return now.Number == goal }}
+	if err != nil {
+		return result, rejected(ready.element, "takes a number, not "+quoteBriefly(text), "write it as 12.5")
+	}
+	ctx, cancel := a.bounded(ctx)
+	defer cancel()
+	distance := math.Inf(1)
+	for range mostSteps {
+		now, err := ask[*reading](ctx, ready.element, "readBack", nil)
+		if err != nil || now == nil || now.Number == goal || math.Abs(goal-now.Number) >= distance {
+			return result, err
+		}
+		distance = math.Abs(goal - now.Number)
+		if _, err := a.focus(ctx, ready.element, ""); err != nil {
+			return result, err
+		}
+		arrow := map[bool]string{true: "ArrowRight", false: "ArrowLeft"}[now.Number < goal]
+		if err := a.arrived(ctx, ready.element, a.pressChord(ctx, arrow)); err != nil {
+			return result, err
+		}
+		if _, err := call[any](ctx, ready.document, "settle", args{"capMs": 0}); err != nil {
+			return result, err
+		}
+	}
+	return result, nil
+}
+
+// confirm lets the page settle, checks a field and adds its line to the reply.
+func (a *action) confirm(ctx context.Context, f *filled) error {
+	if a.documents == nil {
+		if err := a.retry(ctx, func(ctx context.Context) error { return a.arm(ctx, gesture{target: f.element}) }); err != nil {
+			return err
+		}
+	}
+	f.line = len(a.done)
+	a.did(f.verb, f.element)
+	if err := a.settle(ctx); err != nil {
+		return err
+	}
+	return a.recheck(ctx, f)
+}
+
+// recheck fails if a field does not hold its value. A field that has left with its page took the value with it.
+func (a *action) recheck(ctx context.Context, f *filled) error {
+	ctx, cancel := a.bounded(ctx)
+	defer cancel()
+	now, err := ask[*reading](ctx, f.element, "readBack", nil)
+	if err != nil || now == nil {
+		return ignoreGone(err)
+	}
+	if now.Node != nil && f.kept != nil && !f.kept(*now) && (f.Kind == "editor" || f.Kind == "rich") {
+		copied, err := a.copyAll(ctx, f.element)
+		if err != nil {
+			return err
+		}
+		if copied != "" || f.Kind == "editor" {
+			now.Value = copied
+		}
+	}
+	if f.kept != nil && !f.kept(*now) {
+		a.done = slices.Delete(a.done, f.line, f.line+1)
+		return rejected(f.element, f.complaint(*now), "the page refused or changed it; `snapshot` shows any message")
+	}
+	if now.Node != nil {
+		shown := f.in(*now.Node)
+		a.diff.Announced[shown.node.Key()] = shown.node.Text()
+		a.done[f.line] = strings.TrimSpace(strings.Join([]string{f.verb, a.name(shown.node), f.outcome(*now)}, " "))
+	}
+	return nil
+}
+
+func (f *filled) complaint(now reading) string {
+	switch {
+	case f.Kind == "toggle":
+		return "is still " + map[bool]string{true: "checked", false: "unchecked"}[now.Checked] + " after the click"
+	case f.Secret:
+		return fmt.Sprintf("does not hold the text: it has %d characters of %d", len([]rune(now.Value)), len([]rune(f.wanted)))
+	default:
+		return "holds " + quoteBriefly(now.Value) + ", not " + quoteBriefly(f.wanted)
+	}
+}
+
+// outcome is what the field's line says after its name. It includes any state that is news.
+func (f *filled) outcome(now reading) string {
+	var words []string
+	switch {
+	case f.Secret:
+		words = append(words, "password")
+	case f.Kind == "toggle":
+	case now.Value == "" && f.kept == nil:
+		words = append(words, "value="+quoteBriefly(f.wanted))
+	default:
+		words = append(words, "value="+snapshot.Quote(snapshot.Shorten(now.Value, 120)))
+	}
+	for _, state := range now.Node.States {
+		if state == "invalid" || state == "expanded" || state == "disabled" {
+			words = append(words, state)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// submit sends a field's form by its button, or by Enter where it has none.
+func (a *action) submit(ctx context.Context, last element) error {
+	limited, cancel := a.bounded(ctx)
+	defer cancel()
+	button, err := ask[*snapshot.Node](limited, last, "submitButton", nil)
+	if err != nil {
+		return err
+	}
+	if button != nil {
+		if err := a.clickOn(ctx, last.in(*button)); err != nil {
+			return err
+		}
+		a.did("clicked", last.in(*button))
+	} else {
+		if _, err := a.focus(limited, last, ""); err != nil {
+			return err
+		}
+		if err := a.arrived(limited, last, a.pressChord(limited, "Enter")); err != nil {
+			return err
+		}
+		a.did("pressed Enter on", last)
+	}
+	a.delivered = true
+	if err := a.settle(ctx); err != nil {
+		return err
+	}
+	limited, cancel = a.bounded(ctx)
+	defer cancel()
+	stopped, err := call[[]stoppedField](limited, last.document, "stoppedFields", nil)
+	if err != nil || len(stopped) == 0 {
+		return ignoreGone(err)
+	}
+	stopped[0].Node.Document = last.document.ID()
+	return fault.New(fault.Rejected, "%s", a.describeStopped(stopped[0])).WithHint("correct that field, and send the form again")
+}

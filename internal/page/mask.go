@@ -1,0 +1,102 @@
+package page
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// holds tells whether a field that was given wanted, and now reads got, has kept all of it.
+// A mask may regroup, change case and add a currency sign, a country code or decimals. It may
+// not drop or add anything that changes the meaning.
+func holds(wanted, got string) bool {
+	wanted, got = strings.TrimSpace(wanted), strings.TrimSpace(got)
+	if wanted == got {
+		return true
+	}
+	if wanted == "" {
+		// An emptied mask shows its pattern, as in (___) ___-____.
+		return !strings.ContainsFunc(got, isWordCharacter) || strings.HasPrefix(got, "+") && len(lettersOf(got)) <= 3
+	}
+	if a, b := amountOf(wanted), amountOf(got); a != "" && a == b && !strings.HasPrefix(wanted, "0") {
+		return true
+	}
+	want, have := lettersOf(wanted), lettersOf(got)
+	if extra := len(have) - len(want); extra > 0 && extra <= 3 && strings.HasPrefix(got, "+") && !strings.HasPrefix(wanted, "+") {
+		have = have[extra:]
+	}
+	if !slices.Equal(want, have) {
+		return false
+	}
+	return isSubsequence(signsOf(wanted), signsOf(got)) && !losesWordBreak(wanted, got)
+}
+
+func isWordCharacter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func lettersOf(text string) []rune {
+	return slices.DeleteFunc([]rune(strings.ToLower(text)), func(r rune) bool { return !isWordCharacter(r) })
+}
+
+// signsOf is the text without the marks that only group it. A leading minus is no such mark.
+func signsOf(text string) []rune {
+	var signs []rune
+	for at, r := range strings.ToLower(text) {
+		if groups := unicode.IsSpace(r) || strings.ContainsRune("()/", r) || r == '-' && at > 0; !groups {
+			signs = append(signs, r)
+		}
+	}
+	return signs
+}
+
+func isSubsequence(some, all []rune) bool {
+	for _, r := range all {
+		if len(some) > 0 && some[0] == r {
+			some = some[1:]
+		}
+	}
+	return len(some) == 0
+}
+
+// losesWordBreak tells that words were run together. Codes with digits may be regrouped freely.
+func losesWordBreak(wanted, got string) bool {
+	words := func(text string) int {
+		return len(strings.FieldsFunc(text, func(r rune) bool { return !isWordCharacter(r) }))
+	}
+	lines := func(text string) int { return strings.Count(text, "\n") }
+	return lines(got) < lines(wanted) || !strings.ContainsFunc(wanted, unicode.IsDigit) && words(got) < words(wanted)
+}
+
+// amountOf spells a number without its currency sign, thousands commas and idle decimals, or is empty.
+func amountOf(text string) string {
+	plain := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Sc, r) || unicode.IsSpace(r) || r == '%' {
+			return -1
+		}
+		return r
+	}, text)
+	whole, decimals, _ := strings.Cut(plain, ".")
+	groups := strings.Split(whole, ",")
+	if slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 }) {
+		return ""
+	}
+	plain = strings.Join(groups, "") + "." + strings.TrimRight(decimals, "0")
+	if _, err := strconv.ParseFloat(plain, 64); err != nil {
+		return ""
+	}
+	return plain
+}
+
+// sameProse compares the text of an editor, which has its own ideas of paragraphs and spaces.
+func sameProse(wanted, got string) bool {
+	lines := func(text string) []string {
+		var kept []string
+		for line := range strings.Lines(strings.NewReplacer("\u00a0", " ", "\u200b", "", "\ufeff", "").Replace(text)) {
+			if line = strings.Join(strings.Fields(line), " "); line != "" {
+				kept = append(kept, line)
+			}
+		}
+		return kept
+	}
+	return slices.Equal(lines(wanted), lines(got))
+}

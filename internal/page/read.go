@@ -1,0 +1,141 @@
+package page
+
+import (
+	"context"
+	"encoding/json"
+	"math"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+)
+
+// Read asks an element for its text, html, outerHTML, value, attr, styles, enabled or checked.
+// Names are the attribute or the style properties.
+func Read[R any](ctx context.Context, p *Page, target Target, what string, names ...string) (value R, err error) {
+	err = p.withElement(ctx, target, looking{hidden: true}, func(ctx context.Context, found element) error {
+		return askInto(ctx, found, "readElement", args{"what": what, "names": names}, &value)
+	})
+	return value, err
+}
+
+// Visible tells at once whether a target can be seen. What is not there is not visible.
+func (p *Page) Visible(ctx context.Context, target Target) (visible bool, err error) {
+	err = p.retry(ctx, func(ctx context.Context) error {
+		found, err := p.resolve(ctx, target, looking{seen: true})
+		if err == nil {
+			visible, err = p.isVisible(ctx, found)
+		}
+		if _, absent := refused(err, fault.NotFound, fault.Hidden); absent || isRemoved(err) {
+			return nil
+		}
+		return err
+	})
+	return visible, err
+}
+
+func (p *Page) isVisible(ctx context.Context, found element) (bool, error) {
+	visible, err := ask[bool](ctx, found, "readElement", args{"what": "visible"})
+	return visible && frameFit(ctx, found.document) != hiddenFit, err
+}
+
+// isRemoved tells a ref whose element is gone from one that now stands for something else.
+func isRemoved(err error) bool {
+	r, stale := refused(err, fault.Stale)
+	return stale && r.Removed
+}
+
+// Count is how many elements match, hidden ones too.
+func (p *Page) Count(ctx context.Context, target Target) (count int, err error) {
+	err = p.retry(ctx, func(ctx context.Context) error {
+		found, err := p.search(ctx, target, looking{countOnly: true})
+		if err == nil && target.isRef() {
+			_, err = ask[any](ctx, found.elements[0], "check", nil)
+		}
+		if count = found.total; isRemoved(err) {
+			count, err = 0, nil
+		}
+		return err
+	})
+	return count, err
+}
+
+// About is what a page says of itself.
+type About struct {
+	Title      string `json:"title"`
+	ReadyState string `json:"readyState"`
+}
+
+func onTop[R any](ctx context.Context, p *Page, method string, with args) (value R, err error) {
+	err = p.retry(ctx, func(ctx context.Context) error {
+		documents, err := p.documents(ctx)
+		if err == nil {
+			value, err = call[R](ctx, documents[0], method, with)
+		}
+		return err
+	})
+	return value, err
+}
+
+// Title is the top document's title.
+func (p *Page) Title(ctx context.Context) (string, error) {
+	page, err := onTop[About](ctx, p, "about", nil)
+	return page.Title, err
+}
+
+// URL is the tab's address.
+func (p *Page) URL(ctx context.Context) (string, error) {
+	// The round trip flushes a route change that is on its way.
+	if _, err := p.Title(ctx); err != nil {
+		return "", err
+	}
+	state, _ := p.tab.State()
+	return state.URL, nil
+}
+
+// Box is an element's bounding rectangle in the top viewport.
+func (p *Page) Box(ctx context.Context, target Target) (box engine.Rect, err error) {
+	err = p.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
+		box, err = boxOf(ctx, found)
+		return err
+	})
+	return box, err
+}
+
+func boxOf(ctx context.Context, target element) (engine.Rect, error) {
+	corners, err := ask[[]engine.Point](ctx, target, "cornersOf", nil)
+	if err == nil {
+		corners, err = toTop(ctx, target.document, corners)
+	}
+	return boundsOf(corners), about(err, target.node)
+}
+
+// toTop maps points of a document's viewport to the top one.
+func toTop(ctx context.Context, inner engine.Document, points []engine.Point) (_ []engine.Point, err error) {
+	for ; inner.Parent() != nil && err == nil; inner = inner.Parent() {
+		points, err = call[[]engine.Point](ctx, inner.Parent(), "pointsThrough", args{"frame": inner.Frame(), "points": points})
+	}
+	return points, err
+}
+
+func boundsOf(points []engine.Point) engine.Rect {
+	if len(points) == 0 {
+		return engine.Rect{}
+	}
+	low, high := points[0], points[0]
+	for _, point := range points {
+		low, high = engine.Point{X: min(low.X, point.X), Y: min(low.Y, point.Y)}, engine.Point{X: max(high.X, point.X), Y: max(high.Y, point.Y)}
+	}
+	round := func(value float64) float64 { return math.Round(value*100) / 100 }
+	return engine.Rect{X: round(low.X), Y: round(low.Y), Width: round(high.X - low.X), Height: round(high.Y - low.Y)}
+}
+
+// Eval runs JavaScript in the top document and returns its awaited value as JSON. It does not settle.
+func (p *Page) Eval(ctx context.Context, source string) (json.RawMessage, error) {
+	ctx, cancel := p.bounded(ctx)
+	defer cancel()
+	documents, err := p.documents(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return documents[0].Eval(ctx, source)
+}

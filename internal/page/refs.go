@@ -1,0 +1,84 @@
+package page
+
+import (
+	"github.com/reins/reins/internal/snapshot"
+)
+
+const (
+	// The page script keeps as many records, so older refs could not be used anyway.
+	mostRefs = 300_000
+	// Refs of pages that were left are remembered this long, to say what they stood for.
+	mostDeadRefs = 5000
+)
+
+type refKey struct {
+	document string
+	record   int
+}
+
+type refEntry struct {
+	refKey
+	tab string
+	// page is the top document that the element was shown in.
+	page       string
+	role, name string
+}
+
+// refTable numbers what the caller is shown. A number is never given twice.
+type refTable struct {
+	last    int
+	entries map[int]refEntry
+	numbers map[refKey]int
+}
+
+// forgetPage drops the refs of a page that was left, but for the latest.
+func (r *refTable) forgetPage(tab, current string) {
+	for number, entry := range r.entries {
+		if entry.tab == tab && entry.page != current {
+			delete(r.numbers, entry.refKey)
+		}
+		if _, alive := r.numbers[entry.refKey]; !alive && number <= r.last-mostDeadRefs {
+			delete(r.entries, number)
+		}
+	}
+}
+
+// tabRefs is the table as one tab's snapshots use it.
+type tabRefs struct {
+	table *refTable
+	tab   *tab
+}
+
+func (p *Page) refs() tabRefs { return tabRefs{&p.browser.refs, p.tab} }
+
+func (r tabRefs) Next() int { return r.table.last + 1 }
+
+func (r tabRefs) Known(node *snapshot.Node) int {
+	return r.table.numbers[refKey{node.Document, node.Record}]
+}
+
+func (r tabRefs) Assign(node *snapshot.Node) int {
+	table, number := r.table, r.Known(node)
+	if table.entries == nil {
+		table.entries, table.numbers = map[int]refEntry{}, map[refKey]int{}
+	}
+	key := refKey{node.Document, node.Record}
+	if number == 0 {
+		table.last++
+		number, table.numbers[key] = table.last, table.last
+		delete(table.numbers, table.entries[number-mostRefs].refKey)
+		delete(table.entries, number-mostRefs)
+	}
+	table.entries[number] = refEntry{refKey: key, tab: r.tab.id, page: r.tab.document, role: node.Role, name: node.Name}
+	return number
+}
+
+// name is how a message speaks of a node: its ref, role and name.
+func (p *Page) name(node snapshot.Node) string {
+	const longestName = 120
+	node.Name = snapshot.Shorten(node.Name, longestName)
+	if node.Record == 0 {
+		return node.Label()
+	}
+	return snapshot.Ref(p.refs().Assign(&node)) + " " + node.Label()
+}

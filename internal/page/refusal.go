@@ -1,0 +1,188 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/reins/reins/internal/cdp"
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// refusal is why an element cannot be used. Unless it is final it means "not yet", and only
+// the last one is put into words, so that nodes nobody saw use up no refs.
+type refusal struct {
+	Code    fault.Code      `json:"code"`
+	Reason  string          `json:"reason"`
+	Quote   *string         `json:"quote"`
+	Other   *snapshot.Node  `json:"other"`
+	Hint    string          `json:"hint"`
+	Offers  []snapshot.Node `json:"offers"`
+	Choices []string        `json:"choices"`
+	Final   bool            `json:"final"`
+	// Removed marks a stale ref whose element has left the page.
+	Removed bool `json:"removed"`
+
+	// The sentence begins with the node, or else with subject.
+	node    *snapshot.Node
+	subject string
+}
+
+func (r *refusal) Error() string { return string(r.Code) + ": " + r.Reason }
+
+func refused(err error, codes ...fault.Code) (*refusal, bool) {
+	r, ok := errors.AsType[*refusal](err)
+	for _, code := range codes {
+		if ok && r.Code == code {
+			return r, true
+		}
+	}
+	return r, ok && len(codes) == 0
+}
+
+// about makes a node the subject of a refusal.
+func about(err error, node snapshot.Node) error {
+	if r, ok := refused(err); ok && r.node == nil && r.subject == "" {
+		r.node = &node
+	}
+	return err
+}
+
+// finally makes a refusal final.
+func finally(err error) error {
+	if r, ok := refused(err); ok {
+		r.Final = true
+	}
+	return err
+}
+
+type args = map[string]any
+
+// call runs a method of the page script.
+func call[R any](ctx context.Context, document engine.Document, method string, with args) (R, error) {
+	var answer struct {
+		Value   R        `json:"value"`
+		Refusal *refusal `json:"refusal"`
+	}
+	if err := document.Call(ctx, method, with, &answer); err != nil {
+		return answer.Value, err
+	}
+	if r := answer.Refusal; r != nil {
+		stamp(r.Offers, document)
+		return answer.Value, r
+	}
+	return answer.Value, nil
+}
+
+func stamp(nodes []snapshot.Node, document engine.Document) {
+	for i := range nodes {
+		nodes[i].Document = document.ID()
+	}
+}
+
+// answerGrace is how long past a timeout a call that is under way may still answer.
+const answerGrace = time.Second
+
+// bounded limits calls that do not wait for anything but the page's answer.
+func (p *Page) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, p.options.Timeout+answerGrace)
+}
+
+// retry repeats try while it says "not yet", for the timeout. The last reason is the error.
+func (p *Page) retry(ctx context.Context, try func(ctx context.Context) error) error {
+	const longestPause = 100 * time.Millisecond
+	deadline := time.Now().Add(p.options.Timeout)
+	for pause := 4 * time.Millisecond; ; pause = min(2*pause, longestPause) {
+		limited, cancel := context.WithDeadline(ctx, deadline.Add(answerGrace))
+		err := try(limited)
+		cancel()
+		r, isRefusal := refused(err)
+		if notYet := isRefusal && !r.Final || errors.Is(err, engine.ErrDocumentGone); !notYet || time.Now().After(deadline) {
+			return err
+		}
+		if err := sleep(ctx, min(pause, time.Until(deadline))); err != nil {
+			return err
+		}
+	}
+}
+
+func sleep(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-time.After(duration):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Explain puts any failure of a command on this page into the caller's terms.
+func (p *Page) Explain(err error) *fault.Error {
+	if r, ok := refused(err); ok {
+		return p.explainRefusal(r)
+	}
+	if thrown, ok := errors.AsType[*engine.ScriptError](err); ok {
+		return fault.New(fault.Script, "%s", snapshot.Quote(snapshot.Shorten(thrown.Message, 2000))).WithHint("correct the script; it runs in the top frame, as in the console")
+	}
+	if failed, ok := errors.AsType[*engine.LoadError](err); ok {
+		return explainLoad(failed)
+	}
+	if oversize, ok := errors.AsType[*cdp.OversizeError](err); ok {
+		return fault.New(fault.TooLarge, "%s", oversize).WithHint("ask for a smaller part of the page")
+	}
+	switch {
+	case errors.Is(err, engine.ErrDialog):
+		return p.explainDialog()
+	case errors.Is(err, engine.ErrBrowserGone):
+		return fault.New(fault.Crashed, "the browser has exited, and its pages are lost").WithHint("`reins open URL` starts a new one")
+	case errors.Is(err, engine.ErrTabCrashed):
+		return fault.New(fault.Crashed, "tab %s has crashed, and its page is lost", p.tab.id).WithHint("`reins open URL` loads a page in it again")
+	case errors.Is(err, engine.ErrTabClosed):
+		return fault.New(fault.NotFound, "the current tab, %s, was closed", p.tab.id).WithHint("see `tab list` and choose another with `tab ID`, or `open URL` in a new one")
+	case errors.Is(err, engine.ErrDocumentGone):
+		return fault.New(fault.Navigation, "the page was replaced while the command ran").WithHint("take a new snapshot")
+	default:
+		return fault.From(err)
+	}
+}
+
+func (p *Page) explainRefusal(r *refusal) *fault.Error {
+	message := r.subject
+	if r.node != nil {
+		message = p.name(*r.node)
+	}
+	message = strings.TrimSpace(message + " " + r.Reason)
+	if r.Quote != nil {
+		message += " " + quoteBriefly(*r.Quote)
+	}
+	if r.Other != nil {
+		message += " " + p.name(*r.Other)
+	}
+	hint := r.Hint
+	if len(r.Choices) > 0 {
+		hint += ": " + snapshot.QuoteAll(r.Choices, ", ")
+	}
+	if len(r.Offers) > 0 {
+		hint += ":"
+	}
+	for _, offer := range r.Offers {
+		hint += "\n  " + p.name(offer)
+		if offer.Row != "" {
+			hint += " in " + snapshot.Quote(offer.Row)
+		}
+	}
+	return &fault.Error{Code: r.Code, Message: message, Hint: hint}
+}
+
+// undone explains why an action failed after some of it had happened.
+func (p *Page) undone(done []string, err error) error {
+	if len(done) == 0 || err == nil {
+		return err
+	}
+	explained := p.Explain(err)
+	explained.Message += fmt.Sprintf(" (after: %s)", strings.Join(done, "; "))
+	return explained
+}

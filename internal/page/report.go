@@ -1,0 +1,224 @@
+package page
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// Acted is an action's reply.
+type Acted struct {
+	// Done has a line for each thing that was done.
+	Done  []string `json:"done"`
+	URL   string   `json:"url"`
+	Title string   `json:"title"`
+	// Navigated tells that the tab holds another document or route.
+	Navigated bool `json:"navigated"`
+	// Snapshot is the new page, where that is more useful than Changes.
+	Snapshot  string         `json:"snapshot,omitempty"`
+	Changes   []string       `json:"changes"`
+	Tabs      []TabInfo      `json:"tabs,omitempty"`
+	Downloads []Download     `json:"downloads,omitempty"`
+	Dialog    *engine.Dialog `json:"dialog,omitempty"`
+	Trouble   []string       `json:"trouble"`
+	// Busy is what had not ended at the cap on settling.
+	Busy []string `json:"busy,omitempty"`
+
+	quiet bool
+}
+
+// Text is the reply as the shell shows it.
+func (r Acted) Text() string {
+	var lines []string
+	if !r.quiet {
+		lines = slices.Concat(r.Done, r.Changes)
+		if r.Snapshot != "" {
+			lines = append(lines, r.Snapshot)
+		}
+		for _, opened := range r.Tabs {
+			lines = append(lines, "+ tab "+opened.line())
+		}
+		for _, download := range r.Downloads {
+			lines = append(lines, "+ "+download.line())
+		}
+		if len(lines) == len(r.Done) && r.Dialog == nil {
+			lines = append(lines, "no change")
+		}
+	}
+	for _, trouble := range r.Trouble {
+		lines = append(lines, "! "+trouble)
+	}
+	if len(r.Busy) > 0 && !r.quiet {
+		lines = append(lines, "still busy: "+strings.Join(r.Busy, ", "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// summary is the part of the reply that needs no answer from the page.
+func (a *action) summary() Acted {
+	state, _ := a.tab.State()
+	result := Acted{
+		Done: append([]string{}, a.done...), URL: state.URL, Changes: []string{}, Trouble: []string{},
+		Dialog: state.Dialog, Busy: slices.Compact(a.busy[:min(len(a.busy), 4)]), quiet: a.options.Quiet,
+	}
+	a.browser.mu.Lock()
+	result.Trouble = append(result.Trouble, a.tab.trouble.drain(state.URL, a.options.Budget/3)...)
+	var failed []string
+	result.Downloads, failed = a.browser.downloads.drain()
+	result.Trouble = append(result.Trouble, failed...)
+	if a.tab.chooser != nil && !a.chooserExpected {
+		result.Trouble = append(result.Trouble, "a file chooser opened and was left unanswered; use `upload TARGET FILE`")
+	}
+	var popups []*tab
+	for _, each := range a.browser.tabs {
+		if !each.announced && len(popups) < 5 {
+			each.announced, popups = true, append(popups, each)
+		}
+	}
+	a.browser.mu.Unlock()
+	for _, popup := range popups {
+		opened, _ := popup.State()
+		result.Tabs = append(result.Tabs, TabInfo{ID: popup.id, URL: opened.URL})
+	}
+	if state.Dialog != nil {
+		result.Trouble = append(result.Trouble, describeDialog(state.Dialog)+" is open; answer with `dialog accept` or `dialog dismiss`")
+	}
+	return result
+}
+
+type stoppedField struct {
+	Node    snapshot.Node `json:"node"`
+	Message string        `json:"message"`
+}
+
+type frameEnd struct {
+	Capture *frameCapture  `json:"capture"`
+	Stopped []stoppedField `json:"stopped"`
+}
+
+// finish ends the action in every involved document, and captures the page.
+func (a *action) finish(ctx context.Context) (after *snapshot.Capture, stopped []stoppedField, err error) {
+	documents, err := a.Page.documents(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	rest := a.involved(documents)
+	end := func(ctx context.Context, document engine.Document, report args) (*frameCapture, error) {
+		ended, err := call[frameEnd](ctx, document, "finish", args{"report": report})
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		rest = slices.DeleteFunc(rest, func(each engine.Document) bool { return each == document })
+		for _, field := range ended.Stopped {
+			field.Node.Document = document.ID()
+			stopped = append(stopped, field)
+		}
+		return ended.Capture, err
+	}
+	after, err = stitch(ctx, documents[0], documents, func(ctx context.Context, document engine.Document) (*frameCapture, error) {
+		return end(ctx, document, args{"budget": a.options.Budget})
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	_, _ = inEach(ctx, slices.Clone(rest), func(ctx context.Context, document engine.Document) (*frameCapture, error) {
+		ctx, cancel := frameContext(ctx, 0)
+		defer cancel()
+		return end(ctx, document, nil)
+	})
+	return after, stopped, nil
+}
+
+func (a *action) report(ctx context.Context) (Acted, error) {
+	var after *snapshot.Capture
+	var stopped []stoppedField
+	err := a.retry(ctx, func(limited context.Context) (err error) {
+		// The page may leave by itself just after it had come to rest.
+		if after, stopped, err = a.finish(limited); isGone(err) {
+			if err := a.settle(ctx); err != nil {
+				return err
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return Acted{}, err
+	}
+	state, _ := a.tab.State()
+	if state.LoadError != nil && state.Commits != a.state.Commits {
+		return Acted{}, state.LoadError
+	}
+	after.URL = state.URL
+	result := a.summary()
+	result.Title = after.Title
+	for _, field := range stopped {
+		result.Trouble = append(result.Trouble, a.describeStopped(field))
+	}
+	a.describeOutcome(&result, after)
+	a.remember(after)
+	return result, nil
+}
+
+func (a *action) describeStopped(field stoppedField) string {
+	return "not submitted: " + a.name(field.Node) + " says " + snapshot.Quote(field.Message)
+}
+
+// describeOutcome adds the new page or the changes, in what is left of the budget.
+func (a *action) describeOutcome(result *Acted, after *snapshot.Capture) {
+	// Where more than this share of lines differs after a route change, it is another page.
+	const anotherPage = 0.4
+	newDocument := len(a.documents) == 0 || a.documents[0].ID() != a.tab.document
+	result.Navigated = newDocument || after.URL != a.state.URL
+	if result.quiet {
+		return
+	}
+	budget := a.options.Budget
+	if budget > 0 {
+		budget = max(budget-len(result.Text())-1, minBudget)
+	}
+	if newDocument || a.showsPage {
+		result.Snapshot = a.arrival(after, !a.unfolded && (after.URL != a.state.URL || !a.showsPage), budget)
+		return
+	}
+	changes := snapshot.Diff(a.baseline(after), after, a.diff)
+	if result.Navigated && changes.Share > anotherPage {
+		result.Snapshot = a.arrival(after, true, budget)
+		return
+	}
+	if result.Navigated || after.Title != a.before.Title {
+		heading := "~ " + snapshot.Shorten(after.Heading(), max(budget/3, minBudget/3))
+		if result.Changes = append(result.Changes, heading); budget > 0 {
+			budget -= len(heading) + 1
+		}
+	}
+	result.Changes = append(result.Changes, changes.Lines(a.refs(), budget)...)
+}
+
+// baseline is what the caller knows of the page. Once a modal closes, that includes what was beneath it.
+func (a *action) baseline(after *snapshot.Capture) *snapshot.Capture {
+	if !a.before.Modal || after.Modal || a.tab.beneath == nil {
+		return a.before
+	}
+	known := *a.tab.beneath
+	inModal := map[snapshot.Key]bool{}
+	for i := range a.before.Nodes {
+		inModal[a.before.Nodes[i].Key()] = true
+	}
+	behind := slices.DeleteFunc(slices.Clone(known.Nodes), func(node snapshot.Node) bool { return inModal[node.Key()] })
+	known.Nodes = slices.Concat(a.before.Nodes, behind)
+	return &known
+}
+
+// minBudget holds a heading and a note on what was left out.
+const minBudget = 250
+
+// ValidateBudget refuses a budget in which nothing useful fits.
+func ValidateBudget(budget int) error {
+	if budget != 0 && budget < minBudget {
+		return fault.New(fault.Usage, "a budget of %d bytes is below the least, %d", budget, minBudget).WithHint("for no limit use --all")
+	}
+	return nil
+}

@@ -1,0 +1,177 @@
+// A capture is the page as a flat list of lines: whole if it fits, or else the part near the viewport.
+
+import { lineOf } from './describe.js';
+import { closest, idOf, shorten, within } from './dom.js';
+import { findModal } from './modal.js';
+import { faceOf, isPageRoot, isVisible } from './reach.js';
+import { elementOf, followRecreated, recordOf } from './records.js';
+import { titleOfDialog } from './rows.js';
+import { mainPane } from './scroll.js';
+import { windowOf } from './viewport.js';
+import { Walk } from './walk.js';
+import { LANDMARK_ROLES } from './words.js';
+
+/** @typedef {import('./walk.js').Branch} Branch */
+/** @typedef {import('./describe.js').Line} Line */
+
+/**
+ * @typedef {object} CaptureOptions
+ * @property {number} budget in bytes; 0 is no limit
+ * @property {number} [scope] the record of the element to keep to
+ * @property {boolean} [urls]
+ * @property {boolean} [controlsOnly]
+ * @property {boolean} [boxes]
+ */
+
+/** A comparison looks at more than is printed, so that a change below the fold is seen. */
+const COMPARED_BUDGETS = 3;
+const MAX_ELSEWHERE = 12;
+
+/** The size of the document when it last proved too large to compare whole. */
+let tooLargeAt = 0;
+/** What the capture before an action held. @type {{elements: Element[], partial: boolean}} */
+let baseline = { elements: [], partial: false };
+
+/** @param {Walk} walk @param {Element | null} scope @returns {Branch[]} */
+export function walkPage(walk, scope) {
+  const modal = scope ? null : findModal();
+  if (!modal) return scope || document.documentElement ? walk.from(scope ?? document.documentElement) : [];
+  const [first, ...above] = modal.roots.map((root) => walk.from(root));
+  // A backdrop that closes the modal is not one of its controls.
+  let content = first;
+  while (content.length === 1 && content[0].line.role === 'clickable' && content[0].children.length) content = content[0].children;
+  const declared = content.length === 1 && /dialog$/.test(content[0].line.role);
+  const dialog = declared ? content[0] : { line: lineOf(modal.dialog, 'dialog', '', {}), element: modal.dialog, children: content };
+  dialog.line.name ||= titleOfDialog(dialog.element) || undefined;
+  dialog.line.states = ['modal', ...dialog.line.states ?? []];
+  return [dialog, ...above.flat()];
+}
+
+/** @param {Branch[]} branches @returns {Branch[]} in document order, with depths */
+export function flatten(branches) {
+  const flat = [];
+  const stack = branches.toReversed();
+  for (let branch; (branch = stack.pop());) {
+    flat.push(branch);
+    for (let i = branch.children.length - 1; i >= 0; i--) {
+      branch.children[i].line.depth = (branch.line.depth ?? 0) + 1;
+      stack.push(branch.children[i]);
+    }
+  }
+  return flat;
+}
+
+/** @param {Branch} branch @returns {Line} */
+export function withRecord({ line, element }) {
+  if (line.operable || LANDMARK_ROLES.has(line.role)) line.record = recordOf(element);
+  line.y ||= undefined;
+  return line;
+}
+
+/** @param {CaptureOptions} options @param {number} wholeAllowance 0 skips the attempt at the whole page */
+function gather(options, wholeAllowance) {
+  followRecreated();
+  const scope = options.scope ? elementOf(options.scope) : null;
+  const base = { detail: { all: !options.budget, urls: options.urls }, controlsOnly: options.controlsOnly };
+  if (wholeAllowance) {
+    const whole = new Walk({ ...base, allowance: wholeAllowance });
+    const branches = walkPage(whole, scope);
+    // A part of the page that is out of view is read from its start.
+    if (!whole.stopped || (scope && !isInView(scope))) return { branches: flatten(branches), above: false, below: whole.stopped };
+  }
+  for (let margin = innerHeight; ; margin *= 4) {
+    const window = windowOf(margin);
+    const walk = new Walk({ ...base, allowance: options.budget * 1.2, window });
+    const branches = walkPage(walk, scope);
+    if (walk.spent >= options.budget * 0.7 || !window.skippedBelow || margin > 100 * innerHeight) {
+      return { branches: flatten(branches), above: window.skippedAbove, below: window.skippedBelow || walk.stopped };
+    }
+  }
+}
+
+/** @param {Element} element */
+function isInView(element) {
+  const rect = element.getBoundingClientRect();
+  return rect.top < innerHeight && rect.bottom > 0;
+}
+
+/** @param {{branches: Branch[], above: boolean, below: boolean}} gathered @param {CaptureOptions} options */
+function report({ branches, above, below }, options) {
+  const pane = mainPane('y');
+  const height = pane?.clientHeight || 1;
+  if (options.boxes) {
+    for (const { line, element } of branches) if (line.operable) line.box = faceOf(element)?.getBoundingClientRect().toJSON();
+  }
+  return {
+    title: shorten(document.title, 200),
+    url: location.href,
+    nodes: branches.map(withRecord),
+    modal: !options.scope && findModal() !== null,
+    above,
+    below,
+    screensAbove: pane ? pane.scrollTop / height : 0,
+    screensBelow: pane ? (pane.scrollHeight - pane.scrollTop - height) / height : 0,
+  };
+}
+
+/** @param {CaptureOptions} options */
+export function capture(options) {
+  return report(gather(options, options.budget || Infinity), options);
+}
+
+/** @param {CaptureOptions} options */
+function gatherToCompare(options) {
+  const size = document.getElementsByTagName('*').length;
+  const knownLarge = tooLargeAt && size > tooLargeAt * 0.8 && !findModal();
+  const gathered = gather(options, knownLarge ? 0 : options.budget * COMPARED_BUDGETS);
+  if (!knownLarge) tooLargeAt = gathered.above || gathered.below ? size : 0;
+  return gathered;
+}
+
+/** @param {CaptureOptions} options */
+export function captureBefore(options) {
+  const gathered = gatherToCompare(options);
+  baseline = { elements: gathered.branches.map((branch) => branch.element), partial: gathered.above || gathered.below };
+  return report(gathered, options);
+}
+
+/**
+ * Where a capture is partial, a line may be missing from it only because it is out of range.
+ * So this one also tells which lines are still there, which are new, and what changed far away.
+ * @param {CaptureOptions} options
+ * @param {Map<Element, 'added' | 'changed'>} touched
+ */
+export function captureAfter(options, touched) {
+  const gathered = gatherToCompare(options);
+  const before = baseline;
+  baseline = { elements: [], partial: false };
+  if (!before.partial && !gathered.above && !gathered.below) return report(gathered, options);
+  const captured = new Set(gathered.branches.map((branch) => branch.element));
+  /** @param {Branch} branch */
+  const markTouch = ({ line, element }) => {
+    const source = closest(element, (ancestor) => touched.has(ancestor) && !isPageRoot(ancestor));
+    if (source) line.touch = touched.get(source);
+  };
+  gathered.branches.forEach(markTouch);
+  const elsewhere = findModal() ? [] : changesElsewhere(touched, captured, options.budget);
+  elsewhere.forEach(markTouch);
+  return {
+    ...report(gathered, options),
+    kept: before.elements.filter((element) => !captured.has(element) && element.isConnected && isVisible(element)).map(idOf),
+    elsewhere: elsewhere.map(withRecord),
+  };
+}
+
+/** @param {Map<Element, 'added' | 'changed'>} touched @param {Set<Element>} captured @param {number} budget */
+function changesElsewhere(touched, captured, budget) {
+  /** @type {Element[]} */
+  const roots = [];
+  for (const [element, how] of touched) {
+    if (roots.length === MAX_ELSEWHERE) break;
+    // A class that changed on something large says little about what is inside.
+    if (!element.isConnected || isInView(element) || (how === 'changed' && element.getElementsByTagName('*')[10])) continue;
+    if (isVisible(element) && !roots.some((root) => within(root, element))) roots.push(element);
+  }
+  const walk = new Walk({ detail: {}, allowance: budget / 2 });
+  return flatten(roots.flatMap((root) => walk.from(root))).filter((branch) => !captured.has(branch.element));
+}

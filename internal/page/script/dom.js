@@ -1,0 +1,127 @@
+// The flat tree, which is the document as it is drawn: through shadow roots and slots.
+
+import { shadowOf } from './bridge.js';
+
+/** @param {Node} node @returns {Element | null} */
+export function parentOf(node) {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  const root = shadowOf(parent);
+  if (!root) return parent;
+  const slot = /** @type {Element} */ (node).assignedSlot;
+  // assignedSlot does not look into a closed root.
+  return slot ?? [...root.querySelectorAll('slot')].find((each) => each.assignedNodes().includes(node)) ?? parent;
+}
+
+/** @param {Element} element @returns {ArrayLike<Node> & Iterable<Node>} */
+export function childrenOf(element) {
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(':scope > summary:first-of-type');
+  return (shadowOf(element) ?? element).childNodes;
+}
+
+/**
+ * @param {Element | null} element
+ * @param {(ancestor: Element) => unknown} test
+ */
+export function closest(element, test) {
+  while (element && !test(element)) element = parentOf(element);
+  return element;
+}
+
+/** @param {Element} outer @param {Element | null} inner */
+export function within(outer, inner) {
+  return outer.contains(inner) || closest(inner, (ancestor) => ancestor === outer) !== null;
+}
+
+/** Lists an element and what is drawn inside it, up to a limit. @param {Element} element @param {number} limit */
+export function descendants(element, limit) {
+  const found = [element];
+  for (let i = 0; i < found.length; i++) {
+    for (const child of childrenOf(found[i])) {
+      if (found.length >= limit) return found;
+      if (child instanceof Element) found.push(child);
+    }
+  }
+  return found;
+}
+
+/** @param {number} x @param {number} y */
+export function elementAt(x, y) {
+  let element = document.elementFromPoint(x, y);
+  for (let root; element && (root = shadowOf(element));) {
+    const inner = root.elementFromPoint(x, y);
+    if (inner?.getRootNode() !== root) return slotAt(root, x, y) ?? element;
+    element = inner;
+  }
+  return element;
+}
+
+/** A hit on slotted text is reported as a hit on the host. @param {ShadowRoot} root @param {number} x @param {number} y */
+function slotAt(root, x, y) {
+  return [...root.querySelectorAll('slot')].find((slot) => slot.assignedNodes().some((node) =>
+    node instanceof Text && [...rangeOf(node).getClientRects()].some((box) =>
+      x >= box.left && x <= box.right && y >= box.top && y <= box.bottom)));
+}
+
+// One range serves all, because every live range slows the page's own DOM changes.
+const sharedRange = new Range();
+
+/** @param {Text} text */
+export function rangeOf(text, start = 0, end = text.length) {
+  sharedRange.setStart(text, start);
+  sharedRange.setEnd(text, end);
+  return sharedRange;
+}
+
+export function focusedElement() {
+  let element = document.activeElement;
+  for (let inner; element && (inner = shadowOf(element)?.activeElement);) element = inner;
+  return element === document.body ? null : element;
+}
+
+/** @param {Element} element @param {string} attribute @returns {Element[]} */
+export function referencedBy(element, attribute) {
+  const ids = element.getAttribute(attribute);
+  if (!ids) return [];
+  const root = /** @type {Document} */ (element.getRootNode());
+  return ids.trim().split(/\s+/).flatMap((id) => root.getElementById?.(id) ?? []);
+}
+
+/** @type {WeakMap<Element, number>} */
+const elementIds = new WeakMap();
+let lastElementId = 0;
+
+/** A number by which two captures can tell that they mean the same element. @param {Element} element */
+export function idOf(element) {
+  let id = elementIds.get(element);
+  if (!id) elementIds.set(element, id = ++lastElementId);
+  return id;
+}
+
+/** @param {Element} heir @param {number} id */
+export function inheritId(heir, id) {
+  elementIds.set(heir, id);
+}
+
+/** @type {WeakMap<Element, string>} */
+export const frameIds = new WeakMap();
+
+/** @param {Element} element */
+export function isFrame(element) {
+  return element.localName === 'iframe' || element.localName === 'frame' || frameIds.has(element);
+}
+
+/** @param {string} text */
+export function collapse(text) {
+  return text.replace(/[\s\u200b]+/g, ' ').trim();
+}
+
+/** @param {string} text @param {number} limit */
+export function shorten(text, limit) {
+  return text.length > limit ? `${text.slice(0, limit).toWellFormed().replace(/\ufffd$/, '')}…` : text;
+}

@@ -1,0 +1,236 @@
+// Runs in the page's own world, to see what an isolated world cannot: which work an action
+// started, closed shadow roots and listeners. Every wrapper passes its call through unchanged,
+// and nothing is left on the global object. bridge.js is the other end.
+(() => {
+  const { apply, getOwnPropertyDescriptor, defineProperty } = Reflect;
+  const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
+  const { FocusEvent, CustomEvent, Element, Proxy, setTimeout: later } = window;
+  const { then } = Promise.prototype;
+  const microtask = queueMicrotask.bind(window);
+  const now = performance.now.bind(performance);
+  const currentEvent = getOwnPropertyDescriptor(window, 'event')?.get?.bind(window);
+  // Both worlds share this object, and events on it carry nodes without retargeting them.
+  const channel = performance;
+
+  const LONGEST_TIMER_MS = 1000;
+  const REPLY_MS = 500;
+  const REPEATS_OF_AN_INTERVAL = 4;
+  const MICROTASK_DEPTH = 24;
+
+  /**
+   * Why a piece of work is running.
+   * @typedef {object} Cause
+   * @property {number} action the action that led to it, or 0 for the page's own business
+   * @property {number} delay the last timer in the chain
+   * @property {number} repeats how often that delay has come in a row
+   * @property {number} framesSince when the chain began to ask for animation frames
+   */
+
+  /** @type {Cause} */
+  const BACKGROUND = { action: 0, delay: 0, repeats: 0, framesSince: 0 };
+  // A new document is itself the result of an action.
+  let action = 1;
+  let lastAction = 1;
+  /** @type {Cause | null} */
+  let running = null;
+  let entries = 0;
+  let watchesLayout = false;
+  /** @type {Map<unknown, string>} */
+  const pending = new Map();
+  /** @type {WeakMap<object, Cause>} */
+  const causeOfSource = new WeakMap();
+
+  /**
+   * @param {any} owner
+   * @param {string} name
+   * @param {(original: Function, self: any, args: any[]) => unknown} call
+   */
+  function wrap(owner, name, call) {
+    if (typeof owner?.[name] === 'function') owner[name] = new Proxy(owner[name], { apply: call });
+  }
+
+  /**
+   * @param {any} owner
+   * @param {string} name
+   * @param {(self: any, args: any[], result: any) => void} observe
+   */
+  function after(owner, name, observe) {
+    wrap(owner, name, (original, self, args) => {
+      const result = apply(original, self, args);
+      observe(self, args, result);
+      return result;
+    });
+  }
+
+  /** Work of unknown origin counts as the action's: waiting too long beats replying too soon. */
+  function cause() {
+    if (!action) return BACKGROUND;
+    const source = currentEvent?.()?.target;
+    const known = running ?? (source && causeOfSource.get(source));
+    if (known) return known.action === action ? known : BACKGROUND;
+    return source instanceof WebSocket || source instanceof EventSource ? BACKGROUND : { ...BACKGROUND, action };
+  }
+
+  /**
+   * Blames what runs next on a cause. Promises carry no context, so the blame lasts for a
+   * number of microtask turns, which never outlive the present task.
+   * @param {Cause} why
+   */
+  function resume(why) {
+    if (!action) return;
+    running = why;
+    const entry = ++entries;
+    let turns = MICROTASK_DEPTH;
+    const turn = () => {
+      if (entry !== entries) return;
+      if (--turns) microtask(turn);
+      else running = null;
+    };
+    microtask(turn);
+  }
+
+  /**
+   * @param {Function} callback
+   * @param {Cause} why
+   * @param {() => unknown} key
+   */
+  function traced(callback, why, key) {
+    /** @this {unknown} @param {unknown[]} args */
+    return function (...args) {
+      pending.delete(key());
+      resume(why);
+      return apply(callback, this, args);
+    };
+  }
+
+  wrap(window, 'setTimeout', (original, self, [callback, ...rest]) => {
+    if (typeof callback !== 'function') return apply(original, self, [callback, ...rest]);
+    const delay = typeof rest[0] === 'object' ? 0 : Number(rest[0]) || 0;
+    const parent = cause();
+    // A timer that keeps setting itself is an interval.
+    const repeats = delay >= 10 && delay === parent.delay ? parent.repeats + 1 : 0;
+    const awaited = parent.action && delay <= LONGEST_TIMER_MS && repeats < REPEATS_OF_AN_INTERVAL;
+    const why = awaited ? { ...parent, delay, repeats } : BACKGROUND;
+    /** @type {number} */
+    const id = apply(original, self, [traced(callback, why, () => id), ...rest]);
+    if (awaited) pending.set(id, `timer ${delay}ms`);
+    return id;
+  });
+  wrap(window, 'setInterval', (original, self, [callback, ...rest]) =>
+    apply(original, self, [typeof callback === 'function' ? traced(callback, BACKGROUND, () => null) : callback, ...rest]));
+  after(window, 'clearTimeout', (_, [id]) => pending.delete(id));
+  after(window, 'clearInterval', (_, [id]) => pending.delete(id));
+
+  wrap(window, 'requestAnimationFrame', (original, self, args) => {
+    if (typeof args[0] !== 'function') return apply(original, self, args);
+    const parent = cause();
+    const framesSince = parent.framesSince || now();
+    const awaited = parent.action && now() - framesSince <= LONGEST_TIMER_MS;
+    /** @type {number} */
+    const id = apply(original, self, [traced(args[0], awaited ? { ...parent, framesSince } : BACKGROUND, () => `frame ${id}`)]);
+    if (awaited) pending.set(`frame ${id}`, 'animation');
+    return id;
+  });
+  after(window, 'cancelAnimationFrame', (_, [id]) => typeof id === 'number' && pending.delete(`frame ${id}`));
+
+  /**
+   * @param {any} owner
+   * @param {string[]} names
+   * @param {(self: any, args: any[]) => string} describe
+   */
+  function tracePromises(owner, names, describe) {
+    for (const name of names) {
+      wrap(owner, name, (original, self, args) => {
+        const promise = apply(original, self, args);
+        const why = cause();
+        if (why.action) pending.set(promise, describe(self, args));
+        const settled = () => {
+          pending.delete(promise);
+          resume(why);
+        };
+        // The page gets the derived promise, so a rejection that it ignores is still unhandled.
+        return apply(then, promise, [
+          (/** @type {unknown} */ value) => (settled(), value),
+          (/** @type {unknown} */ error) => {
+            settled();
+            throw error;
+          },
+        ]);
+      });
+    }
+  }
+
+  /** @param {unknown} input */
+  const request = (input) => `request ${input instanceof Request ? input.url : typeof input === 'string' || input instanceof URL ? input : ''}`;
+  tracePromises(window, ['fetch'], (_, [input]) => request(input));
+  tracePromises(Response.prototype, ['json', 'text', 'blob', 'arrayBuffer', 'formData', 'bytes'], (self) =>
+    request(self instanceof Response ? self.url : ''));
+  tracePromises(Blob.prototype, ['text', 'arrayBuffer'], () => 'reading a file');
+  tracePromises(window.SubtleCrypto?.prototype, ['digest', 'deriveBits', 'deriveKey', 'encrypt', 'decrypt', 'sign'], () => 'cryptography');
+
+  /**
+   * @param {EventTarget} source
+   * @param {string[]} endings
+   * @param {string} description
+   */
+  function traceUntil(source, endings, description) {
+    const why = cause();
+    causeOfSource.set(source, why);
+    if (!why.action) return;
+    pending.set(source, description);
+    for (const ending of endings) apply(listen, source, [ending, () => pending.delete(source), { once: true }]);
+  }
+
+  /** @type {WeakMap<object, string>} */
+  const opened = new WeakMap();
+  after(XMLHttpRequest.prototype, 'open', (self, [, url]) => opened.set(self, request(url)));
+  after(XMLHttpRequest.prototype, 'send', (self) => self.readyState !== 4 && traceUntil(self, ['loadend'], opened.get(self) ?? 'request'));
+  for (const name of ['readAsText', 'readAsDataURL', 'readAsArrayBuffer']) {
+    after(FileReader.prototype, name, (self) => traceUntil(self, ['loadend'], 'reading a file'));
+  }
+  after(IDBFactory.prototype, 'open', (_, __, opening) => traceUntil(opening, ['success', 'error', 'blocked'], 'database'));
+  after(IDBDatabase.prototype, 'transaction', (_, __, transaction) => traceUntil(transaction, ['complete', 'abort'], 'database'));
+
+  /** A message may get no reply, so the wait for one is short. @param {EventTarget} peer */
+  function traceReply(peer) {
+    if (!cause().action) return;
+    traceUntil(peer, ['message'], 'reply to a message');
+    later(() => pending.delete(peer), REPLY_MS);
+  }
+  after(WebSocket.prototype, 'send', traceReply);
+  after(Worker.prototype, 'postMessage', traceReply);
+
+  /** @param {string} type @param {EventTarget} node */
+  const show = (type, node) => apply(dispatch, channel, [new FocusEvent(type, { relatedTarget: node })]);
+
+  after(Element.prototype, 'attachShadow', (_, __, root) => show('reins:root', root));
+  for (const observer of [IntersectionObserver, ResizeObserver]) after(observer.prototype, 'observe', () => (watchesLayout = true));
+
+  const OPERATING = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu', 'drop']);
+  /** @param {unknown} target @param {string} type */
+  function heard(target, type) {
+    if (type === 'scroll') watchesLayout = true;
+    if (OPERATING.has(type) && target instanceof Element) show('reins:listener', target);
+  }
+  after(EventTarget.prototype, 'addEventListener', (self, [type]) => heard(self, type));
+  for (const type of OPERATING) {
+    for (const owner of [HTMLElement.prototype, SVGElement.prototype]) {
+      const property = getOwnPropertyDescriptor(owner, `on${type}`);
+      after(property, 'set', (self, [handler]) => handler && heard(self, type));
+      if (property) defineProperty(owner, `on${type}`, property);
+    }
+  }
+
+  /** @param {number} next */
+  function reset(next) {
+    action = next;
+    running = null;
+    pending.clear();
+  }
+  apply(listen, channel, ['reins:begin', () => reset(++lastAction)]);
+  apply(listen, channel, ['reins:end', () => reset(0)]);
+  apply(listen, channel, ['reins:ask', () => {
+    const busy = [...new Set(pending.values())].slice(0, 5).map((text) => text.replaceAll('\n', ''));
+    apply(dispatch, channel, [new CustomEvent('reins:answer', { detail: [watchesLayout, ...busy].join('\n') })]);
+  }]);
+})();

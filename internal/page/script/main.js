@@ -1,0 +1,66 @@
+// The page script's entry: the methods that the daemon calls.
+
+import { arm, finish, stoppedFields } from './action.js';
+import { aim, aimThrough, frameElement, requireReach, scrollTo } from './aim.js';
+import { connectHook } from './bridge.js';
+import { capture } from './capture.js';
+import { chooseNative, findOption, isListOpen, searchField, showsChoice } from './choose.js';
+import { describe } from './describe.js';
+import { frameIds } from './dom.js';
+import { bringIntoView, copySelection, fileInput, focusOn, focusedControl, paste, pickValue, prepareField, readBack, submitButton, vetFiles, vetText } from './fields.js';
+import { findLines } from './find.js';
+import { dragState, dropGesture, gestureOutcome, listenForInput } from './gesture.js';
+import { forgetMemos } from './memo.js';
+import { findModal } from './modal.js';
+import { findTargets } from './query.js';
+import { cornersOf, pageMetrics, pointsThrough, readElement } from './read.js';
+import { elementOf, offer } from './records.js';
+import { Refusal } from './refusal.js';
+import { titleOfDialog } from './rows.js';
+import { scrollPane } from './scroll.js';
+import { nextFrame, settle } from './settle.js';
+import { catchUp, watchPasswords, watchRoot } from './watch.js';
+
+/** @type {Record<string, (args: any) => unknown>} */
+const methods = {
+  aim, aimThrough, arm, capture, chooseNative, copySelection, cornersOf, dragState, dropGesture, findLines, findOption,
+  findTargets, finish, focusOn, focusedControl, gestureOutcome, isListOpen, pageMetrics, paste, pickValue, pointsThrough,
+  prepareField, readBack, readElement, scrollPane, searchField, settle, showsChoice, stoppedFields, submitButton, vetFiles, vetText,
+  about: () => ({ title: document.title, url: location.href, readyState: document.readyState }),
+  check: ({ record }) => offer(elementOf(record)),
+  frameIsInside: ({ frame, record }) => elementOf(record).contains(frameElement(frame)),
+  reach: ({ record }) => void requireReach(elementOf(record)),
+  reachFrame: ({ frame }) => void requireReach(frameElement(frame)),
+  reveal: ({ record, centre }) => (centre ? scrollTo : bringIntoView)(requireReach(elementOf(record))),
+  twoFrames: async () => void (matchMedia('(scripting: none)').matches || await nextFrame().then(nextFrame)),
+};
+
+/** @param {Refusal} refusal */
+function explain({ code, message, detail: { other, offers = [], ...rest } }) {
+  const modal = findModal();
+  const cover = other && (other === modal?.dialog ? { id: 0, role: 'dialog', name: titleOfDialog(other) } : describe(other));
+  return { code, reason: message, other: cover, offers: offers.map((element) => offer(element, code !== 'covered')), ...rest };
+}
+
+/** @param {string} method @param {unknown} args */
+async function call(method, args) {
+  catchUp();
+  forgetMemos();
+  try {
+    // The engine takes an element itself from this one.
+    if (method === 'fileInput') return fileInput(/** @type {any} */ (args));
+    return { value: await methods[method](args) };
+  } catch (error) {
+    if (error instanceof Refusal) return { refusal: explain(error) };
+    throw error;
+  } finally {
+    forgetMemos();
+  }
+}
+
+connectHook(watchRoot);
+watchPasswords();
+listenForInput();
+Object.assign(globalThis, {
+  reins: { call, introduce: (/** @type {Element} */ element, /** @type {string} */ frame) => void frameIds.set(element, frame) },
+});

@@ -1,0 +1,125 @@
+// Answers `get` and `is`.
+
+import { frameElement, fromFrame } from './aim.js';
+import { checkedState, isDisabled, shownValue } from './describe.js';
+import { childrenOf, collapse, descendants } from './dom.js';
+import { fieldOf } from './fields.js';
+import { styleOf } from './memo.js';
+import { boxesOf, editorAround, faceOf, isVisible } from './reach.js';
+import { elementOf } from './records.js';
+import { Refusal } from './refusal.js';
+import { roleOf } from './roles.js';
+import { isPassword } from './watch.js';
+import { FIELD_ROLES, UNRENDERED_TAGS } from './words.js';
+
+const COMMON_STYLES = ('display position width height margin padding color background-color border border-radius ' +
+  'font-family font-size font-weight line-height text-align opacity overflow z-index').split(' ');
+
+function passwordRefusal() {
+  return new Refusal('denied', 'is a password, whose value is never shown', { final: true, hint: 'only `eval` can read it' });
+}
+
+/** innerText stops at shadow roots, so text that crosses one is put together here. @param {Element} element @returns {string} */
+function textOf(element, depth = 0) {
+  const crosses = descendants(element, 3000).some((each) => each.localName === 'slot' || each.getRootNode() !== element.getRootNode());
+  if ((!crosses && !element.shadowRoot) || depth > 100) return element instanceof HTMLElement ? element.innerText : element.textContent ?? '';
+  return [...childrenOf(element)].map((child) => {
+    if (child instanceof Text) return child.data.replace(/\s+/g, ' ');
+    if (!(child instanceof Element) || UNRENDERED_TAGS.has(child.localName) || styleOf(child).display === 'none') return '';
+    const text = textOf(child, depth + 1);
+    return /^(inline|contents)/.test(styleOf(child).display) ? text : `\n${text}\n`;
+  }).join('').replace(/ *\n\s*/g, '\n');
+}
+
+/** Frameworks copy what is typed into the value attribute. @param {Element} element @param {boolean} outer */
+function htmlOf(element, outer) {
+  let html = outer ? element.outerHTML : element.innerHTML;
+  for (const field of [element, ...element.querySelectorAll('input[value]')].filter(isPassword)) {
+    const blank = /** @type {Element} */ (field.cloneNode());
+    blank.removeAttribute('value');
+    html = html.replaceAll(field.outerHTML, () => blank.outerHTML);
+  }
+  return html;
+}
+
+/** @param {Element} element */
+function valueOf(element) {
+  const field = fieldOf(element);
+  if (isPassword(field)) throw passwordRefusal();
+  if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map((option) => option.value).join('\n');
+  if (field.matches('input:not([type=file]), textarea, option, button, output') && !editorAround(field)) return /** @type {HTMLInputElement} */ (field).value;
+  if (FIELD_ROLES.has(roleOf(field)) || field.matches('input, progress, meter, [aria-valuenow]')) return shownValue(field);
+  throw new Refusal('failed', 'is not a field and has no value', { final: true, hint: 'use `get text`' });
+}
+
+/** @param {{record: number, what: string, names?: string[]}} args */
+export function readElement({ record, what, names }) {
+  const element = elementOf(record);
+  switch (what) {
+    case 'text':
+      return element.matches('input, textarea') ? valueOf(element) : element.checkVisibility() || styleOf(element).display === 'contents'
+        ? textOf(element).trim() : collapse(element.textContent ?? '');
+    case 'html':
+    case 'outerHTML':
+      return htmlOf(element, what === 'outerHTML');
+    case 'value':
+      return valueOf(element);
+    case 'attr':
+      return attributeOf(element, names?.[0] ?? '');
+    case 'styles':
+      return (names?.length ? names : COMMON_STYLES).map((name) => [name, styleProperty(element, name)]);
+    case 'visible':
+      return isVisible(element);
+    case 'enabled':
+      return !isDisabled(fieldOf(element));
+    default:
+      return checkedOf(fieldOf(element));
+  }
+}
+
+/** @param {Element} element @param {string} name */
+function attributeOf(element, name) {
+  if (name.toLowerCase() === 'value' && isPassword(element)) throw passwordRefusal();
+  const value = element.getAttribute(name);
+  if (value !== null) return value;
+  throw new Refusal('not_found', 'has no attribute', { quote: name, final: true, hint: 'its attributes are', choices: element.getAttributeNames().slice(0, 30) });
+}
+
+/** @param {Element} element @param {string} name */
+function styleProperty(element, name) {
+  const property = name.startsWith('--') ? name : name.replace(/(?<=[a-z])[A-Z]/g, '-$&').toLowerCase();
+  if (!CSS.supports(property, 'inherit')) throw new Refusal('usage', 'has no style called', { quote: name, final: true, hint: 'name a CSS property, such as font-size' });
+  return styleOf(element).getPropertyValue(property);
+}
+
+/** @param {Element} element */
+function checkedOf(element) {
+  const state = checkedState(element) ?? (element.hasAttribute('aria-pressed') ? element.ariaPressed === 'true' : null);
+  if (state === null) throw new Refusal('failed', 'is not a checkbox, radio button or switch', { final: true, hint: '`snapshot -i` lists the controls' });
+  return state === true;
+}
+
+/** The corners of an element in this document's viewport. @param {{record: number}} args */
+export function cornersOf({ record }) {
+  const element = elementOf(record);
+  const face = faceOf(element) ?? element;
+  const own = face.getBoundingClientRect();
+  const boxes = own.width > 0 && own.height > 0 ? [own] : boxesOf(face);
+  if (!boxes.length) throw new Refusal('hidden', 'is not drawn, so it has no box', { hint: 'open the menu, tab or section that holds it' });
+  return boxes.flatMap(({ left, top, right, bottom }) => [{ x: left, y: top }, { x: right, y: top }, { x: right, y: bottom }, { x: left, y: bottom }]);
+}
+
+/** @param {{frame: string, points: import('./aim.js').Point[]}} args */
+export function pointsThrough({ frame, points }) {
+  const element = frameElement(frame);
+  return points.map((point) => fromFrame(element, point));
+}
+
+export function pageMetrics() {
+  const page = document.scrollingElement ?? document.documentElement;
+  return {
+    viewport: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
+    page: { x: 0, y: 0, width: Math.max(page?.scrollWidth ?? 0, innerWidth), height: Math.max(page?.scrollHeight ?? 0, innerHeight) },
+    scale: devicePixelRatio,
+  };
+}

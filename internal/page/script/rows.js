@@ -1,0 +1,168 @@
+// The surroundings that give a control its meaning: its row or card, its dialog, its heading.
+
+import { childrenOf, closest, collapse, parentOf, shorten, within } from './dom.js';
+import { memoized, styleOf } from './memo.js';
+import { findModal } from './modal.js';
+import { nameOf, ownText } from './names.js';
+import { isPageRoot } from './reach.js';
+import { roleOf } from './roles.js';
+import { isPassword } from './watch.js';
+import { FIELD_ROLES, UNRENDERED_TAGS, setOf } from './words.js';
+
+const MAX_ROW_PARTS = 24;
+const MAX_ROW_NODES = 200;
+const MAX_PART = 200;
+const MAX_CLIMB = 12;
+const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
+const ROW_ROLES = setOf('row listitem article treeitem option');
+const BOUNDARY_ROLES = setOf('main navigation banner contentinfo dialog alertdialog');
+/** What these hold is their own state, which says nothing of the row's record. */
+const STATEFUL_ROLES = setOf('button combobox listbox menu textbox switch tooltip');
+
+/**
+ * @typedef {object} RowContent
+ * @property {{text: string, source: Element}[]} parts
+ * @property {string} values what its fields hold
+ */
+
+/**
+ * @typedef {object} Row
+ * @property {Element} element
+ * @property {string[]} parts its text, without the control's own
+ * @property {string} values
+ * @property {string[][]} neighbours the text of the rows on either side
+ */
+
+/** Hidden text counts too, so that what a hover reveals changes nothing. */
+const contentOf = memoized((/** @type {Element} */ row) => {
+  /** @type {RowContent} */
+  const content = { parts: [], values: '' };
+  let budget = MAX_ROW_NODES;
+  /** @param {string} text @param {Element} source */
+  const add = (text, source) => {
+    const tidy = collapse(text.slice(0, MAX_PART * 10)).slice(0, MAX_PART);
+    if (tidy) content.parts.push({ text: tidy, source });
+  };
+  /** @param {Element} parent */
+  const gather = (parent) => {
+    for (const child of childrenOf(parent)) {
+      if (budget-- < 0 || content.parts.length >= MAX_ROW_PARTS) return;
+      if (child instanceof Text) add(child.data, parent);
+      if (!(child instanceof Element) || UNRENDERED_TAGS.has(child.localName)) continue;
+      const role = roleOf(child);
+      if (child instanceof HTMLInputElement || child instanceof HTMLTextAreaElement) {
+        if (/box$|spin/.test(role) && role !== 'checkbox' && !isPassword(child)) content.values += `${child.value.slice(0, MAX_PART)}\n`;
+      } else if (child.localName === 'img') add(child.getAttribute('alt') ?? '', child);
+      else if (role === 'button' ? !content.parts.length : !STATEFUL_ROLES.has(role) && !(role === 'list' && content.parts.length)) gather(child);
+    }
+  };
+  gather(row);
+  return content;
+});
+
+const namesInside = memoized((/** @type {Element} */ card) => memoizedByTag(card));
+
+/** @param {Element} card */
+function memoizedByTag(card) {
+  /** @type {Map<string, Set<string>>} */
+  const byTag = new Map();
+  return (/** @type {string} */ tag) => {
+    let names = byTag.get(tag);
+    if (!names) {
+      const inside = (card.shadowRoot ?? card).querySelectorAll(CSS.escape(tag));
+      byTag.set(tag, names = new Set(inside.length > 30 ? [] : [...inside].map(roughName)));
+    }
+    return names;
+  };
+}
+
+/** @param {Element} control */
+function roughName(control) {
+  return 'labels' in control && control.localName !== 'button' ? nameOf(control) : control.getAttribute('aria-label') ?? control.textContent?.trim() ?? '';
+}
+
+/** A card has no role. It shows by its class, or by a twin beside it with the same control. @param {Element} box @param {Element} control */
+function isCardFor(box, control) {
+  if (/(^|[\s_-])(card|tile)(\s|$)/i.test(box.getAttribute('class') ?? '') && !box.querySelector('form, table')) return true;
+  return [box.previousElementSibling, box.nextElementSibling].some((twin) =>
+    twin?.localName === box.localName && twin.classList[0] === box.classList[0] && namesInside(twin)(control.localName).has(roughName(control)));
+}
+
+/** @param {Element} control @returns {Row | null} */
+export function rowAround(control) {
+  const isField = FIELD_ROLES.has(roleOf(control));
+  let box = parentOf(control);
+  for (let climbed = 0; box && climbed < MAX_CLIMB && !isPageRoot(box); box = parentOf(box), climbed++) {
+    const role = roleOf(box);
+    if (BOUNDARY_ROLES.has(role)) break;
+    if (!ROW_ROLES.has(role) && !isCardFor(box, control)) continue;
+    const { parts, values } = contentOf(box);
+    const others = parts.filter((part) => !control.contains(part.source)).map((part) => part.text);
+    // A field's own label, and the messages beside it, make no row.
+    if (isField && others[0] === nameOf(control) && !/checkbox|radio/.test(roleOf(control))) continue;
+    if (!others.length && (!values.trim() || isField)) continue;
+    const neighbours = [box.previousElementSibling, box.nextElementSibling]
+      .map((next) => (next ? contentOf(next).parts.map((part) => part.text) : []));
+    return { element: box, parts: others, values, neighbours };
+  }
+  return null;
+}
+
+/** The visible text of a control's row, to tell look-alikes apart in a message. @param {Element} control */
+export function rowCaption(control) {
+  const row = rowAround(control);
+  if (!row) return dialogTitle(control);
+  const shown = contentOf(row.element).parts.filter((part) => !control.contains(part.source) && part.source.checkVisibility({ visibilityProperty: true }));
+  return shorten(shown.map((part) => part.text).join(' '), 80);
+}
+
+/** @param {Element} dialog */
+export function titleOfDialog(dialog) {
+  const heading = [...dialog.querySelectorAll(`${HEADINGS}, .header, .title, .modal-title`)].find((each) => each.checkVisibility());
+  return nameOf(dialog) || (heading ? ownText(heading) : '');
+}
+
+const dialogAround = memoized((/** @type {Element} */ element) =>
+  closest(element, (ancestor) => ancestor.localName === 'dialog' || /dialog/.test(ancestor.getAttribute('role') ?? '')) ??
+    findModal()?.roots.find((root) => within(root, element)) ?? null);
+
+const dialogCaption = memoized((/** @type {Element} */ dialog) =>
+  titleOfDialog(dialog) || (contentOf(dialog).parts.find((part) => part.source.checkVisibility())?.text ?? ''));
+
+/** @param {Element} control */
+export function dialogTitle(control) {
+  const parent = parentOf(control);
+  const dialog = parent && dialogAround(parent);
+  return dialog ? dialogCaption(dialog) : '';
+}
+
+const lastHeadingIn = memoized((/** @type {Element} */ element) => {
+  if (styleOf(element).display === 'none') return null;
+  if (element.matches(HEADINGS)) return element;
+  const inside = (element.shadowRoot ?? element).querySelectorAll(HEADINGS);
+  for (let i = inside.length - 1; i >= 0; i--) if (inside[i].checkVisibility()) return inside[i];
+  return null;
+});
+
+const knownHeadings = memoized(() => /** @type {Map<Element, string>} */ (new Map()));
+
+/** @param {Element} control */
+export function headingAbove(control) {
+  const known = knownHeadings(null);
+  const path = [];
+  let found;
+  for (let step = /** @type {Element | null} */ (control), skipped = 0; step && (found = known.get(step)) === undefined;) {
+    path.push(step);
+    // A long run of siblings is a list, whose heading lies outside it.
+    const previous = /** @type {Element | null} */ (skipped++ < 60 ? step.previousElementSibling : null);
+    const heading = previous && lastHeadingIn(previous);
+    if (heading) {
+      found = ownText(heading);
+      break;
+    }
+    if (!previous) skipped = 0;
+    step = previous ?? parentOf(step);
+  }
+  for (const step of path) known.set(step, found ?? '');
+  return found ?? '';
+}

@@ -1,0 +1,141 @@
+// What has happened to the document over time: shadow roots, former passwords, added elements.
+
+import { closest } from './dom.js';
+
+const MAX_TOUCHED = 2000;
+
+/** @type {Set<WeakRef<ShadowRoot>>} */
+const shadowRoots = new Set();
+/** @type {WeakSet<ShadowRoot>} */
+const knownRoots = new WeakSet();
+/** @type {WeakSet<Node>} */
+const formerPasswords = new WeakSet();
+/** @type {WeakMap<Node, number>} */
+const addedAt = new WeakMap();
+/** @type {Map<Element, 'added' | 'changed'> | null} */
+let touched = null;
+let mutations = 0;
+let watchingChanges = false;
+
+const TYPE_CHANGES = { subtree: true, attributeFilter: ['type'], attributeOldValue: true };
+const ALL_CHANGES = { subtree: true, childList: true, attributes: true, characterData: true };
+
+/** @param {MutationRecord[]} records */
+function noteTypeChanges(records) {
+  for (const record of records) if (record.oldValue?.toLowerCase() === 'password') formerPasswords.add(record.target);
+}
+
+/** @param {MutationRecord[]} records */
+function noteChanges(records) {
+  if (records.length) mutations++;
+  for (const record of records) {
+    for (const node of record.addedNodes) {
+      addedAt.set(node, mutations);
+      touch(node, node instanceof Element ? 'added' : 'changed');
+    }
+    if (record.type === 'characterData') touch(record.target, 'changed');
+    if (record.type === 'attributes') touch(record.target, record.attributeName === 'hidden' ? 'added' : 'changed');
+  }
+}
+
+/** @param {Node} node @param {'added' | 'changed'} how */
+function touch(node, how) {
+  const element = node instanceof Element ? node : node.parentElement;
+  if (element && touched && touched.size < MAX_TOUCHED && touched.get(element) !== 'added') touched.set(element, how);
+}
+
+const typeObserver = new MutationObserver(noteTypeChanges);
+const changeObserver = new MutationObserver(noteChanges);
+
+/** Starts with the document, since a password may be revealed before reins first looks. */
+export function watchPasswords() {
+  typeObserver.observe(document, TYPE_CHANGES);
+}
+
+/** Brings the records up to date. The first call starts them, which spares the parser that work. */
+export function catchUp() {
+  noteTypeChanges(typeObserver.takeRecords());
+  noteChanges(changeObserver.takeRecords());
+  if (!watchingChanges) for (const root of allRoots()) changeObserver.observe(root, ALL_CHANGES);
+  watchingChanges = true;
+}
+
+/** @param {ShadowRoot} root */
+export function watchRoot(root) {
+  if (knownRoots.has(root)) return;
+  knownRoots.add(root);
+  shadowRoots.add(new WeakRef(root));
+  typeObserver.observe(root, TYPE_CHANGES);
+  if (watchingChanges) changeObserver.observe(root, ALL_CHANGES);
+}
+
+/** @returns {(Document | ShadowRoot)[]} */
+export function allRoots() {
+  /** @type {(Document | ShadowRoot)[]} */
+  const roots = [document];
+  for (const reference of shadowRoots) {
+    const root = reference.deref();
+    if (!root) shadowRoots.delete(reference);
+    else if (root.isConnected) roots.push(root);
+  }
+  return roots;
+}
+
+let scannedAt = -1;
+
+/** Finds the roots that the parser made, which the hook does not see. */
+export function scanForRoots(again = false) {
+  if (scannedAt === mutations || (scannedAt >= 0 && !again)) return;
+  scannedAt = mutations;
+  const roots = allRoots();
+  for (const root of roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    while (walker.nextNode()) {
+      const inner = /** @type {Element} */ (walker.currentNode).shadowRoot;
+      if (inner && !knownRoots.has(inner)) {
+        watchRoot(inner);
+        roots.push(inner);
+      }
+    }
+  }
+}
+
+/** @param {string} selector */
+export function queryAll(selector) {
+  return allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
+}
+
+/** Tells whether a field is or was a password, or stands in for one. @param {Element} element */
+export function isPassword(element) {
+  if (!(element instanceof HTMLInputElement)) return false;
+  if (element.type === 'password' || /\b(current|new)-password\b/.test(element.autocomplete) && !element.list && isRevealed(element)) {
+    formerPasswords.add(element);
+  }
+  return formerPasswords.has(element);
+}
+
+/** Pages also put autocomplete=new-password on ordinary fields, to turn autofill off. @param {HTMLInputElement} field */
+function isRevealed(field) {
+  return field.autocomplete.includes('current') || /pass|pwd/i.test(field.name + field.id);
+}
+
+/** A count that grows whenever the DOM changes. */
+export function mutationCount() {
+  return mutations;
+}
+
+/** @param {Element} element @param {number} count */
+export function addedSince(element, count) {
+  return closest(element, (ancestor) => (addedAt.get(ancestor) ?? 0) > count) !== null;
+}
+
+export function startTouches() {
+  touched = new Map();
+}
+
+/** Returns the elements that changed since startTouches. */
+export function takeTouches() {
+  const taken = touched ?? new Map();
+  touched = null;
+  return /** @type {Map<Element, 'added' | 'changed'>} */ (taken);
+}

@@ -1,0 +1,119 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// Scroll says how to scroll.
+type Scroll struct {
+	// Direction is up, down, left, right, top or bottom.
+	Direction string
+	// Pixels is the distance. 0 is most of a screen.
+	Pixels int
+	// Target is the pane, or something in it. Empty means whatever a person would scroll.
+	Target Target
+}
+
+type scrolled struct {
+	Frame    string         `json:"frame"`
+	Pane     *snapshot.Node `json:"pane"`
+	Moved    int            `json:"moved"`
+	Position int            `json:"position"`
+	Range    int            `json:"range"`
+}
+
+// Scroll moves the page, or the pane that really scrolls, and replies with what came into view.
+func (p *Page) Scroll(ctx context.Context, scroll Scroll) (Acted, error) {
+	return p.act(ctx, func(a *action) error {
+		var result *scrolled
+		move := func(ctx context.Context, from element) (err error) {
+			if err := a.arm(ctx, gesture{}); err != nil {
+				return err
+			}
+			result, err = a.scrollFrom(ctx, from, scroll)
+			return err
+		}
+		var err error
+		if scroll.Target != "" {
+			err = a.withElement(ctx, scroll.Target, looking{}, move)
+		} else {
+			err = a.retry(ctx, func(ctx context.Context) error { return move(ctx, element{}) })
+		}
+		if err != nil {
+			return err
+		}
+		a.frames, a.diff.Revealed = 2, true
+		toEnd := scroll.Direction == "top" || scroll.Direction == "bottom"
+		switch {
+		case result == nil && !toEnd:
+			return fault.New(fault.Rejected, "nothing here scrolls %s", scroll.Direction).
+				WithHint("all of it is in view; for a pane that a script moves, `hover` it and use `mouse wheel`")
+		case result == nil:
+			result = &scrolled{}
+		}
+		what := "the page"
+		if result.Pane != nil {
+			what = result.Pane.Label()
+		}
+		if result.Moved == 0 && !toEnd {
+			return fault.New(fault.Rejected, "%s cannot scroll further %s", what, scroll.Direction).WithHint("it is at its end; to scroll another pane, name it")
+		}
+		a.done = append(a.done, fmt.Sprintf("scrolled %s %dpx, to %d of %d", what, result.Moved, result.Position, result.Range))
+		return nil
+	})
+}
+
+// scrollFrom goes down into frames for as long as a frame is what fills the view.
+func (a *action) scrollFrom(ctx context.Context, from element, scroll Scroll) (*scrolled, error) {
+	documents, err := a.Page.documents(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if from.document == nil {
+		from.document = documents[0]
+	}
+	for {
+		result, err := ask[*scrolled](ctx, from, "scrollPane", args{"direction": scroll.Direction, "pixels": scroll.Pixels})
+		if err != nil || result == nil || result.Frame == "" {
+			return result, err
+		}
+		at := slices.IndexFunc(documents, func(inner engine.Document) bool { return inner.Frame() == result.Frame })
+		if at < 0 {
+			return nil, engine.ErrDocumentGone
+		}
+		from = element{document: documents[at]}
+	}
+}
+
+// ScrollIntoView brings an element to the middle of the viewport.
+func (p *Page) ScrollIntoView(ctx context.Context, target Target) (Acted, error) {
+	return p.act(ctx, func(a *action) error {
+		return a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
+			if err := a.arm(ctx, gesture{target: found}); err != nil {
+				return err
+			}
+			if err := a.reveal(ctx, found, true); err != nil {
+				return err
+			}
+			a.frames, a.diff.Revealed = 2, true
+			a.did("scrolled to", found)
+			return nil
+		})
+	})
+}
+
+func (p *Page) reveal(ctx context.Context, target element, centre bool) error {
+	if _, err := ask[any](ctx, target, "reveal", args{"centre": centre}); err != nil {
+		return err
+	}
+	if frameFit(ctx, target.document) == hiddenFit {
+		return about(&refusal{Code: fault.Hidden, Reason: "is in a frame that is not visible", Hint: "open the part of the page that holds the frame"}, target.node)
+	}
+	return p.awaitFrames(ctx, target.document)
+}

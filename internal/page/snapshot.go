@@ -1,0 +1,152 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"strconv"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// Named is what a ref stands for.
+type Named struct {
+	Role string `json:"role"`
+	Name string `json:"name"`
+}
+
+// Snapshot is a page, or a part of one, as text.
+type Snapshot struct {
+	Title     string `json:"title,omitempty"`
+	URL       string `json:"url,omitempty"`
+	Snapshot  string `json:"snapshot"`
+	Truncated bool   `json:"truncated"`
+	// Refs is keyed without the @.
+	Refs map[string]Named `json:"refs"`
+}
+
+// Text is the snapshot itself.
+func (s Snapshot) Text() string { return s.Snapshot }
+
+// SnapshotOptions chooses what a snapshot holds.
+type SnapshotOptions struct {
+	Target       Target
+	ControlsOnly bool
+	URLs         bool
+}
+
+// Snapshot prints the page within the budget.
+func (p *Page) Snapshot(ctx context.Context, options SnapshotOptions) (Snapshot, error) {
+	var capture *snapshot.Capture
+	with := args{"urls": options.URLs, "controlsOnly": options.ControlsOnly}
+	var err error
+	if options.Target == "" {
+		err = p.retry(ctx, func(ctx context.Context) (err error) {
+			capture, err = p.capture(ctx, nil, with)
+			return err
+		})
+	} else {
+		err = p.withElement(ctx, options.Target, looking{}, func(ctx context.Context, scope element) (err error) {
+			if _, err = ask[any](ctx, scope, "reach", nil); err == nil {
+				capture, err = p.capture(ctx, &scope, with)
+			}
+			return about(err, scope.node)
+		})
+	}
+	if err != nil {
+		return Snapshot{}, err
+	}
+	heading := ""
+	if options.Target == "" {
+		heading = capture.Heading()
+		p.remember(capture)
+	}
+	if options.ControlsOnly {
+		capture = &snapshot.Capture{
+			Title: capture.Title, URL: capture.URL, Nodes: snapshot.ControlsOnly(capture.Nodes),
+			Above: capture.Above, Below: capture.Below, ScreensAbove: capture.ScreensAbove, ScreensBelow: capture.ScreensBelow,
+		}
+	}
+	rendered := snapshot.Render(capture, heading, p.refs(), p.options.Budget)
+	if options.Target == "" {
+		p.tab.landmarks = snapshot.LandmarksOf(rendered.Shown)
+	}
+	return p.snapshotOf(capture, rendered), nil
+}
+
+// remember keeps the page as it is without a modal, to tell what changed once a modal has closed.
+func (p *Page) remember(capture *snapshot.Capture) {
+	const mostRemembered = 5000
+	if !capture.Modal && len(capture.Nodes) <= mostRemembered {
+		p.tab.beneath = capture
+	}
+}
+
+func (p *Page) snapshotOf(capture *snapshot.Capture, rendered snapshot.Rendered) Snapshot {
+	result := Snapshot{Title: capture.Title, URL: capture.URL, Snapshot: rendered.Text, Truncated: rendered.Truncated, Refs: map[string]Named{}}
+	for i := range rendered.Shown {
+		if node := &rendered.Shown[i]; node.Operable {
+			result.Refs["e"+strconv.Itoa(p.refs().Known(node))] = Named{node.Role, node.Name}
+		}
+	}
+	return result
+}
+
+// arrival prints a page that the caller has just come to, folding what the last page had too.
+func (p *Page) arrival(capture *snapshot.Capture, fold bool, budget int) string {
+	shown, known := *capture, snapshot.Landmarks{}
+	if fold {
+		shown.Nodes, known = snapshot.Fold(capture.Nodes, p.tab.landmarks)
+	}
+	rendered := snapshot.Render(&shown, capture.Heading(), p.refs(), budget)
+	maps.Copy(known, snapshot.LandmarksOf(rendered.Shown))
+	p.tab.landmarks = known
+	return rendered.Text
+}
+
+// Found is the lines that hold a text.
+type Found struct {
+	Snapshot
+	Matches int `json:"matches"`
+}
+
+// Find lists the lines that hold a text, anywhere on the page, each with its row or section.
+func (p *Page) Find(ctx context.Context, text string) (Found, error) {
+	type frameLines struct {
+		Nodes []snapshot.Node `json:"nodes"`
+		Total int             `json:"total"`
+		More  bool            `json:"more"`
+	}
+	var frames []frameLines
+	err := p.retry(ctx, func(ctx context.Context) error {
+		documents, err := p.documents(ctx)
+		if err != nil {
+			return err
+		}
+		frames, err = inEach(ctx, documents, func(ctx context.Context, document engine.Document) (frameLines, error) {
+			if frameFit(ctx, document) > 0 {
+				return frameLines{}, nil
+			}
+			lines, err := call[frameLines](ctx, document, "findLines", args{"text": text})
+			stamp(lines.Nodes, document)
+			return lines, err
+		})
+		return err
+	})
+	if err != nil {
+		return Found{}, err
+	}
+	var all frameLines
+	for _, frame := range frames {
+		all = frameLines{append(all.Nodes, frame.Nodes...), all.Total + frame.Total, all.More || frame.More}
+	}
+	if all.Total == 0 {
+		return Found{}, fault.New(fault.NotFound, "no visible line holds %s", quoteBriefly(text)).
+			WithHint("try a shorter text; closed menus, rows that a list has not drawn and the page behind a modal are not searched")
+	}
+	note := fmt.Sprintf("(%d lines match, and not all are shown; use a longer text)", all.Total)
+	rendered := snapshot.RenderList(all.Nodes, p.refs(), p.options.Budget, note, all.More)
+	return Found{p.snapshotOf(&snapshot.Capture{}, rendered), all.Total}, nil
+}

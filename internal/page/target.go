@@ -1,0 +1,116 @@
+package page
+
+import (
+	"encoding/json"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// Target names an element: a ref, a CSS selector, KIND=TEXT, or a role and a quoted name.
+type Target string
+
+const longestTarget = 4096
+
+// query is a parsed target. All but ref is understood by the page script.
+type query struct {
+	ref   int
+	Kind  string `json:"kind"`
+	Text  string `json:"text"`
+	Role  string `json:"role,omitempty"`
+	Exact bool   `json:"exact,omitempty"`
+}
+
+// Compiled on first use, because every command pays for every package's start-up.
+var (
+	refPattern = sync.OnceValue(func() *regexp.Regexp {
+		// A whole line of a snapshot is accepted too.
+		return regexp.MustCompile(`^(?:@?[eE]|ref=e)(\d+)$|^@e(\d+) [a-z]+(?: .*)?$`)
+	})
+	rolePattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)^([A-Za-z]+)\s+(?:near=)?(["'“‘].*)$`)
+	})
+)
+
+const targetForms = `a target is @e3, a CSS selector, text=…, label=…, placeholder=…, testid=…, xpath=… or 'button "Save"'`
+
+func (t Target) String() string { return snapshot.Quote(snapshot.Shorten(string(t), 200)) }
+
+// Validate refuses a target that no page could match.
+func (t Target) Validate() error {
+	_, err := t.parse()
+	return err
+}
+
+func (t Target) parse() (query, error) {
+	text := strings.TrimSpace(string(t))
+	invalid := func(why string) (query, error) {
+		return query{}, fault.New(fault.Usage, "the target %s %s", t, why).WithHint(targetForms)
+	}
+	switch {
+	case len(text) > longestTarget:
+		return query{}, fault.New(fault.TooLarge, "a target may have at most %d bytes, and this has %d", longestTarget, len(text))
+	case text == "":
+		return query{}, fault.New(fault.Usage, "the target is empty").WithHint("in PowerShell write e3 for @e3; " + targetForms)
+	case !utf8.ValidString(text):
+		return invalid("is not UTF-8")
+	}
+	if match := refPattern().FindStringSubmatch(text); match != nil {
+		number, err := strconv.Atoi(match[1] + match[2])
+		if err != nil || number == 0 {
+			return invalid("is not a ref that reins gives")
+		}
+		return query{Kind: "ref", ref: number}, nil
+	}
+	if strings.HasPrefix(text, "@") {
+		return invalid("is not a ref")
+	}
+	if kind, value, found := strings.Cut(text, "="); found {
+		switch kind = strings.ToLower(kind); kind {
+		case "css", "xpath", "text", "label", "placeholder", "testid":
+			parsed := query{Kind: kind, Text: strings.TrimSpace(value)}
+			if unquoted, ok := unquote(parsed.Text); ok && kind != "css" && kind != "xpath" {
+				parsed.Text, parsed.Exact = unquoted, true
+			}
+			if strings.TrimSpace(parsed.Text) == "" {
+				return invalid("has nothing after the =")
+			}
+			return parsed, nil
+		}
+	}
+	if match := rolePattern().FindStringSubmatch(text); match != nil {
+		name, ok := unquote(match[2])
+		if !ok {
+			return invalid("must end with the quote that closes the name")
+		}
+		return query{Kind: "role", Role: strings.ToLower(match[1]), Text: name}, nil
+	}
+	if name, ok := unquote(text); ok && strings.TrimSpace(name) != "" {
+		return query{Kind: "text", Text: name, Exact: true}, nil
+	}
+	if strings.HasPrefix(text, "//") || strings.HasPrefix(text, "(//") {
+		return query{Kind: "xpath", Text: text}, nil
+	}
+	return query{Kind: "css", Text: text}, nil
+}
+
+// unquote reads a JSON string, as snapshots print them, or text in the quotes that people type.
+func unquote(text string) (string, bool) {
+	var decoded string
+	if strings.HasPrefix(text, `"`) && json.Unmarshal([]byte(text), &decoded) == nil {
+		return decoded, true
+	}
+	for _, quotes := range [][2]string{{`"`, `"`}, {`'`, `'`}, {"“", "”"}, {"‘", "’"}} {
+		if inner, ok := strings.CutPrefix(text, quotes[0]); ok {
+			if inner, ok = strings.CutSuffix(inner, quotes[1]); ok {
+				return inner, true
+			}
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,118 @@
+package page
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+const (
+	mostTrouble    = 12
+	longestTrouble = 300
+)
+
+// troubleEntry is one line after "! ". A URL is kept apart, to be shortened against the page's own.
+type troubleEntry struct {
+	before, url, after string
+	count              int
+	// vital entries are kept even when the log is full.
+	vital bool
+}
+
+// troubleLog holds what went wrong in a tab since the last reply that reported trouble.
+type troubleLog struct {
+	entries []troubleEntry
+	dropped int
+}
+
+func quoteBriefly(text string) string { return snapshot.Quote(snapshot.Shorten(text, longestTrouble)) }
+
+func troubleOf(event engine.Event) (engine.Tab, troubleEntry) {
+	switch e := event.(type) {
+	case engine.Alerted:
+		return e.Tab, troubleEntry{before: "alert " + quoteBriefly(e.Message) + " (accepted)", vital: true}
+	case engine.ConsoleError:
+		return e.Tab, troubleEntry{before: "console " + quoteBriefly(e.Text)}
+	case engine.Exception:
+		entry := troubleEntry{before: "exception " + quoteBriefly(e.Text)}
+		if e.URL != "" {
+			entry.before, entry.url, entry.after = entry.before+" at ", snapshot.Address(e.URL), fmt.Sprint(":", e.Line)
+		}
+		return e.Tab, entry
+	case engine.RequestFailed:
+		// The browser asks for an icon by itself, which is no fault of the page.
+		if address, err := url.Parse(e.URL); err == nil && path.Base(address.Path) == "favicon.ico" {
+			return nil, troubleEntry{}
+		}
+		entry := troubleEntry{before: fmt.Sprintf("%d %s ", e.Status, snapshot.Address(e.Method)), url: snapshot.Address(e.URL)}
+		if e.Status == 0 {
+			entry.before, entry.after = "failed "+snapshot.Address(e.Method)+" ", " ("+e.Reason+")"
+		}
+		return e.Tab, entry
+	default:
+		return nil, troubleEntry{}
+	}
+}
+
+func (l *troubleLog) add(entry troubleEntry) {
+	at := slices.IndexFunc(l.entries, func(known troubleEntry) bool {
+		return known.before == entry.before && known.url == entry.url && known.after == entry.after
+	})
+	switch {
+	case at >= 0:
+		l.entries[at].count++
+	case len(l.entries) < mostTrouble || entry.vital && len(l.entries) < 2*mostTrouble:
+		entry.count = 1
+		l.entries = append(l.entries, entry)
+	default:
+		l.dropped++
+	}
+}
+
+// makeRoom keeps what happened between commands from crowding out an action's own trouble.
+func (l *troubleLog) makeRoom() {
+	for i := len(l.entries) - 1; i >= mostTrouble/4; i-- {
+		if !l.entries[i].vital {
+			l.dropped += l.entries[i].count
+			l.entries = slices.Delete(l.entries, i, i+1)
+		}
+	}
+}
+
+// drain empties the log into lines of at most room bytes together, or without limit for 0.
+func (l *troubleLog) drain(pageURL string, room int) []string {
+	var lines []string
+	used := 0
+	for _, entry := range l.entries {
+		line := entry.before + relativeTo(pageURL, entry.url) + entry.after
+		if entry.count > 1 {
+			line += fmt.Sprintf(" (%d times)", entry.count)
+		}
+		if used += len(line); room > 0 && used > room {
+			l.dropped += entry.count
+			continue
+		}
+		lines = append(lines, line)
+	}
+	if l.dropped > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", l.dropped))
+	}
+	*l = troubleLog{}
+	return lines
+}
+
+// relativeTo drops the origin of an address that shares it with the page.
+func relativeTo(pageURL, address string) string {
+	const longest = 160
+	if own, err := url.Parse(pageURL); err == nil && own.Host != "" {
+		if rest, ok := strings.CutPrefix(address, own.Scheme+"://"+own.Host+"/"); ok {
+			address = "/" + rest
+		}
+	}
+	return snapshot.Shorten(address, longest)
+}

@@ -1,0 +1,248 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// field is an element that is ready for the keyboard.
+type field struct {
+	element
+	// Kind is the page script's word for how it is filled, or empty if it is no field.
+	Kind     string        `json:"kind"`
+	Node     snapshot.Node `json:"node"`
+	Secret   bool          `json:"secret"`
+	Checked  bool          `json:"checked"`
+	Combobox bool          `json:"combobox"`
+	Mixed    bool          `json:"mixed"`
+}
+
+// prepare waits for a field to be within reach, in its own document and through the frames around it.
+func (p *Page) prepare(ctx context.Context, target element, writes bool) (field, error) {
+	ready, err := ask[field](ctx, target, "prepareField", args{"writes": writes})
+	ready.element = target.in(ready.Node)
+	for inner := target.document; err == nil && inner.Parent() != nil; inner = inner.Parent() {
+		_, err = call[any](ctx, inner.Parent(), "reachFrame", args{"frame": inner.Frame()})
+	}
+	return ready, about(err, target.node)
+}
+
+// focus arms the page for keys to an element, and gives it the focus. selecting is all, end or empty.
+func (a *action) focus(ctx context.Context, target element, selecting string) (empty bool, err error) {
+	if err := a.arm(ctx, gesture{kind: "keys", target: target, edits: true}); err != nil {
+		return false, err
+	}
+	focused, err := ask[struct {
+		Empty bool `json:"empty"`
+	}](ctx, target, "focusOn", args{"select": selecting})
+	return focused.Empty, err
+}
+
+// Focus gives an element the keyboard.
+func (p *Page) Focus(ctx context.Context, target Target) (Acted, error) {
+	return p.act(ctx, func(a *action) error {
+		return a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
+			ready, err := a.prepare(ctx, found, false)
+			if err == nil {
+				_, err = a.focus(ctx, ready.element, "")
+			}
+			if err == nil {
+				a.did("focused", ready.element)
+			}
+			return err
+		})
+	})
+}
+
+// mostTyped bounds text that is sent key by key.
+const mostTyped = 10_000
+
+func checkTyped(text string) error {
+	if count := utf8.RuneCountInString(text); count > mostTyped {
+		return fault.New(fault.TooLarge, "at most %d characters can be typed, and the text has %d", mostTyped, count).WithHint("`fill` takes long text at once")
+	}
+	if text == "" {
+		return fault.New(fault.Usage, "there is no text to type").WithHint("to empty a field use `fill TARGET ''`")
+	}
+	return nil
+}
+
+// Type adds text to an element key by key. After the first key it follows the focus, as a person's typing does.
+func (p *Page) Type(ctx context.Context, target Target, text string, delay time.Duration) (Acted, error) {
+	if err := checkTyped(text); err != nil {
+		return Acted{}, err
+	}
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	first, size := utf8.DecodeRuneInString(text)
+	return p.act(ctx, func(a *action) error {
+		var ready field
+		err := a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) (err error) {
+			if ready, err = a.prepare(ctx, found, true); err != nil {
+				return err
+			}
+			if _, err := a.focus(ctx, ready.element, "end"); err != nil {
+				return err
+			}
+			return a.arrived(ctx, ready.element, a.typeRune(ctx, first))
+		})
+		if err == nil {
+			err = a.typeText(ctx, text[size:], delay)
+		}
+		if err == nil {
+			a.did("typed into", ready.element)
+		}
+		return err
+	})
+}
+
+func (a *action) typeRune(ctx context.Context, r rune) error {
+	// A key event cannot carry a character that takes two UTF-16 units, or one that only joins others.
+	if r > 0xffff || r == '\u200d' || r == '\ufe0f' {
+		return a.tab.InsertText(ctx, string(r))
+	}
+	return a.tab.Keys(ctx, characterKey(r).stroke(a.tab.modifiers)...)
+}
+
+func (a *action) typeText(ctx context.Context, text string, delay time.Duration) error {
+	for at, r := range text {
+		if state, _ := a.tab.State(); state.Navigating && !state.Committed {
+			return fault.New(fault.Navigation, "the page was left with %d characters still to type", utf8.RuneCountInString(text[at:])).
+				WithHint("a line break is the Enter key, which may send a form")
+		}
+		limited, cancel := a.bounded(ctx)
+		err := a.typeRune(limited, r)
+		cancel()
+		if err == nil && delay > 0 {
+			err = sleep(ctx, delay)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Press presses a key or a chord, on the target if one is given and else wherever the focus is.
+func (p *Page) Press(ctx context.Context, chord string, target Target) (Acted, error) {
+	events, err := parseChord(chord, p.tab.modifiers)
+	if err != nil {
+		return Acted{}, err
+	}
+	verb := "pressed " + snapshot.Printable(chord)
+	return p.act(ctx, func(a *action) error {
+		if target == "" {
+			return a.keyboard(ctx, verb, func(ctx context.Context) error { return a.pressKeys(ctx, events) })
+		}
+		return a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
+			ready, err := a.prepare(ctx, found, false)
+			if err == nil {
+				_, err = a.focus(ctx, ready.element, "")
+			}
+			if err == nil {
+				err = a.arrived(ctx, ready.element, a.pressKeys(ctx, events))
+			}
+			if err == nil {
+				a.did(verb+" on", ready.element)
+			}
+			return err
+		})
+	})
+}
+
+func (a *action) pressKeys(ctx context.Context, events []engine.KeyEvent) error {
+	for _, event := range events {
+		if event.KeyCode >= namedKey("Space").keyCode && event.KeyCode <= namedKey("ArrowDown").keyCode {
+			a.frames, a.diff.Revealed = 2, true
+		}
+	}
+	return a.tab.Keys(ctx, events...)
+}
+
+func (a *action) pressChord(ctx context.Context, chord string) error {
+	events, err := parseChord(chord, 0)
+	if err != nil {
+		return err
+	}
+	return a.tab.Keys(ctx, events...)
+}
+
+// keyboard sends keys to wherever the focus is, and says where that was.
+func (a *action) keyboard(ctx context.Context, verb string, deliver func(context.Context) error) error {
+	var holder *element
+	err := a.send(ctx, true, func(ctx context.Context) error {
+		nodes, err := inEach(ctx, a.armed, func(ctx context.Context, document engine.Document) (*snapshot.Node, error) {
+			return call[*snapshot.Node](ctx, document, "focusedControl", nil)
+		})
+		if err != nil {
+			return a.Explain(err)
+		}
+		for i, node := range nodes {
+			if node != nil && node.Role != "iframe" {
+				holder = new(element{document: a.armed[i]}.in(*node))
+			}
+		}
+		return deliver(ctx)
+	})
+	switch {
+	case err != nil:
+	case holder != nil:
+		a.did(verb+" on", *holder)
+	default:
+		a.done = append(a.done, verb+" on the page")
+	}
+	return err
+}
+
+// KeyboardType types wherever the focus is.
+func (p *Page) KeyboardType(ctx context.Context, text string) (Acted, error) {
+	if err := checkTyped(text); err != nil {
+		return Acted{}, err
+	}
+	return p.act(ctx, func(a *action) error {
+		verb := fmt.Sprintf("typed %d characters", utf8.RuneCountInString(text))
+		return a.keyboard(ctx, verb, func(context.Context) error {
+			if err := a.typeText(ctx, text, 0); err != nil {
+				return a.Explain(err)
+			}
+			return nil
+		})
+	})
+}
+
+// KeyboardInsert puts text where the focus is, without key events.
+func (p *Page) KeyboardInsert(ctx context.Context, text string) (Acted, error) {
+	return p.act(ctx, func(a *action) error {
+		if err := a.keyboard(ctx, "inserted text", func(ctx context.Context) error { return a.tab.InsertText(ctx, text) }); err != nil {
+			return err
+		}
+		if strings.HasSuffix(a.done[0], " on the page") {
+			a.done = nil
+			return fault.New(fault.Rejected, "nothing has the focus, so the text went nowhere").WithHint("`focus TARGET` first")
+		}
+		return nil
+	})
+}
+
+// KeyboardHold puts a key down or lets it up. A held modifier applies to later keys and clicks.
+func (p *Page) KeyboardHold(ctx context.Context, name string, down bool) (Acted, error) {
+	held, err := parseKey(name)
+	if err != nil {
+		return Acted{}, err
+	}
+	return p.act(ctx, func(a *action) error {
+		verb := map[bool]string{true: "holding ", false: "released "}[down] + snapshot.Printable(name)
+		return a.keyboard(ctx, verb, func(ctx context.Context) error {
+			if a.tab.modifiers &^= held.modifier; down {
+				a.tab.modifiers |= held.modifier
+			}
+			return a.tab.Keys(ctx, held.event(down, a.tab.modifiers))
+		})
+	})
+}

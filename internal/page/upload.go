@@ -1,0 +1,104 @@
+package page
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// Upload gives files to a file input, or to the chooser that a click on the target opens.
+func (p *Page) Upload(ctx context.Context, target Target, paths []string) (Acted, error) {
+	uploader, ok := p.tab.Tab.(engine.Uploader)
+	if !ok {
+		return Acted{}, fault.New(fault.Unsupported, "this browser cannot upload local files")
+	}
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		names[i] = filepath.Base(path)
+	}
+	return p.act(ctx, func(a *action) error {
+		a.chooserExpected = true
+		var ready field
+		err := a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) (err error) {
+			if ready, err = a.prepare(ctx, found, false); err != nil || ready.Kind != "file" {
+				ready.element = found
+				return err
+			}
+			if _, err := ask[any](ctx, ready.element, "vetFiles", args{"count": len(paths)}); err != nil {
+				return err
+			}
+			if err := a.arm(ctx, gesture{target: ready.element, edits: true}); err != nil {
+				return err
+			}
+			return uploader.SetFiles(ctx, ready.document, "fileInput", args{"record": ready.node.Record}, paths)
+		})
+		if err == nil && ready.Kind != "file" {
+			err = a.uploadByChooser(ctx, uploader, ready.element, paths)
+		}
+		if err == nil {
+			a.done = append(a.done, "uploaded "+snapshot.Shorten(snapshot.QuoteAll(names, ", "), 500)+" to "+a.name(ready.node))
+		}
+		return err
+	})
+}
+
+func (a *action) uploadByChooser(ctx context.Context, uploader engine.Uploader, button element, paths []string) error {
+	if err := uploader.CatchChoosers(ctx, true); err != nil {
+		return err
+	}
+	defer func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerGrace)
+		defer cancel()
+		_ = uploader.CatchChoosers(ctx, false)
+	}()
+	if err := a.clickOn(ctx, button); err != nil {
+		return err
+	}
+	var chooser *engine.ChooserOpened
+	opened, err := a.awaitEvent(ctx, min(a.options.Timeout, a.options.Settle), func() bool {
+		chooser = a.tab.chooser
+		return chooser != nil
+	})
+	switch {
+	case err != nil:
+		return err
+	case !opened:
+		return rejected(button, "was clicked, but opened no file chooser", "name the file input, or the button that asks for a file")
+	case len(paths) > 1 && !chooser.Multiple:
+		return rejected(button, "takes only one file", "upload them one at a time")
+	}
+	ctx, cancel := a.bounded(ctx)
+	defer cancel()
+	return chooser.Choose(ctx, paths)
+}
+
+// awaitEvent waits until happened, which runs under the browser's lock, is true.
+func (p *Page) awaitEvent(ctx context.Context, limit time.Duration, happened func() bool) (bool, error) {
+	timeout := time.After(limit)
+	for {
+		p.browser.mu.Lock()
+		done, event := happened(), p.browser.changed
+		p.browser.mu.Unlock()
+		state, changed := p.tab.State()
+		switch {
+		case done:
+			return true, nil
+		case state.Lost != nil:
+			return false, state.Lost
+		case state.Dialog != nil:
+			return false, engine.ErrDialog
+		}
+		select {
+		case <-event:
+		case <-changed:
+		case <-timeout:
+			return false, nil
+		case <-ctx.Done():
+			return false, ctx.Err()
+		}
+	}
+}

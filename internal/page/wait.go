@@ -1,0 +1,164 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// Waited is what a wait ended on.
+type Waited struct {
+	Found string `json:"found"`
+}
+
+// Text is the one line of a wait's reply.
+func (w Waited) Text() string { return w.Found }
+
+func (p *Page) notYet(format string, values ...any) error {
+	return &refusal{
+		Code: fault.Timeout, Reason: fmt.Sprintf(format, values...) + " after " + p.options.Timeout.String(),
+		Hint: "`snapshot` shows the page as it is; --timeout waits longer",
+	}
+}
+
+// Sleep waits for a fixed time, unless the page is lost or a dialog opens first.
+func (p *Page) Sleep(ctx context.Context, duration time.Duration) (Waited, error) {
+	_, err := p.awaitEvent(ctx, duration, func() bool { return false })
+	return Waited{"waited " + duration.String()}, err
+}
+
+// WaitFor waits until some match of a target is visible, or with gone until none is.
+func (p *Page) WaitFor(ctx context.Context, target Target, gone bool) (Waited, error) {
+	var result Waited
+	err := p.retry(ctx, func(ctx context.Context) error {
+		found, err := p.search(ctx, target, looking{seen: true})
+		visible := err == nil && len(found.elements) > 0 && !found.hidden
+		if visible {
+			visible, err = p.isVisible(ctx, found.elements[0])
+		}
+		if _, stale := refused(err, fault.Stale); stale && (gone || !target.isRef()) {
+			visible, err = !target.isRef() && gone, nil
+		}
+		switch {
+		case err != nil:
+			return err
+		case gone && visible:
+			return p.notYet("%s is still visible", target)
+		case gone:
+			result.Found = "gone " + target.String()
+		case !visible:
+			return p.notYet("%s is not visible", target)
+		default:
+			result.Found = "visible " + p.name(found.elements[0].node)
+		}
+		return nil
+	})
+	return result, err
+}
+
+// TextTarget matches the elements that hold a text. Quotes around it are part of the text.
+func TextTarget(text string) Target {
+	if _, quoted := unquote(strings.TrimSpace(text)); quoted {
+		text = "\u200b" + text // The page script drops this space, which keeps the parser from unquoting.
+	}
+	return Target("text=" + text)
+}
+
+// URLMatcher reads a pattern: re: and a regular expression, a glob with *, or else a part of the address.
+func URLMatcher(pattern string) (func(url string) bool, error) {
+	expression, isRegexp := strings.CutPrefix(pattern, "re:")
+	if !isRegexp && !strings.Contains(pattern, "*") {
+		return func(url string) bool { return strings.Contains(url, pattern) }, nil
+	}
+	if !isRegexp {
+		// A glob may leave out the origin, and the query or fragment at the end.
+		glob := strings.NewReplacer(`\*\*`, ".*", `\*`, "[^/]*").Replace(regexp.QuoteMeta(pattern))
+		if strings.HasPrefix(pattern, "*") {
+			glob = ".*" + glob
+		}
+		expression = `^(?:[a-z]+://(?:[^/]*)??)?` + glob + `(?:[?#].*)?$`
+	}
+	compiled, err := regexp.Compile(expression)
+	if err != nil {
+		return nil, fault.New(fault.Usage, "the pattern %s is not valid: %s", quoteBriefly(pattern), err).WithHint("a pattern is a part of the address, a glob such as **/orders/*, or re:EXPRESSION")
+	}
+	return compiled.MatchString, nil
+}
+
+// WaitForURL waits until the address matches, and its page has been parsed.
+func (p *Page) WaitForURL(ctx context.Context, pattern string) (Waited, error) {
+	matches, err := URLMatcher(pattern)
+	if err != nil {
+		return Waited{}, err
+	}
+	return p.waitForState(ctx, func(_ context.Context, state engine.TabState) (string, error) {
+		if !matches(state.URL) || state.Committed {
+			return "", p.notYet("the address is %s, which does not match %s", snapshot.Address(state.URL), quoteBriefly(pattern))
+		}
+		return "at " + snapshot.Address(state.URL), nil
+	})
+}
+
+func (p *Page) waitForState(ctx context.Context, test func(context.Context, engine.TabState) (string, error)) (result Waited, err error) {
+	err = p.retry(ctx, func(ctx context.Context) error {
+		state, _ := p.tab.State()
+		if state.Lost != nil {
+			return state.Lost
+		}
+		if state.Dialog != nil {
+			return engine.ErrDialog
+		}
+		result.Found, err = test(ctx, state)
+		return err
+	})
+	return result, err
+}
+
+// LoadStates are what WaitForLoad accepts.
+var LoadStates = []string{"load", "domcontentloaded", "networkidle"}
+
+// WaitForLoad waits for one of LoadStates.
+func (p *Page) WaitForLoad(ctx context.Context, wanted string) (Waited, error) {
+	const idleAfter = 500 * time.Millisecond
+	idleSince := time.Now()
+	return p.waitForState(ctx, func(ctx context.Context, state engine.TabState) (string, error) {
+		if state.Navigating {
+			return "", p.notYet("the page is still arriving")
+		}
+		page, err := onTop[About](ctx, p, "about", nil)
+		if err == nil && wanted != "domcontentloaded" && page.ReadyState != "complete" {
+			err = p.notYet("the page is still loading")
+		}
+		if slices.ContainsFunc(state.Requests, func(request engine.Request) bool { return request.Type != "eventsource" }) {
+			idleSince = time.Now()
+		}
+		if err == nil && wanted == "networkidle" && time.Since(idleSince) < idleAfter {
+			err = p.notYet("the network is still busy")
+		}
+		return "reached " + wanted, err
+	})
+}
+
+// WaitForScript waits until an expression, or a function's result, is truthy. An exception
+// counts as "not yet", since what the script reads may not exist yet, but a syntax error does not.
+func (p *Page) WaitForScript(ctx context.Context, source string) (Waited, error) {
+	test := "(async value => Boolean(await (typeof value === 'function' ? value() : value)))((\n" + strings.TrimRight(source, "; \n") + "\n))"
+	return p.waitForState(ctx, func(ctx context.Context, _ engine.TabState) (string, error) {
+		value, err := p.Eval(ctx, test)
+		if thrown, ok := errors.AsType[*engine.ScriptError](err); ok && !strings.HasPrefix(thrown.Message, "SyntaxError") {
+			return "", p.notYet("the script still throws %s", quoteBriefly(thrown.Message))
+		}
+		if err == nil && string(value) != "true" {
+			err = p.notYet("the script is still false")
+		}
+		return "the script is true", err
+	})
+}
