@@ -120,6 +120,7 @@ func spawn(options Options) (*process, cdp.Transport, error) {
 	// Every process of the browser holds this pipe, so Wait returns when the last has gone.
 	p.command.Stderr = p.output
 	p.command.WaitDelay = time.Second
+	adoptOrphans()
 	transport, err := startWithPipe(p.command)
 	if err != nil {
 		return nil, nil, err
@@ -144,6 +145,7 @@ func (p *process) stop() {
 	p.stopping.Do(func() {
 		killGroup(p.command.Process)
 		<-p.exited
+		reapGroup(p.command.Process.Pid)
 		RemoveProfile(p.profile)
 	})
 }

@@ -1,0 +1,121 @@
+package catalog
+
+import (
+	"context"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/config"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/page"
+)
+
+func forms() command.Family {
+	return command.Family{Title: "Fill in", Commands: []*command.Command{fill, typeText, press, focus, check, uncheck, selectOption, upload}}
+}
+
+type fillArgs struct {
+	Target page.Target `json:"target" arg:"required" help:"the field"`
+	Value  string      `json:"value" arg:"required" stdin:"true" help:"its new content; an option for a list; true or false for a checkbox"`
+	More   []string    `json:"more" arg:"optional" help:"further pairs of target and value"`
+	Submit bool        `json:"submit" help:"then send the last field's form"`
+}
+
+func (a fillArgs) Validate() error {
+	if len(a.More)%2 != 0 {
+		return fault.New(fault.Usage, "%q has no value to go with it", a.More[len(a.More)-1]).WithHint("give pairs of target and value, and quote a value that has spaces")
+	}
+	return nil
+}
+
+var fill = command.Define(command.Spec{
+	Name:    "fill",
+	Summary: "Replace what one or more fields hold",
+	Details: "It handles text, dates, sliders, colours, lists, checkboxes, rich text and code editors, and fails unless each field still holds " +
+		"its value once the page has settled. A mask's reformatting is accepted and printed.",
+	Effect:   command.Input,
+	Examples: []string{`fill @e1 ada@example.com`, `fill label=Email ada@example.com label=Country Portugal label=Newsletter true --submit`, `fill @e5 --stdin`},
+}, func(ctx context.Context, env command.Env, args fillArgs) (page.Acted, error) {
+	entries := []page.Entry{{Target: args.Target, Value: args.Value}}
+	for i := 0; i < len(args.More); i += 2 {
+		entries = append(entries, page.Entry{Target: page.Target(args.More[i]), Value: args.More[i+1]})
+	}
+	return env.Page.Fill(ctx, entries, args.Submit)
+})
+
+type typeArgs struct {
+	Target page.Target      `json:"target" arg:"required" help:"the element to start in"`
+	Text   string           `json:"text" arg:"required" stdin:"true" help:"what to type"`
+	Delay  command.Duration `json:"delay" help:"a pause after each key"`
+}
+
+var typeText = command.Define(command.Spec{
+	Name:     "type",
+	Summary:  "Add text to a field, key by key",
+	Details:  "It follows the focus from box to box, and promises only that the keys arrived.",
+	Effect:   command.Input,
+	Examples: []string{`type @e2 4937`},
+}, func(ctx context.Context, env command.Env, args typeArgs) (page.Acted, error) {
+	delay, _ := config.ParseDuration(string(args.Delay)) // It is checked, or absent.
+	return env.Page.Type(ctx, args.Target, args.Text, delay)
+})
+
+type pressArgs struct {
+	Key    string      `json:"key" arg:"required" help:"a key such as Enter, or a chord such as Control+a"`
+	Target page.Target `json:"target" help:"focus this element first"`
+}
+
+var press = command.Define(command.Spec{
+	Name: "press", Aliases: []string{"key"}, Summary: "Press a key or a chord", Effect: command.Input,
+	Examples: []string{`press Enter`, `press Control+a`, `press ArrowDown --target @e4`},
+}, func(ctx context.Context, env command.Env, args pressArgs) (page.Acted, error) {
+	return env.Page.Press(ctx, args.Key, args.Target)
+})
+
+var focus = command.Define(command.Spec{
+	Name: "focus", Summary: "Give an element the keyboard", Effect: command.Input, Examples: []string{`focus @e1`},
+}, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
+	return env.Page.Focus(ctx, args.Target)
+})
+
+var check = command.Define(command.Spec{
+	Name: "check", Summary: "Tick a checkbox, radio button or switch", Effect: command.Input,
+	Examples: []string{`check @e4`, `check 'checkbox "Remember me"'`},
+}, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
+	return env.Page.SetChecked(ctx, args.Target, true)
+})
+
+var uncheck = command.Define(command.Spec{
+	Name: "uncheck", Summary: "Clear a checkbox or switch", Effect: command.Input, Examples: []string{`uncheck @e4`},
+}, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
+	return env.Page.SetChecked(ctx, args.Target, false)
+})
+
+type selectArgs struct {
+	Target  page.Target `json:"target" arg:"required" help:"the list"`
+	Options []string    `json:"options" arg:"required" help:"labels or values; a label beats a value"`
+}
+
+var selectOption = command.Define(command.Spec{
+	Name:     "select",
+	Summary:  "Choose from a list",
+	Details:  "An ARIA combobox, listbox or menu is opened, searched if need be, and its option clicked.",
+	Effect:   command.Input,
+	Examples: []string{`select @e6 Large`, `select label=Extras Olives Capers`},
+}, func(ctx context.Context, env command.Env, args selectArgs) (page.Acted, error) {
+	return env.Page.Select(ctx, args.Target, args.Options)
+})
+
+type uploadArgs struct {
+	Target page.Target        `json:"target" arg:"required" help:"a file input, or a button that opens the chooser"`
+	Files  []command.ReadPath `json:"files" arg:"required" help:"the files"`
+}
+
+var upload = command.Define(command.Spec{
+	Name: "upload", Summary: "Attach files", Effect: command.Upload, Examples: []string{`upload @e8 photo.png`},
+}, func(ctx context.Context, env command.Env, args uploadArgs) (page.Acted, error) {
+	paths := make([]string, len(args.Files))
+	for i, file := range args.Files {
+		paths[i] = string(file)
+	}
+	return env.Page.Upload(ctx, args.Target, paths)
+})

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reins/reins/internal/catalog"
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/daemon"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+const (
+	sessionsGroup = "Sessions"
+	toolsGroup    = "Tools"
+)
+
+// addLocalCommands adds the commands that run in the caller's process, not in a session.
+func (a *app) addLocalCommands(root *cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: toolsGroup, Title: toolsGroup})
+	a.addCloseAll(root)
+	attach(root, sessionsGroup, "session list", &cobra.Command{
+		Use: "session list", Short: "List the running sessions", Example: examples([]string{`session list`}), Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.printResult(sessionList{askAll[catalog.Status](cmd.Context(), a, "status")}, nil)
+		},
+	})
+	for _, tool := range []*cobra.Command{a.batchCommand(), a.doctorCommand(), a.demoCommand(), a.completionCommand()} {
+		attach(root, toolsGroup, tool.Name(), tool)
+	}
+}
+
+// askAll sends one command to every running session. One that ends meanwhile is left out.
+func askAll[R any](ctx context.Context, a *app, name string) []R {
+	answers := []R{}
+	for _, session := range daemon.Sessions() {
+		response := a.client(session).Do(ctx, command.Request{Command: name, JSON: true})
+		var answer R
+		if response.Error != nil {
+			fmt.Fprintf(a.Err, "note: session %s: %s\n", session, response.Error.Message)
+		} else if json.Unmarshal(response.Data, &answer) == nil {
+			answers = append(answers, answer)
+		}
+	}
+	return answers
+}
+
+func (a *app) addCloseAll(root *cobra.Command) {
+	cmd, _, _ := root.Find([]string{"close"}) // The catalog has it.
+	closeOne := cmd.RunE
+	all := cmd.Flags().Bool("all", false, "end every session")
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		if !*all || len(words) > 0 {
+			return closeOne(cmd, words)
+		}
+		closed := catalog.Closed{Closed: []string{}}
+		for _, each := range askAll[catalog.Closed](cmd.Context(), a, "close") {
+			closed.Closed = append(closed.Closed, each.Closed...)
+		}
+		return a.printResult(closed, nil)
+	}
+}
+
+type sessionList struct {
+	Sessions []catalog.Status `json:"sessions"`
+}
+
+func (l sessionList) Text() string {
+	if len(l.Sessions) == 0 {
+		return "no session is running"
+	}
+	lines := make([]string, len(l.Sessions))
+	for i, each := range l.Sessions {
+		lines[i] = each.Name
+		for _, tab := range each.Tabs.Tabs {
+			if tab.Current {
+				lines[i] += " " + snapshot.Address(tab.URL)
+			}
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+type completionScript struct {
+	Script string `json:"script"`
+}
+
+func (c completionScript) Text() string { return strings.TrimSuffix(c.Script, "\n") }
+
+func (a *app) completionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "completion SHELL", Short: "Print the completion script for bash, zsh, fish or powershell",
+		Example:   examples([]string{`completion bash`}),
+		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
+		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var script strings.Builder
+			var err error
+			switch root := cmd.Root(); args[0] {
+			case "bash":
+				err = root.GenBashCompletionV2(&script, true)
+			case "zsh":
+				err = root.GenZshCompletion(&script)
+			case "fish":
+				err = root.GenFishCompletion(&script, true)
+			default:
+				err = root.GenPowerShellCompletionWithDesc(&script)
+			}
+			return a.printResult(completionScript{script.String()}, err)
+		},
+	}
+}

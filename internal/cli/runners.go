@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/config"
+	"github.com/reins/reins/internal/daemon"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/launch"
+	"github.com/reins/reins/internal/session"
+)
+
+// client returns the runner for a session's daemon.
+func (a *app) client(name string) *daemon.Client {
+	given := a.settings.AtLaunch()
+	if explicit := given["executable-path"]; explicit != "" {
+		// One that does not exist is reported if a browser has to be started.
+		if path, err := launch.Find(explicit, false); err == nil {
+			given["executable-path"] = path
+		}
+	}
+	return &daemon.Client{
+		Session: name, Version: Version(), Catalog: a.catalog, Settings: given,
+		Plan: func(place daemon.Place) (daemon.Plan, error) { return a.plan(name, place) },
+	}
+}
+
+func (a *app) plan(name string, place daemon.Place) (daemon.Plan, error) {
+	settings, err := a.sessionConfig(name, place)
+	plan := daemon.Plan{Place: place, Session: settings, Idle: time.Hour, IdleOnceGone: settings.Launch.Headed}
+	if a.settings.Has("idle-timeout") {
+		plan.Idle, plan.IdleOnceGone = a.settings.Time("idle-timeout"), false
+	}
+	plan.Settings = a.settings.AtLaunch()
+	plan.Settings["headed"] = fmt.Sprint(settings.Launch.Headed)
+	plan.Settings["executable-path"] = settings.Launch.Executable
+	plan.Settings["idle-timeout"] = plan.Idle.String()
+	return plan, err
+}
+
+func (a *app) sessionConfig(name string, place daemon.Place) (session.Config, error) {
+	headed := a.settings.Switch("headed")
+	executable, err := launch.Find(a.settings.Text("executable-path"), headed)
+	// A short --timeout is meant for pages, and a cold browser on a busy machine needs some seconds.
+	const leastLaunchTimeout = 10 * time.Second
+	timeout := min(max(optionsOf(a.settings).Navigation, leastLaunchTimeout), 2*leastLaunchTimeout)
+	return session.Config{
+		Name: name, Version: Version(), Files: filepath.Join(config.CacheFolder(), "files", name),
+		Launch: launch.Options{Executable: executable, Headed: headed, Args: splitFlags(a.settings.Text("args")), Profile: place.Profile, Timeout: timeout},
+	}, err
+}
+
+// splitFlags cuts only before a dash, since a flag's own value may hold commas and spaces.
+func splitFlags(text string) []string {
+	marked := strings.NewReplacer(", --", "\x00--", ",--", "\x00--", " --", "\x00--", "\n--", "\x00--").Replace(text)
+	return strings.FieldsFunc(marked, func(r rune) bool { return r == 0 })
+}
+
+// withOwnSession runs work in a browser that lives in this process, and only as long as the work.
+func (a *app) withOwnSession(ctx context.Context, work func(command.Runner) error) error {
+	// No session's name begins with a dot. The lock lets a later run sweep up if this one is killed.
+	place := daemon.PlaceOf(fmt.Sprint(".own-", os.Getpid(), "-", time.Now().UnixNano()))
+	settings, err := a.sessionConfig(a.settings.Text("session"), place)
+	if err != nil {
+		return err
+	}
+	lock, err := place.Claim()
+	if lock == nil {
+		return fault.From(fmt.Errorf("cannot lock %s: %w", place.Lock, err))
+	}
+	defer place.Vacate(lock)
+	own, err := session.Start(ctx, settings, a.catalog)
+	if err != nil {
+		return err
+	}
+	defer own.Close()
+	return work(own)
+}

@@ -1,0 +1,121 @@
+package command
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/page"
+)
+
+// Param is one field of a command's arguments, read from its tags:
+//
+//	json:"name"          its name on the wire, and as a flag
+//	arg:"required"       positional, in the order of the fields; also arg:"optional"
+//	help:"…"             what it is
+//	short:"i"            a one-letter flag
+//	choices:"left,right" the values that it may have
+//	stdin:"true"         --stdin may give it instead
+//
+// A positional slice takes the rest of the line.
+type Param struct {
+	Name       string
+	Help       string
+	Short      string
+	Choices    []string
+	Positional bool
+	Required   bool
+	Stdin      bool
+	Type       reflect.Type
+
+	field int
+}
+
+type validator interface{ Validate() error }
+
+// Params lists the command's arguments.
+func (c *Command) Params() []Param {
+	params := make([]Param, c.arguments.NumField())
+	for i := range params {
+		field := c.arguments.Field(i)
+		params[i] = Param{
+			Name: field.Tag.Get("json"), Help: field.Tag.Get("help"), Short: field.Tag.Get("short"),
+			Positional: field.Tag.Get("arg") != "", Required: field.Tag.Get("arg") == "required",
+			Stdin: field.Tag.Get("stdin") != "", Type: field.Type, field: i,
+		}
+		if choices := field.Tag.Get("choices"); choices != "" {
+			params[i].Choices = strings.Split(choices, ",")
+		}
+	}
+	return params
+}
+
+// Repeats tells whether the parameter takes several values.
+func (p Param) Repeats() bool { return p.Type.Kind() == reflect.Slice }
+
+// Element is the type of one value.
+func (p Param) Element() reflect.Type {
+	if p.Repeats() || p.Type.Kind() == reflect.Pointer {
+		return p.Type.Elem()
+	}
+	return p.Type
+}
+
+// Label is how messages and help spell the parameter.
+func (p Param) Label() string {
+	if p.Positional {
+		return strings.ToUpper(p.Name)
+	}
+	return "--" + p.Name
+}
+
+// TakesTargets tells whether --in and --nth apply to the command.
+func (c *Command) TakesTargets() bool {
+	return slices.ContainsFunc(c.Params(), func(param Param) bool { return param.Element() == reflect.TypeFor[page.Target]() })
+}
+
+// Usage is the command's name and positional arguments.
+func (c *Command) Usage() string {
+	words := []string{c.Name}
+	for _, param := range c.Params() {
+		word := param.Label()
+		if param.Repeats() {
+			word += "..."
+		}
+		if !param.Required {
+			word = "[" + word + "]"
+		}
+		if param.Positional {
+			words = append(words, word)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func (p Param) check(value reflect.Value, given bool) error {
+	if p.Required && (!given || p.Repeats() && value.Len() == 0) {
+		return fault.New(fault.Usage, "%s is missing: %s", p.Label(), p.Help)
+	}
+	if !given {
+		return nil
+	}
+	if len(p.Choices) > 0 && !slices.Contains(p.Choices, value.String()) {
+		return fault.New(fault.Usage, "%s cannot be %q", p.Label(), value.String()).Suggesting(value.String(), p.Choices)
+	}
+	values := []reflect.Value{value}
+	if p.Repeats() {
+		values = values[:0]
+		for i := range value.Len() {
+			values = append(values, value.Index(i))
+		}
+	}
+	for _, each := range values {
+		if typed, ok := each.Interface().(validator); ok {
+			if err := typed.Validate(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+package command
+
+import (
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/reins/reins/internal/config"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/files"
+)
+
+// URL is an absolute address. Parse also takes a bare host and a local file.
+type URL string
+
+// ReadPath is the absolute path of a file that exists.
+type ReadPath string
+
+// WritePath is the absolute path of a file to write.
+type WritePath string
+
+// Duration is a time as people write it: 500 (milliseconds), 2s, 1m.
+type Duration string
+
+// Validate refuses an address that does not name a page.
+func (u URL) Validate() error {
+	const longest = 2 << 20
+	if len(u) > longest {
+		return fault.New(fault.TooLarge, "an address may have at most %d bytes", longest)
+	}
+	scheme, rest, _ := strings.Cut(string(u), ":")
+	switch strings.ToLower(scheme) {
+	case "data", "about", "file", "chrome", "blob", "view-source":
+		return nil
+	case "http", "https":
+		// Only the host is checked: Go is stricter about paths than any browser.
+		host, _, _ := strings.Cut(strings.NewReplacer("?", "/", "#", "/").Replace(strings.TrimPrefix(rest, "//")), "/")
+		if parsed, err := url.Parse("http://" + host); err == nil && parsed.Hostname() != "" {
+			if port, _ := strconv.Atoi(parsed.Port()); port <= 65535 {
+				return nil
+			}
+		}
+	}
+	return fault.New(fault.Usage, "%q is not an address that can be opened", u).WithHint("write it as https://example.com/path, localhost:3000 or ./page.html")
+}
+
+// Validate refuses a file that cannot be read.
+func (p ReadPath) Validate() error {
+	info, err := os.Stat(string(p))
+	if err == nil && !info.Mode().IsRegular() {
+		return fault.New(fault.Invalid, "%s is not a regular file", p).WithHint("name the files themselves")
+	}
+	if err == nil {
+		var file *os.File
+		if file, err = os.Open(string(p)); err == nil {
+			return file.Close()
+		}
+	}
+	return fault.New(fault.Invalid, "cannot read %s: %s", p, files.Cause(err)).WithHint("a relative path starts from the current folder")
+}
+
+// Validate refuses what is not a duration.
+func (d Duration) Validate() error {
+	_, err := config.ParseDuration(string(d))
+	return err
+}
+
+// Parse turns a word of a command line into the parameter's value on the wire. It resolves
+// paths against the caller's folder, which the daemon does not know.
+func (p Param) Parse(word, folder string) (any, error) {
+	switch p.Element() {
+	case reflect.TypeFor[URL]():
+		return ResolveURL(word, folder)
+	case reflect.TypeFor[ReadPath](), reflect.TypeFor[WritePath]():
+		if word == "" {
+			return nil, fault.New(fault.Usage, "%s is empty", p.Label())
+		}
+		return ResolvePath(word, folder), nil
+	}
+	var value any = word
+	var err error
+	switch p.Element().Kind() {
+	case reflect.Int:
+		value, err = strconv.Atoi(word)
+	case reflect.Float64:
+		if value, err = strconv.ParseFloat(word, 64); strings.ContainsAny(word, "nN") {
+			err = strconv.ErrSyntax
+		}
+	case reflect.Bool:
+		value, err = strconv.ParseBool(word)
+	default:
+		if lower := strings.ToLower(word); slices.Contains(p.Choices, lower) {
+			value = lower
+		}
+	}
+	if err != nil {
+		return nil, fault.New(fault.Usage, "%s must be a number, not %q", p.Label(), word).WithHint("%s", p.Help)
+	}
+	return value, nil
+}
+
+// ResolvePath makes a path absolute. A separator at its end, which asks for a folder, is kept.
+func ResolvePath(path, folder string) string {
+	resolved := filepath.Clean(path)
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		resolved = filepath.Join(home, path[2:])
+	} else if !filepath.IsAbs(path) {
+		resolved = filepath.Join(folder, path)
+	}
+	if os.IsPathSeparator(path[len(path)-1]) && len(resolved) > 1 {
+		resolved += string(filepath.Separator)
+	}
+	return resolved
+}
+
+// ResolveURL completes what people type for an address.
+func ResolveURL(typed, folder string) (URL, error) {
+	typed = strings.TrimSpace(typed)
+	if typed == "" {
+		return "", fault.New(fault.Usage, "the address is empty")
+	}
+	scheme, rest, hasColon := strings.Cut(typed, ":")
+	startsWithPort := rest != "" && rest[0] >= '0' && rest[0] <= '9'
+	if hasColon && !startsWithPort && len(scheme) > 1 && !strings.ContainsAny(scheme, "/.[?") {
+		return URL(typed), nil
+	}
+	if local, isLocal, err := localURL(typed, folder); isLocal {
+		return local, err
+	}
+	if strings.HasPrefix(typed, ":") {
+		typed = "localhost" + typed
+	}
+	host, _, _ := strings.Cut(typed, "/")
+	name, port, err := net.SplitHostPort(host)
+	if err != nil {
+		name = host
+	}
+	// Development servers seldom speak TLS, and public ones nearly always do.
+	local := !strings.Contains(name, ".") || net.ParseIP(name) != nil || slices.Contains([]string{".localhost", ".test", ".local"}, filepath.Ext(name))
+	if port != "443" && (local || port != "") {
+		return URL("http://" + typed), nil
+	}
+	return URL("https://" + typed), nil
+}
+
+func localURL(typed, folder string) (address URL, isLocal bool, err error) {
+	path, suffix := typed, ""
+	if at := strings.IndexAny(typed, "?#"); at > 0 && !exists(ResolvePath(typed, folder)) {
+		path, suffix = typed[:at], typed[at:]
+	}
+	resolved := ResolvePath(path, folder)
+	extension := strings.ToLower(filepath.Ext(path))
+	explicit := filepath.IsAbs(path) || strings.HasPrefix(path, ".") || strings.HasPrefix(path, "~/") ||
+		!strings.ContainsAny(path, "/:") && (extension == ".html" || extension == ".htm")
+	// A folder that happens to be called localhost or example.com is not what was meant.
+	if info, err := os.Stat(resolved); err == nil && (explicit || !info.IsDir()) {
+		slashed := "/" + strings.TrimPrefix(filepath.ToSlash(resolved), "/")
+		return URL((&url.URL{Scheme: "file", Path: slashed}).String() + suffix), true, nil
+	}
+	if explicit {
+		return "", true, fault.New(fault.Navigation, "there is no file %s", resolved).WithHint("for a page on a server give its host too, as in localhost:3000/login")
+	}
+	return "", false, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -1,0 +1,64 @@
+package command
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/page"
+)
+
+// MaxInput bounds the text that one command may carry.
+const MaxInput = 8 << 20
+
+// Request asks for one command.
+type Request struct {
+	Command string          `json:"command"`
+	Args    json.RawMessage `json:"args,omitempty"`
+	Options page.Options    `json:"options"`
+	// JSON asks for the response's Data in place of its Text.
+	JSON bool `json:"json,omitempty"`
+}
+
+// Response is a command's outcome.
+type Response struct {
+	Text   string          `json:"text,omitempty"`
+	Data   json.RawMessage `json:"data,omitempty"`
+	Notice string          `json:"notice,omitempty"`
+	Error  *fault.Error    `json:"error,omitempty"`
+}
+
+// Runner runs commands: a session in this process, or a client of a daemon.
+type Runner interface {
+	Do(ctx context.Context, request Request) Response
+}
+
+// Failure is the response for an error.
+func Failure(err error) Response { return Response{Error: fault.From(err)} }
+
+// Success is the response for a result, in the form that was asked for.
+func Success(result Result, asJSON bool) Response {
+	var response Response
+	if noticer, ok := result.(Noticer); ok {
+		response.Notice = noticer.Notice()
+	}
+	if !asJSON {
+		response.Text = result.Text()
+		return response
+	}
+	var err error
+	if response.Data, err = Marshal(result); err != nil {
+		return Failure(err)
+	}
+	return response
+}
+
+// Marshal is json.Marshal without the escapes for HTML, which make markup hard to read.
+func Marshal(value any) ([]byte, error) {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(encoded.Bytes(), []byte("\n")), err
+}

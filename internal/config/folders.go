@@ -1,0 +1,59 @@
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+func home() string {
+	folder := os.Getenv("REINS_HOME")
+	if folder == "" {
+		return ""
+	}
+	absolute, err := filepath.Abs(folder)
+	if err != nil {
+		return folder
+	}
+	return absolute
+}
+
+func userFolderIn(parent string) string {
+	return filepath.Join(parent, fmt.Sprint("reins-", os.Getuid()))
+}
+
+// RuntimeFolder holds the sockets and locks of running sessions.
+func RuntimeFolder() string {
+	if home := home(); home != "" {
+		return filepath.Join(home, "run")
+	}
+	// After su the variable may still name another user's folder.
+	if folder := os.Getenv("XDG_RUNTIME_DIR"); filepath.IsAbs(folder) && isOwnFolder(folder) {
+		return filepath.Join(folder, "reins")
+	}
+	return ScratchFolder()
+}
+
+// ScratchFolder holds temporary profiles, which are too large for a runtime folder in memory.
+func ScratchFolder() string {
+	if home := home(); home != "" {
+		return filepath.Join(home, "run")
+	}
+	return userFolderIn(os.TempDir())
+}
+
+// ShortFolder is for sockets whose proper path is longer than the system allows.
+func ShortFolder() string { return userFolderIn("/tmp") }
+
+// CacheFolder holds what outlives a session. A read-only home sends it to the scratch folder.
+func CacheFolder() string {
+	if home := home(); home != "" {
+		return home
+	}
+	if parent, err := os.UserCacheDir(); err == nil {
+		if folder := filepath.Join(parent, "reins"); os.MkdirAll(folder, 0o700) == nil && isWritable(folder) {
+			return folder
+		}
+	}
+	return ScratchFolder()
+}

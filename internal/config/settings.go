@@ -1,0 +1,188 @@
+// Package config resolves settings, from flags, the environment and files, and names the
+// folders in which reins keeps its state.
+package config
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/reins/reins/internal/fault"
+)
+
+// Kind is the type of a setting's value.
+type Kind int
+
+// The kinds. A value of Text may be anything.
+const (
+	Text Kind = iota
+	Switch
+	Time
+	Number
+)
+
+// Setting is something that a flag, a variable and a config file can all set.
+type Setting struct {
+	Name, Short string
+	Kind        Kind
+	// Value is what help calls the value.
+	Value   string
+	Default string
+	Help    string
+	// AtLaunch settings are fixed when a session starts.
+	AtLaunch bool
+	// Trusted settings can run a program, so a project's file may not have them.
+	Trusted bool
+}
+
+// All is every setting.
+var All = []Setting{
+	{Name: "session", Value: "NAME", Default: "default", Help: "the session, and so the browser, to use"},
+	{Name: "json", Kind: Switch, Help: "print one JSON object"},
+	{Name: "quiet", Short: "q", Kind: Switch, Help: "after an action, print only trouble"},
+	{Name: "timeout", Kind: Time, Value: "TIME", Help: "how long to wait for a target or a page (default 10s, and 30s for a navigation)"},
+	{Name: "settle", Kind: Time, Value: "TIME", Default: "3s", Help: "the longest wait for an action's other consequences"},
+	{Name: "budget", Kind: Number, Value: "BYTES", Default: "8000", Help: "the most to print"},
+	{Name: "headed", Kind: Switch, AtLaunch: true, Help: "show the browser's window"},
+	{Name: "executable-path", Value: "PATH", AtLaunch: true, Trusted: true, Help: "the browser to run"},
+	{Name: "args", Value: "FLAGS", AtLaunch: true, Trusted: true, Help: "more flags for the browser, separated by commas"},
+	{Name: "idle-timeout", Kind: Time, Value: "TIME", AtLaunch: true, Help: "end the session after this long without a command; 0 is never (default 1h if headless)"},
+}
+
+// Variable is the environment variable for the setting.
+func (s Setting) Variable() string {
+	return "REINS_" + strings.ToUpper(strings.ReplaceAll(s.Name, "-", "_"))
+}
+
+func find(name string) (Setting, bool) {
+	at := slices.IndexFunc(All, func(each Setting) bool { return each.Name == name })
+	if at < 0 {
+		return Setting{}, false
+	}
+	return All[at], true
+}
+
+// Values holds the settings that were given, each in one canonical spelling.
+type Values map[string]string
+
+// Set checks and stores a value. Place names where it was written, for the error.
+func (v Values) Set(setting Setting, text, place string) error {
+	canonical, err := setting.canonical(strings.TrimSpace(text))
+	if err != nil {
+		return fault.From(err).Prefixed(place + ": ")
+	}
+	v[setting.Name] = canonical
+	return nil
+}
+
+func (s Setting) canonical(text string) (string, error) {
+	switch s.Kind {
+	case Switch:
+		switch strings.ToLower(text) {
+		case "true", "1", "yes", "on":
+			return "true", nil
+		case "false", "0", "no", "off":
+			return "false", nil
+		}
+		return "", fault.New(fault.Usage, "%q is neither true nor false", text).WithHint("write true or false")
+	case Time:
+		duration, err := ParseDuration(text)
+		return duration.String(), err
+	case Number:
+		number, err := strconv.ParseUint(text, 10, 31)
+		if err != nil {
+			return "", fault.New(fault.Usage, "%q is not a whole number from 0 to 2147483647", text).WithHint("write it as %s", s.Default)
+		}
+		return strconv.FormatUint(number, 10), nil
+	}
+	if s.Name == "session" {
+		return text, ValidateSession(text)
+	}
+	return text, nil
+}
+
+// Has tells whether a setting was given.
+func (v Values) Has(name string) bool {
+	_, given := v[name]
+	return given
+}
+
+// Text returns a setting, or its default.
+func (v Values) Text(name string) string {
+	if value, given := v[name]; given {
+		return value
+	}
+	setting, _ := find(name)
+	return setting.Default
+}
+
+// Switch returns a setting of that kind.
+func (v Values) Switch(name string) bool { return v.Text(name) == "true" }
+
+// Time returns a setting of that kind.
+func (v Values) Time(name string) time.Duration {
+	duration, _ := time.ParseDuration(v.Text(name)) // Set has checked it.
+	return duration
+}
+
+// Number returns a setting of that kind.
+func (v Values) Number(name string) int {
+	number, _ := strconv.Atoi(v.Text(name)) // Set has checked it.
+	return number
+}
+
+// AtLaunch returns the given settings that are fixed when a session starts.
+func (v Values) AtLaunch() Values {
+	fixed := Values{}
+	for _, setting := range All {
+		if setting.AtLaunch && v.Has(setting.Name) {
+			fixed[setting.Name] = v[setting.Name]
+		}
+	}
+	return fixed
+}
+
+// Load reads the user's file, the project's and the environment, each beating the one before.
+func Load(folder string) (Values, error) {
+	values := Values{}
+	if err := errors.Join(values.readFile(userFile(), true), values.readFile(projectFile(folder), false)); err != nil {
+		return values, err
+	}
+	for _, setting := range All {
+		if text := os.Getenv(setting.Variable()); text != "" {
+			if err := values.Set(setting, text, setting.Variable()); err != nil {
+				return values, err
+			}
+		}
+	}
+	return values, nil
+}
+
+// ParseDuration reads 500 (milliseconds), 2s, 1.5m and the like, up to 1000 hours.
+func ParseDuration(text string) (time.Duration, error) {
+	spelled := strings.ToLower(strings.ReplaceAll(text, " ", ""))
+	if spelled != "" && strings.Trim(spelled, "0123456789.") == "" {
+		spelled += "ms"
+	}
+	duration, err := time.ParseDuration(spelled)
+	if err != nil || duration < 0 || duration > 1000*time.Hour {
+		return 0, fault.New(fault.Usage, "%q is not a time from 0 to 1000h", text).WithHint("write it as 500ms, 2s or 1m; a bare number is milliseconds")
+	}
+	return duration, nil
+}
+
+// ValidateSession refuses a name that could not be part of a file name everywhere.
+func ValidateSession(name string) error {
+	const (
+		longest = 64
+		allowed = "abcdefghijklmnopqrstuvwxyz0123456789_-."
+	)
+	if name == "" || len(name) > longest || strings.Trim(strings.ToLower(name), allowed) != "" || strings.ContainsAny(name[:1], ".-") {
+		return fault.New(fault.Usage, "%q is not a session name", name).
+			WithHint("use up to %d letters, digits, dots, dashes and underscores, not starting with a dot or dash", longest)
+	}
+	return nil
+}

@@ -1,0 +1,232 @@
+package daemon
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/config"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/session"
+)
+
+// Plan is what a new daemon reads from its standard input.
+type Plan struct {
+	Place   Place          `json:"place"`
+	Session session.Config `json:"session"`
+	// Settings are the launch settings in force, against which later callers' are checked.
+	Settings config.Values `json:"settings"`
+	// Idle is how long the session lives without a command. 0 is for ever.
+	Idle time.Duration `json:"idle"`
+	// IdleOnceGone applies Idle only after the browser has gone, since a person may be using its window.
+	IdleOnceGone bool `json:"idle_once_gone"`
+}
+
+// readiness is a new daemon's one line on its standard output.
+type readiness struct {
+	// Taken tells that another daemon has the session.
+	Taken bool         `json:"taken,omitempty"`
+	Error *fault.Error `json:"error,omitempty"`
+}
+
+// envelope is a request on the socket: one line of JSON, answered by one. Fields are only
+// ever added to it, so that status and close work across versions.
+type envelope struct {
+	Version  string          `json:"version"`
+	Settings config.Values   `json:"settings,omitempty"`
+	Request  command.Request `json:"request"`
+}
+
+// A request's text grows at most sixfold by JSON's escapes.
+const largestEnvelope = 6*command.MaxInput + 1<<20
+
+type server struct {
+	plan    Plan
+	catalog command.Catalog
+	session *session.Session
+
+	mu       sync.Mutex
+	running  int
+	lastUsed time.Time
+	// lingering connections stay open until the process ends, which tells a closing client that it has.
+	lingering []net.Conn
+}
+
+// Serve is the daemon's whole life. It reads its plan from in, and reports on ready once.
+func Serve(ctx context.Context, in io.Reader, ready io.WriteCloser, catalog command.Catalog) error {
+	report := func(state readiness) {
+		_ = json.NewEncoder(ready).Encode(state) // A client that has left needs no answer.
+		_ = ready.Close()
+	}
+	s := &server{catalog: catalog, lastUsed: time.Now()}
+	if err := json.NewDecoder(in).Decode(&s.plan); err != nil {
+		return fault.New(fault.Usage, "the daemon is started by other commands, not by hand").WithHint("`reins open URL` starts one")
+	}
+	place := s.plan.Place
+	lock, err := place.Claim()
+	if lock == nil {
+		report(readiness{Taken: err == nil, Error: placeError(place.Lock, err)})
+		return nil
+	}
+	listener, err := s.start(ctx)
+	if err != nil {
+		place.Vacate(lock)
+		report(readiness{Error: fault.From(err)})
+		return nil
+	}
+	report(readiness{})
+	var answering sync.WaitGroup
+	answering.Go(func() {
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			answering.Go(func() { s.answer(ctx, conn) })
+		}
+	})
+	go Sessions()
+	s.awaitEnd(ctx)
+	_ = listener.Close()
+	s.session.Close()
+	answering.Wait()
+	place.Vacate(lock)
+	return nil
+}
+
+func placeError(path string, err error) *fault.Error {
+	if err == nil {
+		return nil
+	}
+	if known := fault.From(err); known.Code == fault.Launch {
+		return known
+	}
+	return fault.New(fault.Launch, "cannot create %s: %s", path, files.Cause(err)).
+		WithHint("free some space, or point REINS_HOME at a writable folder; where sockets are forbidden, use `batch --no-daemon`")
+}
+
+func (s *server) start(ctx context.Context) (net.Listener, error) {
+	place := s.plan.Place
+	if log, err := os.OpenFile(place.Log, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err == nil {
+		_ = debug.SetCrashOutput(log, debug.CrashOptions{})
+		_ = log.Close()
+	}
+	var err error
+	if s.session, err = session.Start(ctx, s.plan.Session, s.catalog); err != nil {
+		return nil, err
+	}
+	_ = os.Remove(place.Socket)
+	listener, err := net.Listen("unix", place.Socket)
+	if err != nil {
+		s.session.Close()
+		return nil, placeError(place.Socket, err)
+	}
+	return listener, nil
+}
+
+// awaitEnd returns at a close, a signal or the idle timeout, or once nobody could reach the daemon any more.
+func (s *server) awaitEnd(ctx context.Context) {
+	const checkEvery = 5 * time.Second
+	for {
+		pause := checkEvery
+		s.mu.Lock()
+		left := s.plan.Idle - time.Since(s.lastUsed)
+		idle := s.plan.Idle > 0 && s.running == 0 && (!s.plan.IdleOnceGone || s.session.BrowserGone())
+		s.mu.Unlock()
+		if _, err := os.Stat(s.plan.Place.Socket); os.IsNotExist(err) || idle && left <= 0 {
+			return
+		}
+		if idle {
+			pause = min(pause, left)
+		} else if s.plan.Idle > 0 {
+			pause = min(pause, s.plan.Idle)
+		}
+		select {
+		case <-time.After(pause):
+		case <-s.session.Closed():
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (s *server) answer(ctx context.Context, conn net.Conn) {
+	const transferTimeout = 10 * time.Second
+	_ = conn.SetReadDeadline(time.Now().Add(transferTimeout))
+	line, err := bufio.NewReader(io.LimitReader(conn, largestEnvelope)).ReadBytes('\n')
+	var received envelope
+	if err != nil || json.Unmarshal(line, &received) != nil {
+		_ = conn.Close()
+		return
+	}
+	// A client that hangs up cancels its command.
+	_ = conn.SetReadDeadline(time.Time{})
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		_, _ = io.Copy(io.Discard, conn)
+		cancel()
+	}()
+	response := s.run(ctx, received)
+	_ = conn.SetWriteDeadline(time.Now().Add(transferTimeout))
+	_ = json.NewEncoder(conn).Encode(response)
+	select {
+	case <-s.session.Closed():
+		s.mu.Lock()
+		s.lingering = append(s.lingering, conn)
+		s.mu.Unlock()
+	default:
+		_ = conn.Close()
+	}
+}
+
+func (s *server) run(ctx context.Context, received envelope) command.Response {
+	if declared := s.catalog.Find(received.Request.Command); declared != nil && declared.WithoutSession != nil {
+		return s.session.Do(ctx, received.Request)
+	}
+	if err := s.admit(received); err != nil {
+		return command.Failure(err)
+	}
+	count := func(change int) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.running, s.lastUsed = s.running+change, time.Now()
+	}
+	count(1)
+	defer count(-1)
+	return s.session.Do(ctx, received.Request)
+}
+
+// admit refuses a caller who expects another version, or a browser started in another way.
+func (s *server) admit(received envelope) error {
+	own := s.plan.Session
+	restart := "reins close"
+	if own.Name != "default" {
+		restart += " --session " + own.Name
+	}
+	if received.Version != own.Version {
+		return fault.New(fault.Version, "session %s is run by reins %s, and this is reins %s", own.Name, own.Version, received.Version).
+			WithHint("end it with `%s`, which loses its pages, and run the command again", restart)
+	}
+	differs := func(setting config.Setting) bool {
+		return received.Settings.Has(setting.Name) && received.Settings[setting.Name] != s.plan.Settings[setting.Name]
+	}
+	if at := slices.IndexFunc(config.All, differs); at >= 0 {
+		name := config.All[at].Name
+		spell := func(values config.Values) string { return fmt.Sprintf("--%s=%q", name, values[name]) }
+		return fault.New(fault.Usage, "session %s was started with %s, not %s", own.Name, spell(s.plan.Settings), spell(received.Settings)).
+			WithHint("restart it with `%s` and then this command, or use another --session", restart)
+	}
+	return nil
+}

@@ -1,0 +1,173 @@
+// Package session is the one pipeline through which every front end runs commands.
+package session
+
+import (
+	"context"
+	"errors"
+	"os"
+	"sync"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/launch"
+	"github.com/reins/reins/internal/page"
+)
+
+// Config is all that a session needs from its caller's environment.
+type Config struct {
+	Name    string         `json:"name"`
+	Version string         `json:"version"`
+	Launch  launch.Options `json:"launch"`
+	// Files is the folder for downloads and pictures that are given no path.
+	Files string `json:"files"`
+}
+
+// Session is one browser and the commands that run in it.
+type Session struct {
+	config  Config
+	catalog command.Catalog
+	pages   *page.Browser
+	queue   queue
+	closed  chan struct{}
+	closing sync.Once
+
+	mu      sync.Mutex
+	browser *launch.Browser
+	// lossReported tells that a caller has been told that the browser is gone.
+	lossReported bool
+}
+
+// Start launches the session's browser.
+func Start(ctx context.Context, config Config, catalog command.Catalog) (*Session, error) {
+	s := &Session{config: config, catalog: catalog, pages: page.NewBrowser(config.Files), closed: make(chan struct{})}
+	return s, s.launch(ctx)
+}
+
+func (s *Session) launch(ctx context.Context) error {
+	browser, err := launch.Start(ctx, s.config.Launch, s.pages.Setup())
+	if err != nil {
+		return err
+	}
+	limited, cancel := context.WithTimeout(ctx, s.config.Launch.Timeout)
+	defer cancel()
+	if err := s.pages.Attach(limited, browser); err != nil {
+		browser.Close()
+		return fault.New(fault.Launch, "%s started, but could not open a tab: %s", s.config.Launch.Executable, err).WithHint("`reins doctor` examines the machine")
+	}
+	s.mu.Lock()
+	s.browser, s.lossReported = browser, false
+	s.mu.Unlock()
+	if s.isClosed() {
+		browser.Close()
+	}
+	return nil
+}
+
+// Do runs one command: decode, queue, run, explain.
+func (s *Session) Do(ctx context.Context, request command.Request) command.Response {
+	declared := s.catalog.Find(request.Command)
+	if declared == nil {
+		return command.Failure(fault.New(fault.Usage, "there is no command %q", request.Command).WithHint("see `reins --help`"))
+	}
+	call, err := declared.Decode(request.Args)
+	if err == nil {
+		err = page.ValidateBudget(request.Options.Budget)
+	}
+	if err != nil {
+		return command.Failure(err)
+	}
+	release := func() {}
+	defer func() { release() }()
+	takeTurn := func(ctx context.Context) error {
+		done, err := s.queue.take(ctx, declared.Name, request.Options.Timeout)
+		if err == nil {
+			release = done
+		}
+		return err
+	}
+	if !declared.Immediate {
+		if err := takeTurn(ctx); err != nil {
+			return command.Failure(err)
+		}
+	}
+	if declared.WithoutSession == nil {
+		err = s.requireBrowser(ctx, declared.Revives)
+	}
+	env := command.Env{Page: s.pages.Page(request.Options), Options: request.Options, Session: s, TakeTurn: takeTurn}
+	var result command.Result
+	if err == nil {
+		result, err = call(ctx, env)
+	}
+	if err != nil {
+		return command.Failure(s.explain(env.Page, err))
+	}
+	return command.Success(result, request.JSON)
+}
+
+// requireBrowser starts a new browser only for a caller who knows that the old one is lost.
+func (s *Session) requireBrowser(ctx context.Context, revives bool) error {
+	s.mu.Lock()
+	browser, reported := s.browser, s.lossReported
+	s.mu.Unlock()
+	if !s.BrowserGone() {
+		return nil
+	}
+	if !revives || !reported || s.isClosed() {
+		return engine.ErrBrowserGone
+	}
+	browser.Close()
+	return s.launch(ctx)
+}
+
+func (s *Session) explain(current *page.Page, err error) error {
+	if s.isClosed() {
+		return fault.New(fault.Connection, "the session was closed while the command ran").WithHint("`reins open URL` starts a new one")
+	}
+	// Whatever a call reported as the browser died, the death is the cause.
+	if s.BrowserGone() && !fault.Is(err, fault.Launch) && !errors.Is(err, context.Canceled) {
+		s.mu.Lock()
+		s.lossReported = true
+		s.mu.Unlock()
+		err = engine.ErrBrowserGone
+	}
+	return current.Explain(err)
+}
+
+func isDone(channel <-chan struct{}) bool {
+	select {
+	case <-channel:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s *Session) isClosed() bool { return isDone(s.closed) }
+
+func (s *Session) current() *launch.Browser {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.browser
+}
+
+// BrowserGone tells that the browser has crashed or was quit.
+func (s *Session) BrowserGone() bool { return isDone(s.current().Done()) }
+
+// Info describes the session.
+func (s *Session) Info() command.SessionInfo {
+	browser, options := s.current(), s.config.Launch
+	return command.SessionInfo{
+		Name: s.config.Name, Version: s.config.Version, PID: os.Getpid(), Browser: browser.Version(), BrowserPID: browser.PID(),
+		Executable: options.Executable, Profile: options.Profile, Headed: options.Headed, Files: s.config.Files, Busy: s.queue.running(),
+	}
+}
+
+// Close ends the browser and removes its profile. Commands that are running fail.
+func (s *Session) Close() {
+	s.closing.Do(func() { close(s.closed) })
+	s.current().Close()
+}
+
+// Closed is closed once Close has been called.
+func (s *Session) Closed() <-chan struct{} { return s.closed }
