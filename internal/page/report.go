@@ -29,6 +29,8 @@ type Acted struct {
 	Busy []string `json:"busy,omitempty"`
 
 	quiet bool
+	// selfEvident tells that Done itself names a change, so "no change" would be untrue.
+	selfEvident bool
 }
 
 // Text is the reply as the shell shows it.
@@ -45,7 +47,7 @@ func (r Acted) Text() string {
 		for _, download := range r.Downloads {
 			lines = append(lines, "+ "+download.line())
 		}
-		if len(lines) == len(r.Done) && r.Dialog == nil {
+		if len(lines) == len(r.Done) && r.Dialog == nil && !r.selfEvident {
 			lines = append(lines, "no change")
 		}
 	}
@@ -63,7 +65,7 @@ func (a *action) summary() Acted {
 	state, _ := a.tab.State()
 	result := Acted{
 		Done: append([]string{}, a.done...), URL: state.URL, Changes: []string{}, Trouble: []string{},
-		Dialog: state.Dialog, Busy: slices.Compact(a.busy[:min(len(a.busy), 4)]), quiet: a.options.Quiet,
+		Dialog: state.Dialog, Busy: slices.Compact(a.busy[:min(len(a.busy), 4)]), quiet: a.options.Quiet, selfEvident: len(a.diff.Announced) > 0,
 	}
 	a.browser.mu.Lock()
 	result.Trouble = append(result.Trouble, a.tab.trouble.drain(state.URL, a.options.Budget/3)...)

@@ -50,7 +50,7 @@ func (a *action) settle(ctx context.Context) error {
 		}
 		event := a.browser.nextEvent()
 		loading := a.loading(state, rest.Downloads)
-		if a.busy = append(rest.Busy, loading...); time.Now().After(capEnd) || len(a.busy) == 0 && !rest.Waited {
+		if a.busy = slices.Concat(rest.Busy, loading); time.Now().After(capEnd) || len(a.busy) == 0 && !rest.Waited {
 			a.settled = true
 			return nil
 		}

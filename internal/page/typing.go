@@ -14,7 +14,7 @@ import (
 
 // field is an element that is ready for the keyboard.
 type field struct {
-	element
+	element `json:"-"`
 	// Kind is the page script's word for how it is filled, or empty if it is no field.
 	Kind     string        `json:"kind"`
 	Node     snapshot.Node `json:"node"`
@@ -55,6 +55,7 @@ func (p *Page) Focus(ctx context.Context, target Target) (Acted, error) {
 			}
 			if err == nil {
 				a.did("focused", ready.element)
+				a.diff.Announced[ready.node.Key()] = ready.node.Text()
 			}
 			return err
 		})

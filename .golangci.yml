@@ -1,0 +1,46 @@
+version: "2"
+
+run:
+  build-tags: [apps]
+
+linters:
+  default: standard
+  enable: [copyloopvar, depguard, errorlint, gocritic, intrange, misspell, nolintlint, revive, unconvert, usestdlibvars, wastedassign]
+  settings:
+    errcheck:
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, (*hash/maphash.Hash).WriteString, (*hash/maphash.Hash).WriteByte]
+    # Imports point down the list of packages in docs/architecture.md.
+    depguard:
+      rules:
+        below-cli:
+          files: ["**/internal/**", "!**/internal/cli/**", "!$test"]
+          deny: [{pkg: github.com/reins/reins/internal/cli}, {pkg: github.com/reins/reins/internal/testkit}]
+        below-daemon:
+          files: ["**/internal/{session,catalog,command,page,snapshot,launch,engine,cdp,config,files,fault,demo}/**", "!$test"]
+          deny: [{pkg: github.com/reins/reins/internal/daemon}]
+        below-session:
+          files: ["**/internal/{catalog,command,page,snapshot,launch,engine,cdp,config,files,fault,demo}/**", "!$test"]
+          deny: [{pkg: github.com/reins/reins/internal/session}, {pkg: github.com/reins/reins/internal/catalog}]
+        below-command:
+          files: ["**/internal/{page,snapshot,launch,engine,cdp,config,files,fault,demo}/**", "!$test"]
+          deny: [{pkg: github.com/reins/reins/internal/command}]
+        below-page:
+          files: ["**/internal/{snapshot,launch,engine,cdp,config,files,fault,demo}/**", "!$test"]
+          deny: [{pkg: github.com/reins/reins/internal/page}, {pkg: github.com/reins/reins/internal/snapshot}]
+        below-launch:
+          files: ["**/internal/{engine,cdp,config,files,fault,demo}/**", "!$test"]
+          deny: [{pkg: github.com/reins/reins/internal/launch}]
+        below-engine:
+          files: ["**/internal/{cdp,config,files,fault,demo}/**", "!$test"]
+          deny: [{pkg: github.com/reins/reins/internal/engine}]
+        above-the-engine-seam:
+          files: ["**/internal/{cli,daemon,session,catalog,command,page,snapshot}/**", "!$test"]
+          deny: [{pkg: github.com/chromedp/cdproto}, {pkg: github.com/reins/reins/internal/engine/chromium}]
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/reins/reins]

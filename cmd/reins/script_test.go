@@ -1,0 +1,151 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"image"
+	_ "image/jpeg"
+	_ "image/png"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/reins/reins/internal/demo"
+	"github.com/reins/reins/internal/testkit"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"reins": main})
+}
+
+// TestScript runs testdata/script, whose README describes the commands.
+func TestScript(t *testing.T) {
+	runScripts(t, "*")
+}
+
+// The headless shell keeps a cross-site frame in the page's process, and full Chrome does not.
+func TestScriptWithFramesInTheirOwnProcesses(t *testing.T) {
+	runScripts(t, "frame-*", "REINS_ARGS=--site-per-process")
+}
+
+func runScripts(t *testing.T, pattern string, variables ...string) {
+	scripts, err := filepath.Glob(filepath.Join("../../testdata/script", pattern+".txtar"))
+	if err != nil || len(scripts) == 0 {
+		t.Fatalf("no scripts match %s: %v", pattern, err)
+	}
+	browser := testkit.Executable(t)
+	testscript.Run(t, testscript.Params{
+		Files:         scripts,
+		UpdateScripts: *update,
+		Setup: func(env *testscript.Env) error {
+			site, shop := testkit.NewSite(env.WorkDir), httptest.NewServer(demo.Handler())
+			env.Values["site"] = site
+			env.Vars = append(env.Vars, "BASE="+site.Base, "OTHER="+site.Other, "SHOP="+shop.URL,
+				"REINS_HOME="+filepath.Join(env.WorkDir, ".home"), "REINS_EXECUTABLE_PATH="+browser,
+				// So that a busy machine does not end the wait for a consequence early.
+				"REINS_SETTLE=20s")
+			env.Vars = append(env.Vars, variables...)
+			cleanUp := exec.CommandContext(context.Background(), "reins", "close", "--all")
+			cleanUp.Env = append([]string{}, env.Vars...)
+			env.Defer(func() {
+				_ = cleanUp.Run()
+				site.Close()
+				shop.Close()
+			})
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"ref": bindRef, "logged": logged, "under": under, "picture": picture, "exit": exitsWith,
+		},
+	})
+}
+
+func lastOutput(ts *testscript.TestScript) string {
+	return ts.ReadFile("stdout") + ts.ReadFile("stderr")
+}
+
+func whole(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?s)^(?:` + pattern + `)$`) }
+
+var refLine = regexp.MustCompile(`(?m)^[\s+~]*(@e\d+) (\S+)(?: (?:near=)?("(?:[^"\\]|\\.)*"))?`)
+
+func bindRef(ts *testscript.TestScript, _ bool, args []string) {
+	skip := 0
+	if len(args) == 4 {
+		skip, _ = strconv.Atoi(args[3])
+		skip--
+	}
+	for _, match := range refLine.FindAllStringSubmatch(lastOutput(ts), -1) {
+		var name string
+		_ = json.Unmarshal([]byte(match[3]), &name)
+		if whole(args[1]).MatchString(match[2]) && whole(args[2]).MatchString(name) {
+			if skip--; skip < 0 {
+				ts.Setenv(args[0], match[1])
+				return
+			}
+		}
+	}
+	ts.Fatalf("no such ref in the output")
+}
+
+func logged(ts *testscript.TestScript, negated bool, args []string) {
+	site, _ := ts.Value("site").(*testkit.Site)
+	count := func() (n int) {
+		for _, entry := range site.Log() {
+			if whole(args[0]).MatchString(entry) {
+				n++
+			}
+		}
+		return n
+	}
+	wanted := 1
+	if len(args) == 2 {
+		wanted, _ = strconv.Atoi(args[1])
+	}
+	if negated && count() > 0 || !negated && !testkit.Eventually(func() bool { return count() >= wanted }) || len(args) == 2 && count() != wanted {
+		ts.Fatalf("the page logged %q", site.Log())
+	}
+}
+
+func under(ts *testscript.TestScript, _ bool, args []string) {
+	if limit, _ := strconv.Atoi(args[0]); len(ts.ReadFile("stdout")) > limit {
+		ts.Fatalf("it printed %d bytes", len(ts.ReadFile("stdout")))
+	}
+}
+
+func picture(ts *testscript.TestScript, _ bool, args []string) {
+	file, err := os.Open(ts.MkAbs(args[0]))
+	ts.Check(err)
+	defer file.Close()
+	decoded, _, err := image.Decode(file)
+	ts.Check(err)
+	if size := fmt.Sprintf("%dx%d", decoded.Bounds().Dx(), decoded.Bounds().Dy()); !whole(args[1]).MatchString(size) {
+		ts.Fatalf("the picture is %s", size)
+	}
+	for _, probe := range args[2:] {
+		var x, y int
+		var want string
+		_, err := fmt.Sscanf(probe, "%d,%d=%s", &x, &y, &want)
+		ts.Check(err)
+		r, g, b, _ := decoded.At(x, y).RGBA()
+		if got := fmt.Sprintf("%02x%02x%02x", r>>8, g>>8, b>>8); got != want {
+			ts.Fatalf("the pixel at %d,%d is %s", x, y, got)
+		}
+	}
+}
+
+func exitsWith(ts *testscript.TestScript, _ bool, args []string) {
+	if err := ts.Exec(args[1], args[2:]...); err == nil || !strings.HasSuffix(err.Error(), "exit status "+args[0]) {
+		ts.Fatalf("it ended with %v", err)
+	}
+}
