@@ -16,7 +16,7 @@ import (
 )
 
 func looking() command.Family {
-	return command.Family{Title: "Look", Commands: []*command.Command{snapshotPage, find, screenshot, wait}}
+	return command.Family{Title: "Look", Commands: []*command.Command{snapshotPage, find, screenshot, layout, wait}}
 }
 
 type snapshotArgs struct {

@@ -56,6 +56,12 @@ type Noticer interface {
 	Notice() string
 }
 
+// Verdict is the Result of a check, which is worth printing even when the check has failed.
+type Verdict interface {
+	// Failure is nil if the check passed. Otherwise the response has both it and the result.
+	Failure() error
+}
+
 // Env is what a handler works with.
 type Env struct {
 	Page    *page.Page

@@ -37,11 +37,16 @@ type Runner interface {
 // Failure is the response for an error.
 func Failure(err error) Response { return Response{Error: fault.From(err)} }
 
-// Success is the response for a result, in the form that was asked for.
+// Success is the response for a result, in the form that was asked for. A Verdict may still fail.
 func Success(result Result, asJSON bool) Response {
 	var response Response
 	if noticer, ok := result.(Noticer); ok {
 		response.Notice = noticer.Notice()
+	}
+	if verdict, ok := result.(Verdict); ok {
+		if err := verdict.Failure(); err != nil {
+			response.Error = fault.From(err)
+		}
 	}
 	if !asJSON {
 		response.Text = result.Text()

@@ -10,6 +10,7 @@ import { frameIds } from './dom.js';
 import { bringIntoView, copySelection, fileInput, focusOn, focusedControl, paste, pickValue, prepareField, readBack, submitButton, vetFiles, vetText } from './fields.js';
 import { findLines } from './find.js';
 import { dragState, dropGesture, gestureOutcome, listenForInput } from './gesture.js';
+import { checkLayout } from './layout.js';
 import { forgetMemos } from './memo.js';
 import { findModal } from './modal.js';
 import { findTargets } from './query.js';
@@ -23,7 +24,7 @@ import { catchUp, watchPasswords, watchRoot } from './watch.js';
 
 /** @type {Record<string, (args: any) => unknown>} */
 const methods = {
-  aim, aimThrough, arm, capture, chooseNative, copySelection, cornersOf, dragState, dropGesture, findLines, findOption,
+  aim, aimThrough, arm, capture, checkLayout, chooseNative, copySelection, cornersOf, dragState, dropGesture, findLines, findOption,
   findTargets, finish, focusOn, focusedControl, gestureOutcome, isListOpen, pageMetrics, paste, pickValue, pointsThrough,
   prepareField, readBack, readElement, scrollPane, searchField, settle, showsChoice, stoppedFields, submitButton, vetFiles, vetText,
   about: () => ({ title: document.title, url: location.href, readyState: document.readyState }),

@@ -1,0 +1,209 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// Layout is what a person would see as broken on a page, at its present width.
+type Layout struct {
+	Width int `json:"width"`
+	// Findings are those that fit the budget, and at least one if there is any.
+	Findings []Finding `json:"findings"`
+	Total    int       `json:"total"`
+	// Unchecked names the parts of the page that were not looked at.
+	Unchecked []string `json:"unchecked,omitempty"`
+}
+
+// Finding is one broken thing.
+type Finding struct {
+	// Kind is sideways, overflow, clipped, overlap or image.
+	Kind    string  `json:"kind"`
+	Element Located `json:"element"`
+	// Pixels is how far the element passes Side, or else the width that goes with Height.
+	Pixels int    `json:"pixels"`
+	Height int    `json:"height,omitempty"`
+	Side   string `json:"side,omitempty"`
+	// Other is the container, or what the element overlaps.
+	Other *Located `json:"other,omitempty"`
+	// Cause is what holds the element open from inside.
+	Cause *Located `json:"cause,omitempty"`
+	// URL is the address of a broken image.
+	URL string `json:"url,omitempty"`
+	// Frame is the address of the inner frame that holds the element.
+	Frame string `json:"frame,omitempty"`
+	// Alike counts further elements of the same kind with the same flaw.
+	Alike int `json:"alike,omitempty"`
+}
+
+// Located is an element, named for a command and for a stylesheet.
+type Located struct {
+	Ref      string `json:"ref,omitempty"`
+	Role     string `json:"role"`
+	Name     string `json:"name,omitempty"`
+	Selector string `json:"selector"`
+}
+
+func (l Located) String() string {
+	node := snapshot.Node{Role: l.Role, Name: l.Name}
+	return strings.TrimSpace(l.Ref + " " + node.Label())
+}
+
+func (f Finding) String() string {
+	container := "the viewport"
+	if f.Other != nil {
+		container = snapshot.Quote(f.Other.Selector)
+	}
+	var flaw string
+	switch f.Kind {
+	case "sideways":
+		flaw = fmt.Sprintf("makes the page scroll sideways by %d px", f.Pixels)
+	case "overflow":
+		flaw = fmt.Sprintf("runs %d px past the %s edge of %s", f.Pixels, f.Side, container)
+	case "clipped":
+		flaw = fmt.Sprintf("is cut off by %d px at the %s edge of %s", f.Pixels, f.Side, container)
+	case "overlap":
+		flaw = fmt.Sprintf("overlaps %s by %dx%d px", f.Other, f.Pixels, f.Height)
+	default:
+		flaw = fmt.Sprintf("(%dx%d px) did not load from %s", f.Pixels, f.Height, snapshot.Address(f.URL))
+	}
+	text := fmt.Sprintf("%s: %s %s\n  at %s", f.Kind, f.Element, flaw, snapshot.Quote(f.Element.Selector))
+	if f.Frame != "" {
+		text += " in the frame " + snapshot.Address(f.Frame)
+	}
+	if f.Alike > 0 {
+		text += fmt.Sprintf(", and %d more like it", f.Alike)
+	}
+	if f.Cause != nil {
+		text += fmt.Sprintf("\n  widened by %s at %s", f.Cause, snapshot.Quote(f.Cause.Selector))
+	}
+	return text
+}
+
+// Text has a few lines for each finding, and then says what was left out.
+func (l Layout) Text() string {
+	var lines []string
+	for _, finding := range l.Findings {
+		lines = append(lines, finding.String())
+	}
+	if l.Total == 0 {
+		lines = append(lines, fmt.Sprintf("no layout problems at %d px", l.Width))
+	} else if left := l.Total - len(l.Findings); left > 0 {
+		lines = append(lines, fmt.Sprintf("(%d more not shown; mend these first, or raise --budget)", left))
+	}
+	if len(l.Unchecked) > 0 {
+		lines = append(lines, "(not checked: "+strings.Join(l.Unchecked, "; ")+")")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Failure is nil for a sound page.
+func (l Layout) Failure() error {
+	if l.Total == 0 {
+		return nil
+	}
+	noun := "problems"
+	if l.Total == 1 {
+		noun = "problem"
+	}
+	return fault.New(fault.Failed, "the layout has %d %s at %d px", l.Total, noun, l.Width).WithHint("`screenshot --target SELECTOR` shows an element")
+}
+
+// frameLayout is one document's findings, as the page script gives them.
+type frameLayout struct {
+	Findings []frameFinding `json:"findings"`
+	Total    int            `json:"total"`
+	Partial  bool           `json:"partial"`
+	URL      string         `json:"url"`
+	Width    int            `json:"width"`
+}
+
+type frameFinding struct {
+	Finding `json:",inline"`
+	Element *frameElement `json:"element"`
+	Other   *frameElement `json:"other"`
+	Cause   *frameElement `json:"cause"`
+}
+
+type frameElement struct {
+	Node     snapshot.Node `json:"node"`
+	Selector string        `json:"selector"`
+}
+
+// Layout checks the page and the frames that a person can see. Findings are not an error.
+func (p *Page) Layout(ctx context.Context) (Layout, error) {
+	patience := min(p.options.Settle, p.options.Timeout/2)
+	var documents []engine.Document
+	var frames []*frameLayout
+	err := p.retry(ctx, func(ctx context.Context) (err error) {
+		if documents, err = p.documents(ctx); err != nil {
+			return err
+		}
+		frames, err = inEachFor(ctx, patience, documents, func(ctx context.Context, document engine.Document) (*frameLayout, error) {
+			if frameFit(ctx, document) > 0 {
+				return &frameLayout{}, ctx.Err()
+			}
+			return call[*frameLayout](ctx, document, "checkLayout", args{"patienceMs": patience / time.Millisecond})
+		})
+		return err
+	})
+	if err != nil {
+		return Layout{}, err
+	}
+	return p.layoutOf(documents, frames), nil
+}
+
+func (p *Page) layoutOf(documents []engine.Document, frames []*frameLayout) Layout {
+	const closingLines = 160
+	layout := Layout{Width: frames[0].Width, Findings: []Finding{}}
+	room, silent, partial := p.options.Budget-closingLines, 0, false
+	for i, frame := range frames {
+		if frame == nil {
+			silent++
+			continue
+		}
+		layout.Total += frame.Total
+		partial = partial || frame.Partial
+		for _, found := range frame.Findings {
+			full := func() bool { return p.options.Budget > 0 && room < 0 && len(layout.Findings) > 0 }
+			if full() {
+				break
+			}
+			finding := found.Finding
+			finding.Element, finding.Other, finding.Cause = *p.locate(documents[i], found.Element), p.locate(documents[i], found.Other), p.locate(documents[i], found.Cause)
+			if i > 0 {
+				finding.Frame = snapshot.Address(frame.URL)
+			}
+			if room -= len(finding.String()) + 1; !full() {
+				layout.Findings = append(layout.Findings, finding)
+			}
+		}
+	}
+	if partial {
+		layout.Unchecked = append(layout.Unchecked, "the end of a very large page")
+	}
+	if silent > 0 {
+		layout.Unchecked = append(layout.Unchecked, fmt.Sprintf("%d of the frames, which did not answer", silent))
+	}
+	return layout
+}
+
+func (p *Page) locate(document engine.Document, found *frameElement) *Located {
+	const longestName, longestSelector = 60, 600
+	if found == nil {
+		return nil
+	}
+	node := found.Node
+	located := &Located{Role: node.Role, Name: snapshot.Shorten(node.Name, longestName), Selector: snapshot.Shorten(found.Selector, longestSelector)}
+	if node.Record != 0 {
+		node.Document = document.ID()
+		located.Ref = snapshot.Ref(p.refs().Assign(&node))
+	}
+	return located
+}
