@@ -37,12 +37,15 @@ function imageFlaws(marks) {
 function distinct(flaws) {
   /** @type {Map<string, {worst: Flaw, elements: Set<Element>}>} */
   const groups = new Map();
-  /** @type {Set<Element>} */
-  const tooWide = new Set();
+  // An element that is too wide is so in several ways, and the first says it best.
+  /** @type {Map<Element, string>} */
+  const tooWide = new Map();
   for (const flaw of flaws) {
     const { kind, element, other, side, url } = flaw;
-    if (kind === 'sideways') tooWide.add(element);
-    else if (side && side !== 'bottom' && tooWide.has(element)) continue;
+    if (side && side !== 'bottom') {
+      if ((tooWide.get(element) ?? kind) !== kind) continue;
+      tooWide.set(element, kind);
+    }
     const key = [kind, side, url, ...[element, element.parentElement, other].map((each) => each && tagAndClasses(each) + (each === element ? each.id : ''))].join();
     const group = groups.get(key) ?? { worst: flaw, elements: new Set() };
     if (flaw.pixels > group.worst.pixels + 0.5) group.worst = flaw;
