@@ -21,6 +21,7 @@ import (
 type Browser struct {
 	refs       refTable
 	lastAction int
+	emulation  engine.Emulation
 
 	mu        sync.Mutex
 	engine    engine.Browser
@@ -65,11 +66,17 @@ func (b *Browser) Setup() engine.Setup {
 	return engine.Setup{Script: script.Main(), Hook: script.Hook(), Listen: b.listen}
 }
 
-// Attach starts using an engine, with one blank tab. Tabs of an earlier engine are forgotten.
+// Attach starts using an engine, with one blank tab. Tabs of an earlier engine are forgotten,
+// and its emulation is carried over.
 func (b *Browser) Attach(ctx context.Context, running engine.Browser) error {
 	b.mu.Lock()
 	b.engine, b.tabs, b.visited = running, nil, nil
 	b.mu.Unlock()
+	if emulator, ok := running.(engine.Emulator); ok {
+		if err := emulator.Emulate(ctx, b.emulation); err != nil {
+			return err
+		}
+	}
 	opened, err := b.newTab(ctx)
 	if err == nil {
 		b.makeCurrent(opened)

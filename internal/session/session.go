@@ -27,13 +27,15 @@ type Config struct {
 type Session struct {
 	config  Config
 	catalog command.Catalog
+	// parent is the session whose browser a child session is a context in.
+	parent  *Session
 	pages   *page.Browser
 	queue   queue
 	closed  chan struct{}
 	closing sync.Once
 
 	mu      sync.Mutex
-	browser *launch.Browser
+	browser engine.Browser
 	// lossReported tells that a caller has been told that the browser is gone.
 	lossReported bool
 }
@@ -45,7 +47,7 @@ func Start(ctx context.Context, config Config, catalog command.Catalog) (*Sessio
 }
 
 func (s *Session) launch(ctx context.Context) error {
-	browser, err := launch.Start(ctx, s.config.Launch, s.pages.Setup())
+	browser, err := s.startBrowser(ctx)
 	if err != nil {
 		return err
 	}
@@ -145,7 +147,7 @@ func isDone(channel <-chan struct{}) bool {
 
 func (s *Session) isClosed() bool { return isDone(s.closed) }
 
-func (s *Session) current() *launch.Browser {
+func (s *Session) current() engine.Browser {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.browser
@@ -158,7 +160,7 @@ func (s *Session) BrowserGone() bool { return isDone(s.current().Done()) }
 func (s *Session) Info() command.SessionInfo {
 	browser, options := s.current(), s.config.Launch
 	return command.SessionInfo{
-		Name: s.config.Name, Version: s.config.Version, PID: os.Getpid(), Browser: browser.Version(), BrowserPID: browser.PID(),
+		Name: s.config.Name, Version: s.config.Version, PID: os.Getpid(), Browser: browser.Version(), BrowserPID: s.browserPID(),
 		Executable: options.Executable, Profile: options.Profile, Headed: options.Headed, Files: s.config.Files, Busy: s.queue.running(),
 	}
 }

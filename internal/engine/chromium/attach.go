@@ -1,8 +1,12 @@
 package chromium
 
 import (
+	"cmp"
+	"slices"
+
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -24,37 +28,76 @@ func autoAttach(session cdp.Session) cdp.Waiter {
 	})
 }
 
+// attachment is one target that reins is attached to.
+type attachment struct {
+	browser *Browser
+	session cdp.Session
+	id      target.ID
+	kind    targetKind
+	// tab is nil for a target that belongs to none.
+	tab *tab
+	// answered lists the latest requests that were given the password.
+	answered []fetch.RequestID
+}
+
+type targetKind int
+
+const (
+	tabTarget targetKind = iota
+	frameTarget
+	workerTarget
+	// serviceTarget is a service worker or a shared worker.
+	serviceTarget
+	scratchTarget
+)
+
 // attached is the one path by which tabs, popups, frames and workers get the session's
 // settings. The target is paused, and is resumed last.
-func (b *Browser) attached(parent *tab, e target.EventAttachedToTarget) {
-	session := cdp.Session{Conn: b.root.Conn, ID: string(e.SessionID)}
+func (c *connection) attached(parent *attachment, e target.EventAttachedToTarget) {
 	info := e.TargetInfo
-	switch {
-	case info.Type == "page" && parent == nil && info.Subtype == "":
-		opened := newTab(b, session, info)
-		b.tabs[info.TargetID], b.sessions[session.ID] = opened, opened
-		opened.setup = append(b.prepareDocuments(session), b.prepareTab(session)...)
-		b.options.Listen(engine.TabOpened{Tab: opened})
-		b.offshootBegan()
-	case info.Type == "iframe" && parent != nil:
-		b.sessions[session.ID] = parent
-		parent.addFrame(protocol.FrameID(info.TargetID), info.ParentFrameID)
-		b.prepareDocuments(session)
-	case info.Type == "worker" && parent != nil:
-		b.sessions[session.ID] = parent
-		prepareScripts(session)
+	session := cdp.Session{Conn: c.root.Conn, ID: string(e.SessionID)}
+	defer cdp.Send(session, runtime.RunIfWaitingForDebugger, none)
+	b := cmp.Or(c.contexts[info.BrowserContextID], c.contexts[""])
+	a := &attachment{browser: b, session: session, id: info.TargetID}
+	if parent != nil {
+		b, a.browser, a.tab = parent.browser, parent.browser, parent.tab
 	}
-	cdp.Send(session, runtime.RunIfWaitingForDebugger, none)
+	switch {
+	case info.Type == "page" && parent == nil && info.URL == scratchURL && info.OpenerID == "":
+		a.kind = scratchTarget
+	case info.Type == "page" && parent == nil && info.Subtype == "":
+		a.kind, a.tab = tabTarget, newTab(b, session, info)
+		b.tabs[info.TargetID] = a.tab
+		a.tab.setup = slices.Concat(b.prepareDocuments(session), prepareTab(session), a.emulate(nil))
+		b.options.Listen(engine.TabOpened{Tab: a.tab})
+		b.offshootBegan()
+	case info.Type == "iframe" && a.tab != nil:
+		a.kind = frameTarget
+		a.tab.addFrame(protocol.FrameID(info.TargetID), info.ParentFrameID)
+		b.prepareDocuments(session)
+		a.emulate(nil)
+	case info.Type == "worker" && parent != nil:
+		a.kind = workerTarget
+		prepareScripts(session)
+		a.emulate(nil)
+	case (info.Type == "service_worker" || info.Type == "shared_worker") && parent == nil:
+		a.kind = serviceTarget
+		watchNetwork(session)
+		a.emulate(nil)
+	default:
+		return
+	}
+	c.targets[session.ID] = a
+}
+
+func watchNetwork(session cdp.Session) cdp.Waiter {
+	return cdp.Send(session, network.Enable, network.EnableParams{
+		MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1)),
+	})
 }
 
 func prepareScripts(session cdp.Session) []cdp.Waiter {
-	return []cdp.Waiter{
-		cdp.Send(session, runtime.Enable, none),
-		cdp.Send(session, network.Enable, network.EnableParams{
-			MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1)),
-		}),
-		autoAttach(session),
-	}
+	return []cdp.Waiter{cdp.Send(session, runtime.Enable, none), watchNetwork(session), autoAttach(session)}
 }
 
 func (b *Browser) prepareDocuments(session cdp.Session) []cdp.Waiter {
@@ -72,35 +115,39 @@ func (b *Browser) prepareDocuments(session cdp.Session) []cdp.Waiter {
 	)
 }
 
-func (b *Browser) prepareTab(session cdp.Session) []cdp.Waiter {
-	calls := []cdp.Waiter{
+func prepareTab(session cdp.Session) []cdp.Waiter {
+	return []cdp.Waiter{
 		cdp.Send(session, inspector.Enable, none),
 		// Without it a tab behind a popup loses focus, and its timers are slowed.
 		cdp.Send(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}),
 	}
-	if !b.options.Headed {
-		calls = append(calls, cdp.Send(session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
-			Width: 1280, Height: 900, DeviceScaleFactor: 1, ScreenWidth: 1280, ScreenHeight: 900,
-		}))
-	}
-	return calls
 }
 
-func (b *Browser) detached(e target.EventDetachedFromTarget) {
+func (c *connection) detached(e target.EventDetachedFromTarget) {
 	id := string(e.SessionID)
-	owner := b.sessions[id]
-	delete(b.sessions, id)
-	if owner != nil && owner.session.ID == id {
-		delete(b.tabs, owner.id)
-		for child, itsTab := range b.sessions {
-			if itsTab == owner {
-				delete(b.sessions, child)
-			}
-		}
+	defer c.root.Conn.Detach(id)
+	gone := c.targets[id]
+	if gone == nil {
+		return
+	}
+	delete(c.targets, id)
+	if owner := gone.tab; gone.kind == tabTarget {
+		delete(gone.browser.tabs, owner.id)
+		c.forgetTargets(func(each *attachment) bool { return each.tab == owner })
 		owner.lose(engine.ErrTabClosed)
-		b.options.Listen(engine.TabClosed{Tab: owner})
+		gone.browser.options.Listen(engine.TabClosed{Tab: owner})
 	} else if owner != nil {
 		owner.forgetSession(id)
 	}
-	b.root.Conn.Detach(id)
+	gone.browser.renewRegion()
+}
+
+// forgetTargets also fails their calls, since Chrome does not announce the end of a target's children.
+func (c *connection) forgetTargets(matches func(*attachment) bool) {
+	for id, each := range c.targets {
+		if matches(each) {
+			delete(c.targets, id)
+			c.root.Conn.Detach(id)
+		}
+	}
 }

@@ -1,13 +1,12 @@
 // Package chromium implements the engine over the Chrome DevTools Protocol.
 //
-// One mutex, Browser.mu, guards the browser, its tabs and their frames. Event handlers
+// One mutex, connection.mu, guards the contexts, their tabs and their frames. Event handlers
 // run under it on the connection's goroutine, and may send calls but never wait for them.
 package chromium
 
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -28,15 +27,30 @@ type Options struct {
 	Downloads string
 }
 
-// Browser is a connected Chrome.
-type Browser struct {
+// connection is what the browser contexts of one Chrome share.
+type connection struct {
 	root    cdp.Session
-	options Options
 	version string
 
-	mu       sync.Mutex
-	tabs     map[target.ID]*tab
-	sessions map[string]*tab
+	mu sync.Mutex
+	// contexts holds the default context under the empty id.
+	contexts map[protocol.BrowserContextID]*Browser
+	targets  map[string]*attachment
+	// downloads tells whose each unfinished download is.
+	downloads map[string]*Browser
+}
+
+// Browser is one browser context of a connected Chrome.
+type Browser struct {
+	*connection
+	id      protocol.BrowserContextID
+	options Options
+	done    chan struct{}
+
+	tabs      map[target.ID]*tab
+	emulation engine.Emulation
+	// origins lists where tabs have been, the latest last.
+	origins []string
 	// lastOffshoot is when a tab or a download last began.
 	lastOffshoot time.Time
 }
@@ -46,20 +60,17 @@ var none protocol.Empty
 // Connect takes over a browser and attaches to each of its targets before that target runs.
 func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Browser, error) {
 	conn := cdp.New(transport)
-	b := &Browser{
-		root:     cdp.Session{Conn: conn},
-		options:  options,
-		tabs:     map[target.ID]*tab{},
-		sessions: map[string]*tab{},
+	c := &connection{
+		root:      cdp.Session{Conn: conn},
+		contexts:  map[protocol.BrowserContextID]*Browser{},
+		targets:   map[string]*attachment{},
+		downloads: map[string]*Browser{},
 	}
-	conn.Listen(b.handle)
-	go b.mourn()
+	b := c.addContext("", options)
+	conn.Listen(c.handle)
+	go c.mourn()
 	version := cdp.Send(b.root, browser.GetVersion, none)
-	err := cdp.WaitAll(ctx,
-		autoAttach(b.root),
-		cdp.Send(b.root, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
-			Behavior: "allowAndName", DownloadPath: options.Downloads, EventsEnabled: new(true),
-		}))
+	err := cdp.WaitAll(ctx, autoAttach(b.root), b.allowDownloads())
 	about, versionErr := version.Result(ctx)
 	if err = errors.Join(err, versionErr); err != nil {
 		conn.Close()
@@ -72,15 +83,29 @@ func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Br
 // Version is the product name and number.
 func (b *Browser) Version() string { return b.version }
 
-// Done is closed when the connection has ended.
-func (b *Browser) Done() <-chan struct{} { return b.root.Conn.Done() }
+// Done is closed when the connection has ended, or an isolated context was closed.
+func (b *Browser) Done() <-chan struct{} {
+	// The connection's own channel closes before any call fails, which callers rely on.
+	select {
+	case <-b.root.Conn.Done():
+		return b.root.Conn.Done()
+	default:
+		return b.done
+	}
+}
 
-// Close ends the connection.
-func (b *Browser) Close() { b.root.Conn.Close() }
+// Close ends the connection, or only an isolated context.
+func (b *Browser) Close() {
+	if b.id == "" {
+		b.root.Conn.Close()
+	} else {
+		b.dispose()
+	}
+}
 
 // NewTab opens a blank tab and waits until it is set up.
 func (b *Browser) NewTab(ctx context.Context) (engine.Tab, error) {
-	created, err := cdp.Call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank"})
+	created, err := cdp.Call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: b.id})
 	if err != nil {
 		return nil, translate(err)
 	}
@@ -94,33 +119,32 @@ func (b *Browser) NewTab(ctx context.Context) (engine.Tab, error) {
 	return opened, translate(cdp.WaitAll(ctx, opened.setup...))
 }
 
-func (b *Browser) mourn() {
-	<-b.Done()
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, lost := range b.tabs {
-		lost.lose(engine.ErrBrowserGone)
+func (c *connection) mourn() {
+	<-c.root.Conn.Done()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, each := range c.contexts {
+		each.end()
 	}
 }
 
-func (b *Browser) handle(event cdp.Event) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
+func (c *connection) handle(event cdp.Event) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	source := c.targets[event.Session]
 	switch event.Method {
 	case target.AttachedToTarget.Method:
-		on(event, func(e target.EventAttachedToTarget) { b.attached(b.sessions[event.Session], e) })
+		on(event, func(e target.EventAttachedToTarget) { c.attached(source, e) })
 	case target.DetachedFromTarget.Method:
-		on(event, b.detached)
+		on(event, c.detached)
 	case browser.DownloadWillBegin.Method:
-		on(event, func(e browser.EventDownloadWillBegin) {
-			b.options.Listen(engine.DownloadBegan{ID: e.GUID, Name: e.SuggestedFilename, URL: e.URL})
-			b.offshootBegan()
-		})
+		on(event, c.downloadBegan)
 	case browser.DownloadProgress.Method:
-		on(event, b.downloadProgressed)
+		on(event, c.downloadProgressed)
 	default:
-		if owner := b.sessions[event.Session]; owner != nil {
-			owner.handle(cdp.Session{Conn: b.root.Conn, ID: event.Session}, event)
+		if source != nil && !source.handleFetch(event) && source.tab != nil {
+			source.tab.handle(source.session, event)
+			source.noteOrigin(event)
 		}
 	}
 }
@@ -130,15 +154,6 @@ func on[E any](event cdp.Event, handle func(E)) {
 	var payload E
 	if cdp.Decode(event.Params, &payload) == nil {
 		handle(payload)
-	}
-}
-
-func (b *Browser) downloadProgressed(e browser.EventDownloadProgress) {
-	switch e.State {
-	case browser.DownloadProgressStateCompleted:
-		b.options.Listen(engine.DownloadEnded{ID: e.GUID, Path: filepath.Join(b.options.Downloads, e.GUID)})
-	case browser.DownloadProgressStateCanceled:
-		b.options.Listen(engine.DownloadEnded{ID: e.GUID})
 	}
 }
 

@@ -1,0 +1,115 @@
+package chromium
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/reins/reins/internal/cdp"
+	"github.com/reins/reins/internal/engine"
+)
+
+func (a *attachment) setHeaders() cdp.Waiter {
+	headers := network.Headers{}
+	for name, value := range a.browser.emulation.Headers[engine.AnyOrigin] {
+		headers[name] = value
+	}
+	return cdp.Send(a.session, network.SetExtraHTTPHeaders, network.SetExtraHTTPHeadersParams{Headers: headers})
+}
+
+// intercepted lists the patterns of the requests that have to be paused, since a pause costs a round trip.
+func intercepted(emulation engine.Emulation) (patterns []string) {
+	for origin := range emulation.Headers {
+		if origin != engine.AnyOrigin {
+			patterns = append(patterns, origin+"/*")
+		}
+	}
+	if emulation.Login != nil {
+		patterns = append(patterns, emulation.Login.Origin+"*")
+	}
+	slices.Sort(patterns)
+	return patterns
+}
+
+func sameInterception(a, b engine.Emulation) bool {
+	return (a.Login == nil) == (b.Login == nil) && slices.Equal(intercepted(a), intercepted(b))
+}
+
+func (a *attachment) intercept() cdp.Waiter {
+	params := fetch.EnableParams{HandleAuthRequests: new(a.browser.emulation.Login != nil)}
+	for _, pattern := range intercepted(a.browser.emulation) {
+		params.Patterns = append(params.Patterns, &fetch.RequestPattern{URLPattern: pattern})
+	}
+	if len(params.Patterns) == 0 {
+		return cdp.Send(a.session, fetch.Disable, none)
+	}
+	return cdp.Send(a.session, fetch.Enable, params)
+}
+
+// pausedRequest is the part of the Fetch events that is used.
+type pausedRequest struct {
+	ID      fetch.RequestID `json:"requestId"`
+	Request struct {
+		URL     string            `json:"url"`
+		Headers map[string]string `json:"headers"`
+	} `json:"request"`
+	Challenge struct {
+		Source string `json:"source"`
+		Origin string `json:"origin"`
+	} `json:"authChallenge"`
+}
+
+func (a *attachment) handleFetch(event cdp.Event) bool {
+	switch event.Method {
+	case fetch.RequestPaused.Method:
+		on(event, a.requestPaused)
+	case fetch.AuthRequired.Method:
+		on(event, a.challenged)
+	default:
+		return false
+	}
+	return true
+}
+
+// requestPaused adds an origin's own headers. Chrome drops them at a redirect and pauses
+// the next hop anew, so they cannot follow one to another origin.
+func (a *attachment) requestPaused(e pausedRequest) {
+	if a.kind == scratchTarget {
+		answerBlank(a.session, e.ID)
+		return
+	}
+	params := fetch.ContinueRequestParams{RequestID: e.ID}
+	if origin := engine.Origin(e.Request.URL); origin != "" && len(a.browser.emulation.Headers[origin]) > 0 {
+		params.Headers = mergeHeaders(e.Request.Headers, a.browser.emulation.Headers[origin])
+	}
+	cdp.Send(a.session, fetch.ContinueRequest, params)
+}
+
+func mergeHeaders(own, extra map[string]string) (merged []*fetch.HeaderEntry) {
+	for name, value := range extra {
+		maps.DeleteFunc(own, func(each, _ string) bool { return strings.EqualFold(each, name) })
+		merged = append(merged, &fetch.HeaderEntry{Name: name, Value: value})
+	}
+	for name, value := range own {
+		merged = append(merged, &fetch.HeaderEntry{Name: name, Value: value})
+	}
+	return merged
+}
+
+// mostChallenges bounds the memory of which requests have been given the password.
+const mostChallenges = 256
+
+// challenged gives the password once to a request. Chrome would retry a wrong one for ever.
+func (a *attachment) challenged(e pausedRequest) {
+	answer := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
+	login := a.browser.emulation.Login
+	if login != nil && e.Challenge.Source != "Proxy" && !slices.Contains(a.answered, e.ID) &&
+		(login.Origin == engine.AnyOrigin || login.Origin == engine.Origin(e.Challenge.Origin)) {
+		answer = &fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: login.User, Password: login.Password}
+		a.answered = append(a.answered[max(len(a.answered)+1-mostChallenges, 0):], e.ID)
+	}
+	cdp.Send(a.session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.ID, AuthChallengeResponse: answer})
+}

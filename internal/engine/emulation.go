@@ -1,0 +1,53 @@
+package engine
+
+import "context"
+
+// Emulation is what pages are told of their surroundings. The zero value of a field is the browser's own.
+type Emulation struct {
+	Device Device
+	Media  Media
+	// Location also grants every page the permission to ask for it.
+	Location         *Location
+	Locale, Timezone string
+	Offline          bool
+	// Headers holds extra request headers for each origin. Those under AnyOrigin go everywhere.
+	Headers map[string]map[string]string
+	Login   *Login
+}
+
+// AnyOrigin stands in for an origin where a setting is not confined to one.
+const AnyOrigin = ""
+
+// Device is a screen and the browser on it. Sizes are in CSS pixels.
+type Device struct {
+	Width  int     `json:"width"`
+	Height int     `json:"height"`
+	Scale  float64 `json:"scale"`
+	// Mobile has a touch screen, cannot hover, and obeys the viewport meta tag.
+	Mobile    bool   `json:"mobile"`
+	UserAgent string `json:"user_agent,omitempty"`
+	// Platform is what navigator.platform says.
+	Platform string `json:"-"`
+}
+
+// DefaultDevice is the screen of a headless browser that was given none.
+var DefaultDevice = Device{Width: 1280, Height: 900, Scale: 1}
+
+// Media holds the values that CSS media queries see.
+type Media struct {
+	// Type is print or screen.
+	Type                                               string
+	ColorScheme, ReducedMotion, ForcedColors, Contrast string
+}
+
+// Location is a place on Earth, in degrees.
+type Location struct{ Latitude, Longitude float64 }
+
+// Login answers HTTP authentication challenges from one origin, or from AnyOrigin.
+type Login struct{ User, Password, Origin string }
+
+// Emulator is a browser whose pages can be told that they are elsewhere.
+type Emulator interface {
+	// Emulate applies to the tabs, frames and workers that exist, and to all later ones.
+	Emulate(ctx context.Context, emulation Emulation) error
+}

@@ -1,0 +1,101 @@
+package session
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/launch"
+	"github.com/reins/reins/internal/page"
+)
+
+// Isolation describes a child session.
+type Isolation struct {
+	// Storage is the signed-in state to start from, if any.
+	Storage *engine.Storage
+	// Files is the folder for downloads and pictures, by default the parent's.
+	Files string
+}
+
+// Isolate starts a session in the same browser that has its own cookies, storage, tabs,
+// refs and emulation. Any number may run at once. Closing a child leaves its parent
+// running. If the browser has crashed, a new one is started first.
+func (s *Session) Isolate(ctx context.Context, isolation Isolation) (*Session, error) {
+	config := s.config
+	config.Files = cmp.Or(isolation.Files, config.Files)
+	child := &Session{config: config, catalog: s.catalog, parent: s, pages: page.NewBrowser(config.Files), closed: make(chan struct{})}
+	if err := child.launch(ctx); err != nil {
+		return nil, err
+	}
+	if isolation.Storage != nil {
+		current := child.pages.Page(page.Defaults)
+		if err := current.AddStorage(ctx, *isolation.Storage); err != nil {
+			err = child.explain(current, err)
+			child.Close()
+			return nil, err
+		}
+	}
+	return child, nil
+}
+
+// Storage exports the signed-in state: all cookies, and the local storage of the origins that tabs have been on.
+func (s *Session) Storage(ctx context.Context) (*engine.Storage, error) {
+	release, err := s.queue.take(ctx, "storage", page.Defaults.Navigation)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	current := s.pages.Page(page.Defaults)
+	storage, err := current.Storage(ctx)
+	if err != nil {
+		return nil, s.explain(current, err)
+	}
+	return &storage, nil
+}
+
+func (s *Session) startBrowser(ctx context.Context) (engine.Browser, error) {
+	if s.parent == nil {
+		return launch.Start(ctx, s.config.Launch, s.pages.Setup())
+	}
+	host, err := s.parent.liveBrowser(ctx)
+	if err != nil {
+		return nil, s.parent.explain(s.pages.Page(page.Defaults), err)
+	}
+	isolator, ok := host.(engine.Isolator)
+	if !ok {
+		return nil, fault.New(fault.Unsupported, "this browser cannot hold an isolated session").WithHint("start it from a session that has a Chrome of its own")
+	}
+	isolated, err := isolator.Isolate(ctx, s.pages.Setup())
+	if err != nil {
+		return nil, fault.New(fault.Crashed, "the browser could not make an isolated session: %s", err).WithHint("try again")
+	}
+	return isolated, nil
+}
+
+// liveBrowser replaces a lost browser. The queue sees to it that only one of several children does.
+func (s *Session) liveBrowser(ctx context.Context) (engine.Browser, error) {
+	if !s.BrowserGone() {
+		return s.current(), nil
+	}
+	release, err := s.queue.take(ctx, "restart", s.config.Launch.Timeout)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	s.mu.Lock()
+	s.lossReported = true
+	s.mu.Unlock()
+	err = s.requireBrowser(ctx, true)
+	return s.current(), err
+}
+
+func (s *Session) browserPID() int {
+	if s.parent != nil {
+		return s.parent.browserPID()
+	}
+	if own, ok := s.current().(*launch.Browser); ok {
+		return own.PID()
+	}
+	return 0
+}
