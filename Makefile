@@ -24,7 +24,7 @@ test: browser
 
 test-apps: browser
 	@.ci/get gitea python-docs
-	go test -tags apps -count 1 -timeout 10m -v -run '^TestApp' ./cmd/reins ./internal/session
+	go test -tags apps -count 1 -timeout 10m -v -run '^TestApp' -p 1 ./cmd/reins ./internal/engine/chromium
 
 lint:
 	@.ci/get linters

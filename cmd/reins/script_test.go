@@ -8,6 +8,8 @@ import (
 	"image"
 	_ "image/jpeg"
 	_ "image/png"
+	"io"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -31,16 +33,16 @@ func TestMain(m *testing.M) {
 
 // TestScript runs testdata/script, whose README describes the commands.
 func TestScript(t *testing.T) {
-	runScripts(t, "*")
+	runScripts(t, "script/*")
 }
 
 // The headless shell keeps a cross-site frame in the page's process, and full Chrome does not.
 func TestScriptWithFramesInTheirOwnProcesses(t *testing.T) {
-	runScripts(t, "frame-*", "REINS_ARGS=--site-per-process")
+	runScripts(t, "script/frame-*", "REINS_ARGS=--site-per-process")
 }
 
 func runScripts(t *testing.T, pattern string, variables ...string) {
-	scripts, err := filepath.Glob(filepath.Join("../../testdata/script", pattern+".txtar"))
+	scripts, err := filepath.Glob(filepath.Join("../../testdata", pattern+".txtar"))
 	if err != nil || len(scripts) == 0 {
 		t.Fatalf("no scripts match %s: %v", pattern, err)
 	}
@@ -66,7 +68,7 @@ func runScripts(t *testing.T, pattern string, variables ...string) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"ref": bindRef, "logged": logged, "under": under, "picture": picture, "exit": exitsWith,
+			"ref": bindRef, "logged": logged, "under": under, "picture": picture, "exit": exitsWith, "fetch": fetch,
 		},
 	})
 }
@@ -77,7 +79,7 @@ func lastOutput(ts *testscript.TestScript) string {
 
 func whole(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?s)^(?:` + pattern + `)$`) }
 
-var refLine = regexp.MustCompile(`(?m)^[\s+~]*(@e\d+) (\S+)(?: (?:near=)?("(?:[^"\\]|\\.)*"))?`)
+var refLine = regexp.MustCompile(`(?m)^[\s+~]*(@e\d+) (\S+)(?: (?:near=|value=)?("(?:[^"\\]|\\.)*"))?`)
 
 func bindRef(ts *testscript.TestScript, _ bool, args []string) {
 	skip := 0
@@ -148,4 +150,15 @@ func exitsWith(ts *testscript.TestScript, _ bool, args []string) {
 	if err := ts.Exec(args[1], args[2:]...); err == nil || !strings.HasSuffix(err.Error(), "exit status "+args[0]) {
 		ts.Fatalf("it ended with %v", err)
 	}
+}
+
+func fetch(ts *testscript.TestScript, negated bool, args []string) {
+	response, err := http.Get(args[0])
+	ts.Check(err)
+	defer response.Body.Close()
+	if ok := response.StatusCode == http.StatusOK; ok == negated {
+		ts.Fatalf("it answered %s", response.Status)
+	}
+	_, err = io.Copy(ts.Stdout(), response.Body)
+	ts.Check(err)
 }

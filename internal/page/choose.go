@@ -116,7 +116,7 @@ func (a *action) chooseScripted(ctx context.Context, ready field, wanted string)
 	found, err := a.findOption(ctx, list, wanted)
 	if err != nil {
 		if !open {
-			a.closeList(ctx)
+			a.closeList(ctx, list)
 		}
 		return result, err
 	}
@@ -132,6 +132,9 @@ func (a *action) chooseScripted(ctx context.Context, ready field, wanted string)
 	shows, err := askBounded[bool](ctx, a.Page, list, "showsChoice", args{"option": found.Node.Record, "label": found.Label})
 	if err == nil && !shows {
 		return result, rejected(list, "does not show the choice after a click on its option "+quoteBriefly(found.Label), "`snapshot` shows what the page did")
+	}
+	if err == nil && !open {
+		a.closeList(ctx, list)
 	}
 	return result, ignoreGone(err)
 }
@@ -163,9 +166,33 @@ func (a *action) findOption(ctx context.Context, list element, wanted string) (f
 	return found, err
 }
 
-// closeList leaves the page as a failed select found it.
-func (a *action) closeList(ctx context.Context) {
-	_ = a.send(ctx, false, func(ctx context.Context) error { return a.pressChord(ctx, "Escape") })
+// takeSuggestion clicks the option that reads as what was typed, if the field offers one.
+func (a *action) takeSuggestion(ctx context.Context, typed *filled) error {
+	found, err := askBounded[option](ctx, a.Page, typed.element, "findOption", args{"wanted": typed.wanted, "ownOnly": true})
+	if _, none := refused(err, fault.NotFound); none {
+		return nil
+	}
+	if err == nil {
+		err = a.clickOn(ctx, typed.in(found.Node))
+	}
+	if err == nil {
+		err = a.settle(ctx)
+	}
+	if typed.kept, typed.wanted = nil, found.Label; err != nil {
+		return err
+	}
+	return a.recheck(ctx, typed)
+}
+
+// closeList shuts a list that select opened and that has stayed open, where it would cover
+// the next field. Escape comes last and never in a dialog, since it may close that too.
+func (a *action) closeList(ctx context.Context, list element) {
+	if wasOpen, err := askBounded[bool](ctx, a.Page, list, "leaveList", nil); err != nil || !wasOpen || a.settle(ctx) != nil {
+		return
+	}
+	if escapes, err := askBounded[bool](ctx, a.Page, list, "needsEscape", nil); err == nil && escapes {
+		_ = a.send(ctx, false, func(ctx context.Context) error { return a.pressChord(ctx, "Escape") })
+	}
 }
 
 func askBounded[R any](ctx context.Context, p *Page, e element, method string, with args) (R, error) {

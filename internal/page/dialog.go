@@ -61,6 +61,6 @@ func (p *Page) AnswerDialog(ctx context.Context, answer Answer, takeTurn func(co
 		a = &action{started: answered, state: state}
 	}
 	verb := map[bool]string{true: "accepted ", false: "dismissed "}[answer.Accept]
-	a.Page, a.done, a.settled, a.showsPage = p, []string{verb + describeDialog(dialog)}, false, false
+	a.Page, a.done, a.settled, a.showsPage = p, []string{verb + describeDialog(dialog)}, false, a.showsPage && answer.Accept
 	return a.conclude(ctx, nil)
 }

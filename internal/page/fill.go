@@ -20,10 +20,11 @@ type Entry struct {
 
 // reading is what a field holds now.
 type reading struct {
-	Value   string         `json:"value"`
-	Checked bool           `json:"checked"`
-	Number  float64        `json:"number"`
-	Node    *snapshot.Node `json:"node"`
+	Value     string         `json:"value"`
+	Checked   bool           `json:"checked"`
+	Multiline bool           `json:"multiline"`
+	Number    float64        `json:"number"`
+	Node      *snapshot.Node `json:"node"`
 }
 
 // filled is a field that has been given a value, with the test of whether it has kept it.
@@ -53,6 +54,12 @@ func (p *Page) Fill(ctx context.Context, entries []Entry, submit bool) (Acted, e
 			}
 			if err := a.confirm(ctx, &next); err != nil {
 				return err
+			}
+			// Alone, a fill leaves the suggestions to the caller. In a form the next step would dismiss them.
+			if next.Combobox && next.Kind == "text" && (len(entries) > 1 || submit) {
+				if err := a.takeSuggestion(ctx, &next); err != nil {
+					return err
+				}
 			}
 			fields = append(slices.DeleteFunc(fields, func(earlier filled) bool { return earlier.node.Key() == next.node.Key() }), next)
 		}
@@ -344,40 +351,4 @@ func (f *filled) outcome(now reading) string {
 		}
 	}
 	return strings.Join(words, " ")
-}
-
-// submit sends a field's form by its button, or by Enter where it has none.
-func (a *action) submit(ctx context.Context, last element) error {
-	limited, cancel := a.bounded(ctx)
-	defer cancel()
-	button, err := ask[*snapshot.Node](limited, last, "submitButton", nil)
-	if err != nil {
-		return err
-	}
-	if button != nil {
-		if err := a.clickOn(ctx, last.in(*button)); err != nil {
-			return err
-		}
-		a.did("clicked", last.in(*button))
-	} else {
-		if _, err := a.focus(limited, last, ""); err != nil {
-			return err
-		}
-		if err := a.arrived(limited, last, a.pressChord(limited, "Enter")); err != nil {
-			return err
-		}
-		a.did("pressed Enter on", last)
-	}
-	a.delivered = true
-	if err := a.settle(ctx); err != nil {
-		return err
-	}
-	limited, cancel = a.bounded(ctx)
-	defer cancel()
-	stopped, err := call[[]stoppedField](limited, last.document, "stoppedFields", nil)
-	if err != nil || len(stopped) == 0 {
-		return ignoreGone(err)
-	}
-	stopped[0].Node.Document = last.document.ID()
-	return fault.New(fault.Rejected, "%s", a.describeStopped(stopped[0])).WithHint("correct that field, and send the form again")
 }

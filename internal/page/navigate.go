@@ -70,7 +70,7 @@ func (a *action) watch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.documents, a.armed, a.before = documents, documents[:1:1], &snapshot.Capture{}
+	a.documents, a.armed = documents, documents[:1:1]
 	_, err = call[any](ctx, documents[0], "arm", args{"serial": a.serial})
 	return err
 }

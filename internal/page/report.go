@@ -185,6 +185,9 @@ func (a *action) describeOutcome(result *Acted, after *snapshot.Capture) {
 		result.Snapshot = a.arrival(after, !a.unfolded && (after.URL != a.state.URL || !a.showsPage), budget)
 		return
 	}
+	if a.before == nil {
+		return // A navigation that was called off.
+	}
 	changes := snapshot.Diff(a.baseline(after), after, a.diff)
 	if result.Navigated && changes.Share > anotherPage {
 		result.Snapshot = a.arrival(after, true, budget)

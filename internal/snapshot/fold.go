@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"hash/maphash"
 	"slices"
+	"strings"
+	"unicode"
 )
 
 // Landmarks is a fingerprint of each header, menu and footer of a page.
@@ -24,7 +26,12 @@ func fingerprint(nodes []Node) uint64 {
 		// A menu is the same menu whichever of its entries is the current one.
 		node.States = slices.DeleteFunc(slices.Clone(node.States), func(state string) bool { return state == "current" })
 		node.URL = ""
-		hash.WriteString(node.Text())
+		text := node.Text()
+		// Numbers in a footer are render times and dates. In a header they may be a cart or an inbox.
+		if nodes[0].Role == "contentinfo" {
+			text = strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "0")
+		}
+		hash.WriteString(text)
 		hash.WriteByte(0)
 	}
 	return hash.Sum64()

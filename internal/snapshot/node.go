@@ -101,6 +101,8 @@ func (n *Node) Label() string {
 	switch {
 	case n.Role == "text":
 		return Quote(n.Name)
+	case n.Name != "" && n.Near != "":
+		return n.Role + " " + Quote(n.Name) + " near=" + Quote(n.Near)
 	case n.Name != "":
 		return n.Role + " " + Quote(n.Name)
 	case n.Near != "":
@@ -129,7 +131,7 @@ func (n *Node) Text() string {
 	add(n.Value != "", " value=", Quote(n.Value))
 	add(len(n.States) > 0, " ", strings.Join(n.States, " "))
 	add(len(n.Options) > 0, " options=", "["+QuoteAll(n.Options, ",")+"]")
-	add(n.MoreOptions > 0, " and ", strconv.Itoa(n.MoreOptions)+" more")
+	add(n.MoreOptions > 0, " and ", strconv.Itoa(n.MoreOptions)+" more options")
 	add(n.URL != "", " url=", Quote(n.URL))
 	add(n.Row != "", " in ", Quote(n.Row))
 	add(n.Remark != "", " ", n.Remark)

@@ -25,6 +25,7 @@ func requestOf(loader protocol.LoaderID) network.RequestID { return network.Requ
 // headers and timings above all, would cost more than everything else on a busy page.
 type requestEvent struct {
 	ID      network.RequestID `json:"requestId"`
+	Loader  string            `json:"loaderId"`
 	Type    string            `json:"type"`
 	Request struct {
 		Method string `json:"method"`
@@ -54,6 +55,10 @@ func (t *tab) handleNetwork(event cdp.Event) bool {
 
 func (t *tab) requestSent(e requestEvent) {
 	if len(t.requests) >= maxRequestsInFlight && e.Type != "Document" || strings.HasPrefix(e.Request.URL, "data:") {
+		return
+	}
+	// A worker's own script ends in the worker, which may not be ours to hear.
+	if e.Loader == "" && e.Type == "Script" {
 		return
 	}
 	t.requests[e.ID] = &engine.Request{

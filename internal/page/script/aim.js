@@ -4,7 +4,7 @@ import { isDisabled } from './describe.js';
 import { closest, collapse, descendants, elementAt, frameIds, isFrame, parentOf, within } from './dom.js';
 import { forgetMemos, styleOf } from './memo.js';
 import { modalOver } from './modal.js';
-import { labelsOf } from './names.js';
+import { labelsOf, ownText } from './names.js';
 import { boxesOf, faceOf, isInert, isPageRoot, scopeOf } from './reach.js';
 import { elementOf, offer } from './records.js';
 import { Refusal } from './refusal.js';
@@ -83,13 +83,14 @@ function isPartOf(inner, target) {
   return within(faceOf(target) ?? target, inner) && (/^(textbox|combobox)$/.test(role) ? !/^(button|link|option)$/.test(roleOf(inner)) : isControl(target) && !isControl(inner));
 }
 
-/** A wrapper with nothing but one control in it stands for that control. @param {Element} element */
+/** A wrapper with nothing but one control in it stands for that control, and so does a control's own text. @param {Element} element */
 export function pressable(element) {
   if (isOperable(element) || element.localName === 'label') return element;
   const controls = descendants(element, 60).filter((each) => isControl(each) && faceOf(each));
   const textOf = (/** @type {Element} */ each) => collapse(each.textContent ?? '');
   if (controls.length === 1 && (element.shadowRoot || textOf(element) === textOf(controls[0]))) return controls[0];
-  return closest(parentOf(element), (ancestor) => ancestor.matches('button, a[href]')) ?? element;
+  const around = closest(parentOf(element), isOperable);
+  return around && (around.matches('button, a[href]') || ownText(around) === ownText(element)) ? around : element;
 }
 
 /** @param {Element} element */

@@ -43,6 +43,7 @@ export function walkPage(walk, scope) {
   const declared = content.length === 1 && /dialog$/.test(content[0].line.role);
   const dialog = declared ? content[0] : { line: lineOf(modal.dialog, 'dialog', '', {}), element: modal.dialog, children: content };
   dialog.line.name ||= titleOfDialog(dialog.element) || undefined;
+  if (dialog.children[0]?.line.role === 'text' && dialog.children[0].line.name === dialog.line.name) dialog.children.shift();
   dialog.line.states = ['modal', ...dialog.line.states ?? []];
   return [dialog, ...above.flat()];
 }

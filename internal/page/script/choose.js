@@ -9,6 +9,7 @@ import { fitOf } from './query.js';
 import { faceOf } from './reach.js';
 import { elementOf, lastElementOf, offer } from './records.js';
 import { Refusal } from './refusal.js';
+import { dialogTitle } from './rows.js';
 import { queryAll } from './watch.js';
 
 const OPTION_SELECTOR = '[role=option], [role^=menuitem], [role=treeitem], [role=radio], input[type=radio]';
@@ -36,7 +37,7 @@ function bestOptions(options, wanted, textsOf) {
 /** @param {string} wanted @param {string[]} labels */
 function noSuchOption(wanted, labels) {
   const similar = labels.filter((label) => label.toLowerCase().includes(wanted.toLowerCase()));
-  const choices = (similar.length ? similar : labels).slice(0, MAX_CHOICES).map((label) => shorten(label, 80));
+  const choices = [...new Set(similar.length ? similar : labels)].slice(0, MAX_CHOICES).map((label) => shorten(label, 80));
   return new Refusal('not_found', 'has no option', { quote: wanted, choices, hint: choices.length ? 'its options include' : 'click it to see what it offers' });
 }
 
@@ -80,6 +81,24 @@ export function isListOpen({ record }) {
   return open || control.ariaExpanded === 'true';
 }
 
+/** @param {Element | null} control */
+function staysOpen(control) {
+  return Boolean(control?.isConnected && (control.ariaExpanded === 'true' || ownOptions(control).some((option) => faceOf(option))));
+}
+
+/** Takes the focus from a list that is still open, which closes most. @param {{record: number}} args */
+export function leaveList({ record }) {
+  const open = staysOpen(lastElementOf(record));
+  if (open) /** @type {HTMLElement | null} */ (focusedElement())?.blur();
+  return open;
+}
+
+/** @param {{record: number}} args */
+export function needsEscape({ record }) {
+  const control = lastElementOf(record);
+  return control !== null && staysOpen(control) && !dialogTitle(control);
+}
+
 /** @param {Element} option */
 function optionLabels(option) {
   // An option may hold a description after its label.
@@ -87,11 +106,11 @@ function optionLabels(option) {
   return [titleOf(option).name, collapse(firstLine)];
 }
 
-/** @param {{record: number, wanted: string}} args */
-export function findOption({ record, wanted }) {
+/** @param {{record: number, wanted: string, ownOnly?: boolean}} args */
+export function findOption({ record, wanted, ownOnly }) {
   const control = lastElementOf(record);
   const own = control ? ownOptions(control).filter((option) => faceOf(option)) : [];
-  const options = own.length ? own : queryAll(OPTION_SELECTOR).filter((option) => !foreignOptions.has(option) && faceOf(option));
+  const options = own.length || ownOnly ? own : queryAll(OPTION_SELECTOR).filter((option) => !foreignOptions.has(option) && faceOf(option));
   const found = bestOptions([...new Set(options)], wanted, optionLabels);
   if (!found.length) throw noSuchOption(wanted, options.map((option) => titleOf(option).name));
   const enabled = found.filter((option) => !isDisabled(option));

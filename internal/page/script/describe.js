@@ -1,8 +1,9 @@
 // One element as one line of a snapshot.
 
 import { collapse, focusedElement, frameIds, idOf, referencedBy, shorten } from './dom.js';
+import { iconOf, looseLabel, nearText } from './hints.js';
 import { memoized, styleOf } from './memo.js';
-import { iconOf, nameOf, nearText, ownText } from './names.js';
+import { nameOf, ownText } from './names.js';
 import { editorAround, scrollRoom } from './reach.js';
 import { isClickable, isControl, isEditingHost, roleOf } from './roles.js';
 import { isPassword } from './watch.js';
@@ -176,7 +177,8 @@ function linkAddress(href) {
 function addFieldDetail(line, element, detail) {
   const value = isPassword(element) ? '' : shownValue(element) || displayedChoice(element);
   if (value) line.value = detail.all ? value : shorten(value, MAX_VALUE);
-  if (!line.name) line.near = nearText(element) || undefined;
+  const near = line.name ? looseLabel(element) : nearText(element);
+  if (near && near !== line.name) line.near = near;
   if (element instanceof HTMLSelectElement) {
     const shown = detail.all ? element.options.length : Math.min(element.options.length, MAX_OPTIONS);
     line.options = Array.from({ length: shown }, (_, i) => shorten(collapse(element.options[i].label), MAX_VALUE));

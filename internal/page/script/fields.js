@@ -1,7 +1,7 @@
 // Putting text and values into fields, and reading back what they made of it.
 
 import { requireEnabled, requireReach, scrollTo } from './aim.js';
-import { checkedState, isReadonly, shownValue } from './describe.js';
+import { checkedState, displayedChoice, isReadonly, shownValue } from './describe.js';
 import { closest, descendants, focusedElement, within } from './dom.js';
 import { editorAround, faceOf } from './reach.js';
 import { elementOf, lastElementOf, offer } from './records.js';
@@ -25,7 +25,8 @@ function kindOf(element) {
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return 'file';
     if (Object.hasOwn(PICKED_TYPES, element.type)) return 'picked';
-    if (roleOf(element) === 'combobox' && element.readOnly) return 'menu';
+    // Such a field only searches its list, and what is typed there is no choice.
+    if (roleOf(element) === 'combobox' && (element.readOnly || displayedChoice(element))) return 'menu';
     return BUTTON_TYPES.has(element.type) ? '' : 'text';
   }
   if (element instanceof HTMLTextAreaElement) return 'text';
@@ -169,28 +170,13 @@ export function readBack({ record }) {
   const field = lastElementOf(record);
   if (!field) return null;
   const checked = checkedState(field);
-  const present = field.isConnected;
-  return { value: shownValue(field), checked: checked === true, present, node: present ? offer(field) : null, number: Number(field.ariaValueNow) || 0 };
-}
-
-/** The button that sends a field's form, as Enter would choose it. @param {{record: number}} args */
-export function submitButton({ record }) {
-  const field = /** @type {HTMLInputElement | null} */ (lastElementOf(record));
-  const form = field?.form ?? field?.closest('form');
-  const buttons = form ? queryFormControls(form).filter((each) => each.matches('button, input') && /^(submit|image)$/.test(each.type) && faceOf(each)) : [];
-  // Where a form has several, the one that is marked as such beats a button that only lacks a type.
-  const declared = buttons.filter((each) => each.hasAttribute('type') || /primary/.test(each.className));
-  const candidates = declared.length ? declared : buttons;
-  if (candidates.length > 1) {
-    throw new Refusal('ambiguous', 'was filled, but its form has several submit buttons', { final: true, hint: 'click one', offers: candidates.slice(0, 8) });
-  }
-  return candidates.length ? offer(candidates[0]) : null;
-}
-
-/** A control named "elements" hides the form's own property. @param {HTMLFormElement} form @returns {HTMLInputElement[]} */
-function queryFormControls(form) {
-  const controls = [...Reflect.get(HTMLFormElement.prototype, 'elements', form), ...form.querySelectorAll('input[type=image]')];
-  return /** @type {HTMLInputElement[]} */ (controls);
+  return {
+    value: shownValue(field),
+    checked: checked === true,
+    number: Number(field.ariaValueNow) || 0,
+    multiline: field.localName !== 'input' && field.matches(':read-write'),
+    node: field.isConnected ? offer(field) : null,
+  };
 }
 
 /** @param {{record: number}} args */

@@ -6,6 +6,7 @@
   const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
   const { FocusEvent, CustomEvent, Element, Proxy, setTimeout: later } = window;
   const { then } = Promise.prototype;
+  const { toString: sourceOf } = Function.prototype;
   const microtask = queueMicrotask.bind(window);
   const now = performance.now.bind(performance);
   const currentEvent = getOwnPropertyDescriptor(window, 'event')?.get?.bind(window);
@@ -14,7 +15,8 @@
 
   const LONGEST_TIMER_MS = 1000;
   const REPLY_MS = 500;
-  const REPEATS_OF_AN_INTERVAL = 4;
+  const REPEATS_OF_AN_INTERVAL = 12;
+  const SLOW_TICK_MS = 500;
   const MICROTASK_DEPTH = 24;
 
   /**
@@ -22,12 +24,14 @@
    * @typedef {object} Cause
    * @property {number} action the action that led to it, or 0 for the page's own business
    * @property {number} delay the last timer in the chain
-   * @property {number} repeats how often that delay has come in a row
+   * @property {string} code that timer's callback
+   * @property {number} repeats how often that timer has come in a row
+   * @property {boolean} requested other work has come since
    * @property {number} framesSince when the chain began to ask for animation frames
    */
 
   /** @type {Cause} */
-  const BACKGROUND = { action: 0, delay: 0, repeats: 0, framesSince: 0 };
+  const BACKGROUND = { action: 0, delay: 0, code: '', repeats: 0, requested: false, framesSince: 0 };
   // A new document is itself the result of an action.
   let action = 1;
   let lastAction = 1;
@@ -108,9 +112,12 @@
     const delay = typeof rest[0] === 'object' ? 0 : Number(rest[0]) || 0;
     const parent = cause();
     // A timer that keeps setting itself is an interval.
-    const repeats = delay >= 10 && delay === parent.delay ? parent.repeats + 1 : 0;
-    const awaited = parent.action && delay <= LONGEST_TIMER_MS && repeats < REPEATS_OF_AN_INTERVAL;
-    const why = awaited ? { ...parent, delay, repeats } : BACKGROUND;
+    const code = parent.action && delay >= 10 ? apply(sourceOf, callback, []) : '';
+    const repeats = code && code === parent.code && delay === parent.delay ? parent.repeats + 1 : 0;
+    // A slow one shows itself at once, unless it is a sleep between steps, or polls for a result.
+    const ticks = repeats > 0 && delay >= SLOW_TICK_MS && !parent.requested && !code.includes('[native code]');
+    const awaited = parent.action && delay <= LONGEST_TIMER_MS && repeats < REPEATS_OF_AN_INTERVAL && !ticks;
+    const why = awaited ? { ...parent, delay, code, repeats, requested: false } : BACKGROUND;
     /** @type {number} */
     const id = apply(original, self, [traced(callback, why, () => id), ...rest]);
     if (awaited) pending.set(id, `timer ${delay}ms`);
@@ -146,7 +153,7 @@
         if (why.action) pending.set(promise, describe(self, args));
         const settled = () => {
           pending.delete(promise);
-          resume(why);
+          resume({ ...why, requested: true });
         };
         // The page gets the derived promise, so a rejection that it ignores is still unhandled.
         return apply(then, promise, [
@@ -175,7 +182,7 @@
    */
   function traceUntil(source, endings, description) {
     const why = cause();
-    causeOfSource.set(source, why);
+    causeOfSource.set(source, { ...why, requested: true });
     if (!why.action) return;
     pending.set(source, description);
     for (const ending of endings) apply(listen, source, [ending, () => pending.delete(source), { once: true }]);

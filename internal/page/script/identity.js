@@ -1,8 +1,8 @@
 // What a ref stands for, and which changes leave that the same. In doubt, it is not the same.
 
 import { titleOf } from './describe.js';
+import { nearText } from './hints.js';
 import { memoized } from './memo.js';
-import { nearText } from './names.js';
 import { dialogTitle, headingAbove, rowAround } from './rows.js';
 import { LANDMARK_ROLES } from './words.js';
 

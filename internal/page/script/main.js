@@ -1,14 +1,15 @@
 // The page script's entry: the methods that the daemon calls.
 
-import { arm, finish, stoppedFields } from './action.js';
+import { arm, finish } from './action.js';
 import { aim, aimThrough, frameElement, requireReach, scrollTo } from './aim.js';
 import { connectHook } from './bridge.js';
 import { capture } from './capture.js';
-import { chooseNative, findOption, isListOpen, searchField, showsChoice } from './choose.js';
+import { chooseNative, findOption, isListOpen, leaveList, needsEscape, searchField, showsChoice } from './choose.js';
 import { describe } from './describe.js';
 import { frameIds } from './dom.js';
-import { bringIntoView, copySelection, fileInput, focusOn, focusedControl, paste, pickValue, prepareField, readBack, submitButton, vetFiles, vetText } from './fields.js';
+import { bringIntoView, copySelection, fileInput, focusOn, focusedControl, paste, pickValue, prepareField, readBack, vetFiles, vetText } from './fields.js';
 import { findLines } from './find.js';
+import { enterWasTaken, stoppedFields, submitButton } from './forms.js';
 import { dragState, dropGesture, gestureOutcome, listenForInput } from './gesture.js';
 import { checkLayout } from './layout.js';
 import { forgetMemos } from './memo.js';
@@ -27,6 +28,7 @@ const methods = {
   aim, aimThrough, arm, capture, checkLayout, chooseNative, copySelection, cornersOf, dragState, dropGesture, findLines, findOption,
   findTargets, finish, focusOn, focusedControl, gestureOutcome, isListOpen, pageMetrics, paste, pickValue, pointsThrough,
   prepareField, readBack, readElement, scrollPane, searchField, settle, showsChoice, stoppedFields, submitButton, vetFiles, vetText,
+  enterWasTaken, leaveList, needsEscape,
   about: () => ({ title: document.title, url: location.href, readyState: document.readyState }),
   check: ({ record }) => offer(elementOf(record)),
   frameIsInside: ({ frame, record }) => elementOf(record).contains(frameElement(frame)),

@@ -4,7 +4,7 @@ import { childrenOf, collapse, isFrame, referencedBy, shorten } from './dom.js';
 import { memoized, styleOf } from './memo.js';
 import { isControl, roleOf } from './roles.js';
 import { isPassword } from './watch.js';
-import { CONTROL_ROLES, FIELD_ROLES, UNRENDERED_TAGS, setOf } from './words.js';
+import { CONTROL_ROLES, UNRENDERED_TAGS, setOf } from './words.js';
 
 const MAX_NAME = 300;
 const MAX_OWN_TEXT = 80;
@@ -42,9 +42,15 @@ export const nameOf = memoized((/** @type {Element} */ element) => {
   const naming = { visited: new Set([element]), referenced: false, withHidden: false };
   const name = authoredName(element, naming, 0) ||
     (NAMED_BY_CONTENT.has(roleOf(element)) ? tidyName(contentName(element, naming, 0)) : '') ||
-    element.getAttribute('title')?.trim() || element.getAttribute('placeholder') || element.getAttribute('aria-placeholder') || '';
+    element.getAttribute('title')?.trim() || placeholderOf(element);
   return shorten(tidyName(name), MAX_NAME);
 });
+
+/** @param {Element} element */
+function placeholderOf(element) {
+  const ignored = element instanceof HTMLInputElement && /date|time|month|week|color|range|checkbox|radio/.test(element.type);
+  return (ignored ? '' : element.getAttribute('placeholder')) || element.getAttribute('aria-placeholder') || '';
+}
 
 /** Icon fonts draw with private-use characters, which say nothing as text. @param {string} text */
 function tidyName(text) {
@@ -134,7 +140,7 @@ function partOfName(element, naming, depth) {
     if (given) return ` ${given} `;
   }
   const text = element.matches('select, textarea') ? '' : contentName(element, naming, depth);
-  const titled = !text.trim() && roleOf(element) !== 'generic' ? element.getAttribute('title') : null;
+  const titled = !text.trim() && roleOf(element) !== 'generic' && !element.hasAttribute('alt') ? element.getAttribute('title') : null;
   return display === 'inline' || display === 'contents' ? titled ?? text : ` ${titled ?? text} `;
 }
 
@@ -146,10 +152,10 @@ function embeddedValue(element) {
 }
 
 /** @param {Element} element @param {string} pseudo */
-function generatedText(element, pseudo) {
+export function generatedText(element, pseudo) {
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
-  if (!content.includes('"') || style.display === 'none') return '';
+  if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';
   /** @type {string[]} */
   const parts = content.replace(/url\("(?:[^"\\]|\\.)*"\)/g, '').match(/"(?:[^"\\]|\\.)*"|\//g) ?? [];
   // What follows a slash is the alternative text.
@@ -159,7 +165,7 @@ function generatedText(element, pseudo) {
 
 /** The visible text of an element, without the controls and pop-ups inside it. */
 export const ownText = memoized((/** @type {Element} */ element) => {
-  let text = '';
+  let [text, pictured] = ['', ''];
   let budget = MAX_NAME_NODES;
   /** @param {Element} parent @param {number} depth @param {boolean} withControls */
   const gather = (parent, depth, withControls) => {
@@ -171,47 +177,14 @@ export const ownText = memoized((/** @type {Element} */ element) => {
       const role = roleOf(child);
       if (display === 'none' || /^(menu|listbox|option|menuitem|dialog)/.test(role) || (!withControls && isControl(child, role))) continue;
       const gap = display === 'inline' && child.localName !== 'br' ? '' : ' ';
-      text += gap + (role === 'img' ? ` ${nameOf(child)} ` : '');
+      text += gap;
+      if (role === 'img') pictured ||= nameOf(child);
       gather(child, depth + 1, withControls);
       text += gap;
     }
   };
   if (!element.matches('select, textarea')) gather(element, 0, false);
+  if (!text.trim()) text = pictured;
   if (!text.trim() && !CONTROL_ROLES.has(roleOf(element))) gather(element, 0, true);
   return shorten(tidyName(text), MAX_OWN_TEXT);
 });
-
-/** The text that a person takes for the label of a field that has none. */
-export const nearText = memoized((/** @type {Element} */ element) => {
-  const role = roleOf(element);
-  if (!FIELD_ROLES.has(role)) return '';
-  const follows = /checkbox|radio|switch/.test(role);
-  /** @param {Node} from @param {'previousSibling' | 'nextSibling'} direction */
-  const beside = (from, direction) => {
-    for (let node = from[direction], steps = 0; node && steps < 6; node = node[direction], steps++) {
-      if (node instanceof Text && node.data.trim()) return shorten(collapse(node.data), MAX_OWN_TEXT);
-      if (!(node instanceof Element) || !node.checkVisibility()) continue;
-      // Past another field, or in its label, the text belongs to that field.
-      const other = node instanceof HTMLLabelElement && node.control?.checkVisibility() ? node.control : node.querySelector('input:not([type=hidden]), select, textarea');
-      if (FIELD_ROLES.has(roleOf(node)) || other?.checkVisibility()) return null;
-      if (!isControl(node) && ownText(node)) return ownText(node);
-    }
-    return '';
-  };
-  for (let level = element, climbed = 0; level.parentElement && climbed < 4; level = level.parentElement, climbed++) {
-    const text = (follows && beside(level, 'nextSibling')) || beside(level, 'previousSibling');
-    if (text !== '') return text ?? '';
-    if (level.parentElement.matches('form, body, li, tr')) break;
-  }
-  return '';
-});
-
-/** A hint at what an unnamed button's picture shows. @param {Element} element */
-export function iconOf(element) {
-  for (const part of [element, ...element.querySelectorAll('svg, i, span, img, use')].slice(0, 6)) {
-    const clue = `${part.getAttribute('class') ?? ''} ${part.getAttribute('data-icon')?.replace(/^/, 'icon-') ?? ''}`;
-    const match = /(?:^|\s)(?:[a-z]*icon|fa|bi|mdi|lucide|pi|ti)-(?!solid|regular|light|fw|lg|sm|button|only)([a-z][a-z0-9-]{1,30})/.exec(clue);
-    if (match) return match[1];
-  }
-  return '';
-}

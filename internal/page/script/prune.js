@@ -8,6 +8,7 @@ import { CELL_ROLES, FIELD_ROLES, setOf } from './words.js';
 const SELF_STANDING = setOf('img heading progressbar meter tooltip');
 /** Their first text is printed as their name. */
 const CAPTIONED = setOf('alert status log listitem article tooltip');
+const FEW_OPTIONS = 10;
 const DISPENSABLE = setOf('list group region listitem article application');
 
 /** @param {Branch} branch */
@@ -19,7 +20,9 @@ const squeezed = (text) => (text ?? '').replace(/\s+/g, '');
 export function appendBranch(owner, branch) {
   const last = owner.children.at(-1);
   const { role, name, near } = branch.line;
-  if (last && isText(last) && FIELD_ROLES.has(role) && last.line.name === (name ?? near)) owner.children.pop();
+  if (last && isText(last) && FIELD_ROLES.has(role) && [name, near].includes(last.line.name)) owner.children.pop();
+  // A picture beside a link of the same name, such as an avatar, adds nothing.
+  if (last?.line.role === 'img' && !last.line.operable && last.line.name === name) owner.children.pop();
   const choice = last?.line.role === 'combobox' && isText(branch) && last.line.value === name;
   if (!choice) owner.children.push(branch);
 }
@@ -29,6 +32,7 @@ export function finishBranch(branch) {
   const { line } = branch;
   if (line.role === 'row') joinCells(branch);
   dropRepeats(branch);
+  if (isCasing(branch)) return branch.children;
   if (line.operable || line.role === 'iframe' || CELL_ROLES.has(line.role)) return [branch];
   const [first] = branch.children;
   if (!first) return line.cells?.some(Boolean) || (SELF_STANDING.has(line.role) && (line.name || line.value)) ? [branch] : [];
@@ -41,19 +45,34 @@ export function finishBranch(branch) {
   return [branch];
 }
 
+/** The box that a widget draws around its one control needs no ref of its own. @param {Branch} branch */
+function isCasing({ line, children: [only, more] }) {
+  return line.role === 'clickable' && only && !more && only.line.operable && [only.line.name, only.line.value].includes(line.name);
+}
+
 /** @param {Branch} branch */
 function dropRepeats(branch) {
   const { line } = branch;
   if (!branch.children.length || (!line.name && !line.value)) return;
+  // A heading that is a bar of controls is better read by its parts.
+  if (line.role === 'heading' && !line.operable && branch.children.filter((child) => child.line.operable).length > 2) return void (line.name = undefined);
   const said = squeezed(line.name) + squeezed(line.value);
   const speaksForContent = line.operable || line.role === 'heading' || line.role === 'tooltip';
   branch.children = branch.children.filter((child) => {
     if (child.line.operable || child.children.length || !child.line.name) return true;
+    if (child.line.role === 'img' && line.operable && line.name && line.role !== 'link') return false;
     return speaksForContent ? !said.includes(squeezed(child.line.name)) : !isText(child) || child.line.name !== line.name;
   });
-  // A heading that is only a link needs no name of its own.
-  const [only, more] = branch.children;
-  if (line.role === 'heading' && !line.operable && only && !more && only.line.name === line.name) line.name = undefined;
+  // A heading that consists of links needs no name of its own.
+  if (line.role === 'heading' && !line.operable && branch.children.map((child) => squeezed(child.line.name)).join('') === said) line.name = undefined;
+}
+
+/** Keeps, of a long list of options, those in view and those that are chosen. @param {Branch} list */
+export function shortenOptions(list) {
+  const kept = list.children.filter(({ line }, i) => line.role !== 'option' || i < FEW_OPTIONS || line.y === 0 || line.states?.includes('selected'));
+  if (list.children.length - kept.length < FEW_OPTIONS) return;
+  list.line.moreOptions = list.children.length - kept.length;
+  list.children = kept;
 }
 
 /** Puts each run of plain cells on one line, the first on the row's own. @param {Branch} row */

@@ -2,9 +2,10 @@
 
 import { titleOf } from './describe.js';
 import { closest, collapse, within } from './dom.js';
+import { looseLabel, nearText } from './hints.js';
 import { styleOf } from './memo.js';
 import { modalOver } from './modal.js';
-import { labelsOf, nameOf, nearText, ownText } from './names.js';
+import { labelsOf, nameOf, ownText } from './names.js';
 import { faceOf, isInert, isVisible } from './reach.js';
 import { elementOf, followRecreated, offer } from './records.js';
 import { Refusal } from './refusal.js';
@@ -73,7 +74,7 @@ function matchesOf({ kind, text, role = '', exact }) {
     case 'label':
       return rated(queryAll(`${CONTROL_SELECTOR}, [aria-label], [aria-labelledby]`), (element) => {
         const labelled = FIELD_ROLES.has(roleOf(element)) || labelsOf(element).length || element.matches('[aria-label], [aria-labelledby]');
-        return labelled ? Math.min(fit(nameOf(element) || nearText(element)), ...labelsOf(element).map((label) => fit(ownText(label)))) : NO_FIT;
+        return labelled ? Math.min(fit(nameOf(element) || nearText(element)), fit(looseLabel(element)), ...labelsOf(element).map((label) => fit(ownText(label)))) : NO_FIT;
       });
     case 'placeholder':
       return rated(queryAll('[placeholder], [aria-placeholder]'), (element) =>

@@ -4,7 +4,7 @@ import { hasPointerHandler } from './bridge.js';
 import { closest, isFrame, parentOf } from './dom.js';
 import { styleOf } from './memo.js';
 import { isPageRoot } from './reach.js';
-import { CONTROL_ROLES, STRUCTURE_ROLES, setOf } from './words.js';
+import { CONTROL_ROLES, LANDMARK_ROLES, STRUCTURE_ROLES, setOf } from './words.js';
 
 const TEXT_ROLES = setOf('generic paragraph caption code emphasis strong term definition blockquote figure note separator ' +
   'rowgroup time timer marquee math document mark insertion deletion subscript superscript scrollbar');
@@ -35,6 +35,7 @@ export function roleOf(element) {
   if (!declared || isFrame(element)) return nativeRole(element);
   for (const word of declared.toLowerCase().split(/\s+/)) {
     const role = word === 'image' ? 'img' : word;
+    if (role === 'group' && LANDMARK_ROLES.has(nativeRole(element))) break;
     if (isKnownRole(role)) return role;
     if (/^doc-(backlink|biblioref|glossref|noteref)$/.test(role)) return 'link';
     if (role === 'none' || role === 'presentation') return CONTROL_ROLES.has(nativeRole(element)) ? nativeRole(element) : 'generic';

@@ -122,7 +122,7 @@ export function titleOfDialog(dialog) {
   return nameOf(dialog) || (heading ? ownText(heading) : '');
 }
 
-const dialogAround = memoized((/** @type {Element} */ element) =>
+export const dialogAround = memoized((/** @type {Element} */ element) =>
   closest(element, (ancestor) => ancestor.localName === 'dialog' || /dialog/.test(ancestor.getAttribute('role') ?? '')) ??
     findModal()?.roots.find((root) => within(root, element)) ?? null);
 

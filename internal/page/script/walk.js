@@ -4,8 +4,8 @@ import { shadowOf } from './bridge.js';
 import { lineOf, titleOf } from './describe.js';
 import { childrenOf, collapse, idOf, isFrame, rangeOf } from './dom.js';
 import { styleOf } from './memo.js';
-import { nameOf } from './names.js';
-import { appendBranch, finishBranch } from './prune.js';
+import { generatedText, nameOf } from './names.js';
+import { appendBranch, finishBranch, shortenOptions } from './prune.js';
 import { editorAround, enterScope, faceOf, overlaps, scopeAround } from './reach.js';
 import { isClickable, isControl, isEditingHost, roleOf } from './roles.js';
 import { childrenNear, distanceFromView, firstOffsetInView, isOutside } from './viewport.js';
@@ -15,6 +15,7 @@ import { CELL_ROLES, STRUCTURE_ROLES, UNRENDERED_TAGS, setOf } from './words.js'
 
 /** @typedef {import('./describe.js').Line} Line */
 /** @typedef {import('./reach.js').Scope} Scope */
+/** @typedef {'block' | 'word' | 'inline'} Flow how an element's text is set off from the text around it */
 /** @typedef {{line: Line, element: Element, children: Branch[]}} Branch */
 
 /**
@@ -33,6 +34,7 @@ import { CELL_ROLES, STRUCTURE_ROLES, UNRENDERED_TAGS, setOf } from './words.js'
  * @property {number} next
  * @property {Branch} owner where its content goes
  * @property {boolean} ownsBranch
+ * @property {Flow} flow
  * @property {Element} block
  * @property {number} y
  * @property {boolean} tall its text may be far from its top
@@ -41,6 +43,7 @@ import { CELL_ROLES, STRUCTURE_ROLES, UNRENDERED_TAGS, setOf } from './words.js'
  */
 
 const LEAF_TAGS = setOf('input select textarea img video audio canvas iframe frame object embed progress meter');
+const PHRASE_TAGS = setOf('span strong b em i small code time svg');
 const MAX_VISITS = 30000;
 const LONG_TEXT = 2000;
 const LINE_OVERHEAD = 6;
@@ -64,7 +67,7 @@ export class Walk {
     /** @type {Branch} */
     const owner = { line: { id: 0, role: '' }, element: root, children: [] };
     if (!scope) return [];
-    this.stack = [{ element: root, scope, children: [root], next: 0, owner, ownsBranch: false, block: root, y: 0, tall: false, muted: false, inControl: false }];
+    this.stack = [{ element: root, scope, children: [root], next: 0, owner, ownsBranch: false, flow: 'block', block: root, y: 0, tall: false, muted: false, inControl: false }];
     for (let level; (level = this.stack.at(-1));) {
       const child = this.stopped ? undefined : level.children[level.next++];
       if (!child) this.leave(level);
@@ -99,8 +102,8 @@ export class Walk {
     if (window && scope && placed && isOutside(element, placed, scope, window)) return this.endRun();
     const y = placed && scope ? distanceFromView(placed, scope.own) : outer.y;
     const line = this.lineFor(element, style, scope, outer);
-    if (line || (scope && !scope.display.startsWith('inline') && scope.display !== 'contents')) this.endRun();
-    else if (this.run && scope?.display !== 'inline' && scope?.display !== 'contents') this.run.text += ' ';
+    const flow = line ? 'block' : flowOf(element, scope, outer);
+    this.separate(flow);
     const owner = line ? { line, element, children: [] } : outer.owner;
     if (line) {
       line.y = y;
@@ -108,13 +111,14 @@ export class Walk {
       if (line.operable || (!this.options.controlsOnly && line.name)) this.spend(size, y);
     }
     if (!scope) return void (line && appendBranch(outer.owner, owner));
+    if (!element.firstChild && !line?.name && scope.rect?.width && scope.shown && !scope.faded && !outer.muted) this.readGenerated(element, outer, owner, y);
     const inline = scope.display === 'inline' || scope.display === 'contents';
     this.stack.push({
-      element, scope, owner, y,
+      element, scope, owner, y, flow,
       children: this.contentOf(element, style, scope),
       next: 0,
       ownsBranch: line !== null,
-      block: inline ? outer.block : element,
+      block: flow === 'block' && !inline ? element : outer.block,
       tall: placed ? placed.height > innerHeight : outer.tall,
       muted: outer.muted || (tag === 'label' && namesItsControl(element)) || (outer.inControl && element.ariaHidden === 'true') ||
         (!inline && element.matches('.monaco-editor, .CodeMirror, .ace_editor')),
@@ -164,10 +168,9 @@ export class Walk {
   /** @param {Level} level */
   leave(level) {
     this.stack.pop();
-    const { display } = level.scope;
-    if (level.ownsBranch || (!display.startsWith('inline') && display !== 'contents')) this.endRun();
-    else if (this.run && display !== 'inline' && display !== 'contents') this.run.text += ' ';
+    this.separate(level.flow);
     const outer = this.stack.at(-1);
+    if (level.ownsBranch && level.owner.line.role === 'listbox' && !this.options.detail.all && this.stack.length > 1) shortenOptions(level.owner);
     if (level.ownsBranch && outer) for (const branch of finishBranch(level.owner)) appendBranch(outer.owner, branch);
   }
 
@@ -199,6 +202,23 @@ export class Walk {
     if (!controlsOnly && !level.inControl) this.spend(text.length > 200 ? text.length : text.trim().length, y);
   }
 
+  /**
+   * An empty element may be drawn with text from its style, as line numbers often are.
+   * @param {Element} element @param {Level} outer @param {Branch} owner @param {number} y
+   */
+  readGenerated(element, outer, owner, y) {
+    const text = LEAF_TAGS.has(element.localName) ? '' : generatedText(element, '::before') + generatedText(element, '::after');
+    if (!text || outer.inControl) return;
+    this.run ??= { text: '', level: { ...outer, owner }, y };
+    this.run.text += text;
+  }
+
+  /** @param {Flow} flow */
+  separate(flow) {
+    if (flow === 'block') this.endRun();
+    else if (flow === 'word' && this.run) this.run.text += ' ';
+  }
+
   endRun() {
     if (!this.run) return;
     const { text, level, y } = this.run;
@@ -209,6 +229,14 @@ export class Walk {
     if (/^[\s,.;:|·•]*$/.test(name)) return;
     appendBranch(level.owner, { line: { id: idOf(level.block), role: 'text', name, y }, element: level.block, children: [] });
   }
+}
+
+/** @param {Element} element @param {Scope | null} scope @param {Level} outer @returns {Flow} */
+function flowOf(element, scope, outer) {
+  if (!scope || scope.display === 'inline' || scope.display === 'contents') return 'inline';
+  // In a flex row every child counts as a block, though a span there is still part of its line.
+  const inRow = outer.scope.display.endsWith('flex') && PHRASE_TAGS.has(element.localName) && styleOf(outer.element).flexDirection === 'row';
+  return inRow || scope.display.startsWith('inline') ? 'word' : 'block';
 }
 
 /** @param {Element} label */

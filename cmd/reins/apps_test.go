@@ -1,0 +1,13 @@
+//go:build apps
+
+package main
+
+import (
+	"testing"
+
+	"github.com/reins/reins/internal/testkit"
+)
+
+func TestAppGitea(t *testing.T) {
+	runScripts(t, "apps/gitea", "GITEA="+testkit.Gitea(t))
+}

@@ -1,0 +1,65 @@
+package page
+
+import (
+	"context"
+
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// submit sends a field's form by its button, or by Enter where it has none, and fails if it did not go.
+func (a *action) submit(ctx context.Context, last element) error {
+	button, err := askBounded[*snapshot.Node](ctx, a.Page, last, "submitButton", nil)
+	if err != nil {
+		return err
+	}
+	var before *reading
+	if button != nil {
+		if err := a.clickOn(ctx, last.in(*button)); err != nil {
+			return err
+		}
+		a.did("clicked", last.in(*button))
+	} else if before, err = a.pressEnter(ctx, last); err != nil {
+		return err
+	}
+	a.delivered = true
+	if err := a.settle(ctx); err != nil {
+		return err
+	}
+	ctx, cancel := a.bounded(ctx)
+	defer cancel()
+	stopped, err := call[[]stoppedField](ctx, last.document, "stoppedFields", nil)
+	if len(stopped) > 0 {
+		stopped[0].Node.Document = last.document.ID()
+		return fault.New(fault.Rejected, "%s", a.describeStopped(stopped[0])).WithHint("correct that field, and send the form again")
+	}
+	if state, _ := a.tab.State(); err != nil || before == nil || state.Commits != a.state.Commits {
+		return ignoreGone(err)
+	}
+	taken, err := ask[bool](ctx, last, "enterWasTaken", args{"value": before.Value})
+	if err == nil && !taken {
+		return rejected(last, "has no submit button, and Enter was not seen to send anything", "click the button that sends it")
+	}
+	return ignoreGone(err)
+}
+
+// pressEnter returns what the field held before.
+func (a *action) pressEnter(ctx context.Context, in element) (*reading, error) {
+	ctx, cancel := a.bounded(ctx)
+	defer cancel()
+	before, err := ask[*reading](ctx, in, "readBack", nil)
+	if err != nil {
+		return nil, err
+	}
+	if before != nil && before.Multiline {
+		return nil, rejected(in, "has no submit button, and Enter would only add a line", "click the button that sends it, or `press Enter`")
+	}
+	if _, err := a.focus(ctx, in, ""); err != nil {
+		return nil, err
+	}
+	if err := a.arrived(ctx, in, a.pressChord(ctx, "Enter")); err != nil {
+		return nil, err
+	}
+	a.did("pressed Enter on", in)
+	return before, nil
+}
