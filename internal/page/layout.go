@@ -56,18 +56,20 @@ func (l Located) String() string {
 }
 
 func (f Finding) String() string {
-	container := "the viewport"
-	if f.Other != nil {
-		container = snapshot.Quote(f.Other.Selector)
+	edge := fmt.Sprintf("the %s edge of the viewport", f.Side)
+	if f.Other != nil && f.Other.Selector == f.Element.Selector {
+		edge = fmt.Sprintf("its own %s edge", f.Side)
+	} else if f.Other != nil {
+		edge = fmt.Sprintf("the %s edge of %s", f.Side, snapshot.Quote(f.Other.Selector))
 	}
 	var flaw string
 	switch f.Kind {
 	case "sideways":
 		flaw = fmt.Sprintf("makes the page scroll sideways by %d px", f.Pixels)
 	case "overflow":
-		flaw = fmt.Sprintf("runs %d px past the %s edge of %s", f.Pixels, f.Side, container)
+		flaw = fmt.Sprintf("runs %d px past %s", f.Pixels, edge)
 	case "clipped":
-		flaw = fmt.Sprintf("is cut off by %d px at the %s edge of %s", f.Pixels, f.Side, container)
+		flaw = fmt.Sprintf("is cut off by %d px at %s", f.Pixels, edge)
 	case "overlap":
 		flaw = fmt.Sprintf("overlaps %s by %dx%d px", f.Other, f.Pixels, f.Height)
 	default:

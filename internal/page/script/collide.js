@@ -28,12 +28,27 @@ function shownBeside(mark, other) {
   return box;
 }
 
-/** Fields hold icons, labels and buttons, and cards hold small controls. @param {Mark} outer @param {Mark} inner @param {Box} shared */
-function isInset({ part: { element }, box, lines }, inner, shared) {
+/** Paint order, near enough: hit testing works only in the viewport. @param {Mark} a @param {Mark} b */
+function liesOver(a, b) {
+  /** The outermost positioned box that holds only the one. @param {Mark} mark @param {Mark} other */
+  const rank = (mark, other) => {
+    let level = -0.5;
+    for (let step = mark.part.anchor; step && !within(step.element, other.part.element); step = step.parent?.anchor ?? null) {
+      level = parseInt(styleOf(step.element).zIndex, 10) || Math.max(level, 0);
+    }
+    return level;
+  };
+  return (rank(a, b) - rank(b, a) || a.part.order - b.part.order) > 0;
+}
+
+/** Fields hold icons, labels and buttons; pictures and cards carry captions and small controls. @param {Mark} outer @param {Mark} inner @param {Box} shared */
+function isInset(outer, inner, shared) {
+  const { part: { element }, box, lines } = outer;
   if (lines) return false;
   if (labelsOf(element).some((label) => within(label, inner.part.element))) return true;
   const isField = element.matches('input, select, textarea, video, canvas, [role=combobox]');
-  return surfaceOf(shared) > 0.8 * surfaceOf(inner.box) && surfaceOf(inner.box) < surfaceOf(box) * (isField ? 0.9 : 0.2);
+  const share = surfaceOf(inner.box) / surfaceOf(box);
+  return surfaceOf(shared) > 0.8 * surfaceOf(inner.box) && (isField ? share < 0.6 : share < 0.25 && liesOver(inner, outer));
 }
 
 /** @param {Mark} mark */
@@ -43,8 +58,10 @@ function ownerOf({ part }) {
 
 /** A row of avatars or tabs is pulled together by negative margins. @param {Element} a @param {Element} b */
 function areFanned(a, b) {
-  return [a, b].some((each) => closest(each, (step) => within(step, a) && within(step, b)) !== closest(each, (step) =>
-    (within(step, a) && within(step, b)) || `${styleOf(step).marginLeft}${styleOf(step).marginRight}`.includes('-'))) && a.localName === b.localName;
+  /** @param {Element | null} step */
+  const isPulled = (step) => step && `${styleOf(step).marginLeft}${styleOf(step).marginRight}`.includes('-');
+  const areTokens = [a, b].every((each) => each.matches(':has(img), [role=tab]') || styleOf(each).borderRadius.includes('50%'));
+  return areTokens && [a, b].some((each) => isPulled(each) || isPulled(each.parentElement) || isPulled(each.firstElementChild));
 }
 
 /** @param {Mark} a @param {Mark} b @returns {import('./layout.js').Flaw | undefined} */
@@ -54,10 +71,9 @@ function collision(a, b) {
   const [first, second] = [ownerOf(a), ownerOf(b)];
   if (pixels <= SLACK || height <= SLACK || first === second || isInset(a, b, shared) || isInset(b, a, shared)) return undefined;
   if ((a.part.control && within(first, second)) || (b.part.control && within(second, first))) return undefined;
-  if (a.lines && b.lines ? first.textContent === second.textContent : !a.lines && !b.lines && areFanned(first, second)) return undefined;
-  /** The one that is out of the flow, or else a control, is likelier to be at fault. @param {Mark} mark */
-  const guilt = ({ part }) => Number(part.control !== null) + 2 * Number(Boolean(part.anchor?.scope.floats));
-  const [element, other] = guilt(a) > guilt(b) ? [first, second] : [second, first];
+  // A text is doubled to give it a shadow or an outline.
+  if ((a.lines && b.lines && first.textContent === second.textContent) || areFanned(first, second)) return undefined;
+  const [element, other] = liesOver(a, b) ? [first, second] : [second, first];
   return { kind: 'overlap', element, other, pixels, height };
 }
 

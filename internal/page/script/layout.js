@@ -21,9 +21,12 @@ import { queryAll, scanForRoots } from './watch.js';
  * @property {string} [side]
  * @property {Element} [other] the container, or what the element overlaps
  * @property {string} [url]
+ * @property {number} [alike] how many more elements have it
  */
 
 const MAX_FINDINGS = 100;
+/** So few may look alike by chance, and are each named. */
+const MAX_ALIKE = 3;
 
 /** @param {import('./survey.js').Mark[]} marks @returns {Flaw[]} */
 function imageFlaws(marks) {
@@ -35,7 +38,7 @@ function imageFlaws(marks) {
 
 /** Keeps the worst of an element's flaws, and one of the flaws that the rows of a list share. @param {Flaw[]} flaws */
 function distinct(flaws) {
-  /** @type {Map<string, {worst: Flaw, elements: Set<Element>}>} */
+  /** @type {Map<string, Map<Element, Flaw>>} */
   const groups = new Map();
   // An element that is too wide is so in several ways, and the first says it best.
   /** @type {Map<Element, string>} */
@@ -46,13 +49,19 @@ function distinct(flaws) {
       if ((tooWide.get(element) ?? kind) !== kind) continue;
       tooWide.set(element, kind);
     }
-    const key = [kind, side, url, ...[element, element.parentElement, other].map((each) => each && tagAndClasses(each) + (each === element ? each.id : ''))].join();
-    const group = groups.get(key) ?? { worst: flaw, elements: new Set() };
-    if (flaw.pixels > group.worst.pixels + 0.5) group.worst = flaw;
-    group.elements.add(element);
-    groups.set(key, group);
+    const key = [kind, side, url, ...[element, element.parentElement, other].map((each) => each && tagAndClasses(each))].join();
+    const group = groups.get(key) ?? new Map();
+    groups.set(key, group.set(element, worse(group.get(element) ?? flaw, flaw)));
   }
-  return [...groups.values()];
+  return [...groups.values()].flatMap((group) => {
+    const members = [...group.values()];
+    return members.length > MAX_ALIKE ? { ...members.reduce(worse), alike: members.length - 1 } : members;
+  });
+}
+
+/** @param {Flaw} first @param {Flaw} second */
+function worse(first, second) {
+  return second.pixels > first.pixels + 0.5 ? second : first;
 }
 
 /** @param {Element | undefined} element @param {boolean} withRef */
@@ -71,15 +80,14 @@ export async function checkLayout({ patienceMs }) {
   }
   const { page, parts, marks, partial } = survey();
   const flaws = [...sidewaysFlaws(page, parts, marks), ...spillFlaws(marks), ...overlapFlaws(marks), ...imageFlaws(marks)];
-  const groups = distinct(flaws).filter(({ worst }) => worst.kind === 'sideways' || !modalOver(worst.element));
-  const findings = groups.slice(0, MAX_FINDINGS).map(({ worst, elements }) => ({
-    ...worst,
-    pixels: Math.round(worst.pixels),
-    height: Math.round(worst.height ?? 0),
-    element: located(worst.element, true),
-    other: located(worst.other, worst.kind === 'overlap'),
-    cause: located(causeOf(worst), true),
-    alike: elements.size - 1,
+  const seen = distinct(flaws).filter(({ kind, element }) => kind === 'sideways' || !modalOver(element));
+  const findings = seen.slice(0, MAX_FINDINGS).map((flaw) => ({
+    ...flaw,
+    pixels: Math.round(flaw.pixels),
+    height: Math.round(flaw.height ?? 0),
+    element: located(flaw.element, true),
+    other: located(flaw.other, flaw.kind === 'overlap'),
+    cause: located(causeOf(flaw), true),
   }));
-  return { findings, total: groups.length, partial, url: location.href, width: document.documentElement.clientWidth };
+  return { findings, total: seen.length, partial, url: location.href, width: document.documentElement.clientWidth };
 }

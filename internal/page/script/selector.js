@@ -19,7 +19,8 @@ export function selectorOf(element) {
     const siblings = [...step.parentNode?.children ?? []];
     if (siblings.some((other) => other !== step && other.matches(own))) own += `:nth-child(${siblings.indexOf(step) + 1})`;
     selector = selector ? `${own} > ${selector}` : own;
-    if (!step.parentElement || queryAll(selector).length === 1) break;
+    // A position means little without the parent that it is in.
+    if (!step.parentElement || (!/^[\w-]+:nth/.test(own) && queryAll(selector).length === 1)) break;
     step = step.parentElement;
   }
   return selector;

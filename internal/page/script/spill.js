@@ -1,6 +1,6 @@
 // Finds what does not fit: in the page's width, in its container, or in a box that cuts it off.
 
-import { childrenOf, rangeOf } from './dom.js';
+import { childrenOf, closest, rangeOf } from './dom.js';
 import { styleOf } from './memo.js';
 import { isPageRoot, overlaps } from './reach.js';
 import { SOLID_TAGS } from './survey.js';
@@ -58,9 +58,9 @@ function isSlide({ element, box, scope }) {
  * drawer that is too narrow from a table's scroller. What the box is and holds can.
  * @param {Part} holder @param {Part[]} path
  */
-function scrollsByMistake({ element, layer }, path) {
+function scrollsByMistake({ element }, path) {
   if (path.some((step) => step.element.matches(SCROLLED_CONTENT) || isSlide(step)) || element.matches(SCROLLED_CONTENT)) return false;
-  const isPane = element.clientHeight > innerHeight * 0.6 && (layer !== null || element.scrollHeight > element.clientHeight + SLACK);
+  const isPane = element.clientHeight > innerHeight * 0.6 && (closest(element, (each) => /fixed|absolute/.test(styleOf(each).position)) !== null || element.scrollHeight > element.clientHeight + SLACK);
   const stacks = !/flex|grid/.test(styleOf(element).display) || styleOf(element).flexDirection === 'column';
   return path.some((step) => step.element.localName === 'fieldset') || element.matches('dialog, [role=dialog]') || (isPane && stacks);
 }
@@ -85,11 +85,16 @@ function propOf(element) {
   return prop === element ? undefined : prop;
 }
 
-/** Blames the outermost box that passes the edge, since the rest only follow it. @param {Mark} mark @param {Part[]} path @param {Part} holder @param {Side} side */
-function blame(mark, path, holder, side) {
+/**
+ * Blames the outermost box that passes the edge, or else the words that cross it. The rest only follow.
+ * @param {string} kind @param {Mark} mark @param {Part[]} path @param {Part} holder @param {Side} side
+ * @returns {Flaw | undefined}
+ */
+function blame(kind, mark, path, holder, side) {
   const culprit = path.findLast((step) => excess(step.box, holder.box, side) > 1);
+  if (!culprit && side !== 'bottom' && excess(mark.box, holder.box, side) >= mark.box.right - mark.box.left) return undefined;
   const pixels = Math.max(excess(culprit?.box ?? null, holder.box, side), excess(mark.box, holder.box, side));
-  return { element: (culprit ?? mark.part).element, pixels, side };
+  return { kind, element: (culprit ?? mark.part).element, pixels, side, other: holder.parent ? holder.element : undefined };
 }
 
 /** @param {Flaw} flaw */
@@ -107,11 +112,13 @@ export function sidewaysFlaws(page, parts, marks) {
   const boxes = parts.flatMap((part) => (part.box && part.box.bottom > part.box.top ? { part, box: part.box } : []));
   const flaws = [...boxes, ...marks.filter((mark) => mark.lines)].flatMap((/** @type {Mark} */ mark) => {
     if (excess(mark.box, page.box, side) <= 1 || clipOf(mark, side) !== page) return [];
-    const found = blame(mark, pathUp(mark.part, page), page, side);
-    return { ...found, kind: 'sideways', pixels: Math.min(found.pixels, room) };
+    const found = blame('sideways', mark, pathUp(mark.part, page), page, side);
+    return found && !isPageRoot(found.element) ? { ...found, pixels: Math.min(found.pixels, room) } : [];
   });
-  const inner = flaws.filter(({ element }) => !isPageRoot(element));
-  return inner.length ? inner : [{ kind: 'sideways', element: document.body ?? page.element, pixels: room, side }];
+  if (flaws.length) return flaws;
+  // Generated content has no box to measure, but shows in the scroll width of what holds it.
+  const holder = boxes.findLast(({ part, box }) => part.clipX === page && box.left + part.element.scrollWidth > scrollWidth - scrollX - SLACK);
+  return [{ kind: 'sideways', element: holder?.part.element ?? page.element, pixels: room, side }];
 }
 
 /** What clips or scrolls a mark. A box is not clipped by itself. @param {Mark} mark @param {Side} side */
@@ -128,9 +135,9 @@ function overflowOf(mark, side) {
   if (path.some((step) => isPlaced(step, side)) || (how === 'shows' && !overlaps(mark.box, mark.part.scope.own.reach))) return undefined;
   if (how === 'scrolls' && (side === 'bottom' || !scrollsByMistake(holder, path))) return undefined;
   // A picture is cropped on purpose, and cut text is a finding of its own.
-  const isCropped = side === 'bottom' || mark.lines || !(mark.part.control || mark.part.element.matches('fieldset, table'));
+  const isCropped = side === 'bottom' || mark.lines || !(mark.part.control === mark.part || mark.part.element.matches('fieldset, table'));
   if (how === 'hides' && (isCropped || hidesOnPurpose(holder, path, side))) return undefined;
-  return { ...blame(mark, path, holder, side), kind: 'overflow', other: holder.element };
+  return blame('overflow', mark, path, holder, side);
 }
 
 /** An ellipsis, a fade or a "more" button tells a person that there is more. @param {Part} clip @param {Part[]} path @param {Side} side */
@@ -147,13 +154,14 @@ function hidesOnPurpose(clip, path, side) {
 function clippingOf(mark, side) {
   const { lines, part } = mark;
   const clip = clipOf(mark, side);
+  if (!clip || (!lines && (part.control !== part || side === 'bottom'))) return undefined;
   // Lines that are wholly hidden have no mark, and count with those that show.
-  const pixels = lines && clip ? excess(side === 'bottom' ? lines[lines.length - 1] : mark.box, clip.box, side) : 0;
-  if (!clip || pixels <= SLACK || !(clip.isScreen || treatment(clip, side) === 'hides')) return undefined;
+  const pixels = excess((side === 'bottom' && lines?.at(-1)) || mark.box, clip.box, side);
+  if (pixels <= SLACK || !(clip.isScreen || treatment(clip, side) === 'hides')) return undefined;
   const path = pathUp(part, clip);
   if (hidesOnPurpose(clip, path, side)) return undefined;
-  const found = blame(mark, side === 'bottom' ? [] : path, clip, side);
-  return { ...found, kind: 'clipped', pixels: Math.max(pixels, found.pixels), other: clip.parent ? clip.element : undefined };
+  const found = blame('clipped', mark, side === 'bottom' ? [] : path, clip, side);
+  return found && { ...found, pixels: Math.max(pixels, found.pixels) };
 }
 
 /** @param {Mark[]} marks @returns {Flaw[]} */

@@ -3,7 +3,7 @@
 import { childrenOf, rangeOf } from './dom.js';
 import { styleOf } from './memo.js';
 import { alphaOf } from './modal.js';
-import { enterScope, isPageRoot, overlaps, scopeAround } from './reach.js';
+import { enterScope, isPageRoot, overlaps, scopeAround, scrollRoom } from './reach.js';
 import { isControl } from './roles.js';
 import { setOf } from './words.js';
 
@@ -14,6 +14,7 @@ import { setOf } from './words.js';
  * @typedef {object} Part
  * @property {Element} element
  * @property {Part | null} parent
+ * @property {number} order its place in the document
  * @property {import('./reach.js').Scope} scope
  * @property {Box | null} box absent for plain inline elements
  * @property {string} paper the colour behind its content
@@ -21,10 +22,11 @@ import { setOf } from './words.js';
  * @property {Part | null} clipX what clips or scrolls across
  * @property {Part | null} clipY
  * @property {Pick<Part, 'holder' | 'clipX' | 'clipY'>} outer the same for the element's own box
+ * @property {boolean} [unseen] it takes room, but what it draws is not judged
  * @property {boolean} [isScreen] it stands for the viewport, which no scrolling moves fixed content into
  * @property {Part | null} anchor what absolutely positioned content is placed in
  * @property {Part | null} control
- * @property {Part | null} layer what is meant to slide or lie over the rest
+ * @property {Part | null} layer what slides past or lies over the rest; the page itself for fixed content
  */
 
 /**
@@ -54,13 +56,13 @@ function isShaped({ transform, rotate, clipPath }) {
 function enterPart(element, parent, page, marks) {
   const style = styleOf(element);
   const scope = enterScope(element, style, parent.scope);
-  if (!scope || scope.faded) return null;
+  if (!scope) return null;
   const box = scope.rect;
   /** @type {Part} */
   const part = { ...parent, element, parent, scope, box, outer: parent, isScreen: false };
   if (isControl(element)) part.control = part;
+  part.unseen = scope.faded || (box !== null && isShaped(style));
   if (!box) return part;
-  if (isShaped(style) || style.contentVisibility === 'hidden') return null;
   const { position, backgroundColor } = style;
   const filled = alphaOf(backgroundColor) > 0;
   if (filled) part.paper = backgroundColor;
@@ -71,9 +73,10 @@ function enterPart(element, parent, page, marks) {
     Object.assign(part, part.outer = { clipX, clipY, holder: null });
   }
   const isPanel = scope.floats && part.control !== part && (filled || style.backgroundImage !== 'none');
-  if (isPanel || position === 'fixed' || position === 'sticky') part.layer = part;
-  const edged = showsEdge(style, parent.paper);
-  if (scope.shown && box.width > 2 && box.height > 2 && (edged || SOLID_TAGS.has(element.localName))) marks.push({ part, box });
+  if (position === 'fixed') part.layer = page;
+  if (isPanel || position === 'sticky' || scope.scrolls || scrollRoom(element, style, 'x') > 1) part.layer = part;
+  const edged = isPanel || showsEdge(style, parent.paper);
+  if (scope.shown && !part.unseen && box.width > 2 && box.height > 2 && (edged || SOLID_TAGS.has(element.localName))) marks.push({ part, box });
   if (scope.display === 'inline' || /^table-(row|.*-group)$/.test(scope.display)) return part;
   if (style.overflowX !== 'visible') part.clipX = part;
   if (style.overflowY !== 'visible') part.clipY = part;
@@ -85,11 +88,14 @@ function enterPart(element, parent, page, marks) {
 /** @param {Text} text @param {Part} part @param {Mark[]} marks */
 function markText(text, part, marks) {
   const start = text.data.search(/\S/);
-  if (start < 0 || !part.scope.shown || !alphaOf(styleOf(part.element).color)) return;
+  const style = styleOf(part.element);
+  if (start < 0 || !part.scope.shown || !alphaOf(style.color)) return;
   const end = text.data.slice(0, start + MAX_SURVEYED_TEXT).trimEnd().length;
   // Letters fill only the middle of their line, and tight lines overlap without harm.
   const lines = [...rangeOf(text, start, end).getClientRects()].filter(({ width }) => width > 1)
     .map(({ left, right, top, bottom, height }) => ({ left, right, top: top + height / 5, bottom: bottom - height / 5 }));
+  // The space at which such a line breaks hangs past its end.
+  if (style.whiteSpace === 'pre-wrap') for (const line of lines.slice(0, -1)) line.right -= line.bottom - line.top;
   for (const box of lines) if (overlaps(box, part.scope.inner.reach)) marks.push({ part, box, lines });
 }
 
@@ -99,7 +105,7 @@ export function survey() {
   const left = -scrollX;
   /** @type {Part} */
   const page = {
-    element: root, parent: null, scope: /** @type {import('./reach.js').Scope} */ (scopeAround(root)), paper: 'rgb(255, 255, 255)',
+    element: root, parent: null, order: 0, scope: /** @type {import('./reach.js').Scope} */ (scopeAround(root)), paper: 'rgb(255, 255, 255)',
     box: { left, right: left + (document.scrollingElement ?? root).clientWidth, top: -Infinity, bottom: Infinity },
     holder: null, clipX: null, clipY: null, anchor: null, control: null, layer: null, outer: { holder: null, clipX: null, clipY: null },
   };
@@ -115,8 +121,8 @@ export function survey() {
     if (node instanceof Text) markText(node, parent, marks);
     const part = node instanceof Element && enterPart(node, parent, page, marks);
     if (!part) continue;
-    parts.push(part);
-    const children = SOLID_TAGS.has(node.localName) ? [] : childrenOf(node);
+    part.order = parts.push(part);
+    const children = part.unseen || SOLID_TAGS.has(node.localName) || styleOf(node).contentVisibility === 'hidden' ? [] : childrenOf(node);
     for (let i = children.length - 1; i >= 0; i--) stack.push([children[i], part]);
   }
   return { page, parts, marks, partial: stack.length > 0 };
