@@ -1,0 +1,98 @@
+package main
+
+import (
+	"encoding/json"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A button that changes one line. Both tools add it to the page in the same way.
+const addCounter = `document.querySelector('h1').insertAdjacentHTML('afterend',
+	'<p><button onclick="this.nextSibling.data = &quot; Pressed &quot; + (++this.value)" value=0>Count</button> Not pressed</p>')`
+
+func (b *bench) open(url string) {
+	b.reins.run("open", url)
+	b.peer.run("set", "viewport", "1280", "900")
+	b.peer.run("open", url)
+}
+
+// compareClick times a click and the sight of its result, each tool using a ref from its own snapshot.
+func (b *bench) compareClick(work string, goal float64) {
+	b.reins.run("eval", addCounter)
+	b.peer.run("eval", addCounter)
+	ours := b.reins.find(b.reins.run("snapshot"), `(@e\d+) button "Count"`)
+	const theirRef = `button "Count" \[.*?ref=(e\d+)`
+	theirs := b.peer.find(b.peer.run("snapshot"), theirRef)
+	presses := 0
+	b.compare(work, goal, func() {
+		presses++
+		b.reins.find(b.reins.run("click", ours), "Pressed "+strconv.Itoa(presses))
+	}, func() {
+		b.peer.run("click", "@"+theirs)
+		after := b.peer.run("snapshot")
+		b.peer.find(after, "Pressed "+strconv.Itoa(presses))
+		theirs = b.peer.find(after, theirRef)
+	})
+}
+
+func (b *bench) largePage() {
+	b.open(b.docs + "/library/os.html")
+	var brief, whole, theirs string
+	medians := b.turnAbout(
+		func() { brief = b.reins.run("snapshot") },
+		func() { whole = b.reins.run("snapshot", "--all") },
+		func() { theirs = b.peer.run("snapshot") },
+	)
+	b.report.add("large page, default snapshot", "ms", medians[0], medians[2], 1.0/30)
+	b.report.add("large page, default snapshot", "kB", float64(len(brief))/1000, float64(len(theirs))/1000, 8000/float64(len(theirs)))
+	b.report.add("large page, snapshot --all", "ms", medians[1], medians[2], 1.0/4)
+	b.report.add("large page, snapshot --all", "kB", float64(len(whole))/1000, float64(len(theirs))/1000, 1.0/2)
+	b.checkNothingLost(whole, theirs)
+	b.compareClick("large page, click and see", 1.0/15)
+	b.report.add("daemon's peak memory after those", "MB", b.reins.peakMemory(), b.peer.peakMemory(), 1.0/8)
+}
+
+// checkNothingLost compares the whole snapshot with the page's own text, and with the other tool's controls.
+func (b *bench) checkNothingLost(whole, theirs string) {
+	var pageText, shown string
+	_ = json.Unmarshal([]byte(b.reins.run("eval", "document.body.innerText", "--all")), &pageText) // No words is reported below.
+	var texts strings.Builder
+	for _, quoted := range regexp.MustCompile(`"(?:[^"\\]|\\.)*"`).FindAllString(whole, -1) {
+		if json.Unmarshal([]byte(quoted), &shown) == nil {
+			texts.WriteString(shown + " ")
+		}
+	}
+	words := regexp.MustCompile(`[\pL\d_]+`)
+	available := map[string]int{}
+	for _, word := range words.FindAllString(texts.String(), -1) {
+		available[word]++
+	}
+	all, lost := words.FindAllString(pageText, -1), []string{}
+	for _, word := range all {
+		if available[word]--; available[word] < 0 {
+			lost = append(lost, word)
+		}
+	}
+	count := func(pattern, text string) int { return len(regexp.MustCompile(pattern).FindAllString(text, -1)) }
+	b.report.note("snapshot --all lacks %d of the page's %d words %q; it has %d links, buttons and text boxes, and agent-browser's has %d",
+		len(lost), len(all), lost[:min(len(lost), 10)], count(`(?m)^ *@e\d+ (link|button|textbox)\b`, whole), count(`(?m)^ *- (link|button|textbox)\b`, theirs))
+}
+
+func (b *bench) smallPage() {
+	b.open(b.shop)
+	b.compare("a trivial command (get title)", 1.25, func() { b.reins.run("get", "title") }, func() { b.peer.run("get", "title") })
+	b.compareClick("small page, click and see", 0.9)
+	b.compare("screenshot in a session", 1, func() { b.reins.run("screenshot", "ours.png") }, func() { b.peer.run("screenshot", b.scratch+"/theirs.png") })
+}
+
+func (b *bench) coldStart() {
+	medians := b.turnAbout(
+		func() { b.reins.find(b.reins.run("open", b.shop), "Sencha") }, b.reins.close,
+		func() {
+			b.peer.run("open", b.shop)
+			b.peer.find(b.peer.run("snapshot"), "Sencha")
+		}, b.peer.close,
+	)
+	b.report.add("cold start to a first snapshot", "ms", medians[0], medians[2], 0.65)
+}
