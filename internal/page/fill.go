@@ -317,6 +317,7 @@ func (a *action) recheck(ctx context.Context, f *filled) error {
 	if now.Node != nil {
 		shown := f.in(*now.Node)
 		a.diff.Announced[shown.node.Key()] = shown.node.Text()
+		shown.node.Value = ""
 		a.done[f.line] = strings.TrimSpace(strings.Join([]string{f.verb, a.name(shown.node), f.outcome(*now)}, " "))
 	}
 	return nil
@@ -340,7 +341,7 @@ func (f *filled) outcome(now reading) string {
 	case f.Secret:
 		words = append(words, "password")
 	case f.Kind == "toggle":
-	case now.Value == "" && f.kept == nil:
+	case f.kept == nil:
 		words = append(words, "value="+quoteBriefly(f.wanted))
 	default:
 		words = append(words, "value="+snapshot.Quote(snapshot.Shorten(now.Value, 120)))

@@ -77,8 +77,12 @@ func (r tabRefs) Assign(node *snapshot.Node) int {
 func (p *Page) name(node snapshot.Node) string {
 	const longestName = 120
 	node.Name = snapshot.Shorten(node.Name, longestName)
-	if node.Record == 0 {
-		return node.Label()
+	label := node.Label()
+	if label == "combobox" && node.Value != "" {
+		label += " value=" + snapshot.Quote(snapshot.Shorten(node.Value, longestName))
 	}
-	return snapshot.Ref(p.refs().Assign(&node)) + " " + node.Label()
+	if node.Record == 0 {
+		return label
+	}
+	return snapshot.Ref(p.refs().Assign(&node)) + " " + label
 }

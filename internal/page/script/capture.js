@@ -25,12 +25,15 @@ import { LANDMARK_ROLES } from './words.js';
 
 /** A comparison looks at more than is printed, so that a change below the fold is seen. */
 const COMPARED_BUDGETS = 3;
+/** Where that is too much, it keeps this close to the viewport, and learns of the rest from mutations. */
+const COMPARED_MARGIN = 200;
 const MAX_ELSEWHERE = 12;
+const LARGE_PAGE = 3000;
 
-/** The size of the document when it last proved too large to compare whole. */
-let tooLargeAt = 0;
-/** What the capture before an action held. @type {{elements: Element[], partial: boolean}} */
-let baseline = { elements: [], partial: false };
+/** While the document has more elements than this, it is taken to be too large to compare whole. */
+let tooLarge = 2 * LARGE_PAGE;
+/** What the capture before an action held. @type {{elements: Element[], partial: boolean} | null} */
+let baseline = null;
 
 /** @param {Walk} walk @param {Element | null} scope @returns {Branch[]} */
 export function walkPage(walk, scope) {
@@ -69,25 +72,45 @@ export function withRecord({ line, element }) {
   return line;
 }
 
-/** @param {CaptureOptions} options @param {number} wholeAllowance 0 skips the attempt at the whole page */
-function gather(options, wholeAllowance) {
-  followRecreated();
-  const scope = options.scope ? elementOf(options.scope) : null;
-  const base = { detail: { all: !options.budget, urls: options.urls }, controlsOnly: options.controlsOnly };
-  if (wholeAllowance) {
-    const whole = new Walk({ ...base, allowance: wholeAllowance });
-    const branches = walkPage(whole, scope);
-    // A part of the page that is out of view is read from its start.
-    if (!whole.stopped || (scope && !isInView(scope))) return { branches: flatten(branches), above: false, below: whole.stopped };
-  }
-  for (let margin = innerHeight; ; margin *= 4) {
+/** @typedef {{branches: Branch[], above: boolean, below: boolean}} Gathered */
+
+/** @param {CaptureOptions} options */
+function walkOptions(options) {
+  return { detail: { all: !options.budget, urls: options.urls }, controlsOnly: options.controlsOnly };
+}
+
+/** @param {CaptureOptions} options @param {Element | null} scope @param {number} allowance @returns {Gathered} */
+function gatherWhole(options, scope, allowance) {
+  const walk = new Walk({ ...walkOptions(options), allowance });
+  return { branches: flatten(walkPage(walk, scope)), above: false, below: walk.stopped };
+}
+
+/**
+ * @param {CaptureOptions} options @param {Element | null} scope
+ * @param {boolean} fills go on below the fold until the budget is used
+ */
+function gatherNear(options, scope, fills) {
+  for (let margin = fills ? 2 * innerHeight : COMPARED_MARGIN; ; margin *= 4) {
     const window = windowOf(margin);
-    const walk = new Walk({ ...base, allowance: options.budget * 1.2, window });
+    const walk = new Walk({ ...walkOptions(options), allowance: options.budget, window });
     const branches = walkPage(walk, scope);
-    if (walk.spent >= options.budget * 0.7 || !window.skippedBelow || margin > 100 * innerHeight) {
-      return { branches: flatten(branches), above: window.skippedAbove, below: window.skippedBelow || walk.stopped };
+    const overflows = walk.spent > options.budget;
+    if (!fills || overflows || !window.skippedBelow || margin > 100 * innerHeight) {
+      return { branches: flatten(branches), above: window.skippedAbove, below: window.skippedBelow || walk.stopped, overflows };
     }
   }
+}
+
+/** @param {CaptureOptions} options @returns {Gathered} */
+function gatherToPrint(options) {
+  const scope = options.scope ? elementOf(options.scope) : null;
+  // A part of the page that is out of view is read from its start.
+  if (!options.budget || (scope && !isInView(scope))) return gatherWhole(options, scope, options.budget || Infinity);
+  // Of the two walks, the one that is likely to be enough comes first.
+  const near = !scope && document.all[LARGE_PAGE] ? gatherNear(options, scope, true) : null;
+  if (near && (near.overflows || (!near.above && !near.below))) return near;
+  const whole = gatherWhole(options, scope, options.budget * 1.2);
+  return whole.below ? near ?? gatherNear(options, scope, true) : whole;
 }
 
 /** @param {Element} element */
@@ -96,7 +119,7 @@ function isInView(element) {
   return rect.top < innerHeight && rect.bottom > 0;
 }
 
-/** @param {{branches: Branch[], above: boolean, below: boolean}} gathered @param {CaptureOptions} options */
+/** @param {Gathered} gathered @param {CaptureOptions} options */
 function report({ branches, above, below }, options) {
   const pane = mainPane('y');
   const height = pane?.clientHeight || 1;
@@ -117,16 +140,19 @@ function report({ branches, above, below }, options) {
 
 /** @param {CaptureOptions} options */
 export function capture(options) {
-  return report(gather(options, options.budget || Infinity), options);
+  followRecreated();
+  return report(gatherToPrint(options), options);
 }
 
-/** @param {CaptureOptions} options */
+/** @param {CaptureOptions} options @returns {Gathered} */
 function gatherToCompare(options) {
-  const size = document.getElementsByTagName('*').length;
-  const knownLarge = tooLargeAt && size > tooLargeAt * 0.8 && !findModal();
-  const gathered = gather(options, knownLarge ? 0 : options.budget * COMPARED_BUDGETS);
-  if (!knownLarge) tooLargeAt = gathered.above || gathered.below ? size : 0;
-  return gathered;
+  followRecreated();
+  if (findModal() || !options.budget || !document.all[tooLarge]) {
+    const whole = gatherWhole(options, null, options.budget * COMPARED_BUDGETS || Infinity);
+    if (!whole.below) return whole;
+    if (!findModal()) tooLarge = Math.min(tooLarge, Math.floor(document.all.length * 0.8));
+  }
+  return gatherNear(options, null, false);
 }
 
 /** @param {CaptureOptions} options */
@@ -143,9 +169,11 @@ export function captureBefore(options) {
  * @param {Map<Element, 'added' | 'changed'>} touched
  */
 export function captureAfter(options, touched) {
-  const gathered = gatherToCompare(options);
   const before = baseline;
-  baseline = { elements: [], partial: false };
+  baseline = null;
+  // A document without a baseline is new to the caller, and will be printed.
+  if (!before) return capture(options);
+  const gathered = gatherToCompare(options);
   if (!before.partial && !gathered.above && !gathered.below) return report(gathered, options);
   const captured = new Set(gathered.branches.map((branch) => branch.element));
   /** @param {Branch} branch */

@@ -13,6 +13,7 @@ import { dialogTitle } from './rows.js';
 import { queryAll } from './watch.js';
 
 const OPTION_SELECTOR = '[role=option], [role^=menuitem], [role=treeitem], [role=radio], input[type=radio]';
+const LIST_SELECTOR = '[role=listbox], [role=menu]';
 const MAX_CHOICES = 20;
 
 /** The options that were on show before the list was opened, which belong to other lists. @type {WeakSet<Element>} */
@@ -70,7 +71,10 @@ export function chooseNative({ record, values, apply }) {
 /** @param {Element} control */
 function ownOptions(control) {
   const holders = [control, ...referencedBy(control, 'aria-controls'), ...referencedBy(control, 'aria-owns')];
-  return holders.flatMap((holder) => [...holder.querySelectorAll(OPTION_SELECTOR)]);
+  const options = holders.flatMap((holder) => [...holder.querySelectorAll(OPTION_SELECTOR)]);
+  // Some lists declare their role and leave their entries as plain links.
+  const lists = holders.flatMap((holder) => (holder.matches(LIST_SELECTOR) && holder !== control ? holder : [...holder.querySelectorAll(LIST_SELECTOR)]));
+  return options.length ? options : lists.flatMap((list) => [...list.querySelectorAll('a, button')]);
 }
 
 /** Tells whether a scripted list shows its options already. @param {{record: number}} args */
@@ -117,13 +121,13 @@ export function findOption({ record, wanted, ownOnly }) {
   if (enabled.length > 1) throw new Refusal('ambiguous', 'has several options called', { quote: wanted, final: true, hint: 'click one', offers: enabled.slice(0, 8) });
   if (!enabled.length) throw new Refusal('disabled', 'has disabled its option', { quote: wanted, final: true, hint: 'choose another' });
   // In a list of one choice aria-selected may only mark the highlighted option, but there a second click does no harm.
-  const toggles = found[0].closest('[aria-multiselectable=true]') !== null || found[0].hasAttribute('aria-checked');
+  const toggles = found[0].closest('[aria-multiselectable=true]') !== null || found[0].matches('[aria-checked], .checked, .is-checked');
   return { node: offer(enabled[0]), label: optionLabels(enabled[0])[1] || optionLabels(enabled[0])[0], chosen: toggles && isMarked(enabled[0]) };
 }
 
 /** @param {Element} option */
 function isMarked(option) {
-  return option.matches('[aria-selected=true], [aria-checked=true], :checked');
+  return option.matches('[aria-selected=true], [aria-checked=true], :checked, .checked, .is-checked');
 }
 
 /** The field in which an open list is searched, if it has one. @param {{record: number}} args */

@@ -45,6 +45,8 @@ const MAX_OPTIONS = 12;
 const UNNAMED_HOLDERS = setOf('banner navigation contentinfo complementary main search form region table grid treegrid list ' +
   'tablist toolbar tree feed application iframe dialog alertdialog radiogroup tabpanel');
 
+const focusHolder = memoized(focusedElement);
+
 /** The role and name by which an element is known to the caller. */
 export const titleOf = memoized((/** @type {Element} */ element) => {
   const role = roleOf(element);
@@ -118,8 +120,15 @@ function statesOf(element, role) {
     const state = attribute.startsWith('aria-') && ariaState(attribute, element.getAttribute(attribute) ?? '');
     if (state && !states.includes(state)) states.push(state);
   }
+  if (!states.length && !FIELD_ROLES.has(role) && (CONTROL_ROLES.has(role) || role === 'clickable')) states.push(...stateByClass(element));
   if (isControl(element, role) && isDisabled(element)) states.push('disabled');
   return states;
+}
+
+/** Many pages show a choice by a class alone. In a list, though, selected and active only mark the highlight. @param {Element} element */
+function stateByClass(element) {
+  const state = /(?:^|\s)(?:is-)?(checked|selected|active)(?=\s|$)(?!.*\bchecked\b)/.exec(element.getAttribute('class') ?? '')?.[1];
+  return !state || (state !== 'checked' && element.closest('[role=listbox], [role=menu], [role=combobox]')) ? [] : [state];
 }
 
 /** @param {string} attribute @param {string} value */
@@ -162,7 +171,7 @@ export function lineOf(element, role, name, detail) {
     addFieldDetail(line, element, detail);
   }
   if (!name && (role === 'button' || role === 'link' || role === 'clickable' || role === 'menu')) line.icon = iconOf(element) || undefined;
-  if (element === focusedElement()) line.focused = true;
+  if (element === focusHolder(null)) line.focused = true;
   return line;
 }
 

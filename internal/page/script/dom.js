@@ -2,6 +2,8 @@
 
 import { shadowOf } from './bridge.js';
 
+const FEW_CHILDREN = 100;
+
 /** @param {Node} node @returns {Element | null} */
 export function parentOf(node) {
   const parent = node.parentNode;
@@ -16,12 +18,17 @@ export function parentOf(node) {
 
 /** @param {Element} element @returns {ArrayLike<Node> & Iterable<Node>} */
 export function childrenOf(element) {
-  if (element instanceof HTMLSlotElement) {
-    const assigned = element.assignedNodes();
-    if (assigned.length) return assigned;
+  const tag = element.localName;
+  const assigned = tag === 'slot' && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
+  if (assigned?.length) return assigned;
+  if (tag === 'details' && !element.hasAttribute('open')) return element.querySelectorAll(':scope > summary:first-of-type');
+  // An array is several times faster to make and to read than a NodeList, unless it is long.
+  const holder = shadowOf(element) ?? element;
+  const children = [];
+  for (let child = holder.firstChild; child; child = child.nextSibling) {
+    if (children.push(child) > FEW_CHILDREN) return holder.childNodes;
   }
-  if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(':scope > summary:first-of-type');
-  return (shadowOf(element) ?? element).childNodes;
+  return children;
 }
 
 /**

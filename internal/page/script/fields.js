@@ -3,6 +3,7 @@
 import { requireEnabled, requireReach, scrollTo } from './aim.js';
 import { checkedState, displayedChoice, isReadonly, shownValue } from './describe.js';
 import { closest, descendants, focusedElement, within } from './dom.js';
+import { forgetMemos } from './memo.js';
 import { editorAround, faceOf } from './reach.js';
 import { elementOf, lastElementOf, offer } from './records.js';
 import { Refusal } from './refusal.js';
@@ -94,6 +95,7 @@ export function focusOn({ record, select }) {
   // The keyboard goes to one frame, which is not always the one whose element is active.
   if (window !== top) window.focus();
   element.focus({ preventScroll: true });
+  forgetMemos();
   const holder = focusedElement() ?? document.body;
   if (!within(element, holder)) {
     if (element.tabIndex < 0 && !element.isContentEditable) {

@@ -37,9 +37,7 @@ function rowText(parts) {
   return withoutTimes(parts.map((part) => (/^\d+ ?[hms]$/.test(part) ? TIME_MARK : part)).join(' '));
 }
 
-function currentRoute() {
-  return location.pathname + location.search + (/^#[/!]/.test(location.hash) ? location.hash : '');
-}
+export const currentRoute = memoized(() => location.pathname + location.search + (/^#[/!]/.test(location.hash) ? location.hash : ''));
 
 export const identify = memoized((/** @type {Element} */ element) => {
   const { role, name } = titleOf(element);
@@ -52,7 +50,7 @@ export const identify = memoized((/** @type {Element} */ element) => {
     values: row?.values ?? '',
     neighbours: row?.neighbours ?? [],
     dialog: dialogTitle(element),
-    route: currentRoute(),
+    route: currentRoute(null),
     heading: row ? '' : headingAbove(element),
     time: performance.now(),
   });

@@ -6,7 +6,7 @@ import { shorten } from './dom.js';
 import { forgetMemos } from './memo.js';
 import { modalOver } from './modal.js';
 import { offer } from './records.js';
-import { tagAndClasses, selectorOf } from './selector.js';
+import { selectorOf, tagAndClasses } from './selector.js';
 import { sleep } from './settle.js';
 import { causeOf, sidewaysFlaws, spillFlaws } from './spill.js';
 import { survey } from './survey.js';

@@ -23,4 +23,12 @@ export function forgetMemos() {
   for (const cache of caches) cache.clear();
 }
 
-export const styleOf = memoized((/** @type {Element} */ element) => getComputedStyle(element));
+/** These are live, so they never go out of date. @type {WeakMap<Element, CSSStyleDeclaration>} */
+const styles = new WeakMap();
+
+/** @param {Element} element */
+export function styleOf(element) {
+  let style = styles.get(element);
+  if (!style) styles.set(element, style = getComputedStyle(element));
+  return style;
+}

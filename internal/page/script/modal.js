@@ -4,7 +4,7 @@ import { childrenOf, closest, elementAt, isFrame, parentOf, within } from './dom
 import { memoized, styleOf } from './memo.js';
 import { isDrawn, isPageRoot, isVisible } from './reach.js';
 import { CONTROL_SELECTOR, isOperable } from './roles.js';
-import { queryAll } from './watch.js';
+import { queryAll, queryStatic } from './watch.js';
 
 const FLOATER_SEARCH = 150;
 const EDGE_CHILDREN = 12;
@@ -130,7 +130,7 @@ function modalOnBackdrop() {
 
 /** @returns {Modal | null} */
 function modalByRole() {
-  const open = queryAll('dialog:modal, [aria-modal=true]').filter((each) =>
+  const open = queryStatic('dialog, [aria-modal=true]').filter((each) => each.matches(':modal, [aria-modal=true]') &&
     isVisible(each) && each.ariaHidden !== 'true' && (each.localName === 'dialog' || holdsControls(each)));
   const onTop = open.filter((each) => {
     const box = each.getBoundingClientRect();

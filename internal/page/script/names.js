@@ -140,7 +140,7 @@ function partOfName(element, naming, depth) {
     if (given) return ` ${given} `;
   }
   const text = element.matches('select, textarea') ? '' : contentName(element, naming, depth);
-  const titled = !text.trim() && roleOf(element) !== 'generic' && !element.hasAttribute('alt') ? element.getAttribute('title') : null;
+  const titled = !text.trim() && visibility === 'visible' && roleOf(element) !== 'generic' && !element.hasAttribute('alt') ? element.getAttribute('title') : null;
   return display === 'inline' || display === 'contents' ? titled ?? text : ` ${titled ?? text} `;
 }
 

@@ -59,7 +59,8 @@ export function overlaps(box, limit) {
 
 /** @param {Element} element */
 export function isPageRoot(element) {
-  return element === document.documentElement || element === document.body;
+  const tag = element.localName;
+  return tag === 'html' || tag === 'body' || element.parentNode === document;
 }
 
 /**
@@ -85,7 +86,7 @@ export function enterScope(element, style, outer) {
   if (position === 'fixed' && !(/** @type {HTMLElement} */ (element).offsetParent)) own = viewportBounds();
   if (floats && isClippedAway(style)) own = { ...own, reach: NOWHERE };
   const reachable = overlaps(rect, own.reach);
-  const clips = style.overflow !== 'visible' && display !== 'inline' && !isViewportOverflow(element);
+  const clips = (style.overflowX !== 'visible' || style.overflowY !== 'visible') && display !== 'inline' && !isViewportOverflow(element);
   let inner = clips ? clipBounds(rect, style, own, reachable) : own;
   // Text and inline elements are not measured, so they share the fate of a box that was moved away.
   if (floats && !reachable && rect.width > 0 && rect.height > 0 && rect.right < -1000) inner = { ...own, reach: NOWHERE };
@@ -183,7 +184,8 @@ export function boxesOf(element, depth = 0) {
 /** @param {Element} element @param {Scope | null} scope */
 export function isDrawn(element, scope = scopeOf(element)) {
   if (!scope?.shown) return false;
-  if (scope.rect && scope.rect.width > 0 && scope.rect.height > 0) return true;
+  const rect = scope.rect ?? element.getBoundingClientRect();
+  if (rect.width > 0 && rect.height > 0 && (scope.rect || overlaps(rect, scope.inner.reach))) return true;
   return boxesOf(element).some((box) => overlaps(box, scope.inner.reach));
 }
 

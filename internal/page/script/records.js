@@ -2,7 +2,7 @@
 
 import { describe, titleOf } from './describe.js';
 import { idOf, inheritId, within } from './dom.js';
-import { identify, identityKey, isSame, sameName, samePlace, sameRow, sameRowAfterAction } from './identity.js';
+import { currentRoute, identify, identityKey, isSame, sameName, samePlace, sameRow, sameRowAfterAction } from './identity.js';
 import { memoized } from './memo.js';
 import { faceOf } from './reach.js';
 import { Refusal } from './refusal.js';
@@ -139,10 +139,18 @@ export function followRecreated() {
   }
 }
 
+/** Spares a snapshot the reading of rows when the DOM has not changed. An action always reads them. @param {RefRecord} record @param {Element} element */
+function isUntouched(record, element) {
+  const { name, values, route } = record.identity;
+  if (record.seenAt !== mutationCount() || values || route !== currentRoute(null) || name !== titleOf(element).name) return false;
+  if (!ownAction.running) record.action = ownAction.serial;
+  return true;
+}
+
 /** @param {Element} element */
 export function recordOf(element) {
   const known = recordByElement.get(element);
-  if (known && !known.stale && stillHolds(known, element)) return known.id;
+  if (known && !known.stale && (isUntouched(known, element) || stillHolds(known, element))) return known.id;
   /** @type {RefRecord} */
   const record = {
     id: ++lastRecordId,

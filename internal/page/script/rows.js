@@ -1,7 +1,7 @@
 // The surroundings that give a control its meaning: its row or card, its dialog, its heading.
 
 import { childrenOf, closest, collapse, parentOf, shorten, within } from './dom.js';
-import { memoized, styleOf } from './memo.js';
+import { memoized } from './memo.js';
 import { findModal } from './modal.js';
 import { nameOf, ownText } from './names.js';
 import { isPageRoot } from './reach.js';
@@ -13,6 +13,8 @@ const MAX_ROW_PARTS = 24;
 const MAX_ROW_NODES = 200;
 const MAX_PART = 200;
 const MAX_CLIMB = 12;
+const MAX_SIBLINGS = 60;
+const MAX_HEADING_SEARCH = 300;
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 const ROW_ROLES = setOf('row listitem article treeitem option');
 const BOUNDARY_ROLES = setOf('main navigation banner contentinfo dialog alertdialog');
@@ -136,11 +138,21 @@ export function dialogTitle(control) {
   return dialog ? dialogCaption(dialog) : '';
 }
 
+/** @param {Element} element */
+function isHeading(element) {
+  return /^h[1-6]$/.test(element.localName) || element.getAttribute('role') === 'heading';
+}
+
 const lastHeadingIn = memoized((/** @type {Element} */ element) => {
-  if (styleOf(element).display === 'none') return null;
-  if (element.matches(HEADINGS)) return element;
-  const inside = (element.shadowRoot ?? element).querySelectorAll(HEADINGS);
-  for (let i = inside.length - 1; i >= 0; i--) if (inside[i].checkVisibility()) return inside[i];
+  if (!element.firstElementChild && !element.shadowRoot && !isHeading(element)) return null;
+  // Backwards from its end, and not far: a query would read all of a long section.
+  const stack = [element];
+  for (let next, visits = 0; (next = stack.pop()) && visits < MAX_HEADING_SEARCH; visits++) {
+    if (isHeading(next) && next.checkVisibility()) return next;
+    const holder = next.shadowRoot ?? next;
+    const start = stack.length;
+    for (let child = holder.lastElementChild; child && stack.length - start < MAX_SIBLINGS; child = child.previousElementSibling) stack.splice(start, 0, child);
+  }
   return null;
 });
 
@@ -154,7 +166,7 @@ export function headingAbove(control) {
   for (let step = /** @type {Element | null} */ (control), skipped = 0; step && (found = known.get(step)) === undefined;) {
     path.push(step);
     // A long run of siblings is a list, whose heading lies outside it.
-    const previous = /** @type {Element | null} */ (skipped++ < 60 ? step.previousElementSibling : null);
+    const previous = /** @type {Element | null} */ (skipped++ < MAX_SIBLINGS ? step.previousElementSibling : null);
     const heading = previous && lastHeadingIn(previous);
     if (heading) {
       found = ownText(heading);

@@ -1,6 +1,6 @@
 // Walks the drawn page into a tree of lines. It keeps its own stack, since pages nest deeply.
 
-import { shadowOf } from './bridge.js';
+import { hasPointerHandler, shadowOf } from './bridge.js';
 import { lineOf, titleOf } from './describe.js';
 import { childrenOf, collapse, idOf, isFrame, rangeOf } from './dom.js';
 import { styleOf } from './memo.js';
@@ -46,7 +46,8 @@ const LEAF_TAGS = setOf('input select textarea img video audio canvas iframe fra
 const PHRASE_TAGS = setOf('span strong b em i small code time svg');
 const MAX_VISITS = 30000;
 const LONG_TEXT = 2000;
-const LINE_OVERHEAD = 6;
+/** What a line costs beyond its words: a ref, quotes, spaces and some indent. */
+const LINE_OVERHEAD = 10;
 
 export class Walk {
   /** @param {WalkOptions} options */
@@ -108,14 +109,14 @@ export class Walk {
     if (line) {
       line.y = y;
       const size = LINE_OVERHEAD + line.role.length + (line.name?.length ?? 0) + (line.value?.length ?? 0);
-      if (line.operable || (!this.options.controlsOnly && line.name)) this.spend(size, y);
+      if (line.operable || (!this.options.controlsOnly && line.name && line.role !== 'heading')) this.spend(size, y);
     }
     if (!scope) return void (line && appendBranch(outer.owner, owner));
     if (!element.firstChild && !line?.name && scope.rect?.width && scope.shown && !scope.faded && !outer.muted) this.readGenerated(element, outer, owner, y);
     const inline = scope.display === 'inline' || scope.display === 'contents';
     this.stack.push({
       element, scope, owner, y, flow,
-      children: this.contentOf(element, style, scope),
+      children: line && saysOnlyItsName(element, line) ? [] : this.contentOf(element, style, scope),
       next: 0,
       ownsBranch: line !== null,
       block: flow === 'block' && !inline ? element : outer.block,
@@ -237,6 +238,16 @@ function flowOf(element, scope, outer) {
   // In a flex row every child counts as a block, though a span there is still part of its line.
   const inRow = outer.scope.display.endsWith('flex') && PHRASE_TAGS.has(element.localName) && styleOf(outer.element).flexDirection === 'row';
   return inRow || scope.display.startsWith('inline') ? 'word' : 'block';
+}
+
+/** Most links and buttons hold nothing that their name has not said. @param {Element} control @param {Line} line */
+function saysOnlyItsName(control, line) {
+  if ((line.role !== 'link' && line.role !== 'button') || !line.name || line.name.endsWith('…') || line.name.length > 80) return false;
+  for (let part = /** @type {Element | null} */ (control); part; part = part.firstElementChild) {
+    if (part.childElementCount > 1 || shadowOf(part) || part.hasAttribute('aria-label') || part.hasAttribute('aria-labelledby')) return false;
+    if (part !== control && (!PHRASE_TAGS.has(part.localName) || part.hasAttribute('role') || hasPointerHandler(part))) return false;
+  }
+  return true;
 }
 
 /** @param {Element} label */

@@ -67,6 +67,7 @@ export function watchRoot(root) {
   shadowRoots.add(new WeakRef(root));
   typeObserver.observe(root, TYPE_CHANGES);
   if (watchingChanges) changeObserver.observe(root, ALL_CHANGES);
+  staticResults.clear();
 }
 
 /** @returns {(Document | ShadowRoot)[]} */
@@ -103,6 +104,16 @@ export function scanForRoots(again = false) {
 /** @param {string} selector */
 export function queryAll(selector) {
   return allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
+}
+
+/** @type {Map<string, {count: number, found: WeakRef<Element>[]}>} */
+const staticResults = new Map();
+
+/** queryAll for a selector of tags and attributes alone, whose result lasts until the DOM changes. @param {string} selector */
+export function queryStatic(selector) {
+  let known = staticResults.get(selector);
+  if (known?.count !== mutations) staticResults.set(selector, known = { count: mutations, found: queryAll(selector).map((element) => new WeakRef(element)) });
+  return known.found.flatMap((reference) => reference.deref() ?? []);
 }
 
 /** Tells whether a field is or was a password, or stands in for one. @param {Element} element */
