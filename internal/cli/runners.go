@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/reins/reins/internal/command"
@@ -17,7 +18,7 @@ import (
 )
 
 // client returns the runner for a session's daemon.
-func (a *app) client(name string) *daemon.Client {
+func (a *app) client(name string) command.Runner {
 	given := a.settings.AtLaunch()
 	if explicit := given["executable-path"]; explicit != "" {
 		// One that does not exist is reported if a browser has to be started.
@@ -25,14 +26,36 @@ func (a *app) client(name string) *daemon.Client {
 			given["executable-path"] = path
 		}
 	}
-	return &daemon.Client{
-		Session: name, Version: Version(), Catalog: a.catalog, Settings: given,
-		Plan: func(place daemon.Place) (daemon.Plan, error) { return a.plan(name, place) },
-	}
+	return daemonRunner{a, daemon.Client{Session: name, Version: Version(), Catalog: a.catalog, Settings: given}}
 }
 
-func (a *app) plan(name string, place daemon.Place) (daemon.Plan, error) {
-	settings, err := a.sessionConfig(name, place)
+// daemonRunner is a client that may have to download a browser before its daemon can start.
+type daemonRunner struct {
+	app    *app
+	client daemon.Client
+}
+
+func (r daemonRunner) Do(ctx context.Context, request command.Request) command.Response {
+	choose := sync.OnceValues(func() (string, error) { return r.app.installer().Choose(ctx, r.app.wanted()) })
+	r.client.Plan = func(place daemon.Place) (daemon.Plan, error) {
+		executable, err := choose()
+		return r.app.plan(r.client.Session, executable, place), err
+	}
+	// A download can outlast the client's wait for a daemon, so it comes first. Plan reports a failure.
+	if declared := r.app.catalog.Find(request.Command); declared != nil && declared.WithoutSession == nil {
+		if _, err := os.Stat(daemon.PlaceOf(r.client.Session).Socket); err != nil {
+			_, _ = choose()
+		}
+	}
+	return r.client.Do(ctx, request)
+}
+
+func (a *app) wanted() launch.Wanted {
+	return launch.Wanted{Executable: a.settings.Text("executable-path"), Channel: a.settings.Text("channel"), Headed: a.settings.Switch("headed")}
+}
+
+func (a *app) plan(name, executable string, place daemon.Place) daemon.Plan {
+	settings := a.sessionConfig(name, executable, place)
 	plan := daemon.Plan{Place: place, Session: settings, Idle: time.Hour, IdleOnceGone: settings.Launch.Headed}
 	if a.settings.Has("idle-timeout") {
 		plan.Idle, plan.IdleOnceGone = a.settings.Time("idle-timeout"), false
@@ -41,19 +64,18 @@ func (a *app) plan(name string, place daemon.Place) (daemon.Plan, error) {
 	plan.Settings["headed"] = fmt.Sprint(settings.Launch.Headed)
 	plan.Settings["executable-path"] = settings.Launch.Executable
 	plan.Settings["idle-timeout"] = plan.Idle.String()
-	return plan, err
+	return plan
 }
 
-func (a *app) sessionConfig(name string, place daemon.Place) (session.Config, error) {
+func (a *app) sessionConfig(name, executable string, place daemon.Place) session.Config {
 	headed := a.settings.Switch("headed")
-	executable, err := launch.Find(a.settings.Text("executable-path"), headed)
 	// A short --timeout is meant for pages, and a cold browser on a busy machine needs some seconds.
 	const leastLaunchTimeout = 10 * time.Second
 	timeout := min(max(optionsOf(a.settings).Navigation, leastLaunchTimeout), 2*leastLaunchTimeout)
 	return session.Config{
 		Name: name, Version: Version(), Files: filepath.Join(config.CacheFolder(), "files", name),
 		Launch: launch.Options{Executable: executable, Headed: headed, Args: splitFlags(a.settings.Text("args")), Profile: place.Profile, Timeout: timeout},
-	}, err
+	}
 }
 
 // splitFlags cuts only before a dash, since a flag's own value may hold commas and spaces.
@@ -66,10 +88,11 @@ func splitFlags(text string) []string {
 func (a *app) withOwnSession(ctx context.Context, work func(command.Runner) error) error {
 	// No session's name begins with a dot. The lock lets a later run sweep up if this one is killed.
 	place := daemon.PlaceOf(fmt.Sprint(".own-", os.Getpid(), "-", time.Now().UnixNano()))
-	settings, err := a.sessionConfig(a.settings.Text("session"), place)
+	executable, err := a.installer().Choose(ctx, a.wanted())
 	if err != nil {
 		return err
 	}
+	settings := a.sessionConfig(a.settings.Text("session"), executable, place)
 	lock, err := place.Claim()
 	if lock == nil {
 		return fault.From(fmt.Errorf("cannot lock %s: %w", place.Lock, err))

@@ -48,6 +48,8 @@ var All = []Setting{
 	{Name: "budget", Kind: Number, Value: "BYTES", Default: "8000", Help: "the most to print"},
 	{Name: "headed", Kind: Switch, AtLaunch: true, Help: "show the browser's window"},
 	{Name: "executable-path", Value: "PATH", AtLaunch: true, Trusted: true, Help: "the browser to run"},
+	{Name: "channel", Value: "NAME", AtLaunch: true, Trusted: true, Help: "run an installed chrome, chrome-beta, chrome-dev, chrome-canary, chromium or msedge"},
+	{Name: "download-url", Value: "URL", Trusted: true, Help: "a mirror from which to download the pinned browser"},
 	{Name: "args", Value: "FLAGS", AtLaunch: true, Trusted: true, Help: "more flags for the browser, separated by commas"},
 	{Name: "idle-timeout", Kind: Time, Value: "TIME", AtLaunch: true, Help: "end the session after this long without a command; 0 is never (default 1h if headless)"},
 }

@@ -1,58 +1,120 @@
 package launch
 
 import (
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/reins/reins/internal/fault"
 )
 
-// A headless shell starts in a quarter of the time, so it comes first where no window is wanted.
-var (
-	shellNames  = []string{"chrome-headless-shell", "chromium-headless-shell", "headless_shell"}
-	chromeNames = []string{"google-chrome-stable", "google-chrome", "chromium", "chromium-browser", "chrome", "microsoft-edge"}
-)
-
-// Find returns the browser to run: explicit if given, else the best one on PATH or in the usual places.
-func Find(explicit string, headed bool) (string, error) {
-	if explicit != "" {
-		path, err := exec.LookPath(explicit)
-		if err != nil {
-			return "", fault.New(fault.Launch, "the browser %s does not exist or is not executable", explicit).
-				WithHint("correct --executable-path (or REINS_EXECUTABLE_PATH), or leave it out to let reins find one")
-		}
-		return filepath.Abs(path)
-	}
-	var candidates []string
-	if !headed {
-		candidates = append(candidates, shellNames...)
-		candidates = append(candidates, "/usr/lib/chromium/chromium-headless-shell")
-	}
-	candidates = append(candidates, chromeNames...)
-	for _, candidate := range append(candidates, usualPlaces()...) {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return filepath.Abs(path)
-		}
-	}
-	remedy := "install Chrome (on Debian: apt-get install chromium-headless-shell)"
-	if headed {
-		remedy = "--headed needs a full Chrome (on Debian: apt-get install chromium)"
-	}
-	return "", fault.New(fault.Launch, "no Chrome or Chromium was found on PATH or in the usual places").
-		WithHint("%s, or name one with --executable-path", remedy)
+// channel is where one kind of browser installs itself.
+type channel struct {
+	commands []string
+	macApp   string
 }
 
-func usualPlaces() []string {
+var channels = map[string]channel{
+	"chrome":        {[]string{"google-chrome-stable", "google-chrome", "chrome"}, "Google Chrome"},
+	"chrome-beta":   {[]string{"google-chrome-beta"}, "Google Chrome Beta"},
+	"chrome-dev":    {[]string{"google-chrome-unstable"}, "Google Chrome Dev"},
+	"chrome-canary": {[]string{"google-chrome-canary"}, "Google Chrome Canary"},
+	"chromium":      {[]string{"chromium", "chromium-browser"}, "Chromium"},
+	"msedge":        {[]string{"microsoft-edge", "microsoft-edge-stable"}, "Microsoft Edge"},
+}
+
+func (c channel) places() []string {
 	if runtime.GOOS != "darwin" {
-		return []string{"/opt/google/chrome/chrome", "/usr/lib/chromium/chromium", "/snap/bin/chromium"}
+		return c.commands
 	}
 	home, _ := os.UserHomeDir()
-	var places []string
-	for _, app := range []string{"Google Chrome", "Chromium", "Microsoft Edge"} {
-		inside := filepath.Join("Applications", app+".app", "Contents", "MacOS", app)
-		places = append(places, filepath.Join("/", inside), filepath.Join(home, inside))
+	inside := filepath.Join("Applications", c.macApp+".app", "Contents", "MacOS", c.macApp)
+	return slices.Concat(c.commands, []string{filepath.Join("/", inside), filepath.Join(home, inside)})
+}
+
+// Wanted is what the caller has said about the browser to run.
+type Wanted struct {
+	Executable string
+	Channel    string
+	Headed     bool
+}
+
+// Find is Wanted.Find for a caller who names no channel.
+func Find(explicit string, headed bool) (string, error) {
+	return Wanted{Executable: explicit, Headed: headed}.Find()
+}
+
+// Find returns the best browser that is on the machine, and downloads nothing.
+func (w Wanted) Find() (string, error) {
+	if path, err := w.preferred(); path != "" || err != nil {
+		return path, err
 	}
-	return places
+	if path := systemChrome(); path != "" {
+		return path, nil
+	}
+	return "", fault.New(fault.Launch, "no Chrome or Chromium was found in the cache or on PATH").
+		WithHint("run `%s`, or name a browser with --executable-path", Build{Full: w.Headed}.command())
+}
+
+// preferred returns a browser that no download would improve on, or "".
+func (w Wanted) preferred() (string, error) {
+	switch {
+	case w.Executable != "" && w.Channel != "":
+		return "", fault.New(fault.Usage, "--executable-path and --channel both name the browser").
+			WithHint("keep one; an empty flag, such as --executable-path='', cancels a variable or a config file")
+	case w.Executable != "":
+		return findExplicit(w.Executable)
+	case w.Channel != "":
+		return findChannel(w.Channel)
+	case w.Headed:
+		if path := firstOf(Build{Full: true}.Executable()); path != "" {
+			return path, nil
+		}
+		return systemChrome(), nil
+	}
+	// A headless shell starts in a quarter of the time that full Chrome takes.
+	return firstOf(Build{}.Executable(), "chrome-headless-shell", "chromium-headless-shell", "headless_shell", Build{Full: true}.Executable()), nil
+}
+
+func findExplicit(name string) (string, error) {
+	if path := firstOf(name); path != "" {
+		return path, nil
+	}
+	return "", fault.New(fault.Launch, "the browser %s does not exist or is not executable", name).
+		WithHint("correct --executable-path (or REINS_EXECUTABLE_PATH), or leave it out to let reins find one")
+}
+
+func findChannel(name string) (string, error) {
+	known, ok := channels[name]
+	if !ok {
+		return "", fault.New(fault.Usage, "there is no channel %q", name).Suggesting(name, slices.Sorted(maps.Keys(channels)))
+	}
+	if path := firstOf(known.places()...); path != "" {
+		return path, nil
+	}
+	return "", fault.New(fault.Launch, "--channel %s: %s is not installed", name, known.macApp).
+		WithHint("install it, name it with --executable-path, or leave out --channel")
+}
+
+func systemChrome() string {
+	return firstOf(slices.Concat(channels["chrome"].places(), channels["chromium"].places(), channels["msedge"].places())...)
+}
+
+// firstOf returns the absolute path of the first candidate that can be run, or "".
+func firstOf(candidates ...string) string {
+	for _, candidate := range candidates {
+		// Some hosts start their tools with no environment at all.
+		if os.Getenv("PATH") == "" && filepath.Base(candidate) == candidate {
+			candidate = filepath.Join("/usr/bin", candidate)
+		}
+		if path, err := exec.LookPath(candidate); err == nil {
+			if path, err = filepath.Abs(path); err == nil {
+				return path
+			}
+		}
+	}
+	return ""
 }
