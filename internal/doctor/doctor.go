@@ -77,11 +77,12 @@ func checkLibraries(ctx context.Context, executable string) Check {
 func trySocket(place daemon.Place) error {
 	const remedy = "point REINS_HOME at a writable folder on a local disk; where sockets are forbidden, use `batch --no-daemon`"
 	lock, err := place.Claim()
-	if fault.Is(err, fault.Launch) {
+	switch {
+	case fault.Is(err, fault.Launch):
 		return err
-	} else if err != nil {
+	case err != nil:
 		return fault.New(fault.Launch, "cannot lock %s: %s", place.Lock, files.Cause(err)).WithHint(remedy)
-	} else if lock == nil {
+	case lock == nil:
 		return fault.New(fault.Launch, "another process holds %s", place.Lock).WithHint("run `reins doctor` again")
 	}
 	defer place.Vacate(lock)

@@ -3,7 +3,7 @@
 import { childrenOf, closest, rangeOf } from './dom.js';
 import { styleOf } from './memo.js';
 import { isPageRoot, overlaps } from './reach.js';
-import { SOLID_TAGS } from './survey.js';
+import { SOLID_TAGS, hasPixels } from './survey.js';
 
 /** @typedef {import('./reach.js').Box} Box */
 /** @typedef {import('./survey.js').Part} Part */
@@ -67,11 +67,9 @@ function scrollsByMistake({ element }, path) {
 
 /** The thing inside a box that cannot shrink, and so holds the box open. @param {Element} element */
 function propOf(element) {
-  /** @param {Element} each */
-  const isRigid = (each) => SOLID_TAGS.has(each.localName) || ['width', 'min-width'].some((name) => /^[1-9][\d.]*px$/.test(String(each.computedStyleMap().get(name))));
   /** @param {Element} outer @param {number} depth @returns {Element | undefined} */
   const search = (outer, depth) => {
-    if (isRigid(outer)) return outer;
+    if (SOLID_TAGS.has(outer.localName) || hasPixels(outer, 'width', 'min-width')) return outer;
     const style = styleOf(outer);
     const edge = outer.getBoundingClientRect().right - parseFloat(style.paddingRight) - parseFloat(style.borderRightWidth) - 2 * SLACK;
     for (const child of depth < 6 ? [...childrenOf(outer)].slice(0, 30) : []) {

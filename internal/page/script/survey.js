@@ -52,6 +52,16 @@ function isShaped({ transform, rotate, clipPath }) {
   return clipPath !== 'none' || rotate !== 'none' || (transform !== 'none' && !/^matrix\([\d.]+, 0, 0,/.test(transform));
 }
 
+/** A column that was given a width has an edge to the eye, though none is drawn. @param {Box} box @param {Part} parent */
+function outgrowsColumn(box, { element, box: column }) {
+  return column !== null && box.right > column.right + 10 && column.right - column.left >= 150 && !isPageRoot(element) && hasPixels(element, 'width', 'max-width');
+}
+
+/** Tells whether a stylesheet gave one of some properties as a length. @param {Element} element @param {string[]} names */
+export function hasPixels(element, ...names) {
+  return names.some((name) => /^[1-9][\d.]*px$/.test(String(element.computedStyleMap().get(name))));
+}
+
 /** @param {Element} element @param {Part} parent @param {Part} page @param {Mark[]} marks @returns {Part | null} */
 function enterPart(element, parent, page, marks) {
   const style = styleOf(element);
@@ -72,6 +82,7 @@ function enterPart(element, parent, page, marks) {
     const { clipX, clipY } = position === 'fixed' ? { clipX: screen, clipY: null } : parent.anchor ?? page;
     Object.assign(part, part.outer = { clipX, clipY, holder: null });
   }
+  if (!scope.floats && outgrowsColumn(box, parent)) Object.assign(part, part.outer = { clipX: parent.clipX, clipY: parent.clipY, holder: parent });
   const isPanel = scope.floats && part.control !== part && (filled || style.backgroundImage !== 'none');
   if (position === 'fixed') part.layer = page;
   if (isPanel || position === 'sticky' || scope.scrolls || scrollRoom(element, style, 'x') > 1) part.layer = part;
