@@ -53,6 +53,9 @@ func runScripts(t *testing.T, pattern string, variables ...string) {
 		Setup: func(env *testscript.Env) error {
 			site, shop := testkit.NewSite(env.WorkDir), httptest.NewServer(demo.Handler())
 			env.Values["site"] = site
+			second := httptest.NewServer(site)
+			env.Setenv("SECOND", second.URL)
+			env.Defer(second.Close)
 			env.Vars = append(env.Vars, "BASE="+site.Base, "OTHER="+site.Other, "SHOP="+shop.URL,
 				"REINS_HOME="+filepath.Join(env.WorkDir, ".home"), "REINS_EXECUTABLE_PATH="+browser,
 				// So that a busy machine does not end the wait for a consequence early.

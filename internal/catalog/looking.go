@@ -16,7 +16,7 @@ import (
 )
 
 func looking() command.Family {
-	return command.Family{Title: "Look", Commands: []*command.Command{snapshotPage, find, screenshot, layout, wait}}
+	return command.Family{Title: "Look", Commands: []*command.Command{snapshotPage, find, screenshot, pdf, layout, wait}}
 }
 
 type snapshotArgs struct {
@@ -70,6 +70,7 @@ type screenshotArgs struct {
 	Full     bool              `json:"full" short:"f" help:"the whole page, not only the viewport"`
 	Target   page.Target       `json:"target" help:"only this element"`
 	Annotate bool              `json:"annotate" help:"draw the refs on the picture, and list them"`
+	Stable   bool              `json:"stable" help:"wait for fonts and images, finish animations and hide the caret, so that the pixels repeat"`
 }
 
 func (a screenshotArgs) isFolder() bool {
@@ -100,7 +101,14 @@ func (a screenshotArgs) Validate() error {
 type Saved struct {
 	Path   string `json:"path"`
 	Legend string `json:"legend,omitempty"`
+	// Caveats name what may be missing from a picture.
+	Caveats []string `json:"caveats,omitempty"`
+	// Trouble has come since the last action. The next action reports it too.
+	Trouble []string `json:"trouble,omitempty"`
 }
+
+// Notice gives the caveats.
+func (s Saved) Notice() string { return strings.Join(s.Caveats, "; ") }
 
 // Text begins with the path, on a line of its own.
 func (s Saved) Text() string { return strings.TrimSuffix(s.Path+"\n"+s.Legend, "\n") }
@@ -110,9 +118,9 @@ var screenshot = command.Define(command.Spec{
 	Summary:  "Save a picture of the page and print its path",
 	Details:  "Without a path it goes to the session's folder, which `status` names.",
 	Effect:   command.Read,
-	Examples: []string{`screenshot`, `screenshot page.png --full`, `screenshot cart.png --target @e7`, `screenshot --annotate`},
+	Examples: []string{`screenshot`, `screenshot page.png --full`, `screenshot cart.png --target @e7`, `screenshot --annotate`, `screenshot baseline.png --stable`},
 }, func(ctx context.Context, env command.Env, args screenshotArgs) (Saved, error) {
-	picture, err := env.Page.Screenshot(ctx, page.Framing{Full: args.Full, Target: args.Target, Annotate: args.Annotate, Format: args.format()})
+	picture, err := env.Page.Screenshot(ctx, page.Framing{Full: args.Full, Target: args.Target, Annotate: args.Annotate, Stable: args.Stable, Format: args.format()})
 	if err != nil {
 		return Saved{}, err
 	}
@@ -123,7 +131,7 @@ var screenshot = command.Define(command.Spec{
 		}
 		path = filepath.Join(path, time.Now().Format("screenshot-20060102-150405.000")+".png")
 	}
-	return Saved{path, picture.Legend}, files.Write(path, picture.Data, 0o644)
+	return Saved{path, picture.Legend, picture.Caveats, picture.Trouble}, files.Write(path, picture.Data, 0o644)
 })
 
 type waitArgs struct {

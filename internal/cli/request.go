@@ -61,6 +61,8 @@ func (a *app) arguments(declared *command.Command, flags *pflag.FlagSet, words [
 	for _, param := range declared.Params() {
 		var given []string
 		switch fromStdin, _ := flags.GetBool("stdin"); {
+		case len(param.Variables) > 0:
+			given = fromEnvironment(param)
 		case param.Stdin && fromStdin:
 			text, err := files.ReadText(a.In, "standard input", command.MaxInput)
 			if err != nil {

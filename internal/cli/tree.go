@@ -108,6 +108,7 @@ func (a *app) cobraCommand(declared *command.Command, run dispatch) *cobra.Comma
 			help += ": " + strings.Join(param.Choices, ", ")
 		}
 		switch {
+		case len(param.Variables) > 0:
 		case param.Positional:
 			arguments = append(arguments, param.Label()+"\t"+help)
 		case param.Type.Kind() == reflect.Bool:
@@ -175,7 +176,7 @@ const notAFlag = "\x00"
 func positional(word string) string { return strings.TrimPrefix(word, notAFlag) }
 
 func execute(ctx context.Context, root *cobra.Command, args []string) error {
-	marked := append([]string{}, args...)
+	marked := withBrowseFlags(root, args)
 	for i, word := range marked {
 		if rest := strings.TrimLeft(word, "-"); rest != word && rest != "" && (rest[0] < 'A' || len(word)-len(rest) > 2) {
 			marked[i] = notAFlag + word

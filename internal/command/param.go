@@ -17,6 +17,7 @@ import (
 //	short:"i"            a one-letter flag
 //	choices:"left,right" the values that it may have
 //	stdin:"true"         --stdin may give it instead
+//	env:"A,B"            it is no flag, but the first of these variables that the caller has set
 //
 // A positional slice takes the rest of the line.
 type Param struct {
@@ -27,6 +28,7 @@ type Param struct {
 	Positional bool
 	Required   bool
 	Stdin      bool
+	Variables  []string
 	Type       reflect.Type
 
 	field int
@@ -42,7 +44,7 @@ func (c *Command) Params() []Param {
 		params[i] = Param{
 			Name: field.Tag.Get("json"), Help: field.Tag.Get("help"), Short: field.Tag.Get("short"),
 			Positional: field.Tag.Get("arg") != "", Required: field.Tag.Get("arg") == "required",
-			Stdin: field.Tag.Get("stdin") != "", Type: field.Type, field: i,
+			Stdin: field.Tag.Get("stdin") != "", Type: field.Type, field: i, Variables: strings.FieldsFunc(field.Tag.Get("env"), func(r rune) bool { return r == ',' }),
 		}
 		if choices := field.Tag.Get("choices"); choices != "" {
 			params[i].Choices = strings.Split(choices, ",")

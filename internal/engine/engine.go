@@ -139,8 +139,22 @@ type Shot struct {
 	Clip *Rect
 	// BeyondViewport is needed when Clip is not wholly on screen.
 	BeyondViewport bool
+	// Zoom is how much a phone has shrunk or enlarged the page, which a clip would otherwise undo.
+	Zoom float64
 	// Format is png, jpeg or webp.
 	Format string
+}
+
+// Paper describes a PDF. A size that the page's CSS gives beats it.
+type Paper struct {
+	// Width and Height are in inches.
+	Width, Height float64
+	Landscape     bool
+}
+
+// Printer is a tab that can be printed.
+type Printer interface {
+	PDF(ctx context.Context, paper Paper) ([]byte, error)
 }
 
 // Uploader is a tab that can put local files into a file input.

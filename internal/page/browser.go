@@ -30,6 +30,8 @@ type Browser struct {
 	visited   []*tab
 	lastTab   int
 	downloads downloads
+	// secrets are the sign-in values, which are kept out of reported trouble.
+	secrets []string
 	// changed is closed and replaced at each event.
 	changed chan struct{}
 }
@@ -152,7 +154,7 @@ func (b *Browser) listen(event engine.Event) {
 	case engine.DownloadEnded:
 		b.endDownload(e)
 	default:
-		if source, entry := troubleOf(event); source != nil {
+		if source, entry := troubleOf(b.redacted(event)); source != nil {
 			in(source, func(t *tab) { t.trouble.add(entry) })
 		}
 	}

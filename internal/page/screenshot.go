@@ -2,16 +2,22 @@ package page
 
 import (
 	"context"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
 )
 
 type metrics struct {
 	// Viewport's X and Y are how far the page is scrolled.
 	Viewport engine.Rect `json:"viewport"`
-	Page     engine.Rect `json:"page"`
-	Scale    float64     `json:"scale"`
+	// Visible is the part of the viewport that is on screen, which on a phone may be less.
+	Visible engine.Rect `json:"visible"`
+	Page    engine.Rect `json:"page"`
+	Scale   float64     `json:"scale"`
+	Zoom    float64     `json:"zoom"`
 }
 
 func (p *Page) metrics(ctx context.Context) (metrics, error) {
@@ -24,56 +30,148 @@ type Framing struct {
 	Target Target
 	// Annotate draws the refs of the controls on the picture, which must then be a PNG.
 	Annotate bool
+	// Stable waits for fonts and images and stops what moves, so that the pixels repeat.
+	Stable bool
 	// Format is png, jpeg or webp.
 	Format string
 }
 
-// Picture is a screenshot.
+// Picture is a screenshot or a PDF.
 type Picture struct {
 	Data []byte
 	// Legend has a line for each ref that is drawn on it.
 	Legend string
+	// Caveats name what may be missing from it.
+	Caveats []string
+	// Trouble has come since the last action, and is left for the next one to report as well.
+	Trouble []string
 }
 
 // Screenshot takes a picture of the page.
 func (p *Page) Screenshot(ctx context.Context, framing Framing) (Picture, error) {
-	shot := engine.Shot{Format: framing.Format}
-	var box engine.Rect
-	if framing.Target != "" {
-		err := p.withElement(ctx, framing.Target, looking{}, func(ctx context.Context, found element) (err error) {
-			if err = p.reveal(ctx, found, false); err == nil {
-				box, err = boxOf(ctx, found)
-			}
-			return err
-		})
-		if err != nil {
-			return Picture{}, err
-		}
+	posed := p.pose()
+	if framing.Full || framing.Target != "" || framing.Stable {
+		defer posed.release(ctx)
+	}
+	box, err := posed.arrange(ctx, framing)
+	if err != nil {
+		return Picture{}, err
 	}
 	var size metrics
 	if framing.Full || framing.Target != "" || framing.Annotate {
-		var err error
 		if size, err = p.metrics(ctx); err != nil {
 			return Picture{}, err
 		}
 	}
-	view, area := size.Viewport, size.Viewport
+	area := size.Visible
 	if framing.Target != "" {
-		left, top := math.Floor(box.X+view.X), math.Floor(box.Y+view.Y)
-		area = engine.Rect{X: left, Y: top, Width: math.Ceil(box.X+view.X+box.Width) - left, Height: math.Ceil(box.Y+view.Y+box.Height) - top}
+		box.X, box.Y = box.X+size.Viewport.X, box.Y+size.Viewport.Y
+		area = wholePixels(box)
 	} else if framing.Full {
 		area = size.Page
 	}
-	if area != view {
-		shot.Clip = &area
-		shot.BeyondViewport = area.X < view.X || area.Y < view.Y || area.X+area.Width > view.X+view.Width+1 || area.Y+area.Height > view.Y+view.Height+1
+	shot := engine.Shot{Format: framing.Format, Zoom: size.Zoom}
+	if area != size.Visible {
+		if area, err = posed.limit(area, size.Scale*size.Zoom, framing.Format); err != nil {
+			return Picture{}, err
+		}
+		shot.Clip, shot.BeyondViewport = &area, !encloses(size.Visible, area)
 	}
 	ctx, cancel := context.WithTimeout(ctx, p.options.Navigation+answerGrace)
 	defer cancel()
-	data, err := p.tab.Screenshot(ctx, shot)
-	if err != nil || !framing.Annotate {
-		return Picture{Data: data}, err
+	var picture Picture
+	if picture.Data, err = p.tab.Screenshot(ctx, shot); err == nil && framing.Annotate {
+		area.X, area.Y = area.X-size.Viewport.X, area.Y-size.Viewport.Y
+		picture, err = p.annotate(ctx, picture.Data, area, shot.BeyondViewport)
 	}
-	area.X, area.Y = area.X-view.X, area.Y-view.Y
-	return p.annotate(ctx, data, area, shot.BeyondViewport)
+	picture.Caveats, picture.Trouble = posed.caveats, p.pendingTrouble()
+	return picture, err
+}
+
+// arrange poses the page, and gives the box of the target, if there is one.
+func (p *pose) arrange(ctx context.Context, framing Framing) (box engine.Rect, err error) {
+	finish := func(ctx context.Context, beyondViewport bool) error {
+		if framing.Stable {
+			return p.steady(ctx, beyondViewport)
+		} else if beyondViewport {
+			return p.awaitPictures(ctx, true)
+		}
+		return nil
+	}
+	if framing.Full {
+		with := args{"thorough": framing.Stable, "capMs": min(p.options.Settle, p.options.Timeout/4).Milliseconds()}
+		if _, err := onTop[any](ctx, p.Page, "unfoldPage", with); err != nil {
+			return box, err
+		}
+	}
+	if framing.Target == "" {
+		return box, finish(ctx, framing.Full)
+	}
+	err = p.withElement(ctx, framing.Target, looking{}, func(ctx context.Context, found element) error {
+		if err := p.reveal(ctx, found, false); err != nil {
+			return err
+		}
+		isTall, err := ask[bool](ctx, found, "unfoldAround", nil)
+		if err == nil {
+			err = finish(ctx, isTall)
+		}
+		if err == nil {
+			box, err = boxOf(ctx, found)
+		}
+		return err
+	})
+	return box, err
+}
+
+// wholePixels rounds outwards, and drops what lies before the page's origin.
+func wholePixels(box engine.Rect) engine.Rect {
+	left, top := max(math.Floor(box.X), 0), max(math.Floor(box.Y), 0)
+	return engine.Rect{X: left, Y: top, Width: max(math.Ceil(box.X+box.Width)-left, 1), Height: max(math.Ceil(box.Y+box.Height)-top, 1)}
+}
+
+func encloses(outer, inner engine.Rect) bool {
+	return inner.X >= outer.X && inner.Y >= outer.Y && inner.X+inner.Width <= outer.X+outer.Width+1 && inner.Y+inner.Height <= outer.Y+outer.Height+1
+}
+
+// mostPixels bounds a picture, each pixel of which takes the browser four bytes several times over.
+const mostPixels = 100_000_000
+
+// limit cuts an area to what can be drawn, and refuses one that the format cannot hold.
+func (p *pose) limit(area engine.Rect, scale float64, format string) (engine.Rect, error) {
+	whole := area
+	area.Width = min(area.Width, math.Floor(longestDrawn/scale))
+	area.Height = min(area.Height, math.Floor(mostPixels/(area.Width*scale*scale)))
+	if longest := map[string]float64{"jpeg": 65500, "webp": 16383}[format]; longest > 0 && max(area.Width, area.Height)*scale > longest {
+		return area, fault.New(fault.TooLarge, "the picture would be %.0fx%.0f pixels, and a side of a %s may have at most %.0f", area.Width*scale, area.Height*scale, format, longest).
+			WithHint("write a .png")
+	}
+	if area != whole {
+		p.caveats = append(p.caveats, fmt.Sprintf("the picture shows only the first %.0fx%.0f of %.0fx%.0f px; --target takes a part", area.Width, area.Height, whole.Width, whole.Height))
+	}
+	return area, nil
+}
+
+func (p *Page) pendingTrouble() []string {
+	state, _ := p.tab.State()
+	p.browser.mu.Lock()
+	defer p.browser.mu.Unlock()
+	pending := troubleLog{entries: slices.Clone(p.tab.trouble.entries), dropped: p.tab.trouble.dropped}
+	return pending.drain(state.URL, p.options.Budget/3)
+}
+
+// PDF prints the page.
+func (p *Page) PDF(ctx context.Context, paper engine.Paper) (Picture, error) {
+	printer, err := capability[engine.Printer](p.tab.Tab, "print to a PDF")
+	if err != nil {
+		return Picture{}, err
+	}
+	posed := p.pose()
+	defer posed.release(ctx)
+	if err := posed.awaitPictures(ctx, true); err != nil {
+		return Picture{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, p.options.Navigation+answerGrace)
+	defer cancel()
+	data, err := printer.PDF(ctx, paper)
+	return Picture{Data: data, Caveats: posed.caveats}, err
 }

@@ -7,6 +7,7 @@ package chromium
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
@@ -105,7 +106,12 @@ func (b *Browser) Close() {
 
 // NewTab opens a blank tab and waits until it is set up.
 func (b *Browser) NewTab(ctx context.Context) (engine.Tab, error) {
-	created, err := cdp.Call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: b.id})
+	params := target.CreateTargetParams{URL: "about:blank", BrowserContextID: b.id}
+	if strings.HasPrefix(b.version, "Headless") {
+		// The shell has a mouse at the screen's corner, which would hover over whatever a page has there.
+		params.NewWindow, params.Left, params.Top = new(true), new(int64(1)), new(int64(1))
+	}
+	created, err := cdp.Call(ctx, b.root, target.CreateTarget, params)
 	if err != nil {
 		return nil, translate(err)
 	}

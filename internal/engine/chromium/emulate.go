@@ -45,6 +45,9 @@ func (b *Browser) Emulate(ctx context.Context, next engine.Emulation) error {
 		if _, refused := errors.AsType[*cdp.Error](documentError(err)); refused || ctx.Err() != nil {
 			failure = cmp.Or(failure, err)
 		}
+		if last.Device.Mobile && !next.Device.Mobile {
+			t.renewMouse(ctx)
+		}
 	}
 	return failure
 }
@@ -74,7 +77,9 @@ func (a *attachment) emulate(last *engine.Emulation) (calls []cdp.Waiter) {
 	send(hasDocuments && next.Media != last.Media, a.setMedia)
 	send(hasDocuments && next.Location != last.Location, a.setLocation)
 	send(next.Locale != last.Locale, a.setLocale)
-	send(next.Timezone != last.Timezone, a.setTimezone)
+	// Chrome checks a zone only where there was none, and otherwise ignores a wrong one.
+	send(next.Timezone != last.Timezone && last.Timezone != "", a.clearTimezone)
+	send(next.Timezone != last.Timezone && next.Timezone != "", a.setTimezone)
 	send(next.Device.UserAgent != last.Device.UserAgent || next.Locale != last.Locale, a.setUserAgent)
 	send(next.Offline != last.Offline, a.setOffline)
 	send(!maps.Equal(next.Headers[engine.AnyOrigin], last.Headers[engine.AnyOrigin]), a.setHeaders)
@@ -103,12 +108,6 @@ func screenOf(device engine.Device) emulation.SetDeviceMetricsOverrideParams {
 		}
 	}
 	return params
-}
-
-func (a *attachment) setTouch() cdp.Waiter {
-	return cdp.Send(a.session, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{
-		Enabled: a.browser.emulation.Device.Mobile, MaxTouchPoints: 5,
-	})
 }
 
 func (a *attachment) setMedia() cdp.Waiter {
@@ -150,6 +149,10 @@ func (a *attachment) setLocale() cdp.Waiter {
 
 func (a *attachment) setTimezone() cdp.Waiter {
 	return perProcess{cdp.Send(a.session, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: a.browser.emulation.Timezone})}
+}
+
+func (a *attachment) clearTimezone() cdp.Waiter {
+	return cdp.Send(a.session, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{})
 }
 
 // perProcess is a call whose setting belongs to a whole renderer. The first target in

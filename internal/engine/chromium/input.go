@@ -45,8 +45,13 @@ func mouseEvent(event engine.PointerEvent) mouseParams {
 // until the next frame, but a press behind it flushes both.
 func (t *tab) Pointer(ctx context.Context, events ...engine.PointerEvent) error {
 	return t.race(ctx, func(ctx context.Context) error {
+		pan, err := t.pan(ctx)
+		if err != nil {
+			return err
+		}
 		calls := make([]cdp.Waiter, len(events))
 		for i, event := range events {
+			event.At.X, event.At.Y = event.At.X-pan.X, event.At.Y-pan.Y
 			calls[i] = cdp.Send(t.session, dispatchMouse, mouseEvent(event))
 		}
 		return cdp.WaitAll(ctx, calls...)

@@ -29,8 +29,8 @@ func (a *attachment) noteOrigin(event cdp.Event) {
 
 func (b *Browser) addOrigin(origin string) {
 	if origin != "" {
-		others := slices.DeleteFunc(b.origins, func(each string) bool { return each == origin })
-		b.origins = append(others[max(len(others)+1-mostOrigins, 0):], origin)
+		b.origins = slices.DeleteFunc(b.origins, func(each string) bool { return each == origin })
+		b.origins = append(b.origins[max(len(b.origins)+1-mostOrigins, 0):], origin)
 	}
 }
 

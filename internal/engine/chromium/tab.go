@@ -216,16 +216,3 @@ func (t *tab) Close(ctx context.Context) error {
 		return state.Lost != nil && !errors.Is(state.Lost, engine.ErrTabCrashed)
 	})
 }
-
-func (t *tab) Screenshot(ctx context.Context, shot engine.Shot) ([]byte, error) {
-	params := page.CaptureScreenshotParams{
-		Format:                page.CaptureScreenshotFormat(shot.Format),
-		CaptureBeyondViewport: &shot.BeyondViewport,
-		OptimizeForSpeed:      new(true),
-	}
-	if clip := shot.Clip; clip != nil {
-		params.Clip = &page.Viewport{X: clip.X, Y: clip.Y, Width: clip.Width, Height: clip.Height, Scale: 1}
-	}
-	picture, err := ask(ctx, t, t.session, page.CaptureScreenshot, params)
-	return picture.Data, err
-}

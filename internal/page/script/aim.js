@@ -6,6 +6,7 @@ import { forgetMemos, styleOf } from './memo.js';
 import { modalOver } from './modal.js';
 import { labelsOf, ownText } from './names.js';
 import { boxesOf, faceOf, isInert, isPageRoot, scopeOf } from './reach.js';
+import { isOnGlass } from './phone.js';
 import { elementOf, offer } from './records.js';
 import { Refusal } from './refusal.js';
 import { isControl, isOperable, roleOf } from './roles.js';
@@ -135,6 +136,7 @@ export function aim({ record, scroll = 0, lenient = false, unchecked = false }) 
   for (let attempt = 0; attempt <= ALIGNMENTS.length; attempt++) {
     if (attempt) scrollTo(face, attempt - 1);
     const points = [face, ...labelsOf(target)].flatMap(pointsOn);
+    if (!attempt && points.length && !isOnGlass(points[0])) continue;
     // Only a control's own parts excuse aiming off its middle; something over its middle calls for a scroll first.
     for (const [i, point] of points.entries()) {
       const hit = elementAt(point.x, point.y);
@@ -188,7 +190,7 @@ export function aimThrough({ frame, point, unchecked }) {
   requireReach(element);
   if (isMoving(element)) throw new Refusal('timeout', 'is in a frame that is still moving', { hint: 'raise --timeout' });
   const outer = fromFrame(element, point);
-  const hit = elementAt(outer.x, outer.y);
+  const hit = isOnGlass(outer) ? elementAt(outer.x, outer.y) : null;
   if (hit && (hit === element || unchecked)) return outer;
   throw hit && !within(hit, element) ? coveredBy(hit, element) : blocked(element, null);
 }

@@ -121,5 +121,7 @@ export function pageMetrics() {
     viewport: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
     page: { x: 0, y: 0, width: Math.max(page?.scrollWidth ?? 0, innerWidth), height: Math.max(page?.scrollHeight ?? 0, innerHeight) },
     scale: devicePixelRatio,
+    visible: { x: visualViewport?.pageLeft, y: visualViewport?.pageTop, width: visualViewport?.width, height: visualViewport?.height },
+    zoom: visualViewport?.scale,
   };
 }

@@ -1,0 +1,99 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/reins/reins/internal/engine"
+)
+
+// pose is what is done to a page for one picture, and undone after it.
+type pose struct {
+	*Page
+	// deadline ends the waiting for fonts and images.
+	deadline time.Time
+	caveats  []string
+}
+
+func (p *Page) pose() *pose { return &pose{Page: p} }
+
+// patience is what is left of the wait, which begins when it is first asked for.
+func (p *pose) patience() time.Duration {
+	if p.deadline.IsZero() {
+		p.deadline = time.Now().Add(min(p.options.Settle, p.options.Timeout/2))
+	}
+	return max(time.Until(p.deadline), 0)
+}
+
+// everywhere calls a method that may wait in every document.
+func everywhere[R any](ctx context.Context, p *pose, method string, with args) (results []R, err error) {
+	err = p.retry(ctx, func(ctx context.Context) error {
+		documents, err := p.documents(ctx)
+		if err != nil {
+			return err
+		}
+		with["capMs"] = p.patience().Milliseconds()
+		results, err = inEachFor(ctx, p.patience(), documents, func(ctx context.Context, document engine.Document) (R, error) {
+			return call[R](ctx, document, method, with)
+		})
+		return err
+	})
+	return results, err
+}
+
+// awaitPictures waits for fonts, images and frames: those in the viewport, or all.
+func (p *pose) awaitPictures(ctx context.Context, all bool) error {
+	type progress struct {
+		Missing int `json:"missing"`
+	}
+	for {
+		frames, err := everywhere[progress](ctx, p, "awaitPictures", args{"everywhere": all})
+		if err != nil {
+			return err
+		}
+		// Only the browser knows of backgrounds, and of frames that have no document yet.
+		state, changed := p.tab.State()
+		coming := slices.DeleteFunc(state.Requests, func(request engine.Request) bool {
+			return !slices.Contains([]string{"image", "font", "stylesheet"}, request.Type) || request.MIME == "multipart/x-mixed-replace"
+		})
+		missing := 0
+		for _, frame := range frames {
+			missing += frame.Missing
+		}
+		if missing = max(missing, len(coming)) + len(state.FramesNavigating); missing == 0 {
+			return nil
+		}
+		if p.patience() == 0 {
+			p.caveats = append(p.caveats, fmt.Sprintf("%d of the fonts, images and frames had not loaded; --settle waits longer", missing))
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-time.After(p.patience()):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// steady waits for what is still to be drawn, and then stops what moves.
+func (p *pose) steady(ctx context.Context, all bool) error {
+	err := p.awaitPictures(ctx, all)
+	if err == nil {
+		_, err = everywhere[any](ctx, p, "freeze", args{})
+	}
+	return err
+}
+
+// release runs even for a cancelled command, which would otherwise leave the page stretched or frozen.
+func (p *pose) release(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerGrace)
+	defer cancel()
+	if documents, err := p.documents(ctx); err == nil {
+		_, _ = inEach(ctx, documents, func(ctx context.Context, document engine.Document) (any, error) {
+			return call[any](ctx, document, "releasePose", nil)
+		})
+	}
+}

@@ -1,0 +1,208 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/cdp"
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+)
+
+// No message in this file quotes its input, any part of which may be a secret.
+
+const (
+	mostHeaders       = 100
+	mostHeaderBytes   = 64 << 10
+	mostHeaderOrigins = 100
+	mostCookies       = 150
+	// longestCookie is Chrome's limit on a name and its value.
+	longestCookie = 4096
+)
+
+// Headers are extra request headers.
+type Headers map[string]string
+
+func isControl(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }
+
+func isToken(name string) bool {
+	return name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r) })
+}
+
+// Validate refuses what could not be sent, or would become more than one header.
+func (h Headers) Validate() error {
+	// The network stack writes these itself, and fails a request that brings its own.
+	reserved := []string{"host", "connection", "content-length", "transfer-encoding", "keep-alive", "te", "trailer", "upgrade", "cookie2", "set-cookie"}
+	size := 0
+	for name, value := range h {
+		size += len(name) + len(value)
+		switch lower := strings.ToLower(name); {
+		case !isToken(name):
+			return fault.New(fault.Usage, "a header's name is empty, or has a space or a sign that HTTP forbids")
+		case lower == "cookie":
+			return fault.New(fault.Usage, "the browser writes the Cookie header itself").WithHint("give cookies in REINS_COOKIE")
+		case slices.Contains(reserved, lower) || strings.HasPrefix(lower, "proxy-"):
+			return fault.New(fault.Usage, "the browser does not let %.40s be set", name).WithHint("leave that header out")
+		case strings.ContainsFunc(value, isControl):
+			return fault.New(fault.Usage, "a header's value has a line end or another control character")
+		}
+	}
+	if len(h) > mostHeaders || size > mostHeaderBytes {
+		return fault.New(fault.TooLarge, "there may be at most %d headers, of %d bytes together", mostHeaders, mostHeaderBytes)
+	}
+	return nil
+}
+
+// For is the change that makes these the headers of an origin.
+func (h Headers) For(origin string) Change {
+	return func(e *engine.Emulation) {
+		if e.Headers == nil {
+			e.Headers = map[string]map[string]string{}
+		}
+		if e.Headers[origin] = h; len(h) == 0 {
+			delete(e.Headers, origin)
+		}
+	}
+}
+
+// HeaderLines is REINS_HEADER: a name, a colon and a value on each line.
+type HeaderLines string
+
+// Validate names the line that is wrong.
+func (l HeaderLines) Validate() error {
+	_, err := l.parse()
+	return err
+}
+
+func (l HeaderLines) parse() (Headers, error) {
+	headers, number := Headers{}, 0
+	for line := range strings.Lines(string(l)) {
+		if number++; strings.TrimSpace(line) == "" {
+			continue
+		}
+		name, value, found := strings.Cut(line, ":")
+		name, value = strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(value)
+		if earlier, repeated := headers[name]; repeated {
+			value = earlier + ", " + value
+		}
+		headers[name] = value
+		err := headers.Validate()
+		if !found {
+			err = fault.New(fault.Usage, "it has no colon")
+		}
+		if err != nil {
+			failure := fault.From(err).Prefixed(fmt.Sprintf("REINS_HEADER, line %d: ", number))
+			if failure.Hint == "" {
+				failure.Hint = "write one header on each line, as in Authorization: Bearer TOKEN"
+			}
+			return nil, failure
+		}
+	}
+	return headers, nil
+}
+
+// CookieLine is REINS_COOKIE: the value of a Cookie header.
+type CookieLine string
+
+// Validate names the pair that is wrong.
+func (l CookieLine) Validate() error {
+	_, err := l.parse()
+	return err
+}
+
+func (l CookieLine) parse() (cookies []engine.Cookie, err error) {
+	text := strings.TrimSpace(string(l))
+	// DevTools copies the header with its name.
+	if name, rest, _ := strings.Cut(text, ":"); strings.EqualFold(name, "cookie") {
+		text = rest
+	}
+	for pair := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ';' || r == '\n' }) {
+		name, value, found := strings.Cut(pair, "=")
+		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+		failure := fault.New(fault.Usage, "it is not name=value")
+		switch {
+		case name == "" && !found:
+			continue
+		case len(name)+len(value) > longestCookie || len(cookies) == mostCookies:
+			failure = fault.New(fault.TooLarge, "there may be at most %d cookies, of %d bytes each", mostCookies, longestCookie)
+		case found && name != "" && !strings.ContainsFunc(name+value, isControl):
+			cookies = append(cookies, engine.Cookie{Name: name, Value: value, Path: "/", Expires: -1})
+			continue
+		}
+		return nil, failure.Prefixed(fmt.Sprintf("REINS_COOKIE, cookie %d: ", len(cookies)+1)).WithHint("write it as a=1; b=2, without attributes such as HttpOnly")
+	}
+	return cookies, nil
+}
+
+// SignIn gives cookies to an address's host and headers to its origin, for the rest of the session.
+func (p *Page) SignIn(ctx context.Context, address string, cookieLine CookieLine, headerLines HeaderLines) error {
+	cookies, cookieErr := cookieLine.parse()
+	headers, headerErr := headerLines.parse()
+	origin := engine.Origin(address)
+	if err := errors.Join(cookieErr, headerErr); err != nil || origin == "" {
+		return err
+	}
+	for _, value := range headers {
+		// The token of "Bearer TOKEN" is a secret without its scheme too.
+		p.browser.keepSecret(value[strings.LastIndexByte(value, ' ')+1:])
+	}
+	if len(headers) > 0 {
+		if err := p.Prepare(ctx, headers.For(origin)); err != nil {
+			return err
+		}
+	}
+	if len(cookies) == 0 {
+		return nil
+	}
+	site, _ := url.Parse(origin) // Origin has parsed it.
+	for i := range cookies {
+		cookie := &cookies[i]
+		p.browser.keepSecret(cookie.Value)
+		name := strings.ToLower(cookie.Name)
+		cookie.Domain = strings.TrimSuffix(site.Host, ":"+site.Port())
+		cookie.Secure = site.Scheme == "https" || strings.HasPrefix(name, "__secure-") || strings.HasPrefix(name, "__host-")
+	}
+	err := p.AddStorage(ctx, engine.Storage{Cookies: cookies})
+	if _, isRefusal := errors.AsType[*cdp.Error](err); isRefusal {
+		return fault.New(fault.Invalid, "REINS_COOKIE: the browser does not accept these cookies for %s", origin).WithHint("check the names and values for stray characters")
+	}
+	return err
+}
+
+func (b *Browser) keepSecret(value string) {
+	// A shorter value, such as the 1 of debug=1, would blot out ordinary text.
+	const shortest, most = 6, 500
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, spelling := range []string{value, url.QueryEscape(value)} {
+		if len(value) >= shortest && !slices.Contains(b.secrets, spelling) {
+			b.secrets = append(b.secrets[max(len(b.secrets)+1-most, 0):], spelling)
+		}
+	}
+}
+
+// redacted hides the sign-in values that a page has put into a message or an address.
+func (b *Browser) redacted(event engine.Event) engine.Event {
+	for _, secret := range b.secrets {
+		hide := func(text string) string { return strings.ReplaceAll(text, secret, "[hidden]") }
+		switch e := event.(type) {
+		case engine.ConsoleError:
+			e.Text = hide(e.Text)
+			event = e
+		case engine.Exception:
+			e.Text, e.URL = hide(e.Text), hide(e.URL)
+			event = e
+		case engine.RequestFailed:
+			e.URL = hide(e.URL)
+			event = e
+		case engine.Alerted:
+			e.Message = hide(e.Message)
+			event = e
+		}
+	}
+	return event
+}
