@@ -61,7 +61,7 @@ var setHeaders = command.Define(command.Spec{
 	Summary:  "Add headers to requests",
 	Details:  "They replace those set before. Without --origin third parties get them too, so give one for a token.",
 	Effect:   command.Navigate,
-	Examples: []string{`set headers '{"X-Feature": "beta"}'`, `set headers --stdin --origin localhost:3000`, `set headers {}`},
+	Examples: []string{`set headers '{"X-Feature": "beta"}'`, `set headers '{"Authorization": "Bearer TOKEN"}' --origin localhost:3000`, `set headers {}`},
 }, func(ctx context.Context, env command.Env, args headersArgs) (page.Acted, error) {
 	// Validate has checked both.
 	origin, where, _ := confinedTo(args.Origin)

@@ -116,6 +116,9 @@ func (p *pose) arrange(ctx context.Context, framing Framing) (box engine.Rect, e
 			err = finish(ctx, isTall)
 		}
 		if err == nil {
+			_, err = ask[any](ctx, found, "uncover", nil)
+		}
+		if err == nil {
 			box, err = boxOf(ctx, found)
 		}
 		return err

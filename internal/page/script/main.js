@@ -14,7 +14,7 @@ import { dragState, dropGesture, gestureOutcome, listenForInput } from './gestur
 import { checkLayout } from './layout.js';
 import { forgetMemos } from './memo.js';
 import { findModal } from './modal.js';
-import { awaitPictures, freeze, releasePose, unfoldAround, unfoldPage } from './pose.js';
+import { awaitPictures, freeze, releasePose, uncover, unfoldAround, unfoldPage } from './pose.js';
 import { findTargets } from './query.js';
 import { cornersOf, pageMetrics, pointsThrough, readElement } from './read.js';
 import { elementOf, offer } from './records.js';
@@ -30,7 +30,7 @@ const methods = {
   findTargets, finish, focusOn, focusedControl, gestureOutcome, isListOpen, pageMetrics, paste, pickValue, pointsThrough,
   prepareField, readBack, readElement, scrollPane, searchField, settle, showsChoice, stoppedFields, submitButton, vetFiles, vetText,
   enterWasTaken, leaveList, needsEscape,
-  awaitPictures, freeze, releasePose, unfoldAround, unfoldPage,
+  awaitPictures, freeze, releasePose, uncover, unfoldAround, unfoldPage,
   about: () => ({ title: document.title, url: location.href, readyState: document.readyState }),
   check: ({ record }) => offer(elementOf(record)),
   frameIsInside: ({ frame, record }) => elementOf(record).contains(frameElement(frame)),

@@ -3,7 +3,7 @@
 // Styles are forced with finished animations. Unlike a style attribute they change no DOM,
 // start no transition and pass any content security policy.
 
-import { focusedElement, parentOf } from './dom.js';
+import { elementAt, focusedElement, parentOf, within } from './dom.js';
 import { findModal } from './modal.js';
 import { isPageRoot } from './reach.js';
 import { elementOf } from './records.js';
@@ -151,6 +151,19 @@ export function unfoldAround({ record }) {
     scrollHome();
   }
   return isCut;
+}
+
+/** Hides the fixed and sticky bars that lie over an element only because of how far the page is scrolled. @param {{record: number}} args */
+export function uncover({ record }) {
+  const element = elementOf(record);
+  const box = element.getBoundingClientRect();
+  const bars = queryAll('*').filter((each) => {
+    const { left, top, right, bottom } = each.getBoundingClientRect();
+    const [x0, x1, y0, y1] = [Math.max(left, box.left), Math.min(right, box.right), Math.max(top, box.top), Math.min(bottom, box.bottom)];
+    return x0 < x1 && y0 < y1 && /fixed|sticky/.test(getComputedStyle(each).position) &&
+      !within(each, element) && !within(element, each) && within(each, elementAt((x0 + x1) / 2, (y0 + y1) / 2));
+  });
+  for (const bar of bars) forceStyle(bar, { opacity: '0' });
 }
 
 /** No timer or frame callback runs where scripts are turned off. */

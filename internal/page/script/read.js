@@ -117,11 +117,14 @@ export function pointsThrough({ frame, points }) {
 
 export function pageMetrics() {
   const page = document.scrollingElement ?? document.documentElement;
+  // A page that grows to the left scrolls below zero, but a picture is measured from its left edge.
+  const { direction, writingMode } = getComputedStyle(document.body ?? page ?? document.createElement('p'));
+  const origin = direction === 'rtl' || writingMode === 'vertical-rl' ? Math.max((page?.scrollWidth ?? 0) - innerWidth, 0) : 0;
   return {
-    viewport: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
+    viewport: { x: scrollX + origin, y: scrollY, width: innerWidth, height: innerHeight },
     page: { x: 0, y: 0, width: Math.max(page?.scrollWidth ?? 0, innerWidth), height: Math.max(page?.scrollHeight ?? 0, innerHeight) },
     scale: devicePixelRatio,
-    visible: { x: visualViewport?.pageLeft, y: visualViewport?.pageTop, width: visualViewport?.width, height: visualViewport?.height },
+    visible: { x: (visualViewport?.pageLeft ?? 0) + origin, y: visualViewport?.pageTop, width: visualViewport?.width, height: visualViewport?.height },
     zoom: visualViewport?.scale,
   };
 }
