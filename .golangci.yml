@@ -15,15 +15,21 @@ linters:
         below-cli:
           files: ["**/internal/**", "!**/internal/cli/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/cli}, {pkg: github.com/reins/reins/internal/testkit}]
+        front-ends:
+          files: ["**/internal/qa/**", "!$test"]
+          deny: [{pkg: github.com/reins/reins/internal/daemon}, {pkg: github.com/reins/reins/internal/session}, {pkg: github.com/reins/reins/internal/catalog}, {pkg: github.com/reins/reins/internal/launch}]
+        below-qa:
+          files: ["**/internal/**", "!**/internal/{cli,qa}/**", "!$test"]
+          deny: [{pkg: github.com/reins/reins/internal/qa}]
         below-daemon:
-          files: ["**/internal/{session,catalog,command,page,snapshot,launch,engine,cdp,config,files,fault,demo}/**", "!$test"]
+          files: ["**/internal/{session,catalog,journal,sentence,pixels,command,page,snapshot,launch,engine,cdp,config,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/daemon}]
         below-session:
-          files: ["**/internal/{catalog,command,page,snapshot,launch,engine,cdp,config,files,fault,demo}/**", "!$test"]
+          files: ["**/internal/{catalog,journal,sentence,pixels,command,page,snapshot,launch,engine,cdp,config,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/session}, {pkg: github.com/reins/reins/internal/catalog}]
         below-command:
-          files: ["**/internal/{page,snapshot,launch,engine,cdp,config,files,fault,demo}/**", "!$test"]
-          deny: [{pkg: github.com/reins/reins/internal/command}]
+          files: ["**/internal/{sentence,pixels,page,snapshot,launch,engine,cdp,config,files,fault,demo}/**", "!$test"]
+          deny: [{pkg: github.com/reins/reins/internal/command}, {pkg: github.com/reins/reins/internal/journal}]
         below-page:
           files: ["**/internal/{snapshot,launch,engine,cdp,config,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/page}, {pkg: github.com/reins/reins/internal/snapshot}]
@@ -34,7 +40,7 @@ linters:
           files: ["**/internal/{cdp,config,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/engine}]
         above-the-engine-seam:
-          files: ["**/internal/{cli,daemon,session,catalog,command,page,snapshot}/**", "!$test"]
+          files: ["**/internal/{cli,qa,journal,sentence,daemon,session,catalog,command,page,snapshot}/**", "!$test"]
           deny: [{pkg: github.com/chromedp/cdproto}, {pkg: github.com/reins/reins/internal/engine/chromium}]
   exclusions:
     presets: [std-error-handling]

@@ -23,6 +23,7 @@ const (
 func (a *app) addLocalCommands(root *cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: toolsGroup, Title: toolsGroup})
 	a.addCloseAll(root)
+	a.addQA(root)
 	attach(root, sessionsGroup, "session list", &cobra.Command{
 		Use: "session list", Short: "List the running sessions", Example: examples([]string{`session list`}), Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

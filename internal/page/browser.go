@@ -32,6 +32,7 @@ type Browser struct {
 	downloads downloads
 	// secrets are the sign-in values, which are kept out of reported trouble.
 	secrets []string
+	problems  Problems
 	// changed is closed and replaced at each event.
 	changed chan struct{}
 }
@@ -133,6 +134,7 @@ func (b *Browser) listen(event engine.Event) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	defer b.notify()
+	b.problems.note(event)
 	in := func(source engine.Tab, update func(*tab)) {
 		if known := b.tabOf(source); known != nil {
 			update(known)
@@ -184,6 +186,8 @@ type Page struct {
 	browser *Browser
 	tab     *tab
 	options Options
+	// wordings is set while the command is being recorded.
+	wordings *Wordings
 }
 
 // Page returns the current tab for one command.

@@ -3,6 +3,7 @@ package page
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -16,6 +17,31 @@ import (
 type Target string
 
 const longestTarget = 4096
+
+// Submit is the button that sends the form being filled in, whatever it is called.
+const Submit Target = "submit"
+
+// sorts are the kinds that match by whatever a person would call an element of that sort.
+// named.js says what belongs to each.
+var sorts = []string{"named", "control", "button", "link", "tab", "option", "heading", "image", "field", "list", "checkbox", "file", "row", "dialog", "section"}
+
+func isKind(word string) bool {
+	return slices.Contains([]string{"css", "xpath", "text", "label", "placeholder", "testid"}, word) || IsSort(word)
+}
+
+// IsSort tells whether Named takes a word as a sort.
+func IsSort(word string) bool { return slices.Contains(sorts, word) }
+
+// Named matches the elements of a sort, such as field or row, that go by a name. Quotes around it are part of the name.
+func Named(sort, name string) Target {
+	return Target(sort + strings.TrimPrefix(string(TextTarget(name)), "text"))
+}
+
+// IsExplicit tells whether the target says what kind it is. Any other is taken for a CSS selector.
+func (t Target) IsExplicit() bool {
+	parsed, err := t.parse()
+	return err == nil && (parsed.Kind != "css" || parsed.Text != strings.TrimSpace(string(t)))
+}
 
 // query is a parsed target. All but ref is understood by the page script.
 type query struct {
@@ -71,9 +97,11 @@ func (t Target) parse() (query, error) {
 		return invalid("is not a ref")
 	}
 	if kind, value, found := strings.Cut(text, "="); found {
-		switch kind = strings.ToLower(kind); kind {
-		case "css", "xpath", "text", "label", "placeholder", "testid":
+		if kind = strings.ToLower(kind); isKind(kind) {
 			parsed := query{Kind: kind, Text: strings.TrimSpace(value)}
+			if IsSort(kind) {
+				parsed.Kind, parsed.Role = "named", kind
+			}
 			if unquoted, ok := unquote(parsed.Text); ok && kind != "css" && kind != "xpath" {
 				parsed.Text, parsed.Exact = unquoted, true
 			}
@@ -82,6 +110,9 @@ func (t Target) parse() (query, error) {
 			}
 			return parsed, nil
 		}
+	}
+	if strings.EqualFold(text, string(Submit)) {
+		return query{Kind: "submit", Text: text}, nil
 	}
 	if match := rolePattern().FindStringSubmatch(text); match != nil {
 		name, ok := unquote(match[2])

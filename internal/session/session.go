@@ -10,6 +10,7 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/journal"
 	"github.com/reins/reins/internal/launch"
 	"github.com/reins/reins/internal/page"
 )
@@ -31,6 +32,7 @@ type Session struct {
 	parent  *Session
 	pages   *page.Browser
 	queue   queue
+	journal journal.Journal
 	closed  chan struct{}
 	closing sync.Once
 
@@ -78,6 +80,9 @@ func (s *Session) Do(ctx context.Context, request command.Request) command.Respo
 	}
 	if err != nil {
 		return command.Failure(err)
+	}
+	if s.parent == nil {
+		call = s.journal.Around(declared, request, call)
 	}
 	release := func() {}
 	defer func() { release() }()
@@ -164,6 +169,9 @@ func (s *Session) Info() command.SessionInfo {
 		Executable: options.Executable, Profile: options.Profile, Headed: options.Headed, Files: s.config.Files, Busy: s.queue.running(),
 	}
 }
+
+// Journal is the record of what the session did. A child session records nothing.
+func (s *Session) Journal() *journal.Journal { return &s.journal }
 
 // Close ends the browser and removes its profile. Commands that are running fail.
 func (s *Session) Close() {

@@ -13,6 +13,7 @@ import { enterWasTaken, stoppedFields, submitButton } from './forms.js';
 import { dragState, dropGesture, gestureOutcome, listenForInput } from './gesture.js';
 import { checkLayout } from './layout.js';
 import { forgetMemos } from './memo.js';
+import { readMetric, watchInteractions } from './metrics.js';
 import { findModal } from './modal.js';
 import { awaitPictures, freeze, releasePose, uncover, unfoldAround, unfoldPage } from './pose.js';
 import { findTargets } from './query.js';
@@ -23,6 +24,7 @@ import { titleOfDialog } from './rows.js';
 import { scrollPane } from './scroll.js';
 import { nextFrame, settle } from './settle.js';
 import { catchUp, watchPasswords, watchRoot } from './watch.js';
+import { wordsFor } from './wording.js';
 
 /** @type {Record<string, (args: any) => unknown>} */
 const methods = {
@@ -31,6 +33,7 @@ const methods = {
   prepareField, readBack, readElement, scrollPane, searchField, settle, showsChoice, stoppedFields, submitButton, vetFiles, vetText,
   enterWasTaken, leaveList, needsEscape,
   awaitPictures, freeze, releasePose, uncover, unfoldAround, unfoldPage,
+  readMetric, wordsFor,
   about: () => ({ title: document.title, url: location.href, readyState: document.readyState }),
   check: ({ record }) => offer(elementOf(record)),
   frameIsInside: ({ frame, record }) => elementOf(record).contains(frameElement(frame)),
@@ -66,6 +69,7 @@ async function call(method, args) {
 connectHook(watchRoot);
 watchPasswords();
 listenForInput();
+watchInteractions();
 Object.assign(globalThis, {
   reins: { call, introduce: (/** @type {Element} */ element, /** @type {string} */ frame) => void frameIds.set(element, frame) },
 });

@@ -5,6 +5,7 @@ import { closest, collapse, within } from './dom.js';
 import { looseLabel, nearText } from './hints.js';
 import { styleOf } from './memo.js';
 import { modalOver } from './modal.js';
+import { namedMatches, submitMatches } from './named.js';
 import { labelsOf, nameOf, ownText } from './names.js';
 import { faceOf, isInert, isVisible } from './reach.js';
 import { elementOf, followRecreated, offer } from './records.js';
@@ -15,13 +16,15 @@ import { FIELD_ROLES, UNRENDERED_TAGS } from './words.js';
 
 /**
  * @typedef {object} Query
- * @property {'css' | 'xpath' | 'text' | 'label' | 'placeholder' | 'testid' | 'role'} kind
+ * @property {'css' | 'xpath' | 'text' | 'label' | 'placeholder' | 'testid' | 'role' | 'named' | 'submit'} kind
  * @property {string} text
  * @property {string} [role]
  * @property {boolean} [exact]
  */
 
 /** @typedef {{element: Element, fit: number}} Match a lower fit is a better one */
+
+/** @typedef {{inScope: (element: Element) => boolean, seen: boolean}} Search */
 
 const EXACT = 0;
 const ANY_CASE = 1;
@@ -60,12 +63,16 @@ function elementsWithRole(role) {
   return queryAll(tags).filter((element) => roleOf(element) === role);
 }
 
-/** @param {Query} query @returns {Match[]} */
-function matchesOf({ kind, text, role = '', exact }) {
+/** @param {Query} query @param {Search} search @returns {Match[]} */
+function matchesOf({ kind, text, role = '', exact }, search) {
   const wanted = collapse(text);
   /** @param {string} candidate */
   const fit = (candidate, allowPartial = !exact) => (candidate ? fitOf(candidate, wanted, allowPartial) : NO_FIT);
   switch (kind) {
+    case 'named':
+      return namedMatches(role, wanted, Boolean(exact), search);
+    case 'submit':
+      return submitMatches(search);
     case 'role':
       return rated(elementsWithRole(role), (element) => {
         const name = titleOf(element).name || nearText(element);
@@ -115,7 +122,7 @@ function byXPath(path) {
 }
 
 /** The innermost elements that hold the text. @param {string} wanted @param {(text: string) => number} fit */
-function textMatches(wanted, fit) {
+export function textMatches(wanted, fit) {
   /** @param {string} text */
   const bare = (text) => text.replace(/[\s\u200b]+/g, '').toLowerCase();
   const needle = bare(wanted);
@@ -150,7 +157,9 @@ function textMatches(wanted, fit) {
  */
 export function findTargets({ query, scope, skip = 0, seen, countOnly }) {
   const outer = scope ? elementOf(scope) : null;
-  const search = () => matchesOf(query).filter(({ element }) => !outer || within(outer, element));
+  /** @param {Element} element */
+  const inScope = (element) => !outer || within(outer, element);
+  const search = () => matchesOf(query, { inScope, seen: Boolean(seen) }).filter(({ element }) => inScope(element));
   scanForRoots();
   let matches = search();
   if (!matches.length) {
@@ -176,6 +185,6 @@ export function findTargets({ query, scope, skip = 0, seen, countOnly }) {
 }
 
 /** @param {Element} element */
-function isPressable(element) {
+export function isPressable(element) {
   return /^(button|link|option|tab|menuitem)/.test(roleOf(element)) && !/^tab[lp]/.test(roleOf(element));
 }

@@ -1,0 +1,138 @@
+package catalog
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/pixels"
+	"github.com/reins/reins/internal/sentence"
+)
+
+type baselineArgs struct {
+	Target   string            `json:"target" arg:"optional" help:"only this element; by default the whole page"`
+	Baseline command.WritePath `json:"baseline" arg:"required" help:"the .png file to compare with"`
+	Update   bool              `json:"update-baselines" help:"write the baseline if it is missing or differs"`
+	Diff     command.WritePath `json:"diff" help:"where to write the picture of the changes; by default in the session's folder"`
+}
+
+func (a baselineArgs) Validate() error {
+	if !strings.EqualFold(filepath.Ext(string(a.Baseline)), ".png") {
+		return fault.New(fault.Usage, "the baseline %s does not end in .png", a.Baseline)
+	} else if a.Target != "" {
+		return sentence.Target(a.Target).Validate()
+	}
+	return nil
+}
+
+var expectPicture = command.Define(checkSpec("screenshot_diff", "Fail unless the page, or one element, comes to look like a baseline",
+	"Any changed pixel fails it, but for the smoothing of edges. So does a missing baseline.", `home.png --update-baselines`, `home.png`, `'#cart' cart.png`),
+	func(ctx context.Context, env command.Env, args baselineArgs) (page.Waited, error) {
+		check := comparison{baselineArgs: args, env: env, path: string(args.Baseline)}
+		missing, err := check.readBaseline()
+		switch {
+		case args.Update && err != nil:
+			return check.update(ctx)
+		case missing:
+			return page.Waited{}, fault.New(fault.Failed, "the baseline %s does not exist", check.path).WithHint("--update-baselines writes it; look at it, and commit it")
+		case err != nil:
+			return page.Waited{}, err
+		case args.Update:
+			if complaint, err := check.compare(ctx); err != nil || complaint == nil {
+				return page.Waited{Found: "it looks like " + check.path}, err
+			}
+			return check.update(ctx)
+		}
+		err = env.Page.Eventually(ctx, func() (*fault.Error, error) { return check.compare(ctx) })
+		if err != nil && check.difference.Changed > 0 {
+			err = cmp.Or(check.writeDiff(), err)
+		}
+		return page.Waited{Found: "it looks like " + check.path}, err
+	})
+
+type comparison struct {
+	baselineArgs
+	env        command.Env
+	path       string
+	baseline   *image.RGBA
+	latest     []byte
+	difference pixels.Difference
+}
+
+func (c *comparison) readBaseline() (missing bool, err error) {
+	const largest = 200 << 20
+	info, err := os.Stat(c.path)
+	if err == nil && (!info.Mode().IsRegular() || info.Size() > largest) {
+		return false, fault.New(fault.Invalid, "%s is not a regular file of at most %d bytes", c.path, largest).WithHint("name a picture that --update-baselines wrote")
+	}
+	data, err := os.ReadFile(c.path)
+	if err != nil {
+		return errors.Is(err, fs.ErrNotExist), fault.New(fault.Invalid, "cannot read %s: %s", c.path, files.Cause(err)).WithHint("make it readable")
+	}
+	c.baseline, err = pixels.Decode(data, c.path)
+	return false, err
+}
+
+func (c *comparison) capture(ctx context.Context) ([]byte, error) {
+	framing := page.Framing{Full: c.Target == "", Format: "png"}
+	if c.Target != "" {
+		framing.Target = sentence.Target(c.Target)
+	}
+	picture, err := c.env.Page.Screenshot(ctx, framing)
+	return picture.Data, err
+}
+
+func (c *comparison) update(ctx context.Context) (page.Waited, error) {
+	data, err := c.capture(ctx)
+	if err == nil {
+		err = files.Write(c.path, data, 0o644)
+	}
+	return page.Waited{Found: "wrote the baseline " + c.path}, err
+}
+
+func (c *comparison) compare(ctx context.Context) (complaint *fault.Error, err error) {
+	data, err := c.capture(ctx)
+	if err != nil {
+		return nil, err
+	}
+	size := c.baseline.Rect.Size()
+	if !bytes.Equal(data, c.latest) {
+		now, err := pixels.Decode(data, "the page")
+		if err != nil {
+			return nil, err
+		}
+		c.latest, c.difference = data, pixels.Compare(c.baseline, now)
+	}
+	if c.difference.Changed == 0 {
+		return nil, nil
+	}
+	area := c.difference.Bounds
+	message := fmt.Sprintf("%d pixels differ from %s, within %dx%d at %d,%d", c.difference.Changed, c.path, area.Dx(), area.Dy(), area.Min.X, area.Min.Y)
+	if now := c.difference.Size(); now != size {
+		message += fmt.Sprintf("; the size was %dx%d and is %dx%d", size.X, size.Y, now.X, now.Y)
+	}
+	return fault.New(fault.Failed, "%s", message).WithHint("they are red in %s; if the change is meant, use --update-baselines", c.diffPath()), nil
+}
+
+func (c *comparison) diffPath() string {
+	return cmp.Or(string(c.Diff), filepath.Join(c.env.Session.Info().Files, strings.TrimSuffix(filepath.Base(c.path), filepath.Ext(c.path))+".diff.png"))
+}
+
+func (c *comparison) writeDiff() error {
+	picture, err := c.difference.Picture()
+	if err != nil {
+		return err
+	}
+	return files.Write(c.diffPath(), picture, 0o644)
+}

@@ -1,0 +1,67 @@
+package journal
+
+import (
+	"context"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/page"
+)
+
+// propose makes checks of what the last action showed: where it led, and the most telling of the texts that it brought.
+func propose(ctx context.Context, current *page.Page, shown page.Acted) (checks []Entry) {
+	address, err := current.URL(ctx)
+	if err != nil {
+		return nil
+	}
+	if shown.Snapshot == "" && len(shown.Changes) == 0 {
+		now, _ := current.Snapshot(ctx, page.SnapshotOptions{})
+		shown.Snapshot = now.Text()
+	}
+	if path := pathOf(address); path != "" {
+		check := Entry{Command: "expect url_matches", Args: map[string]any{"pattern": Escape(path), "path": true}, Positional: []string{"pattern"}}
+		// A record's number is another on the next run.
+		if glob := regexp.MustCompile(`/(\d+|[0-9a-f-]{16,})(/|$)`).ReplaceAllString(path, "/*$2"); glob != path {
+			check.Args = map[string]any{"pattern": "**" + Escape(glob)}
+		}
+		checks = append(checks, check)
+	}
+	const mostTried = 10
+	texts := tellingTexts(slices.Concat(shown.Changes, strings.Split(shown.Snapshot, "\n")))
+	for _, text := range texts[:min(len(texts), mostTried)] {
+		if current.Shows(ctx, text) {
+			return append(checks, Entry{Command: "expect text_contains", Args: map[string]any{"target": Escape(text)}, Positional: []string{"target"}})
+		}
+	}
+	return checks
+}
+
+// tellingTexts puts messages before headings and those before other text, and last what has digits, which tend to change.
+func tellingTexts(lines []string) []string {
+	const shortest, longest = 3, 120
+	pattern := regexp.MustCompile(`^[+~]?\s*(?:@e\d+ )?([a-z]*) ?("(?:[^"\\]|\\.)*")?`)
+	var ranked [6][]string
+	inMessage := false
+	for _, line := range lines {
+		match := pattern.FindStringSubmatch(line)
+		role, text := match[1], ""
+		_ = json.Unmarshal([]byte(match[2]), &text) // A line may have no text.
+		isMessage := role == "alert" || role == "status" || role == "" && inMessage
+		inMessage = isMessage && text == ""
+		rank := 2
+		if isMessage {
+			rank = 0
+		} else if role == "heading" || role == "dialog" {
+			rank = 1
+		}
+		if strings.ContainsAny(text, "0123456789") {
+			rank += 3
+		}
+		if role != "page" && len(text) >= shortest && len(text) <= longest {
+			ranked[rank] = append(ranked[rank], text)
+		}
+	}
+	return slices.Concat(ranked[:]...)
+}

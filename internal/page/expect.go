@@ -1,0 +1,106 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// IsKey tells whether Press would take a key or a chord.
+func IsKey(chord string) bool {
+	_, err := parseChord(chord, 0)
+	return err == nil
+}
+
+// Eventually repeats a check until it has no complaint, for the timeout.
+func (p *Page) Eventually(ctx context.Context, check func() (complaint *fault.Error, err error)) error {
+	return p.retry(ctx, func(context.Context) error {
+		complaint, err := check()
+		if complaint != nil && err == nil {
+			return &refusal{Code: complaint.Code, Reason: complaint.Message, Hint: complaint.Hint}
+		}
+		return err
+	})
+}
+
+// WaitForTextIn waits until one visible element shows a text, in any letter case. A field shows its value.
+func (p *Page) WaitForTextIn(ctx context.Context, target Target, wanted string) (result Waited, err error) {
+	plain := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
+	err = p.withElement(ctx, target, looking{seen: true}, func(ctx context.Context, found element) error {
+		visible, err := p.isVisible(ctx, found)
+		if err == nil && !visible {
+			err = p.notYet("is not visible")
+		}
+		// The text of a list is all of its options, chosen or not.
+		text := found.node.Value
+		if err == nil && found.node.Role != "combobox" {
+			text, err = ask[string](ctx, found, "readElement", args{"what": "text"})
+		}
+		if err == nil && !strings.Contains(plain(text), plain(wanted)) {
+			err = p.notYet("shows %s, without %s,", quoteBriefly(text), quoteBriefly(wanted))
+		}
+		if err == nil {
+			result.Found = p.name(found.node) + " shows " + quoteBriefly(wanted)
+		}
+		return about(err, found.node)
+	})
+	return result, err
+}
+
+// WaitForPath waits until the page is at a path and no other, so that /login?next=/home is not /home.
+// A host, a query or a fragment counts only if it is given.
+func (p *Page) WaitForPath(ctx context.Context, wanted string) (Waited, error) {
+	return p.waitForState(ctx, func(_ context.Context, state engine.TabState) (string, error) {
+		if !isAt(state.URL, wanted) || state.Committed {
+			return "", p.notYet("the address is %s, not %s,", snapshot.Address(state.URL), snapshot.Address(wanted))
+		}
+		return "at " + snapshot.Address(state.URL), nil
+	})
+}
+
+func isAt(address, wanted string) bool {
+	is, err := url.Parse(address)
+	want, wantErr := url.Parse(wanted)
+	if err != nil || wantErr != nil {
+		return address == wanted
+	}
+	// An app that routes by the fragment has its paths there.
+	if route, err := url.Parse(strings.TrimPrefix(is.Fragment, "!")); err == nil && strings.HasPrefix(route.Path, "/") && want.Fragment == "" {
+		is.Path, is.RawQuery = route.Path, route.RawQuery
+	}
+	for name, values := range want.Query() {
+		if !slices.Equal(is.Query()[name], values) {
+			return false
+		}
+	}
+	return strings.Trim(is.Path, "/") == strings.Trim(want.Path, "/") &&
+		(want.Host == "" || strings.EqualFold(want.Host, is.Host)) && (want.Fragment == "" || want.Fragment == is.Fragment)
+}
+
+// WaitForMetric waits until the present document has a value for a metric, and fails if that is over the limit.
+func (p *Page) WaitForMetric(ctx context.Context, metric string, limit float64) (Waited, error) {
+	unit := "ms"
+	if metric == "cls" {
+		unit = ""
+	}
+	return p.waitForState(ctx, func(ctx context.Context, _ engine.TabState) (string, error) {
+		value, err := onTop[*float64](ctx, p, "readMetric", args{"metric": metric})
+		switch {
+		case err != nil:
+			return "", err
+		case value == nil:
+			return "", &refusal{Code: fault.Failed, Reason: "the page has no value for " + metric,
+				Hint: "inp needs a click or a key on this very page, lcp and fcp something drawn, and load the end of loading"}
+		case *value > limit:
+			// None of them gets better with time.
+			return "", fault.New(fault.Failed, "%s is %g%s, over the limit of %g%s", metric, *value, unit, limit, unit).WithHint("find what made the page slower, or raise the limit")
+		}
+		return fmt.Sprintf("%s is %g%s, within %g%s", metric, *value, unit, limit, unit), nil
+	})
+}

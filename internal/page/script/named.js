@@ -1,0 +1,210 @@
+// Finds elements by what a person would call them: name, label, placeholder or text, among those that suit the verb.
+
+import { closest, collapse, focusedElement } from './dom.js';
+import { looseLabel, nearText } from './hints.js';
+import { findModal, modalOver } from './modal.js';
+import { labelsOf, nameOf, ownText } from './names.js';
+import { isPressable, textMatches } from './query.js';
+import { faceOf, isInert, isPageRoot } from './reach.js';
+import { CONTROL_SELECTOR, isOperable, roleOf } from './roles.js';
+import { rowAround, titleOfDialog } from './rows.js';
+import { queryAll } from './watch.js';
+import { FIELD_ROLES } from './words.js';
+
+/** @typedef {import('./query.js').Match} NamedMatch */
+/** @typedef {import('./query.js').Search} NamedSearch */
+
+// How near a text is to the name. These are what textMatches takes, too.
+const SAME = 0;
+const SAME_WORDS = 1;
+const HAS_WORDS = 2;
+const UNLIKE = 3;
+/** Fits from here on are loose ones. All stay below what query.js adds for being covered. */
+const LOOSE = 6;
+
+const TITLES = 'h1, h2, h3, h4, h5, h6, [role=heading]';
+const AREAS = 'form, fieldset, section, nav, header, footer, aside, main, table, article, details, [role], [aria-label], [aria-labelledby]';
+
+/**
+ * What belongs to each sort: the roles that suit it best, those that will do, and whether plain text counts.
+ * @type {Record<string, {best: RegExp, next?: RegExp, among?: string, text?: 'pressable' | 'whole' | 'any'}>}
+ */
+const SORTS = {
+  named: { best: /./, among: `${CONTROL_SELECTOR}, img, [aria-label], [aria-labelledby], [title]`, text: 'any' },
+  control: {
+    best: /^(button|link|tab|option|treeitem|menuitem.*|checkbox|radio|switch|file)$/, next: /box$|^(spinbutton|slider|clickable)$/,
+    among: `${CONTROL_SELECTOR}, a, img, [aria-label], [title]`, text: 'whole',
+  },
+  // People cannot tell a link from a button by its looks.
+  button: { best: /^(button|file)$/, next: /^(link|menuitem|clickable)$/, among: `${CONTROL_SELECTOR}, [aria-label], [title]`, text: 'pressable' },
+  link: { best: /^link$/, next: /^(button|menuitem|clickable)$/, among: `${CONTROL_SELECTOR}, a`, text: 'pressable' },
+  tab: { best: /^tab$/, next: /^(link|button|clickable)$/, text: 'pressable' },
+  option: { best: /^(option|treeitem|menuitem.*)$/, next: /^(radio|link|button|clickable)$/, text: 'pressable' },
+  heading: { best: /^heading$/, among: TITLES },
+  image: { best: /^img$/, among: 'img, svg, [role=img]' },
+  field: { best: /^(textbox|searchbox|combobox|spinbutton|slider)$/, next: /^(listbox|checkbox|radio|switch)$/ },
+  list: { best: /^(combobox|listbox|radiogroup)$/, next: /^(popup|menu)$/, among: `${CONTROL_SELECTOR}, [role], [aria-haspopup]` },
+  checkbox: { best: /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/ },
+  file: { best: /^file$/, next: /^(button|link|clickable)$/, text: 'pressable' },
+};
+
+/** A label's colon or asterisk, an arrow, and the hyphen of "e-mail" are no part of what people say. @param {string} text */
+function wordsOf(text) {
+  return text.toLowerCase().replace(/[‘’]/g, "'").replace(/(?<=\p{L})-(?=\p{L})/gu, '').replace(/^[\s*←‹«]+|[\s:*.…!?→›»]+$/g, '');
+}
+
+/** Whole words only, so that "Subscribe" is not in "Unsubscribe", nor "Invoice 10" in "Invoice 101". @param {string} wanted @param {boolean} exact */
+function nearnessTo(wanted, exact) {
+  const words = wordsOf(wanted);
+  const spaced = '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\p{N}]';
+  const inside = new RegExp(`(?<!${spaced}|\\d[.,])${words.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}(?!${spaced}|[.,]\\d)`, 'u');
+  return (/** @type {string} */ text) => {
+    if (text === wanted) return SAME;
+    if (!text || !words) return UNLIKE;
+    if (wordsOf(text) === words) return SAME_WORDS;
+    return !exact && (inside.test(wordsOf(text)) || inside.test(text.toLowerCase())) ? HAS_WORDS : UNLIKE;
+  };
+}
+
+/** Any whole name beats every loose one; among equals, the better suited wins. @param {number} nearness @param {number} suited 0 to 2 */
+function rankOf(nearness, suited) {
+  return nearness === HAS_WORDS ? LOOSE + suited : 2 * suited + nearness;
+}
+
+/** @param {Element} element */
+export function namesOf(element) {
+  const labels = labelsOf(element).map((label) => ownText(label));
+  const beside = FIELD_ROLES.has(roleOf(element)) ? looseLabel(element) : '';
+  return [nameOf(element) || nearText(element), ...labels, beside, collapse(element.getAttribute('placeholder') ?? '')].filter(Boolean);
+}
+
+/** Computing a name is slow, and most links show by their text alone that it cannot be this one. @param {Element} element @param {string} word */
+function mayBeCalled(element, word) {
+  const text = element.localName === 'a' && !element.hasAttribute('aria-label') && !element.hasAttribute('aria-labelledby') && element.textContent?.trim();
+  return !text || text.toLowerCase().replaceAll('-', '').includes(word) || element.querySelector('img, svg, slot, [aria-label], [title]') !== null;
+}
+
+/** @param {Element} element @param {string} sort */
+function roleFor(element, sort) {
+  const role = roleOf(element);
+  if (element instanceof HTMLInputElement && element.type === 'file') return 'file';
+  if (sort === 'list' && element.hasAttribute('aria-haspopup') && !FIELD_ROLES.has(role)) return 'popup';
+  return /^(generic|img)$/.test(role) && SORTS[sort].next?.test('clickable') && isOperable(element) ? 'clickable' : role;
+}
+
+/** @param {Element} element */
+function isWithinReach(element) {
+  return Boolean(faceOf(element)) && !isInert(element) && !modalOver(element);
+}
+
+/** @param {string} sort @param {string} wanted @param {(text: string) => number} nearness @param {NamedSearch} search @returns {NamedMatch[]} */
+function elementMatches(sort, wanted, nearness, { inScope }) {
+  const { best, next, among = CONTROL_SELECTOR, text } = SORTS[sort];
+  const word = /[\p{L}\p{N}]*/u.exec(wordsOf(wanted))?.[0] ?? '';
+  /** @type {NamedMatch[]} */
+  const matches = [];
+  for (const element of queryAll(among)) {
+    if (!mayBeCalled(element, word) || !inScope(element)) continue;
+    const role = roleFor(element, sort);
+    const suited = best.test(role) ? 0 : next?.test(role) ? 1 : -1;
+    if (suited < 0) continue;
+    // "Copy link" may be the whole name, and not a link called Copy.
+    const near = Math.min(UNLIKE, ...namesOf(element).map((name) => (wordsOf(name) === `${wordsOf(wanted)} ${sort}` ? SAME : nearness(name))));
+    if (near < UNLIKE) matches.push({ element, fit: rankOf(near, suited) });
+  }
+  // No text could beat such a match, and reading all of it is slow.
+  if (!text || matches.some(({ element, fit }) => fit < rankOf(SAME, 1) && isWithinReach(element))) return matches;
+  for (const { element, fit } of textMatches(wanted, nearness)) {
+    const label = closest(element, (ancestor) => ancestor.localName === 'label');
+    const control = closest(element, isPressable) ?? (label instanceof HTMLLabelElement ? label.control : null);
+    const role = control ? roleFor(control, sort) : '';
+    if (control && (best.test(role) || next?.test(role))) matches.push({ element: control, fit: rankOf(fit, 1) });
+    else if (!control && closest(element, isOperable)) matches.push({ element, fit: rankOf(fit, 1) });
+    // A click on a heading, or on a sentence that has the words, would succeed and do nothing.
+    else if (text === 'any' || (text === 'whole' && fit < HAS_WORDS && !element.closest(TITLES))) matches.push({ element, fit: rankOf(fit, 2) });
+  }
+  return matches;
+}
+
+/** The row, list item or card that a text belongs to. @param {Element} element */
+export function rowOfText(element) {
+  const row = closest(element, (box) => {
+    if (isPageRoot(box) || /^(row|listitem|article|treeitem|main|dialog)$/.test(roleOf(box))) return true;
+    const control = box.querySelector(CONTROL_SELECTOR);
+    return control && rowAround(control)?.element === box;
+  });
+  return row && !isPageRoot(row) && !/^(main|dialog)$/.test(roleOf(row)) ? row : null;
+}
+
+export function openDialogs() {
+  const declared = queryAll('dialog, [role=dialog], [role=alertdialog]').filter((dialog) => faceOf(dialog));
+  const modal = findModal()?.dialog;
+  return modal && !declared.some((dialog) => modal.contains(dialog) || dialog.contains(modal)) ? [...declared, modal] : declared;
+}
+
+/** @param {string} sort @param {string} wanted @param {(text: string) => number} nearness @returns {NamedMatch[]} */
+function holderMatches(sort, wanted, nearness) {
+  /** @param {Element | null} element @param {number} near @param {number} suited */
+  const match = (element, near, suited) => (element && !isPageRoot(element) && near < UNLIKE ? [{ element, fit: rankOf(near, suited) }] : []);
+  if (sort === 'row') return textMatches(wanted, nearness).flatMap(({ element, fit }) => match(rowOfText(element), fit, 0));
+  if (sort === 'dialog') {
+    return openDialogs().flatMap((dialog) => {
+      const title = titleOfDialog(dialog);
+      // Only a dialog without a title is known by its text, or a "Delete" button would name any that has one.
+      return match(dialog, wanted === '*' ? SAME : nearness(title || collapse((dialog.textContent ?? '').slice(0, 2000))), title ? 0 : 1);
+    });
+  }
+  const areas = queryAll(AREAS).filter((area) => !area.matches(`${CONTROL_SELECTOR}, ${TITLES}`));
+  return [
+    ...areas.flatMap((area) => match(area, nearness(nameOf(area)), 0)),
+    ...queryAll(`${TITLES}, summary`).flatMap((title) => match(sectionUnder(title), nearness(nameOf(title)), 1)),
+  ];
+}
+
+/** The smallest box that holds a heading and more, unless it holds other headings of that level too. @param {Element} title */
+function sectionUnder(title) {
+  const box = closest(title, (each) => collapse(each.textContent ?? '') !== collapse(title.textContent ?? '') || each.querySelector('input, select, textarea'));
+  return box && box.querySelectorAll(CSS.escape(title.localName)).length === 1 ? box : null;
+}
+
+/** Keeps each element once, with its best fit, in the order of the document. @param {NamedMatch[]} matches */
+function distinct(matches) {
+  const byElement = new Map(matches.toSorted((a, b) => b.fit - a.fit).map((match) => [match.element, match]));
+  return [...byElement.values()].sort((a, b) => (a.element.compareDocumentPosition(b.element) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+}
+
+/** @param {string} sort @param {string} wanted @param {boolean} exact @param {NamedSearch} search @returns {NamedMatch[]} */
+export function namedMatches(sort, wanted, exact, search) {
+  const nearness = nearnessTo(wanted, exact);
+  const all = Object.hasOwn(SORTS, sort) ? elementMatches(sort, wanted, nearness, search) : holderMatches(sort, wanted, nearness);
+  const matches = distinct(all.filter(({ element }) => search.inScope(element)));
+  if (search.seen) return matches;
+  // While the control of that very name is hidden or covered, a look-alike or a caption must not stand in for it.
+  const isMeant = matches.some(({ fit }) => fit < rankOf(SAME, 2));
+  return matches.filter(({ fit }) => !isMeant || fit < rankOf(SAME, 2));
+}
+
+/** @param {Element} element @returns {HTMLFormElement | null} */
+function formOf(element) {
+  return /** @type {HTMLInputElement} */ (element).form ?? element.closest('form');
+}
+
+/** The button of the form that has the focus; else one that is called Submit; else, if no field has the focus, that of any form. @param {NamedSearch} search */
+export function submitMatches(search) {
+  const focused = focusedElement();
+  const field = focused && search.inScope(focused) && FIELD_ROLES.has(roleOf(focused)) ? focused : null;
+  const form = field && formOf(field);
+  const buttons = queryAll('button, input').filter((each) => /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (each).type) && faceOf(each));
+  /** @param {Element} button */
+  const isDeclared = (button) => button.hasAttribute('type') || /primary/.test(button.className);
+  // Within a form, a button that is marked as the one beats a button that only lacks a type.
+  const senders = [...Map.groupBy(buttons, formOf)].flatMap(([owner, own]) => {
+    if (field ? !form || owner !== form : !owner && !own.some(isDeclared)) return [];
+    return own.some(isDeclared) ? own.filter(isDeclared) : own;
+  });
+  const called = namedMatches('button', 'Submit', true, search);
+  return distinct([
+    ...called.map(({ element }) => ({ element, fit: form && formOf(element) === form ? 0 : 2 })),
+    ...senders.map((element) => ({ element, fit: form ? 1 : 3 })),
+  ]);
+}

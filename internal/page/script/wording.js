@@ -1,0 +1,58 @@
+// Proposes words for an element, for a recording. The resolver then says which of them mean only it.
+
+import { closest, collapse, focusedElement, parentOf } from './dom.js';
+import { fieldOf } from './fields.js';
+import { namesOf, openDialogs } from './named.js';
+import { nameOf, ownText } from './names.js';
+import { isPressable } from './query.js';
+import { isPageRoot } from './reach.js';
+import { elementOf, recordOf } from './records.js';
+import { roleOf } from './roles.js';
+import { rowAround, titleOfDialog } from './rows.js';
+import { isPassword } from './watch.js';
+
+/** @typedef {{sort: string, name: string}} Words the sort may also be css or testid */
+
+/** An id with digits or colons was probably made up by a framework, and differs on the next run. @param {Element} element @returns {Words[]} */
+function selectorsFor(element) {
+  /** @param {string} name */
+  const byAttribute = (name) => element.hasAttribute(name) && { sort: 'css', name: `${element.localName}[${name}=${JSON.stringify(element.getAttribute(name))}]` };
+  const testid = element.getAttribute('data-testid');
+  return [
+    testid && { sort: 'testid', name: testid },
+    /^[a-z][a-z_-]*$/i.test(element.id) && { sort: 'css', name: `#${element.id}` },
+    byAttribute('name'), byAttribute('href'),
+  ].flatMap((words) => words || []);
+}
+
+/** What lies around an element, from the most telling. Null is the whole page. @param {Element} element @returns {(Words | null)[]} */
+function scopesFor(element) {
+  const rows = (rowAround(element)?.parts ?? []).slice(0, 3).map((name) => ({ sort: 'row', name }));
+  const dialog = openDialogs().find((each) => each.contains(element));
+  /** @type {Words[]} */
+  const outer = dialog ? [{ sort: 'dialog', name: titleOfDialog(dialog) || '*' }] : [];
+  for (let box = parentOf(element); box && !isPageRoot(box) && outer.length < 6; box = parentOf(box)) {
+    if (box.matches('fieldset, [aria-label], [aria-labelledby]') && nameOf(box)) outer.push({ sort: 'section', name: nameOf(box) });
+    else if (box.matches('header, footer, nav, main, aside, form')) outer.push(selectorsFor(box)[0] ?? { sort: 'css', name: box.localName });
+    else outer.push(...selectorsFor(box).slice(0, 1));
+  }
+  // The only Delete button of today may be another row's tomorrow.
+  const needsRow = /^(button|checkbox)$/.test(roleOf(element)) && /\p{L}/u.test(rows[0]?.name ?? '');
+  return needsRow ? [rows[0], null, ...rows.slice(1), ...outer] : [null, ...rows, ...outer];
+}
+
+/** @param {{record: number, sort: string}} args a record of 0 is whatever has the focus */
+export function wordsFor({ record, sort }) {
+  const given = record ? elementOf(record) : focusedElement();
+  if (!given) return null;
+  const element = /^(field|list|checkbox)$/.test(sort) ? fieldOf(given) : (sort === 'control' && closest(given, isPressable)) || given;
+  const names = new Set([...namesOf(element), ownText(element), collapse(element.getAttribute('alt') ?? '')].filter(Boolean));
+  return {
+    record: recordOf(element),
+    role: roleOf(element),
+    secret: isPassword(fieldOf(given)),
+    names: [...names].slice(0, 3),
+    selectors: selectorsFor(element),
+    scopes: scopesFor(element),
+  };
+}

@@ -1,0 +1,164 @@
+package page
+
+import (
+	"context"
+	"slices"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// Wording names an element without a ref, so that another run can find it.
+type Wording struct {
+	// Target and In matched that element and no other when it was used. Target is empty if nothing did.
+	Target, In Target
+	Role, Name string
+	// Public tells that the element was seen not to be a password field.
+	Public bool
+}
+
+// Wordings holds a Wording for each target that a command has come to.
+type Wordings struct {
+	Of map[Target]Wording
+	// Reached lists those targets in order.
+	Reached []Target
+
+	sort  string
+	asked []Target
+}
+
+// NoteWordings has the command word the given targets, as elements of a sort, at the moment that it uses them.
+func (p *Page) NoteWordings(sort string, targets []Target) *Wordings {
+	p.wordings = &Wordings{Of: map[Target]Wording{}, sort: sort, asked: targets}
+	return p.wordings
+}
+
+type useElement = func(ctx context.Context, found element) error
+
+func (p *Page) noting(target Target, use useElement) useElement {
+	noted := p.wordings
+	if noted == nil || !slices.Contains(noted.asked, target) {
+		return use
+	}
+	noted.Reached = append(noted.Reached, target)
+	return func(ctx context.Context, found element) error {
+		noted.Of[target] = p.word(ctx, found, noted.sort, target)
+		return use(ctx, found)
+	}
+}
+
+type proposedWords struct {
+	Sort string `json:"sort"`
+	Name string `json:"name"`
+}
+
+func (w *proposedWords) target() Target {
+	if w == nil {
+		return ""
+	}
+	return Named(w.Sort, w.Name)
+}
+
+type proposal struct {
+	Record    int              `json:"record"`
+	Role      string           `json:"role"`
+	Secret    bool             `json:"secret"`
+	Names     []string         `json:"names"`
+	Selectors []*proposedWords `json:"selectors"`
+	Scopes    []*proposedWords `json:"scopes"`
+}
+
+// word tries names before selectors, and last of all the caller's own selector.
+func (p *Page) word(ctx context.Context, found element, sort string, own Target) Wording {
+	proposed, err := call[*proposal](ctx, found.document, "wordsFor", args{"record": found.node.Record, "sort": sort})
+	if err != nil || proposed == nil {
+		return Wording{}
+	}
+	wording := Wording{Role: proposed.Role, Public: !proposed.Secret}
+	var targets []Target
+	for _, name := range proposed.Names {
+		targets = append(targets, Named(sort, name))
+	}
+	if len(targets) > 0 {
+		wording.Name = proposed.Names[0]
+	}
+	for _, selector := range proposed.Selectors {
+		targets = append(targets, selector.target())
+	}
+	if own != "" && !own.isRef() {
+		targets = append(targets, own)
+	}
+	replay := Page{browser: p.browser, tab: p.tab}
+	for _, target := range targets {
+		for _, scope := range proposed.Scopes {
+			replay.options.In = scope.target()
+			match, err := replay.resolve(ctx, target, looking{})
+			if err == nil && match.document == found.document && (match.node.Record == proposed.Record || match.node.Record == found.node.Record) {
+				wording.Target, wording.In = target, replay.options.In
+				return wording
+			}
+		}
+	}
+	return wording
+}
+
+// WordFocus words the field that keys would go to. It is Public only if no frame has the focus in a password field.
+func (p *Page) WordFocus(ctx context.Context) Wording {
+	ctx, cancel := p.bounded(ctx)
+	defer cancel()
+	documents, err := p.documents(ctx)
+	if err != nil {
+		return Wording{}
+	}
+	wordings, err := inEach(ctx, documents, func(ctx context.Context, document engine.Document) (*proposal, error) {
+		return call[*proposal](ctx, document, "wordsFor", args{"record": 0, "sort": "field"})
+	})
+	wording := Wording{Public: err == nil && len(wordings) == len(documents)}
+	for _, each := range wordings {
+		if each != nil && each.Secret {
+			if wording.Public = false; len(each.Names) > 0 {
+				wording.Name = each.Names[0]
+			}
+		}
+	}
+	return wording
+}
+
+// WordSeen words the target of a check that has just passed. A selector says what it checks already, and is kept.
+func (p *Page) WordSeen(ctx context.Context, target Target, gone bool) Wording {
+	ctx, cancel := p.bounded(ctx)
+	defer cancel()
+	parsed, _ := target.parse()
+	var kept Wording
+	if parsed.Kind != "ref" && !p.options.In.isRef() && p.options.Nth == 0 {
+		if kept = (Wording{Target: target, In: p.options.In}); parsed.Kind != "role" {
+			return kept
+		}
+	}
+	node := snapshot.Node{Role: parsed.Role, Name: parsed.Text}
+	if entry, known := p.browser.refs.entries[parsed.ref]; known {
+		node.Role, node.Name = entry.role, entry.name
+	}
+	sort := "named"
+	if slices.Contains([]string{"button", "link", "heading", "dialog", "tab"}, node.Role) {
+		sort = node.Role
+	}
+	if gone {
+		at := Page{browser: p.browser, tab: p.tab}
+		if _, err := at.WaitFor(ctx, Named(sort, node.Name), true); err == nil && kept.In == "" {
+			return Wording{Target: Named(sort, node.Name)}
+		}
+	} else if found, err := p.resolve(ctx, target, looking{seen: true}); err == nil {
+		if wording := p.word(ctx, found, sort, ""); wording.Target != "" {
+			return wording
+		}
+	}
+	return kept
+}
+
+// Shows tells at once whether a text can be seen.
+func (p *Page) Shows(ctx context.Context, text string) bool {
+	now := Page{browser: p.browser, tab: p.tab}
+	_, err := now.WaitFor(ctx, TextTarget(text), false)
+	return err == nil
+}
