@@ -24,9 +24,9 @@ const (
 
 // Journal is a session's record. Its zero value is empty.
 type Journal struct {
-	mu    sync.Mutex
+	mu     sync.Mutex
 	record Record
-	bytes int
+	bytes  int
 	// shown is the reply of the last action.
 	shown page.Acted
 }

@@ -29,11 +29,11 @@ func isKind(word string) bool {
 	return slices.Contains([]string{"css", "xpath", "text", "label", "placeholder", "testid"}, word) || IsSort(word)
 }
 
-// IsSort tells whether Named takes a word as a sort.
+// IsSort tells whether NamedTarget takes a word as a sort.
 func IsSort(word string) bool { return slices.Contains(sorts, word) }
 
-// Named matches the elements of a sort, such as field or row, that go by a name. Quotes around it are part of the name.
-func Named(sort, name string) Target {
+// NamedTarget matches the elements of a sort, such as field or row, that go by a name. Quotes around it are part of the name.
+func NamedTarget(sort, name string) Target {
 	return Target(sort + strings.TrimPrefix(string(TextTarget(name)), "text"))
 }
 

@@ -56,7 +56,7 @@ func (w *proposedWords) target() Target {
 	if w == nil {
 		return ""
 	}
-	return Named(w.Sort, w.Name)
+	return NamedTarget(w.Sort, w.Name)
 }
 
 type proposal struct {
@@ -77,7 +77,7 @@ func (p *Page) word(ctx context.Context, found element, sort string, own Target)
 	wording := Wording{Role: proposed.Role, Public: !proposed.Secret}
 	var targets []Target
 	for _, name := range proposed.Names {
-		targets = append(targets, Named(sort, name))
+		targets = append(targets, NamedTarget(sort, name))
 	}
 	if len(targets) > 0 {
 		wording.Name = proposed.Names[0]
@@ -145,8 +145,8 @@ func (p *Page) WordSeen(ctx context.Context, target Target, gone bool) Wording {
 	}
 	if gone {
 		at := Page{browser: p.browser, tab: p.tab}
-		if _, err := at.WaitFor(ctx, Named(sort, node.Name), true); err == nil && kept.In == "" {
-			return Wording{Target: Named(sort, node.Name)}
+		if _, err := at.WaitFor(ctx, NamedTarget(sort, node.Name), true); err == nil && kept.In == "" {
+			return Wording{Target: NamedTarget(sort, node.Name)}
 		}
 	} else if found, err := p.resolve(ctx, target, looking{seen: true}); err == nil {
 		if wording := p.word(ctx, found, sort, ""); wording.Target != "" {

@@ -77,7 +77,7 @@ func readElement(words phrase, sort string) (element, bool) {
 		}
 	}
 	if len(rest) == 0 && said == "dialog" {
-		return element{target: page.Named("dialog", "*")}, true
+		return element{target: page.NamedTarget("dialog", "*")}, true
 	} else if len(rest) == 0 {
 		rest, said = words, ""
 	}
@@ -86,7 +86,7 @@ func readElement(words phrase, sort string) (element, bool) {
 	if found.plain = said == ""; said != "" && (sort == "control" || sort == "named") {
 		sort = said
 	}
-	if found.target = page.Named(sort, name); len(rest) == 1 && rest[0].is("submit") && (sort == "control" || sort == "button") {
+	if found.target = page.NamedTarget(sort, name); len(rest) == 1 && rest[0].is("submit") && (sort == "control" || sort == "button") {
 		found.target = page.Submit
 	}
 	return found, ok
@@ -142,7 +142,7 @@ func Target(text string) page.Target {
 			return found.target
 		}
 	}
-	return page.Named("named", text)
+	return page.NamedTarget("named", text)
 }
 
 const tagsAndRoles = "a abbr address article aside audio b blockquote body button canvas caption code dd details dialog div dl dt em " +

@@ -1,0 +1,208 @@
+package qa
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/sentence"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// longestOutput bounds what a report keeps of each step's reply.
+const longestOutput = 1200
+
+// attempt is one try at a case, or at the setup before it, in a session of its own.
+type attempt struct {
+	*worker
+	plannedCase
+	unique  string
+	isSetup bool
+	// documents tells that no retry follows, so a failure is worth its pictures.
+	documents bool
+
+	session Session
+	finding Finding
+	checks  int
+}
+
+func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *setup, last bool) Finding {
+	a := &attempt{worker: w, plannedCase: each, unique: cmp.Or(prepared.unique, newUnique()), documents: last}
+	steps, judged := each.script()
+	a.run(ctx, steps, prepared.state, func(Session) {
+		if a.finding.Detail = count(a.checks, "check") + " passed"; a.checks == 0 {
+			a.end(Error, each.Place.String()+": nothing was checked\n"+addACheck)
+		}
+	})
+	a.finding.Expected, a.finding.ExpectedJudged = each.Expected.Value, judged
+	if each.Expected.Value != "" && !judged && a.finding.Status != Skip {
+		a.finding.Detail += fmt.Sprintf("\nexpected %s was not judged, since it is not a sentence that reins can check", snapshot.Quote(snapshot.Shorten(each.Expected.Value, 200)))
+	}
+	return a.finding
+}
+
+func (a *attempt) end(status Status, detail string) {
+	a.finding.Status, a.finding.Detail = status, a.secrets.hide(detail)
+}
+
+// run takes the steps until one fails. If none does, passed has the last word.
+func (a *attempt) run(ctx context.Context, steps []Step, state *engine.Storage, passed func(Session)) {
+	a.finding.Status = Pass
+	defer func() {
+		if ctx.Err() != nil && a.finding.Status != Pass {
+			a.end(Skip, interruptedDetail)
+		}
+	}()
+	bound, err := a.config.bind(a.Suite, a.URL, a.unique)
+	if err == nil {
+		a.session, err = a.isolate(ctx, state)
+	}
+	if err != nil {
+		a.end(Error, explain(fault.From(err)))
+		return
+	}
+	defer a.session.Close()
+	for _, step := range steps {
+		result := StepResult{Text: snapshot.Shorten(a.secrets.hide(step.Value), longestOutput), Line: step.Line, Status: Skip}
+		if a.finding.Status == Pass {
+			a.take(ctx, bound, step, &result)
+		}
+		a.finding.Steps = append(a.finding.Steps, result)
+	}
+	if a.finding.Status == Pass {
+		passed(a.session)
+	}
+	var problems page.Problems
+	a.ask(context.WithoutCancel(ctx), "problems", nil, &problems)
+	a.finding.ConsoleErrors, a.finding.FailedRequests = a.secrets.hideAll(problems.ConsoleErrors), a.secrets.hideAll(problems.FailedRequests)
+	if a.finding.Status != Pass && a.documents && ctx.Err() == nil {
+		a.document(ctx)
+	}
+}
+
+func (a *attempt) take(ctx context.Context, bound *binding, step Step, result *StepResult) {
+	started := time.Now()
+	name, response := a.do(ctx, bound, step)
+	result.DurationMS = time.Since(started).Milliseconds()
+	if response.Error == nil {
+		result.Status, result.Output = Pass, clip(a.secrets.hide(response.Text))
+		if sentence.IsCheck(name) {
+			a.checks++
+		}
+		return
+	}
+	// A site that cannot be reached has not been tested.
+	if result.Status = Fail; response.Error.Code.Exit() != 1 || name == "open" && response.Error.Code == fault.Navigation {
+		result.Status = Error
+	}
+	result.Output = a.secrets.hide(strings.TrimSpace(clip(response.Text) + "\n" + explain(response.Error)))
+	a.end(result.Status, fmt.Sprintf("%s:%d: %s\n%s", step.File, step.Line, snapshot.Shorten(step.Value, 300), explain(response.Error)))
+}
+
+func (a *attempt) do(ctx context.Context, bound *binding, step Step) (name string, response command.Response) {
+	if step.NotUnderstood != nil {
+		return "", a.config.Interpreter.Take(ctx, a.session, bound.expand(step.Value))
+	}
+	request, err := bound.request(ctx, step)
+	if err == nil && step.Command == "tab" {
+		request, err = a.findTab(ctx, request)
+	}
+	if err != nil {
+		return "", command.Failure(err)
+	}
+	if request.Command != "expect screenshot_diff" {
+		return request.Command, a.session.Do(ctx, request)
+	}
+	diff := a.picturePath(".diff.png")
+	response = a.session.Do(ctx, withArgument(request, "diff", a.inOut(diff)))
+	if _, err := os.Stat(a.inOut(diff)); err == nil && response.Error != nil {
+		a.finding.DiffPath = diff
+	}
+	return request.Command, response
+}
+
+// ask runs a command for the runner's own ends, and tells whether it worked.
+func (a *attempt) ask(ctx context.Context, name string, args map[string]any, into any) bool {
+	request := command.Request{Command: name, Options: a.config.Options, JSON: into != nil}
+	request.Args, _ = json.Marshal(args)
+	response := a.session.Do(ctx, request)
+	return response.Error == nil && (into == nil || json.Unmarshal(response.Data, into) == nil)
+}
+
+// findTab waits for the one tab that "the new tab" or `the "Help" tab` means.
+func (a *attempt) findTab(ctx context.Context, request command.Request) (command.Request, error) {
+	const pause = 25 * time.Millisecond
+	var args struct{ ID string }
+	_ = json.Unmarshal(request.Args, &args) // They have been checked.
+	for deadline := time.Now().Add(request.Options.Timeout); ; {
+		var open page.Tabs
+		if !a.ask(ctx, "tab list", nil, &open) {
+			return request, nil
+		}
+		matches := tabsMeant(open.Tabs, args.ID)
+		switch {
+		case len(matches) == 1:
+			return withArgument(request, "id", matches[0].ID), nil
+		case len(matches) > 1:
+			return request, fault.New(fault.Ambiguous, "%d tabs match", len(matches)).WithHint("name one, as in: Switch to tab 2\n%s", open.Text())
+		case time.Now().After(deadline):
+			return request, fault.New(fault.NotFound, "there is no such tab").WithHint("these are open:\n%s", open.Text())
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return request, ctx.Err()
+		}
+	}
+}
+
+func tabsMeant(open []page.TabInfo, id string) []page.TabInfo {
+	keep := func(test func(tab page.TabInfo) bool) []page.TabInfo {
+		return slices.DeleteFunc(slices.Clone(open), func(tab page.TabInfo) bool { return !test(tab) })
+	}
+	title, isTitle := strings.CutPrefix(id, sentence.TitledTab)
+	if whole := keep(func(tab page.TabInfo) bool { return strings.EqualFold(tab.Title, title) }); isTitle && len(whole) > 0 {
+		return whole
+	}
+	return keep(func(tab page.TabInfo) bool {
+		return isTitle && strings.Contains(strings.ToLower(tab.Title), strings.ToLower(title)) || tab.ID == id ||
+			!tab.Current && (id == sentence.OtherTab || id == sentence.NewestTab && tab.ID == open[len(open)-1].ID)
+	})
+}
+
+// explain gives a failure with its hint, in the terms of a suite where that has others than the shell.
+func explain(failure *fault.Error) string {
+	hint := strings.NewReplacer(
+		"use a ref, or narrow with --in TARGET or --nth N", `say which, as in: in the "…" row, or the 2nd "…" button`,
+		"see what is there with `snapshot` or `find TEXT`", "the report has the page's snapshot",
+		"`snapshot` shows the page as it is;", "the report has the page's snapshot;",
+		"answer it with `dialog accept` or `dialog dismiss`", "add the step: Accept the dialog, or: Dismiss the dialog",
+		"`reins open URL` starts a new one", "the next case gets a new one; --retries tries this one again",
+	).Replace(failure.Hint)
+	return strings.TrimSpace(failure.Error() + "\n" + hint)
+}
+
+func clip(text string) string {
+	if len(text) <= longestOutput {
+		return text
+	}
+	if end := strings.LastIndexByte(text[:longestOutput], '\n'); end > 0 {
+		return text[:end] + "\n…"
+	}
+	return strings.Clone(snapshot.Shorten(text, longestOutput))
+}
+
+func (a *attempt) inOut(path string) string {
+	absolute, _ := filepath.Abs(filepath.Join(a.config.Out, filepath.FromSlash(path))) // The current folder is known to exist.
+	return absolute
+}

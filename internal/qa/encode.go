@@ -1,0 +1,110 @@
+package qa
+
+import (
+	"bytes"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/reins/reins/internal/command"
+)
+
+func isJSON(path string) bool { return strings.EqualFold(filepath.Ext(path), ".json") }
+
+func scalar(text string) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
+	if strings.Contains(text, "\n") {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	return node
+}
+
+// mapping takes pairs of a name and a text, a list of steps or a node. It leaves out what is empty.
+func mapping(pairs ...any) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.MappingNode}
+	for pair := range slices.Chunk(pairs, 2) {
+		var value *yaml.Node
+		switch given := pair[1].(type) {
+		case *yaml.Node:
+			value = given
+		case string:
+			if given != "" {
+				value = scalar(given)
+			}
+		case []string:
+			if len(given) > 0 {
+				value = stepList(given)
+			}
+		}
+		if name, _ := pair[0].(string); value != nil {
+			node.Content = append(node.Content, scalar(name), value)
+		}
+	}
+	return node
+}
+
+func stepList(steps []string) *yaml.Node {
+	list := &yaml.Node{Kind: yaml.SequenceNode}
+	for _, step := range steps {
+		item := scalar(step)
+		if line, isCommand := strings.CutPrefix(step, "run: "); isCommand {
+			item = mapping("run", line)
+		}
+		list.Content = append(list.Content, item)
+	}
+	return list
+}
+
+// withCase adds a case to a document of any of the three shapes.
+func withCase(root, added *yaml.Node) *yaml.Node {
+	cases := &root
+	if isSuite(root) {
+		for i := 0; i < len(root.Content); i += 2 {
+			if spelling(root.Content[i].Value) == "cases" {
+				cases = &root.Content[i+1]
+			}
+		}
+	}
+	if (*cases).Kind != yaml.SequenceNode {
+		*cases = &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{*cases}}
+	}
+	(*cases).Content = append((*cases).Content, added)
+	return root
+}
+
+// encodeDocument keeps the order of fields, and in YAML the comments.
+func encodeDocument(path string, root *yaml.Node) ([]byte, error) {
+	if !isJSON(path) {
+		return yaml.Dump(root, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1), yaml.WithUnicode(true))
+	}
+	var compact, indented bytes.Buffer
+	writeJSON(&compact, root)
+	err := json.Indent(&indented, compact.Bytes(), "", "  ")
+	return append(indented.Bytes(), '\n'), err
+}
+
+func writeJSON(out *bytes.Buffer, node *yaml.Node) {
+	if node.Kind != yaml.MappingNode && node.Kind != yaml.SequenceNode {
+		encoded := []byte(node.Value)
+		if node.ShortTag() == "!!str" || !json.Valid(encoded) {
+			encoded, _ = command.Marshal(node.Value) // Any text can be.
+		}
+		out.Write(encoded)
+		return
+	}
+	brackets, separators := "[]", ",,"
+	if node.Kind == yaml.MappingNode {
+		brackets, separators = "{}", ",:"
+	}
+	out.WriteByte(brackets[0])
+	for i, child := range node.Content {
+		if i > 0 {
+			out.WriteByte(separators[i%2])
+		}
+		writeJSON(out, child)
+	}
+	out.WriteByte(brackets[1])
+}

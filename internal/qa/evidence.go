@@ -1,0 +1,93 @@
+package qa
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/page"
+)
+
+const picturesFolder = "screenshots"
+
+// picturePath is unique by the case's number, so that nothing of the name has to be.
+func (a *attempt) picturePath(suffix string) string {
+	const longest = 60
+	words := strings.FieldsFunc(strings.ToLower(a.Name), func(r rune) bool { return r > unicode.MaxASCII || !isWordly(r) })
+	if a.isSetup {
+		words = []string{"setup"}
+	}
+	name := strings.Join(append([]string{fmt.Sprintf("%03d", a.order)}, words...), "-")
+	return picturesFolder + "/" + name[:min(len(name), longest)] + suffix
+}
+
+// document keeps the page's snapshot and picture as the failure left them.
+func (a *attempt) document(ctx context.Context) {
+	// A page that is stuck has had its time already.
+	const patience = 10 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	// An open dialog freezes the page.
+	a.ask(ctx, "dialog dismiss", nil, nil)
+	shown, ok := a.snapshot(ctx)
+	if a.finding.Snapshot = a.secrets.hide(shown); !ok || !a.ScreenshotOnFail {
+		return
+	}
+	// The first line has the address, which no picture shows.
+	visible := func(shown string) []string {
+		_, content, _ := strings.Cut(shown, "\n")
+		return a.secrets.shownIn(content)
+	}
+	if values := visible(shown); len(values) > 0 {
+		encoded, _ := json.Marshal(values)
+		a.ask(ctx, "eval", map[string]any{"js": fmt.Sprintf(blotScript, encoded)}, nil)
+		if shown, ok = a.snapshot(ctx); !ok || len(visible(shown)) > 0 {
+			a.finding.Detail += "\nno picture was taken, since the page shows the value of a variable"
+			return
+		}
+	}
+	if path := a.picturePath(".png"); a.ask(ctx, "screenshot", map[string]any{"path": a.inOut(path)}, nil) {
+		a.finding.ScreenshotPath = path
+	}
+}
+
+func (a *attempt) snapshot(ctx context.Context) (string, bool) {
+	options := a.config.Options
+	options.Budget = page.Defaults.Budget
+	response := a.session.Do(ctx, command.Request{Command: "snapshot", Options: options})
+	return response.Text, response.Error == nil
+}
+
+// blotScript hides values in a page that is about to be thrown away. It is given only those that the page has.
+const blotScript = `((values) => {
+  const pattern = new RegExp(values.map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+')).join('|'), 'gi');
+  const blot = (holder, key) => {
+    if (holder[key].search(pattern) >= 0) holder[key] = holder[key].replace(pattern, '••••••');
+  };
+  const visit = (node) => {
+    if (node.nodeType === Node.TEXT_NODE) blot(node, 'data');
+    if (node.matches?.('input:not([type=file]), textarea')) blot(node, 'value');
+    for (const name of ['alt', 'title', 'ariaLabel']) if (typeof node[name] === 'string') blot(node, name);
+    for (const inner of [...node.childNodes, node.shadowRoot, node.contentDocument]) if (inner) visit(inner);
+  };
+  visit(document);
+})(%s)`
+
+// removeOldPictures clears away what the last report in a folder named, and nothing else.
+func removeOldPictures(folder string) {
+	old, err := ReadReport(filepath.Join(folder, reportFile))
+	if err != nil {
+		return
+	}
+	for _, finding := range old.Findings {
+		for _, path := range finding.pictures() {
+			_ = os.Remove(filepath.Join(folder, path)) // One that stays does no harm.
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package qa
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/files"
+)
+
+const mostSuites = 5000
+
+// Load reads the suites at some paths. A folder stands for the YAML and JSON files in it, at any depth.
+func Load(paths []string) (suites []*Suite, err error) {
+	var found []string
+	for _, path := range paths {
+		inside, err := suiteFiles(path)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, inside...)
+	}
+	seen, cases := map[string]bool{}, 0
+	for _, path := range found {
+		absolute, _ := filepath.Abs(path) // Without one, it is only read twice.
+		if seen[absolute] {
+			continue
+		}
+		seen[absolute] = true
+		text, err := readFile(path, largestSuite)
+		if err != nil {
+			return nil, err
+		}
+		suite, err := ParseSuite(filepath.ToSlash(path), text)
+		if err != nil {
+			return nil, err
+		}
+		if cases += len(suite.Cases); cases > mostCases {
+			return nil, fault.New(fault.TooLarge, "one run may have at most %d cases, and with %s it has more", mostCases, path).WithHint("run the suites in several parts")
+		}
+		suites = append(suites, suite)
+	}
+	return suites, nil
+}
+
+func readFile(path string, limit int) (string, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return "", invalid("%s is not a regular file", path).WithHint("name a file")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", invalid("cannot read %s: %s", path, files.Cause(err)).WithHint("a relative path starts from the current folder")
+	}
+	defer file.Close()
+	text, err := files.ReadText(file, path, limit)
+	if fault.Is(err, fault.TooLarge) {
+		err = fault.From(err).WithHint("split it")
+	}
+	return text, err
+}
+
+func suiteFiles(root string) (found []string, err error) {
+	if info, err := os.Stat(root); err != nil || !info.IsDir() {
+		return []string{filepath.Clean(root)}, nil
+	}
+	// The separator makes the walk follow a root that is a link.
+	start := root + string(filepath.Separator)
+	err = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return invalid("cannot read %s: %s", path, files.Cause(err)).WithHint("make it readable, or name the files themselves")
+		}
+		name := strings.ToLower(entry.Name())
+		isForeign := path != start && strings.HasPrefix(name, ".") || slices.Contains([]string{"node_modules", "reins.yaml", "package.json"}, name)
+		switch {
+		case entry.IsDir() && (isForeign || isReportFolder(path)):
+			return filepath.SkipDir
+		case entry.IsDir() || isForeign || strings.HasSuffix(name, ".schema.json"):
+		case len(found) == mostSuites:
+			return fault.New(fault.TooLarge, "%s holds more than %d suites", root, mostSuites).WithHint("name a smaller folder")
+		case slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name)):
+			found = append(found, path)
+		}
+		return nil
+	})
+	if err == nil && len(found) == 0 {
+		err = invalid("%s holds no .yaml, .yml or .json file", root).WithHint("`reins qa init` writes a suite to start from")
+	}
+	return found, err
+}
+
+func isReportFolder(folder string) bool {
+	return isFile(filepath.Join(folder, reportFile)) && isFile(filepath.Join(folder, junitFile))
+}

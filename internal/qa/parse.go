@@ -1,0 +1,193 @@
+package qa
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/sentence"
+)
+
+var (
+	suiteFields     = []string{"version", "url", "setup", "cases"}
+	caseFields      = []string{"name", "url", "steps", "expected", "assertions", "screenshot_on_fail", "viewport", "tags", "skip"}
+	assertionFields = []string{"check", "target", "value"}
+	checkNames      = []string{
+		"element_visible", "element_not_visible", "text_contains", "url_matches", "no_console_errors", "no_network_failures", "screenshot_diff", "performance",
+	}
+)
+
+// ParseSuite reads a suite, a list of cases or a single case.
+func ParseSuite(path, text string) (*Suite, error) {
+	root, err := parseDocument(path, text)
+	if err != nil {
+		return nil, err
+	}
+	r, suite := &reader{file: path}, &Suite{Path: path}
+	cases := root
+	if isSuite(root) {
+		fields := r.fields(root, "a suite", suiteFields, 0)
+		if version := r.text(fields["version"], "version").Value; version != "" && strings.TrimSuffix(version, ".0") != suiteVersion {
+			r.fail(fields["version"], invalid("this reins reads version %s of suites, not %.20q", suiteVersion, version).WithHint("update reins"))
+		}
+		suite.URL, suite.Setup, cases = r.text(fields["url"], "url"), r.steps(fields["setup"]), fields["cases"]
+	}
+	lines := map[string]int{}
+	for i, node := range r.list(cases, 0) {
+		if i == mostCases {
+			r.fail(node, fault.New(fault.TooLarge, "a suite may have at most %d cases", mostCases).WithHint("split it"))
+		}
+		next := r.readCase(node)
+		if line, taken := lines[next.Name]; taken {
+			r.fail(node, invalid("the case at line %d is also named %q", line, next.Name).WithHint("reports tell cases apart by their names"))
+		}
+		if r.err != nil {
+			break
+		}
+		next.Suite, lines[next.Name] = suite, next.Line
+		suite.Cases = append(suite.Cases, next)
+	}
+	if r.err == nil && len(suite.Cases) == 0 {
+		return nil, Place{path, 1, 1}.blame(invalid("the suite has no cases").WithHint("`reins qa init` writes one to start from"))
+	}
+	return suite, r.err
+}
+
+// isSuite tells a suite from a single case, even if its "cases" is misspelled.
+func isSuite(root *yaml.Node) bool {
+	if root == nil || root.Kind != yaml.MappingNode {
+		return false
+	}
+	var keys []string
+	for pair := range slices.Chunk(root.Content, 2) {
+		keys = append(keys, spelling(pair[0].Value))
+	}
+	return slices.Contains(keys, "cases") || !slices.ContainsFunc(keys, func(key string) bool { return key != "url" && choose(key, caseFields) != "" })
+}
+
+func (r *reader) readCase(node *yaml.Node) *Case {
+	fields := r.fields(node, "a case", caseFields, 0)
+	text := func(name string) Text { return r.text(fields[name], name) }
+	c := &Case{
+		Place: r.place(node), Name: text("name").Value, URL: text("url"), Viewport: text("viewport"),
+		Steps: r.steps(fields["steps"]), Expected: text("expected"), Skip: text("skip").Value,
+	}
+	if c.Name == "" || len(c.Name) > longestName || strings.Contains(c.Name, "\n") {
+		r.fail(node, invalid("a case needs a name, of one line and at most %d bytes", longestName).WithHint("write it as `name: login-happy`"))
+	}
+	for _, each := range r.limited(fields["assertions"]) {
+		c.Assertions = append(c.Assertions, r.assertion(each))
+	}
+	for _, each := range r.list(fields["tags"], 0) {
+		c.Tags = append(c.Tags, strings.FieldsFunc(r.text(each, "a tag").Value, func(r rune) bool { return r == ',' || r == ' ' })...)
+	}
+	if skipped, known := parseSwitch(c.Skip); known {
+		c.Skip = map[bool]string{true: "it is marked skip"}[skipped]
+	}
+	var known bool
+	if c.ScreenshotOnFail, known = parseSwitch(cmp.Or(text("screenshot_on_fail").Value, "true")); !known {
+		r.fail(fields["screenshot_on_fail"], invalid("screenshot_on_fail is neither true nor false").WithHint("write true or false"))
+	}
+	return c
+}
+
+func (r *reader) limited(node *yaml.Node) []*yaml.Node {
+	items := r.list(node, 0)
+	if len(items) > mostSteps {
+		r.fail(node, fault.New(fault.TooLarge, "this list may have at most %d entries, and has %d", mostSteps, len(items)).WithHint("split the case"))
+		return nil
+	}
+	return items
+}
+
+func (r *reader) steps(node *yaml.Node) (steps []Step) {
+	for _, item := range r.limited(node) {
+		if r.err != nil {
+			return nil
+		}
+		steps = append(steps, r.step(item))
+	}
+	return steps
+}
+
+func (r *reader) step(node *yaml.Node) Step {
+	step := Step{Text: Text{r.place(node), strings.TrimSpace(node.Value)}}
+	if node.Kind == yaml.MappingNode {
+		if len(node.Content) != 2 || !strings.EqualFold(node.Content[0].Value, "run") {
+			r.fail(node, invalid("a step is a sentence, or `run:` and a command").WithHint("put quotes around a whole sentence that has a colon"))
+			return step
+		}
+		step.Value = "run: " + r.text(node.Content[1], "run").Value
+	}
+	if prefix, line, _ := strings.Cut(step.Value, ":"); strings.EqualFold(prefix, "run") {
+		words, err := shellquote.Split(line)
+		if len(words) > 0 && words[0] == "reins" {
+			words = words[1:]
+		}
+		if step.Words = words; err != nil || len(words) == 0 {
+			r.fail(node, invalid("`run:` needs a command, with each quote closed").WithHint("write it as in a shell: run: press Enter"))
+		}
+		return step
+	}
+	step.Step, step.NotUnderstood = sentence.Parse(step.Value)
+	return step
+}
+
+// assertion gives a check's target and value to the arguments of its command.
+func (r *reader) assertion(node *yaml.Node) Step {
+	if node.Kind == yaml.ScalarNode && strings.Contains(node.Value, " ") {
+		step := r.step(node)
+		if r.fail(node, step.NotUnderstood); !sentence.IsCheck(step.Command) {
+			r.fail(node, invalid("this sentence checks nothing").WithHint("move it to the steps"))
+		}
+		return step
+	}
+	fields := map[string]*yaml.Node{"check": node}
+	if node.Kind != yaml.ScalarNode {
+		fields = r.fields(node, "an assertion", assertionFields, 0)
+	}
+	given, target, value := r.text(fields["check"], "check").Value, r.text(fields["target"], "target").Value, r.text(fields["value"], "value").Value
+	check := choose(given, checkNames)
+	if check == "" {
+		r.fail(cmp.Or(fields["check"], node), invalid("unknown check %.80q", given).Suggesting(given, checkNames))
+	}
+	step := Step{Text: Text{r.place(node), strings.Join(strings.Fields(check+" "+target+" "+value), " ")}}
+	step.Command, step.Args = "expect "+check, map[string]any{}
+	take := func(field, text, argument string, required bool) {
+		switch {
+		case argument == "" && text != "":
+			r.fail(fields[field], invalid("%s takes no %s", check, field).WithHint("`reins expect %s --help` says what it takes", check))
+		case text != "":
+			step.Args[argument] = text
+		case required:
+			r.fail(node, invalid("%s needs a %s", check, field).WithHint("give one, in quotes if it begins with #"))
+		}
+	}
+	switch check {
+	case "text_contains":
+		// An empty value must not turn the element into the text.
+		take("target", target, "target", fields["target"] != nil || value == "")
+		take("value", value, map[bool]string{true: "target", false: "value"}[target == ""], fields["value"] != nil)
+	case "url_matches":
+		take("target", cmp.Or(target, value), "pattern", true)
+		take("value", map[bool]string{true: value}[target != ""], "", false)
+	case "no_console_errors", "no_network_failures":
+		if take("target", target, "", false); value != "" {
+			step.Args["ignore"] = []string{value}
+		}
+	case "screenshot_diff":
+		take("target", target, "target", fields["target"] != nil && !isNull(fields["target"]))
+		take("value", value, "baseline", true)
+	case "performance":
+		take("target", strings.ToLower(target), "metric", true)
+		take("value", value, "limit", true)
+	default:
+		take("target", target, "target", true)
+		take("value", value, "", false)
+	}
+	return step
+}

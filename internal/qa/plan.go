@@ -1,0 +1,188 @@
+package qa
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/sentence"
+)
+
+// Config is what a run is given.
+type Config struct {
+	Catalog command.Catalog
+	Options page.Options
+	// ParseCommand reads a command line, whose paths start from a folder.
+	ParseCommand func(ctx context.Context, words []string, folder string) (command.Request, error)
+	LookupEnv    func(name string) (string, bool)
+	// Launch starts a browser. Each worker has its own, so that a crash costs one case.
+	Launch func(ctx context.Context) (Browser, error)
+	// Interpreter is optional.
+	Interpreter Interpreter
+
+	// URL replaces each suite's base address.
+	URL             string
+	Tags, Names     []string
+	Shard           Shard
+	Workers         int
+	Retries         int
+	FailFast        bool
+	UpdateBaselines bool
+	// Out is the folder for the reports.
+	Out string
+}
+
+// Interpreter takes the steps that the grammar does not understand, as a model could.
+// What it does is never counted as a check.
+type Interpreter interface {
+	Take(ctx context.Context, runner command.Runner, step string) command.Response
+}
+
+// Plan is the cases of one run, which have been checked as far as that needs no browser.
+type Plan struct {
+	config *Config
+	cases  []plannedCase
+	// digest is the same for all shards of a run.
+	digest  string
+	secrets secrets
+	// Bases lists the base addresses, and Unset the variables that the environment lacks, with the first use of each.
+	Bases []string
+	Unset []Text
+	// Unchecked lists the cases that can only end as errors, because they check nothing.
+	Unchecked []*Case
+}
+
+type plannedCase struct {
+	*Case
+	// order is its place among the cases of all shards.
+	order int
+}
+
+// Len is the number of cases, the skipped too.
+func (p *Plan) Len() int { return len(p.cases) }
+
+// NewPlan picks the cases to run. A step that needs a variable which is not set is not checked.
+func NewPlan(ctx context.Context, config *Config, suites []*Suite) (*Plan, error) {
+	plan, digest, order := &Plan{config: config}, sha256.New(), 0
+	for _, suite := range suites {
+		needsSetup := true
+		for _, each := range suite.Cases {
+			if !config.selects(each) {
+				continue
+			}
+			fmt.Fprintln(digest, path.Base(suite.Path), each.Name)
+			if order++; config.Shard.holds(order) {
+				plan.cases = append(plan.cases, plannedCase{each, order})
+			}
+			// Every shard checks every case, so that all of them refuse a bad suite.
+			if err := plan.vetCase(ctx, each, &needsSetup); err != nil {
+				failure := fault.From(err)
+				return nil, &fault.Error{Code: failure.Code, Message: plan.secrets.hide(failure.Message), Hint: plan.secrets.hide(failure.Hint)}
+			}
+		}
+	}
+	if order == 0 {
+		return nil, fault.New(fault.Failed, "no case matches the given --tag and --name").WithHint("a name is matched whole, with * for anything")
+	}
+	plan.digest = fmt.Sprintf("%x", digest.Sum(nil)[:8])
+	return plan, nil
+}
+
+func (c *Config) selects(each *Case) bool {
+	named := func(pattern string) bool {
+		// path.Match would stop a * at a slash.
+		plain := strings.NewReplacer("/", "\x00")
+		matches, _ := path.Match(plain.Replace(strings.ToLower(pattern)), plain.Replace(strings.ToLower(each.Name)))
+		return matches || strings.EqualFold(pattern, each.Name)
+	}
+	tagged := func(tag string) bool {
+		return slices.ContainsFunc(each.Tags, func(own string) bool { return strings.EqualFold(own, tag) })
+	}
+	return (len(c.Names) == 0 || slices.ContainsFunc(c.Names, named)) && (len(c.Tags) == 0 || slices.ContainsFunc(c.Tags, tagged))
+}
+
+func (p *Plan) vetCase(ctx context.Context, each *Case, needsSetup *bool) error {
+	steps, _ := each.script()
+	all := steps
+	if *needsSetup && each.Skip == "" {
+		all, *needsSetup = slices.Concat(each.Suite.setupScript(), steps), false
+	}
+	for _, step := range all {
+		if step.NotUnderstood != nil && p.config.Interpreter == nil {
+			return step.blame(step.NotUnderstood)
+		}
+	}
+	if each.Skip != "" {
+		return nil
+	}
+	if !slices.ContainsFunc(steps, func(step Step) bool {
+		return sentence.IsCheck(step.Command) || step.Words != nil && step.Words[0] == "expect"
+	}) {
+		p.Unchecked = append(p.Unchecked, each)
+	}
+	hasBase := p.config.URL != "" || p.noteVariables(each.Suite.URL)
+	suite := *each.Suite
+	if !hasBase {
+		suite.URL.Value = "http://localhost"
+	}
+	bound, err := p.config.bind(&suite, each.URL, newUnique())
+	if err != nil {
+		return err
+	}
+	if bound.base != "" && !slices.Contains(p.Bases, bound.base) {
+		p.Bases = append(p.Bases, bound.base)
+	}
+	for _, step := range all {
+		if !p.noteVariables(step.Text) || step.NotUnderstood != nil {
+			continue
+		}
+		if _, err := bound.request(ctx, step); err != nil {
+			return step.blame(err)
+		}
+	}
+	return nil
+}
+
+// noteVariables learns the values that a text uses, and tells whether all are set.
+func (p *Plan) noteVariables(text Text) (complete bool) {
+	complete = true
+	for _, name := range variablesIn(text.Value) {
+		// CI systems make an empty variable of a secret that they do not have.
+		value, _ := p.config.LookupEnv(name)
+		switch {
+		case name == uniqueName:
+		case value != "":
+			p.secrets = p.secrets.with(name, value)
+		default:
+			if complete = false; !slices.ContainsFunc(p.Unset, func(known Text) bool { return known.Value == name }) {
+				p.Unset = append(p.Unset, Text{text.Place, name})
+			}
+		}
+	}
+	return complete
+}
+
+// RequireVariables refuses a plan that lacks one.
+func (p *Plan) RequireVariables() error {
+	if len(p.Unset) == 0 {
+		return nil
+	}
+	first := p.Unset[0]
+	return first.blame(invalid("the variable %s is not set, or is empty", first.Value).WithHint("export it; write $${%s} for those very characters", first.Value))
+}
+
+// RequireChecks refuses a plan with a case that checks nothing.
+func (p *Plan) RequireChecks() error {
+	if len(p.Unchecked) == 0 {
+		return nil
+	}
+	return p.Unchecked[0].blame(invalid("the case %q checks nothing, so it can never pass", p.Unchecked[0].Name).WithHint(addACheck))
+}
+
+const addACheck = "add an assertion, or a step such as: Should see \"Welcome\""

@@ -1,0 +1,215 @@
+package qa
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/files"
+)
+
+const (
+	reportVersion = 1
+	largestReport = 256 << 20
+
+	reportFile = "report.json"
+	junitFile  = "junit.xml"
+	// PageFile is the report for people.
+	PageFile = "index.html"
+)
+
+// Status is how a case or a step ended. An error is a case that could not be judged.
+type Status string
+
+// The statuses.
+const (
+	Pass  Status = "pass"
+	Fail  Status = "fail"
+	Error Status = "error"
+	Skip  Status = "skip"
+)
+
+// Report is report.json.
+type Report struct {
+	Version     int          `json:"version"`
+	Summary     string       `json:"summary"`
+	URL         string       `json:"url"`
+	Total       int          `json:"total"`
+	Passed      int          `json:"passed"`
+	Failed      int          `json:"failed"`
+	Errors      int          `json:"errors"`
+	Skipped     int          `json:"skipped"`
+	Flaky       int          `json:"flaky"`
+	DurationMS  int64        `json:"duration_ms"`
+	Started     time.Time    `json:"started"`
+	Interrupted bool         `json:"interrupted,omitempty"`
+	Shard       *ShardOfPlan `json:"shard,omitempty"`
+	Findings    []Finding    `json:"findings"`
+}
+
+// ShardOfPlan says which part of which run a report is.
+type ShardOfPlan struct {
+	Shard
+	Plan string `json:"plan"`
+}
+
+// Finding is the outcome of one case. Its paths start from the report's folder.
+type Finding struct {
+	TestName        string       `json:"test_name"`
+	Status          Status       `json:"status"`
+	Detail          string       `json:"detail"`
+	ScreenshotPath  string       `json:"screenshot_path"`
+	DiffPath        string       `json:"diff_path,omitempty"`
+	ConsoleErrors   []string     `json:"console_errors"`
+	FailedRequests  []string     `json:"failed_requests"`
+	DurationMS      int64        `json:"duration_ms"`
+	File            string       `json:"file"`
+	Line            int          `json:"line"`
+	Order           int          `json:"order"`
+	Tags            []string     `json:"tags,omitempty"`
+	Expected        string       `json:"expected,omitempty"`
+	ExpectedJudged  bool         `json:"expected_judged"`
+	Flaky           bool         `json:"flaky"`
+	EarlierFailures []string     `json:"earlier_failures,omitempty"`
+	Steps           []StepResult `json:"steps"`
+	Snapshot        string       `json:"snapshot,omitempty"`
+}
+
+// StepResult is one step, with what it changed or why it failed.
+type StepResult struct {
+	Text       string `json:"text"`
+	Line       int    `json:"line"`
+	Status     Status `json:"status"`
+	DurationMS int64  `json:"duration_ms"`
+	Output     string `json:"output,omitempty"`
+}
+
+func (f *Finding) describe(each plannedCase) {
+	f.TestName, f.File, f.Line, f.Order, f.Tags = each.Name, each.File, each.Line, each.order, each.Tags
+	f.ConsoleErrors, f.FailedRequests = append([]string{}, f.ConsoleErrors...), append([]string{}, f.FailedRequests...)
+	f.Steps = append([]StepResult{}, f.Steps...)
+}
+
+func (f *Finding) isBad() bool { return f.Status == Fail || f.Status == Error }
+
+func (f *Finding) pictures() []string {
+	return slices.DeleteFunc([]string{f.ScreenshotPath, f.DiffPath}, func(path string) bool { return path == "" })
+}
+
+func (f *Finding) problems() []string { return slices.Concat(f.ConsoleErrors, f.FailedRequests) }
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+func spellTime(milliseconds int64) string {
+	switch duration := time.Duration(milliseconds) * time.Millisecond; {
+	case duration < time.Second:
+		return fmt.Sprint(milliseconds, "ms")
+	case duration < time.Minute:
+		return fmt.Sprintf("%.1fs", duration.Seconds())
+	default:
+		return duration.Round(time.Second).String()
+	}
+}
+
+func redactURL(address string) string {
+	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
+		return parsed.Redacted()
+	}
+	return address
+}
+
+func (r *Report) tally() {
+	counts := map[Status]int{}
+	r.Flaky = 0
+	for _, finding := range r.Findings {
+		if counts[finding.Status]++; finding.Flaky {
+			r.Flaky++
+		}
+	}
+	r.Version, r.Total, r.Passed, r.Failed, r.Errors, r.Skipped = reportVersion, len(r.Findings), counts[Pass], counts[Fail], counts[Error], counts[Skip]
+	r.Summary = fmt.Sprint(r.Passed, " passed")
+	if r.Flaky > 0 {
+		r.Summary += fmt.Sprintf(" (%d flaky)", r.Flaky)
+	}
+	for _, part := range []string{fmt.Sprint(r.Failed, " failed"), count(r.Errors, "error"), fmt.Sprint(r.Skipped, " skipped")} {
+		if part[0] != '0' {
+			r.Summary += ", " + part
+		}
+	}
+	if r.Summary += " in " + spellTime(r.DurationMS); r.Interrupted {
+		r.Summary += ", interrupted"
+	}
+}
+
+// Text is the last line of a run.
+func (r *Report) Text() string { return r.Summary }
+
+// Failure is nil only if at least one case ran, and all that ran passed.
+func (r *Report) Failure() error {
+	switch {
+	case r.Failed+r.Errors > 0:
+		return fault.New(fault.Failed, "%d of %s did not pass", r.Failed+r.Errors, count(r.Total, "case"))
+	case r.Interrupted:
+		return fault.New(fault.Failed, interruptedDetail)
+	case r.Passed == 0:
+		return fault.New(fault.Failed, "no case ran")
+	}
+	return nil
+}
+
+// Write writes all reports into a folder, which holds their pictures already.
+func (r *Report) Write(folder string) error {
+	write := func(name string, render func(io.Writer) error) error {
+		// Streamed, because the page holds its pictures.
+		source, sink := io.Pipe()
+		defer source.Close()
+		go func() { sink.CloseWithError(render(sink)) }()
+		return files.WriteFrom(filepath.Join(folder, name), source, 0o644)
+	}
+	return errors.Join(write(reportFile, r.writeJSON), write(junitFile, func(out io.Writer) error { return r.writeJUnit(out, folder) }),
+		write(PageFile, func(out io.Writer) error { return r.writePage(out, folder) }))
+}
+
+func (r *Report) writeJSON(out io.Writer) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(r)
+}
+
+// ReadReport reads a report.json.
+func ReadReport(file string) (*Report, error) {
+	text, err := readFile(file, largestReport)
+	if err != nil {
+		return nil, err
+	}
+	var report Report
+	if err := json.NewDecoder(bytes.NewBufferString(text)).Decode(&report); err != nil || report.Version == 0 {
+		return nil, invalid("%s is not a report of reins", file).WithHint("name the --out folder of a `reins qa run`, or its %s", reportFile)
+	} else if report.Version != reportVersion {
+		return nil, invalid("%s is of version %d, and this reins reads version %d", file, report.Version, reportVersion).WithHint("use the same reins for all shards and the merge")
+	}
+	for _, finding := range report.Findings {
+		isForeign := func(picture string) bool {
+			return path.Dir(picture) != picturesFolder || path.Ext(picture) != ".png" || strings.Contains(picture, `\`) || path.Clean(picture) != picture
+		}
+		if !slices.Contains([]Status{Pass, Fail, Error, Skip}, finding.Status) || slices.ContainsFunc(finding.pictures(), isForeign) {
+			return nil, invalid("%s: the case %q has an unknown status, or a picture outside %s/", file, finding.TestName, picturesFolder).WithHint("run that shard again")
+		}
+	}
+	return &report, nil
+}

@@ -1,0 +1,167 @@
+package qa
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/journal"
+	"github.com/reins/reins/internal/sentence"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// Saved is a recorded case.
+type Saved struct {
+	Path  string   `json:"path"`
+	Name  string   `json:"name"`
+	URL   string   `json:"url"`
+	Steps []string `json:"steps"`
+	// Proposed are assertions that reins chose, since the session made no check.
+	Proposed  []string `json:"proposed"`
+	Variables []string `json:"variables"`
+	Omitted   []string `json:"omitted"`
+}
+
+// Text says what was written, and what is left to do.
+func (s Saved) Text() string {
+	lines := []string{fmt.Sprintf("saved %s to %s, with %s", snapshot.Quote(s.Name), s.Path, count(len(s.Steps), "step"))}
+	for _, check := range s.Proposed {
+		lines = append(lines, "proposed: "+check)
+	}
+	if len(s.Variables) > 0 {
+		lines = append(lines, "to run it, set "+strings.Join(s.Variables, ", "))
+	}
+	if len(s.Omitted) > 0 {
+		lines = append(lines, "! not recorded: "+strings.Join(s.Omitted, ", ")+"; add a `run:` step if the case depends on that")
+	}
+	return snapshot.Printable(strings.Join(lines, "\n"))
+}
+
+// Save adds a session's record to a suite as a case, and makes the suite if there is none.
+func Save(path, name string, record journal.Record) (Saved, error) {
+	saved := Saved{Path: path, Name: name, Steps: []string{}, Proposed: []string{}, Variables: []string{}, Omitted: append([]string{}, record.Omitted...)}
+	if err := requireReplayable(record); err != nil {
+		return saved, err
+	}
+	root, base, err := suiteToExtend(path, name)
+	if err != nil {
+		return saved, err
+	}
+	entries := withoutCorrections(record.Entries)
+	first := slices.IndexFunc(entries, func(entry journal.Entry) bool { return entry.Command == "open" })
+	if root == nil {
+		base = originOf(entries[first].Text("url"))
+		root = mapping("version", &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!int", Value: suiteVersion}, "url", base, "cases", &yaml.Node{Kind: yaml.SequenceNode})
+	}
+	folder, _ := filepath.Abs(filepath.Dir(path)) // Without it, paths stay whole.
+	viewport := ""
+	for i, entry := range entries {
+		localize(entry, base, folder)
+		switch {
+		case i < first && entry.Command == "set viewport" && len(entry.Args) == 1:
+			viewport = entry.Text("size")
+		case i == first && len(saved.Steps) == 0:
+			saved.URL = entry.Text("url")
+		default:
+			saved.Steps = append(saved.Steps, entry.Step())
+		}
+	}
+	for _, entry := range record.Proposed {
+		saved.Proposed = append(saved.Proposed, entry.Step())
+	}
+	saved.Variables = append(saved.Variables, variablesIn(strings.Join(append([]string{saved.URL}, saved.Steps...), "\n"))...)
+	slices.Sort(saved.Variables)
+	saved.Variables = slices.Compact(saved.Variables)
+	root = withCase(root, mapping("name", name, "url", saved.URL, "viewport", viewport, "steps", saved.Steps, "assertions", saved.Proposed))
+	encoded, err := encodeDocument(path, root)
+	if err == nil {
+		_, err = ParseSuite(path, string(encoded))
+	}
+	if err != nil {
+		return saved, err
+	}
+	return saved, files.Write(path, encoded, 0o644)
+}
+
+func requireReplayable(record journal.Record) error {
+	const afresh = "`reins journal` lists the steps, and `reins journal --clear` starts afresh"
+	opens := func(entry journal.Entry) bool { return entry.Command == "open" }
+	checks := func(entry journal.Entry) bool { return sentence.IsCheck(entry.Command) }
+	unsaved := slices.IndexFunc(record.Entries, func(entry journal.Entry) bool { return entry.Unsaved != "" })
+	switch {
+	case !slices.ContainsFunc(record.Entries, opens):
+		return fault.New(fault.Failed, "the session has opened no page, so there is nothing to save").WithHint("begin with `reins open URL`; --session picks another")
+	case record.Full:
+		return fault.New(fault.TooLarge, "the session did more than the journal holds, %d steps or 1 MB", journal.MostEntries).WithHint(afresh)
+	case unsaved >= 0:
+		return fault.New(fault.Ambiguous, "step %d cannot be saved: %s", unsaved+1, record.Entries[unsaved].Unsaved).WithHint(afresh)
+	case len(record.Proposed) == 0 && !slices.ContainsFunc(record.Entries, checks):
+		return fault.New(fault.Failed, "the session checked nothing, and its page shows nothing to propose").WithHint("make a check with `reins expect`, and save again")
+	}
+	return nil
+}
+
+// withoutCorrections drops a value that the very next step replaced.
+func withoutCorrections(entries []journal.Entry) (kept []journal.Entry) {
+	for i, entry := range entries {
+		if i+1 < len(entries) {
+			next := entries[i+1]
+			if entry.Command == "fill" && next.Command == "fill" && entry.Args["submit"] == nil && entry.In == next.In && entry.Text("target") == next.Text("target") {
+				continue
+			}
+		}
+		kept = append(kept, entry)
+	}
+	return kept
+}
+
+// localize makes addresses start from the base, and paths from the suite's folder.
+func localize(entry journal.Entry, base, folder string) {
+	if base = strings.TrimSuffix(base, "/"); base != "" && (entry.Command == "open" || entry.Command == "tab new") {
+		entry.Rewrite("url", func(address string) string {
+			if rest, ok := strings.CutPrefix(address, base); ok && (rest == "" || rest[0] == '/') {
+				return cmp.Or(rest, "/")
+			}
+			return address
+		})
+	}
+	for _, name := range entry.Paths {
+		entry.Rewrite(name, func(path string) string {
+			if relative, err := filepath.Rel(folder, path); err == nil {
+				return filepath.ToSlash(relative)
+			}
+			return path
+		})
+	}
+}
+
+// suiteToExtend returns no root if there is no file yet.
+func suiteToExtend(path, name string) (root *yaml.Node, base string, err error) {
+	if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() && info.Size() == 0 {
+		return nil, "", nil
+	}
+	text, err := readFile(path, largestSuite)
+	if err != nil {
+		return nil, "", err
+	}
+	suite, err := ParseSuite(path, text)
+	if err != nil {
+		return nil, "", err
+	}
+	if at := slices.IndexFunc(suite.Cases, func(each *Case) bool { return each.Name == name }); at >= 0 {
+		return nil, "", suite.Cases[at].blame(invalid("there is a case named %q already", name).WithHint("choose another --name, or delete that case"))
+	}
+	if len(suite.Setup) > 0 {
+		return nil, "", invalid("%s has a setup, and the recorded steps did not start from it", path).WithHint("save to another file, and move the steps that the setup lacks")
+	}
+	base, _ = resolveURL(suite.URL.Value, filepath.Dir(path)) // Without one, addresses stay whole.
+	root, err = parseDocument(path, text)
+	return root, base, err
+}

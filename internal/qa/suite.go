@@ -1,0 +1,130 @@
+// Package qa runs suites of cases that are written in plain sentences, and reports on them.
+// It is given a catalog and browsers, and every step passes through the pipeline of a session.
+package qa
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/sentence"
+)
+
+// The limits of a suite.
+const (
+	suiteVersion = "1"
+	largestSuite = 2 << 20
+	mostCases    = 10_000
+	mostSteps    = 1000
+	longestName  = 200
+)
+
+// Place is where something was written.
+type Place struct {
+	File         string
+	Line, Column int
+}
+
+func (p Place) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
+
+// blame makes an error one of the file, at this place.
+func (p Place) blame(err error) *fault.Error {
+	failure := fault.From(err).Prefixed(p.String() + ": ")
+	if failure.Code != fault.TooLarge {
+		failure.Code = fault.Invalid
+	}
+	return failure
+}
+
+// Suite is one file.
+type Suite struct {
+	Path  string
+	URL   Text
+	Setup []Step
+	Cases []*Case
+}
+
+// Text is a value as it was written, with its variables.
+type Text struct {
+	Place
+	Value string
+}
+
+// Case is one test.
+type Case struct {
+	Place
+	Suite            *Suite
+	Name             string
+	URL, Viewport    Text
+	Steps            []Step
+	Expected         Text
+	Assertions       []Step
+	Tags             []string
+	ScreenshotOnFail bool
+	// Skip is the reason, if it is skipped.
+	Skip string
+}
+
+// Step is a sentence, an assertion or a command line.
+type Step struct {
+	Text
+	sentence.Step
+	// Words is the command line of a `run:` step.
+	Words []string
+	// NotUnderstood is why the grammar could not read it. Only an Interpreter can take such a step.
+	NotUnderstood error
+}
+
+func (s Step) opens() bool {
+	return s.Command == "open" || len(s.Words) > 0 && strings.Contains(" open goto navigate ", " "+s.Words[0]+" ")
+}
+
+// isTally tells the checks of all that has happened, which come last so that they miss nothing.
+func (s Step) isTally() bool { return strings.HasPrefix(s.Command, "expect no_") }
+
+// opening is the step that brings a fresh browser to the first page, unless the steps begin with one.
+func opening(address Text, steps []Step) []Step {
+	if address.Value == "" && len(steps) > 0 && steps[0].opens() {
+		return nil
+	}
+	text := Text{address.Place, strings.TrimSpace("Go to " + address.Value)}
+	if address.Value == "" {
+		text.Value = "Go to the base address"
+	}
+	return []Step{{Text: text, Step: sentence.Step{Command: "open", Args: map[string]any{"url": address.Value}}}}
+}
+
+func (s *Suite) setupScript() []Step {
+	if len(s.Setup) == 0 {
+		return nil
+	}
+	return append(opening(Text{Place: s.Setup[0].Place}, s.Setup), s.Setup...)
+}
+
+// script is all that a case does, in order. Judged tells whether its expected outcome is among that.
+func (c *Case) script() (steps []Step, judged bool) {
+	if c.Viewport.Value != "" {
+		steps = append(steps, Step{
+			Text: Text{c.Viewport.Place, "Set the viewport to " + c.Viewport.Value},
+			Step: sentence.Step{Command: "set viewport", Args: map[string]any{"size": c.Viewport.Value}},
+		})
+	}
+	address := c.URL
+	if address.Value == "" {
+		address.Place = c.Place
+	}
+	steps = append(append(steps, opening(address, c.Steps)...), c.Steps...)
+	checks := c.Assertions
+	expectation, judged := sentence.Expectation(c.Expected.Value)
+	if judged {
+		checks = append([]Step{{Text: c.Expected, Step: expectation}}, checks...)
+	}
+	for _, tallies := range []bool{false, true} {
+		for _, check := range checks {
+			if check.isTally() == tallies {
+				steps = append(steps, check)
+			}
+		}
+	}
+	return steps, judged
+}
