@@ -17,6 +17,7 @@ import (
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/qa"
 	"github.com/reins/reins/internal/session"
 )
@@ -132,6 +133,8 @@ func (a *app) planQA(ctx context.Context, settings *qa.Config, suites []*qa.Suit
 	if settings.Options.Quiet = false; !a.settings.Has("budget") {
 		settings.Options.Budget = stepBudget
 	}
+	// A short --timeout is meant to make checks fail sooner, not pages.
+	settings.Options.Navigation = max(settings.Options.Navigation, page.Defaults.Navigation)
 	// Building cobra's tree writes to its globals.
 	turn := make(chan struct{}, 1)
 	settings.ParseCommand = func(ctx context.Context, words []string, folder string) (command.Request, error) {

@@ -114,7 +114,7 @@ func (t Target) parse() (query, error) {
 	if strings.EqualFold(text, string(Submit)) {
 		return query{Kind: "submit", Text: text}, nil
 	}
-	if match := rolePattern().FindStringSubmatch(text); match != nil {
+	if match := rolePattern().FindStringSubmatch(text); match != nil && !strings.EqualFold(match[1], "the") {
 		name, ok := unquote(match[2])
 		if !ok {
 			return invalid("must end with the quote that closes the name")

@@ -78,6 +78,7 @@ type Finding struct {
 	Tags            []string     `json:"tags,omitempty"`
 	Expected        string       `json:"expected,omitempty"`
 	ExpectedJudged  bool         `json:"expected_judged"`
+	InSetup         bool         `json:"in_setup,omitempty"`
 	Flaky           bool         `json:"flaky"`
 	EarlierFailures []string     `json:"earlier_failures,omitempty"`
 	Steps           []StepResult `json:"steps"`

@@ -198,6 +198,6 @@ func (w *worker) runSetup(ctx context.Context, first plannedCase, prepared *setu
 		if prepared.failed = &a.finding; a.finding.Status == Skip {
 			return
 		}
-		a.finding.Status, a.finding.Detail = Error, "the setup failed: "+a.finding.Detail
+		a.finding.Status, a.finding.InSetup, a.finding.Detail = Error, true, "the setup failed: "+a.finding.Detail
 	}
 }
