@@ -85,11 +85,14 @@ func (c *comparison) readBaseline() (missing bool, err error) {
 }
 
 func (c *comparison) capture(ctx context.Context) ([]byte, error) {
-	framing := page.Framing{Full: c.Target == "", Format: "png"}
+	framing := page.Framing{Full: c.Target == "", Stable: true, Format: "png"}
 	if c.Target != "" {
 		framing.Target = sentence.Target(c.Target)
 	}
 	picture, err := c.env.Page.Screenshot(ctx, framing)
+	if err == nil && len(picture.Caveats) > 0 {
+		err = fault.New(fault.Failed, "the picture is not whole, so it cannot be compared").WithHint("%s", strings.Join(picture.Caveats, "; "))
+	}
 	return picture.Data, err
 }
 

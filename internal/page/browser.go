@@ -31,8 +31,8 @@ type Browser struct {
 	lastTab   int
 	downloads downloads
 	// secrets are the sign-in values, which are kept out of reported trouble.
-	secrets []string
-	problems  Problems
+	secrets  []string
+	problems Problems
 	// changed is closed and replaced at each event.
 	changed chan struct{}
 }
@@ -134,7 +134,6 @@ func (b *Browser) listen(event engine.Event) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	defer b.notify()
-	b.problems.note(event)
 	in := func(source engine.Tab, update func(*tab)) {
 		if known := b.tabOf(source); known != nil {
 			update(known)
@@ -156,6 +155,7 @@ func (b *Browser) listen(event engine.Event) {
 	case engine.DownloadEnded:
 		b.endDownload(e)
 	default:
+		b.problems.note(b.redacted(event))
 		if source, entry := troubleOf(b.redacted(event)); source != nil {
 			in(source, func(t *tab) { t.trouble.add(entry) })
 		}
