@@ -34,7 +34,7 @@ lint:
 	.ci/node_modules/.bin/eslint -c .ci/eslint.config.js .
 
 bench: browser
-	@.ci/get agent-browser python-docs
+	@.ci/get agent-browser playwright python-docs
 	go run ./internal/bench -reins bin/reins -cache '$(CACHE)'
 
 reference:

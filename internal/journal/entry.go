@@ -21,6 +21,8 @@ type Entry struct {
 	// Positional lists the arguments that are no flags, in order, and Paths those that name files.
 	Positional []string `json:"positional,omitempty"`
 	Paths      []string `json:"paths,omitempty"`
+	// PasswordOn is the path of the page, if the step gave a password.
+	PasswordOn string `json:"password_on,omitempty"`
 	// Unsaved says why the step cannot be replayed, if it cannot.
 	Unsaved string `json:"unsaved,omitempty"`
 }

@@ -48,6 +48,8 @@ type note struct {
 	targets  []string
 	wordings *page.Wordings
 	focus    page.Wording
+	// address is where the command began, if it types.
+	address string
 }
 
 func begin(ctx context.Context, env command.Env, declared *command.Command, request command.Request, sort string) *note {
@@ -78,8 +80,10 @@ func begin(ctx context.Context, env command.Env, declared *command.Command, requ
 	if sort != "" {
 		n.wordings = env.Page.NoteWordings(sort, asked)
 	}
-	if n.typed() != "" && len(n.targets) == 0 {
-		n.focus = env.Page.WordFocus(ctx)
+	if n.typed() != "" {
+		if n.address = env.Page.LastURL(); len(n.targets) == 0 {
+			n.focus = env.Page.WordFocus(ctx)
+		}
 	}
 	return n
 }
@@ -181,7 +185,7 @@ func (n *note) worded(ctx context.Context) []Entry {
 	case typed == "text" && strings.Contains(entry.Text(typed), "\t"):
 		return unsaved(n.Command, "a text with a tab was typed, which may have run into a password field")
 	case !field.Public:
-		entry.Args[typed] = variableFor(field.Name)
+		entry.Args[typed], entry.PasswordOn = variableFor(field.Name), cmp.Or(pathOf(n.address), "/")
 	}
 	return []Entry{entry}
 }

@@ -162,3 +162,9 @@ func (p *Page) Shows(ctx context.Context, text string) bool {
 	_, err := now.WaitFor(ctx, TextTarget(text), false)
 	return err == nil
 }
+
+// LastURL is the tab's address as last reported, which asks nothing of the page.
+func (p *Page) LastURL() string {
+	state, _ := p.tab.State()
+	return state.URL
+}

@@ -54,7 +54,7 @@ func Save(path, name string, record journal.Record) (Saved, error) {
 	if err != nil {
 		return saved, err
 	}
-	entries := withoutCorrections(record.Entries)
+	entries := record.Corrected()
 	first := slices.IndexFunc(entries, func(entry journal.Entry) bool { return entry.Command == "open" })
 	if root == nil {
 		base = originOf(entries[first].Text("url"))
@@ -106,20 +106,6 @@ func requireReplayable(record journal.Record) error {
 		return fault.New(fault.Failed, "the session checked nothing, and its page shows nothing to propose").WithHint("make a check with `reins expect`, and save again")
 	}
 	return nil
-}
-
-// withoutCorrections drops a value that the very next step replaced.
-func withoutCorrections(entries []journal.Entry) (kept []journal.Entry) {
-	for i, entry := range entries {
-		if i+1 < len(entries) {
-			next := entries[i+1]
-			if entry.Command == "fill" && next.Command == "fill" && entry.Args["submit"] == nil && entry.In == next.In && entry.Text("target") == next.Text("target") {
-				continue
-			}
-		}
-		kept = append(kept, entry)
-	}
-	return kept
 }
 
 // localize makes addresses start from the base, and paths from the suite's folder.
