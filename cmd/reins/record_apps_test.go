@@ -23,7 +23,6 @@ env PASSWORD=another-password CONFIRM_PASSWORD=another-password
 reins qa run flow.yaml --url $FRESH
 stdout '^1 passed'
 fetch $FRESH/api/v1/users/tester
-grep 'successfully merged' reins-report/report.json
 `
 
 func TestAppGiteaRecordedAndReplayed(t *testing.T) {

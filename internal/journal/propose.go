@@ -42,6 +42,7 @@ func propose(ctx context.Context, current *page.Page, shown page.Acted) (checks 
 func tellingTexts(lines []string) []string {
 	const shortest, longest = 3, 120
 	pattern := regexp.MustCompile(`^[+~]?\s*(?:@e\d+ )?([a-z]*) ?("(?:[^"\\]|\\.)*")?`)
+	outcome := regexp.MustCompile(`(?i)\b(has been|have been|success\w*|saved|created|deleted|updated|thank you)\b`)
 	var ranked [6][]string
 	inMessage := false
 	for _, line := range lines {
@@ -51,7 +52,7 @@ func tellingTexts(lines []string) []string {
 		isMessage := role == "alert" || role == "status" || role == "" && inMessage
 		inMessage = isMessage && text == ""
 		rank := 2
-		if isMessage {
+		if isMessage || role == "" && outcome.MatchString(text) {
 			rank = 0
 		} else if role == "heading" || role == "dialog" {
 			rank = 1

@@ -75,7 +75,9 @@ function rankOf(nearness, suited) {
 export function namesOf(element) {
   const labels = labelsOf(element).map((label) => ownText(label));
   const beside = FIELD_ROLES.has(roleOf(element)) ? looseLabel(element) : '';
-  return [nameOf(element) || nearText(element), ...labels, beside, collapse(element.getAttribute('placeholder') ?? '')].filter(Boolean);
+  // A scripted list without a name goes by the caption that it shows.
+  const caption = !nameOf(element) && /^(combobox|menu)$/.test(roleOf(element)) ? ownText(element) : '';
+  return [nameOf(element) || nearText(element), ...labels, beside, caption, collapse(element.getAttribute('placeholder') ?? '')].filter(Boolean);
 }
 
 /** Computing a name is slow, and most links show by their text alone that it cannot be this one. @param {Element} element @param {string} word */

@@ -46,7 +46,8 @@ export function wordsFor({ record, sort }) {
   const given = record ? elementOf(record) : focusedElement();
   if (!given) return null;
   const element = /^(field|list|checkbox)$/.test(sort) ? fieldOf(given) : (sort === 'control' && closest(given, isPressable)) || given;
-  const names = new Set([...namesOf(element), ownText(element), collapse(element.getAttribute('alt') ?? '')].filter(Boolean));
+  const called = [...namesOf(element), ownText(element), collapse(element.getAttribute('alt') ?? '')];
+  const names = new Set(called.map((name) => name.replace(/(?<=.)\s*[:*]+$/, '')).filter(Boolean));
   return {
     record: recordOf(element),
     role: roleOf(element),
