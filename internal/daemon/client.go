@@ -133,6 +133,7 @@ func (c *Client) spawn(ctx context.Context, place Place) (taken bool, err error)
 		return false, cannot(err)
 	}
 	// The daemon inherits no stream of ours, so $(reins open …) returns.
+	withholdDescriptors()
 	daemon := exec.Command(program, Argument, c.Session)
 	daemon.Stdin, daemon.Dir, daemon.SysProcAttr = bytes.NewReader(encoded), string(filepath.Separator), detached()
 	ready, err := daemon.StdoutPipe()

@@ -58,8 +58,6 @@ type server struct {
 	mu       sync.Mutex
 	running  int
 	lastUsed time.Time
-	// lingering connections stay open until the process ends, which tells a closing client that it has.
-	lingering []net.Conn
 }
 
 // Serve is the daemon's whole life. It reads its plan from in, and reports on ready once.
@@ -68,7 +66,7 @@ func Serve(ctx context.Context, in io.Reader, ready io.WriteCloser, catalog comm
 		_ = json.NewEncoder(ready).Encode(state) // A client that has left needs no answer.
 		_ = ready.Close()
 	}
-	s := &server{catalog: catalog, lastUsed: time.Now()}
+	s := &server{catalog: catalog}
 	if err := json.NewDecoder(in).Decode(&s.plan); err != nil {
 		return fault.New(fault.Usage, "the daemon is started by other commands, not by hand").WithHint("`reins open URL` starts one")
 	}
@@ -84,6 +82,7 @@ func Serve(ctx context.Context, in io.Reader, ready io.WriteCloser, catalog comm
 		report(readiness{Error: fault.From(err)})
 		return nil
 	}
+	s.lastUsed = time.Now()
 	report(readiness{})
 	var answering sync.WaitGroup
 	answering.Go(func() {
@@ -183,9 +182,8 @@ func (s *server) answer(ctx context.Context, conn net.Conn) {
 	_ = json.NewEncoder(conn).Encode(response)
 	select {
 	case <-s.session.Closed():
-		s.mu.Lock()
-		s.lingering = append(s.lingering, conn)
-		s.mu.Unlock()
+		// The end of the process comes first, and so tells the client that nothing is left.
+		time.AfterFunc(2*time.Second, func() { _ = conn.Close() })
 	default:
 		_ = conn.Close()
 	}

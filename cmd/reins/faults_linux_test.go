@@ -1,0 +1,321 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/reins/reins/internal/catalog"
+	"github.com/reins/reins/internal/testkit"
+)
+
+// shell runs the real program with a home of its own, beside a site with one page.
+type shell struct {
+	*testing.T
+	folder string
+	env    []string
+	site   *testkit.Site
+	page   string
+}
+
+const counterPage = `<!doctype html><title>Counter</title><script src=/log.js></script>
+	<button onclick="log('click'); this.nextSibling.data = 'Count ' + ++this.value" value=0>Add</button>Count 0`
+
+func newShell(t *testing.T) *shell {
+	t.Parallel()
+	s := &shell{T: t, folder: t.TempDir()}
+	s.write("page.html", counterPage)
+	s.site = testkit.NewSite(s.folder)
+	s.page = s.site.Base + "/page.html"
+	s.env = []string{"PATH=" + os.Getenv("PATH"), "REINS_HOME=" + s.folder + "/home", "REINS_EXECUTABLE_PATH=" + testkit.Executable(t), "MARK=" + s.folder}
+	t.Cleanup(func() {
+		s.run("close", "--all")
+		s.site.Close()
+	})
+	return s
+}
+
+func (s *shell) write(name, content string) string {
+	path := filepath.Join(s.folder, name)
+	if err := os.WriteFile(path, []byte(content), 0o755); err != nil {
+		s.Fatal(err)
+	}
+	return path
+}
+
+func (s *shell) command(program string, args ...string) (*exec.Cmd, *bytes.Buffer) {
+	cmd, output := exec.Command(program, args...), &bytes.Buffer{}
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.folder, s.env, output, output
+	return cmd, output
+}
+
+func (s *shell) run(args ...string) (string, int) {
+	cmd, output := s.command("reins", args...)
+	_ = cmd.Run()
+	return output.String(), cmd.ProcessState.ExitCode()
+}
+
+func (s *shell) expect(status int, pattern string, args ...string) string {
+	s.Helper()
+	output, got := s.run(args...)
+	if got != status || !regexp.MustCompile(pattern).MatchString(output) {
+		s.Errorf("reins %q: want status %d and %s, got %d and %.2000s", args, status, pattern, got, output)
+	}
+	return output
+}
+
+// start returns once the session is busy with the command.
+func (s *shell) start(args ...string) (*exec.Cmd, *bytes.Buffer) {
+	cmd, output := s.command("reins", args...)
+	if err := cmd.Start(); err != nil {
+		s.Fatal(err)
+	}
+	s.eventually("the command runs", func() bool { return s.status().Busy == args[0] })
+	return cmd, output
+}
+
+func (s *shell) status() catalog.Status {
+	var reply struct{ Data catalog.Status }
+	if output, _ := s.run("status", "--json"); json.Unmarshal([]byte(output), &reply) != nil {
+		s.Fatalf("status printed %s", output)
+	}
+	return reply.Data
+}
+
+func (s *shell) eventually(what string, condition func() bool) {
+	s.Helper()
+	if !testkit.Eventually(condition) {
+		s.Fatalf("it never came true that %s", what)
+	}
+}
+
+// processes lists those whose command line matches, among the ones that this shell has led to.
+func (s *shell) processes(pattern string) []int {
+	var found []int
+	folders, _ := filepath.Glob("/proc/[0-9]*")
+	for _, folder := range folders {
+		environment, _ := os.ReadFile(folder + "/environ")
+		line, _ := os.ReadFile(folder + "/cmdline")
+		if bytes.Contains(slices.Concat(environment, line), []byte(s.folder)) && regexp.MustCompile(pattern).Match(line) {
+			pid, _ := strconv.Atoi(filepath.Base(folder))
+			found = append(found, pid)
+		}
+	}
+	return found
+}
+
+// inGroup lists the living processes of a browser. Its renderers show neither its profile nor its environment.
+func inGroup(group int, pattern string) []int {
+	var found []int
+	folders, _ := filepath.Glob("/proc/[0-9]*")
+	for _, folder := range folders {
+		pid, _ := strconv.Atoi(filepath.Base(folder))
+		line, _ := os.ReadFile(folder + "/cmdline")
+		if its, err := syscall.Getpgid(pid); err == nil && its == group && len(line) > 0 && bytes.Contains(line, []byte(pattern)) {
+			found = append(found, pid)
+		}
+	}
+	return found
+}
+
+func (s *shell) expectNothingLeft(browser int) {
+	s.Helper()
+	left, _ := filepath.Glob(s.folder + "/home/run/*")
+	if running := append(s.processes("."), inGroup(browser, "")...); len(left) > 0 || len(running) > 0 {
+		s.Errorf("left behind: %v and processes %v", left, running)
+	}
+}
+
+func TestCloseLeavesNoProcessSocketOrProfile(t *testing.T) {
+	s := newShell(t)
+	s.expect(0, `Counter`, "open", s.page)
+	browser := s.status().BrowserPID
+	if info, err := os.Stat(s.folder + "/home/run"); err != nil || info.Mode().Perm() != 0o700 {
+		t.Errorf("the socket's folder is %v, %v", info, err)
+	}
+	s.expect(0, `^closed session default\n$`, "close")
+	s.expectNothingLeft(browser)
+	s.expect(0, `nothing to close`, "close")
+}
+
+func TestAnIdleSessionEndsAndCleansUp(t *testing.T) {
+	s := newShell(t)
+	// A command that outlasts the idle timeout is not idleness.
+	s.expect(0, `waited 1.5s`, "wait", "1.5s", "--idle-timeout", "1s")
+	s.eventually("the daemon has gone", func() bool { return len(s.processes(".")) == 0 })
+	s.expectNothingLeft(-1)
+}
+
+func TestTwentyFirstCommandsShareOneDaemonAndTakeTurns(t *testing.T) {
+	s := newShell(t)
+	var running sync.WaitGroup
+	for range 20 {
+		running.Go(func() { s.expect(0, `Count 0`, "open", s.page) })
+	}
+	running.Wait()
+	s.eventually("one daemon is left", func() bool { return len(s.processes("__daemon")) == 1 })
+	groups := map[int]bool{}
+	for _, pid := range s.processes("--remote-debugging-pipe") {
+		group, _ := syscall.Getpgid(pid)
+		groups[group] = true
+	}
+	if len(groups) != 1 {
+		t.Errorf("browsers run in the process groups %v", groups)
+	}
+	counts := make([]string, 20)
+	for i := range counts {
+		running.Go(func() { counts[i] = s.expect(0, `^clicked .*\n~ "Count \d+"\n$`, "click", "button") })
+	}
+	running.Wait()
+	if slices.Sort(counts); len(slices.Compact(counts)) != 20 {
+		t.Errorf("the clicks overlapped: %q", counts)
+	}
+}
+
+func TestAKilledDaemonTakesItsBrowserAlong(t *testing.T) {
+	s := newShell(t)
+	s.expect(0, ``, "open", s.page)
+	old := s.status()
+	witness := s.write("home/run/default.profile/witness", "")
+	waiting, said := s.start("eval", "for (;;);")
+	_ = syscall.Kill(old.PID, syscall.SIGKILL)
+	if _ = waiting.Wait(); waiting.ProcessState.ExitCode() != 3 || !strings.Contains(said.String(), "may or may not have happened") {
+		t.Errorf("the command under way said %s", said)
+	}
+	s.eventually("the browser has gone", func() bool { return len(inGroup(old.BrowserPID, "")) == 0 })
+	s.expect(0, `Count 0`, "open", s.page)
+	if _, err := os.Stat(witness); err == nil {
+		t.Error("the old profile was kept")
+	}
+}
+
+func TestAKilledBrowserIsReportedAndNotReplacedUnasked(t *testing.T) {
+	s := newShell(t)
+	s.expect(0, `@e1 button`, "open", s.page)
+	old := s.status().BrowserPID
+	_ = syscall.Kill(-old, syscall.SIGKILL)
+	s.eventually("the daemon has noticed", func() bool { return s.status().Crashed })
+	s.expect(3, `^error: crashed: .*pages are lost\nhint: .*open`, "click", "@e1")
+	s.expect(3, `^error: crashed`, "snapshot")
+	if now := s.status(); now.BrowserPID != old || len(s.site.Log()) > 0 {
+		t.Errorf("something was relaunched or resent: %+v, %q", now, s.site.Log())
+	}
+	s.expect(0, `@e2 button`, "open", s.page)
+	s.expect(1, `^error: stale`, "click", "@e1")
+}
+
+func TestAKilledRendererFailsTheCommandUnderWay(t *testing.T) {
+	s := newShell(t)
+	s.expect(0, ``, "open", s.page)
+	waiting, said := s.start("wait", "--text", "never", "--timeout", "1m")
+	for _, pid := range inGroup(s.status().BrowserPID, "--type=renderer") {
+		_ = syscall.Kill(pid, syscall.SIGKILL)
+	}
+	if _ = waiting.Wait(); waiting.ProcessState.ExitCode() != 3 || !strings.Contains(said.String(), "crashed: tab t1 has crashed, and its page is lost") {
+		t.Errorf("the command under way said %s", said)
+	}
+	s.expect(0, `Count 0`, "open", s.page)
+	s.expect(0, `^t1 "Counter" \S+ current\n$`, "tab", "list")
+	s.expect(0, `Count 1`, "click", "button")
+}
+
+func TestStatusAndCloseAnswerWhileThePageSpins(t *testing.T) {
+	s := newShell(t)
+	s.expect(0, ``, "open", s.page)
+	browser := s.status().BrowserPID
+	spinning, said := s.start("eval", "for (;;);", "--timeout", "10m")
+	s.expect(0, `busy with eval\ntab t1 "Counter"`, "status")
+	s.expect(0, `closed`, "close")
+	if _ = spinning.Wait(); !strings.Contains(said.String(), "the session was closed") {
+		t.Errorf("the command under way said %s", said)
+	}
+	s.expectNothingLeft(browser)
+}
+
+func TestCtrlCCancelsTheCommandAndKeepsTheSession(t *testing.T) {
+	s := newShell(t)
+	s.expect(0, ``, "open", s.page)
+	s.expect(0, ``, "eval", "document.querySelector('button').disabled = true")
+	waiting, _ := s.start("click", "button", "--timeout", "10m")
+	_ = waiting.Process.Signal(os.Interrupt)
+	if _ = waiting.Wait(); waiting.ProcessState.ExitCode() != 130 {
+		t.Errorf("it ended with %v", waiting.ProcessState)
+	}
+	s.expect(0, ``, "eval", "document.querySelector('button').disabled = false")
+	s.expect(0, `Count 1`, "click", "button")
+}
+
+func TestCommandSubstitutionReturnsThoughTheDaemonLivesOn(t *testing.T) {
+	s := newShell(t)
+	// The extra descriptor stands for one that a caller's own tooling passes down.
+	cmd, output := s.command("sh", "-c", `page=$(reins open "$0" 2>&1 7>&1) && echo "$page" && reins get title`, s.page)
+	if err := cmd.Run(); err != nil || !strings.HasSuffix(output.String(), "\"Count 0\"\nCounter\n") {
+		t.Errorf("%v: %s", err, output)
+	}
+}
+
+func TestAFailedLaunchGivesTheReasonAndLeavesNothing(t *testing.T) {
+	s := newShell(t)
+	broken := s.write("broken", "#!/bin/sh\necho 'chrome: error while loading shared libraries: libnss3.so' >&2\nexit 127\n")
+	s.expect(3, `(?s)^error: launch: .*status 127.*libnss3.so\nhint: install the missing library`, "open", s.page, "--executable-path", broken)
+	s.expect(3, `^error: launch: the browser /no/such does not exist`, "open", s.page, "--executable-path", "/no/such")
+	silent := s.write("silent", "#!/bin/sh\nsleep 600\n")
+	s.expect(3, `^error: launch: .*did not become ready in 10s`, "open", s.page, "--executable-path", silent, "--timeout", "1s")
+	s.eventually("nothing runs", func() bool { return len(s.processes(".")) == 0 })
+	s.expectNothingLeft(-1)
+}
+
+// A limit of zero on the size of files stands in for a full disk, which a test cannot mount everywhere.
+func TestADiskThatTakesNothingIsNamed(t *testing.T) {
+	s := newShell(t)
+	cmd, output := s.command("sh", "-c", `ulimit -f 0; reins open "$0"`, s.page)
+	if _ = cmd.Run(); cmd.ProcessState.ExitCode() != 3 || !strings.Contains(output.String(), "cannot make the browser's profile in "+s.folder) {
+		t.Errorf("it said %s", output)
+	}
+	s.expectNothingLeft(-1)
+}
+
+// A home below a file is unwritable even for root.
+func TestAnUnwritableHome(t *testing.T) {
+	s := newShell(t)
+	home := s.write("file", "") + "/home"
+	s.env = append(s.env, "REINS_HOME="+home)
+	s.expect(3, `^error: launch: cannot make the folder .*not a directory\nhint: .*REINS_HOME`, "open", s.page)
+	s.env = append(s.env, "REINS_HOME=", "HOME="+home, "TMPDIR="+s.folder)
+	s.expect(0, `Count 0`, "open", s.page)
+	s.expect(0, `^`+regexp.QuoteMeta(s.folder)+`.*\.png\n$`, "screenshot")
+}
+
+func TestARuntimePathTooLongForASocket(t *testing.T) {
+	s := newShell(t)
+	s.env = append(s.env, "REINS_HOME="+s.folder+strings.Repeat("/a-long-folder-name", 20))
+	s.expect(0, `Count 0`, "open", s.page)
+	s.expect(0, `^default http`, "session", "list")
+	s.expect(0, `closed session default`, "close", "--all")
+}
+
+func TestExtremePagesKeepToTheBudget(t *testing.T) {
+	s := newShell(t)
+	s.env = append(s.env, "REINS_TIMEOUT=2m")
+	for name, build := range map[string]string{
+		"wide": `document.body.innerHTML = Array.from({length: 100000}, (_, i) => '<p><a href="#">Link ' + i + '</a></p>').join('')`,
+		"deep": `let at = document.body; for (let i = 0; i < 5000; i++) at = at.appendChild(document.createElement('span')); at.innerHTML = '<a href="#">Link 0</a>'`,
+		"text": `document.body.innerHTML = '<a href="#">Link 0</a><p></p>'; document.querySelector('p').textContent = 'some words '.repeat(1e6)`,
+	} {
+		s.write(name+".html", fmt.Sprintf("<!doctype html><body><script>%s</script>", build))
+		s.expect(0, ``, "open", s.site.Base+"/"+name+".html", "-q")
+		if output := s.expect(0, `link "Link 0"`, "snapshot"); len(output) > 8000 {
+			t.Errorf("the %s page printed %d bytes", name, len(output))
+		}
+	}
+}

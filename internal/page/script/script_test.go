@@ -1,0 +1,26 @@
+package script
+
+import (
+	"io/fs"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// The modules share one scope once joined, where a second function of a name would silently replace the first.
+func TestModulesCanBeJoined(t *testing.T) {
+	declaration := regexp.MustCompile(`(?m)^(?:export )?(?:async )?(?:function|const|let|class) (\w+)`)
+	names, _ := fs.Glob(sources, "*.js")
+	homes := map[string]string{}
+	for _, name := range names {
+		source, _ := sources.ReadFile(name)
+		for _, match := range declaration.FindAllStringSubmatch(string(source), -1) {
+			if other, taken := homes[match[1]]; taken {
+				t.Errorf("%s is declared in %s and in %s", match[1], other, name)
+			}
+			if homes[match[1]] = name; !strings.Contains(Main(), strings.TrimPrefix(match[0], "export ")) {
+				t.Errorf("%s of %s is not in the joined script", match[1], name)
+			}
+		}
+	}
+}
