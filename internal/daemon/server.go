@@ -179,7 +179,9 @@ func (s *server) answer(ctx context.Context, conn net.Conn) {
 	}()
 	response := s.run(ctx, received)
 	_ = conn.SetWriteDeadline(time.Now().Add(transferTimeout))
-	_ = json.NewEncoder(conn).Encode(response)
+	encoder := json.NewEncoder(conn)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(response)
 	select {
 	case <-s.session.Closed():
 		// The end of the process comes first, and so tells the client that nothing is left.

@@ -81,6 +81,7 @@ func (a *action) conclude(ctx context.Context, err error) (Acted, error) {
 		}
 	case errors.Is(err, engine.ErrTabClosed) && a.delivered:
 		result = a.summary()
+		result.selfEvident = true
 		result.Trouble = append(result.Trouble, fmt.Sprintf("tab %s closed itself; choose another with `tab ID`", a.tab.id))
 		return result, nil
 	default:

@@ -54,7 +54,7 @@ func (d *downloads) begin(e engine.DownloadBegan) {
 		d.list = d.list[1:]
 	}
 	path, name := d.wanted, safeFileName(e.Name)
-	if info, err := os.Stat(path); path == "" || err == nil && info.IsDir() {
+	if info, err := os.Stat(path); path == "" || os.IsPathSeparator(path[len(path)-1]) || err == nil && info.IsDir() {
 		path = d.freePath(cmp.Or(path, d.folder), name)
 	}
 	d.begun++

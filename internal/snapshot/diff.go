@@ -59,7 +59,7 @@ func Diff(before, after *Capture, options DiffOptions) *Changes {
 			marks[i] = "+"
 		case m.changed[i] && options.Announced[node.Key()] != node.Text(), moved[i]:
 			marks[i] = "~"
-		case node.Focused && !before.Nodes[origin].Focused && node.Key() != options.Target:
+		case node.Focused && !before.Nodes[origin].Focused && node.Key() != options.Target && options.Announced[node.Key()] == "":
 			marks[i] = "~"
 		}
 	}

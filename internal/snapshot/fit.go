@@ -63,6 +63,12 @@ func (f *fitter) fill(withAbove bool) (cut bool) {
 		}
 	}
 	slices.SortStableFunc(outside, func(a, b int) int { return cmp.Compare(f.nodes[a].Y, f.nodes[b].Y) })
+	// A banner comes last in the document, and must not be what a crowded viewport leaves out.
+	for reserve, i := f.room*2/3, len(inView)-1; i >= 0 && f.room > reserve; i-- {
+		if node := &f.nodes[inView[i]]; node.Fixed && node.Operable && f.cost(node) < firstShare {
+			f.take(inView[i])
+		}
+	}
 	for _, group := range [][]int{inView, outside} {
 		complete, cutHere := f.fillFrom(group)
 		if cut = cut || cutHere; !complete || cut {

@@ -33,6 +33,8 @@ type Node struct {
 	Depth int    `json:"depth"`
 	// Y is 0 in view, negative above it, and otherwise the distance below the fold.
 	Y int `json:"y"`
+	// Fixed nodes lie over the page, wherever it is scrolled.
+	Fixed bool `json:"fixed"`
 	// Touch is "added" or "changed" if an action was seen to do that to the element.
 	Touch string `json:"touch"`
 	Box   *Box   `json:"box"`

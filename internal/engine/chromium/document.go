@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto/runtime"
 
@@ -22,6 +23,8 @@ type document struct {
 	// world is unique across processes; context is the same world's short id.
 	world   string
 	context runtime.ExecutionContextID
+	// rootsRevealed tells that the script has been given the closed roots of the markup.
+	rootsRevealed atomic.Bool
 }
 
 func (d *document) ID() string    { return d.world }

@@ -2,12 +2,10 @@ package chromium
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -120,12 +118,15 @@ func (t *tab) Documents(ctx context.Context) ([]engine.Document, error) {
 		return nil, err
 	}
 	for _, stranger := range strangers {
-		if err := stranger.introduce(ctx); err != nil && !errors.Is(err, engine.ErrDocumentGone) {
+		if err := stranger.parent.chore(ctx, stranger.introduce); err != nil {
 			return nil, err
 		}
 	}
 	listed := make([]engine.Document, len(documents))
 	for i, each := range documents {
+		if err := each.revealRootsOnce(ctx); err != nil {
+			return nil, err
+		}
 		listed[i] = each
 	}
 	return listed, nil
@@ -146,29 +147,4 @@ func (t *tab) listDocuments() (documents, strangers []*document) {
 		queue = append(queue, next.children...)
 	}
 	return documents, strangers
-}
-
-// introduce tells the parent's script which of its elements holds this document's frame.
-func (d *document) introduce(ctx context.Context) error {
-	t, parent := d.tab, d.parent
-	owner, err := ask(ctx, t, parent.session, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: d.frame.id})
-	if err != nil {
-		return documentError(err)
-	}
-	element, err := ask(ctx, t, parent.session, dom.ResolveNode, dom.ResolveNodeParams{
-		BackendNodeID: owner.BackendNodeID, ExecutionContextID: parent.context,
-	})
-	if err != nil {
-		return documentError(err)
-	}
-	defer parent.release(element.Object)
-	_, err = ask(ctx, t, parent.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: "function (id) { reins.introduce(this, id) }",
-		ObjectID:            element.Object.ObjectID,
-		Arguments:           arguments(d.frame.id),
-	})
-	t.browser.mu.Lock()
-	defer t.browser.mu.Unlock()
-	d.frame.introduced = err == nil
-	return documentError(err)
 }

@@ -1,6 +1,7 @@
 package chromium
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -44,7 +45,7 @@ func newTab(b *Browser, session cdp.Session, info *target.Info) *tab {
 		browser:  b,
 		id:       info.TargetID,
 		session:  session,
-		url:      info.URL,
+		url:      cmp.Or(info.URL, "about:blank"),
 		top:      &frame{id: protocol.FrameID(info.TargetID)},
 		requests: map[network.RequestID]*engine.Request{},
 		changed:  make(chan struct{}),

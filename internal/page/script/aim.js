@@ -1,15 +1,16 @@
 // Finds a point at which a press reaches an element, or the reason why there is none.
 
+import { isOperable } from './clickable.js';
 import { isDisabled } from './describe.js';
 import { closest, collapse, descendants, elementAt, frameIds, isFrame, parentOf, within } from './dom.js';
 import { forgetMemos, styleOf } from './memo.js';
 import { modalOver } from './modal.js';
 import { labelsOf, ownText } from './names.js';
-import { boxesOf, faceOf, isInert, isPageRoot, scopeOf } from './reach.js';
 import { isOnGlass } from './phone.js';
+import { boxesOf, faceOf, isInert, isPageRoot, scopeOf } from './reach.js';
 import { elementOf, offer } from './records.js';
 import { Refusal } from './refusal.js';
-import { isControl, isOperable, roleOf } from './roles.js';
+import { isControl, roleOf } from './roles.js';
 import { queryAll } from './watch.js';
 import { STRUCTURE_ROLES } from './words.js';
 
@@ -60,7 +61,8 @@ export function coveredBy(cover, target) {
   }
   const inside = descendants(layer, 500).filter((each) => faceOf(each));
   const named = STRUCTURE_ROLES.has(roleOf(layer)) ? layer : inside.find((each) => /dialog/.test(roleOf(each))) ?? layer;
-  const offers = inside.filter((each) => each !== layer && isOperable(each)).slice(0, 8);
+  const offers = inside.filter((each) => each !== layer && isOperable(each))
+    .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1)).slice(0, 8);
   return new Refusal('covered', 'is covered by', {
     other: named,
     offers,
@@ -79,6 +81,8 @@ export function reaches(target, hit, lenient = false) {
 /** @param {Element} inner @param {Element} target */
 function isPartOf(inner, target) {
   if (target instanceof HTMLLabelElement && target.control === inner) return true;
+  // What listens for a header or a tile is often the element around its text.
+  if (!isControl(inner) && within(target, inner) && ownText(inner) && ownText(inner) === ownText(target)) return true;
   // Editors and drop-downs are made of parts that listen for themselves.
   const role = roleOf(target);
   return within(faceOf(target) ?? target, inner) && (/^(textbox|combobox)$/.test(role) ? !/^(button|link|option)$/.test(roleOf(inner)) : isControl(target) && !isControl(inner));

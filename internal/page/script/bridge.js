@@ -12,9 +12,7 @@ export function connectHook(onRoot) {
   const carried = (event) => /** @type {FocusEvent} */ (event).relatedTarget;
   performance.addEventListener('reins:root', (event) => {
     const root = carried(event);
-    if (!(root instanceof ShadowRoot)) return;
-    if (root.mode === 'closed') closedRoots.set(root.host, root);
-    onRoot(root);
+    if (root instanceof ShadowRoot) onRoot(root);
   });
   performance.addEventListener('reins:listener', (event) => {
     const element = carried(event);
@@ -23,6 +21,11 @@ export function connectHook(onRoot) {
   performance.addEventListener('reins:answer', (event) => {
     hookAnswer = String(/** @type {CustomEvent} */ (event).detail);
   });
+}
+
+/** @param {ShadowRoot} root */
+export function rememberRoot(root) {
+  if (root.mode === 'closed') closedRoots.set(root.host, root);
 }
 
 /** @param {Element} element */

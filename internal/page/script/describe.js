@@ -1,11 +1,12 @@
 // One element as one line of a snapshot.
 
+import { isClickable } from './clickable.js';
 import { collapse, focusedElement, frameIds, idOf, referencedBy, shorten } from './dom.js';
 import { iconOf, looseLabel, nearText } from './hints.js';
 import { memoized, styleOf } from './memo.js';
 import { nameOf, ownText } from './names.js';
-import { editorAround, scrollRoom } from './reach.js';
-import { isClickable, isControl, isEditingHost, roleOf } from './roles.js';
+import { editorAround, isVisible, scrollRoom } from './reach.js';
+import { isControl, isEditingHost, roleOf } from './roles.js';
 import { isPassword } from './watch.js';
 import { CONTROL_ROLES, FIELD_ROLES, setOf } from './words.js';
 
@@ -30,6 +31,7 @@ import { CONTROL_ROLES, FIELD_ROLES, setOf } from './words.js';
  * @property {string} [frame]
  * @property {number} [depth]
  * @property {number} [y] 0 in view, the distance below the fold, or -1 above
+ * @property {boolean} [fixed]
  * @property {string} [touch]
  * @property {import('./reach.js').Box} [box]
  */
@@ -178,7 +180,7 @@ export function lineOf(element, role, name, detail) {
 /** @param {string} href */
 function linkAddress(href) {
   const url = URL.parse(href, document.baseURI);
-  if (!url) return href;
+  if (!url || href.startsWith('#')) return href;
   return url.origin === location.origin && url.origin !== 'null' ? url.href.slice(url.origin.length) : url.href;
 }
 
@@ -204,7 +206,8 @@ export function displayedChoice(element) {
     if (other.contains(element) || other.localName === 'label' || lists.includes(other)) return false;
     const box = other.getBoundingClientRect();
     const middle = box.top + box.height / 2;
-    return middle > field.top && middle < field.bottom && box.left <= field.right && box.right >= field.left && ownText(other);
+    return middle > field.top && middle < field.bottom && box.left <= field.right && box.right >= field.left &&
+      ownText(other) && ownText(other) !== nameOf(element) && !isControl(other) && isVisible(other);
   });
   return behind ? ownText(behind) : '';
 }

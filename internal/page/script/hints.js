@@ -32,10 +32,10 @@ export const nearText = memoized((/** @type {Element} */ element) => {
   const beside = (from, direction) => {
     for (let node = from[direction], steps = 0; node && steps < 6; node = node[direction], steps++) {
       if (node instanceof Text && node.data.trim()) return shorten(collapse(node.data), MAX_NEAR);
-      if (!(node instanceof Element) || !node.checkVisibility()) continue;
+      if (!(node instanceof Element) || !node.checkVisibility() || node.ariaHidden === 'true') continue;
       if (node.matches('hr, [role=separator], .divider')) return null;
       // Past another field, or in its label, the text belongs to that field.
-      const other = node instanceof HTMLLabelElement && node.control?.checkVisibility() ? node.control : node.querySelector('input:not([type=hidden]), select, textarea');
+      const other = node instanceof HTMLLabelElement && node.control?.checkVisibility() ? node.control : node.querySelector('input:not([type=hidden]), select, textarea, [contenteditable]');
       if (FIELD_ROLES.has(roleOf(node)) || other?.checkVisibility()) return null;
       if (!isControl(node) && ownText(node)) return ownText(node);
     }

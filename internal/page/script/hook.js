@@ -211,6 +211,9 @@
   const show = (type, node) => apply(dispatch, channel, [new FocusEvent(type, { relatedTarget: node })]);
 
   after(Element.prototype, 'attachShadow', (_, __, root) => show('reins:root', root));
+  const internalsRoot = getOwnPropertyDescriptor(ElementInternals.prototype, 'shadowRoot');
+  after(internalsRoot, 'get', (_, __, root) => root && show('reins:root', root));
+  if (internalsRoot) defineProperty(ElementInternals.prototype, 'shadowRoot', internalsRoot);
   for (const observer of [IntersectionObserver, ResizeObserver]) after(observer.prototype, 'observe', () => (watchesLayout = true));
 
   const OPERATING = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu', 'drop']);

@@ -23,7 +23,7 @@ import { Refusal } from './refusal.js';
 import { titleOfDialog } from './rows.js';
 import { scrollPane } from './scroll.js';
 import { nextFrame, settle } from './settle.js';
-import { catchUp, watchPasswords, watchRoot } from './watch.js';
+import { catchUp, possibleHosts, watchPasswords, watchRoot } from './watch.js';
 import { wordsFor } from './wording.js';
 
 /** @type {Record<string, (args: any) => unknown>} */
@@ -70,6 +70,11 @@ connectHook(watchRoot);
 watchPasswords();
 listenForInput();
 watchInteractions();
-Object.assign(globalThis, {
-  reins: { call, introduce: (/** @type {Element} */ element, /** @type {string} */ frame) => void frameIds.set(element, frame) },
-});
+
+/** @param {Element} element @param {string} frame */
+function introduce(element, frame) {
+  frameIds.set(element, frame);
+}
+
+// Beside call, these are for the engine, which alone can hand over a frame's element or a closed root.
+Object.assign(globalThis, { reins: { call, introduce, possibleHosts, watchRoot } });

@@ -1,9 +1,10 @@
 // Finds what lies over the page: floating parts, and a modal that puts the rest out of reach.
 
+import { isOperable } from './clickable.js';
 import { childrenOf, closest, elementAt, isFrame, parentOf, within } from './dom.js';
 import { memoized, styleOf } from './memo.js';
 import { isDrawn, isPageRoot, isVisible } from './reach.js';
-import { CONTROL_SELECTOR, isOperable } from './roles.js';
+import { CONTROL_SELECTOR } from './roles.js';
 import { queryAll, queryStatic } from './watch.js';
 
 const FLOATER_SEARCH = 150;

@@ -68,8 +68,15 @@ function authoredName(element, naming, depth) {
     if (text) return text;
   }
   return element.getAttribute('aria-label')?.trim() ||
-    labelsOf(element).map((label) => partOfName(label, naming, depth + 1)).join(' ').trim() ||
+    labelsOf(element).map((label) => labelText(label, naming, depth + 1)).join(' ').trim() ||
     nativeName(element, naming, depth);
+}
+
+/** A label names its control even while a menu hides the rest of the page from readers. @param {Element} label @param {Naming} naming @param {number} depth */
+function labelText(label, naming, depth) {
+  if (label.ariaHidden !== 'true' || naming.visited.has(label)) return partOfName(label, naming, depth);
+  naming.visited.add(label);
+  return contentName(label, naming, depth);
 }
 
 /** @param {Element} element @param {Naming} naming @param {number} depth @returns {string} */

@@ -20,7 +20,7 @@ const squeezed = (text) => (text ?? '').replace(/\s+/g, '');
 export function appendBranch(owner, branch) {
   const last = owner.children.at(-1);
   const { role, name, near } = branch.line;
-  if (last && isText(last) && FIELD_ROLES.has(role) && [name, near].includes(last.line.name)) owner.children.pop();
+  if (last && isText(last) && FIELD_ROLES.has(role) && [name, near, role === 'combobox' && branch.line.value].includes(last.line.name)) owner.children.pop();
   // A picture beside a link of the same name, such as an avatar, adds nothing.
   if (last?.line.role === 'img' && !last.line.operable && last.line.name === name) owner.children.pop();
   const choice = last?.line.role === 'combobox' && isText(branch) && last.line.value === name;
@@ -31,6 +31,8 @@ export function appendBranch(owner, branch) {
 export function finishBranch(branch) {
   const { line } = branch;
   if (line.role === 'row') joinCells(branch);
+  // A virtual grid keeps its rows in the order of their making, not of their showing.
+  if (branch.element.hasAttribute('aria-rowcount')) sortRows(branch);
   dropRepeats(branch);
   if (isCasing(branch)) return branch.children;
   if (line.operable || line.role === 'iframe' || CELL_ROLES.has(line.role)) return [branch];
@@ -59,6 +61,7 @@ function dropRepeats(branch) {
   const said = squeezed(line.name) + squeezed(line.value);
   const speaksForContent = line.operable || line.role === 'heading' || line.role === 'tooltip';
   branch.children = branch.children.filter((child) => {
+    if (child.line.role === 'clickable' && !child.children.length && line.operable && child.line.name === line.name) return false;
     if (child.line.operable || child.children.length || !child.line.name) return true;
     if (child.line.role === 'img' && line.operable && line.name && line.role !== 'link') return false;
     return speaksForContent ? !said.includes(squeezed(child.line.name)) : !isText(child) || child.line.name !== line.name;
@@ -75,6 +78,14 @@ export function shortenOptions(list) {
   list.children = kept;
 }
 
+/** @param {Branch} grid */
+function sortRows(grid) {
+  /** @param {Branch} row */
+  const indexOf = (row) => Number(row.element.getAttribute('aria-rowindex'));
+  const rows = grid.children.filter(indexOf).sort((a, b) => indexOf(b) - indexOf(a));
+  grid.children = grid.children.map((child) => (indexOf(child) ? rows.pop() ?? child : child));
+}
+
 /** Puts each run of plain cells on one line, the first on the row's own. @param {Branch} row */
 function joinCells(row) {
   /** @type {Branch[]} */
@@ -85,7 +96,8 @@ function joinCells(row) {
     const isCell = CELL_ROLES.has(cell.line.role) && !cell.line.operable;
     if (!isCell || !cell.children.every((child) => isText(child) || (child.line.role === 'img' && !child.line.operable))) {
       children.push(...isCell ? cell.children : [cell]);
-      open = null;
+      // A box that selects the row does not keep the row's text off its line.
+      if (row.line.cells || !children.every((child) => /^(checkbox|radio)$/.test(child.line.role))) open = null;
       continue;
     }
     if (!open) children.push({ ...cell, children: [], line: open = { id: cell.line.id, role: 'text', y: cell.line.y } });

@@ -1,5 +1,6 @@
 // Finds the elements that a target names, through all shadow roots of this document.
 
+import { isClickable } from './clickable.js';
 import { titleOf } from './describe.js';
 import { closest, collapse, within } from './dom.js';
 import { looseLabel, nearText } from './hints.js';
@@ -10,7 +11,7 @@ import { labelsOf, nameOf, ownText } from './names.js';
 import { faceOf, isInert, isVisible } from './reach.js';
 import { elementOf, followRecreated, offer } from './records.js';
 import { Refusal } from './refusal.js';
-import { CONTROL_SELECTOR, isClickable, isControl, isKnownRole, roleOf } from './roles.js';
+import { CONTROL_SELECTOR, isControl, isKnownRole, roleOf } from './roles.js';
 import { allRoots, queryAll, scanForRoots } from './watch.js';
 import { FIELD_ROLES, UNRENDERED_TAGS } from './words.js';
 

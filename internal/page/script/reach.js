@@ -205,9 +205,13 @@ export function faceOf(element, scope = scopeOf(element)) {
   const touchable = isTouchable(element, scope);
   const tiny = !touchable || Boolean(scope?.rect && (scope.rect.width <= 2 || scope.rect.height <= 2));
   if (!tiny) return element;
-  if (element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type)) {
+  if (element instanceof HTMLInputElement && /^(checkbox|radio|file|range)$/.test(element.type)) {
     const label = labelsOf(element).find((each) => isTouchable(each));
     if (label) return label;
+    // Without a label, what is drawn in its place is the small box around it.
+    const casing = element.parentElement;
+    const { width = Infinity, height = Infinity } = casing?.getBoundingClientRect() ?? {};
+    if (casing && scope && styleOf(element).visibility === 'visible' && width <= 80 && height <= 60 && Math.min(width, height) > 2 && isTouchable(casing)) return casing;
   }
   const editor = scope && editorAround(element);
   if (editor && isTouchable(editor)) return editor;

@@ -34,11 +34,16 @@ let lastRecordId = 0;
 let sweptAt = 0;
 
 /** The caller's action, whose own effects on a row or a label leave refs as they are. */
-let ownAction = { serial: 0, running: false, targets: /** @type {Set<Element>} */ (new Set()), edits: false };
+let ownAction = newAction(0);
+
+/** @param {number} serial */
+function newAction(serial) {
+  return { serial, running: false, edits: false, targets: /** @type {Set<Element>} */ (new Set()), retired: /** @type {RefRecord[]} */ ([]) };
+}
 
 /** @param {number} serial */
 export function openAction(serial) {
-  ownAction = { serial, running: false, targets: new Set(), edits: false };
+  ownAction = newAction(serial);
 }
 
 /** @param {Element | null} target @param {boolean} edits */
@@ -64,7 +69,7 @@ function changedByOwnAction(record, element, now) {
   if (sameName(was, now)) return was.near === now.near || ownAction.targets.has(element);
   if (was.role !== now.role || !ownAction.targets.has(element)) return false;
   // Taking the name of another control is not relabelling: the list has shifted.
-  return ![...living].some((other) => other !== record && other.identity.name === now.name && sameRow(other.identity, now));
+  return ![...living, ...ownAction.retired].some((other) => other !== record && other.identity.name === now.name && sameRow(other.identity, now));
 }
 
 /** @param {RefRecord} record @param {Element} element */
@@ -87,6 +92,7 @@ function stillHolds(record, element) {
 function retire(record, reason) {
   record.stale = reason;
   living.delete(record);
+  if (ownAction.running) ownAction.retired.push(record);
 }
 
 const byRoleAndName = memoized((/** @type {string} */ tag) => Map.groupBy(queryAll(CSS.escape(tag)), (element) => looseTitle(titleOf(element))));

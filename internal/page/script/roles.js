@@ -1,9 +1,7 @@
-// Roles, as Chrome's accessibility tree gives them, and which elements a person can operate.
+// Roles, as Chrome's accessibility tree gives them.
 
 import { hasPointerHandler } from './bridge.js';
 import { closest, isFrame, parentOf } from './dom.js';
-import { styleOf } from './memo.js';
-import { isPageRoot } from './reach.js';
 import { CONTROL_ROLES, LANDMARK_ROLES, STRUCTURE_ROLES, setOf } from './words.js';
 
 const TEXT_ROLES = setOf('generic paragraph caption code emphasis strong term definition blockquote figure note separator ' +
@@ -69,7 +67,7 @@ export function nativeRole(element) {
       return element.getAttribute('scope') === 'row' || element.parentElement?.querySelector(':scope > td') ? 'rowheader' : 'columnheader';
     case 'header':
     case 'footer':
-      if (element.parentElement?.closest('article, aside, main, nav, section, dialog')) return 'generic';
+      if (closest(parentOf(element), (ancestor) => ancestor.matches('article, aside, main, nav, section, dialog, [role$=dialog], [role=main]'))) return 'generic';
       return tag === 'header' ? 'banner' : 'contentinfo';
     case 'section':
       return element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby') ? 'region' : 'generic';
@@ -93,45 +91,3 @@ export function isControl(element, role = roleOf(element)) {
 
 export const CONTROL_SELECTOR = 'a[href], button, input:not([type=hidden]), select, textarea, summary, [contenteditable], ' +
   [...CONTROL_ROLES].map((role) => `[role=${role}]`).join(', ');
-
-const ITEM_HOLDERS = setOf('ul ol table tbody thead');
-
-/**
- * Tells whether an element that is no control by its role is one to a person.
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- */
-export function isClickable(element, style = styleOf(element)) {
-  const pointer = style.cursor === 'pointer';
-  const handled = hasPointerHandler(element) || element.getAttribute('draggable') === 'true';
-  if ((!pointer && !handled && element.getAttribute('tabindex') !== '0') || isPageRoot(element)) return false;
-  if (element instanceof HTMLLabelElement && element.control) return false;
-  const parent = parentOf(element);
-  if (pointer) {
-    if (ITEM_HOLDERS.has(element.localName)) return false;
-    // The cursor is inherited, so it speaks only for the element where it begins.
-    const giver = closest(parent, (ancestor) => styleOf(ancestor).display !== 'contents');
-    if (!giver || isPageRoot(giver) || ITEM_HOLDERS.has(giver.localName) || styleOf(giver).cursor !== 'pointer') return !isWrapper(element);
-    if (!handled) return false;
-  }
-  // A handler on something large, or around controls, mostly serves what is inside.
-  const { width, height } = element.getBoundingClientRect();
-  if (width * height > (innerWidth * innerHeight) / 2 && element.childElementCount > 0) return false;
-  if (!handled && roleOf(element) !== 'generic') return false;
-  return !isWrapper(element) && !closest(parent, (ancestor) => ancestor.matches('a[href], button, label')) &&
-    (element.getAttribute('draggable') === 'true' || element.querySelectorAll(CONTROL_SELECTOR).length <= (handled ? 2 : 0));
-}
-
-/** An element that holds controls and no text of its own adds nothing to them. @param {Element} element */
-function isWrapper(element) {
-  const controls = [...(element.shadowRoot ?? element).querySelectorAll(CONTROL_SELECTOR)].slice(0, 20).filter((each) => each.checkVisibility());
-  if (!controls.length || element.getAttribute('draggable') === 'true') return false;
-  /** @param {Element} each */
-  const letters = (each) => (each.textContent ?? '').replace(/\s+/g, '').length;
-  return element.shadowRoot !== null || letters(element) <= controls.reduce((sum, control) => sum + letters(control), 0);
-}
-
-/** @param {Element} element */
-export function isOperable(element) {
-  return isControl(element) || isClickable(element);
-}

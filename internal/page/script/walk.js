@@ -1,13 +1,14 @@
 // Walks the drawn page into a tree of lines. It keeps its own stack, since pages nest deeply.
 
 import { hasPointerHandler, shadowOf } from './bridge.js';
+import { isClickable } from './clickable.js';
 import { lineOf, titleOf } from './describe.js';
 import { childrenOf, collapse, idOf, isFrame, rangeOf } from './dom.js';
 import { styleOf } from './memo.js';
 import { generatedText, nameOf } from './names.js';
 import { appendBranch, finishBranch, shortenOptions } from './prune.js';
 import { editorAround, enterScope, faceOf, overlaps, scopeAround } from './reach.js';
-import { isClickable, isControl, isEditingHost, roleOf } from './roles.js';
+import { isControl, isEditingHost, roleOf } from './roles.js';
 import { childrenNear, distanceFromView, firstOffsetInView, isOutside } from './viewport.js';
 import { virtualRange } from './virtual.js';
 import { watchRoot } from './watch.js';
@@ -35,6 +36,7 @@ import { CELL_ROLES, STRUCTURE_ROLES, UNRENDERED_TAGS, setOf } from './words.js'
  * @property {Branch} owner where its content goes
  * @property {boolean} ownsBranch
  * @property {Flow} flow
+ * @property {boolean} fixed
  * @property {Element} block
  * @property {number} y
  * @property {boolean} tall its text may be far from its top
@@ -68,7 +70,7 @@ export class Walk {
     /** @type {Branch} */
     const owner = { line: { id: 0, role: '' }, element: root, children: [] };
     if (!scope) return [];
-    this.stack = [{ element: root, scope, children: [root], next: 0, owner, ownsBranch: false, flow: 'block', block: root, y: 0, tall: false, muted: false, inControl: false }];
+    this.stack = [{ element: root, scope, children: [root], next: 0, owner, ownsBranch: false, flow: 'block', fixed: false, block: root, y: 0, tall: false, muted: false, inControl: false }];
     for (let level; (level = this.stack.at(-1));) {
       const child = this.stopped ? undefined : level.children[level.next++];
       if (!child) this.leave(level);
@@ -102,12 +104,14 @@ export class Walk {
     const placed = scope?.rect ?? (outer.tall && scope?.display === 'inline' ? element.getBoundingClientRect() : null);
     if (window && scope && placed && isOutside(element, placed, scope, window)) return this.endRun();
     const y = placed && scope ? distanceFromView(placed, scope.own) : outer.y;
+    const fixed = outer.fixed || Boolean(scope?.floats && style.position === 'fixed');
     const line = this.lineFor(element, style, scope, outer);
     const flow = line ? 'block' : flowOf(element, scope, outer);
     this.separate(flow);
     const owner = line ? { line, element, children: [] } : outer.owner;
     if (line) {
       line.y = y;
+      if (fixed) line.fixed = true;
       const size = LINE_OVERHEAD + line.role.length + (line.name?.length ?? 0) + (line.value?.length ?? 0);
       if (line.operable || (!this.options.controlsOnly && line.name && line.role !== 'heading')) this.spend(size, y);
     }
@@ -115,7 +119,7 @@ export class Walk {
     if (!element.firstChild && !line?.name && scope.rect?.width && scope.shown && !scope.faded && !outer.muted) this.readGenerated(element, outer, owner, y);
     const inline = scope.display === 'inline' || scope.display === 'contents';
     this.stack.push({
-      element, scope, owner, y, flow,
+      element, scope, owner, y, flow, fixed,
       children: line && saysOnlyItsName(element, line) ? [] : this.contentOf(element, style, scope),
       next: 0,
       ownsBranch: line !== null,
@@ -145,7 +149,9 @@ export class Walk {
     const { detail } = this.options;
     const role = roleOf(element);
     if (isControl(element, role)) {
-      if (!faceOf(element, scope) || (element.ariaHidden === 'true' && element.getAttribute('tabindex') === '-1' && outer.muted)) return null;
+      // A widget may keep a field for the form alone, hidden from everyone.
+      const decoy = element.ariaHidden === 'true' && element.getAttribute('tabindex') === '-1' && (outer.muted || scope?.faded);
+      if (decoy || !faceOf(element, scope)) return null;
       return { ...lineOf(element, role, titleOf(element).name, detail), operable: true };
     }
     if (!scope?.shown) return null;
@@ -228,7 +234,7 @@ export class Walk {
     const name = keepsLines ? text.replace(/^\s*\n/, '').trimEnd() : collapse(text.replace(/[\ue000-\uf8ff]/g, ''));
     // What merely separates two links is not worth a line.
     if (/^[\s,.;:|·•]*$/.test(name)) return;
-    appendBranch(level.owner, { line: { id: idOf(level.block), role: 'text', name, y }, element: level.block, children: [] });
+    appendBranch(level.owner, { line: { id: idOf(level.block), role: 'text', name, y, fixed: level.fixed || undefined }, element: level.block, children: [] });
   }
 }
 

@@ -1,8 +1,10 @@
 // What has happened to the document over time: shadow roots, former passwords, added elements.
 
+import { rememberRoot, shadowOf } from './bridge.js';
 import { closest } from './dom.js';
 
 const MAX_TOUCHED = 2000;
+const MAX_POSSIBLE_HOSTS = 200;
 
 /** @type {Set<WeakRef<ShadowRoot>>} */
 const shadowRoots = new Set();
@@ -64,6 +66,7 @@ export function catchUp() {
 export function watchRoot(root) {
   if (knownRoots.has(root)) return;
   knownRoots.add(root);
+  rememberRoot(root);
   shadowRoots.add(new WeakRef(root));
   typeObserver.observe(root, TYPE_CHANGES);
   if (watchingChanges) changeObserver.observe(root, ALL_CHANGES);
@@ -99,6 +102,16 @@ export function scanForRoots(again = false) {
       }
     }
   }
+}
+
+/**
+ * Elements that may have a closed root from their markup, which only the browser can tell.
+ * Null means that the parser has not finished.
+ */
+export function possibleHosts() {
+  if (document.readyState === 'loading') return null;
+  const candidates = queryAll(':not(:defined), div:empty, section:empty, article:empty').slice(0, 10 * MAX_POSSIBLE_HOSTS);
+  return candidates.filter((element) => !shadowOf(element)).slice(0, MAX_POSSIBLE_HOSTS);
 }
 
 /** @param {string} selector */
