@@ -267,7 +267,7 @@ func TestCommandSubstitutionReturnsThoughTheDaemonLivesOn(t *testing.T) {
 func TestAFailedLaunchGivesTheReasonAndLeavesNothing(t *testing.T) {
 	s := newShell(t)
 	broken := s.write("broken", "#!/bin/sh\necho 'chrome: error while loading shared libraries: libnss3.so' >&2\nexit 127\n")
-	s.expect(3, `(?s)^error: launch: .*status 127.*libnss3.so\nhint: install the missing library`, "open", s.page, "--executable-path", broken)
+	s.expect(3, `(?s)^error: launch: .*status 127.*libnss3.so\nhint: .*--with-deps`, "open", s.page, "--executable-path", broken)
 	s.expect(3, `^error: launch: the browser /no/such does not exist`, "open", s.page, "--executable-path", "/no/such")
 	silent := s.write("silent", "#!/bin/sh\nsleep 600\n")
 	s.expect(3, `^error: launch: .*did not become ready in 10s`, "open", s.page, "--executable-path", silent, "--timeout", "1s")

@@ -72,6 +72,9 @@ func (a *app) runSteps(ctx context.Context, runner command.Runner, steps []step)
 		if response.Error != nil {
 			failure := *response.Error
 			failure.Message += fmt.Sprintf(" (at %s; %d of %d commands were done)", next.place, i, len(steps))
+			if response.Text != "" {
+				fmt.Fprintln(a.Out, response.Text)
+			}
 			return a.printResult(results, &failure)
 		}
 		if !next.request.JSON {

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/reins/reins/internal/command"
@@ -26,28 +25,11 @@ func (a *app) client(name string) command.Runner {
 			given["executable-path"] = path
 		}
 	}
-	return daemonRunner{a, daemon.Client{Session: name, Version: Version(), Catalog: a.catalog, Settings: given}}
-}
-
-// daemonRunner is a client that may have to download a browser before its daemon can start.
-type daemonRunner struct {
-	app    *app
-	client daemon.Client
-}
-
-func (r daemonRunner) Do(ctx context.Context, request command.Request) command.Response {
-	choose := sync.OnceValues(func() (string, error) { return r.app.installer().Choose(ctx, r.app.wanted()) })
-	r.client.Plan = func(place daemon.Place) (daemon.Plan, error) {
-		executable, err := choose()
-		return r.app.plan(r.client.Session, executable, place), err
+	plan := func(ctx context.Context, place daemon.Place) (daemon.Plan, error) {
+		executable, err := a.installer().Choose(ctx, a.wanted())
+		return a.plan(name, executable, place), err
 	}
-	// A download can outlast the client's wait for a daemon, so it comes first. Plan reports a failure.
-	if declared := r.app.catalog.Find(request.Command); declared != nil && declared.WithoutSession == nil {
-		if _, err := os.Stat(daemon.PlaceOf(r.client.Session).Socket); err != nil {
-			_, _ = choose()
-		}
-	}
-	return r.client.Do(ctx, request)
+	return &daemon.Client{Session: name, Version: Version(), Catalog: a.catalog, Settings: given, Plan: plan}
 }
 
 func (a *app) wanted() launch.Wanted {

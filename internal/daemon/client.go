@@ -29,8 +29,8 @@ type Client struct {
 	Catalog command.Catalog
 	// Settings are the launch settings that the caller gave.
 	Settings config.Values
-	// Plan is called only when a daemon has to be started.
-	Plan func(Place) (Plan, error)
+	// Plan is called only when a daemon has to be started. It may take long, to download a browser.
+	Plan func(context.Context, Place) (Plan, error)
 }
 
 // Do sends one command. A dial is retried, but never a command that was delivered.
@@ -81,6 +81,7 @@ func lostDaemon(place Place, err error) error {
 // connect returns no connection and no error if no daemon runs and none may be started.
 func (c *Client) connect(ctx context.Context, place Place, mayStart bool) (net.Conn, error) {
 	const patience = 60 * time.Second
+	var plan *Plan
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
 		conn, err := net.Dial("unix", place.Socket)
 		if err == nil {
@@ -99,7 +100,14 @@ func (c *Client) connect(ctx context.Context, place Place, mayStart bool) (net.C
 			return nil, nil
 		}
 		if !waiting {
-			if waiting, err = c.spawn(ctx, place); err != nil {
+			if plan == nil {
+				made, err := c.Plan(ctx, place)
+				if err != nil {
+					return nil, err
+				}
+				plan, deadline = &made, time.Now().Add(patience)
+			}
+			if waiting, err = c.spawn(ctx, *plan); err != nil {
 				return nil, err
 			}
 		}
@@ -116,11 +124,7 @@ func (c *Client) connect(ctx context.Context, place Place, mayStart bool) (net.C
 }
 
 // spawn starts a daemon and waits until it is ready, or finds that another has the session.
-func (c *Client) spawn(ctx context.Context, place Place) (taken bool, err error) {
-	plan, err := c.Plan(place)
-	if err != nil {
-		return false, err
-	}
+func (c *Client) spawn(ctx context.Context, plan Plan) (taken bool, err error) {
 	cannot := func(err error) error {
 		return fault.New(fault.Launch, "cannot start the daemon: %s", err).WithHint("`batch --no-daemon` needs none")
 	}
@@ -151,7 +155,7 @@ func (c *Client) spawn(ctx context.Context, place Place) (taken bool, err error)
 	case ctx.Err() != nil:
 		return false, ctx.Err()
 	case err != nil || json.Unmarshal(line, &state) != nil:
-		return false, lostDaemon(place, err)
+		return false, lostDaemon(plan.Place, err)
 	case state.Error != nil:
 		return false, state.Error
 	default:

@@ -55,7 +55,8 @@ func flags(options Options) []string {
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}
 	if isShell(options.Executable) {
-		list = append(list, "--in-process-gpu", "--enable-features=NetworkServiceInProcess2")
+		// One process fewer to start. The GPU keeps its own: inside the browser's it now and then crashes the start.
+		list = append(list, "--enable-features=NetworkServiceInProcess2")
 	}
 	// Chrome refuses to start as root with its sandbox on.
 	if os.Geteuid() == 0 {

@@ -40,8 +40,8 @@ function servesOthers(element) {
   if (styleOf(element).cursor.endsWith('resize') && !element.firstChild) return true;
   if (element.querySelector('input:not([type=checkbox], [type=radio], [type=hidden]), textarea, [contenteditable], [role=row]')) return true;
   // A data grid listens on every cell, whose row would then take a line for each.
-  const twin = element.previousElementSibling ?? element.nextElementSibling;
-  return element.getAttribute('role') === 'gridcell' && twin !== null && hasPointerHandler(twin) && (element.parentElement?.textContent?.trim().length ?? 0) > 8;
+  return element.getAttribute('role') === 'gridcell' && [element.previousElementSibling, element.nextElementSibling].some((twin) => twin && hasPointerHandler(twin)) &&
+    (element.parentElement?.textContent?.trim().length ?? 0) > 8;
 }
 
 /** An element that holds controls and no text of its own adds nothing to them. @param {Element} element */

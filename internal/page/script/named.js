@@ -1,12 +1,13 @@
 // Finds elements by what a person would call them: name, label, placeholder or text, among those that suit the verb.
 
+import { isOperable } from './clickable.js';
 import { closest, collapse, focusedElement } from './dom.js';
 import { looseLabel, nearText } from './hints.js';
 import { findModal, modalOver } from './modal.js';
 import { labelsOf, nameOf, ownText } from './names.js';
 import { isPressable, textMatches } from './query.js';
 import { faceOf, isInert, isPageRoot } from './reach.js';
-import { CONTROL_SELECTOR, isOperable, roleOf } from './roles.js';
+import { CONTROL_SELECTOR, roleOf } from './roles.js';
 import { rowAround, titleOfDialog } from './rows.js';
 import { queryAll } from './watch.js';
 import { FIELD_ROLES } from './words.js';
