@@ -42,6 +42,9 @@ func (p *Page) Emulate(ctx context.Context, done string, change Change) (result 
 
 // Prepare changes the emulation for a page that is about to be opened, so it does not wait for the present one.
 func (p *Page) Prepare(ctx context.Context, change Change) error {
+	if state, _ := p.tab.State(); state.Dialog != nil {
+		return engine.ErrDialog
+	}
 	// A stuck tab does not answer, and the one that replaces it gets the settings from the start.
 	brief, cancel := context.WithTimeout(ctx, stuckAfter)
 	defer cancel()
