@@ -28,14 +28,15 @@ func intercepted(emulation engine.Emulation) (patterns []string) {
 		}
 	}
 	if emulation.Login != nil {
-		patterns = append(patterns, emulation.Login.Origin+"*")
+		// Other origins' challenges are caught too, to be declined: Chrome would wait for a person.
+		patterns = append(patterns, "*")
 	}
 	slices.Sort(patterns)
 	return patterns
 }
 
 func sameInterception(a, b engine.Emulation) bool {
-	return (a.Login == nil) == (b.Login == nil) && slices.Equal(intercepted(a), intercepted(b))
+	return slices.Equal(intercepted(a), intercepted(b))
 }
 
 func (a *attachment) intercept() cdp.Waiter {
