@@ -1,14 +1,19 @@
 package journal
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/reins/reins/internal/sentence"
+)
 
 // Corrected is the entries without the attempts that later ones replaced: a value that the very next step
-// overwrote, and a password that the page refused. Both passwords would be one variable, and so both be right.
+// overwrote, a submit that was stopped and not checked, and a password that the page refused. Both
+// passwords would be one variable, and so both be right.
 func (r Record) Corrected() (kept []Entry) {
 	dropped := make([]bool, len(r.Entries))
 	for i, entry := range r.Entries {
 		rest := r.Entries[i+1:]
-		if len(rest) > 0 && entry.refilledBy(rest[0]) && entry.Args["submit"] == nil {
+		if len(rest) > 0 && entry.isUndoneBy(rest[0]) {
 			dropped[i] = true
 		} else if again := entry.retriedIn(rest); again >= 0 {
 			dropped[i] = true
@@ -21,6 +26,13 @@ func (r Record) Corrected() (kept []Entry) {
 		}
 	}
 	return kept
+}
+
+func (e Entry) isUndoneBy(next Entry) bool {
+	if e.Command == "fill" {
+		return e.refilledBy(next) && !e.sends()
+	}
+	return e.Stopped && e.sends() && !sentence.IsCheck(next.Command)
 }
 
 func (e Entry) refilledBy(next Entry) bool {

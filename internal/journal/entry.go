@@ -23,6 +23,8 @@ type Entry struct {
 	Paths      []string `json:"paths,omitempty"`
 	// PasswordOn is the path of the page, if the step gave a password.
 	PasswordOn string `json:"password_on,omitempty"`
+	// Stopped tells that it tried to send a form, and the browser's validation said no.
+	Stopped bool `json:"stopped,omitempty"`
 	// Unsaved says why the step cannot be replayed, if it cannot.
 	Unsaved string `json:"unsaved,omitempty"`
 }

@@ -75,8 +75,9 @@ func (j *Journal) Around(declared *command.Command, request command.Request, cal
 		if verdict, ok := result.(command.Verdict); ok && err == nil && verdict.Failure() != nil {
 			return result, nil
 		}
-		j.add(noted.entries(ctx, err == nil))
-		if acted, ok := result.(page.Acted); ok && err == nil {
+		acted, isAction := result.(page.Acted)
+		noted.Stopped = slices.ContainsFunc(acted.Trouble, func(line string) bool { return strings.HasPrefix(line, "not submitted: ") })
+		if j.add(noted.entries(ctx, err == nil)); isAction && err == nil {
 			j.mu.Lock()
 			j.shown = acted
 			j.mu.Unlock()

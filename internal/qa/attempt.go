@@ -41,7 +41,7 @@ func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *se
 	steps, judged := each.script()
 	a.run(ctx, steps, prepared.state, func(Session) {
 		if a.finding.Detail = count(a.checks, "check") + " passed"; a.checks == 0 {
-			a.end(Error, each.Place.String()+": nothing was checked\n"+addACheck)
+			a.end(Error, fmt.Sprintf("%s:%d: nothing was checked\n%s", each.File, each.Line, addACheck))
 		}
 	})
 	a.finding.Expected, a.finding.ExpectedJudged = each.Expected.Value, judged
@@ -124,6 +124,7 @@ func (a *attempt) do(ctx context.Context, bound *binding, step Step) (name strin
 		return request.Command, a.session.Do(ctx, request)
 	}
 	diff := a.picturePath(".diff.png")
+	_ = os.Remove(a.inOut(diff)) // An earlier attempt may have left one.
 	response = a.session.Do(ctx, withArgument(request, "diff", a.inOut(diff)))
 	if _, err := os.Stat(a.inOut(diff)); err == nil && response.Error != nil {
 		a.finding.DiffPath = diff

@@ -49,9 +49,8 @@ func outputLines(text string) (lines []outputLine) {
 func (r *Report) writePage(out io.Writer, folder string) error {
 	embedded := int64(0)
 	page, err := template.New("report.html").Funcs(template.FuncMap{
-		"time": spellTime, "lines": outputLines, "text": snapshot.Printable,
-		"problems": func(f Finding) []string { return f.problems() },
-		"bad":      func(f Finding) bool { return f.isBad() },
+		"time": spellTime, "count": count, "lines": outputLines, "text": snapshot.Printable,
+		"bad": func(f Finding) bool { return f.isBad() },
 		"broke": func(f Finding) bool {
 			return slices.ContainsFunc(f.Steps, func(step StepResult) bool { return step.Status == Fail || step.Status == Error })
 		},

@@ -1,10 +1,6 @@
 package qa
 
 import (
-	"encoding/json"
-	"errors"
-	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -37,49 +33,6 @@ func (r *reader) fail(node *yaml.Node, err error) {
 
 func invalid(format string, values ...any) *fault.Error {
 	return fault.New(fault.Invalid, format, values...)
-}
-
-// parseDocument returns the file's one document, or nil if it is empty.
-func parseDocument(file, text string) (*yaml.Node, error) {
-	decoder := yaml.NewDecoder(strings.NewReader(jsonAsYAML(text)))
-	var root *yaml.Node
-	for {
-		var document yaml.Node
-		err := decoder.Decode(&document)
-		if errors.Is(err, io.EOF) {
-			return root, nil
-		}
-		if syntax, ok := errors.AsType[*yaml.LoadError](err); ok {
-			return nil, Place{file, max(syntax.Mark.Line, 1), max(syntax.Mark.Column, 1)}.blame(invalid("%s", syntax.Message).
-				WithHint("indent with spaces, and put quotes around a value that begins with a quote or has a colon"))
-		} else if err != nil {
-			return nil, invalid("%s: %s", file, err).WithHint("a suite is YAML or JSON")
-		}
-		if len(document.Content) == 0 || isNull(document.Content[0]) {
-			continue
-		}
-		if next := document.Content[0]; root != nil {
-			return nil, Place{file, next.Line, next.Column}.blame(invalid("a second document begins here").WithHint("give each suite a file of its own"))
-		}
-		// The file's first and last comments are kept for when it is written again.
-		root = document.Content[0]
-		root.HeadComment = strings.TrimSpace(document.HeadComment + "\n" + root.HeadComment)
-		root.FootComment = strings.TrimSpace(root.FootComment + "\n" + document.FootComment)
-	}
-}
-
-// jsonAsYAML respells the little that JSON allows and YAML does not: tabs before a value, and surrogate pairs.
-func jsonAsYAML(text string) string {
-	if !json.Valid([]byte(text)) {
-		return text
-	}
-	escapes := regexp.MustCompile(`(?i)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\.`)
-	return escapes.ReplaceAllStringFunc(strings.ReplaceAll(text, "\t", " "), func(escape string) string {
-		if len(escape) > len(`\n`) || escape == `\/` {
-			_ = json.Unmarshal([]byte(`"`+escape+`"`), &escape) // The text is valid.
-		}
-		return escape
-	})
 }
 
 func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }

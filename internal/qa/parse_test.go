@@ -39,7 +39,8 @@ func TestSpellingsOfOneCase(t *testing.T) {
 		"cases:\n- name: a/😀\n  screenshot_on_fail: false\n  steps: [Reload, Click A]\n  assertions: [{check: no_console_errors}]",
 		"Name: a/😀\nscreenshotOnFail: No\nSteps:\n- Reload\n-\n- Click A # why\nassertions: No-Console-Errors\n---\n",
 		"x-first: &first [Reload]\nx-base: &base {screenshot-on-fail: off}\ncases: {<<: *base, name: a/😀, steps: [*first, Click A], assertions: [No console errors]}",
-		"[\n\t{\"name\":\"a\\/\\ud83d\\ude00\",\"screenshot_on_fail\":false,\"tags\":null,\n\t\"steps\":[\"Reload\",\"Click A\"],\"assertions\":[{\"check\":\"no_console_errors\"}]}]",
+		"```yaml\nname:\u00a0a/😀\nscreenshot_on_fail: false\nsteps:\n\u00a0 - Reload\n  - Click A\nassertions: [no_console_errors]\n```\n",
+		"// why\n[\n\t{\"name\":\"a\\/\\ud83d\\ude00\",\"screenshot_on_fail\":false,\"tags\":null,\n\t\"steps\":[\"Reload\",\"Click A\"],\"assertions\":[{\"check\":\"no_console_errors\"}]}]",
 	} {
 		suite, err := ParseSuite("s", text)
 		if err != nil {
@@ -69,6 +70,7 @@ func TestErrorsHaveAPlaceAndAHint(t *testing.T) {
 		"name: a\nsteps:\n- Fill a: b":         `s:3:3: a step is a sentence`,
 		"name: a\nsteps:\n- Should see No #12": `s:3:3: YAML takes "#12" for a comment`,
 		"name: a\nsteps: [a\n":                 `s:3:1: did not find expected`,
+		"name: a\nsteps:\n\t- Reload":          `s:3:1: this line is indented with a tab`,
 		"name: a\n---\nname: b":                `s:3:1: a second document`,
 		"name: a\nassertions:\n- check: text_contains\n  target: #total\n  value: 4": `#`,
 		"name: a\nassertions: [{check: text_contains, target: h1, value: ''}]":       `text_contains needs a value`,

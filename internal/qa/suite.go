@@ -4,6 +4,7 @@ package qa
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/reins/reins/internal/fault"
@@ -76,7 +77,7 @@ type Step struct {
 }
 
 func (s Step) opens() bool {
-	return s.Command == "open" || len(s.Words) > 0 && strings.Contains(" open goto navigate ", " "+s.Words[0]+" ")
+	return s.Command == "open" || len(s.Words) > 0 && slices.Contains([]string{"open", "goto", "navigate"}, s.Words[0])
 }
 
 // isTally tells the checks of all that has happened, which come last so that they miss nothing.

@@ -164,7 +164,7 @@ func isSelector(text string) bool {
 		if match == nil {
 			return false
 		}
-		if tag := match[1]; tag != "" && !strings.ContainsAny(tag, "*-") && !strings.Contains(" "+tagsAndRoles+" ", " "+tag+" ") {
+		if tag := match[1]; tag != "" && !strings.ContainsAny(tag, "*-") && !slices.Contains(strings.Fields(tagsAndRoles), tag) {
 			return false
 		}
 	}

@@ -68,9 +68,10 @@ func (w writing) sentence(template string, step Step) string {
 			values = slices.Clone(value)
 		}
 		for j, value := range values {
-			if word[0] == '{' {
+			switch word[0] {
+			case '{':
 				values[j] = w.quote(value)
-			} else if word[0] == '<' {
+			case '<':
 				values[j] = w.element(page.Target(value), w.withNouns)
 			}
 		}

@@ -46,7 +46,9 @@ export function wordsFor({ record, sort }) {
   const given = record ? elementOf(record) : focusedElement();
   if (!given) return null;
   const element = /^(field|list|checkbox)$/.test(sort) ? fieldOf(given) : (sort === 'control' && closest(given, isPressable)) || given;
-  const called = [...namesOf(element), ownText(element), collapse(element.getAttribute('alt') ?? '')];
+  // A placeholder is often an example, which says less than a label.
+  const placeholder = collapse(element.getAttribute('placeholder') ?? '');
+  const called = [...namesOf(element).filter((name) => name !== placeholder), placeholder, ownText(element), collapse(element.getAttribute('alt') ?? '')];
   const names = new Set(called.map((name) => name.replace(/(?<=.)\s*[:*]+$/, '')).filter(Boolean));
   return {
     record: recordOf(element),
