@@ -275,6 +275,12 @@ func TestAFailedLaunchGivesTheReasonAndLeavesNothing(t *testing.T) {
 	s.expectNothingLeft(-1)
 }
 
+func TestABrowserThatCrashesAsItStartsGetsASecondTry(t *testing.T) {
+	s := newShell(t)
+	flaky := s.write("flaky-headless", fmt.Sprintf("#!/bin/sh\nmkdir %q && kill -SEGV $$\nexec %q \"$@\"\n", s.folder+"/tried", testkit.Executable(t)))
+	s.expect(0, `Count 0`, "open", s.page, "--executable-path", flaky)
+}
+
 // A limit of zero on the size of files stands in for a full disk, which a test cannot mount everywhere.
 func TestADiskThatTakesNothingIsNamed(t *testing.T) {
 	s := newShell(t)

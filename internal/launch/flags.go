@@ -55,7 +55,7 @@ func flags(options Options) []string {
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}
 	if isShell(options.Executable) {
-		// One process fewer to start. The GPU keeps its own: inside the browser's it now and then crashes the start.
+		// One process fewer to start. The GPU keeps its own, which is no slower on a busy machine.
 		list = append(list, "--enable-features=NetworkServiceInProcess2")
 	}
 	// Chrome refuses to start as root with its sandbox on.

@@ -46,8 +46,22 @@ func (b *Browser) Close() {
 	b.process.stop()
 }
 
-// Start runs a browser and connects to it.
+// startCrashError is a browser that a segmentation fault ended before it answered.
+type startCrashError struct{ error }
+
+func (e startCrashError) Unwrap() error { return e.error }
+
+// Start runs a browser and connects to it. On a busy machine Chrome now and then crashes as it
+// starts; nothing has happened by then, so it gets a second try.
 func Start(ctx context.Context, options Options, setup engine.Setup) (*Browser, error) {
+	browser, err := start(ctx, options, setup)
+	if _, crashed := errors.AsType[startCrashError](err); crashed {
+		return start(ctx, options, setup)
+	}
+	return browser, err
+}
+
+func start(ctx context.Context, options Options, setup engine.Setup) (*Browser, error) {
 	if options.Headed && isShell(options.Executable) {
 		return nil, fault.New(fault.Launch, "%s is a headless shell and cannot show a window", options.Executable).
 			WithHint("name a full Chrome with --executable-path, or leave out --headed")
@@ -75,7 +89,10 @@ func Start(ctx context.Context, options Options, setup engine.Setup) (*Browser, 
 			started.awaitExit()
 		}
 		started.stop()
-		return nil, explain(options, err, started.command.ProcessState, started.output.String())
+		if err = explain(options, err, started.command.ProcessState, started.output.String()); segfaulted(started.command.ProcessState) {
+			err = startCrashError{err}
+		}
+		return nil, err
 	}
 	return &Browser{connected, started}, nil
 }

@@ -38,3 +38,9 @@ func startWithPipe(command *exec.Cmd) (cdp.Transport, error) {
 func killGroup(leader *os.Process) {
 	_ = syscall.Kill(-leader.Pid, syscall.SIGKILL)
 }
+
+// segfaulted also knows the status by which a launcher script passes that on.
+func segfaulted(exit *os.ProcessState) bool {
+	status, _ := exit.Sys().(syscall.WaitStatus)
+	return status.Signal() == syscall.SIGSEGV || exit.ExitCode() == 128+int(syscall.SIGSEGV)
+}

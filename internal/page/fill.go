@@ -98,7 +98,10 @@ func (a *action) fillOne(ctx context.Context, entry Entry) (result filled, err e
 	err = a.withField(ctx, entry.Target, func(attempt context.Context, ready field) (err error) {
 		switch ready.Kind {
 		case "text":
-			result, err = a.fillText(attempt, ready, text)
+			if result, err = a.fillText(attempt, ready, text); err == nil && !ready.Combobox && (text != ready.node.Value || ready.Secret) {
+				_, err = ask[any](attempt, ready.element, "commitText", nil)
+				err = ignoreGone(err)
+			}
 		case "rich", "editor":
 			result, err = a.fillEditor(attempt, ready, text)
 		case "picked":

@@ -1,7 +1,7 @@
 // One element as one line of a snapshot.
 
 import { isClickable } from './clickable.js';
-import { collapse, focusedElement, frameIds, idOf, referencedBy, shorten } from './dom.js';
+import { collapse, elementsIn, focusedElement, frameIds, idOf, referencedBy, shorten } from './dom.js';
 import { iconOf, looseLabel, nearText } from './hints.js';
 import { memoized, styleOf } from './memo.js';
 import { nameOf, ownText } from './names.js';
@@ -202,7 +202,7 @@ export function displayedChoice(element) {
   if (element.localName !== 'input' || roleOf(element) !== 'combobox' || !element.parentElement) return '';
   const field = element.getBoundingClientRect();
   const lists = referencedBy(element, 'aria-controls');
-  const behind = [...element.parentElement.children, ...element.parentElement.parentElement?.children ?? []].slice(0, 30).find((other) => {
+  const behind = [...elementsIn(element.parentElement), ...elementsIn(element.parentElement.parentElement)].slice(0, 30).find((other) => {
     if (other.contains(element) || other.localName === 'label' || lists.includes(other)) return false;
     const box = other.getBoundingClientRect();
     const middle = box.top + box.height / 2;

@@ -31,6 +31,13 @@ export function childrenOf(element) {
   return children;
 }
 
+/** Like parent.children, which in a form is hidden by a field of that name. @param {ParentNode | null} parent */
+export function elementsIn(parent) {
+  const elements = [];
+  for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) elements.push(child);
+  return elements;
+}
+
 /**
  * @param {Element | null} element
  * @param {(ancestor: Element) => unknown} test

@@ -5,7 +5,7 @@ import { checkedState, displayedChoice, isReadonly, shownValue } from './describ
 import { closest, descendants, focusedElement, within } from './dom.js';
 import { forgetMemos } from './memo.js';
 import { editorAround, faceOf } from './reach.js';
-import { elementOf, lastElementOf, offer } from './records.js';
+import { elementOf, lastElementOf, offer, standInOf } from './records.js';
 import { Refusal } from './refusal.js';
 import { isEditingHost, roleOf } from './roles.js';
 import { distanceFromView } from './viewport.js';
@@ -127,6 +127,31 @@ export function announceChange(field) {
   field.dispatchEvent(new Event('change', { bubbles: true }));
 }
 
+/** The values that commitText has announced. @type {WeakMap<EventTarget, string>} */
+const committed = new WeakMap();
+
+/** @param {Event} event */
+function dropRepeatedChange(event) {
+  const field = /** @type {HTMLInputElement} */ (event.target);
+  if (!event.isTrusted) return;
+  if (committed.get(field) === field.value) event.stopImmediatePropagation();
+  committed.delete(field);
+}
+
+/**
+ * The browser sends change only when a field is left, and leaving would close its suggestions.
+ * So it is sent now, and the browser's own is dropped when it comes.
+ * @param {{record: number}} args
+ */
+export function commitText({ record }) {
+  const field = lastElementOf(record);
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) || field !== focusedElement()) return;
+  const root = field.getRootNode();
+  (root === document ? window : root).addEventListener('change', dropRepeatedChange, true);
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+  committed.set(field, field.value);
+}
+
 /** Sets a date, time, colour or slider, and returns the value in the field's own spelling. @param {{record: number, text: string}} args */
 export function pickValue({ record, text }) {
   const field = /** @type {HTMLInputElement} */ (elementOf(record));
@@ -169,7 +194,7 @@ export function copySelection({ record }) {
 
 /** What a field holds after an action. @param {{record: number}} args */
 export function readBack({ record }) {
-  const field = lastElementOf(record);
+  const field = standInOf(record);
   if (!field) return null;
   const checked = checkedState(field);
   return {

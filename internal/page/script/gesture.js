@@ -4,11 +4,12 @@
 import { coveredBy, reaches } from './aim.js';
 import { sendNote, shadowOf } from './bridge.js';
 import { isDisabled } from './describe.js';
-import { elementAt, focusedElement, within } from './dom.js';
+import { closest, elementAt, focusedElement, within } from './dom.js';
 import { forgetMemos } from './memo.js';
 import { faceOf } from './reach.js';
 import { keepsRow } from './records.js';
 import { Refusal } from './refusal.js';
+import { roleOf } from './roles.js';
 import { catchUp } from './watch.js';
 
 /**
@@ -108,15 +109,23 @@ function pressed(current, hit) {
 /** @param {Gesture} current @param {Element | null} hit */
 function released(current, hit) {
   const { target } = current;
-  if (target?.isConnected && faceOf(target) && !reaches(target, hit)) {
-    // A menu that opens on the press lies under the release, which must not choose from it.
-    if (!target.matches('select, [aria-haspopup], [aria-expanded=true], [role=combobox]')) {
-      current.culprit = hit;
-      return advance(current, 'slipped');
-    }
-    current.cancelling = true;
+  if (!target) return undefined;
+  const present = target.isConnected && faceOf(target) !== null;
+  // A target that the press disabled or had drawn anew gets no click, though it seems to be there.
+  const lost = present ? isDisabled(target) : closest(hit, (step) => isTwin(step, target)) !== null;
+  const elsewhere = present && !reaches(target, hit);
+  // A menu that opens on the press lies under the release, which must not choose from it.
+  if (lost || (elsewhere && !target.matches('select, [aria-haspopup], [aria-expanded=true], [role=combobox]'))) {
+    current.culprit = hit;
+    return advance(current, 'slipped');
   }
+  current.cancelling = elsewhere || (!present && closest(hit, isControl) !== null);
   return --current.releases === 0 ? advance(current, 'done') : undefined;
+}
+
+/** @param {Element} element @param {Element} former */
+function isTwin(element, former) {
+  return !former.isConnected && element.localName === former.localName && element.textContent === former.textContent && roleOf(element) === roleOf(former);
 }
 
 /** @param {Event} event */
@@ -154,14 +163,14 @@ export function gestureOutcome() {
   const current = gesture;
   // No listener runs where scripts are turned off, and nothing moves there either.
   if (current?.target && matchMedia('(scripting: none)').matches) return 'done';
-  if (!current?.cancelling || current.state === 'done' || !current.target) return current?.state ?? 'waiting';
+  if (!current?.cancelling || current.state === 'done' || current.state === 'pressed' || !current.target) return current?.state ?? 'waiting';
   const { kind, state, target, culprit, blurred } = current;
   if (kind === 'keys') {
     throw new Refusal('rejected', 'lost the focus to', { other: culprit, hint: 'nothing was typed; deal with what takes the focus first' });
   }
   if (state === 'slipped') {
     // A message that appears when a field is left does so once, and a person would click again.
-    throw new Refusal('covered', 'moved or was covered between the press and the release, so it was not clicked', {
+    throw new Refusal('covered', 'moved, changed or was covered between the press and the release, so it was not clicked', {
       final: !blurred, hint: 'look at the page with `snapshot`, then click again',
     });
   }

@@ -37,7 +37,7 @@ function imageFlaws(marks) {
 }
 
 /** Keeps the worst of an element's flaws, and one of the flaws that the rows of a list share. @param {Flaw[]} flaws */
-function distinct(flaws) {
+function withoutRepeats(flaws) {
   /** @type {Map<string, Map<Element, Flaw>>} */
   const groups = new Map();
   // An element that is too wide is so in several ways, and the first says it best.
@@ -80,7 +80,7 @@ export async function checkLayout({ patienceMs }) {
   }
   const { page, parts, marks, partial } = survey();
   const flaws = [...sidewaysFlaws(page, parts, marks), ...spillFlaws(marks), ...overlapFlaws(marks), ...imageFlaws(marks)];
-  const seen = distinct(flaws).filter(({ kind, element }) => kind === 'sideways' || !modalOver(element));
+  const seen = withoutRepeats(flaws).filter(({ kind, element }) => kind === 'sideways' || !modalOver(element));
   const findings = seen.slice(0, MAX_FINDINGS).map((flaw) => ({
     ...flaw,
     pixels: Math.round(flaw.pixels),

@@ -7,7 +7,7 @@ import { capture } from './capture.js';
 import { chooseNative, findOption, isListOpen, leaveList, needsEscape, searchField, showsChoice } from './choose.js';
 import { describe } from './describe.js';
 import { frameIds } from './dom.js';
-import { bringIntoView, copySelection, fileInput, focusOn, focusedControl, paste, pickValue, prepareField, readBack, vetFiles, vetText } from './fields.js';
+import { bringIntoView, commitText, copySelection, fileInput, focusOn, focusedControl, paste, pickValue, prepareField, readBack, vetFiles, vetText } from './fields.js';
 import { findLines } from './find.js';
 import { enterWasTaken, stoppedFields, submitButton } from './forms.js';
 import { dragState, dropGesture, gestureOutcome, listenForInput } from './gesture.js';
@@ -31,7 +31,7 @@ const methods = {
   aim, aimThrough, arm, capture, checkLayout, chooseNative, copySelection, cornersOf, dragState, dropGesture, findLines, findOption,
   findTargets, finish, focusOn, focusedControl, gestureOutcome, isListOpen, pageMetrics, paste, pickValue, pointsThrough,
   prepareField, readBack, readElement, scrollPane, searchField, settle, showsChoice, stoppedFields, submitButton, vetFiles, vetText,
-  enterWasTaken, leaveList, needsEscape,
+  commitText, enterWasTaken, leaveList, needsEscape,
   awaitPictures, freeze, releasePose, uncover, unfoldAround, unfoldPage,
   readMetric, wordsFor,
   about: () => ({ title: document.title, url: location.href, readyState: document.readyState }),

@@ -3,7 +3,7 @@
 // Styles are forced with finished animations. Unlike a style attribute they change no DOM,
 // start no transition and pass any content security policy.
 
-import { elementAt, focusedElement, parentOf, within } from './dom.js';
+import { elementAt, elementsIn, focusedElement, parentOf, within } from './dom.js';
 import { findModal } from './modal.js';
 import { isPageRoot } from './reach.js';
 import { elementOf } from './records.js';
@@ -82,8 +82,8 @@ function unfoldPane(pane) {
   const outers = [];
   for (let step = /** @type {Element | null} */ (pane); step; step = parentOf(step)) outers.push(step);
   // A child with a height in per cent, or a sidebar as tall as the viewport, is measured before anything moves.
-  const children = [...pane.children].filter((child) => heightOf(child) >= pane.clientHeight / 4);
-  const sidebars = outers.flatMap((outer) => [...parentOf(outer)?.children ?? []])
+  const children = elementsIn(pane).filter((child) => heightOf(child) >= pane.clientHeight / 4);
+  const sidebars = outers.flatMap((outer) => elementsIn(parentOf(outer)))
     .filter((each) => !outers.includes(each) && Math.abs(heightOf(each) - innerHeight) <= 1);
   const heights = [
     ...children.map((each) => ({ each, height: heightOf(each) })),

@@ -2,7 +2,7 @@
 
 import { isClickable } from './clickable.js';
 import { titleOf } from './describe.js';
-import { closest, collapse, within } from './dom.js';
+import { closest, collapse, elementsIn, within } from './dom.js';
 import { looseLabel, nearText } from './hints.js';
 import { styleOf } from './memo.js';
 import { modalOver } from './modal.js';
@@ -98,7 +98,7 @@ function matchesOf({ kind, text, role = '', exact }, search) {
 
 /** A row is printed as its cells, and is named by any one of them. @param {Element} row @param {string} wanted */
 function rowFit(row, wanted) {
-  return Math.min(NO_FIT, ...[...row.children].map((cell) => fitOf(collapse(cell.textContent ?? ''), wanted, false)));
+  return Math.min(NO_FIT, ...elementsIn(row).map((cell) => fitOf(collapse(cell.textContent ?? ''), wanted, false)));
 }
 
 /** @param {string} selector */
@@ -132,7 +132,7 @@ export function textMatches(wanted, fit) {
   /** @type {(Element | Document | ShadowRoot)[]} */
   const stack = allRoots().reverse();
   for (let holder; (holder = stack.pop());) {
-    const inner = [...holder.children].filter((child) => !UNRENDERED_TAGS.has(child.localName) && bare(child.textContent ?? '').includes(needle));
+    const inner = elementsIn(holder).filter((child) => !UNRENDERED_TAGS.has(child.localName) && bare(child.textContent ?? '').includes(needle));
     const element = holder instanceof ShadowRoot ? holder.host : holder;
     const direct = [...holder.childNodes].some((child) => child instanceof Text && bare(child.data).includes(needle));
     if (element instanceof Element && (direct || (!inner.length && holder === element)) && element.localName !== 'textarea') {

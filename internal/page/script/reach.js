@@ -74,7 +74,7 @@ export function enterScope(element, style, outer) {
   const { display } = style;
   if (display === 'none' || !display) return null;
   const visible = style.visibility === 'visible';
-  const faded = outer.faded || style.opacity === '0';
+  const faded = outer.faded || (style.opacity === '0' && !fadesInOnScroll(element, style));
   const { position } = style;
   if (display === 'contents' || (display === 'inline' && position === 'static' && element.firstChild && element instanceof HTMLElement)) {
     const shown = visible && outer.inner.reach !== NOWHERE && (!outer.rect || overlaps(outer.rect, outer.own.reach));
@@ -96,6 +96,11 @@ export function enterScope(element, style, outer) {
     scrolls: clips && scrollRoom(element, style, 'y') > 1,
     absolute: position === 'static' && (!clips || style.transform === 'none') ? outer.absolute : inner,
   };
+}
+
+/** Many pages keep a section transparent until it is scrolled to. @param {Element} element @param {CSSStyleDeclaration} style */
+function fadesInOnScroll(element, style) {
+  return style.transitionDuration !== '0s' && /static|relative/.test(style.position) && element.getBoundingClientRect().top >= innerHeight;
 }
 
 /** The root's overflow belongs to the viewport, and so does the body's unless the root has its own. @param {Element} element */

@@ -1,6 +1,6 @@
 // A record ties a ref to an element and to what that element stood for when it was shown.
 
-import { describe, titleOf } from './describe.js';
+import { describe, shownValue, titleOf } from './describe.js';
 import { idOf, inheritId, within } from './dom.js';
 import { currentRoute, identify, identityKey, isSame, sameName, samePlace, sameRow, sameRowAfterAction } from './identity.js';
 import { memoized } from './memo.js';
@@ -200,6 +200,18 @@ export function elementOf(id) {
 export function lastElementOf(id) {
   followRecreated();
   return records.get(id)?.element.deref() ?? null;
+}
+
+/**
+ * Like lastElementOf, but a field that was replaced by look-alikes is judged by them, since
+ * its own value went with it.
+ * @param {number} id
+ */
+export function standInOf(id) {
+  const [record, last] = [records.get(id), lastElementOf(id)];
+  if (!record || last?.isConnected) return last;
+  const fresh = twinsOf(record).filter((twin) => addedSince(twin, record.seenAt));
+  return fresh.find((twin) => last && shownValue(twin) === shownValue(last)) ?? fresh[0] ?? last;
 }
 
 /** Tells whether an element is still in the row that it was shown in. @param {Element} element */

@@ -1,5 +1,6 @@
 // A short CSS selector by which a developer can find an element in the source.
 
+import { elementsIn } from './dom.js';
 import { queryAll } from './watch.js';
 
 const MAX_SELECTOR_STEPS = 12;
@@ -16,7 +17,7 @@ export function selectorOf(element) {
   for (let step = element, count = 0; count < MAX_SELECTOR_STEPS; count++) {
     const id = step.getAttribute('id');
     let own = id && id.length <= 60 ? `#${CSS.escape(id)}` : tagAndClasses(step);
-    const siblings = [...step.parentNode?.children ?? []];
+    const siblings = elementsIn(step.parentNode);
     if (siblings.some((other) => other !== step && other.matches(own))) own += `:nth-child(${siblings.indexOf(step) + 1})`;
     selector = selector ? `${own} > ${selector}` : own;
     // A position means little without the parent that it is in.

@@ -1,12 +1,14 @@
 // A virtual list draws only the rows near its viewport. Its line says which of how many.
 
+import { elementsIn } from './dom.js';
+
 /** @param {Element} list @returns {string} empty if the list is not virtual */
 export function virtualRange(list) {
   if (list.hasAttribute('aria-rowcount')) return declaredRows(list);
   if (list.parentElement?.closest('[aria-rowcount]') || list.querySelector(':scope > [aria-rowcount]')) return '';
   const item = list.querySelector('[aria-setsize][aria-posinset]');
   if (!item?.parentElement) return estimatedRows(list);
-  const places = [...item.parentElement.children].map((each) => Number(each.getAttribute('aria-posinset'))).filter(Boolean);
+  const places = elementsIn(item.parentElement).map((each) => Number(each.getAttribute('aria-posinset'))).filter(Boolean);
   return rangeText(places, Number(item.getAttribute('aria-setsize')));
 }
 
@@ -33,12 +35,12 @@ function estimatedRows(pane) {
   if (pane.scrollHeight < 4 * pane.clientHeight) return '';
   let holder = pane;
   for (let depth = 0; holder.childElementCount < 4; depth++) {
-    const inner = [...holder.children].sort((a, b) => b.childElementCount - a.childElementCount)[0];
+    const inner = elementsIn(holder).sort((a, b) => b.childElementCount - a.childElementCount)[0];
     if (!inner || depth > 4) return '';
     holder = inner;
   }
   if (holder.childElementCount > 300) return '';
-  const boxes = [...holder.children].filter((row) => row.textContent?.trim()).map((row) => row.getBoundingClientRect()).sort((a, b) => a.top - b.top);
+  const boxes = elementsIn(holder).filter((row) => row.textContent?.trim()).map((row) => row.getBoundingClientRect()).sort((a, b) => a.top - b.top);
   if (boxes.length < 3) return '';
   const step = (boxes[boxes.length - 1].top - boxes[0].top) / (boxes.length - 1);
   if (step < 5 || step * boxes.length > pane.scrollHeight / 2 || boxes.some((box) => Math.abs(box.height - step) > step / 2)) return '';
