@@ -56,7 +56,11 @@ func (a *app) sessionConfig(name, executable string, place daemon.Place) session
 	timeout := min(max(optionsOf(a.settings).Navigation, leastLaunchTimeout), 2*leastLaunchTimeout)
 	return session.Config{
 		Name: name, Version: Version(), Files: filepath.Join(config.CacheFolder(), "files", name),
-		Launch: launch.Options{Executable: executable, Headed: headed, Args: splitFlags(a.settings.Text("args")), Profile: place.Profile, Timeout: timeout},
+		Launch: launch.Options{
+			Executable: executable, Headed: headed, Args: splitFlags(a.settings.Text("args")), Profile: place.Profile, Timeout: timeout,
+			// A sign-in is for one origin, and another port of localhost is somebody else's server.
+			BindCookies: os.Getenv("REINS_COOKIE")+os.Getenv("BROWSE_COOKIE") != "",
+		},
 	}
 }
 

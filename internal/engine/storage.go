@@ -35,6 +35,8 @@ type Cookie struct {
 	Secure   bool    `json:"secure"`
 	// SameSite is Strict, Lax or None.
 	SameSite string `json:"sameSite"`
+	// Port keeps it from the host's other ports, in a browser that binds cookies to ports. 0 is any.
+	Port int `json:"-"`
 }
 
 // OriginStorage is what one origin keeps.

@@ -3,6 +3,7 @@ package launch
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -62,5 +63,22 @@ func flags(options Options) []string {
 	if os.Geteuid() == 0 {
 		list = append(list, "--no-sandbox")
 	}
-	return append(list, options.Args...)
+	if options.BindCookies {
+		list = append(list, "--enable-features=EnablePortBoundCookies")
+	}
+	return joinFeatures(append(list, options.Args...))
+}
+
+// joinFeatures merges repeated lists of features, of which Chrome would heed only the last.
+func joinFeatures(flags []string) (joined []string) {
+	for _, flag := range flags {
+		name, features, _ := strings.Cut(flag, "=")
+		at := slices.IndexFunc(joined, func(earlier string) bool { return strings.HasPrefix(earlier, name+"=") })
+		if at >= 0 && (name == "--enable-features" || name == "--disable-features") {
+			joined[at] += "," + features
+		} else {
+			joined = append(joined, flag)
+		}
+	}
+	return joined
 }

@@ -23,6 +23,8 @@ type Options struct {
 	Executable string   `json:"executable"`
 	Headed     bool     `json:"headed"`
 	Args       []string `json:"args"`
+	// BindCookies keeps each cookie to the port that it came from, which browsers do not by themselves.
+	BindCookies bool `json:"bind_cookies"`
 	// Profile is a temporary folder, which is emptied at the start and removed at the end.
 	Profile string `json:"profile"`
 	// Timeout is how long the browser may take to answer its first call.

@@ -1,11 +1,13 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/reins/reins/internal/cdp"
@@ -159,11 +161,12 @@ func (p *Page) SignIn(ctx context.Context, address string, cookieLine CookieLine
 		return nil
 	}
 	site, _ := url.Parse(origin) // Origin has parsed it.
+	port, _ := strconv.Atoi(cmp.Or(site.Port(), map[string]string{"http": "80", "https": "443"}[site.Scheme]))
 	for i := range cookies {
 		cookie := &cookies[i]
 		p.browser.keepSecret(cookie.Value)
 		name := strings.ToLower(cookie.Name)
-		cookie.Domain = strings.TrimSuffix(site.Host, ":"+site.Port())
+		cookie.Domain, cookie.Port = strings.TrimSuffix(site.Host, ":"+site.Port()), port
 		cookie.Secure = site.Scheme == "https" || strings.HasPrefix(name, "__secure-") || strings.HasPrefix(name, "__host-")
 	}
 	err := p.AddStorage(ctx, engine.Storage{Cookies: cookies})

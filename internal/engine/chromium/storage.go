@@ -102,6 +102,6 @@ func cookieParam(cookie engine.Cookie) *network.CookieParam {
 	return &network.CookieParam{
 		Name: cookie.Name, Value: cookie.Value, Domain: strings.ToLower(cookie.Domain), Path: cmp.Or(cookie.Path, "/"),
 		Secure: cookie.Secure, HTTPOnly: cookie.HTTPOnly, SameSite: network.CookieSameSite(cookie.SameSite),
-		Expires: protocol.TimeSinceEpoch(max(cookie.Expires, 0)),
+		Expires: protocol.TimeSinceEpoch(max(cookie.Expires, 0)), SourcePort: int64(cookie.Port),
 	}
 }

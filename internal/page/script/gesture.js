@@ -9,7 +9,7 @@ import { forgetMemos } from './memo.js';
 import { faceOf } from './reach.js';
 import { keepsRow } from './records.js';
 import { Refusal } from './refusal.js';
-import { roleOf } from './roles.js';
+import { isControl, roleOf } from './roles.js';
 import { catchUp } from './watch.js';
 
 /**
