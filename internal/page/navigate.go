@@ -63,7 +63,7 @@ func (p *Page) navigate(ctx context.Context, unfolded bool, start func(context.C
 
 // watch arms the top document alone, without a baseline.
 func (a *action) watch(ctx context.Context) error {
-	if a.state.Navigating && !a.state.Committed {
+	if a.state.Navigating && !a.state.Committed || a.tab.isUnused() {
 		return nil
 	}
 	documents, err := a.Page.documents(ctx)
@@ -73,6 +73,12 @@ func (a *action) watch(ctx context.Context) error {
 	a.documents, a.armed = documents, documents[:1:1]
 	_, err = call[any](ctx, documents[0], "arm", args{"serial": a.serial})
 	return err
+}
+
+// isUnused tells a new tab whose blank page nothing has touched, so that it can neither be stuck nor stay.
+func (t *tab) isUnused() bool {
+	state, _ := t.State()
+	return t.document == "" && state.URL == "about:blank"
 }
 
 // stuckAfter is how long a page that is about to be left may take to answer.
@@ -92,7 +98,7 @@ func (p *Page) revive(ctx context.Context) (remark string, err error) {
 		return "tab " + old.id + " had been closed, so this is tab " + p.tab.id, nil
 	case errors.Is(state.Lost, engine.ErrTabCrashed):
 		remark = "the tab had crashed and was replaced; its history is lost"
-	case state.Lost != nil || state.Dialog != nil || state.Navigating && !state.Committed || p.answers(ctx):
+	case state.Lost != nil || state.Dialog != nil || state.Navigating && !state.Committed || old.isUnused() || p.answers(ctx):
 		return "", nil
 	default:
 		remark = "the tab did not answer and was replaced; its history is lost"

@@ -121,7 +121,8 @@ func (a *action) finish(ctx context.Context) (after *snapshot.Capture, stopped [
 		return ended.Capture, err
 	}
 	after, err = stitch(ctx, documents[0], documents, func(ctx context.Context, document engine.Document) (*frameCapture, error) {
-		return end(ctx, document, args{"budget": a.options.Budget})
+		// A page that will be neither printed nor compared need not be read.
+		return end(ctx, document, args{"budget": a.options.Budget, "unseen": a.options.Quiet})
 	})
 	if err != nil {
 		return nil, nil, err

@@ -21,6 +21,7 @@ import { LANDMARK_ROLES } from './words.js';
  * @property {boolean} [urls]
  * @property {boolean} [controlsOnly]
  * @property {boolean} [boxes]
+ * @property {boolean} [unseen] the caller will print nothing
  */
 
 /** A comparison looks at more than is printed, so that a change below the fold is seen. */
@@ -172,7 +173,7 @@ export function captureAfter(options, touched) {
   const before = baseline;
   baseline = null;
   // A document without a baseline is new to the caller, and will be printed.
-  if (!before) return capture(options);
+  if (!before) return options.unseen ? { title: shorten(document.title, 200), nodes: [] } : capture(options);
   const gathered = gatherToCompare(options);
   if (!before.partial && !gathered.above && !gathered.below) return report(gathered, options);
   const captured = new Set(gathered.branches.map((branch) => branch.element));
