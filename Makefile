@@ -35,7 +35,7 @@ lint:
 
 bench: browser
 	@.ci/get agent-browser playwright python-docs
-	go run ./internal/bench -reins bin/reins -cache '$(CACHE)'
+	go run ./internal/bench -reins bin/reins -cache '$(CACHE)' $(BENCH)
 
 reference:
 	go test ./internal/cli -run TestReference -update

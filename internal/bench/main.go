@@ -36,6 +36,7 @@ var measurements = []struct {
 	{"large", (*bench).largePage},
 	{"small", (*bench).smallPage},
 	{"cold", (*bench).coldStart},
+	{"shot", (*bench).oneShot},
 	{"qa", (*bench).suites},
 }
 

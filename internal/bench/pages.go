@@ -96,3 +96,11 @@ func (b *bench) coldStart() {
 	)
 	b.report.add("cold start to a first snapshot", "ms", medians[0], medians[2], 0.65)
 }
+
+func (b *bench) oneShot() {
+	b.compare("one-shot screenshot", 0.6, func() { b.reins.run("shot", b.shop, "--out", "ours.png") }, func() {
+		b.peer.run("open", b.shop)
+		b.peer.run("screenshot", b.scratch+"/theirs.png")
+		b.peer.run("close")
+	})
+}
