@@ -63,6 +63,7 @@ type proposal struct {
 	Record    int              `json:"record"`
 	Role      string           `json:"role"`
 	Secret    bool             `json:"secret"`
+	Unique    bool             `json:"unique"`
 	Names     []string         `json:"names"`
 	Selectors []*proposedWords `json:"selectors"`
 	Scopes    []*proposedWords `json:"scopes"`
@@ -70,7 +71,9 @@ type proposal struct {
 
 // word tries names before selectors, and last of all the caller's own selector.
 func (p *Page) word(ctx context.Context, found element, sort string, own Target) Wording {
-	proposed, err := call[*proposal](ctx, found.document, "wordsFor", args{"record": found.node.Record, "sort": sort})
+	documents, _ := p.documents(ctx) // Without them, the resolver decides.
+	alone := len(documents) == 1 && sort != "dialog"
+	proposed, err := call[*proposal](ctx, found.document, "wordsFor", args{"record": found.node.Record, "sort": sort, "alone": alone})
 	if err != nil || proposed == nil {
 		return Wording{}
 	}
@@ -81,6 +84,10 @@ func (p *Page) word(ctx context.Context, found element, sort string, own Target)
 	}
 	if len(targets) > 0 {
 		wording.Name = proposed.Names[0]
+	}
+	if proposed.Unique {
+		wording.Target = targets[0]
+		return wording
 	}
 	for _, selector := range proposed.Selectors {
 		targets = append(targets, selector.target())

@@ -23,6 +23,8 @@ const UNLIKE = 3;
 /** Fits from here on are loose ones. All stay below what query.js adds for being covered. */
 const LOOSE = 6;
 
+const FIELDS = 'input, select, textarea, [contenteditable], [role]';
+const NAMEABLE = `a, button, summary, img, svg, slot, [aria-label], [title], ${FIELDS}`;
 const TITLES = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 const AREAS = 'form, fieldset, section, nav, header, footer, aside, main, table, article, details, [role], [aria-label], [aria-labelledby]';
 
@@ -31,39 +33,44 @@ const AREAS = 'form, fieldset, section, nav, header, footer, aside, main, table,
  * @type {Record<string, {best: RegExp, next?: RegExp, among?: string, text?: 'pressable' | 'whole' | 'any'}>}
  */
 const SORTS = {
-  named: { best: /./, among: `${CONTROL_SELECTOR}, img, [aria-label], [aria-labelledby], [title]`, text: 'any' },
-  control: {
-    best: /^(button|link|tab|option|treeitem|menuitem.*|checkbox|radio|switch|file)$/, next: /box$|^(spinbutton|slider|clickable)$/,
-    among: `${CONTROL_SELECTOR}, a, img, [aria-label], [title]`, text: 'whole',
-  },
+  named: { best: /./, among: `${NAMEABLE}, [aria-labelledby]`, text: 'any' },
+  control: { best: /^(button|link|tab|option|treeitem|menuitem.*|checkbox|radio|switch|file)$/, next: /box$|^(spinbutton|slider|clickable)$/, text: 'whole' },
   // People cannot tell a link from a button by its looks.
-  button: { best: /^(button|file)$/, next: /^(link|menuitem|clickable)$/, among: `${CONTROL_SELECTOR}, [aria-label], [title]`, text: 'pressable' },
-  link: { best: /^link$/, next: /^(button|menuitem|clickable)$/, among: `${CONTROL_SELECTOR}, a`, text: 'pressable' },
+  button: { best: /^(button|file)$/, next: /^(link|menuitem|clickable)$/, text: 'pressable' },
+  link: { best: /^link$/, next: /^(button|menuitem|clickable)$/, text: 'pressable' },
   tab: { best: /^tab$/, next: /^(link|button|clickable)$/, text: 'pressable' },
   option: { best: /^(option|treeitem|menuitem.*)$/, next: /^(radio|link|button|clickable)$/, text: 'pressable' },
   heading: { best: /^heading$/, among: TITLES },
   image: { best: /^img$/, among: 'img, svg, [role=img]' },
-  field: { best: /^(textbox|searchbox|combobox|spinbutton|slider)$/, next: /^(listbox|checkbox|radio|switch)$/ },
-  list: { best: /^(combobox|listbox|radiogroup)$/, next: /^(popup|menu)$/, among: `${CONTROL_SELECTOR}, [role], [aria-haspopup]` },
-  checkbox: { best: /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/ },
+  field: { best: /^(textbox|searchbox|combobox|spinbutton|slider)$/, next: /^(listbox|checkbox|radio|switch)$/, among: FIELDS },
+  list: { best: /^(combobox|listbox|radiogroup)$/, next: /^(popup|menu)$/, among: `${FIELDS}, [aria-haspopup]` },
+  checkbox: { best: /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/, among: FIELDS },
   file: { best: /^file$/, next: /^(button|link|clickable)$/, text: 'pressable' },
 };
 
 /** A label's colon or asterisk, an arrow, and the hyphen of "e-mail" are no part of what people say. @param {string} text */
 function wordsOf(text) {
-  return text.toLowerCase().replace(/[‘’]/g, "'").replace(/(?<=\p{L})-(?=\p{L})/gu, '').replace(/^[\s*←‹«]+|[\s:*.…!?→›»]+$/g, '');
+  return text.toLowerCase().replace(/[‘’]/g, "'").replace(/(?<=[a-z])-(?=[a-z])/g, '').replace(/^[\s*←‹«]+|[\s:*.…!?→›»]+$/g, '');
 }
 
-/** Whole words only, so that "Subscribe" is not in "Unsubscribe", nor "Invoice 10" in "Invoice 101". @param {string} wanted @param {boolean} exact */
+/** Whole words only, so that "Subscribe" is not in "Unsubscribe", nor "Invoice 10" in "Invoice 101". @param {string} text @param {string} words */
+function hasWords(text, words) {
+  // Digits, and the Latin, Greek and Cyrillic letters. Other scripts may have no spaces between words.
+  const [runsIn, runsOn] = [/(?:[a-z\d\u00df-\u052f\u1e00-\u1fff]|\d[.,])$/, /^(?:[a-z\d\u00df-\u052f\u1e00-\u1fff]|[.,]\d)/];
+  for (let at = text.indexOf(words); at >= 0; at = text.indexOf(words, at + 1)) {
+    if (!runsIn.test(text.slice(Math.max(at - 2, 0), at)) && !runsOn.test(text.slice(at + words.length, at + words.length + 2))) return true;
+  }
+  return false;
+}
+
+/** @param {string} wanted @param {boolean} exact */
 function nearnessTo(wanted, exact) {
   const words = wordsOf(wanted);
-  const spaced = '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\p{N}]';
-  const inside = new RegExp(`(?<!${spaced}|\\d[.,])${words.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}(?!${spaced}|[.,]\\d)`, 'u');
   return (/** @type {string} */ text) => {
     if (text === wanted) return SAME;
     if (!text || !words) return UNLIKE;
     if (wordsOf(text) === words) return SAME_WORDS;
-    return !exact && (inside.test(wordsOf(text)) || inside.test(text.toLowerCase())) ? HAS_WORDS : UNLIKE;
+    return !exact && (hasWords(wordsOf(text), words) || hasWords(text.toLowerCase(), words)) ? HAS_WORDS : UNLIKE;
   };
 }
 
@@ -81,10 +88,18 @@ export function namesOf(element) {
   return [nameOf(element) || nearText(element), ...labels, beside, caption, collapse(element.getAttribute('placeholder') ?? '')].filter(Boolean);
 }
 
-/** Computing a name is slow, and most links show by their text alone that it cannot be this one. @param {Element} element @param {string} word */
-function mayBeCalled(element, word) {
-  const text = element.localName === 'a' && !element.hasAttribute('aria-label') && !element.hasAttribute('aria-labelledby') && element.textContent?.trim();
-  return !text || text.toLowerCase().replaceAll('-', '').includes(word) || element.querySelector('img, svg, slot, [aria-label], [title]') !== null;
+/** Computing a name is slow, and most links show by their text alone that it cannot be this one. @param {string} selector @param {string} wanted */
+function candidatesFor(selector, wanted) {
+  const start = new RegExp([...(/\w*/.exec(wordsOf(wanted))?.[0] ?? '')].join('-?'), 'i');
+  // Chrome answers each simple selector from an index, but walks the whole page for a list of them.
+  const all = [...new Set(selector.split(', ').flatMap((simple) => queryAll(simple)))];
+  // The selector has every element that lends a name to the link around it.
+  const lent = new Set(all.flatMap((each) => (each.localName === 'a' ? [] : each.closest('a') ?? [])));
+  return all.filter((each) => {
+    if (each.localName !== 'a' || lent.has(each)) return true;
+    const text = each.textContent ?? '';
+    return start.test(text) || !text.trim() || each.hasAttribute('aria-label') || each.hasAttribute('aria-labelledby');
+  });
 }
 
 /** @param {Element} element @param {string} sort */
@@ -100,21 +115,29 @@ function isWithinReach(element) {
   return Boolean(faceOf(element)) && !isInert(element) && !modalOver(element);
 }
 
-/** @param {string} sort @param {string} wanted @param {(text: string) => number} nearness @param {NamedSearch} search @returns {NamedMatch[]} */
-function elementMatches(sort, wanted, nearness, { inScope }) {
-  const { best, next, among = CONTROL_SELECTOR, text } = SORTS[sort];
-  const word = /[\p{L}\p{N}]*/u.exec(wordsOf(wanted))?.[0] ?? '';
-  /** @type {NamedMatch[]} */
-  const matches = [];
-  for (const element of queryAll(among)) {
-    if (!mayBeCalled(element, word) || !inScope(element)) continue;
+/** @param {string} sort @param {string} wanted @param {(text: string) => number} nearness @returns {NamedMatch[]} */
+function controlMatches(sort, wanted, nearness) {
+  const { best, next, among = NAMEABLE } = SORTS[sort];
+  return candidatesFor(among, wanted).flatMap((element) => {
     const role = roleFor(element, sort);
     const suited = best.test(role) ? 0 : next?.test(role) ? 1 : -1;
-    if (suited < 0) continue;
+    if (suited < 0) return [];
     // "Copy link" may be the whole name, and not a link called Copy.
     const near = Math.min(UNLIKE, ...namesOf(element).map((name) => (wordsOf(name) === `${wordsOf(wanted)} ${sort}` ? SAME : nearness(name))));
-    if (near < UNLIKE) matches.push({ element, fit: rankOf(near, suited) });
-  }
+    return near < UNLIKE ? { element, fit: rankOf(near, suited) } : [];
+  });
+}
+
+/** Tells quickly that a name means one element as long as that can be reached. False is no answer. @param {Element} element @param {string} sort @param {string} name */
+export function isAloneCalled(element, sort, name) {
+  const rivals = controlMatches(sort, name, nearnessTo(name, true)).filter(({ fit }) => fit < rankOf(SAME, 1));
+  return rivals.length === 1 && rivals[0].element === element;
+}
+
+/** @param {string} sort @param {string} wanted @param {(text: string) => number} nearness @param {NamedSearch} search @returns {NamedMatch[]} */
+function elementMatches(sort, wanted, nearness, { inScope }) {
+  const { best, next, text } = SORTS[sort];
+  const matches = controlMatches(sort, wanted, nearness).filter(({ element }) => inScope(element));
   // No text could beat such a match, and reading all of it is slow.
   if (!text || matches.some(({ element, fit }) => fit < rankOf(SAME, 1) && isWithinReach(element))) return matches;
   for (const { element, fit } of textMatches(wanted, nearness)) {

@@ -2,7 +2,7 @@
 
 import { closest, collapse, focusedElement, parentOf } from './dom.js';
 import { fieldOf } from './fields.js';
-import { namesOf, openDialogs } from './named.js';
+import { isAloneCalled, namesOf, openDialogs } from './named.js';
 import { nameOf, ownText } from './names.js';
 import { isPressable } from './query.js';
 import { isPageRoot } from './reach.js';
@@ -25,6 +25,11 @@ function selectorsFor(element) {
   ].flatMap((words) => words || []);
 }
 
+/** The only Delete button of today may be another row's tomorrow. @param {Element} element */
+function needsRow(element) {
+  return /^(button|checkbox)$/.test(roleOf(element)) && /\p{L}/u.test(rowAround(element)?.parts[0] ?? '');
+}
+
 /** What lies around an element, from the most telling. Null is the whole page. @param {Element} element @returns {(Words | null)[]} */
 function scopesFor(element) {
   const rows = (rowAround(element)?.parts ?? []).slice(0, 3).map((name) => ({ sort: 'row', name }));
@@ -36,26 +41,25 @@ function scopesFor(element) {
     else if (box.matches('header, footer, nav, main, aside, form')) outer.push(selectorsFor(box)[0] ?? { sort: 'css', name: box.localName });
     else outer.push(...selectorsFor(box).slice(0, 1));
   }
-  // The only Delete button of today may be another row's tomorrow.
-  const needsRow = /^(button|checkbox)$/.test(roleOf(element)) && /\p{L}/u.test(rows[0]?.name ?? '');
-  return needsRow ? [rows[0], null, ...rows.slice(1), ...outer] : [null, ...rows, ...outer];
+  return needsRow(element) ? [rows[0], null, ...rows.slice(1), ...outer] : [null, ...rows, ...outer];
 }
 
-/** @param {{record: number, sort: string}} args a record of 0 is whatever has the focus */
-export function wordsFor({ record, sort }) {
+/**
+ * @param {object} args
+ * @param {number} args.record 0 is whatever has the focus
+ * @param {string} args.sort
+ * @param {boolean} [args.alone] the page has no other document, so this one can tell that a name is unique
+ */
+export function wordsFor({ record, sort, alone }) {
   const given = record ? elementOf(record) : focusedElement();
   if (!given) return null;
   const element = /^(field|list|checkbox)$/.test(sort) ? fieldOf(given) : (sort === 'control' && closest(given, isPressable)) || given;
   // A placeholder is often an example, which says less than a label.
   const placeholder = collapse(element.getAttribute('placeholder') ?? '');
   const called = [...namesOf(element).filter((name) => name !== placeholder), placeholder, ownText(element), collapse(element.getAttribute('alt') ?? '')];
-  const names = new Set(called.map((name) => name.replace(/(?<=.)\s*[:*]+$/, '')).filter(Boolean));
-  return {
-    record: recordOf(element),
-    role: roleOf(element),
-    secret: isPassword(fieldOf(given)),
-    names: [...names].slice(0, 3),
-    selectors: selectorsFor(element),
-    scopes: scopesFor(element),
-  };
+  const names = [...new Set(called.map((name) => name.replace(/(?<=.)\s*[:*]+$/, '')).filter(Boolean))].slice(0, 3);
+  const known = { role: roleOf(element), secret: isPassword(fieldOf(given)), names };
+  // Every action of a session pays for this, so the usual case takes no further call.
+  if (alone && names.length && !needsRow(element) && isAloneCalled(element, sort, names[0])) return { ...known, unique: true };
+  return { ...known, record: recordOf(element), selectors: selectorsFor(element), scopes: scopesFor(element) };
 }
