@@ -62,6 +62,7 @@ func (w *proposedWords) target() Target {
 type proposal struct {
 	Record    int              `json:"record"`
 	Role      string           `json:"role"`
+	Sort      string           `json:"sort"`
 	Secret    bool             `json:"secret"`
 	Unique    bool             `json:"unique"`
 	Names     []string         `json:"names"`
@@ -80,7 +81,7 @@ func (p *Page) word(ctx context.Context, found element, sort string, own Target)
 	wording := Wording{Role: proposed.Role, Public: !proposed.Secret}
 	var targets []Target
 	for _, name := range proposed.Names {
-		targets = append(targets, NamedTarget(sort, name))
+		targets = append(targets, NamedTarget(proposed.Sort, name))
 	}
 	if len(targets) > 0 {
 		wording.Name = proposed.Names[0]

@@ -116,8 +116,8 @@ function isWithinReach(element) {
 }
 
 /** @param {string} sort @param {string} wanted @param {(text: string) => number} nearness @returns {NamedMatch[]} */
-function controlMatches(sort, wanted, nearness) {
-  const { best, next, among = NAMEABLE } = SORTS[sort];
+function controlMatches(sort, wanted, nearness, among = SORTS[sort].among ?? NAMEABLE) {
+  const { best, next } = SORTS[sort];
   return candidatesFor(among, wanted).flatMap((element) => {
     const role = roleFor(element, sort);
     const suited = best.test(role) ? 0 : next?.test(role) ? 1 : -1;
@@ -130,7 +130,9 @@ function controlMatches(sort, wanted, nearness) {
 
 /** Tells quickly that a name means one element as long as that can be reached. False is no answer. @param {Element} element @param {string} sort @param {string} name */
 export function isAloneCalled(element, sort, name) {
-  const rivals = controlMatches(sort, name, nearnessTo(name, true)).filter(({ fit }) => fit < rankOf(SAME, 1));
+  // No link can rival a button, and a large page has thousands.
+  const among = sort === 'button' ? 'button, input, summary, [role]' : undefined;
+  const rivals = controlMatches(sort, name, nearnessTo(name, true), among).filter(({ fit }) => fit < rankOf(SAME, 1));
   return rivals.length === 1 && rivals[0].element === element;
 }
 

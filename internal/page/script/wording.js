@@ -58,8 +58,9 @@ export function wordsFor({ record, sort, alone }) {
   const placeholder = collapse(element.getAttribute('placeholder') ?? '');
   const called = [...namesOf(element).filter((name) => name !== placeholder), placeholder, ownText(element), collapse(element.getAttribute('alt') ?? '')];
   const names = [...new Set(called.map((name) => name.replace(/(?<=.)\s*[:*]+$/, '')).filter(Boolean))].slice(0, 3);
-  const known = { role: roleOf(element), secret: isPassword(fieldOf(given)), names };
+  const role = roleOf(element);
+  const known = { role, sort: sort === 'control' && /^(button|link)$/.test(role) ? role : sort, secret: isPassword(fieldOf(given)), names };
   // Every action of a session pays for this, so the usual case takes no further call.
-  if (alone && names.length && !needsRow(element) && isAloneCalled(element, sort, names[0])) return { ...known, unique: true };
+  if (alone && names.length && !needsRow(element) && isAloneCalled(element, known.sort, names[0])) return { ...known, unique: true };
   return { ...known, record: recordOf(element), selectors: selectorsFor(element), scopes: scopesFor(element) };
 }
