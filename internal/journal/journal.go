@@ -22,6 +22,9 @@ const (
 	mostBytes   = 1 << 20
 )
 
+// notSubmitted begins what an action says of a submit that the browser's validation stopped.
+const notSubmitted = "not submitted: "
+
 // Journal is a session's record. Its zero value is empty.
 type Journal struct {
 	mu     sync.Mutex
@@ -76,8 +79,8 @@ func (j *Journal) Around(declared *command.Command, request command.Request, cal
 			return result, nil
 		}
 		acted, isAction := result.(page.Acted)
-		noted.Stopped = slices.ContainsFunc(acted.Trouble, func(line string) bool { return strings.HasPrefix(line, "not submitted: ") })
-		if j.add(noted.entries(ctx, err == nil)); isAction && err == nil {
+		noted.Stopped = slices.ContainsFunc(acted.Trouble, func(line string) bool { return strings.HasPrefix(line, notSubmitted) })
+		if j.add(noted.entries(ctx, err)); isAction && err == nil {
 			j.mu.Lock()
 			j.shown = acted
 			j.mu.Unlock()

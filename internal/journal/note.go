@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/sentence"
 	"github.com/reins/reins/internal/snapshot"
@@ -127,25 +128,25 @@ func (n *note) typed() string {
 }
 
 // entries is what to record once the command has ended.
-func (n *note) entries(ctx context.Context, succeeded bool) []Entry {
+func (n *note) entries(ctx context.Context, failure error) []Entry {
 	if n.Command == "fill" {
-		return n.fills(ctx, succeeded)
-	} else if !succeeded {
+		return n.fills(ctx, failure)
+	} else if failure != nil {
 		return nil
 	}
 	return n.worded(ctx)
 }
 
 // fills gives each field a step. Those before a field that failed were filled, and stay so.
-func (n *note) fills(ctx context.Context, succeeded bool) (entries []Entry) {
+func (n *note) fills(ctx context.Context, failure error) (entries []Entry) {
 	pairs := slices.Collect(slices.Chunk(append([]string{n.Text("target"), n.Text("value")}, n.Values("more")...), 2))
-	if !succeeded {
+	if failure != nil && !n.onlySubmitFailed(len(pairs), fault.From(failure)) {
 		pairs = pairs[:min(max(len(n.wordings.Reached)-1, 0), len(pairs))]
 	}
 	for i, pair := range pairs {
 		one := *n
 		one.Args, one.Positional = map[string]any{"target": pair[0], "value": pair[1]}, []string{"target", "value"}
-		submits := succeeded && i == len(pairs)-1 && n.Args["submit"] == true
+		submits := failure == nil && i == len(pairs)-1 && n.Args["submit"] == true
 		if submits {
 			one.Args["submit"] = true
 		}
@@ -158,6 +159,11 @@ func (n *note) fills(ctx context.Context, succeeded bool) (entries []Entry) {
 		entries = append(entries, worded...)
 	}
 	return entries
+}
+
+func (n *note) onlySubmitFailed(fields int, failure *fault.Error) bool {
+	isAboutValue := failure.Code == fault.NotFound || failure.Code == fault.Rejected && !strings.HasPrefix(failure.Message, notSubmitted)
+	return n.Args["submit"] == true && len(n.wordings.Reached) == fields && n.wordings.LastTook && !isAboutValue
 }
 
 // worded puts words in the place of targets, and a variable in the place of a password.

@@ -20,8 +20,9 @@ type Wording struct {
 // Wordings holds a Wording for each target that a command has come to.
 type Wordings struct {
 	Of map[Target]Wording
-	// Reached lists those targets in order.
-	Reached []Target
+	// Reached lists those targets in order, and LastTook tells that the last of them took its input.
+	Reached  []Target
+	LastTook bool
 
 	sort  string
 	asked []Target
@@ -40,10 +41,12 @@ func (p *Page) noting(target Target, use useElement) useElement {
 	if noted == nil || !slices.Contains(noted.asked, target) {
 		return use
 	}
-	noted.Reached = append(noted.Reached, target)
+	noted.Reached, noted.LastTook = append(noted.Reached, target), false
 	return func(ctx context.Context, found element) error {
 		noted.Of[target] = p.word(ctx, found, noted.sort, target)
-		return use(ctx, found)
+		err := use(ctx, found)
+		noted.LastTook = err == nil
+		return err
 	}
 }
 

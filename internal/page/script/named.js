@@ -137,11 +137,11 @@ export function isAloneCalled(element, sort, name) {
 }
 
 /** @param {string} sort @param {string} wanted @param {(text: string) => number} nearness @param {NamedSearch} search @returns {NamedMatch[]} */
-function elementMatches(sort, wanted, nearness, { inScope }) {
+function elementMatches(sort, wanted, nearness, { inScope, seen }) {
   const { best, next, text } = SORTS[sort];
   const matches = controlMatches(sort, wanted, nearness).filter(({ element }) => inScope(element));
   // No text could beat such a match, and reading all of it is slow.
-  if (!text || matches.some(({ element, fit }) => fit < rankOf(SAME, 1) && isWithinReach(element))) return matches;
+  if (!text || (!seen && matches.some(({ element, fit }) => fit < rankOf(SAME, 1) && isWithinReach(element)))) return matches;
   for (const { element, fit } of textMatches(wanted, nearness)) {
     const label = closest(element, (ancestor) => ancestor.localName === 'label');
     const control = closest(element, isPressable) ?? (label instanceof HTMLLabelElement ? label.control : null);
