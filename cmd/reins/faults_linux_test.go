@@ -315,7 +315,7 @@ func TestExtremePagesKeepToTheBudget(t *testing.T) {
 	s.env = append(s.env, "REINS_TIMEOUT=2m")
 	for name, build := range map[string]string{
 		"wide": `document.body.innerHTML = Array.from({length: 100000}, (_, i) => '<p><a href="#">Link ' + i + '</a></p>').join('')`,
-		"deep": `let at = document.body; for (let i = 0; i < 5000; i++) at = at.appendChild(document.createElement('span')); at.innerHTML = '<a href="#">Link 0</a>'`,
+		"deep": `let at = document.body; for (let i = 0; i < 5000; i++) at = at.appendChild(document.createElement('div')); at.innerHTML = '<a href="#">Link 0</a>'`,
 		"text": `document.body.innerHTML = '<a href="#">Link 0</a><p></p>'; document.querySelector('p').textContent = 'some words '.repeat(1e6)`,
 	} {
 		s.write(name+".html", fmt.Sprintf("<!doctype html><body><script>%s</script>", build))

@@ -28,6 +28,7 @@ func startWithPipe(command *exec.Cmd) (cdp.Transport, error) {
 	pipe := cdp.NewPipe(ourInput, ourOutput)
 	command.ExtraFiles = []*os.File{theirInput, theirOutput}
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	deepenStacks()
 	if err := command.Start(); err != nil {
 		pipe.Close()
 		return nil, err
@@ -43,4 +44,15 @@ func killGroup(leader *os.Process) {
 func segfaulted(exit *os.ProcessState) bool {
 	status, _ := exit.Sys().(syscall.WaitStatus)
 	return status.Signal() == syscall.SIGSEGV || exit.ExitCode() == 128+int(syscall.SIGSEGV)
+}
+
+// deepenStacks raises the limit that the browser inherits. Its layout is recursive, and with
+// the usual 8 MB a page that nests a few thousand blocks crashes its tab.
+func deepenStacks() {
+	const wanted = 64 << 20
+	var limit syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_STACK, &limit) == nil && limit.Cur < wanted {
+		limit.Cur = min(wanted, limit.Max)
+		_ = syscall.Setrlimit(syscall.RLIMIT_STACK, &limit) // Without it only such pages suffer.
+	}
 }

@@ -3,6 +3,7 @@
 import { shadowOf } from './bridge.js';
 
 const FEW_CHILDREN = 100;
+const HUGE_PAGE = 40000;
 
 /** @param {Node} node @returns {Element | null} */
 export function parentOf(node) {
@@ -90,6 +91,11 @@ export function rangeOf(text, start = 0, end = text.length) {
   sharedRange.setStart(text, start);
   sharedRange.setEnd(text, end);
   return sharedRange;
+}
+
+/** Tells that work in proportion to the page would be felt. */
+export function isHuge() {
+  return document.all[HUGE_PAGE] !== undefined;
 }
 
 export function focusedElement() {

@@ -1,7 +1,7 @@
 // Finds what lies over the page: floating parts, and a modal that puts the rest out of reach.
 
 import { isOperable } from './clickable.js';
-import { childrenOf, closest, elementAt, isFrame, parentOf, within } from './dom.js';
+import { childrenOf, closest, elementAt, isFrame, isHuge, parentOf, within } from './dom.js';
 import { memoized, styleOf } from './memo.js';
 import { isDrawn, isPageRoot, isVisible } from './reach.js';
 import { CONTROL_SELECTOR } from './roles.js';
@@ -22,9 +22,11 @@ function gridPoints(across, down) {
   return down.flatMap((y) => across.map((x) => [x * innerWidth, y * innerHeight]));
 }
 
-/** What is on top at points spread over the viewport. */
-export const surfaceElements = memoized(() =>
-  [...new Set(gridPoints([0.03, 0.5, 0.97], [0.03, 0.25, 0.5, 0.75, 0.97]).flatMap(([x, y]) => elementAt(x, y) ?? []))]);
+/** What is on top at points spread over the viewport. A hit test reads every sibling, so a huge page gets few. */
+export const surfaceElements = memoized(() => {
+  const points = isHuge() ? gridPoints([0.5], [0.5, 0.97]) : gridPoints([0.03, 0.5, 0.97], [0.03, 0.25, 0.5, 0.75, 0.97]);
+  return [...new Set(points.flatMap(([x, y]) => elementAt(x, y) ?? []))];
+});
 
 /** Fixed and absolute elements near the root, where pages put banners, toasts and menus. */
 export const floatingElements = memoized(() => {
