@@ -94,6 +94,7 @@ function candidatesFor(selector, wanted) {
   // Chrome answers each simple selector from an index, but walks the whole page for a list of them.
   const all = [...new Set(selector.split(', ').flatMap((simple) => queryAll(simple)))];
   // The selector has every element that lends a name to the link around it.
+  /** @type {Set<Element>} */
   const lent = new Set(all.flatMap((each) => (each.localName === 'a' ? [] : each.closest('a') ?? [])));
   return all.filter((each) => {
     if (each.localName !== 'a' || lent.has(each)) return true;
