@@ -2,8 +2,10 @@
 
 import { rememberRoot, shadowOf } from './bridge.js';
 import { closest } from './dom.js';
+import { styleOf } from './memo.js';
 
 const MAX_TOUCHED = 2000;
+const MAX_PASSWORD_KEYS = 100;
 const MAX_POSSIBLE_HOSTS = 200;
 
 /** @type {Set<WeakRef<ShadowRoot>>} */
@@ -12,6 +14,8 @@ const shadowRoots = new Set();
 const knownRoots = new WeakSet();
 /** @type {WeakSet<Node>} */
 const formerPasswords = new WeakSet();
+/** The names of password fields, since a page may reveal one by putting a text field in its place. @type {Set<string>} */
+const passwordKeys = new Set();
 /** @type {WeakMap<Node, number>} */
 const addedAt = new WeakMap();
 /** @type {Map<Element, 'added' | 'changed'> | null} */
@@ -129,18 +133,21 @@ export function queryStatic(selector) {
   return known.found.flatMap((reference) => reference.deref() ?? []);
 }
 
-/** Tells whether a field is or was a password, or stands in for one. @param {Element} element */
+/** Tells whether a field is or was a password, or has taken the place of one. @param {Element} element */
 export function isPassword(element) {
   if (!(element instanceof HTMLInputElement)) return false;
-  if (element.type === 'password' || /\b(current|new)-password\b/.test(element.autocomplete) && !element.list && isRevealed(element)) {
+  const key = element.name || element.id;
+  if (element.type === 'password' || (element.type === 'text' && (passwordKeys.has(key) || looksLikePassword(element)))) {
     formerPasswords.add(element);
+    if (key && passwordKeys.size < MAX_PASSWORD_KEYS) passwordKeys.add(key);
   }
   return formerPasswords.has(element);
 }
 
 /** Pages also put autocomplete=new-password on ordinary fields, to turn autofill off. @param {HTMLInputElement} field */
-function isRevealed(field) {
-  return field.autocomplete.includes('current') || /pass|pwd/i.test(field.name + field.id);
+function looksLikePassword(field) {
+  if (/disc|circle|square/.test(styleOf(field).getPropertyValue('-webkit-text-security'))) return true;
+  return field.autocomplete.includes('current-password') || (field.autocomplete.includes('new-password') && /pass|pwd/i.test(field.name + field.id));
 }
 
 /** A count that grows whenever the DOM changes. */
