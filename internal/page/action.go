@@ -38,7 +38,9 @@ type action struct {
 	// frames is how many frames must pass before the page has seen the input.
 	frames int
 	busy   []string
-	diff   snapshot.DiffOptions
+	// messages are what live regions said meanwhile.
+	messages []string
+	diff     snapshot.DiffOptions
 	// showsPage asks for a snapshot where changes would be reported; unfolded for all of it.
 	showsPage, unfolded bool
 	chooserExpected     bool

@@ -98,8 +98,9 @@ type stoppedField struct {
 }
 
 type frameEnd struct {
-	Capture *frameCapture  `json:"capture"`
-	Stopped []stoppedField `json:"stopped"`
+	Capture  *frameCapture  `json:"capture"`
+	Stopped  []stoppedField `json:"stopped"`
+	Messages []string       `json:"messages"`
 }
 
 // finish ends the action in every involved document, and captures the page.
@@ -114,6 +115,7 @@ func (a *action) finish(ctx context.Context) (after *snapshot.Capture, stopped [
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		rest = slices.DeleteFunc(rest, func(each engine.Document) bool { return each == document })
+		a.messages = append(a.messages, ended.Messages...)
 		for _, field := range ended.Stopped {
 			field.Node.Document = document.ID()
 			stopped = append(stopped, field)
@@ -201,6 +203,11 @@ func (a *action) describeOutcome(result *Acted, after *snapshot.Capture) {
 		}
 	}
 	result.Changes = append(result.Changes, changes.Lines(a.refs(), budget)...)
+	// A message that came and went while the page settled would otherwise read as "no change".
+	if changes.Empty() && len(a.messages) > 0 {
+		last := snapshot.Shorten(a.messages[len(a.messages)-1], minBudget/2)
+		result.Changes = append(result.Changes, "+ status "+snapshot.Quote(last)+" (shown briefly)")
+	}
 }
 
 // baseline is what the caller knows of the page. Once a modal closes, that includes what was beneath it.

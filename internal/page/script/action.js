@@ -1,12 +1,12 @@
 // The start and the end of one of the caller's actions, in this document.
 
 import { captureAfter, captureBefore } from './capture.js';
-import { focusedElement, idOf } from './dom.js';
+import { focusedElement } from './dom.js';
 import { stoppedFields, watchForms } from './forms.js';
 import { dropGesture, expectGesture } from './gesture.js';
 import { closeAction, elementOf, openAction, startActing } from './records.js';
 import { beginSettling, endSettling } from './settle.js';
-import { startTouches, takeTouches } from './watch.js';
+import { messagesShown, startTouches, takeTouches } from './watch.js';
 
 let currentSerial = 0;
 
@@ -48,6 +48,5 @@ export function finish({ report }) {
   watchForms();
   closeAction();
   currentSerial = 0;
-  const focused = focusedElement();
-  return { capture: after, stopped, focused: focused ? idOf(focused) : 0 };
+  return { capture: after, stopped, messages: messagesShown() };
 }

@@ -31,7 +31,7 @@ function kindOf(element) {
     return BUTTON_TYPES.has(element.type) ? '' : 'text';
   }
   if (element instanceof HTMLTextAreaElement) return 'text';
-  if (isEditingHost(element) || (element === document.body && document.designMode === 'on')) return 'rich';
+  if (isEditingHost(element)) return 'rich';
   if (roleOf(element) === 'slider') return 'stepped';
   return /^(combobox|listbox|menu|radiogroup)$/.test(roleOf(element)) || element.hasAttribute('aria-haspopup') ? 'menu' : '';
 }

@@ -79,6 +79,7 @@ export function nativeRole(element) {
 
 /** @param {Element} element */
 export function isEditingHost(element) {
+  if (element.localName === 'body' && document.designMode === 'on') return true;
   return element.hasAttribute('contenteditable') && element instanceof HTMLElement &&
     element.isContentEditable && !element.parentElement?.isContentEditable;
 }

@@ -5,7 +5,7 @@ import { memoized } from './memo.js';
 import { findModal } from './modal.js';
 import { nameOf, ownText } from './names.js';
 import { isPageRoot } from './reach.js';
-import { roleOf } from './roles.js';
+import { isControl, roleOf } from './roles.js';
 import { isPassword } from './watch.js';
 import { FIELD_ROLES, UNRENDERED_TAGS, setOf } from './words.js';
 
@@ -13,6 +13,7 @@ const MAX_ROW_PARTS = 24;
 const MAX_ROW_NODES = 200;
 const MAX_PART = 200;
 const MAX_CLIMB = 12;
+const MAX_TWIN_DISTANCE = 5;
 const MAX_SIBLINGS = 60;
 const MAX_HEADING_SEARCH = 300;
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
@@ -83,16 +84,54 @@ function roughName(control) {
   return 'labels' in control && control.localName !== 'button' ? nameOf(control) : control.getAttribute('aria-label') ?? control.textContent?.trim() ?? '';
 }
 
-/** A card has no role. It shows by its class, or by a twin beside it with the same control. @param {Element} box @param {Element} control */
+/** A card stays one when its last twin has gone. @type {WeakSet<Element>} */
+const knownCards = new WeakSet();
+
+/** @param {Element} from @param {'previousElementSibling' | 'nextElementSibling'} direction */
+function siblingsOf(from, direction) {
+  const siblings = [];
+  for (let next = from[direction]; next && siblings.length < MAX_TWIN_DISTANCE; next = next[direction]) siblings.push(next);
+  return siblings;
+}
+
+/** @param {Element} other @param {Element} box @param {Element} control */
+function isTwinOf(other, box, control) {
+  if (other.localName !== box.localName || (control.localName === 'a' && other.classList[0] !== box.classList[0])) return false;
+  return box === control ? roughName(other) === roughName(control) : namesInside(other)(control.localName).has(roughName(control));
+}
+
+/** @param {Element} box @param {Element} control */
+function hasTwin(box, control) {
+  return [...siblingsOf(box, 'previousElementSibling'), ...siblingsOf(box, 'nextElementSibling')].some((other) => isTwinOf(other, box, control));
+}
+
+/** Rows of a form or of a layout grid are called so too, and are not records. @param {Element} box */
+function hasCardClass(box) {
+  const classes = box.getAttribute('class') ?? '';
+  if (/(^|[\s_-])(card|tile)(\s|$)/i.test(classes)) return !box.querySelector('form, table');
+  return /(^|[\s_-])(?<!flex-)(item|row|entry)(\s|$)/i.test(classes) && !box.querySelector('form, table, input, select, textarea, :scope > [class*=col]');
+}
+
+/** A card has no role. It shows by its class, or by a twin near it with the same control. @param {Element} box @param {Element} control */
 function isCardFor(box, control) {
-  if (/(^|[\s_-])(card|tile)(\s|$)/i.test(box.getAttribute('class') ?? '') && !box.querySelector('form, table')) return true;
-  return [box.previousElementSibling, box.nextElementSibling].some((twin) =>
-    twin?.localName === box.localName && twin.classList[0] === box.classList[0] && namesInside(twin)(control.localName).has(roughName(control)));
+  if (hasTwin(box, control)) knownCards.add(box);
+  return knownCards.has(box) || hasCardClass(box);
+}
+
+/** In a grid whose rows have no elements, a row is what stands between a control and its twin before it. @param {Element} cell @param {Element} control @returns {Row | null} */
+function rowOfSiblings(cell, control) {
+  if (!hasTwin(cell, control)) return null;
+  const before = siblingsOf(cell, 'previousElementSibling');
+  const end = before.findIndex((other) => isTwinOf(other, cell, control));
+  const cells = before.slice(0, end < 0 ? undefined : end).reverse().filter((each) => !isControl(each) || roleOf(each) === 'link');
+  const parts = cells.flatMap((each) => contentOf(each).parts.map((part) => part.text));
+  return parts.length ? { element: cells[0], parts, values: '', neighbours: [] } : null;
 }
 
 /** @param {Element} control @returns {Row | null} */
 export function rowAround(control) {
   const isField = FIELD_ROLES.has(roleOf(control));
+  const cells = [control];
   let box = parentOf(control);
   for (let climbed = 0; box && climbed < MAX_CLIMB && !isPageRoot(box); box = parentOf(box), climbed++) {
     const role = roleOf(box);
@@ -102,12 +141,15 @@ export function rowAround(control) {
     const others = parts.filter((part) => !control.contains(part.source)).map((part) => part.text);
     // A field's own label, and the messages beside it, make no row.
     if (isField && others[0] === nameOf(control) && !/checkbox|radio/.test(roleOf(control))) continue;
-    if (!others.length && (!values.trim() || isField)) continue;
+    if (!others.length && (!values.trim() || isField)) {
+      cells.push(box);
+      continue;
+    }
     const neighbours = [box.previousElementSibling, box.nextElementSibling]
       .map((next) => (next ? contentOf(next).parts.map((part) => part.text) : []));
     return { element: box, parts: others, values, neighbours };
   }
-  return null;
+  return isField ? null : cells.map((cell) => rowOfSiblings(cell, control)).find(Boolean) ?? null;
 }
 
 /** The visible text of a control's row, to tell look-alikes apart in a message. @param {Element} control */

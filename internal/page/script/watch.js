@@ -1,9 +1,11 @@
 // What has happened to the document over time: shadow roots, former passwords, added elements.
 
 import { rememberRoot, shadowOf } from './bridge.js';
-import { closest } from './dom.js';
+import { closest, collapse, shorten } from './dom.js';
 import { styleOf } from './memo.js';
 
+const LIVE_REGIONS = '[role=status], [role=alert], [aria-live=polite], [aria-live=assertive], .toast';
+const MAX_MESSAGES = 4;
 const MAX_TOUCHED = 2000;
 const MAX_PASSWORD_KEYS = 100;
 const MAX_POSSIBLE_HOSTS = 200;
@@ -20,6 +22,8 @@ const passwordKeys = new Set();
 const addedAt = new WeakMap();
 /** @type {Map<Element, 'added' | 'changed'> | null} */
 let touched = null;
+/** @type {Set<string>} */
+const messages = new Set();
 let mutations = 0;
 let watchingChanges = false;
 
@@ -47,7 +51,19 @@ function noteChanges(records) {
 /** @param {Node} node @param {'added' | 'changed'} how */
 function touch(node, how) {
   const element = node instanceof Element ? node : node.parentElement;
+  if (element && touched && how === (node === element ? 'added' : 'changed')) noteMessage(element);
   if (element && touched && touched.size < MAX_TOUCHED && touched.get(element) !== 'added') touched.set(element, how);
+}
+
+/** @param {Element} element */
+function noteMessage(element) {
+  const region = element.closest(LIVE_REGIONS) ?? (element.childElementCount < 4 ? element.querySelector(LIVE_REGIONS) : null);
+  if (region instanceof HTMLElement && messages.size < MAX_MESSAGES && region.checkVisibility()) messages.add(shorten(collapse(region.innerText), 200));
+}
+
+/** The messages that were shown since startTouches, whether or not they still are. */
+export function messagesShown() {
+  return [...messages].filter(Boolean);
 }
 
 const typeObserver = new MutationObserver(noteTypeChanges);
@@ -162,6 +178,7 @@ export function addedSince(element, count) {
 
 export function startTouches() {
   touched = new Map();
+  messages.clear();
 }
 
 /** Returns the elements that changed since startTouches. */
