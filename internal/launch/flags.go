@@ -44,6 +44,8 @@ func flags(options Options) []string {
 		"--allow-pre-commit-input",
 		"--disable-features=PaintHolding,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication," +
 			"NetworkTimeServiceQuerying,HttpsUpgrades,Prerender2",
+		// With it, every navigation builds a new frame and compositor, and attaches to them afresh.
+		"--disable-features=RenderDocument",
 		"--force-color-profile=srgb",
 		// Containers give /dev/shm 64 MB, which one large page outgrows.
 		"--disable-dev-shm-usage",

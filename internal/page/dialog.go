@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/reins/reins/internal/engine"
@@ -26,6 +27,20 @@ func (p *Page) explainDialog() *fault.Error {
 		what = describeDialog(state.Dialog)
 	}
 	return fault.New(fault.Dialog, "%s is open", what).WithHint("answer it with `dialog accept` or `dialog dismiss`")
+}
+
+// explainOtherDialog names a dialog in another tab, which freezes this one too if they share a process.
+func (p *Page) explainOtherDialog() *fault.Error {
+	p.browser.mu.Lock()
+	others := slices.Clone(p.browser.tabs)
+	p.browser.mu.Unlock()
+	for _, other := range others {
+		if state, _ := other.State(); state.Dialog != nil && other != p.tab {
+			return fault.New(fault.Dialog, "%s is open in tab %s, and this page waits for it", describeDialog(state.Dialog), other.id).
+				WithHint("switch with `tab %s`, and answer with `dialog accept` or `dialog dismiss`", other.id)
+		}
+	}
+	return nil
 }
 
 // Answer is a reply to a dialog.

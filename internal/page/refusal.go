@@ -133,6 +133,9 @@ func (p *Page) Explain(err error) *fault.Error {
 	if oversize, ok := errors.AsType[*cdp.OversizeError](err); ok {
 		return fault.New(fault.TooLarge, "%s", oversize).WithHint("ask for a smaller part of the page")
 	}
+	if blocked := p.explainOtherDialog(); blocked != nil && errors.Is(err, context.DeadlineExceeded) {
+		return blocked
+	}
 	switch {
 	case errors.Is(err, engine.ErrDialog):
 		return p.explainDialog()

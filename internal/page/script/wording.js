@@ -1,6 +1,6 @@
 // Proposes words for an element, for a recording. The resolver then says which of them mean only it.
 
-import { closest, collapse, focusedElement, parentOf } from './dom.js';
+import { closest, collapse, focusedElement, isHuge, parentOf } from './dom.js';
 import { fieldOf } from './fields.js';
 import { isAloneCalled, namesOf, openDialogs } from './named.js';
 import { nameOf, ownText } from './names.js';
@@ -60,6 +60,8 @@ export function wordsFor({ record, sort, alone }) {
   const names = [...new Set(called.map((name) => name.replace(/(?<=.)\s*[:*]+$/, '')).filter(Boolean))].slice(0, 3);
   const role = roleOf(element);
   const known = { role, sort: sort === 'control' && /^(button|link)$/.test(role) ? role : sort, secret: isPassword(fieldOf(given)), names };
+  // To prove a name unique is to read the whole page, which no action may cost on a huge one.
+  if (isHuge()) return { ...known, names: [], record: recordOf(element), selectors: selectorsFor(element), scopes: [null] };
   // Every action of a session pays for this, so the usual case takes no further call.
   if (alone && names.length && !needsRow(element) && isAloneCalled(element, known.sort, names[0])) return { ...known, unique: true };
   return { ...known, record: recordOf(element), selectors: selectorsFor(element), scopes: scopesFor(element) };
