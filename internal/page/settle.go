@@ -26,6 +26,8 @@ func (a *action) settle(ctx context.Context) error {
 	navigationEnd := time.Now().Add(a.options.Navigation)
 	capEnd := time.Now().Add(a.options.Settle)
 	top := a.tab.document
+	// A message from one frame to another may still be on its way when both have come to rest.
+	relayed := len(a.armed) < 2
 	for {
 		arrived, err := a.awaitNavigation(ctx, navigationEnd)
 		if err != nil {
@@ -48,6 +50,7 @@ func (a *action) settle(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		rest.Waited, relayed = rest.Waited || !relayed, true
 		event := a.browser.nextEvent()
 		loading := a.loading(state, rest.Downloads)
 		if a.busy = slices.Concat(rest.Busy, loading); time.Now().After(capEnd) || len(a.busy) == 0 && !rest.Waited {

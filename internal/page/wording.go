@@ -43,8 +43,12 @@ func (p *Page) noting(target Target, use useElement) useElement {
 	}
 	noted.Reached, noted.LastTook = append(noted.Reached, target), false
 	return func(ctx context.Context, found element) error {
-		noted.Of[target] = p.word(ctx, found, noted.sort, target)
-		err := use(ctx, found)
+		wording, err := p.word(ctx, found, noted.sort, target)
+		// The action itself explains a refusal better.
+		if _, isRefusal := refused(err); err != nil && !isRefusal {
+			return err
+		}
+		noted.Of[target], err = wording, use(ctx, found)
 		noted.LastTook = err == nil
 		return err
 	}
@@ -74,12 +78,12 @@ type proposal struct {
 }
 
 // word tries names before selectors, and last of all the caller's own selector.
-func (p *Page) word(ctx context.Context, found element, sort string, own Target) Wording {
+func (p *Page) word(ctx context.Context, found element, sort string, own Target) (Wording, error) {
 	documents, _ := p.documents(ctx) // Without them, the resolver decides.
 	alone := len(documents) == 1 && sort != "dialog"
 	proposed, err := call[*proposal](ctx, found.document, "wordsFor", args{"record": found.node.Record, "sort": sort, "alone": alone})
 	if err != nil || proposed == nil {
-		return Wording{}
+		return Wording{}, err
 	}
 	wording := Wording{Role: proposed.Role, Public: !proposed.Secret}
 	var targets []Target
@@ -91,7 +95,7 @@ func (p *Page) word(ctx context.Context, found element, sort string, own Target)
 	}
 	if proposed.Unique {
 		wording.Target = targets[0]
-		return wording
+		return wording, nil
 	}
 	for _, selector := range proposed.Selectors {
 		targets = append(targets, selector.target())
@@ -106,11 +110,11 @@ func (p *Page) word(ctx context.Context, found element, sort string, own Target)
 			match, err := replay.resolve(ctx, target, looking{})
 			if err == nil && match.document == found.document && (match.node.Record == proposed.Record || match.node.Record == found.node.Record) {
 				wording.Target, wording.In = target, replay.options.In
-				return wording
+				return wording, nil
 			}
 		}
 	}
-	return wording
+	return wording, nil
 }
 
 // WordFocus words the field that keys would go to. It is Public only if no frame has the focus in a password field.
@@ -160,7 +164,7 @@ func (p *Page) WordSeen(ctx context.Context, target Target, gone bool) Wording {
 			return Wording{Target: NamedTarget(sort, node.Name)}
 		}
 	} else if found, err := p.resolve(ctx, target, looking{seen: true}); err == nil {
-		if wording := p.word(ctx, found, sort, ""); wording.Target != "" {
+		if wording, err := p.word(ctx, found, sort, ""); err == nil && wording.Target != "" {
 			return wording
 		}
 	}

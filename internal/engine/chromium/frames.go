@@ -90,6 +90,10 @@ func (t *tab) contextCreated(session cdp.Session, context *runtime.ExecutionCont
 		owner.document = &document{tab: t, frame: owner, session: session, world: context.UniqueID, context: context.ID}
 		if owner.parent != nil {
 			owner.document.parent = owner.parent.document
+			// A frame that moves to a process of its own may have committed there before anyone listened.
+			if outer := owner.parent.document; outer != nil && outer.session != session && t.requests[requestOf(owner.loader)] == nil {
+				owner.endNavigation()
+			}
 		}
 	}
 }

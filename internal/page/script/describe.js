@@ -173,7 +173,7 @@ export function lineOf(element, role, name, detail) {
     addFieldDetail(line, element, detail);
   }
   if (!name && (role === 'button' || role === 'link' || role === 'clickable' || role === 'menu')) line.icon = iconOf(element) || undefined;
-  if (element === focusHolder(null)) line.focused = true;
+  if (element === focusHolder(null) && role !== 'iframe') line.focused = true;
   return line;
 }
 
