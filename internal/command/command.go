@@ -23,6 +23,10 @@ const (
 	Script   Effect = "script"
 	Upload   Effect = "upload"
 	Download Effect = "download"
+	// Storage reads or changes what keeps a person signed in.
+	Storage Effect = "storage"
+	// Network reads or changes what is sent and received, headers and bodies included.
+	Network Effect = "network"
 )
 
 // Spec describes a command to people and to the pipeline.

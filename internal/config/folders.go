@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/reins/reins/internal/fault"
 )
 
 func home() string {
@@ -40,6 +42,18 @@ func ScratchFolder() string {
 		return filepath.Join(home, "run")
 	}
 	return userFolderIn(os.TempDir())
+}
+
+// DataFolder holds what a user has stored and cannot make again, unlike a cache.
+func DataFolder() (string, error) {
+	if home := home(); home != "" {
+		return home, nil
+	}
+	parent, err := os.UserConfigDir()
+	if err != nil {
+		return "", fault.New(fault.Launch, "there is no folder for your data: %s", err).WithHint("point REINS_HOME at a writable folder")
+	}
+	return filepath.Join(parent, "reins"), nil
 }
 
 // ShortFolder is for sockets whose proper path is longer than the system allows.

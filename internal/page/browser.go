@@ -10,6 +10,7 @@ import (
 
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/page/script"
+	"github.com/reins/reins/internal/secret"
 	"github.com/reins/reins/internal/snapshot"
 )
 
@@ -19,9 +20,11 @@ import (
 // Commands run one at a time and own the refs and the tabs' page memory. The mutex guards
 // what engine events touch, and is never held across a call into the engine.
 type Browser struct {
-	refs       refTable
-	lastAction int
-	emulation  engine.Emulation
+	refs        refTable
+	lastAction  int
+	emulation   engine.Emulation
+	secrets     secret.Set
+	credentials secret.Set
 
 	mu        sync.Mutex
 	engine    engine.Browser
@@ -30,9 +33,7 @@ type Browser struct {
 	visited   []*tab
 	lastTab   int
 	downloads downloads
-	// secrets are the sign-in values, which are kept out of reported trouble.
-	secrets  []string
-	problems Problems
+	problems  Problems
 	// changed is closed and replaced at each event.
 	changed chan struct{}
 }

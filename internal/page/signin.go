@@ -150,7 +150,7 @@ func (p *Page) SignIn(ctx context.Context, address string, cookieLine CookieLine
 	}
 	for _, value := range headers {
 		// The token of "Bearer TOKEN" is a secret without its scheme too.
-		p.browser.keepSecret(value[strings.LastIndexByte(value, ' ')+1:])
+		p.browser.keepCredential(value[strings.LastIndexByte(value, ' ')+1:])
 	}
 	if len(headers) > 0 {
 		if err := p.Prepare(ctx, headers.For(origin)); err != nil {
@@ -164,7 +164,7 @@ func (p *Page) SignIn(ctx context.Context, address string, cookieLine CookieLine
 	port, _ := strconv.Atoi(cmp.Or(site.Port(), map[string]string{"http": "80", "https": "443"}[site.Scheme]))
 	for i := range cookies {
 		cookie := &cookies[i]
-		p.browser.keepSecret(cookie.Value)
+		p.browser.keepCredential(cookie.Value)
 		name := strings.ToLower(cookie.Name)
 		cookie.Domain, cookie.Port = strings.TrimSuffix(site.Host, ":"+site.Port()), port
 		cookie.Secure = site.Scheme == "https" || strings.HasPrefix(name, "__secure-") || strings.HasPrefix(name, "__host-")
@@ -174,38 +174,4 @@ func (p *Page) SignIn(ctx context.Context, address string, cookieLine CookieLine
 		return fault.New(fault.Invalid, "REINS_COOKIE: the browser does not accept these cookies for %s", origin).WithHint("check the names and values for stray characters")
 	}
 	return err
-}
-
-func (b *Browser) keepSecret(value string) {
-	// A shorter value, such as the 1 of debug=1, would blot out ordinary text.
-	const shortest, most = 6, 500
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, spelling := range []string{value, url.QueryEscape(value)} {
-		if len(value) >= shortest && !slices.Contains(b.secrets, spelling) {
-			b.secrets = append(b.secrets[max(len(b.secrets)+1-most, 0):], spelling)
-		}
-	}
-}
-
-// redacted hides the sign-in values that a page has put into a message or an address.
-func (b *Browser) redacted(event engine.Event) engine.Event {
-	for _, secret := range b.secrets {
-		hide := func(text string) string { return strings.ReplaceAll(text, secret, "[hidden]") }
-		switch e := event.(type) {
-		case engine.ConsoleError:
-			e.Text = hide(e.Text)
-			event = e
-		case engine.Exception:
-			e.Text, e.URL = hide(e.Text), hide(e.URL)
-			event = e
-		case engine.RequestFailed:
-			e.URL = hide(e.URL)
-			event = e
-		case engine.Alerted:
-			e.Message = hide(e.Message)
-			event = e
-		}
-	}
-	return event
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/reins/reins/internal/journal"
 	"github.com/reins/reins/internal/launch"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/secret"
 )
 
 // Config is all that a session needs from its caller's environment.
@@ -68,8 +69,22 @@ func (s *Session) launch(ctx context.Context) error {
 	return nil
 }
 
-// Do runs one command: decode, queue, run, explain.
+// Do runs one command: decode, queue, run, explain, redact.
 func (s *Session) Do(ctx context.Context, request command.Request) command.Response {
+	return redact(s.run(ctx, request), s.pages.Page(request.Options).Secrets())
+}
+
+func redact(response command.Response, secrets *secret.Set) command.Response {
+	response.Text, response.Notice, response.Data = secrets.Hide(response.Text), secrets.Hide(response.Notice), secrets.HideJSON(response.Data)
+	if response.Error != nil {
+		failure := *response.Error
+		failure.Message, failure.Hint = secrets.Hide(failure.Message), secrets.Hide(failure.Hint)
+		response.Error = &failure
+	}
+	return response
+}
+
+func (s *Session) run(ctx context.Context, request command.Request) command.Response {
 	declared := s.catalog.Find(request.Command)
 	if declared == nil {
 		return command.Failure(fault.New(fault.Usage, "there is no command %q", request.Command).WithHint("see `reins --help`"))

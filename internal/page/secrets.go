@@ -1,0 +1,47 @@
+package page
+
+import (
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/secret"
+)
+
+func (b *Browser) keepCredential(value string) {
+	// A shorter value, such as the 1 of debug=1, would blot out ordinary text.
+	const shortest = 6
+	if len(value) >= shortest {
+		b.credentials.Keep(value)
+	}
+}
+
+// KeepSecret sees to it that no reply and no log of the session shows a value.
+func (p *Page) KeepSecret(value string) {
+	p.browser.secrets.Keep(value)
+	p.browser.credentials.Keep(value)
+}
+
+// Secrets are hidden in every reply.
+func (p *Page) Secrets() *secret.Set { return &p.browser.secrets }
+
+// Credentials are the secrets and the sign-in values, which are hidden in logs and their files.
+// A page may still show a sign-in value, which can be as plain as a user's name.
+func (p *Page) Credentials() *secret.Set { return &p.browser.credentials }
+
+// redacted hides the secrets that a page has put into a message or an address, before it is cut short.
+func (b *Browser) redacted(event engine.Event) engine.Event {
+	hide := b.credentials.Hide
+	switch e := event.(type) {
+	case engine.ConsoleError:
+		e.Text = hide(e.Text)
+		return e
+	case engine.Exception:
+		e.Text, e.URL = hide(e.Text), hide(e.URL)
+		return e
+	case engine.RequestFailed:
+		e.URL = hide(e.URL)
+		return e
+	case engine.Alerted:
+		e.Message = hide(e.Message)
+		return e
+	}
+	return event
+}

@@ -1,0 +1,59 @@
+package secret
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"html"
+	"net/url"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+const password = `p@ss "w\ord"/<é😀>&+%`
+
+func inJSON(text string) string {
+	encoded, _ := json.Marshal(text)
+	return string(encoded[1 : len(encoded)-1])
+}
+
+func TestEverySpellingIsHidden(t *testing.T) {
+	var set Set
+	set.Keep(password)
+	for _, spelling := range []string{
+		password, url.QueryEscape(password), url.PathEscape(password), strings.ToLower(url.QueryEscape(password)),
+		url.QueryEscape(url.QueryEscape(password)), inJSON(password), inJSON(inJSON(password)), html.EscapeString(password),
+		inJSON(url.QueryEscape(password)),
+		`p@ss \"w\\ord\"\/<\u00E9\ud83d\ude00>&+%`, url.QueryEscape(`p@ss \"w\\ord\"/<é😀>&+%`),
+	} {
+		if got := set.Hide("a=" + spelling + ";b"); got != "a=[hidden];b" {
+			t.Errorf("%s became %s", spelling, got)
+		}
+	}
+	for _, user := range []string{"ada:", "adam:", "ad:"} {
+		if got := set.Hide(base64.StdEncoding.EncodeToString([]byte(user + password))); !strings.Contains(got, Hidden) || len(got) > 20 {
+			t.Errorf("in base64 after %q it became %s", user, got)
+		}
+	}
+}
+
+func TestASecretThatWasCutShortIsHidden(t *testing.T) {
+	var set Set
+	set.Keep("correct horse")
+	for text, want := range map[string]string{"a correct ho…": "a [hidden]…", "cor… correct": "cor… correct"} {
+		if got := set.Hide(text); got != want {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
+}
+
+func TestJSONStaysValid(t *testing.T) {
+	var set Set
+	set.Keep("123456")
+	set.Keep("password")
+	set.Keep(password)
+	got := set.HideJSON([]byte(`{"password":123456,"a":["x 123456\"",` + strconv.Quote(password) + `],"123456":""}`))
+	if want := `{"password":123456,"a":["x [hidden]\"","[hidden]"],"[hidden]":""}`; string(got) != want {
+		t.Errorf("got %s", got)
+	}
+}
