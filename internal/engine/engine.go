@@ -84,6 +84,8 @@ type Document interface {
 	Parent() Document
 	// Call runs a method of the page script and decodes its answer into result, if not nil.
 	Call(ctx context.Context, method string, args, result any) error
+	// Load runs the body of a function in the page script's world. What it throws is a ScriptError.
+	Load(ctx context.Context, body string) error
 	// Eval runs the caller's JavaScript in the page's world and awaits it.
 	Eval(ctx context.Context, source string) (json.RawMessage, error)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/page/script"
 	"github.com/reins/reins/internal/snapshot"
 )
 
@@ -62,13 +63,23 @@ func finally(err error) error {
 
 type args = map[string]any
 
-// call runs a method of the page script.
+// call runs a method of the page script, and loads the part that has it if the document lacks that.
 func call[R any](ctx context.Context, document engine.Document, method string, with args) (R, error) {
 	var answer struct {
-		Value   R        `json:"value"`
-		Refusal *refusal `json:"refusal"`
+		Value    R        `json:"value"`
+		Refusal  *refusal `json:"refusal"`
+		Unloaded bool     `json:"unloaded"`
 	}
-	if err := document.Call(ctx, method, with, &answer); err != nil {
+	err := document.Call(ctx, method, with, &answer)
+	if err == nil && answer.Unloaded {
+		if answer.Unloaded, err = false, document.Load(ctx, script.Part(method)); err == nil {
+			err = document.Call(ctx, method, with, &answer)
+		}
+	}
+	if err == nil && answer.Unloaded {
+		err = fmt.Errorf("the page script has no method %s", method)
+	}
+	if err != nil {
 		return answer.Value, err
 	}
 	if r := answer.Refusal; r != nil {

@@ -66,6 +66,16 @@ func (d *document) invoke(ctx context.Context, function, method string, args any
 	return answer.Result, nil
 }
 
+func (d *document) Load(ctx context.Context, body string) error {
+	answer, err := ask(ctx, d.tab, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: "function () {" + body + "\n}", UniqueContextID: d.world,
+	})
+	if err == nil && answer.ExceptionDetails != nil {
+		return &engine.ScriptError{Message: exceptionText(answer.ExceptionDetails)}
+	}
+	return documentError(err)
+}
+
 func arguments(values ...any) []*runtime.CallArgument {
 	list := make([]*runtime.CallArgument, len(values))
 	for i, value := range values {

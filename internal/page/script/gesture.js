@@ -29,12 +29,15 @@ const POINTER_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'cli
 const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'textInput'];
 const GESTURE_MS = 30000;
 
+let hovering = false;
+
 /** @type {Gesture | null} */
 let gesture = null;
 let drag = { started: false, dropped: false };
 
 /** Listens before any script of the page does. Called again because document.open drops listeners. */
 export function listenForInput() {
+  for (const type of ['pointermove', 'pointerdown']) addEventListener(type, noteHover, true);
   for (const type of POINTER_EVENTS) addEventListener(type, onPointer, true);
   for (const type of KEY_EVENTS) addEventListener(type, onKey, true);
   addEventListener('pointermove', onMove, true);
@@ -47,6 +50,16 @@ export function expectGesture(token, kind, target, releases) {
   listenForInput();
   drag = { started: false, dropped: false };
   gesture = { token, kind, target, releases, state: 'waiting', culprit: null, cancelling: false, blurred: false, expires: performance.now() + GESTURE_MS };
+}
+
+/** @param {Event} event */
+function noteHover({ isTrusted, type }) {
+  if (isTrusted) hovering = type === 'pointermove';
+}
+
+/** Tells that the pointer was moved onto something and not pressed. */
+export function isHovering() {
+  return hovering;
 }
 
 export function dropGesture() {

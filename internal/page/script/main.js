@@ -1,21 +1,17 @@
-// The page script's entry: the methods that the daemon calls.
+// The page script's entry: the methods that the daemon calls. The parts, which parts.go lists, add the rest.
 
 import { arm, finish } from './action.js';
 import { aim, aimThrough, frameElement, requireReach, scrollTo } from './aim.js';
 import { connectHook } from './bridge.js';
 import { capture } from './capture.js';
-import { chooseNative, findOption, isListOpen, leaveList, needsEscape, searchField, showsChoice } from './choose.js';
 import { describe } from './describe.js';
 import { frameIds } from './dom.js';
 import { bringIntoView, commitText, copySelection, fileInput, focusOn, focusedControl, paste, pickValue, prepareField, readBack, vetFiles, vetText } from './fields.js';
-import { findLines } from './find.js';
 import { enterWasTaken, stoppedFields, submitButton } from './forms.js';
 import { dragState, dropGesture, gestureOutcome, listenForInput } from './gesture.js';
-import { checkLayout } from './layout.js';
 import { forgetMemos } from './memo.js';
 import { readMetric, watchInteractions } from './metrics.js';
 import { findModal } from './modal.js';
-import { awaitPictures, freeze, releasePose, uncover, unfoldAround, unfoldPage } from './pose.js';
 import { findTargets } from './query.js';
 import { cornersOf, pageMetrics, pointsThrough, readElement } from './read.js';
 import { elementOf, offer } from './records.js';
@@ -28,11 +24,9 @@ import { wordsFor } from './wording.js';
 
 /** @type {Record<string, (args: any) => unknown>} */
 const methods = {
-  aim, aimThrough, arm, capture, checkLayout, chooseNative, copySelection, cornersOf, dragState, dropGesture, findLines, findOption,
-  findTargets, finish, focusOn, focusedControl, gestureOutcome, isListOpen, pageMetrics, paste, pickValue, pointsThrough,
-  prepareField, readBack, readElement, scrollPane, searchField, settle, showsChoice, stoppedFields, submitButton, vetFiles, vetText,
-  commitText, enterWasTaken, leaveList, needsEscape,
-  awaitPictures, freeze, releasePose, uncover, unfoldAround, unfoldPage,
+  aim, aimThrough, arm, capture, commitText, copySelection, cornersOf, dragState, dropGesture, enterWasTaken,
+  findTargets, finish, focusOn, focusedControl, gestureOutcome, pageMetrics, paste, pickValue, pointsThrough,
+  prepareField, readBack, readElement, scrollPane, settle, stoppedFields, submitButton, vetFiles, vetText,
   readMetric, wordsFor,
   about: () => ({ title: document.title, url: location.href, readyState: document.readyState }),
   check: ({ record }) => offer(elementOf(record)),
@@ -57,6 +51,7 @@ async function call(method, args) {
   try {
     // The engine takes an element itself from this one.
     if (method === 'fileInput') return fileInput(/** @type {any} */ (args));
+    if (!methods[method]) return { unloaded: true };
     return { value: await methods[method](args) };
   } catch (error) {
     if (error instanceof Refusal) return { refusal: explain(error) };
@@ -76,5 +71,5 @@ function introduce(element, frame) {
   frameIds.set(element, frame);
 }
 
-// Beside call, these are for the engine, which alone can hand over a frame's element or a closed root.
-Object.assign(globalThis, { reins: { call, introduce, possibleHosts, watchRoot } });
+// Beside call and methods, these are for the engine, which alone can hand over a frame's element or a closed root.
+Object.assign(globalThis, { reins: { call, methods, introduce, possibleHosts, watchRoot } });

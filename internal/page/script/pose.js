@@ -4,6 +4,7 @@
 // start no transition and pass any content security policy.
 
 import { elementAt, elementsIn, focusedElement, parentOf, within } from './dom.js';
+import { isHovering } from './gesture.js';
 import { findModal } from './modal.js';
 import { isPageRoot } from './reach.js';
 import { elementOf } from './records.js';
@@ -20,12 +21,6 @@ const PICTURE_POLL_MS = 10;
 let undoPose = [];
 /** @type {WeakSet<Animation>} */
 const forcedStyles = new WeakSet();
-/** The pointer was moved onto something and not pressed, and a scroll would take that away from under it. */
-let isHovering = false;
-
-for (const type of ['pointermove', 'pointerdown']) {
-  addEventListener(type, (event) => event.isTrusted && (isHovering = type === 'pointermove'), { capture: true, passive: true });
-}
 
 /** @param {Element} element @param {Record<string, string>} style */
 function forceStyle(element, style) {
@@ -117,7 +112,8 @@ function drawEverything() {
 
 /** A fixed or sticky bar is drawn where the viewport is, and belongs at the top. */
 function scrollHome() {
-  if (isHovering) return;
+  // A scroll would take what is hovered away from under the pointer.
+  if (isHovering()) return;
   keepScroll(pageScroller());
   pageScroller().scrollTo({ left: 0, top: 0, behavior: 'instant' });
 }

@@ -16,32 +16,47 @@ import (
 var sources embed.FS
 
 // Hook is the script for the page's own world.
-var Hook = sync.OnceValue(func() string {
-	var out strings.Builder
-	include(&out, "hook.js", map[string]bool{})
-	return out.String()
-})
+var Hook = sync.OnceValue(func() string { return join("hook.js").text.String() })
 
-// Main is the script for the isolated world.
+// core is what every frame of every page has to parse. The first two are used while the others are being defined.
+var core = sync.OnceValue(func() *bundle { return join("memo.js", "words.js", "main.js") })
+
+// Main is the script for the isolated world, without the parts.
 var Main = sync.OnceValue(func() string {
-	var out strings.Builder
-	out.WriteString("(() => {'use strict';\n")
-	// These two are used while the others are being defined.
-	seen := map[string]bool{}
-	for _, name := range []string{"memo.js", "words.js", "main.js"} {
-		include(&out, name, seen)
-	}
-	out.WriteString("})();")
-	return out.String()
+	return "(() => {'use strict';\n" + core().text.String() + "reins.shared = () => ({" + core().allExports() + "});})();"
 })
 
-// include writes a module after those that it imports, without comments and indentation,
-// since every frame of every page has to parse the result.
-func include(out *strings.Builder, name string, seen map[string]bool) {
-	if seen[name] {
+// bundle is modules in one scope.
+type bundle struct {
+	text strings.Builder
+	// modules are those in the text.
+	modules []string
+	// exports has an entry for each module that is, or need not be, in the text.
+	exports map[string][]string
+}
+
+func join(names ...string) *bundle {
+	joined := &bundle{exports: map[string][]string{}}
+	for _, name := range names {
+		joined.include(name)
+	}
+	return joined
+}
+
+func (b *bundle) allExports() string {
+	var names []string
+	for _, module := range b.modules {
+		names = append(names, b.exports[module]...)
+	}
+	return strings.Join(names, ",")
+}
+
+// include writes a module after those that it imports, without comments and indentation.
+func (b *bundle) include(name string) {
+	if _, seen := b.exports[name]; seen {
 		return
 	}
-	seen[name] = true
+	b.exports[name], b.modules = nil, append(b.modules, name)
 	source, err := sources.ReadFile(name)
 	if err != nil {
 		panic(err) // The files are embedded, so this is a wrong import, which every test shows.
@@ -55,10 +70,19 @@ func include(out *strings.Builder, name string, seen map[string]bool) {
 		case line == "" || strings.HasPrefix(line, "//"):
 		case strings.HasPrefix(line, "import "):
 			_, quoted, _ := strings.Cut(line, " from '")
-			include(out, path.Base(strings.TrimSuffix(quoted, "';")), seen)
+			b.include(path.Base(strings.TrimSuffix(quoted, "';")))
 		default:
-			out.WriteString(strings.TrimPrefix(line, "export "))
-			out.WriteByte('\n')
+			declaration, exported := strings.CutPrefix(line, "export ")
+			if exported {
+				b.exports[name] = append(b.exports[name], declaredName(declaration))
+			}
+			b.text.WriteString(declaration)
+			b.text.WriteByte('\n')
 		}
 	}
+}
+
+func declaredName(declaration string) string {
+	_, rest, _ := strings.Cut(strings.TrimPrefix(declaration, "async "), " ")
+	return rest[:strings.IndexAny(rest, " (")]
 }

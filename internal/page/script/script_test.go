@@ -2,7 +2,9 @@ package script
 
 import (
 	"io/fs"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -10,6 +12,7 @@ import (
 // The modules share one scope once joined, where a second function of a name would silently replace the first.
 func TestModulesCanBeJoined(t *testing.T) {
 	declaration := regexp.MustCompile(`(?m)^(?:export )?(?:async )?(?:function|const|let|class) (\w+)`)
+	everything := Main() + strings.Join(slices.Compact(slices.Sorted(maps.Values(partsByMethod()))), "")
 	names, _ := fs.Glob(sources, "*.js")
 	homes := map[string]string{}
 	for _, name := range names {
@@ -18,9 +21,20 @@ func TestModulesCanBeJoined(t *testing.T) {
 			if other, taken := homes[match[1]]; taken {
 				t.Errorf("%s is declared in %s and in %s", match[1], other, name)
 			}
-			if homes[match[1]] = name; !strings.Contains(Main(), strings.TrimPrefix(match[0], "export ")) {
+			if homes[match[1]] = name; !strings.Contains(everything, strings.TrimPrefix(match[0], "export ")) {
 				t.Errorf("%s of %s is not in the joined script", match[1], name)
+			}
+			if strings.HasPrefix(match[0], "export let") {
+				t.Errorf("%s exports the variable %s, of which a part would see only a copy", name, match[1])
 			}
 		}
 	}
+}
+
+func TestTheCoreStaysSmall(t *testing.T) {
+	const most = 165_000
+	if len(Main()) > most {
+		t.Errorf("every frame parses %d bytes; make what is seldom used a part", len(Main()))
+	}
+	t.Log(len(Main()), "bytes")
 }

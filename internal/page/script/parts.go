@@ -1,0 +1,32 @@
+package script
+
+import (
+	"maps"
+	"strings"
+	"sync"
+)
+
+// partEntries are the modules that a document gets only when one of their methods is first called.
+// All that an entry exports is a method. A module that two parts import, and the core does not,
+// runs once for each, so it cannot keep state for both.
+const partEntries = "choose.js find.js layout.js pose.js"
+
+var partsByMethod = sync.OnceValue(func() map[string]string {
+	parts := map[string]string{}
+	for entry := range strings.FieldsSeq(partEntries) {
+		part := &bundle{exports: maps.Clone(core().exports)}
+		part.include(entry)
+		methods := part.exports[entry]
+		// Two calls may both find a method missing, and the second load must not reset the part's state.
+		source := "'use strict';\nif (reins.methods." + methods[0] + ") return;\nconst {" + core().allExports() + "} = reins.shared();\n" +
+			part.text.String() + "Object.assign(reins.methods, {" + strings.Join(methods, ",") + "});"
+		for _, method := range methods {
+			parts[method] = source
+		}
+	}
+	return parts
+})
+
+// Part is the body of a function that adds a method to Main, along with the rest of its module.
+// It is empty for a method that no part has.
+func Part(method string) string { return partsByMethod()[method] }
