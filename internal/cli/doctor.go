@@ -27,6 +27,7 @@ func (a *app) doctorCommand() *cobra.Command {
 					trial.settings = maps.Clone(a.settings)
 					// The short life is for a doctor that is killed before it can close the session.
 					maps.Copy(trial.settings, map[string]string{"executable-path": executable, "channel": "", "idle-timeout": "1m0s"})
+					maps.DeleteFunc(trial.settings, func(name, _ string) bool { return name == "profile" || name == "state" || name == "restore" })
 					return trial.client(name)
 				},
 			})

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -26,42 +27,56 @@ func (a *app) client(name string) command.Runner {
 		}
 	}
 	plan := func(ctx context.Context, place daemon.Place) (daemon.Plan, error) {
-		executable, err := a.installer().Choose(ctx, a.wanted())
-		return a.plan(name, executable, place), err
+		settings, err := a.sessionConfig(ctx, name, place)
+		return a.plan(settings, place), err
 	}
 	return &daemon.Client{Session: name, Version: Version(), Catalog: a.catalog, Settings: given, Plan: plan}
 }
 
 func (a *app) wanted() launch.Wanted {
-	return launch.Wanted{Executable: a.settings.Text("executable-path"), Channel: a.settings.Text("channel"), Headed: a.settings.Switch("headed")}
+	return launch.Wanted{
+		Executable: a.settings.Text("executable-path"), Channel: a.settings.Text("channel"),
+		Full: a.settings.Switch("headed") || a.settings.Text("extension") != "",
+	}
 }
 
-func (a *app) plan(name, executable string, place daemon.Place) daemon.Plan {
-	settings := a.sessionConfig(name, executable, place)
+func (a *app) plan(settings session.Config, place daemon.Place) daemon.Plan {
 	plan := daemon.Plan{Place: place, Session: settings, Idle: time.Hour, IdleOnceGone: settings.Launch.Headed}
 	if a.settings.Has("idle-timeout") {
 		plan.Idle, plan.IdleOnceGone = a.settings.Time("idle-timeout"), false
 	}
 	plan.Settings = a.settings.AtLaunch()
-	plan.Settings["headed"] = fmt.Sprint(settings.Launch.Headed)
+	for _, setting := range config.All {
+		if setting.AtLaunch && setting.Kind == config.Switch {
+			plan.Settings[setting.Name] = fmt.Sprint(a.settings.Switch(setting.Name))
+		}
+	}
 	plan.Settings["executable-path"] = settings.Launch.Executable
 	plan.Settings["idle-timeout"] = plan.Idle.String()
 	return plan
 }
 
-func (a *app) sessionConfig(name, executable string, place daemon.Place) session.Config {
+func (a *app) sessionConfig(ctx context.Context, name string, place daemon.Place) (session.Config, error) {
+	scripts, scriptsErr := a.initScripts()
+	downloads, downloadsErr := a.downloadFolder()
+	if err := cmp.Or(scriptsErr, downloadsErr); err != nil {
+		return session.Config{}, err
+	}
+	executable, err := a.installer().Choose(ctx, a.wanted())
 	headed := a.settings.Switch("headed")
 	// A short --timeout is meant for pages, and a cold browser on a busy machine needs some seconds.
 	const leastLaunchTimeout = 10 * time.Second
 	timeout := min(max(optionsOf(a.settings).Navigation, leastLaunchTimeout), 2*leastLaunchTimeout)
 	return session.Config{
-		Name: name, Version: Version(), Files: filepath.Join(config.CacheFolder(), "files", name),
+		Name: name, Version: Version(), Files: filepath.Join(config.CacheFolder(), "files", name), Downloads: downloads,
 		Launch: launch.Options{
 			Executable: executable, Headed: headed, Args: splitFlags(a.settings.Text("args")), Profile: place.Profile, Timeout: timeout,
+			KeptProfile: a.settings.Text("profile"), Extensions: a.settings.Paths("extension"), InitScripts: scripts,
+			UserAgent: a.settings.Text("user-agent"), IgnoreHTTPSErrors: a.settings.Switch("ignore-https-errors"),
 			// A sign-in is for one origin, and another port of localhost is somebody else's server.
 			BindCookies: os.Getenv("REINS_COOKIE")+os.Getenv("BROWSE_COOKIE") != "",
 		},
-	}
+	}, err
 }
 
 // splitFlags cuts only before a dash, since a flag's own value may hold commas and spaces.
@@ -74,11 +89,10 @@ func splitFlags(text string) []string {
 func (a *app) withOwnSession(ctx context.Context, work func(command.Runner) error) error {
 	// No session's name begins with a dot. The lock lets a later run sweep up if this one is killed.
 	place := daemon.PlaceOf(fmt.Sprint(".own-", os.Getpid(), "-", time.Now().UnixNano()))
-	executable, err := a.installer().Choose(ctx, a.wanted())
+	settings, err := a.sessionConfig(ctx, a.settings.Text("session"), place)
 	if err != nil {
 		return err
 	}
-	settings := a.sessionConfig(a.settings.Text("session"), executable, place)
 	lock, err := place.Claim()
 	if lock == nil {
 		return fault.From(fmt.Errorf("cannot lock %s: %w", place.Lock, err))

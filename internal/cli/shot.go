@@ -67,7 +67,9 @@ func (a *app) shotCommand() *cobra.Command {
 			return err
 		}
 		// A profile that is never written to disk saves the browser about a tenth of its work.
-		a.settings["args"] = strings.TrimSpace(a.settings.Text("args") + " --incognito")
+		if a.settings.Text("profile")+a.settings.Text("extension") == "" {
+			a.settings["args"] = strings.TrimSpace(a.settings.Text("args") + " --incognito")
+		}
 		return a.withOwnSession(cmd.Context(), func(runner command.Runner) error {
 			return a.takeShots(cmd.Context(), runner, jobs, given.markdown)
 		})

@@ -39,9 +39,13 @@ func (a *app) tree(run dispatch) *cobra.Command {
 	root.SetFlagErrorFunc(explainFlag)
 	root.PersistentFlags().SortFlags = false
 	for _, setting := range config.All {
-		if setting.Kind == config.Switch {
+		switch setting.Kind {
+		case config.Switch:
 			root.PersistentFlags().BoolP(setting.Name, setting.Short, false, setting.Help)
-		} else {
+		case config.Paths:
+			root.PersistentFlags().StringArrayP(setting.Name, setting.Short, nil, setting.Help)
+			nameValue(root.PersistentFlags(), setting.Name, setting.Value)
+		default:
 			root.PersistentFlags().StringP(setting.Name, setting.Short, setting.Default, setting.Help)
 			nameValue(root.PersistentFlags(), setting.Name, setting.Value)
 		}
@@ -145,7 +149,11 @@ func (a *app) cobraCommand(declared *command.Command, run dispatch) *cobra.Comma
 func applyFlags(settings config.Values, cmd *cobra.Command) error {
 	for _, setting := range config.All {
 		if flag := cmd.Flag(setting.Name); flag != nil && flag.Changed {
-			if err := settings.Set(setting, positional(flag.Value.String()), "--"+setting.Name); err != nil {
+			text := flag.Value.String()
+			if several, ok := flag.Value.(pflag.SliceValue); ok {
+				text = strings.Join(several.GetSlice(), "\n")
+			}
+			if err := settings.Set(setting, strings.ReplaceAll(text, notAFlag, ""), "--"+setting.Name); err != nil {
 				return err
 			}
 		}

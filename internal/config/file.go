@@ -77,7 +77,7 @@ func (v Values) readFile(path string, trusted bool) error {
 	for i := 0; i < len(root.Content); i += 2 {
 		key := root.Content[i]
 		name := strings.ReplaceAll(strings.ToLower(key.Value), "_", "-")
-		err := v.readEntry(name, root.Content[i+1], trusted)
+		err := v.readEntry(name, root.Content[i+1], filepath.Dir(path), trusted)
 		if seen[name] {
 			err = fault.New(fault.Invalid, "%s is set twice", name).WithHint("keep one")
 		}
@@ -90,7 +90,7 @@ func (v Values) readFile(path string, trusted bool) error {
 	return nil
 }
 
-func (v Values) readEntry(name string, value *yaml.Node, trusted bool) error {
+func (v Values) readEntry(name string, value *yaml.Node, folder string, trusted bool) error {
 	setting, known := find(name)
 	switch {
 	case name == "version" && value.Value == fileVersion:
@@ -104,8 +104,16 @@ func (v Values) readEntry(name string, value *yaml.Node, trusted bool) error {
 		}
 		return fault.New(fault.Invalid, "unknown setting %q", name).Suggesting(name, names)
 	case setting.Trusted && !trusted:
-		return fault.New(fault.Invalid, "a project's file may not set %s, since it could run a program", name).
+		return fault.New(fault.Invalid, "a project's file may not set %s, since it could run code, reach your files or weaken a guard", name).
 			WithHint("use --%s, %s or your own config file", name, setting.Variable())
+	case setting.Kind == Paths && value.Kind == yaml.SequenceNode, (setting.Kind == Path || setting.Kind == Paths) && value.Kind == yaml.ScalarNode:
+		lines := []string{value.Value}
+		for _, item := range value.Content {
+			lines = append(lines, item.Value)
+		}
+		paths, err := setting.absolutePaths(strings.Join(lines, "\n"), folder)
+		v[name] = paths
+		return err
 	case value.Kind == yaml.SequenceNode && name == "args":
 		var flags []string
 		for _, item := range value.Content {

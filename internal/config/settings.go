@@ -22,6 +22,9 @@ const (
 	Switch
 	Time
 	Number
+	// Path is made absolute. Paths is several, from a repeated flag, a list or commas.
+	Path
+	Paths
 )
 
 // Setting is something that a flag, a variable and a config file can all set.
@@ -34,7 +37,7 @@ type Setting struct {
 	Help    string
 	// AtLaunch settings are fixed when a session starts.
 	AtLaunch bool
-	// Trusted settings can run a program, so a project's file may not have them.
+	// Trusted settings can run code, reach files or weaken TLS, so a project's file may not have them.
 	Trusted bool
 }
 
@@ -51,6 +54,12 @@ var All = []Setting{
 	{Name: "channel", Value: "NAME", AtLaunch: true, Trusted: true, Help: "run an installed chrome, chrome-beta, chrome-dev, chrome-canary, chromium or msedge"},
 	{Name: "download-url", Value: "URL", Trusted: true, Help: "a mirror from which to download the pinned browser"},
 	{Name: "args", Value: "FLAGS", AtLaunch: true, Trusted: true, Help: "more flags for the browser, separated by commas"},
+	{Name: "profile", Kind: Path, Value: "FOLDER", AtLaunch: true, Trusted: true, Help: "keep the browser's whole profile in this folder"},
+	{Name: "init-script", Kind: Paths, Value: "FILE", AtLaunch: true, Trusted: true, Help: "run this JavaScript in every page before its own; may be repeated"},
+	{Name: "extension", Kind: Paths, Value: "FOLDER", AtLaunch: true, Trusted: true, Help: "load an unpacked extension, in full Chrome; may be repeated"},
+	{Name: "download-path", Kind: Path, Value: "FOLDER", AtLaunch: true, Trusted: true, Help: "where downloads go"},
+	{Name: "ignore-https-errors", Kind: Switch, AtLaunch: true, Trusted: true, Help: "accept any certificate"},
+	{Name: "user-agent", Value: "TEXT", AtLaunch: true, Help: "the browser's User-Agent"},
 	{Name: "idle-timeout", Kind: Time, Value: "TIME", AtLaunch: true, Help: "end the session after this long without a command; 0 is never (default 1h if headless)"},
 }
 
@@ -99,6 +108,8 @@ func (s Setting) canonical(text string) (string, error) {
 			return "", fault.New(fault.Usage, "%q is not a whole number from 0 to 2147483647", text).WithHint("write it as %s", s.Default)
 		}
 		return strconv.FormatUint(number, 10), nil
+	case Path, Paths:
+		return s.absolutePaths(text, "")
 	}
 	if s.Name == "session" {
 		return text, ValidateSession(text)

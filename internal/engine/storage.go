@@ -17,8 +17,12 @@ type Storer interface {
 	AddStorage(ctx context.Context, storage Storage) error
 }
 
+// StorageVersion is the version of Storage's JSON. Playwright writes none, and ignores it.
+const StorageVersion = 1
+
 // Storage is a signed-in state. Its JSON is that of Playwright's storageState.
 type Storage struct {
+	Version int             `json:"version,omitempty"`
 	Cookies []Cookie        `json:"cookies"`
 	Origins []OriginStorage `json:"origins"`
 }
@@ -35,6 +39,9 @@ type Cookie struct {
 	Secure   bool    `json:"secure"`
 	// SameSite is Strict, Lax or None.
 	SameSite string `json:"sameSite"`
+	// Partition is the top-level site that a partitioned cookie is confined to.
+	Partition string `json:"partitionKey,omitempty"`
+	CrossSite *bool  `json:"_crHasCrossSiteAncestor,omitempty"`
 	// Port keeps it from the host's other ports, in a browser that binds cookies to ports. 0 is any.
 	Port int `json:"-"`
 }

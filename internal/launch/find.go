@@ -39,12 +39,13 @@ func (c channel) places() []string {
 type Wanted struct {
 	Executable string
 	Channel    string
-	Headed     bool
+	// Full rules out the headless shell, which has no window and no extensions.
+	Full bool
 }
 
 // Find is Wanted.Find for a caller who names no channel.
-func Find(explicit string, headed bool) (string, error) {
-	return Wanted{Executable: explicit, Headed: headed}.Find()
+func Find(explicit string, full bool) (string, error) {
+	return Wanted{Executable: explicit, Full: full}.Find()
 }
 
 // Find returns the best browser that is on the machine, and downloads nothing.
@@ -56,7 +57,7 @@ func (w Wanted) Find() (string, error) {
 		return path, nil
 	}
 	return "", fault.New(fault.Launch, "no Chrome or Chromium was found in the cache or on PATH").
-		WithHint("run `%s`, or name a browser with --executable-path", Build{Full: w.Headed}.command())
+		WithHint("run `%s`, or name a browser with --executable-path", Build{Full: w.Full}.command())
 }
 
 // preferred returns a browser that no download would improve on, or "".
@@ -69,7 +70,7 @@ func (w Wanted) preferred() (string, error) {
 		return findExplicit(w.Executable)
 	case w.Channel != "":
 		return findChannel(w.Channel)
-	case w.Headed:
+	case w.Full:
 		if path := firstOf(Build{Full: true}.Executable()); path != "" {
 			return path, nil
 		}

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,7 +15,7 @@ func isShell(executable string) bool {
 func flags(options Options) []string {
 	list := []string{
 		"--remote-debugging-pipe",
-		"--user-data-dir=" + options.Profile,
+		"--user-data-dir=" + cmp.Or(options.KeptProfile, options.Profile),
 		"--no-startup-window",
 		"--no-first-run",
 		"--no-default-browser-check",
@@ -64,6 +65,15 @@ func flags(options Options) []string {
 	// Chrome refuses to start as root with its sandbox on.
 	if os.Geteuid() == 0 {
 		list = append(list, "--no-sandbox")
+	}
+	if options.IgnoreHTTPSErrors {
+		list = append(list, "--ignore-certificate-errors")
+	}
+	if options.UserAgent != "" {
+		list = append(list, "--user-agent="+options.UserAgent)
+	}
+	if len(options.Extensions) > 0 {
+		list = append(list, "--enable-unsafe-extension-debugging")
 	}
 	if options.BindCookies {
 		list = append(list, "--enable-features=EnablePortBoundCookies")

@@ -45,7 +45,7 @@ func (i Installer) Choose(ctx context.Context, wanted Wanted) (string, error) {
 	if path, err := wanted.preferred(); path != "" || err != nil {
 		return path, err
 	}
-	build, fallback := Build{Full: wanted.Headed}, systemChrome()
+	build, fallback := Build{Full: wanted.Full}, systemChrome()
 	// The record is of one address, so that a new mirror is tried at once.
 	failure := filepath.Join(browsersFolder(), fmt.Sprintf(".failed-%.8x", sha256.Sum256([]byte(i.Mirror+build.Archive()))))
 	err := i.ifMissing(ctx, build, func() error {

@@ -27,6 +27,13 @@ type Options struct {
 	BindCookies bool `json:"bind_cookies"`
 	// Profile is a temporary folder, which is emptied at the start and removed at the end.
 	Profile string `json:"profile"`
+	// KeptProfile, if set, is the browser's profile and outlives it. Profile then holds only unfinished downloads.
+	KeptProfile string   `json:"kept_profile,omitempty"`
+	Extensions  []string `json:"extensions,omitempty"`
+	// InitScripts are sources, not paths.
+	InitScripts       []string `json:"init_scripts,omitempty"`
+	UserAgent         string   `json:"user_agent,omitempty"`
+	IgnoreHTTPSErrors bool     `json:"ignore_https_errors,omitempty"`
 	// Timeout is how long the browser may take to answer its first call.
 	Timeout time.Duration `json:"timeout"`
 	// Wrap, if set, stands between reins and the browser.
@@ -37,15 +44,24 @@ type Options struct {
 type Browser struct {
 	*chromium.Browser
 	process *process
+	// kept is nil for a temporary profile.
+	kept    *keptProfile
+	closing sync.Once
 }
 
 // PID is the id of the browser's process, and of its process group.
 func (b *Browser) PID() int { return b.process.command.Process.Pid }
 
-// Close ends all of the browser's processes and removes its profile.
+// Close ends all of the browser's processes and removes its temporary profile.
 func (b *Browser) Close() {
-	b.Browser.Close()
-	b.process.stop()
+	b.closing.Do(func() {
+		if b.kept != nil {
+			b.kept.quit(b.Browser, b.process.exited)
+		}
+		b.Browser.Close()
+		b.process.stop()
+		b.kept.release()
+	})
 }
 
 // startCrashError is a browser that a segmentation fault ended before it answered.
@@ -56,18 +72,47 @@ func (e startCrashError) Unwrap() error { return e.error }
 // Start runs a browser and connects to it. On a busy machine Chrome now and then crashes as it
 // starts; nothing has happened by then, so it gets a second try.
 func Start(ctx context.Context, options Options, setup engine.Setup) (*Browser, error) {
+	var kept *keptProfile
+	err := options.vet()
+	if err == nil && options.KeptProfile != "" {
+		kept, err = claimProfile(options.KeptProfile)
+	}
+	if err != nil {
+		return nil, err
+	}
 	browser, err := start(ctx, options, setup)
 	if _, crashed := errors.AsType[startCrashError](err); crashed {
-		return start(ctx, options, setup)
+		browser, err = start(ctx, options, setup)
 	}
-	return browser, err
+	if err != nil {
+		kept.release()
+		return nil, err
+	}
+	if err := browser.furnish(ctx, options, kept); err != nil {
+		browser.Close()
+		kept.release()
+		return nil, err
+	}
+	browser.kept = kept
+	return browser, nil
+}
+
+// furnish gives a new browser what no flag can.
+func (b *Browser) furnish(ctx context.Context, options Options, kept *keptProfile) error {
+	ctx, cancel := context.WithTimeout(ctx, options.Timeout)
+	defer cancel()
+	for _, folder := range options.Extensions {
+		if err := b.LoadExtension(ctx, folder); err != nil {
+			return fault.New(fault.Launch, "the browser did not load the extension %s: %s", folder, err).WithHint("check its manifest.json, which must be of version 3")
+		}
+	}
+	if kept == nil {
+		return nil
+	}
+	return kept.resume(ctx, b.Browser)
 }
 
 func start(ctx context.Context, options Options, setup engine.Setup) (*Browser, error) {
-	if options.Headed && isShell(options.Executable) {
-		return nil, fault.New(fault.Launch, "%s is a headless shell and cannot show a window", options.Executable).
-			WithHint("name a full Chrome with --executable-path, or leave out --headed")
-	}
 	if err := prepareProfile(options.Profile); err != nil {
 		return nil, fault.New(fault.Launch, "cannot make the browser's profile in %s: %s", options.Profile, files.Cause(err)).
 			WithHint("free some space, or point REINS_HOME at a writable folder")
@@ -84,7 +129,7 @@ func start(ctx context.Context, options Options, setup engine.Setup) (*Browser, 
 	ready, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
 	connected, err := chromium.Connect(ready, transport, chromium.Options{
-		Setup: setup, Headed: options.Headed, Downloads: filepath.Join(options.Profile, "downloads"),
+		Setup: setup, Headed: options.Headed, Downloads: filepath.Join(options.Profile, "downloads"), InitScripts: options.InitScripts,
 	})
 	if err != nil {
 		if errors.Is(err, cdp.ErrClosed) {
@@ -96,18 +141,13 @@ func start(ctx context.Context, options Options, setup engine.Setup) (*Browser, 
 		}
 		return nil, err
 	}
-	return &Browser{connected, started}, nil
+	return &Browser{Browser: connected, process: started}, nil
 }
 
 // prepareProfile writes a file as well, because Chrome does not report a full disk.
 func prepareProfile(profile string) error {
 	RemoveProfile(profile)
-	if err := os.MkdirAll(filepath.Join(profile, "Default"), 0o700); err != nil {
-		return err
-	}
-	// The password manager's bubbles take the focus away from the page.
-	const preferences = `{"credentials_enable_service":false,"profile":{"password_manager_leak_detection":false}}`
-	return os.WriteFile(filepath.Join(profile, "Default", "Preferences"), []byte(preferences), 0o600)
+	return writePreferences(profile)
 }
 
 // RemoveProfile deletes a temporary profile, and the socket folder that full Chrome keeps outside it.

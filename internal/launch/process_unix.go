@@ -3,6 +3,7 @@
 package launch
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"syscall"
@@ -39,6 +40,8 @@ func startWithPipe(command *exec.Cmd) (cdp.Transport, error) {
 func killGroup(leader *os.Process) {
 	_ = syscall.Kill(-leader.Pid, syscall.SIGKILL)
 }
+
+func isRunning(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }
 
 // segfaulted also knows the status by which a launcher script passes that on.
 func segfaulted(exit *os.ProcessState) bool {

@@ -136,7 +136,7 @@ var loadCauses = []struct{ code, cause, hint string }{
 	{"TOO_MANY_REDIRECTS", "it redirects in a loop", "a missing cookie is the usual cause"},
 	{"UNSAFE_PORT", "Chrome refuses that port", "serve the page on another port"},
 	{"SSL_PROTOCOL_ERROR", "the server does not speak TLS", "try http:// for https://"},
-	{"CERT_", "its certificate is not trusted", "trust the certificate, or use http://"},
+	{"CERT_", "its certificate is not trusted", "trust the certificate, or for a test server start the session with --ignore-https-errors"},
 	{"INTERNET_DISCONNECTED", "the browser is offline", "check the network, or `set offline off`"},
 	{"INVALID_AUTH_CREDENTIALS", "it asks for a user name and password", "give them with `set credentials USER PASSWORD`"},
 	{"ABORTED", "it answered without a page", "the tab keeps the page that it had"},

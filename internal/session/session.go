@@ -2,6 +2,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -23,6 +24,8 @@ type Config struct {
 	Launch  launch.Options `json:"launch"`
 	// Files is the folder for downloads and pictures that are given no path.
 	Files string `json:"files"`
+	// Downloads, if set, takes the place of Files for downloads.
+	Downloads string `json:"downloads,omitempty"`
 }
 
 // Session is one browser and the commands that run in it.
@@ -45,7 +48,7 @@ type Session struct {
 
 // Start launches the session's browser.
 func Start(ctx context.Context, config Config, catalog command.Catalog) (*Session, error) {
-	s := &Session{config: config, catalog: catalog, pages: page.NewBrowser(config.Files), closed: make(chan struct{})}
+	s := &Session{config: config, catalog: catalog, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)), closed: make(chan struct{})}
 	return s, s.launch(ctx)
 }
 
@@ -181,7 +184,7 @@ func (s *Session) Info() command.SessionInfo {
 	browser, options := s.current(), s.config.Launch
 	return command.SessionInfo{
 		Name: s.config.Name, Version: s.config.Version, PID: os.Getpid(), Browser: browser.Version(), BrowserPID: s.browserPID(),
-		Executable: options.Executable, Profile: options.Profile, Headed: options.Headed, Files: s.config.Files, Busy: s.queue.running(),
+		Executable: options.Executable, Profile: cmp.Or(options.KeptProfile, options.Profile), Headed: options.Headed, Files: s.config.Files, Busy: s.queue.running(),
 	}
 }
 

@@ -103,7 +103,7 @@ func prepareScripts(session cdp.Session) []cdp.Waiter {
 func (b *Browser) prepareDocuments(session cdp.Session) []cdp.Waiter {
 	calls := []cdp.Waiter{cdp.Send(session, page.Enable, page.EnableParams{})}
 	calls = append(calls, prepareScripts(session)...)
-	return append(calls,
+	calls = append(calls,
 		cdp.Send(session, runtime.AddBinding, runtime.AddBindingParams{Name: noteBinding, ExecutionContextName: worldName}),
 		cdp.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 			Source: b.options.Script, WorldName: worldName, RunImmediately: new(true),
@@ -113,6 +113,7 @@ func (b *Browser) prepareDocuments(session cdp.Session) []cdp.Waiter {
 		}),
 		catchChoosers(session, !b.options.Headed),
 	)
+	return append(calls, b.addInitScripts(session)...)
 }
 
 func prepareTab(session cdp.Session) []cdp.Waiter {

@@ -26,6 +26,8 @@ type Options struct {
 	Headed bool
 	// Downloads is a folder for unfinished downloads.
 	Downloads string
+	// InitScripts run in the page's own world, before its scripts.
+	InitScripts []string
 }
 
 // connection is what the browser contexts of one Chrome share.

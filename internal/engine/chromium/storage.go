@@ -5,10 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
-	protocol "github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/storage"
 
@@ -96,12 +93,4 @@ func (b *Browser) AddStorage(ctx context.Context, saved engine.Storage) error {
 		b.mu.Unlock()
 	}
 	return nil
-}
-
-func cookieParam(cookie engine.Cookie) *network.CookieParam {
-	return &network.CookieParam{
-		Name: cookie.Name, Value: cookie.Value, Domain: strings.ToLower(cookie.Domain), Path: cmp.Or(cookie.Path, "/"),
-		Secure: cookie.Secure, HTTPOnly: cookie.HTTPOnly, SameSite: network.CookieSameSite(cookie.SameSite),
-		Expires: protocol.TimeSinceEpoch(max(cookie.Expires, 0)), SourcePort: int64(cookie.Port),
-	}
 }
