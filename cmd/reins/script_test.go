@@ -72,6 +72,7 @@ func runScripts(t *testing.T, pattern string, variables ...string) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"ref": bindRef, "logged": logged, "under": under, "picture": picture, "exit": exitsWith, "fetch": fetch,
+			"witness": startWitness, "hits": hits, "capture": capture,
 		},
 	})
 }
@@ -164,4 +165,12 @@ func fetch(ts *testscript.TestScript, negated bool, args []string) {
 	}
 	_, err = io.Copy(ts.Stdout(), response.Body)
 	ts.Check(err)
+}
+
+func capture(ts *testscript.TestScript, _ bool, args []string) {
+	match := regexp.MustCompile(args[1]).FindStringSubmatch(lastOutput(ts))
+	if match == nil {
+		ts.Fatalf("nothing in the output matches")
+	}
+	ts.Setenv(args[0], match[1])
 }

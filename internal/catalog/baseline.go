@@ -36,6 +36,12 @@ func (a baselineArgs) Validate() error {
 	return nil
 }
 
+func (a baselineArgs) Reach(reach *command.Reach) {
+	if !a.Update && len(reach.Writes) > 0 {
+		reach.Reads, reach.Writes = reach.Writes[:1], reach.Writes[1:]
+	}
+}
+
 var expectPicture = command.Define(checkSpec("screenshot_diff", "Fail unless the page, or one element, comes to look like a baseline",
 	"Any changed pixel fails it, but for the smoothing of edges. So does a missing baseline.", `home.png --update-baselines`, `home.png`, `'#cart' cart.png`),
 	func(ctx context.Context, env command.Env, args baselineArgs) (page.Waited, error) {

@@ -27,6 +27,12 @@ func (a fillArgs) Validate() error {
 	return nil
 }
 
+func (a fillArgs) Reach(reach *command.Reach) {
+	for i := 0; i < len(a.More); i += 2 {
+		reach.Targets = append(reach.Targets, page.Target(a.More[i]))
+	}
+}
+
 var fill = command.Define(command.Spec{
 	Name:    "fill",
 	Summary: "Replace what one or more fields hold",

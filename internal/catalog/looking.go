@@ -44,7 +44,7 @@ func pageFor(env command.Env, all bool) *page.Page {
 }
 
 type findArgs struct {
-	Text string `json:"text" arg:"required" help:"the text to look for, in any letter case"`
+	Text string `json:"text" public:"true" arg:"required" help:"the text to look for, in any letter case"`
 }
 
 func (a findArgs) Validate() error {
@@ -107,6 +107,9 @@ type Saved struct {
 	Trouble []string `json:"trouble,omitempty"`
 }
 
+// IsOwn tells that the reply is a bare path.
+func (s Saved) IsOwn() bool { return s.Legend == "" && len(s.Caveats)+len(s.Trouble) == 0 }
+
 // Notice gives the caveats.
 func (s Saved) Notice() string { return strings.Join(s.Caveats, "; ") }
 
@@ -136,9 +139,9 @@ var screenshot = command.Define(command.Spec{
 
 type waitArgs struct {
 	Target page.Target `json:"target" arg:"optional" help:"an element to become visible, or a time such as 500 or 2s"`
-	Text   string      `json:"text" help:"wait for this text to be visible"`
-	URL    string      `json:"url" help:"wait for the address to match: a part of it, a glob, or re:EXPRESSION"`
-	Fn     string      `json:"fn" help:"wait for this JavaScript expression to be truthy"`
+	Text   string      `json:"text" public:"true" help:"wait for this text to be visible"`
+	URL    string      `json:"url" public:"true" help:"wait for the address to match: a part of it, a glob, or re:EXPRESSION"`
+	Fn     string      `json:"fn" public:"true" help:"wait for this JavaScript expression to be truthy"`
 	Gone   bool        `json:"gone" help:"wait for the target or text to disappear"`
 	Load   bool        `json:"load" help:"wait for the page to load; may be followed by domcontentloaded or networkidle"`
 }
@@ -159,6 +162,12 @@ func (a waitArgs) Validate() error {
 	return nil
 }
 
+func (a waitArgs) Reach(reach *command.Reach) {
+	if a.Fn != "" {
+		reach.Add(command.Script)
+	}
+}
+
 // No selector begins with a digit.
 func (a waitArgs) isTime() bool { return a.Target != "" && a.Target[0] >= '0' && a.Target[0] <= '9' }
 
@@ -166,7 +175,7 @@ var wait = command.Define(command.Spec{
 	Name:     "wait",
 	Summary:  "Wait for an element, a text, an address or a time",
 	Details:  "Actions wait for their own consequences, so this is for what comes later or by itself.",
-	Effect:   command.Script,
+	Effect:   command.Read,
 	Examples: []string{`wait --text 'Export ready'`, `wait --gone .spinner`, `wait --url '**/orders/*'`, `wait --fn 'window.ready'`, `wait --load networkidle`, `wait 2s`},
 }, func(ctx context.Context, env command.Env, args waitArgs) (page.Waited, error) {
 	switch {

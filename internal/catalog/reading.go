@@ -109,7 +109,7 @@ func is(state, summary string) *command.Command {
 }
 
 type evalArgs struct {
-	JS  string `json:"js" arg:"required" stdin:"true" help:"an expression, or statements whose last value is the result"`
+	JS  string `json:"js" public:"true" arg:"required" stdin:"true" help:"an expression, or statements whose last value is the result"`
 	All bool   `json:"all" help:"print the whole result, however long"`
 }
 

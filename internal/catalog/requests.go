@@ -21,7 +21,7 @@ type offlineArgs struct {
 
 var setOffline = command.Define(command.Spec{
 	Name: "set offline", Summary: "Cut the pages off from the network, or connect them again",
-	Effect: command.Navigate, Examples: []string{`set offline on`, `set offline off`},
+	Effect: command.Network, Examples: []string{`set offline on`, `set offline off`},
 }, func(ctx context.Context, env command.Env, args offlineArgs) (page.Acted, error) {
 	return env.Page.Emulate(ctx, "set offline "+cmp.Or(args.State, "on"), func(e *engine.Emulation) { e.Offline = args.State != "off" })
 })
@@ -60,7 +60,7 @@ var setHeaders = command.Define(command.Spec{
 	Name:     "set headers",
 	Summary:  "Add headers to requests",
 	Details:  "They replace those set before. Without --origin third parties get them too, so give one for a token.",
-	Effect:   command.Navigate,
+	Effect:   command.Network,
 	Examples: []string{`set headers '{"X-Feature": "beta"}'`, `set headers '{"Authorization": "Bearer TOKEN"}' --origin localhost:3000`, `set headers {}`},
 }, func(ctx context.Context, env command.Env, args headersArgs) (page.Acted, error) {
 	// Validate has checked both.
@@ -93,7 +93,7 @@ var setCredentials = command.Define(command.Spec{
 	Aliases:  []string{"auth"},
 	Summary:  "Answer HTTP authentication with a name and a password",
 	Details:  "They go only to a server that asks. Without --origin that may be any server.",
-	Effect:   command.Navigate,
+	Effect:   command.Network,
 	Examples: []string{`set credentials ada secret`, `set credentials ada --stdin --origin localhost:3000`, `set credentials off`},
 }, func(ctx context.Context, env command.Env, args credentialsArgs) (page.Acted, error) {
 	if args.Password == nil {

@@ -46,7 +46,7 @@ func (s Status) Text() string {
 }
 
 var status = command.Define(command.Spec{
-	Name: "status", Summary: "Describe the session, without starting one", Effect: command.Read, Immediate: true, Examples: []string{`status`},
+	Name: "status", Summary: "Describe the session, without starting one", Effect: command.Read, Immediate: true, Unguarded: true, Examples: []string{`status`},
 	WithoutSession: func(name string) command.Result {
 		return Status{SessionInfo: command.SessionInfo{Name: name}, Tabs: page.Tabs{Tabs: []page.TabInfo{}}}
 	},
@@ -61,6 +61,9 @@ type Closed struct {
 	Closed []string `json:"closed"`
 }
 
+// IsOwn tells that no page has a part in it.
+func (Closed) IsOwn() bool { return true }
+
 // Text has a line for each.
 func (c Closed) Text() string {
 	if len(c.Closed) == 0 {
@@ -71,7 +74,7 @@ func (c Closed) Text() string {
 
 var closeSession = command.Define(command.Spec{
 	Name: "close", Aliases: []string{"quit", "exit"}, Summary: "End the session, its browser and its temporary profile",
-	Effect: command.Navigate, Immediate: true, Examples: []string{`close`, `close --all`},
+	Effect: command.Navigate, Immediate: true, Unguarded: true, Examples: []string{`close`, `close --all`},
 	WithoutSession: func(string) command.Result { return Closed{[]string{}} },
 }, func(_ context.Context, env command.Env, _ noArgs) (Closed, error) {
 	env.Session.Close()

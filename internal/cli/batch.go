@@ -68,14 +68,16 @@ func (a *app) runSteps(ctx context.Context, runner command.Runner, steps []step)
 	var results batchResults
 	for i, next := range steps {
 		response := runner.Do(ctx, next.request)
-		results.Results = append(results.Results, stepResult{next.request.Command, outcome{response.Error == nil, response.Data, response.Error}})
+		results.Results = append(results.Results, stepResult{next.request.Command, outcomeOf(response)})
 		if response.Error != nil {
 			failure := *response.Error
 			failure.Message += fmt.Sprintf(" (at %s; %d of %d commands were done)", next.place, i, len(steps))
 			if response.Text != "" {
-				fmt.Fprintln(a.Out, response.Text)
+				fmt.Fprintln(a.Out, response.Boundary.Wrap(response.Text))
 			}
-			return a.printResult(results, &failure)
+			whole := command.Success(results, next.request.JSON)
+			whole.Error, whole.Boundary = &failure, response.Boundary
+			return a.print(whole)
 		}
 		if !next.request.JSON {
 			if err := a.print(response); err != nil {

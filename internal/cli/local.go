@@ -24,6 +24,7 @@ func (a *app) addLocalCommands(root *cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: toolsGroup, Title: toolsGroup})
 	a.addCloseAll(root)
 	a.addQA(root)
+	a.addConfirm(root)
 	attach(root, sessionsGroup, "session list", &cobra.Command{
 		Use: "session list", Short: "List the running sessions", Example: examples([]string{`session list`}), Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

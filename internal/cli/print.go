@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/fault"
@@ -12,9 +13,14 @@ import (
 
 // outcome is the one object that --json prints.
 type outcome struct {
-	OK    bool            `json:"ok"`
-	Data  json.RawMessage `json:"data,omitempty"`
-	Error *fault.Error    `json:"error,omitempty"`
+	OK       bool              `json:"ok"`
+	Data     json.RawMessage   `json:"data,omitempty"`
+	Error    *fault.Error      `json:"error,omitempty"`
+	Boundary *command.Boundary `json:"boundary,omitempty"`
+}
+
+func outcomeOf(response command.Response) outcome {
+	return outcome{response.Error == nil, response.Data, response.Error, response.Boundary}
 }
 
 // reportedError is a failure that has been printed, and only decides the exit status.
@@ -27,26 +33,35 @@ func isReported(err error) bool {
 	return reported
 }
 
-// print writes a response. A failure without data is left to the caller.
-func (a *app) print(response command.Response) error {
-	if response.Error != nil && response.Data == nil && response.Text == "" {
-		return response.Error
-	}
-	var err error
-	if a.settings.Switch("json") {
-		err = a.printJSON(outcome{OK: response.Error == nil, Data: response.Data, Error: response.Error})
+// print writes a response, and returns its failure as reported.
+func (a *app) print(response command.Response) (err error) {
+	asJSON, mark := a.settings.Switch("json"), response.Boundary.Wrap
+	if asJSON {
+		err = a.printJSON(outcomeOf(response))
 	} else if response.Text != "" {
-		_, err = fmt.Fprintln(a.Out, response.Text)
+		_, err = fmt.Fprintln(a.Out, mark(response.Text))
 	}
 	if response.Notice != "" {
-		fmt.Fprintln(a.Err, "note: "+response.Notice)
+		fmt.Fprintln(a.Err, mark("note: "+response.Notice))
 	}
-	if response.Error != nil && a.settings.Switch("json") {
-		return reportedError{response.Error}
-	} else if response.Error != nil {
-		return response.Error
+	if response.Error == nil {
+		return err
+	} else if !asJSON {
+		fmt.Fprintln(a.Err, mark(snapshot.Printable(response.Error.Text())))
 	}
-	return err
+	return reportedError{response.Error}
+}
+
+const manyOrigins = "several"
+
+// markOutput puts all that a run of many pages prints on a stream between one pair of markers.
+func (a *app) markOutput(stream io.Writer) (end func()) {
+	if !a.wantsBoundaries() || a.settings.Switch("json") {
+		return func() {}
+	}
+	boundary := command.NewBoundary(manyOrigins)
+	fmt.Fprintln(stream, boundary.Begin())
+	return func() { fmt.Fprintln(stream, boundary.End()) }
 }
 
 // printResult prints a result of the command line's own, and with it the failure that it led to, if any.
@@ -54,6 +69,9 @@ func (a *app) printResult(result command.Result, err error) error {
 	response := command.Success(result, a.settings.Switch("json"))
 	if err != nil {
 		response.Error = fault.From(err)
+	}
+	if a.wantsBoundaries() && a.settings.Switch("json") {
+		response.Boundary = command.NewBoundary(manyOrigins)
 	}
 	return a.print(response)
 }
@@ -72,8 +90,5 @@ func (a *app) printFailure(failure *fault.Error, asJSON bool) {
 		_ = a.printJSON(outcome{Error: failure}) // There is nowhere left to report that.
 		return
 	}
-	fmt.Fprintln(a.Err, "error: "+snapshot.Printable(failure.Error()))
-	if failure.Hint != "" {
-		fmt.Fprintln(a.Err, "hint: "+snapshot.Printable(failure.Hint))
-	}
+	fmt.Fprintln(a.Err, snapshot.Printable(failure.Text()))
 }

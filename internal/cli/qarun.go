@@ -117,7 +117,9 @@ func (a *app) runSuites(ctx context.Context, given *qaFlags, paths []string) err
 		}
 		defer stop()
 	}
+	endMark := a.markOutput(a.Out)
 	report, broken := plan.Run(ctx, a.console(plan.Len()))
+	endMark()
 	return a.deliver(report, given.Out, broken)
 }
 

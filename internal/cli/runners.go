@@ -41,16 +41,12 @@ func (a *app) wanted() launch.Wanted {
 }
 
 func (a *app) plan(settings session.Config, place daemon.Place) daemon.Plan {
+	settings.Confirmable = true
 	plan := daemon.Plan{Place: place, Session: settings, Idle: time.Hour, IdleOnceGone: settings.Launch.Headed}
 	if a.settings.Has("idle-timeout") {
 		plan.Idle, plan.IdleOnceGone = a.settings.Time("idle-timeout"), false
 	}
 	plan.Settings = a.settings.AtLaunch()
-	for _, setting := range config.All {
-		if setting.AtLaunch && setting.Kind == config.Switch {
-			plan.Settings[setting.Name] = fmt.Sprint(a.settings.Switch(setting.Name))
-		}
-	}
 	plan.Settings["executable-path"] = settings.Launch.Executable
 	plan.Settings["idle-timeout"] = plan.Idle.String()
 	return plan
@@ -62,21 +58,25 @@ func (a *app) sessionConfig(ctx context.Context, name string, place daemon.Place
 	if err := cmp.Or(scriptsErr, downloadsErr); err != nil {
 		return session.Config{}, err
 	}
-	executable, err := a.installer().Choose(ctx, a.wanted())
 	headed := a.settings.Switch("headed")
 	// A short --timeout is meant for pages, and a cold browser on a busy machine needs some seconds.
 	const leastLaunchTimeout = 10 * time.Second
 	timeout := min(max(optionsOf(a.settings).Navigation, leastLaunchTimeout), 2*leastLaunchTimeout)
-	return session.Config{
+	settings := session.Config{
 		Name: name, Version: Version(), Files: filepath.Join(config.CacheFolder(), "files", name), Downloads: downloads,
 		Launch: launch.Options{
-			Executable: executable, Headed: headed, Args: splitFlags(a.settings.Text("args")), Profile: place.Profile, Timeout: timeout,
+			Headed: headed, Args: splitFlags(a.settings.Text("args")), Profile: place.Profile, Timeout: timeout,
 			KeptProfile: a.settings.Text("profile"), Extensions: a.settings.Paths("extension"), InitScripts: scripts,
 			UserAgent: a.settings.Text("user-agent"), IgnoreHTTPSErrors: a.settings.Switch("ignore-https-errors"),
 			// A sign-in is for one origin, and another port of localhost is somebody else's server.
 			BindCookies: os.Getenv("REINS_COOKIE")+os.Getenv("BROWSE_COOKIE") != "",
 		},
-	}, err
+	}
+	err := a.guard(&settings)
+	if err == nil {
+		settings.Launch.Executable, err = a.installer().Choose(ctx, a.wanted())
+	}
+	return settings, err
 }
 
 // splitFlags cuts only before a dash, since a flag's own value may hold commas and spaces.

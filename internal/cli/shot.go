@@ -131,6 +131,7 @@ func (a *app) planShots(given shotFlags, words []string) (_ []shot.Job, err erro
 // takeShots stops at the first failure, but lets broken layouts add up.
 func (a *app) takeShots(ctx context.Context, runner command.Runner, jobs []shot.Job, markdown bool) error {
 	results, problems := shotResults{[]shot.Picture{}}, 0
+	defer a.markOutput(a.Err)()
 	for i, job := range jobs {
 		picture, err := takeShot(ctx, runner, job, i > 0)
 		where := ""

@@ -10,23 +10,22 @@ import (
 
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/policy"
 )
 
 // Effect is the most that a command can do, which is what a policy decides on.
-type Effect string
+type Effect = policy.Effect
 
 // The effects.
 const (
-	Navigate Effect = "navigate"
-	Read     Effect = "read"
-	Input    Effect = "input"
-	Script   Effect = "script"
-	Upload   Effect = "upload"
-	Download Effect = "download"
-	// Storage reads or changes what keeps a person signed in.
-	Storage Effect = "storage"
-	// Network reads or changes what is sent and received, headers and bodies included.
-	Network Effect = "network"
+	Navigate = policy.Navigate
+	Read     = policy.Read
+	Input    = policy.Input
+	Script   = policy.Script
+	Upload   = policy.Upload
+	Download = policy.Download
+	Storage  = policy.Storage
+	Network  = policy.Network
 )
 
 // Spec describes a command to people and to the pipeline.
@@ -40,6 +39,10 @@ type Spec struct {
 	// Examples are command lines without the program's name.
 	Examples []string
 	Effect   Effect
+	// Everywhere tells that the command reaches past the current page, to every origin of the session.
+	Everywhere bool
+	// Unguarded commands pass any policy, so that a session can always be seen and ended.
+	Unguarded bool
 	// Immediate commands skip the queue.
 	Immediate bool
 	// Revives tells that the command may start a new browser after a crash has been reported.
@@ -131,6 +134,12 @@ func (c *Command) Decode(encoded json.RawMessage) (Call, error) {
 		}
 		_ = json.Unmarshal(encoded, &given) // It has just been decoded as an object.
 	}
+	// The decoder would also take a name in other letters, and its value would then go unchecked.
+	for name := range given {
+		if !slices.ContainsFunc(c.Params(), func(param Param) bool { return param.Name == name }) {
+			return nil, c.withUsage(fault.New(fault.Usage, "%s has no argument %q", c.Name, name))
+		}
+	}
 	for _, param := range c.Params() {
 		_, isGiven := given[param.Name]
 		if err := param.check(args.Elem().Field(param.field), isGiven); err != nil {
@@ -169,4 +178,14 @@ func (c Catalog) Find(name string) *Command {
 		}
 	}
 	return nil
+}
+
+// Names lists the commands.
+func (c Catalog) Names() (names []string) {
+	for _, family := range c {
+		for _, each := range family.Commands {
+			names = append(names, each.Name)
+		}
+	}
+	return names
 }

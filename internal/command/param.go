@@ -17,6 +17,7 @@ import (
 //	short:"i"            a one-letter flag
 //	choices:"left,right" the values that it may have
 //	stdin:"true"         --stdin may give it instead
+//	public:"true"        it is free text that is no secret, so the audit log may hold it
 //	env:"A,B"            it is no flag, but the first of these variables that the caller has set
 //
 // A positional slice takes the rest of the line.
@@ -31,7 +32,8 @@ type Param struct {
 	Variables  []string
 	Type       reflect.Type
 
-	field int
+	field  int
+	public bool
 }
 
 type validator interface{ Validate() error }
@@ -44,7 +46,7 @@ func (c *Command) Params() []Param {
 		params[i] = Param{
 			Name: field.Tag.Get("json"), Help: field.Tag.Get("help"), Short: field.Tag.Get("short"),
 			Positional: field.Tag.Get("arg") != "", Required: field.Tag.Get("arg") == "required",
-			Stdin: field.Tag.Get("stdin") != "", Type: field.Type, field: i, Variables: strings.FieldsFunc(field.Tag.Get("env"), func(r rune) bool { return r == ',' }),
+			Stdin: field.Tag.Get("stdin") != "", Type: field.Type, field: i, public: field.Tag.Get("public") != "", Variables: strings.FieldsFunc(field.Tag.Get("env"), func(r rune) bool { return r == ',' }),
 		}
 		if choices := field.Tag.Get("choices"); choices != "" {
 			params[i].Choices = strings.Split(choices, ",")
@@ -62,6 +64,13 @@ func (p Param) Element() reflect.Type {
 		return p.Type.Elem()
 	}
 	return p.Type
+}
+
+// IsPublic tells whether a text given for the parameter may be logged.
+func (p Param) IsPublic() bool {
+	return p.public || len(p.Choices) > 0 || slices.Contains([]reflect.Type{
+		reflect.TypeFor[page.Target](), reflect.TypeFor[page.Viewport](), reflect.TypeFor[ReadPath](), reflect.TypeFor[WritePath](), reflect.TypeFor[Duration](),
+	}, p.Element())
 }
 
 // Label is how messages and help spell the parameter.
@@ -105,14 +114,7 @@ func (p Param) check(value reflect.Value, given bool) error {
 	if len(p.Choices) > 0 && !slices.Contains(p.Choices, value.String()) {
 		return fault.New(fault.Usage, "%s cannot be %q", p.Label(), value.String()).Suggesting(value.String(), p.Choices)
 	}
-	values := []reflect.Value{value}
-	if p.Repeats() {
-		values = values[:0]
-		for i := range value.Len() {
-			values = append(values, value.Index(i))
-		}
-	}
-	for _, each := range values {
+	for _, each := range valuesOf(value) {
 		if typed, ok := each.Interface().(validator); ok {
 			if err := typed.Validate(); err != nil {
 				return err

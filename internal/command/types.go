@@ -80,7 +80,7 @@ func (p Param) Parse(word, folder string) (any, error) {
 		if word == "" {
 			return nil, fault.New(fault.Usage, "%s is empty", p.Label())
 		}
-		return ResolvePath(word, folder), nil
+		return config.ResolvePath(word, folder), nil
 	}
 	var value any = word
 	var err error
@@ -102,20 +102,6 @@ func (p Param) Parse(word, folder string) (any, error) {
 		return nil, fault.New(fault.Usage, "%s must be a number, not %q", p.Label(), word).WithHint("%s", p.Help)
 	}
 	return value, nil
-}
-
-// ResolvePath makes a path absolute. A separator at its end, which asks for a folder, is kept.
-func ResolvePath(path, folder string) string {
-	resolved := filepath.Clean(path)
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
-		resolved = filepath.Join(home, path[2:])
-	} else if !filepath.IsAbs(path) {
-		resolved = filepath.Join(folder, path)
-	}
-	if os.IsPathSeparator(path[len(path)-1]) && len(resolved) > 1 {
-		resolved += string(filepath.Separator)
-	}
-	return resolved
 }
 
 // ResolveURL completes what people type for an address.
@@ -150,10 +136,10 @@ func ResolveURL(typed, folder string) (URL, error) {
 
 func localURL(typed, folder string) (address URL, isLocal bool, err error) {
 	path, suffix := typed, ""
-	if at := strings.IndexAny(typed, "?#"); at > 0 && !exists(ResolvePath(typed, folder)) {
+	if at := strings.IndexAny(typed, "?#"); at > 0 && !exists(config.ResolvePath(typed, folder)) {
 		path, suffix = typed[:at], typed[at:]
 	}
-	resolved := ResolvePath(path, folder)
+	resolved := config.ResolvePath(path, folder)
 	extension := strings.ToLower(filepath.Ext(path))
 	explicit := filepath.IsAbs(path) || strings.HasPrefix(path, ".") || strings.HasPrefix(path, "~/") ||
 		!strings.ContainsAny(path, "/:") && (extension == ".html" || extension == ".htm")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/policy"
 )
 
 // MaxInput bounds the text that one command may carry.
@@ -19,6 +20,18 @@ type Request struct {
 	Options page.Options    `json:"options"`
 	// JSON asks for the response's Data in place of its Text.
 	JSON bool `json:"json,omitempty"`
+	// Bounded and Confined let a front end add to the session's guards.
+	Bounded  bool         `json:"bounded,omitempty"`
+	Confined *Confinement `json:"confined,omitempty"`
+	// Answer stands in the place of a command.
+	Answer *Answer `json:"answer,omitempty"`
+}
+
+// Confinement is the folders that a front end keeps its callers to.
+type Confinement struct {
+	policy.Folders
+	// Default yields to the folders of the user's own policy.
+	Default bool `json:"default"`
 }
 
 // Response is a command's outcome.
@@ -27,6 +40,8 @@ type Response struct {
 	Data   json.RawMessage `json:"data,omitempty"`
 	Notice string          `json:"notice,omitempty"`
 	Error  *fault.Error    `json:"error,omitempty"`
+	// Boundary is set if the front end is to mark all of the above as a page's.
+	Boundary *Boundary `json:"boundary,omitempty"`
 }
 
 // Runner runs commands: a session in this process, or a client of a daemon.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -106,23 +107,31 @@ func (v Values) readEntry(name string, value *yaml.Node, folder string, trusted 
 	case setting.Trusted && !trusted:
 		return fault.New(fault.Invalid, "a project's file may not set %s, since it could run code, reach your files or weaken a guard", name).
 			WithHint("use --%s, %s or your own config file", name, setting.Variable())
-	case setting.Kind == Paths && value.Kind == yaml.SequenceNode, (setting.Kind == Path || setting.Kind == Paths) && value.Kind == yaml.ScalarNode:
-		lines := []string{value.Value}
-		for _, item := range value.Content {
-			lines = append(lines, item.Value)
-		}
-		paths, err := setting.absolutePaths(strings.Join(lines, "\n"), folder)
-		v[name] = paths
-		return err
-	case value.Kind == yaml.SequenceNode && name == "args":
-		var flags []string
-		for _, item := range value.Content {
-			flags = append(flags, item.Value)
-		}
-		return v.Set(setting, strings.Join(flags, ","), name)
-	case value.Kind != yaml.ScalarNode:
-		return fault.New(fault.Invalid, "%s takes one value", name).WithHint("%s", setting.Help)
-	default:
-		return v.Set(setting, value.Value, name)
 	}
+	text, err := setting.textOf(value, folder)
+	if err != nil || trusted || !setting.Guard {
+		return cmp.Or(err, v.Set(setting, text, name))
+	}
+	own := Values{}
+	if err = own.Set(setting, text, name); err == nil && (setting.Kind != Switch || own.Switch(name)) {
+		v[OfProject+name] = own[name]
+	}
+	return err
+}
+
+// textOf spells a file's value as a flag would have it.
+func (s Setting) textOf(value *yaml.Node, folder string) (string, error) {
+	items := []string{value.Value}
+	if takesList := s.Kind == Paths || s.Name == "args" || s.Value == "HOSTS"; takesList && value.Kind == yaml.SequenceNode {
+		items = nil
+		for _, item := range value.Content {
+			items = append(items, item.Value)
+		}
+	} else if value.Kind != yaml.ScalarNode {
+		return "", fault.New(fault.Invalid, "%s takes one value", s.Name).WithHint("%s", s.Help)
+	}
+	if s.Kind == Path || s.Kind == Paths {
+		return s.absolutePaths(strings.Join(items, "\n"), folder)
+	}
+	return strings.Join(items, ","), nil
 }

@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"slices"
@@ -39,6 +40,8 @@ type Setting struct {
 	AtLaunch bool
 	// Trusted settings can run code, reach files or weaken TLS, so a project's file may not have them.
 	Trusted bool
+	// Guard settings in a project's file hold beside the user's own, so they can only tighten.
+	Guard bool
 }
 
 // All is every setting.
@@ -61,6 +64,14 @@ var All = []Setting{
 	{Name: "ignore-https-errors", Kind: Switch, AtLaunch: true, Trusted: true, Help: "accept any certificate"},
 	{Name: "user-agent", Value: "TEXT", AtLaunch: true, Help: "the browser's User-Agent"},
 	{Name: "idle-timeout", Kind: Time, Value: "TIME", AtLaunch: true, Help: "end the session after this long without a command; 0 is never (default 1h if headless)"},
+	{Name: "allowed-domains", Value: "HOSTS", AtLaunch: true, Guard: true, Help: "the only hosts that the browser may reach, as example.com,*.example.com,localhost:3000"},
+	{Name: "allowed-resources", Value: "HOSTS", AtLaunch: true, Guard: true, Help: "more hosts, for subresources only"},
+	{Name: "policy", Kind: Path, Value: "FILE", AtLaunch: true, Guard: true, Help: "what commands may do, and which files they may touch"},
+	{Name: "read-only", Kind: Switch, AtLaunch: true, Guard: true, Help: "allow only going to pages and reading them"},
+	{Name: "content-boundaries", Kind: Switch, AtLaunch: true, Guard: true, Help: "put text from pages between markers that a page cannot forge"},
+	{Name: "audit-log", Kind: Path, Value: "FILE", AtLaunch: true, Trusted: true, Help: "append a redacted JSON line for each command"},
+	{Name: "proxy", Value: "URL", AtLaunch: true, Trusted: true, Help: "a proxy, as http://user:password@host:3128, or off (default $HTTPS_PROXY, $HTTP_PROXY or $ALL_PROXY)"},
+	{Name: "proxy-bypass", Value: "HOSTS", AtLaunch: true, Trusted: true, Help: "hosts that are reached without the proxy (default $NO_PROXY)"},
 }
 
 // Variable is the environment variable for the setting.
@@ -86,8 +97,12 @@ func (v Values) Set(setting Setting, text, place string) error {
 		return fault.From(err).Prefixed(place + ": ")
 	}
 	v[setting.Name] = canonical
+	delete(v, OfProject+setting.Name)
 	return nil
 }
+
+// OfProject goes before the name of a guard that a project's file sets. A variable or a flag replaces it.
+const OfProject = "project's "
 
 func (s Setting) canonical(text string) (string, error) {
 	switch s.Kind {
@@ -151,11 +166,41 @@ func (v Values) Number(name string) int {
 func (v Values) AtLaunch() Values {
 	fixed := Values{}
 	for _, setting := range All {
-		if setting.AtLaunch && v.Has(setting.Name) {
-			fixed[setting.Name] = v[setting.Name]
+		for _, name := range []string{setting.Name, OfProject + setting.Name} {
+			if setting.AtLaunch && v.Has(name) {
+				fixed[name] = v[name]
+			}
 		}
 	}
 	return fixed
+}
+
+// Differs names a launch setting in which v asks for something other than what is in force, and spells both values.
+func (v Values) Differs(inForce Values) (flag, wanted, actual string) {
+	for _, setting := range All {
+		spell := func(value string) string {
+			if setting.Kind == Switch {
+				return cmp.Or(value, "false")
+			}
+			return cmp.Or(value, setting.Default)
+		}
+		for _, name := range []string{setting.Name, OfProject + setting.Name} {
+			// A project's guard is met as well by the same one from a flag.
+			if wanted := spell(v[name]); v.Has(name) && wanted != spell(inForce[setting.Name]) && (!inForce.Has(OfProject+setting.Name) || wanted != inForce[OfProject+setting.Name]) {
+				actual := spell(cmp.Or(inForce[setting.Name], inForce[OfProject+setting.Name]))
+				return "--" + setting.Name, setting.shown(wanted), setting.shown(actual)
+			}
+		}
+	}
+	return "", "", ""
+}
+
+// shown leaves out a proxy's password.
+func (s Setting) shown(value string) string {
+	if at := strings.LastIndexByte(value, '@'); s.Name == "proxy" && at >= 0 {
+		return "…" + value[at:]
+	}
+	return value
 }
 
 // Load reads the user's file, the project's and the environment, each beating the one before.

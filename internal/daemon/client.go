@@ -38,11 +38,13 @@ func (c *Client) Do(ctx context.Context, request command.Request) command.Respon
 	place := PlaceOf(c.Session)
 	declared := c.Catalog.Find(request.Command)
 	startsNothing := declared != nil && declared.WithoutSession != nil
-	conn, err := c.connect(ctx, place, !startsNothing)
-	if err != nil {
+	conn, err := c.connect(ctx, place, !startsNothing && request.Answer == nil)
+	switch {
+	case err != nil:
 		return command.Failure(err)
-	}
-	if conn == nil {
+	case conn == nil && request.Answer != nil:
+		return command.Failure(command.NotHeld(request.Answer.ID))
+	case conn == nil:
 		return command.Success(declared.WithoutSession(c.Session), request.JSON)
 	}
 	defer conn.Close()

@@ -4,12 +4,10 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"net"
 	"os"
 	"runtime/debug"
-	"slices"
 	"sync"
 	"time"
 
@@ -219,13 +217,8 @@ func (s *server) admit(received envelope) error {
 		return fault.New(fault.Version, "session %s is run by reins %s, and this is reins %s", own.Name, own.Version, received.Version).
 			WithHint("end it with `%s`, which loses its pages, and run the command again", restart)
 	}
-	differs := func(setting config.Setting) bool {
-		return received.Settings.Has(setting.Name) && received.Settings[setting.Name] != s.plan.Settings[setting.Name]
-	}
-	if at := slices.IndexFunc(config.All, differs); at >= 0 {
-		name := config.All[at].Name
-		spell := func(values config.Values) string { return fmt.Sprintf("--%s=%q", name, values[name]) }
-		return fault.New(fault.Usage, "session %s was started with %s, not %s", own.Name, spell(s.plan.Settings), spell(received.Settings)).
+	if flag, wanted, actual := received.Settings.Differs(s.plan.Settings); flag != "" && received.Request.Answer == nil {
+		return fault.New(fault.Usage, "session %s was started with %s=%q, not %s=%q", own.Name, flag, actual, flag, wanted).
 			WithHint("restart it with `%s` and then this command, or use another --session", restart)
 	}
 	return nil

@@ -54,6 +54,8 @@ type Tab interface {
 	State() (TabState, <-chan struct{})
 	// Documents lists the documents of all frames, the top one first and parents before children.
 	Documents(ctx context.Context) ([]Document, error)
+	// Addresses gives Document.Address for each frame, the top one first, without asking the page.
+	Addresses() []string
 	// Title asks the browser, so it answers while the page is stuck.
 	Title(ctx context.Context) (string, error)
 
@@ -80,6 +82,8 @@ type Document interface {
 	ID() string
 	// Frame is the id by which the parent's script knows this document's frame element.
 	Frame() string
+	// Address is whose content this is: its URL, its creator's origin, or nothing for a blank page.
+	Address() string
 	// Parent is nil for the top document.
 	Parent() Document
 	// Call runs a method of the page script and decodes its answer into result, if not nil.

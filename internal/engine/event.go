@@ -53,7 +53,13 @@ type ChooserOpened struct {
 }
 
 // DownloadBegan carries the name that the server suggests, which is not to be trusted.
-type DownloadBegan struct{ ID, Name, URL string }
+type DownloadBegan struct {
+	ID, Name, URL string
+	// From is the address of the frame that began it.
+	From string
+	// Cancel may be called by the listener.
+	Cancel func()
+}
 
 // DownloadEnded gives the finished file, or no Path if the download failed.
 type DownloadEnded struct{ ID, Path string }

@@ -71,6 +71,8 @@ type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
 	Hint    string `json:"hint"`
+	// ID is what a command that waits for confirmation is known by.
+	ID string `json:"id,omitempty"`
 }
 
 // New formats a failure that has no hint yet.
@@ -85,11 +87,19 @@ func (e *Error) WithHint(format string, args ...any) *Error {
 
 // Prefixed returns a copy whose message begins with where the failure happened.
 func (e *Error) Prefixed(prefix string) *Error {
-	return &Error{Code: e.Code, Message: prefix + e.Message, Hint: e.Hint}
+	return &Error{Code: e.Code, Message: prefix + e.Message, Hint: e.Hint, ID: e.ID}
 }
 
 func (e *Error) Error() string {
 	return strings.ReplaceAll(string(e.Code), "_", " ") + ": " + e.Message
+}
+
+// Text is the failure as the shell shows it.
+func (e *Error) Text() string {
+	if e.Hint == "" {
+		return "error: " + e.Error()
+	}
+	return "error: " + e.Error() + "\nhint: " + e.Hint
 }
 
 // From gives any error a code.

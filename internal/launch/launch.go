@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/reins/reins/internal/engine/chromium"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/proxy"
 )
 
 // Options says which browser to start and how. Paths are absolute.
@@ -31,9 +33,10 @@ type Options struct {
 	KeptProfile string   `json:"kept_profile,omitempty"`
 	Extensions  []string `json:"extensions,omitempty"`
 	// InitScripts are sources, not paths.
-	InitScripts       []string `json:"init_scripts,omitempty"`
-	UserAgent         string   `json:"user_agent,omitempty"`
-	IgnoreHTTPSErrors bool     `json:"ignore_https_errors,omitempty"`
+	InitScripts       []string    `json:"init_scripts,omitempty"`
+	UserAgent         string      `json:"user_agent,omitempty"`
+	IgnoreHTTPSErrors bool        `json:"ignore_https_errors,omitempty"`
+	Route             proxy.Route `json:"route"`
 	// Timeout is how long the browser may take to answer its first call.
 	Timeout time.Duration `json:"timeout"`
 	// Wrap, if set, stands between reins and the browser.
@@ -117,12 +120,23 @@ func start(ctx context.Context, options Options, setup engine.Setup) (*Browser, 
 		return nil, fault.New(fault.Launch, "cannot make the browser's profile in %s: %s", options.Profile, files.Cause(err)).
 			WithHint("free some space, or point REINS_HOME at a writable folder")
 	}
+	routing, unroute, err := options.Route.Open()
+	if err != nil {
+		RemoveProfile(options.Profile)
+		return nil, err
+	}
+	options.Args = slices.Concat(options.Args, routing)
 	started, transport, err := spawn(options)
 	if err != nil {
+		unroute()
 		RemoveProfile(options.Profile)
 		return nil, fault.New(fault.Launch, "cannot run %s: %s", options.Executable, files.Cause(err)).
 			WithHint("name a working browser with --executable-path")
 	}
+	go func() {
+		<-started.exited
+		unroute()
+	}()
 	if options.Wrap != nil {
 		transport = options.Wrap(transport)
 	}
@@ -130,6 +144,7 @@ func start(ctx context.Context, options Options, setup engine.Setup) (*Browser, 
 	defer cancel()
 	connected, err := chromium.Connect(ready, transport, chromium.Options{
 		Setup: setup, Headed: options.Headed, Downloads: filepath.Join(options.Profile, "downloads"), InitScripts: options.InitScripts,
+		Sealed: options.Route.Reachable != nil,
 	})
 	if err != nil {
 		if errors.Is(err, cdp.ErrClosed) {

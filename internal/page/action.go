@@ -53,6 +53,7 @@ func (p *Page) act(ctx context.Context, steps func(a *action) error) (Acted, err
 	a.diff.Announced = map[snapshot.Key]string{}
 	a.state, _ = p.tab.State()
 	p.browser.mu.Lock()
+	p.tab.reportBlocked()
 	p.tab.trouble.makeRoom()
 	p.tab.chooser, a.downloads = nil, p.browser.downloads.begun
 	p.browser.mu.Unlock()
@@ -71,7 +72,7 @@ func (a *action) conclude(ctx context.Context, err error) (Acted, error) {
 		}
 	}
 	var result Acted
-	if err == nil {
+	if err = a.unlessBlocked(err); err == nil {
 		result, err = a.report(ctx)
 	}
 	switch {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/page/script"
+	"github.com/reins/reins/internal/policy"
 	"github.com/reins/reins/internal/secret"
 	"github.com/reins/reins/internal/snapshot"
 )
@@ -22,6 +23,7 @@ import (
 type Browser struct {
 	refs        refTable
 	lastAction  int
+	guards      *policy.Guards
 	emulation   engine.Emulation
 	secrets     secret.Set
 	credentials secret.Set
@@ -47,6 +49,8 @@ type tab struct {
 	trouble   troubleLog
 	note      string
 	chooser   *engine.ChooserOpened
+	// blocked is a navigation that the guards stopped, until it is reported.
+	blocked *engine.Blocked
 
 	// What the caller has seen of the page.
 	document  string
@@ -62,12 +66,12 @@ type tab struct {
 
 // NewBrowser keeps finished downloads in the given folder.
 func NewBrowser(downloadFolder string) *Browser {
-	return &Browser{changed: make(chan struct{}), downloads: downloads{folder: downloadFolder}}
+	return &Browser{guards: &policy.Guards{}, changed: make(chan struct{}), downloads: downloads{folder: downloadFolder}}
 }
 
 // Setup is what an engine needs to serve this browser.
 func (b *Browser) Setup() engine.Setup {
-	return engine.Setup{Script: script.Main(), Hook: script.Hook(), Listen: b.listen}
+	return engine.Setup{Script: script.Main(), Hook: script.Hook() + b.guardHook(), Listen: b.listen}
 }
 
 // Attach starts using an engine, with one blank tab. Tabs of an earlier engine are forgotten,
@@ -152,10 +156,17 @@ func (b *Browser) listen(event engine.Event) {
 	case engine.ChooserOpened:
 		in(e.Tab, func(t *tab) { t.chooser = &e })
 	case engine.DownloadBegan:
-		b.downloads.begin(e)
+		if !b.refuseDownload(e) {
+			b.downloads.begin(e)
+		}
+	case engine.Blocked:
+		b.noteBlocked(e)
 	case engine.DownloadEnded:
 		b.endDownload(e)
 	default:
+		if b.isBlocked(event) {
+			return
+		}
 		b.problems.note(b.redacted(event))
 		if source, entry := troubleOf(b.redacted(event)); source != nil {
 			in(source, func(t *tab) { t.trouble.add(entry) })
@@ -189,6 +200,8 @@ type Page struct {
 	options Options
 	// wordings is set while the command is being recorded.
 	wordings *Wordings
+	// permit, if set, is asked before an element of a frame is used.
+	permit func(address string) error
 }
 
 // Page returns the current tab for one command.

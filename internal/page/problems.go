@@ -30,14 +30,14 @@ func (p *Problems) note(event engine.Event) {
 	list := &p.ConsoleErrors
 	switch event.(type) {
 	case engine.ConsoleError, engine.Exception:
-	case engine.RequestFailed:
+	case engine.RequestFailed, engine.Blocked:
 		list = &p.FailedRequests
 	default:
 		return
 	}
-	source, entry := troubleOf(event)
+	_, entry := troubleOf(event)
 	line := entry.before + snapshot.Shorten(entry.url, longestTrouble) + entry.after
-	if source != nil && len(*list) < MostProblems && !slices.Contains(*list, line) {
+	if line != "" && len(*list) < MostProblems && !slices.Contains(*list, line) {
 		*list = append(*list, line)
 	}
 }

@@ -68,6 +68,7 @@ func (a *action) summary() Acted {
 		Dialog: state.Dialog, Busy: slices.Compact(a.busy[:min(len(a.busy), 4)]), quiet: a.options.Quiet, selfEvident: len(a.diff.Announced) > 0,
 	}
 	a.browser.mu.Lock()
+	a.tab.reportBlocked()
 	result.Trouble = append(result.Trouble, a.tab.trouble.drain(state.URL, a.options.Budget/3)...)
 	var failed []string
 	result.Downloads, failed = a.browser.downloads.drain()
@@ -182,7 +183,7 @@ func (a *action) describeOutcome(result *Acted, after *snapshot.Capture) {
 	}
 	budget := a.options.Budget
 	if budget > 0 {
-		budget = max(budget-len(result.Text())-1, minBudget)
+		budget = max(budget-len(result.Text())-1, MinBudget)
 	}
 	if newDocument || a.showsPage {
 		result.Snapshot = a.arrival(after, !a.unfolded && (after.URL != a.state.URL || !a.showsPage), budget)
@@ -197,7 +198,7 @@ func (a *action) describeOutcome(result *Acted, after *snapshot.Capture) {
 		return
 	}
 	if result.Navigated || after.Title != a.before.Title {
-		heading := "~ " + snapshot.Shorten(after.Heading(), max(budget/3, minBudget/3))
+		heading := "~ " + snapshot.Shorten(after.Heading(), max(budget/3, MinBudget/3))
 		if result.Changes = append(result.Changes, heading); budget > 0 {
 			budget -= len(heading) + 1
 		}
@@ -205,7 +206,7 @@ func (a *action) describeOutcome(result *Acted, after *snapshot.Capture) {
 	result.Changes = append(result.Changes, changes.Lines(a.refs(), budget)...)
 	// A message that came and went while the page settled would otherwise read as "no change".
 	if changes.Empty() && len(a.messages) > 0 {
-		last := snapshot.Shorten(a.messages[len(a.messages)-1], minBudget/2)
+		last := snapshot.Shorten(a.messages[len(a.messages)-1], MinBudget/2)
 		result.Changes = append(result.Changes, "+ status "+snapshot.Quote(last)+" (shown briefly)")
 	}
 }
@@ -225,13 +226,13 @@ func (a *action) baseline(after *snapshot.Capture) *snapshot.Capture {
 	return &known
 }
 
-// minBudget holds a heading and a note on what was left out.
-const minBudget = 250
+// MinBudget holds a heading and a note on what was left out.
+const MinBudget = 250
 
 // ValidateBudget refuses a budget in which nothing useful fits.
 func ValidateBudget(budget int) error {
-	if budget != 0 && budget < minBudget {
-		return fault.New(fault.Usage, "a budget of %d bytes is below the least, %d", budget, minBudget).WithHint("for no limit use --all")
+	if budget != 0 && budget < MinBudget {
+		return fault.New(fault.Usage, "a budget of %d bytes is below the least, %d", budget, MinBudget).WithHint("for no limit use --all")
 	}
 	return nil
 }

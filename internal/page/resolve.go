@@ -65,7 +65,10 @@ func (p *Page) resolve(ctx context.Context, target Target, how looking) (element
 	case nth > found.count:
 		return element{}, &refusal{Code: fault.NotFound, subject: subject, Reason: fmt.Sprintf("has %d matches, so --nth %d is none", found.count, nth), Hint: "--nth counts from 1"}
 	case nth > 0 || found.count == 1:
-		return found.elements[0], nil
+		if p.permit != nil {
+			err = p.permit(found.elements[0].document.Address())
+		}
+		return found.elements[0], err
 	case found.hidden && !how.hidden:
 		return element{}, &refusal{Code: fault.Hidden, subject: subject, Reason: fmt.Sprintf("matches %d elements, and none is visible", found.count), Hint: "open the menu, tab or section that holds the one you mean"}
 	}

@@ -44,6 +44,8 @@ func troubleOf(event engine.Event) (engine.Tab, troubleEntry) {
 			entry.before, entry.url, entry.after = entry.before+" at ", snapshot.Address(e.URL), fmt.Sprint(":", e.Line)
 		}
 		return e.Tab, entry
+	case engine.Blocked:
+		return e.Tab, troubleEntry{before: "blocked " + snapshot.Address(e.Method) + " ", url: snapshot.Address(e.URL), after: " (" + e.Reason + ")", vital: true}
 	case engine.RequestFailed:
 		// The browser asks for an icon by itself, which is no fault of the page.
 		if address, err := url.Parse(e.URL); err == nil && path.Base(address.Path) == "favicon.ico" {

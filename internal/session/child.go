@@ -24,7 +24,7 @@ type Isolation struct {
 func (s *Session) Isolate(ctx context.Context, isolation Isolation) (*Session, error) {
 	config := s.config
 	config.Files = cmp.Or(isolation.Files, config.Files)
-	child := &Session{config: config, catalog: s.catalog, parent: s, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)), closed: make(chan struct{})}
+	child := &Session{config: config, catalog: s.catalog, parent: s, audit: s.audit, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)), closed: make(chan struct{})}
 	if err := child.launch(ctx); err != nil {
 		return nil, err
 	}

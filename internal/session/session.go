@@ -14,7 +14,7 @@ import (
 	"github.com/reins/reins/internal/journal"
 	"github.com/reins/reins/internal/launch"
 	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/secret"
+	"github.com/reins/reins/internal/policy"
 )
 
 // Config is all that a session needs from its caller's environment.
@@ -25,7 +25,10 @@ type Config struct {
 	// Files is the folder for downloads and pictures that are given no path.
 	Files string `json:"files"`
 	// Downloads, if set, takes the place of Files for downloads.
-	Downloads string `json:"downloads,omitempty"`
+	Downloads string        `json:"downloads,omitempty"`
+	Guards    policy.Guards `json:"guards"`
+	// Confirmable tells that a person can reach the session, to confirm a command that it holds.
+	Confirmable bool `json:"confirmable"`
 }
 
 // Session is one browser and the commands that run in it.
@@ -37,6 +40,8 @@ type Session struct {
 	pages   *page.Browser
 	queue   queue
 	journal journal.Journal
+	waiting waitingRoom
+	audit   *auditLog
 	closed  chan struct{}
 	closing sync.Once
 
@@ -49,16 +54,25 @@ type Session struct {
 // Start launches the session's browser.
 func Start(ctx context.Context, config Config, catalog command.Catalog) (*Session, error) {
 	s := &Session{config: config, catalog: catalog, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)), closed: make(chan struct{})}
+	s.audit = &auditLog{path: config.Guards.AuditLog}
+	if err := s.audit.append(nil); err != nil {
+		return nil, fault.New(fault.Invalid, "%s", fault.From(err).Message).WithHint("no session starts without it")
+	}
 	return s, s.launch(ctx)
 }
 
 func (s *Session) launch(ctx context.Context) error {
+	s.pages.Guard(&s.config.Guards)
 	browser, err := s.startBrowser(ctx)
 	if err != nil {
 		return err
 	}
 	limited, cancel := context.WithTimeout(ctx, s.config.Launch.Timeout)
 	defer cancel()
+	if err := s.guardRequests(limited, browser); err != nil {
+		browser.Close()
+		return err
+	}
 	if err := s.pages.Attach(limited, browser); err != nil {
 		browser.Close()
 		return fault.New(fault.Launch, "%s started, but could not open a tab: %s", s.config.Launch.Executable, err).WithHint("`reins doctor` examines the machine")
@@ -70,64 +84,6 @@ func (s *Session) launch(ctx context.Context) error {
 		browser.Close()
 	}
 	return nil
-}
-
-// Do runs one command: decode, queue, run, explain, redact.
-func (s *Session) Do(ctx context.Context, request command.Request) command.Response {
-	return redact(s.run(ctx, request), s.pages.Page(request.Options).Secrets())
-}
-
-func redact(response command.Response, secrets *secret.Set) command.Response {
-	response.Text, response.Notice, response.Data = secrets.Hide(response.Text), secrets.Hide(response.Notice), secrets.HideJSON(response.Data)
-	if response.Error != nil {
-		failure := *response.Error
-		failure.Message, failure.Hint = secrets.Hide(failure.Message), secrets.Hide(failure.Hint)
-		response.Error = &failure
-	}
-	return response
-}
-
-func (s *Session) run(ctx context.Context, request command.Request) command.Response {
-	declared := s.catalog.Find(request.Command)
-	if declared == nil {
-		return command.Failure(fault.New(fault.Usage, "there is no command %q", request.Command).WithHint("see `reins --help`"))
-	}
-	call, err := declared.Decode(request.Args)
-	if err == nil {
-		err = page.ValidateBudget(request.Options.Budget)
-	}
-	if err != nil {
-		return command.Failure(err)
-	}
-	if s.parent == nil {
-		call = s.journal.Around(declared, request, call)
-	}
-	release := func() {}
-	defer func() { release() }()
-	takeTurn := func(ctx context.Context) error {
-		done, err := s.queue.take(ctx, declared.Name, request.Options.Timeout)
-		if err == nil {
-			release = done
-		}
-		return err
-	}
-	if !declared.Immediate {
-		if err := takeTurn(ctx); err != nil {
-			return command.Failure(err)
-		}
-	}
-	if declared.WithoutSession == nil {
-		err = s.requireBrowser(ctx, declared.Revives)
-	}
-	env := command.Env{Page: s.pages.Page(request.Options), Options: request.Options, Session: s, TakeTurn: takeTurn}
-	var result command.Result
-	if err == nil {
-		result, err = call(ctx, env)
-	}
-	if err != nil {
-		return command.Failure(s.explain(env.Page, err))
-	}
-	return command.Success(result, request.JSON)
 }
 
 // requireBrowser starts a new browser only for a caller who knows that the old one is lost.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/config"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/page"
 )
@@ -94,7 +95,7 @@ func (o Order) read() (addresses []command.URL, actions []step, err error) {
 func (o Order) job(picture Picture, actions []step) Job {
 	open := map[string]any{"url": picture.URL, "viewport": picture.Viewport, "dark": o.Dark}
 	maps.Copy(open, o.SignIn)
-	capture := step{command: "screenshot", args: map[string]any{"path": command.ResolvePath(picture.Path, o.Folder), "full": o.Full, "stable": true}}
+	capture := step{command: "screenshot", args: map[string]any{"path": config.ResolvePath(picture.Path, o.Folder), "full": o.Full, "stable": true}}
 	if o.Target != "" {
 		capture.label, capture.args["target"] = "--target", o.Target
 	}
@@ -110,13 +111,13 @@ func (o Order) job(picture Picture, actions []step) Job {
 func (o Order) pathOf(address command.URL, viewport page.Viewport, pages int) (string, error) {
 	out, suffix := cmp.Or(o.Out, defaultFolder), ""
 	if strings.HasPrefix(out, "~/") {
-		out = command.ResolvePath(out, o.Folder)
+		out = config.ResolvePath(out, o.Folder)
 	}
 	if viewport == page.PhoneViewport || viewport == page.DesktopViewport {
 		suffix = "-" + string(viewport)
 	}
 	extension := filepath.Ext(out)
-	info, err := os.Stat(command.ResolvePath(out, o.Folder))
+	info, err := os.Stat(config.ResolvePath(out, o.Folder))
 	switch {
 	case extension == "" || err == nil && info.IsDir():
 		return filepath.Join(out, slug(address)+suffix+".png"), nil

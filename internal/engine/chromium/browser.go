@@ -17,6 +17,7 @@ import (
 
 	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/policy"
 )
 
 // Options is how the browser was started.
@@ -24,6 +25,8 @@ type Options struct {
 	engine.Setup
 	// Headed browsers have a person in front of them, who may want the file chooser.
 	Headed bool
+	// Sealed browsers can connect only to the hosts that the guards allow.
+	Sealed bool
 	// Downloads is a folder for unfinished downloads.
 	Downloads string
 	// InitScripts run in the page's own world, before its scripts.
@@ -41,6 +44,7 @@ type connection struct {
 	targets  map[string]*attachment
 	// downloads tells whose each unfinished download is.
 	downloads map[string]*Browser
+	guards    *policy.Guards
 }
 
 // Browser is one browser context of a connected Chrome.
@@ -140,6 +144,9 @@ func (c *connection) handle(event cdp.Event) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	source := c.targets[event.Session]
+	if c.handleGuard(source, event) {
+		return
+	}
 	switch event.Method {
 	case target.AttachedToTarget.Method:
 		on(event, func(e target.EventAttachedToTarget) { c.attached(source, e) })

@@ -1,6 +1,7 @@
 package chromium
 
 import (
+	"cmp"
 	"path/filepath"
 
 	"github.com/chromedp/cdproto/browser"
@@ -17,14 +18,16 @@ func (b *Browser) allowDownloads() cdp.Waiter {
 
 // downloadBegan finds the context by the frame, which is all that Chrome names.
 func (c *connection) downloadBegan(e browser.EventDownloadWillBegin) {
-	owner := c.contexts[""]
+	owner, from := c.contexts[""], e.URL
 	for _, each := range c.targets {
 		if each.kind == tabTarget && each.tab.frames[e.FrameID] != nil {
-			owner = each.browser
+			owner, from = each.browser, cmp.Or(each.tab.frames[e.FrameID].address(), from)
 		}
 	}
 	c.downloads[e.GUID] = owner
-	owner.options.Listen(engine.DownloadBegan{ID: e.GUID, Name: e.SuggestedFilename, URL: e.URL})
+	owner.options.Listen(engine.DownloadBegan{ID: e.GUID, Name: e.SuggestedFilename, URL: e.URL, From: from, Cancel: func() {
+		cdp.Send(c.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID, BrowserContextID: owner.id})
+	}})
 	owner.offshootBegan()
 }
 

@@ -14,10 +14,11 @@ import (
 )
 
 type frame struct {
-	id       protocol.FrameID
-	parent   *frame
-	children []*frame
-	document *document
+	id          protocol.FrameID
+	parent      *frame
+	children    []*frame
+	document    *document
+	url, origin string
 	// pageWorld is the unique id of the context in which the page's own scripts run.
 	pageWorld string
 	// introduced tells that the parent's script knows which element holds this frame.
@@ -85,7 +86,7 @@ func (t *tab) contextCreated(session cdp.Session, context *runtime.ExecutionCont
 	switch owner := t.frames[about.FrameID]; {
 	case owner == nil:
 	case about.IsDefault:
-		owner.pageWorld = context.UniqueID
+		owner.pageWorld, owner.origin = context.UniqueID, context.Origin
 	case context.Name == worldName:
 		owner.document = &document{tab: t, frame: owner, session: session, world: context.UniqueID, context: context.ID}
 		if owner.parent != nil {

@@ -2,6 +2,7 @@ package chromium
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -95,6 +96,7 @@ func (t *tab) committed(f *frame, now *protocol.Frame) {
 		f.endNavigation()
 	}
 	t.removeChildren(f)
+	f.url, f.origin = strings.Clone(now.URL[:min(len(now.URL), 2*maxURL)]), now.SecurityOrigin
 	if f != t.top {
 		return
 	}

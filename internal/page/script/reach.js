@@ -242,3 +242,16 @@ export function isInert(element) {
   const stop = closest(element, (ancestor) => ancestor.hasAttribute('inert') || (ancestor.localName === 'dialog' && ancestor.matches(':modal')));
   return Boolean(stop?.hasAttribute('inert'));
 }
+
+/** Text of no size or no colour is there only for a machine to read. @param {Element} element */
+export function isLegible(element) {
+  const style = styleOf(element);
+  if (parseFloat(style.fontSize) < 1 && element instanceof HTMLElement) return false;
+  if (!/(^rgba\(.*,|\/) 0\)$/.test(style.webkitTextFillColor) || !(element instanceof HTMLElement)) return true;
+  if (style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0) return true;
+  // A gradient shows through the letters of the element that has it, and of all inside.
+  for (let outer = /** @type {Element | null} */ (element); outer; outer = outer.parentElement) {
+    if (styleOf(outer).backgroundClip.includes('text')) return true;
+  }
+  return false;
+}

@@ -7,7 +7,7 @@ import { childrenOf, collapse, idOf, isFrame, rangeOf } from './dom.js';
 import { styleOf } from './memo.js';
 import { generatedText, nameOf } from './names.js';
 import { appendBranch, finishBranch, shortenOptions } from './prune.js';
-import { editorAround, enterScope, faceOf, overlaps, scopeAround } from './reach.js';
+import { editorAround, enterScope, faceOf, isLegible, overlaps, scopeAround } from './reach.js';
 import { isControl, isEditingHost, roleOf } from './roles.js';
 import { childrenNear, distanceFromView, firstOffsetInView, isOutside } from './viewport.js';
 import { virtualRange } from './virtual.js';
@@ -190,6 +190,7 @@ export class Walk {
       if (this.run) this.run.text += text;
       return;
     }
+    if (!isLegible(level.element)) return;
     const { window, allowance, controlsOnly } = this.options;
     if (level.tall && allowance < Infinity) {
       const rect = rangeOf(node).getBoundingClientRect();

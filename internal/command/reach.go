@@ -1,0 +1,82 @@
+package command
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/page"
+)
+
+// Reach is what one call would do and touch, which is all that a policy needs to know of it.
+type Reach struct {
+	Effects []Effect
+	// Destinations are the addresses that it goes to.
+	Destinations  []URL
+	Reads, Writes []string
+	Targets       []page.Target
+}
+
+// Reacher is a command's arguments that reach further, or less far, than their types tell.
+type Reacher interface{ Reach(reach *Reach) }
+
+// Reach reads a call's arguments without checking them, since a check would tell which files exist.
+func (c *Command) Reach(encoded json.RawMessage) Reach {
+	args := reflect.New(c.arguments)
+	_ = json.Unmarshal(encoded, args.Interface()) // Decode reports what is wrong.
+	reach := Reach{Effects: []Effect{c.Effect}}
+	for _, param := range c.Params() {
+		for _, value := range valuesOf(args.Elem().Field(param.field)) {
+			if value.IsZero() {
+				continue
+			}
+			switch typed := value.Interface().(type) {
+			case URL:
+				if param.Positional {
+					reach.goTo(typed)
+				}
+			case ReadPath:
+				reach.Reads = append(reach.Reads, string(typed))
+			case WritePath:
+				reach.Writes = append(reach.Writes, string(typed))
+			case page.Target:
+				reach.Targets = append(reach.Targets, typed)
+			}
+		}
+	}
+	if reacher, ok := args.Interface().(Reacher); ok {
+		reacher.Reach(&reach)
+	}
+	return reach
+}
+
+// Add adds an effect.
+func (r *Reach) Add(effect Effect) {
+	if !slices.Contains(r.Effects, effect) {
+		r.Effects = append(r.Effects, effect)
+	}
+}
+
+func (r *Reach) goTo(address URL) {
+	r.Destinations = append(r.Destinations, address)
+	// Such an address carries its own page, and so the caller's own script.
+	if r.Add(Navigate); strings.HasPrefix(strings.ToLower(string(address)), "data:") {
+		r.Add(Script)
+	}
+}
+
+// valuesOf gives the values in a field, be it a list, a pointer or neither.
+func valuesOf(field reflect.Value) (values []reflect.Value) {
+	switch {
+	case field.Kind() == reflect.Slice:
+		for i := range field.Len() {
+			values = append(values, field.Index(i))
+		}
+	case field.Kind() != reflect.Pointer:
+		values = append(values, field)
+	case !field.IsNil():
+		values = append(values, field.Elem())
+	}
+	return values
+}

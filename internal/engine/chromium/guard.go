@@ -1,0 +1,130 @@
+package chromium
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/reins/reins/internal/cdp"
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/policy"
+)
+
+// Guard pauses requests at the browser's own target, which sees those of every context and
+// worker, each redirect too. Sockets pass by there, so a list of hosts needs a sealed browser.
+func (b *Browser) Guard(ctx context.Context, guards *policy.Guards) error {
+	if guards.Reachable != nil && !b.options.Sealed {
+		return errors.New("reins did not start it, and so cannot stop its WebSockets")
+	}
+	b.mu.Lock()
+	guarded := b.guards != nil
+	b.guards = guards
+	b.mu.Unlock()
+	if guarded {
+		return nil
+	}
+	_, err := cdp.Call(ctx, b.root, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "*"}}})
+	return translate(err)
+}
+
+// guardedRequest is the part of a paused request that decides on it.
+type guardedRequest struct {
+	ID      fetch.RequestID  `json:"requestId"`
+	Frame   protocol.FrameID `json:"frameId"`
+	Type    string           `json:"resourceType"`
+	Request struct {
+		Method string `json:"method"`
+		URL    string `json:"url"`
+	} `json:"request"`
+}
+
+// handleGuard takes the browser's paused requests, and notes the sockets that a target opens.
+func (c *connection) handleGuard(source *attachment, event cdp.Event) bool {
+	switch {
+	case c.guards == nil:
+	case event.Session == "" && event.Method == fetch.RequestPaused.Method:
+		on(event, c.judge)
+		return true
+	case source != nil && (event.Method == network.WebSocketCreated.Method || event.Method == network.WebTransportCreated.Method):
+		on(event, func(e struct {
+			URL string `json:"url"`
+		}) {
+			if reason := c.guards.RefuseRequest(e.URL, policy.ForResource); reason != "" {
+				source.report(engine.Blocked{Method: "GET", URL: e.URL, Reason: reason})
+			}
+		})
+	}
+	return false
+}
+
+func (c *connection) judge(e guardedRequest) {
+	source := &attachment{browser: c.contexts[""]}
+	for _, each := range c.targets {
+		if string(each.id) == string(e.Frame) || each.kind == tabTarget && each.tab.frames[e.Frame] != nil {
+			source = each
+		}
+	}
+	destination := policy.ForResource
+	if e.Type == "Document" {
+		if destination = policy.ForPage; source.tab != nil && source.tab.top.id != e.Frame {
+			destination = policy.ForFrame
+		}
+	}
+	reason := c.guards.RefuseRequest(e.Request.URL, destination)
+	if reason == "" {
+		cdp.Send(c.root, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
+		return
+	}
+	// An aborted navigation leaves the page where it is, and any other failure would replace it.
+	failure := fetch.FailRequestParams{RequestID: e.ID, ErrorReason: network.ErrorReasonBlockedByClient}
+	if destination == policy.ForPage {
+		failure.ErrorReason = network.ErrorReasonAborted
+	}
+	source.report(engine.Blocked{Method: e.Request.Method, URL: e.Request.URL, Reason: reason, Page: destination == policy.ForPage})
+	cdp.Send(c.root, fetch.FailRequest, failure)
+}
+
+func (a *attachment) report(blocked engine.Blocked) {
+	if blocked.URL = strings.Clone(blocked.URL[:min(len(blocked.URL), maxURL)]); a.tab != nil {
+		blocked.Tab = a.tab
+	}
+	a.browser.options.Listen(blocked)
+}
+
+// address is what a frame's content is judged by. A blank or blob document has its creator's
+// origin, and a sandboxed one only its address.
+func (f *frame) address() string {
+	own := engine.Origin(f.origin)
+	switch scheme, _, _ := strings.Cut(f.url, ":"); {
+	case own != "" && own != engine.Origin(f.url):
+		return own
+	case scheme == "about" || scheme == "chrome-error":
+		return ""
+	case scheme == "blob":
+		return strings.TrimPrefix(f.url, "blob:")
+	default:
+		return f.url
+	}
+}
+
+func (d *document) Address() string {
+	d.tab.browser.mu.Lock()
+	defer d.tab.browser.mu.Unlock()
+	return d.frame.address()
+}
+
+func (t *tab) Addresses() []string {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	addresses := []string{t.top.address()}
+	for _, inner := range t.frames {
+		if inner != t.top {
+			addresses = append(addresses, inner.address())
+		}
+	}
+	return addresses
+}

@@ -1,0 +1,128 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/policy"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// held is a command that waits for a person.
+type held struct {
+	id       string
+	request  command.Request
+	tab, url string
+	expires  time.Time
+}
+
+// waitingRoom keeps the latest held commands.
+type waitingRoom struct {
+	mu   sync.Mutex
+	held []held
+}
+
+func (w *waitingRoom) add(next held) {
+	const most = 16
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.held = append(w.held[max(len(w.held)+1-most, 0):], next)
+}
+
+// find with take sees to it that a command runs at most once.
+func (w *waitingRoom) find(id string, take bool) (held, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	at := slices.IndexFunc(w.held, func(each held) bool { return strings.EqualFold(each.id, id) })
+	if at < 0 {
+		return held{}, command.NotHeld(id)
+	}
+	found := w.held[at]
+	if take {
+		w.held = slices.Delete(w.held, at, at+1)
+	}
+	if time.Now().After(found.expires) {
+		return held{}, fault.New(fault.Denied, "%s has expired, and did not run", found.id).WithHint("run the command again for a new id")
+	}
+	return found, nil
+}
+
+func (p *passage) hold(current *page.Page, reason string) error {
+	if !p.config.Confirmable || p.parent != nil {
+		return fault.New(fault.Confirm, "`%s` did not run: %s", p.declared.Name, reason).
+			WithHint("this session ends with its run, so nobody can confirm in it; use a session with a daemon")
+	}
+	expiry := cmp.Or(p.config.Guards.Expiry, policy.DefaultExpiry)
+	next := held{id: "c_" + strings.ToLower(rand.Text()[:8]), request: p.request, expires: time.Now().Add(expiry)}
+	next.tab, next.url, _ = current.Where()
+	p.waiting.add(next)
+	failure := fault.New(fault.Confirm, "`%s` has not run, and waits as %s: %s", p.declared.Name, next.id, reason).
+		WithHint("ask a person to run `reins confirm %s` at a terminal within %s", next.id, expiry)
+	failure.ID = next.id
+	return failure
+}
+
+// answer shows, drops or runs a held command.
+func (p *passage) answer(ctx context.Context) command.Response {
+	answer := p.request.Answer
+	waiting, err := p.waiting.find(answer.ID, answer.Step != command.Show)
+	if err != nil {
+		return command.Failure(err)
+	}
+	asJSON := p.request.JSON
+	p.request, p.declared = waiting.request, p.catalog.Find(waiting.request.Command)
+	p.request.JSON, p.reach = asJSON, p.declared.Reach(p.request.Args)
+	if answer.Step == command.Refuse {
+		return command.Success(command.Shown{Shown: waiting.id + " will not run"}, asJSON)
+	}
+	release, err := p.queue.take(ctx, "confirm", p.request.Options.Timeout)
+	if err != nil {
+		return command.Failure(err)
+	}
+	defer release()
+	shown, err := p.describe(ctx, waiting)
+	switch {
+	case err != nil:
+		return command.Failure(err)
+	case answer.Step == command.Show:
+		return command.Success(command.Shown{Shown: shown}, asJSON)
+	case answer.Shown != shown:
+		return command.Failure(changed(waiting))
+	}
+	// The turn is kept, so that no other command changes the page between this look and the run.
+	p.confirmed = answer
+	return p.run(ctx)
+}
+
+func changed(waiting held) error {
+	return fault.New(fault.Denied, "the page has changed since %s was asked for, so it did not run", waiting.id).WithHint("run the command again for a new id")
+}
+
+// describe says exactly what would run: the command, the page, and the elements that its targets now mean.
+func (p *passage) describe(ctx context.Context, waiting held) (string, error) {
+	current := p.pages.Page(p.request.Options)
+	if tab, url, _ := current.Where(); tab != waiting.tab || url != waiting.url {
+		return "", changed(waiting)
+	}
+	lines := []string{
+		"session " + p.config.Name + ", tab " + waiting.tab + ", at " + snapshot.Address(waiting.url),
+		"reins " + p.declared.Spell(p.request),
+	}
+	for _, target := range p.reach.Targets {
+		name, err := current.Name(ctx, target)
+		if err != nil {
+			name = "nothing just now"
+		}
+		lines = append(lines, fmt.Sprintf("where %s is %s", snapshot.Quote(string(target)), name))
+	}
+	return current.Secrets().Hide(strings.Join(lines, "\n")), nil
+}

@@ -1,0 +1,167 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/policy"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// passage is one request on its way through the pipeline.
+type passage struct {
+	*Session
+	request  command.Request
+	declared *command.Command
+	reach    command.Reach
+	// confirmed is the person's answer, if this is the run of a command that was held.
+	confirmed *command.Answer
+	// own tells that the reply holds nothing from a page.
+	own bool
+}
+
+func (p *passage) denied(reason string) error {
+	return fault.New(fault.Denied, "`%s` was refused: %s", p.declared.Name, reason).WithHint(policy.Fixed)
+}
+
+// refusePath adds the front end's confinement to the session's own.
+func (p *passage) refusePath(path string, write bool) string {
+	guards, confined := &p.config.Guards, p.request.Confined
+	if confined != nil && (!confined.Default || !guards.OwnFolders) {
+		if reason := confined.Refuse(path, write); reason != "" {
+			return reason
+		}
+	}
+	return guards.RefusePath(path, write)
+}
+
+// permitPlaces checks the files and hosts that the arguments name.
+func (p *passage) permitPlaces() error {
+	reads := p.reach.Reads
+	for _, address := range p.reach.Destinations {
+		if path, isFile := policy.FileOf(string(address)); isFile {
+			reads = append(reads, path)
+		}
+		if reason := p.config.Guards.RefuseRequest(string(address), policy.ForPage); reason != "" {
+			return fault.New(fault.Denied, "cannot open %s: %s", snapshot.Address(string(address)), reason).WithHint(policy.Fixed)
+		}
+	}
+	for i, path := range slices.Concat(reads, p.reach.Writes) {
+		if reason := p.refusePath(path, i >= len(reads)); reason != "" {
+			return fault.New(fault.Denied, "cannot use %s: %s", snapshot.Quote(path), reason).WithHint(policy.Fixed)
+		}
+	}
+	return nil
+}
+
+// decide judges one effect on the current page. The frames in it can object, but need not be allowed.
+func (p *passage) decide(effect command.Effect, addresses []string) (decision policy.Decision) {
+	for i, address := range addresses {
+		act := policy.Act{Command: p.declared.Name, Effect: effect, Address: address}
+		if path, isFile := policy.FileOf(address); isFile && effect != command.Navigate && p.refusePath(path, false) != "" {
+			return policy.Decision{Verdict: policy.Deny, Reason: "the page shows a file, and " + p.refusePath(path, false)}
+		} else if i == 0 {
+			decision = p.config.Guards.Decide(act)
+		} else {
+			decision = decision.Stricter(p.config.Guards.Object(act))
+		}
+	}
+	return decision
+}
+
+// permit judges the command's effects. It returns the page that checks each target's own frame too.
+func (p *passage) permit(current *page.Page) (*page.Page, error) {
+	_, _, addresses := current.Where()
+	var decision policy.Decision
+	for _, effect := range p.reach.Effects {
+		aimed := len(p.reach.Targets) > 0 && slices.Contains([]command.Effect{command.Input, command.Upload, command.Download}, effect)
+		for _, address := range p.reach.Destinations {
+			decision = decision.Stricter(p.decide(effect, []string{string(address)}))
+		}
+		switch {
+		case p.declared.Everywhere:
+			decision = decision.Stricter(p.decide(effect, []string{policy.Everywhere}))
+		case len(p.reach.Destinations) > 0:
+		case aimed, effect == command.Navigate:
+			decision = decision.Stricter(p.decide(effect, addresses[:1]))
+		default:
+			decision = decision.Stricter(p.decide(effect, addresses))
+		}
+	}
+	if len(p.config.Guards.Rules) == 0 {
+		return current, p.enforce(current, decision)
+	}
+	return current.Permitting(func(address string) error {
+		var decision policy.Decision
+		for _, effect := range p.reach.Effects {
+			decision = decision.Stricter(p.decide(effect, []string{address}))
+		}
+		return p.enforce(current, decision)
+	}), p.enforce(current, decision)
+}
+
+func (p *passage) enforce(current *page.Page, decision policy.Decision) error {
+	switch {
+	case decision.Verdict == policy.Deny:
+		return p.denied(decision.Reason)
+	case decision.Verdict == policy.Confirm && p.confirmed == nil:
+		return p.hold(current, decision.Reason)
+	default:
+		return nil
+	}
+}
+
+type withheld struct {
+	Reason string `json:"withheld"`
+}
+
+func (w withheld) Text() string { return "done; the page is not shown, since " + w.Reason }
+
+// withhold keeps a page that may not be read out of the reply of a command that was allowed.
+func (p *passage) withhold(response command.Response) command.Response {
+	_, _, addresses := p.pages.Page(p.request.Options).Where()
+	decision := p.decide(command.Read, addresses)
+	if decision.Verdict == policy.Allow || decision.Verdict == policy.Confirm && p.confirmed != nil || p.own || p.declared.Everywhere {
+		return response
+	}
+	p.own = true
+	switch {
+	case response.Error != nil:
+		return command.Failure(fault.New(response.Error.Code, "`%s` failed, and the page's part in that is not shown, since %s", p.declared.Name, decision.Reason).WithHint(policy.Fixed))
+	case p.declared.Effect == command.Read:
+		return command.Failure(p.denied(decision.Reason))
+	default:
+		return command.Success(withheld{decision.Reason}, p.request.JSON)
+	}
+}
+
+// origin names the current page in one word.
+func (s *Session) origin() string {
+	_, url, addresses := s.pages.Page(page.Defaults).Where()
+	if origin := engine.Origin(cmp.Or(addresses[0], url)); origin != "" {
+		return snapshot.Address(origin)
+	}
+	scheme := url[:max(slices.Index([]byte(url), ':'), 0)]
+	return snapshot.Address(scheme + ":")
+}
+
+// guardRequests fails closed: a browser that cannot enforce the guards is not used.
+func (s *Session) guardRequests(ctx context.Context, browser engine.Browser) error {
+	if !s.config.Guards.WatchesRequests() {
+		return nil
+	}
+	err := errors.New("it cannot stop a request")
+	if guardian, ok := browser.(engine.Guardian); ok {
+		err = guardian.Guard(ctx, &s.config.Guards)
+	}
+	if err != nil {
+		return fault.New(fault.Unsupported, "this browser cannot enforce the session's hosts and folders: %s", err).WithHint("let reins start a Chrome of its own")
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+package session
+
+import (
+	"context"
+	"time"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/secret"
+)
+
+// Do runs one command: decode, queue, ask the policy, run, explain, redact, mark and record.
+func (s *Session) Do(ctx context.Context, request command.Request) command.Response {
+	began, origin := time.Now(), s.origin()
+	p := &passage{Session: s, request: request, own: true}
+	var response command.Response
+	if request.Answer != nil {
+		response = p.answer(ctx)
+	} else {
+		response = p.run(ctx)
+	}
+	response = redact(response, s.pages.Page(request.Options).Secrets())
+	if p.isBounded() && !p.own {
+		response.Boundary = command.NewBoundary(s.origin())
+	}
+	p.record(began, origin, request.Answer, response)
+	return response
+}
+
+func (p *passage) isBounded() bool { return p.config.Guards.Boundaries || p.request.Bounded }
+
+func redact(response command.Response, secrets *secret.Set) command.Response {
+	response.Text, response.Notice, response.Data = secrets.Hide(response.Text), secrets.Hide(response.Notice), secrets.HideJSON(response.Data)
+	if response.Error != nil {
+		failure := *response.Error
+		failure.Message, failure.Hint = secrets.Hide(failure.Message), secrets.Hide(failure.Hint)
+		response.Error = &failure
+	}
+	return response
+}
+
+// decode checks all that needs no look at the page.
+func (p *passage) decode() (command.Call, error) {
+	if p.declared = p.catalog.Find(p.request.Command); p.declared == nil {
+		return nil, fault.New(fault.Usage, "there is no command %q", p.request.Command).WithHint("see `reins --help`")
+	}
+	p.reach = p.declared.Reach(p.request.Args)
+	if err := p.permitPlaces(); err != nil {
+		return nil, err
+	}
+	call, err := p.declared.Decode(p.request.Args)
+	if err == nil {
+		err = page.ValidateBudget(p.request.Options.Budget)
+	}
+	if err == nil && !p.declared.Unguarded {
+		err = p.audit.append(nil)
+	}
+	if err == nil && p.parent == nil {
+		call = p.journal.Around(p.declared, p.request, call)
+	}
+	return call, err
+}
+
+func (p *passage) run(ctx context.Context) command.Response {
+	call, err := p.decode()
+	if err != nil {
+		return command.Failure(err)
+	}
+	options := p.request.Options
+	if p.isBounded() && options.Budget > 0 {
+		options.Budget = max(options.Budget-command.BoundaryBytes, page.MinBudget)
+	}
+	release := func() {}
+	defer func() { release() }()
+	takeTurn := func(ctx context.Context) error {
+		// A confirmed command has its turn already.
+		if p.confirmed != nil {
+			return nil
+		}
+		done, err := p.queue.take(ctx, p.declared.Name, options.Timeout)
+		if err == nil {
+			release = done
+		}
+		return err
+	}
+	if !p.declared.Immediate {
+		if err := takeTurn(ctx); err != nil {
+			return command.Failure(err)
+		}
+	}
+	if p.declared.WithoutSession == nil {
+		if err := p.requireBrowser(ctx, p.declared.Revives); err != nil {
+			return command.Failure(p.explain(p.pages.Page(options), err))
+		}
+	}
+	env := command.Env{Page: p.pages.Page(options), Options: options, Session: p.Session, TakeTurn: takeTurn}
+	if p.declared.Unguarded {
+		return p.call(ctx, call, env)
+	}
+	if env.Page, err = p.permit(env.Page); err != nil {
+		return command.Failure(err)
+	}
+	return p.withhold(p.call(ctx, call, env))
+}
+
+func (p *passage) call(ctx context.Context, call command.Call, env command.Env) command.Response {
+	result, err := call(ctx, env)
+	if err != nil {
+		p.own = false
+		return command.Failure(p.explain(env.Page, err))
+	}
+	own, mayBeOwn := result.(command.Own)
+	p.own = mayBeOwn && own.IsOwn()
+	return command.Success(result, p.request.JSON)
+}
