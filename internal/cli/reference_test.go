@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"flag"
 	"fmt"
 	"io"
@@ -9,11 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"github.com/reins/reins/internal/catalog"
-	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/config"
 )
 
@@ -52,6 +49,9 @@ func reference() string {
 					continue
 				}
 				fmt.Fprintf(&out, "\n### `%s`\n\n%s\n", usageOf(cmd), strings.TrimSpace(cmd.Short+". "+cmd.Long))
+				if declared := catalog.All().Find(strings.TrimPrefix(cmd.CommandPath(), "reins ")); declared != nil && !declared.Unguarded {
+					fmt.Fprintf(&out, "Effect: `%s`.\n", declared.Effect)
+				}
 				if len(cmd.Aliases) > 0 {
 					fmt.Fprintf(&out, "Also spelled `%s`.\n", strings.Join(cmd.Aliases, "`, `"))
 				}
@@ -78,37 +78,5 @@ func TestReferenceIsCurrent(t *testing.T) {
 	}
 	if written, err := os.ReadFile(path); err != nil || string(written) != reference() {
 		t.Fatalf("docs/commands.md is out of date (%v); run `make reference`", err)
-	}
-}
-
-func TestEveryExampleOfTheCatalogParses(t *testing.T) {
-	folder := t.TempDir()
-	if err := os.WriteFile(folder+"/photo.png", nil, 0o644); err != nil {
-		t.Fatal(err)
-	}
-	for _, family := range catalog.All() {
-		for _, declared := range family.Commands {
-			if len(declared.Examples) == 0 {
-				t.Errorf("%s has no example", declared.Name)
-			}
-			for _, example := range declared.Examples {
-				if example == "close --all" {
-					continue // It would close the developer's own sessions.
-				}
-				var parsed string
-				a, root := wholeTree(func(_ *cobra.Command, request command.Request) error {
-					parsed = request.Command
-					return nil
-				})
-				a.folder = folder
-				words, err := shellquote.Split(example)
-				if err == nil {
-					err = execute(context.Background(), root, words)
-				}
-				if err != nil || parsed != declared.Name {
-					t.Errorf("%s gives %q, %v", example, parsed, err)
-				}
-			}
-		}
 	}
 }

@@ -84,7 +84,7 @@ func TestAFileThatIsNotUnderstoodIsRefused(t *testing.T) {
 		"files: {wirte: []}":                 "unknown field",
 		"version: 2":                         "version 1",
 		"- deny":                             "not a set of fields",
-		"allow: &a [read]\ndeny: *a":         "without an alias",
+		"allow: &a [read]\ndeny: *a":         "a word is needed",
 	} {
 		path := filepath.Join(t.TempDir(), "policy.yaml")
 		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
