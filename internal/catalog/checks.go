@@ -17,7 +17,7 @@ import (
 )
 
 func checks() command.Family {
-	return command.Family{Title: "Test", Commands: []*command.Command{
+	return command.Family{Title: "Test", Group: "checks", Commands: []*command.Command{
 		expectVisibility("element_visible", "Fail unless an element becomes visible", `'button "Save"'`, false),
 		expectVisibility("element_not_visible", "Fail unless an element is gone or hidden", `.spinner`, true),
 		expectText, expectURL,

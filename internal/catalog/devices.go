@@ -11,7 +11,7 @@ import (
 )
 
 func devices() command.Family {
-	return command.Family{Title: "Use the mouse and keyboard directly", Commands: []*command.Command{
+	return command.Family{Title: "Use the mouse and keyboard directly", Group: "input", Commands: []*command.Command{
 		mouseMove, mouseButton("mouse down", "Press a button where the pointer is", engine.Press),
 		mouseButton("mouse up", "Release a button where the pointer is", engine.Release), mouseClick, mouseWheel,
 		keyboardType, keyboardInsert, keyboardHold("keyboard down", "Hold a key", true), keyboardHold("keyboard up", "Release a key", false),

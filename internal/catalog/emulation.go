@@ -16,7 +16,7 @@ import (
 )
 
 func emulation() command.Family {
-	return command.Family{Title: "Emulate", Commands: []*command.Command{
+	return command.Family{Title: "Emulate", Group: "emulation", Commands: []*command.Command{
 		setViewport, setDevice, setMedia, setGeo, setLocale, setTimezone, setOffline, setHeaders, setCredentials,
 	}}
 }

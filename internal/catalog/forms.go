@@ -10,7 +10,7 @@ import (
 )
 
 func forms() command.Family {
-	return command.Family{Title: "Fill in", Commands: []*command.Command{fill, typeText, press, focus, check, uncheck, selectOption, upload}}
+	return command.Family{Title: "Fill in", Group: "input", Commands: []*command.Command{fill, typeText, press, focus, check, uncheck, selectOption, upload}}
 }
 
 type fillArgs struct {

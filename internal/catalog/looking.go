@@ -16,7 +16,7 @@ import (
 )
 
 func looking() command.Family {
-	return command.Family{Title: "Look", Commands: []*command.Command{snapshotPage, find, screenshot, pdf, layout, wait}}
+	return command.Family{Title: "Look", Group: "values", Commands: []*command.Command{snapshotPage, find, screenshot, pdf, layout, wait}}
 }
 
 type snapshotArgs struct {

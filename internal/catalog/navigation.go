@@ -11,7 +11,7 @@ import (
 )
 
 func navigation() command.Family {
-	return command.Family{Title: "Go somewhere", Commands: []*command.Command{open, back, forward, reload}}
+	return command.Family{Title: "Go somewhere", Group: "navigation", Commands: []*command.Command{open, back, forward, reload}}
 }
 
 type openArgs struct {

@@ -12,7 +12,7 @@ import (
 )
 
 func pointing() command.Family {
-	return command.Family{Title: "Point", Commands: []*command.Command{click, dblclick, hover, drag, scroll, scrollIntoView, download}}
+	return command.Family{Title: "Point", Group: "input", Commands: []*command.Command{click, dblclick, hover, drag, scroll, scrollIntoView, download}}
 }
 
 type targetArgs struct {

@@ -11,7 +11,7 @@ import (
 )
 
 func reading() command.Family {
-	return command.Family{Title: "Read a value", Commands: []*command.Command{
+	return command.Family{Title: "Read a value", Group: "values", Commands: []*command.Command{
 		getText("text", "Print an element's visible text", `get text h1`),
 		getText("html", "Print the HTML inside an element", `get html '#cart' --all`),
 		getText("value", "Print what a field holds, unless it is a password", `get value @e1`),

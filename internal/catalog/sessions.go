@@ -10,7 +10,7 @@ import (
 )
 
 func sessions() command.Family {
-	return command.Family{Title: "Sessions", Commands: []*command.Command{status, closeSession}}
+	return command.Family{Title: "Sessions", Group: "navigation", Commands: []*command.Command{status, closeSession}}
 }
 
 // Status describes a session, running or not.

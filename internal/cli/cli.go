@@ -31,6 +31,8 @@ type app struct {
 	catalog  command.Catalog
 	folder   string
 	settings config.Values
+	// ownsSessions ties the daemons that it starts to this process's life.
+	ownsSessions bool
 }
 
 // interrupted is the shell's status for a command ended by Ctrl-C.

@@ -31,7 +31,7 @@ func (a *app) addLocalCommands(root *cobra.Command) {
 			return a.printResult(sessionList{askAll[catalog.Status](cmd.Context(), a, "status")}, nil)
 		},
 	})
-	for _, tool := range []*cobra.Command{a.shotCommand(), a.batchCommand(), a.installCommand(), a.doctorCommand(), a.demoCommand(), a.completionCommand()} {
+	for _, tool := range []*cobra.Command{a.shotCommand(), a.batchCommand(), a.mcpCommand(), a.installCommand(), a.doctorCommand(), a.demoCommand(), a.completionCommand()} {
 		attach(root, toolsGroup, tool.Name(), tool)
 	}
 }

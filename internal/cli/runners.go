@@ -43,6 +43,9 @@ func (a *app) wanted() launch.Wanted {
 func (a *app) plan(settings session.Config, place daemon.Place) daemon.Plan {
 	settings.Confirmable = true
 	plan := daemon.Plan{Place: place, Session: settings, Idle: time.Hour, IdleOnceGone: settings.Launch.Headed}
+	if a.ownsSessions {
+		plan.Owner, plan.Idle = os.Getpid(), 0
+	}
 	if a.settings.Has("idle-timeout") {
 		plan.Idle, plan.IdleOnceGone = a.settings.Time("idle-timeout"), false
 	}

@@ -163,7 +163,11 @@ func (c *Command) withUsage(err error) error {
 
 // Family is a group of commands, as the help and the reference list them.
 type Family struct {
-	Title    string
+	Title string
+	// Group is the name by which its tools are chosen. Families may share one.
+	Group string
+	// Apart tells that its commands run beside the browser's sessions, and not in one.
+	Apart    bool
 	Commands []*Command
 }
 

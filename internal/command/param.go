@@ -66,10 +66,15 @@ func (p Param) Element() reflect.Type {
 	return p.Type
 }
 
+// IsPath tells whether the parameter names a file or a folder.
+func (p Param) IsPath() bool {
+	return p.Element() == reflect.TypeFor[ReadPath]() || p.Element() == reflect.TypeFor[WritePath]()
+}
+
 // IsPublic tells whether a text given for the parameter may be logged.
 func (p Param) IsPublic() bool {
-	return p.public || len(p.Choices) > 0 || slices.Contains([]reflect.Type{
-		reflect.TypeFor[page.Target](), reflect.TypeFor[page.Viewport](), reflect.TypeFor[ReadPath](), reflect.TypeFor[WritePath](), reflect.TypeFor[Duration](),
+	return p.public || len(p.Choices) > 0 || p.IsPath() || slices.Contains([]reflect.Type{
+		reflect.TypeFor[page.Target](), reflect.TypeFor[page.Viewport](), reflect.TypeFor[Duration](),
 	}, p.Element())
 }
 

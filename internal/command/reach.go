@@ -80,3 +80,11 @@ func valuesOf(field reflect.Value) (values []reflect.Value) {
 	}
 	return values
 }
+
+// OnlyReads tells that no call of the command can change a page or a file.
+func (c *Command) OnlyReads() bool {
+	_, reachesFurther := reflect.New(c.arguments).Interface().(Reacher)
+	return c.Effect == Read && !reachesFurther && !slices.ContainsFunc(c.Params(), func(param Param) bool {
+		return param.Element() == reflect.TypeFor[WritePath]() || param.Element() == reflect.TypeFor[URL]() || param.Name == "clear"
+	})
+}

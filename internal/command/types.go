@@ -104,7 +104,7 @@ func (p Param) Parse(word, folder string) (any, error) {
 	return value, nil
 }
 
-// ResolveURL completes what people type for an address.
+// ResolveURL completes what people type for an address. Without a folder it looks for no local file.
 func ResolveURL(typed, folder string) (URL, error) {
 	typed = strings.TrimSpace(typed)
 	if typed == "" {
@@ -135,6 +135,9 @@ func ResolveURL(typed, folder string) (URL, error) {
 }
 
 func localURL(typed, folder string) (address URL, isLocal bool, err error) {
+	if folder == "" {
+		return "", false, nil
+	}
 	path, suffix := typed, ""
 	if at := strings.IndexAny(typed, "?#"); at > 0 && !exists(config.ResolvePath(typed, folder)) {
 		path, suffix = typed[:at], typed[at:]

@@ -28,6 +28,8 @@ type Plan struct {
 	Idle time.Duration `json:"idle"`
 	// IdleOnceGone applies Idle only after the browser has gone, since a person may be using its window.
 	IdleOnceGone bool `json:"idle_once_gone"`
+	// Owner, if set, is the parent process, with which the session ends even if that is killed.
+	Owner int `json:"owner,omitempty"`
 }
 
 // readiness is a new daemon's one line on its standard output.
@@ -133,14 +135,17 @@ func (s *server) start(ctx context.Context) (net.Listener, error) {
 
 // awaitEnd returns at a close, a signal or the idle timeout, or once nobody could reach the daemon any more.
 func (s *server) awaitEnd(ctx context.Context) {
-	const checkEvery = 5 * time.Second
+	checkEvery := 5 * time.Second
+	if s.plan.Owner != 0 {
+		checkEvery = time.Second
+	}
 	for {
 		pause := checkEvery
 		s.mu.Lock()
 		left := s.plan.Idle - time.Since(s.lastUsed)
 		idle := s.plan.Idle > 0 && s.running == 0 && (!s.plan.IdleOnceGone || s.session.BrowserGone())
 		s.mu.Unlock()
-		if _, err := os.Stat(s.plan.Place.Socket); os.IsNotExist(err) || idle && left <= 0 {
+		if _, err := os.Stat(s.plan.Place.Socket); os.IsNotExist(err) || idle && left <= 0 || s.plan.Owner != 0 && s.plan.Owner != os.Getppid() {
 			return
 		}
 		if idle {
