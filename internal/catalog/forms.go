@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"slices"
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/config"
@@ -15,13 +16,27 @@ func forms() command.Family {
 
 type fillArgs struct {
 	Target page.Target `json:"target" arg:"required" help:"the field"`
-	Value  string      `json:"value" arg:"required" stdin:"true" help:"its new content; an option for a list; true or false for a checkbox"`
+	Value  *string     `json:"value" arg:"optional" stdin:"true" help:"its new content; an option for a list; true or false for a checkbox"`
 	More   []string    `json:"more" arg:"optional" help:"further pairs of target and value"`
+	Secret secretName  `json:"secret" help:"give the last target, in place of a value, the password of a login in the vault; also NAME:username and NAME:totp"`
 	Submit bool        `json:"submit" help:"then send the last field's form"`
 }
 
+// words are targets and values in turn.
+func (a fillArgs) words() []string {
+	if a.Value == nil {
+		return append([]string{string(a.Target)}, a.More...)
+	}
+	return append([]string{string(a.Target), *a.Value}, a.More...)
+}
+
 func (a fillArgs) Validate() error {
-	if len(a.More)%2 != 0 {
+	switch unpaired := len(a.words())%2 != 0; {
+	case a.Value == nil && (a.Secret == "" || len(a.More) > 0):
+		return fault.New(fault.Usage, "VALUE is missing: the field's new content")
+	case a.Secret != "" && !unpaired:
+		return fault.New(fault.Usage, "with --secret the last target takes no value")
+	case a.Secret == "" && unpaired:
 		return fault.New(fault.Usage, "%q has no value to go with it", a.More[len(a.More)-1]).WithHint("give pairs of target and value, and quote a value that has spaces")
 	}
 	return nil
@@ -39,11 +54,17 @@ var fill = command.Define(command.Spec{
 	Details: "It handles text, dates, sliders, colours, lists, checkboxes, rich text and code editors, and fails unless each field still holds " +
 		"its value once the page has settled. A mask's reformatting is accepted and printed.",
 	Effect:   command.Input,
-	Examples: []string{`fill @e1 ada@example.com`, `fill label=Email ada@example.com label=Country Portugal label=Newsletter true --submit`, `fill @e5 --stdin`},
+	Examples: []string{`fill @e1 ada@example.com`, `fill label=Email ada@example.com label=Country Portugal label=Newsletter true --submit`, `fill @e5 --stdin`, `fill @e2 --secret shop`},
 }, func(ctx context.Context, env command.Env, args fillArgs) (page.Acted, error) {
-	entries := []page.Entry{{Target: args.Target, Value: args.Value}}
-	for i := 0; i < len(args.More); i += 2 {
-		entries = append(entries, page.Entry{Target: page.Target(args.More[i]), Value: args.More[i+1]})
+	var entries []page.Entry
+	for pair := range slices.Chunk(args.words(), 2) {
+		entry := page.Entry{Target: page.Target(pair[0])}
+		if len(pair) == 2 {
+			entry.Value = pair[1]
+		} else if err := args.Secret.fetchInto(&entry, env); err != nil {
+			return page.Acted{}, err
+		}
+		entries = append(entries, entry)
 	}
 	return env.Page.Fill(ctx, entries, args.Submit)
 })

@@ -59,24 +59,40 @@ var status = command.Define(command.Spec{
 // Closed lists the sessions that were ended.
 type Closed struct {
 	Closed []string `json:"closed"`
+	// Saved is what was kept for --restore.
+	Saved *Carried `json:"saved,omitempty"`
+
+	failure error
 }
 
-// IsOwn tells that no page has a part in it.
-func (Closed) IsOwn() bool { return true }
+// IsOwn tells that no page has a part in it. What was left out of a state is named in a page's words.
+func (c Closed) IsOwn() bool { return c.Saved == nil || c.Saved.Omitted == nil }
+
+// Failure tells that the session has ended without its state being kept.
+func (c Closed) Failure() error { return c.failure }
 
 // Text has a line for each.
 func (c Closed) Text() string {
 	if len(c.Closed) == 0 {
 		return "nothing to close"
 	}
-	return "closed session " + strings.Join(c.Closed, "\nclosed session ")
+	text := "closed session " + strings.Join(c.Closed, "\nclosed session ")
+	if c.Saved != nil {
+		text += "\n" + c.Saved.Text()
+	}
+	return text
 }
 
 var closeSession = command.Define(command.Spec{
 	Name: "close", Aliases: []string{"quit", "exit"}, Summary: "End the session, its browser and its temporary profile",
 	Effect: command.Navigate, Immediate: true, Unguarded: true, Examples: []string{`close`, `close --all`},
-	WithoutSession: func(string) command.Result { return Closed{[]string{}} },
-}, func(_ context.Context, env command.Env, _ noArgs) (Closed, error) {
+	WithoutSession: func(string) command.Result { return Closed{Closed: []string{}} },
+}, func(ctx context.Context, env command.Env, _ noArgs) (Closed, error) {
+	kept, err := env.Session.Keep(ctx)
 	env.Session.Close()
-	return Closed{[]string{env.Session.Info().Name}}, nil
+	closed := Closed{Closed: []string{env.Session.Info().Name}, failure: err}
+	if kept != nil {
+		closed.Saved = new(carried("saved", *kept, "for --restore", env))
+	}
+	return closed, nil
 })

@@ -57,7 +57,7 @@ func (a *app) batchCommand() *cobra.Command {
 		}
 		run := func(runner command.Runner) error { return a.runSteps(cmd.Context(), runner, steps) }
 		if *noDaemon {
-			return a.withOwnSession(cmd.Context(), run)
+			return a.withOwnSession(cmd.Context(), keepingState(cmd.Context(), run))
 		}
 		return run(a.client(a.settings.Text("session")))
 	}

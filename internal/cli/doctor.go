@@ -15,13 +15,13 @@ import (
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "doctor", Short: "Check that this machine can run a session, and say how to mend it", Args: cobra.NoArgs,
-		Long: "It checks the browser, its libraries, the socket folder, a round trip through a daemon of its own, and the fonts. " +
+		Long: "It checks the browser, its libraries, the socket folder, a round trip through a daemon of its own, the fonts and the vault's key. " +
 			"It downloads nothing and leaves running sessions alone. If a check fails the exit status is 3.",
 		Example: examples([]string{`doctor`, `doctor --headed`, `doctor --json`}),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			name := fmt.Sprint("doctor-", os.Getpid())
 			report, err := doctor.Examine(cmd.Context(), doctor.Machine{
-				Browser: a.wanted(), Place: daemon.PlaceOf(name), Options: optionsOf(a.settings),
+				Browser: a.wanted(), Place: daemon.PlaceOf(name), Options: optionsOf(a.settings), Vault: ownVault(),
 				Session: func(executable string) command.Runner {
 					trial := *a
 					trial.settings = maps.Clone(a.settings)

@@ -25,10 +25,12 @@ func (a *app) addLocalCommands(root *cobra.Command) {
 	a.addCloseAll(root)
 	a.addQA(root)
 	a.addConfirm(root)
+	a.addVault(root)
 	attach(root, sessionsGroup, "session list", &cobra.Command{
 		Use: "session list", Short: "List the running sessions", Example: examples([]string{`session list`}), Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.printResult(sessionList{askAll[catalog.Status](cmd.Context(), a, "status")}, nil)
+			running, failure := askAll[catalog.Status](cmd.Context(), a, "status")
+			return a.printResult(sessionList{running}, failure)
 		},
 	})
 	for _, tool := range []*cobra.Command{a.shotCommand(), a.batchCommand(), a.mcpCommand(), a.installCommand(), a.doctorCommand(), a.demoCommand(), a.completionCommand()} {
@@ -37,18 +39,21 @@ func (a *app) addLocalCommands(root *cobra.Command) {
 }
 
 // askAll sends one command to every running session. One that ends meanwhile is left out.
-func askAll[R any](ctx context.Context, a *app, name string) []R {
-	answers := []R{}
+// The failure is that of the first to answer with both a result and an error.
+func askAll[R any](ctx context.Context, a *app, name string) (answers []R, failure error) {
+	answers = []R{}
 	for _, session := range daemon.Sessions() {
 		response := a.client(session).Do(ctx, command.Request{Command: name, JSON: true})
 		var answer R
-		if response.Error != nil {
+		if response.Error != nil && response.Data == nil {
 			fmt.Fprintf(a.Err, "note: session %s: %s\n", session, response.Error.Message)
 		} else if json.Unmarshal(response.Data, &answer) == nil {
-			answers = append(answers, answer)
+			if answers = append(answers, answer); response.Error != nil && failure == nil {
+				failure = response.Error
+			}
 		}
 	}
-	return answers
+	return answers, failure
 }
 
 func (a *app) addCloseAll(root *cobra.Command) {
@@ -60,10 +65,11 @@ func (a *app) addCloseAll(root *cobra.Command) {
 			return closeOne(cmd, words)
 		}
 		closed := catalog.Closed{Closed: []string{}}
-		for _, each := range askAll[catalog.Closed](cmd.Context(), a, "close") {
+		answers, failure := askAll[catalog.Closed](cmd.Context(), a, "close")
+		for _, each := range answers {
 			closed.Closed = append(closed.Closed, each.Closed...)
 		}
-		return a.printResult(closed, nil)
+		return a.printResult(closed, failure)
 	}
 }
 

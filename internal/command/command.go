@@ -8,9 +8,11 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/policy"
+	"github.com/reins/reins/internal/vault"
 )
 
 // Effect is the most that a command can do, which is what a policy decides on.
@@ -81,6 +83,9 @@ type Env struct {
 // Session is the session as its commands see it.
 type Session interface {
 	Info() SessionInfo
+	Vault() vault.Vault
+	// Keep saves the state for --restore and returns it, or nil for a session without that setting.
+	Keep(ctx context.Context) (*engine.Storage, error)
 	Close()
 }
 

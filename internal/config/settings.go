@@ -58,6 +58,8 @@ var All = []Setting{
 	{Name: "download-url", Value: "URL", Trusted: true, Help: "a mirror from which to download the pinned browser"},
 	{Name: "args", Value: "FLAGS", AtLaunch: true, Trusted: true, Help: "more flags for the browser, separated by commas"},
 	{Name: "profile", Kind: Path, Value: "FOLDER", AtLaunch: true, Trusted: true, Help: "keep the browser's whole profile in this folder"},
+	{Name: "state", Kind: Path, Value: "FILE", AtLaunch: true, Trusted: true, Help: "start with the cookies and storage in this file"},
+	{Name: "restore", Kind: Switch, AtLaunch: true, Trusted: true, Help: "start with the cookies and storage that this session last ended with"},
 	{Name: "init-script", Kind: Paths, Value: "FILE", AtLaunch: true, Trusted: true, Help: "run this JavaScript in every page before its own; may be repeated"},
 	{Name: "extension", Kind: Paths, Value: "FOLDER", AtLaunch: true, Trusted: true, Help: "load an unpacked extension, in full Chrome; may be repeated"},
 	{Name: "download-path", Kind: Path, Value: "FOLDER", AtLaunch: true, Trusted: true, Help: "where downloads go"},

@@ -17,6 +17,7 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/config"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/vault"
 )
 
 // Argument is the hidden command that makes the program a daemon.
@@ -49,13 +50,13 @@ func (c *Client) Do(ctx context.Context, request command.Request) command.Respon
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	var answer io.Reader = conn
 	if startsNothing {
-		const patience = 10 * time.Second
-		_ = conn.SetDeadline(time.Now().Add(patience))
+		answer = whileAlive{conn}
 	}
 	var response command.Response
 	if err = json.NewEncoder(conn).Encode(envelope{c.Version, c.Settings, request}); err == nil {
-		err = json.NewDecoder(conn).Decode(&response)
+		err = json.NewDecoder(answer).Decode(&response)
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -64,7 +65,7 @@ func (c *Client) Do(ctx context.Context, request command.Request) command.Respon
 		return command.Failure(lostDaemon(place, err))
 	case startsNothing:
 		// A daemon that is closing keeps the connection until it has gone.
-		_, _ = io.Copy(io.Discard, conn)
+		_, _ = io.Copy(io.Discard, answer)
 	}
 	return response
 }
@@ -141,6 +142,7 @@ func (c *Client) spawn(ctx context.Context, plan Plan) (taken bool, err error) {
 	// The daemon inherits no stream of ours, so $(reins open …) returns.
 	withholdDescriptors()
 	daemon := exec.Command(program, Argument, c.Session)
+	daemon.Env = vault.WithoutKey(os.Environ())
 	daemon.Stdin, daemon.Dir, daemon.SysProcAttr = bytes.NewReader(encoded), string(filepath.Separator), detached()
 	ready, err := daemon.StdoutPipe()
 	if err == nil {

@@ -96,11 +96,23 @@ func Serve(ctx context.Context, in io.Reader, ready io.WriteCloser, catalog comm
 	})
 	go Sessions()
 	s.awaitEnd(ctx)
+	_, unreachable := os.Stat(place.Socket)
 	_ = listener.Close()
+	// A folder that somebody has removed is not made again.
+	if unreachable == nil {
+		s.keepState(ctx)
+	}
 	s.session.Close()
 	answering.Wait()
 	place.Vacate(lock)
 	return nil
+}
+
+// keepState leaves a failure in the log, for want of a caller to tell.
+func (s *server) keepState(ctx context.Context) {
+	if _, err := s.session.Keep(context.WithoutCancel(ctx)); err != nil {
+		_ = os.WriteFile(s.plan.Place.Log, []byte(err.Error()+"\n"), 0o600)
+	}
 }
 
 func placeError(path string, err error) *fault.Error {
@@ -180,7 +192,9 @@ func (s *server) answer(ctx context.Context, conn net.Conn) {
 		_, _ = io.Copy(io.Discard, conn)
 		cancel()
 	}()
+	stop := showLife(conn)
 	response := s.run(ctx, received)
+	stop()
 	_ = conn.SetWriteDeadline(time.Now().Add(transferTimeout))
 	encoder := json.NewEncoder(conn)
 	encoder.SetEscapeHTML(false)

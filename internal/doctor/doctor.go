@@ -14,6 +14,7 @@ import (
 	"github.com/reins/reins/internal/files"
 	"github.com/reins/reins/internal/launch"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/vault"
 )
 
 // Machine is what is to be examined.
@@ -24,6 +25,7 @@ type Machine struct {
 	// Session returns a client of that session, which will start the given browser.
 	Session func(executable string) command.Runner
 	Options page.Options
+	Vault   vault.Vault
 }
 
 const installLibraries = "on Debian and Ubuntu, run `reins install --with-deps`; elsewhere, install "
@@ -42,11 +44,12 @@ func Examine(ctx context.Context, machine Machine) (Report, error) {
 	report := Report{[]Check{browser, libraries, sockets}}
 	for _, needed := range report.Checks {
 		if needed.Status == Failed {
-			report.Checks = append(report.Checks, skipped("daemon", needed.Name), skipped("fonts", needed.Name))
+			report.Checks = append(report.Checks, skipped("daemon", needed.Name), skipped("fonts", needed.Name), checkVault(machine.Vault))
 			return report, ctx.Err()
 		}
 	}
 	report.Checks = append(report.Checks, trial{machine.Session(executable), machine.Options}.run(ctx)...)
+	report.Checks = append(report.Checks, checkVault(machine.Vault))
 	return report, ctx.Err()
 }
 

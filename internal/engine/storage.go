@@ -1,6 +1,10 @@
 package engine
 
-import "context"
+import (
+	"context"
+	"encoding/json"
+	"time"
+)
 
 // Isolator is a browser that can hold others.
 type Isolator interface {
@@ -9,13 +13,30 @@ type Isolator interface {
 	Isolate(ctx context.Context, setup Setup) (Browser, error)
 }
 
-// Storer is a browser whose signed-in state can be carried to another.
-type Storer interface {
-	// Storage returns all cookies, and the local storage of the origins that tabs have been on.
-	Storage(ctx context.Context) (Storage, error)
-	// AddStorage keeps what is there under other names.
-	AddStorage(ctx context.Context, storage Storage) error
+// CookieJar is a browser whose cookies can be read and changed.
+type CookieJar interface {
+	Cookies(ctx context.Context) ([]Cookie, error)
+	// SetCookies returns those that the browser did not take.
+	SetCookies(ctx context.Context, cookies []Cookie) (refused []Cookie, err error)
+	RemoveCookies(ctx context.Context, cookies []Cookie) error
 }
+
+// Storer is a browser whose signed-in state can be carried to another. Session storage is that of the given tab.
+type Storer interface {
+	// Storage returns all cookies, and what is stored by the origins that tabs have been on.
+	Storage(ctx context.Context, of Tab) (Storage, error)
+	// AddStorage keeps the items and databases that are there under other names.
+	AddStorage(ctx context.Context, into Tab, origins []OriginStorage) error
+}
+
+// Clipboard is a browser whose clipboard can be used without a page's help.
+type Clipboard interface {
+	ReadClipboard(ctx context.Context) (string, error)
+	WriteClipboard(ctx context.Context, text string) error
+}
+
+// MostOrigins bounds the visited origins whose storage is carried. The latest are kept.
+const MostOrigins = 200
 
 // StorageVersion is the version of Storage's JSON. Playwright writes none, and ignores it.
 const StorageVersion = 1
@@ -25,6 +46,8 @@ type Storage struct {
 	Version int             `json:"version,omitempty"`
 	Cookies []Cookie        `json:"cookies"`
 	Origins []OriginStorage `json:"origins"`
+	// Omitted says what could not be read.
+	Omitted []string `json:"-"`
 }
 
 // Cookie is one cookie. Its Domain begins with a dot if subdomains get it too.
@@ -50,10 +73,17 @@ type Cookie struct {
 type OriginStorage struct {
 	Origin       string `json:"origin"`
 	LocalStorage []Item `json:"localStorage"`
+	// SessionStorage is unknown to Playwright, which ignores it.
+	SessionStorage []Item `json:"sessionStorage,omitempty"`
+	// IndexedDB holds databases, which only the script that writes them looks into.
+	IndexedDB []json.RawMessage `json:"indexedDB,omitempty"`
 }
 
-// Item is one entry of local storage.
+// Item is one entry of local or session storage.
 type Item struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`
 }
+
+// Expired tells that a browser would drop the cookie.
+func (c Cookie) Expired() bool { return c.Expires > 0 && c.Expires <= float64(time.Now().Unix()) }

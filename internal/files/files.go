@@ -22,16 +22,25 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 	return WriteFrom(path, bytes.NewReader(data), mode)
 }
 
+// WriteDurably is Write for what cannot be made again. The data is on the disk before it takes the old file's place.
+func WriteDurably(path string, data []byte, mode fs.FileMode) error {
+	return writeFailure(path, replace(path, bytes.NewReader(data), mode, true))
+}
+
 // WriteFrom is Write for a stream.
 func WriteFrom(path string, source io.Reader, mode fs.FileMode) error {
-	if err := replace(path, source, mode); err != nil {
+	return writeFailure(path, replace(path, source, mode, false))
+}
+
+func writeFailure(path string, err error) error {
+	if err != nil {
 		return fault.New(fault.Failed, "cannot write %s: %s", path, Cause(err)).
 			WithHint("choose a place that is writable and has free space")
 	}
 	return nil
 }
 
-func replace(path string, source io.Reader, mode fs.FileMode) error {
+func replace(path string, source io.Reader, mode fs.FileMode, durably bool) error {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
@@ -47,7 +56,9 @@ func replace(path string, source io.Reader, mode fs.FileMode) error {
 		return err
 	}
 	defer os.Remove(temporary.Name())
-	_, err = io.Copy(temporary, source)
+	if _, err = io.Copy(temporary, source); err == nil && durably {
+		err = temporary.Sync()
+	}
 	if err = errors.Join(err, temporary.Chmod(mode), temporary.Close()); err != nil {
 		return err
 	}

@@ -79,8 +79,11 @@ func (j *Journal) Around(declared *command.Command, request command.Request, cal
 			return result, nil
 		}
 		acted, isAction := result.(page.Acted)
+		if login, ok := result.(page.LoggedIn); ok {
+			acted, isAction = login.Acted, true
+		}
 		noted.Stopped = slices.ContainsFunc(acted.Trouble, func(line string) bool { return strings.HasPrefix(line, notSubmitted) })
-		if j.add(noted.entries(ctx, err)); isAction && err == nil {
+		if j.add(noted.entries(ctx, result, err)); isAction && err == nil {
 			j.mu.Lock()
 			j.shown = acted
 			j.mu.Unlock()
@@ -129,7 +132,7 @@ func (j *Journal) Read(ctx context.Context, current *page.Page, forget bool) Rec
 		record.Proposed = propose(ctx, current, shown)
 	}
 	if address, err := current.URL(ctx); forget && err == nil && address != "about:blank" {
-		j.add([]Entry{{Command: "open", Args: map[string]any{"url": withoutPassword(Escape(address))}, Positional: []string{"url"}}})
+		j.add([]Entry{opening(address)})
 	}
 	return record
 }

@@ -34,7 +34,7 @@ func sortOfTargets(name string) (sort string, recorded bool) {
 		return "file", true
 	case "drag", "scroll", "scrollintoview":
 		return "named", true
-	case "open", "back", "forward", "reload", "wait", "set viewport":
+	case "open", "back", "forward", "reload", "wait", "set viewport", "auth login":
 		return "", true
 	}
 	family, _, _ := strings.Cut(name, " ")
@@ -128,24 +128,38 @@ func (n *note) typed() string {
 }
 
 // entries is what to record once the command has ended.
-func (n *note) entries(ctx context.Context, failure error) []Entry {
+func (n *note) entries(ctx context.Context, result command.Result, failure error) []Entry {
 	if n.Command == "fill" {
 		return n.fills(ctx, failure)
 	} else if failure != nil {
 		return nil
 	}
+	// As a step of its own, the address can follow a suite's base.
+	if login, ok := result.(page.LoggedIn); ok && login.Opened != "" {
+		n.Args = map[string]any{"name": n.Args["name"], "no-navigate": true}
+		return append([]Entry{opening(login.Opened)}, n.worded(ctx)...)
+	}
 	return n.worded(ctx)
+}
+
+func opening(address string) Entry {
+	return Entry{Command: "open", Args: map[string]any{"url": withoutPassword(Escape(address))}, Positional: []string{"url"}}
 }
 
 // fills gives each field a step. Those before a field that failed were filled, and stay so.
 func (n *note) fills(ctx context.Context, failure error) (entries []Entry) {
 	pairs := slices.Collect(slices.Chunk(append([]string{n.Text("target"), n.Text("value")}, n.Values("more")...), 2))
+	last := len(pairs) - 1
 	if failure != nil && !n.onlySubmitFailed(len(pairs), fault.From(failure)) {
 		pairs = pairs[:min(max(len(n.wordings.Reached)-1, 0), len(pairs))]
 	}
 	for i, pair := range pairs {
 		one := *n
+		pair = append(slices.Clip(pair), "")
 		one.Args, one.Positional = map[string]any{"target": pair[0], "value": pair[1]}, []string{"target", "value"}
+		if i == last && n.Text("secret") != "" {
+			one.Args = map[string]any{"target": pair[0], "secret": n.Text("secret")}
+		}
 		submits := failure == nil && i == len(pairs)-1 && n.Args["submit"] == true
 		if submits {
 			one.Args["submit"] = true

@@ -18,6 +18,7 @@ import (
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/files"
 	"github.com/reins/reins/internal/proxy"
+	"github.com/reins/reins/internal/vault"
 )
 
 // Options says which browser to start and how. Paths are absolute.
@@ -193,6 +194,7 @@ func spawn(options Options) (*process, cdp.Transport, error) {
 	}
 	// Every process of the browser holds this pipe, so Wait returns when the last has gone.
 	p.command.Stderr = p.output
+	p.command.Env = vault.WithoutKey(os.Environ())
 	p.command.WaitDelay = time.Second
 	adoptOrphans()
 	transport, err := startWithPipe(p.command)

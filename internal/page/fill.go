@@ -16,6 +16,8 @@ import (
 type Entry struct {
 	Target Target
 	Value  string
+	// Confined is set for a value from the vault.
+	Confined *Confinement
 }
 
 // reading is what a field holds now.
@@ -96,6 +98,10 @@ func (a *action) fillOne(ctx context.Context, entry Entry) (result filled, err e
 	// The kinds that take several steps do their own waiting, after the field is ready.
 	var rest func() (filled, error)
 	err = a.withField(ctx, entry.Target, func(attempt context.Context, ready field) (err error) {
+		if entry.Confined != nil {
+			result, err = a.fillConfined(attempt, ready, text, *entry.Confined)
+			return err
+		}
 		switch ready.Kind {
 		case "text":
 			if result, err = a.fillText(attempt, ready, text); err == nil && !ready.Combobox && (text != ready.node.Value || ready.Secret) {

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
 )
@@ -46,7 +45,7 @@ func (h Headers) Validate() error {
 		case !isToken(name):
 			return fault.New(fault.Usage, "a header's name is empty, or has a space or a sign that HTTP forbids")
 		case lower == "cookie":
-			return fault.New(fault.Usage, "the browser writes the Cookie header itself").WithHint("give cookies in REINS_COOKIE")
+			return fault.New(fault.Usage, "the browser writes the Cookie header itself").WithHint("use `cookies set`, or REINS_COOKIE")
 		case slices.Contains(reserved, lower) || strings.HasPrefix(lower, "proxy-"):
 			return fault.New(fault.Usage, "the browser does not let %.40s be set", name).WithHint("leave that header out")
 		case strings.ContainsFunc(value, isControl):
@@ -169,8 +168,8 @@ func (p *Page) SignIn(ctx context.Context, address string, cookieLine CookieLine
 		cookie.Domain, cookie.Port = strings.TrimSuffix(site.Host, ":"+site.Port()), port
 		cookie.Secure = site.Scheme == "https" || strings.HasPrefix(name, "__secure-") || strings.HasPrefix(name, "__host-")
 	}
-	err := p.AddStorage(ctx, engine.Storage{Cookies: cookies})
-	if _, isRefusal := errors.AsType[*cdp.Error](err); isRefusal {
+	refused, err := p.SetCookies(ctx, cookies)
+	if len(refused) > 0 {
 		return fault.New(fault.Invalid, "REINS_COOKIE: the browser does not accept these cookies for %s", origin).WithHint("check the names and values for stray characters")
 	}
 	return err

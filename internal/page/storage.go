@@ -2,28 +2,91 @@ package page
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
 )
 
-// Storage exports the signed-in state.
-func (p *Page) Storage(ctx context.Context) (engine.Storage, error) {
-	storer, err := capability[engine.Storer](p.browser.engine, "export its cookies and storage")
+// withBrowser uses an optional ability that waits for no page, for as long as a navigation may take.
+func withBrowser[C, R any](ctx context.Context, p *Page, what string, use func(context.Context, C) (R, error)) (result R, err error) {
+	able, err := capability[C](p.browser.engine, what)
 	if err != nil {
-		return engine.Storage{}, err
+		return result, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, p.options.Navigation)
 	defer cancel()
-	return storer.Storage(ctx)
+	return use(ctx, able)
 }
 
-// AddStorage imports a signed-in state.
-func (p *Page) AddStorage(ctx context.Context, storage engine.Storage) error {
-	storer, err := capability[engine.Storer](p.browser.engine, "import cookies and storage")
-	if err != nil {
-		return err
+// Storage exports the signed-in state, with the current tab's session storage.
+func (p *Page) Storage(ctx context.Context) (engine.Storage, error) {
+	return withBrowser(ctx, p, "export its cookies and storage", func(ctx context.Context, storer engine.Storer) (engine.Storage, error) {
+		return storer.Storage(ctx, p.tab.Tab)
+	})
+}
+
+// AddStorage imports a signed-in state, and returns the cookies that the browser did not take.
+func (p *Page) AddStorage(ctx context.Context, storage engine.Storage) (refused []engine.Cookie, err error) {
+	if refused, err = p.SetCookies(ctx, storage.Cookies); err != nil {
+		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, p.options.Navigation)
-	defer cancel()
-	return storer.AddStorage(ctx, storage)
+	return withBrowser(ctx, p, "import storage", func(ctx context.Context, storer engine.Storer) ([]engine.Cookie, error) {
+		return refused, storer.AddStorage(ctx, p.tab.Tab, storage.Origins)
+	})
+}
+
+// Cookies lists the cookies of all sites.
+func (p *Page) Cookies(ctx context.Context) ([]engine.Cookie, error) {
+	return withBrowser(ctx, p, "list its cookies", func(ctx context.Context, jar engine.CookieJar) ([]engine.Cookie, error) { return jar.Cookies(ctx) })
+}
+
+// SetCookies passes over those that have expired, and returns those that the browser did not take.
+func (p *Page) SetCookies(ctx context.Context, cookies []engine.Cookie) (refused []engine.Cookie, err error) {
+	return withBrowser(ctx, p, "be given cookies", func(ctx context.Context, jar engine.CookieJar) ([]engine.Cookie, error) {
+		return jar.SetCookies(ctx, slices.DeleteFunc(slices.Clone(cookies), engine.Cookie.Expired))
+	})
+}
+
+// RemoveCookies takes cookies as Cookies gave them.
+func (p *Page) RemoveCookies(ctx context.Context, cookies []engine.Cookie) error {
+	_, err := withBrowser(ctx, p, "remove cookies", func(ctx context.Context, jar engine.CookieJar) (any, error) {
+		return nil, jar.RemoveCookies(ctx, cookies)
+	})
+	return err
+}
+
+// StoredItems lists what the top document has in its local or session storage.
+func (p *Page) StoredItems(ctx context.Context, area string) ([]engine.Item, error) {
+	return onTop[[]engine.Item](ctx, p, "storedItems", args{"area": area})
+}
+
+// StoreItem sets an item there.
+func (p *Page) StoreItem(ctx context.Context, area string, item engine.Item) error {
+	_, err := onTop[any](ctx, p, "storeItem", args{"area": area, "name": item.Name, "value": item.Value})
+	return err
+}
+
+// RemoveItems removes the item with a name, or with none all, and tells how many went.
+func (p *Page) RemoveItems(ctx context.Context, area string, name *string) (int, error) {
+	return onTop[int](ctx, p, "removeItems", args{"area": area, "name": name})
+}
+
+// RefusedCookies is the failure for cookies that the browser did not take, or nil if there are none.
+func RefusedCookies(refused []engine.Cookie) error {
+	const mostNamed = 5
+	if len(refused) == 0 {
+		return nil
+	}
+	var names []string
+	for _, cookie := range refused[:min(len(refused), mostNamed)] {
+		names = append(names, quoteBriefly(cookie.Name)+" for "+quoteBriefly(cookie.Domain))
+	}
+	if len(refused) > mostNamed {
+		names = append(names, fmt.Sprint("and ", len(refused)-mostNamed, " more"))
+	}
+	return fault.New(fault.Rejected, "the browser did not take the cookie %s", strings.Join(names, ", ")).
+		WithHint("SameSite=None needs secure; __Host- needs the path / and no dot before the domain; a cookie has at most %d bytes and no semicolon", longestCookie)
 }

@@ -32,6 +32,16 @@ func (s *Set) Keep(value string) {
 	}
 }
 
+// KeepAll adds the secrets of another set.
+func (s *Set) KeepAll(other *Set) {
+	other.mu.RLock()
+	values := slices.Clone(other.values)
+	other.mu.RUnlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.values = append(s.values, values...)
+}
+
 // inBase64 returns the part of an encoding that depends on the value alone, at each of the
 // three offsets that it may have in a longer text, as in a Basic Authorization header.
 func inBase64(value string) (spellings []string) {

@@ -12,7 +12,7 @@ import (
 
 // Isolation describes a child session.
 type Isolation struct {
-	// Storage is the signed-in state to start from, if any.
+	// Storage is the signed-in state to start from, by default the one that the parent started from.
 	Storage *engine.Storage
 	// Files is the folder for downloads and pictures, by default the parent's.
 	Files string
@@ -28,9 +28,13 @@ func (s *Session) Isolate(ctx context.Context, isolation Isolation) (*Session, e
 	if err := child.launch(ctx); err != nil {
 		return nil, err
 	}
+	if isolation.Storage == nil {
+		isolation.Storage = s.startedWith.Load()
+	}
+	s.shareSecrets(child)
 	if isolation.Storage != nil {
 		current := child.pages.Page(page.Defaults)
-		if err := current.AddStorage(ctx, *isolation.Storage); err != nil {
+		if _, err := current.AddStorage(ctx, *isolation.Storage); err != nil {
 			err = child.explain(current, err)
 			child.Close()
 			return nil, err
@@ -39,7 +43,7 @@ func (s *Session) Isolate(ctx context.Context, isolation Isolation) (*Session, e
 	return child, nil
 }
 
-// Storage exports the signed-in state: all cookies, and the local storage of the origins that tabs have been on.
+// Storage exports the signed-in state: all cookies, and what is stored by the origins that tabs have been on.
 func (s *Session) Storage(ctx context.Context) (*engine.Storage, error) {
 	release, err := s.queue.take(ctx, "storage", page.Defaults.Navigation)
 	if err != nil {

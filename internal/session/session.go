@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/engine"
@@ -28,7 +29,8 @@ type Config struct {
 	Downloads string        `json:"downloads,omitempty"`
 	Guards    policy.Guards `json:"guards"`
 	// Confirmable tells that a person can reach the session, to confirm a command that it holds.
-	Confirmable bool `json:"confirmable"`
+	Confirmable bool   `json:"confirmable"`
+	SignIn      SignIn `json:"sign_in"`
 }
 
 // Session is one browser and the commands that run in it.
@@ -44,6 +46,8 @@ type Session struct {
 	audit   *auditLog
 	closed  chan struct{}
 	closing sync.Once
+	// startedWith is the signed-in state that the settings gave, if any.
+	startedWith atomic.Pointer[engine.Storage]
 
 	mu      sync.Mutex
 	browser engine.Browser
@@ -76,6 +80,10 @@ func (s *Session) launch(ctx context.Context) error {
 	if err := s.pages.Attach(limited, browser); err != nil {
 		browser.Close()
 		return fault.New(fault.Launch, "%s started, but could not open a tab: %s", s.config.Launch.Executable, err).WithHint("`reins doctor` examines the machine")
+	}
+	if err := s.signIn(ctx); err != nil {
+		browser.Close()
+		return err
 	}
 	s.mu.Lock()
 	s.browser, s.lossReported = browser, false

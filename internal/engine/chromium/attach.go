@@ -63,7 +63,7 @@ func (c *connection) attached(parent *attachment, e target.EventAttachedToTarget
 		b, a.browser, a.tab = parent.browser, parent.browser, parent.tab
 	}
 	switch {
-	case info.Type == "page" && parent == nil && info.URL == scratchURL && info.OpenerID == "":
+	case info.Type == "page" && parent == nil && a.claimScratch(info):
 		a.kind = scratchTarget
 	case info.Type == "page" && parent == nil && info.Subtype == "":
 		a.kind, a.tab = tabTarget, newTab(b, session, info)

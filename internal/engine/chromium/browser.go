@@ -56,8 +56,7 @@ type Browser struct {
 
 	tabs      map[target.ID]*tab
 	emulation engine.Emulation
-	// origins lists where tabs have been, the latest last.
-	origins []string
+	origins   origins
 	// lastOffshoot is when a tab or a download last began.
 	lastOffshoot time.Time
 }

@@ -48,14 +48,18 @@ func (b *Browser) SetCookies(ctx context.Context, cookies []engine.Cookie) (refu
 		return nil, err
 	}
 	// Chrome adds a dot to the domain of some cookies, and takes it from an IP address.
-	identity := func(cookie engine.Cookie) [4]string {
-		return [4]string{strings.TrimPrefix(strings.ToLower(cookie.Domain), "."), cmp.Or(cookie.Path, "/"), cookie.Name, cookie.Value}
+	place := func(cookie engine.Cookie) string {
+		return strings.TrimPrefix(strings.ToLower(cookie.Domain), ".") + cmp.Or(cookie.Path, "/") + ";" + cookie.Name
 	}
-	held := map[[4]string]bool{}
+	held, arrived := map[[2]string]bool{}, map[string]bool{}
 	for _, cookie := range jar {
-		held[identity(cookie)] = true
+		held[[2]string{place(cookie), cookie.Value}] = true
 	}
-	return slices.DeleteFunc(slices.Clone(cookies), func(cookie engine.Cookie) bool { return held[identity(cookie)] }), nil
+	// Of two for one place, the later has replaced the earlier.
+	for _, cookie := range cookies {
+		arrived[place(cookie)] = held[[2]string{place(cookie), cookie.Value}]
+	}
+	return slices.DeleteFunc(slices.Clone(cookies), func(cookie engine.Cookie) bool { return arrived[place(cookie)] }), nil
 }
 
 // RemoveCookies sets them anew, long expired.

@@ -1,11 +1,13 @@
 package chromium
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
@@ -45,6 +47,58 @@ func (s *scratch) open(ctx context.Context) error {
 	if s.session.ID == "" {
 		return engine.ErrTabClosed
 	}
+	return s.cutOff(ctx)
+}
+
+// openFrom has a tab open the scratch tab, which so gets a copy of its session storage for every origin.
+func (s *scratch) openFrom(ctx context.Context, opener *tab) error {
+	const patience = 3 * time.Second
+	brief, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	documents, err := opener.Documents(brief)
+	if err != nil {
+		return err
+	}
+	top, _ := documents[0].(*document)
+	// A stuck page would open the window later, when nobody expects it.
+	if err := top.Load(brief, ""); err != nil {
+		return err
+	}
+	b, opened := s.browser, make(chan *attachment, 1)
+	expect := func(next chan *attachment) {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		opener.opensScratch = next
+	}
+	expect(opened)
+	defer expect(nil)
+	answer, err := ask(ctx, opener, top.session, runtime.Evaluate, runtime.EvaluateParams{
+		Expression: "open() !== null", UniqueContextID: top.world, UserGesture: new(true),
+	})
+	if err != nil || string(answer.Result.Value) != "true" {
+		return cmp.Or(err, errors.New("the page may not open a window"))
+	}
+	select {
+	case popup := <-opened:
+		s.id, s.session = popup.id, popup.session
+		return s.cutOff(ctx)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// claimScratch tells whether a new page is a scratch tab.
+func (a *attachment) claimScratch(info *target.Info) bool {
+	opener := a.browser.tabs[info.OpenerID]
+	if opener == nil || opener.opensScratch == nil {
+		return info.URL == scratchURL && info.OpenerID == ""
+	}
+	opener.opensScratch <- a
+	opener.opensScratch = nil
+	return true
+}
+
+func (s *scratch) cutOff(ctx context.Context) error {
 	return cdp.WaitAll(ctx, watchNetwork(s.session),
 		cdp.Send(s.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}),
 		cdp.Send(s.session, fetch.Enable, fetch.EnableParams{}))
@@ -72,8 +126,10 @@ func (s *scratch) run(ctx context.Context, origin, function string, argument, re
 		return errors.New(arrival.ErrorText)
 	}
 	encoded, _ := json.Marshal(argument) // It is plain data of our own.
+	// As a literal, a key named __proto__ would be lost.
+	quoted, _ := json.Marshal(string(encoded))
 	answer, err := cdp.Call(ctx, s.session, runtime.Evaluate, runtime.EvaluateParams{
-		Expression: fmt.Sprintf("(%s)(%s) ?? null", function, encoded), ReturnByValue: new(true),
+		Expression: fmt.Sprintf("(async () => JSON.stringify(await (%s)(JSON.parse(%s)) ?? null))()", function, quoted), AwaitPromise: new(true),
 	})
 	if err != nil {
 		return translate(err)
@@ -81,7 +137,11 @@ func (s *scratch) run(ctx context.Context, origin, function string, argument, re
 	if answer.ExceptionDetails != nil {
 		return errors.New(exceptionText(answer.ExceptionDetails))
 	}
-	return cdp.Decode(answer.Result.Value, result)
+	var text string
+	if err := cdp.Decode(answer.Result.Value, &text); err != nil {
+		return err
+	}
+	return json.Unmarshal([]byte(text), result)
 }
 
 func (s *scratch) close() {

@@ -1,95 +1,134 @@
 package chromium
 
 import (
-	"cmp"
 	"context"
+	_ "embed" // For origin.js.
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/storage"
 
 	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/engine"
 )
 
-// mostOrigins bounds the origins whose local storage is carried. The latest are kept.
-const mostOrigins = 100
+//go:embed origin.js
+var originScript string
 
-// noteOrigin remembers where tabs have been, since Chrome cannot list the origins that
-// have storage. What a cross-site frame stores is partitioned, and so out of reach.
+// originFunction is an expression for one of the functions that origin.js exports.
+func originFunction(name string) string {
+	return "(() => {" + strings.ReplaceAll(originScript, "\nexport ", "\n") + "\nreturn " + name + ";})()"
+}
+
+// origins is where a context may have stored something, which Chrome cannot list.
+type origins struct {
+	// visited has the latest last, and dropped counts those that it had no room for.
+	visited []string
+	dropped int
+	// loaded were given storage, and are never dropped.
+	loaded map[string]bool
+}
+
+func (o *origins) visit(origin string) {
+	if origin == "" || o.loaded[origin] {
+		return
+	}
+	o.visited = append(slices.DeleteFunc(o.visited, func(each string) bool { return each == origin }), origin)
+	if len(o.visited) > engine.MostOrigins {
+		o.visited, o.dropped = o.visited[1:], o.dropped+1
+	}
+}
+
+func (o *origins) all() []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Clone(o.visited), maps.Keys(o.loaded)))))
+}
+
+// noteOrigin remembers where tabs and their same-site frames have been. What a cross-site
+// frame stores is partitioned, and so out of reach.
 func (a *attachment) noteOrigin(event cdp.Event) {
-	if event.Method == page.FrameNavigated.Method && a.tab.loadError == nil {
-		a.browser.addOrigin(engine.Origin(a.tab.url))
+	if event.Method != page.FrameNavigated.Method || a.tab.loadError != nil {
+		return
 	}
-}
-
-func (b *Browser) addOrigin(origin string) {
-	if origin != "" {
-		b.origins = slices.DeleteFunc(b.origins, func(each string) bool { return each == origin })
-		b.origins = append(b.origins[max(len(b.origins)+1-mostOrigins, 0):], origin)
-	}
-}
-
-// Storage reads the context's cookies and local storage.
-func (b *Browser) Storage(ctx context.Context) (engine.Storage, error) {
-	saved := engine.Storage{Cookies: []engine.Cookie{}, Origins: []engine.OriginStorage{}}
-	jar, err := cdp.Call(ctx, b.root, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: b.id})
-	if err != nil {
-		return saved, translate(err)
-	}
-	for _, each := range jar.Cookies {
-		// Without its key, which the format lacks, a partitioned cookie would reach every site.
-		if each.PartitionKey == nil {
-			saved.Cookies = append(saved.Cookies, engine.Cookie{
-				Name: each.Name, Value: each.Value, Domain: each.Domain, Path: each.Path, Expires: each.Expires,
-				HTTPOnly: each.HTTPOnly, Secure: each.Secure, SameSite: cmp.Or(string(each.SameSite), "Lax"),
-			})
+	on(event, func(e page.EventFrameNavigated) {
+		origin, top := engine.Origin(e.Frame.URL), hostOf(engine.Origin(a.tab.url))
+		if hostOf(origin) == top || e.Frame.DomainAndRegistry != "" && strings.HasSuffix("."+top, "."+e.Frame.DomainAndRegistry) {
+			a.browser.origins.visit(origin)
 		}
+		if e.Frame.ID == a.tab.top.id {
+			a.tab.seedDelivered(origin)
+		}
+	})
+}
+
+func hostOf(origin string) string {
+	_, host, _ := strings.Cut(origin, "://")
+	if port := strings.LastIndexByte(host, ':'); port > strings.LastIndexByte(host, ']') {
+		return host[:port]
 	}
+	return host
+}
+
+// Storage reads the context's cookies and storage, and a tab's session storage.
+func (b *Browser) Storage(ctx context.Context, of engine.Tab) (engine.Storage, error) {
+	saved := engine.Storage{Version: engine.StorageVersion, Origins: []engine.OriginStorage{}}
+	var err error
+	if saved.Cookies, err = b.Cookies(ctx); err != nil {
+		return saved, err
+	}
+	source, _ := of.(*tab)
 	b.mu.Lock()
-	origins := slices.Sorted(slices.Values(b.origins))
+	all, dropped, seeds := b.origins.all(), b.origins.dropped, maps.Clone(source.seeds)
 	b.mu.Unlock()
-	const read = `() => Array.from({length: localStorage.length}, (_, i) => localStorage.key(i)).sort()
-		.map(name => ({name, value: Storage.prototype.getItem.call(localStorage, name)}))`
+	if dropped > 0 {
+		saved.Omitted = append(saved.Omitted, fmt.Sprintf("the storage of origins before the latest %d", engine.MostOrigins))
+	}
 	visitor := &scratch{browser: b}
 	defer visitor.close()
-	for _, origin := range origins {
-		kept := engine.OriginStorage{Origin: origin}
-		if err := visitor.run(ctx, origin, read, nil, &kept.LocalStorage); err != nil {
-			return saved, fmt.Errorf("cannot read the local storage of %s: %w", origin, err)
+	if len(all) > 0 && visitor.openFrom(ctx, source) != nil {
+		saved.Omitted = append(saved.Omitted, "session storage, which the tab did not give")
+	}
+	for _, origin := range all {
+		var kept struct {
+			engine.OriginStorage
+			Omitted []string `json:"omitted"`
 		}
-		if len(kept.LocalStorage) > 0 {
-			saved.Origins = append(saved.Origins, kept)
+		if err := visitor.run(ctx, origin, originFunction("readOrigin"), nil, &kept); err != nil {
+			return saved, fmt.Errorf("cannot read the storage of %s: %w", origin, err)
+		}
+		for _, what := range kept.Omitted {
+			saved.Omitted = append(saved.Omitted, what+", at "+origin)
+		}
+		if kept.Origin = origin; seeds[origin].items != nil {
+			kept.SessionStorage = seeds[origin].items
+		}
+		if len(kept.LocalStorage)+len(kept.SessionStorage)+len(kept.IndexedDB) > 0 {
+			saved.Origins = append(saved.Origins, kept.OriginStorage)
 		}
 	}
 	return saved, nil
 }
 
-// AddStorage writes cookies and local storage.
-func (b *Browser) AddStorage(ctx context.Context, saved engine.Storage) error {
-	if len(saved.Cookies) > 0 {
-		params := storage.SetCookiesParams{BrowserContextID: b.id}
-		for _, each := range saved.Cookies {
-			params.Cookies = append(params.Cookies, cookieParam(each))
-		}
-		if _, err := cdp.Call(ctx, b.root, storage.SetCookies, params); err != nil {
-			return translate(err)
-		}
-	}
-	const write = `items => items.forEach(({name, value}) => Storage.prototype.setItem.call(localStorage, name, value))`
+// AddStorage writes what origins keep.
+func (b *Browser) AddStorage(ctx context.Context, into engine.Tab, saved []engine.OriginStorage) error {
+	receiver, _ := into.(*tab)
 	visitor := &scratch{browser: b}
 	defer visitor.close()
-	for _, kept := range saved.Origins {
+	for _, kept := range saved {
 		origin := engine.Origin(kept.Origin)
-		if origin == "" || len(kept.LocalStorage) == 0 {
-			continue
+		var err error
+		if len(kept.LocalStorage)+len(kept.IndexedDB) > 0 {
+			err = visitor.run(ctx, origin, originFunction("writeOrigin"), kept, new(any))
 		}
-		if err := visitor.run(ctx, origin, write, kept.LocalStorage, new(any)); err != nil {
-			return fmt.Errorf("cannot write the local storage of %s: %w", origin, err)
+		if err == nil && len(kept.SessionStorage) > 0 {
+			err = receiver.seed(ctx, origin, kept.SessionStorage)
+		}
+		if err != nil {
+			return fmt.Errorf("cannot write the storage of %s: %w", origin, err)
 		}
 		b.mu.Lock()
-		b.addOrigin(origin)
+		b.origins.loaded[origin] = true
 		b.mu.Unlock()
 	}
 	return nil

@@ -35,6 +35,11 @@ type tab struct {
 	lost        error
 	changed     chan struct{}
 
+	// seeds is the session storage that waits for each origin.
+	seeds map[string]seed
+	// opensScratch is set while the tab's next popup is a scratch tab.
+	opensScratch chan *attachment
+
 	// usable ends when a dialog freezes the page or the page is lost.
 	usable    context.Context
 	interrupt context.CancelCauseFunc

@@ -160,6 +160,11 @@ export function isPassword(element) {
   return formerPasswords.has(element);
 }
 
+/** Has a field treated as a password from now on. @param {HTMLInputElement} field */
+export function markPassword(field) {
+  formerPasswords.add(field);
+}
+
 /** Pages also put autocomplete=new-password on ordinary fields, to turn autofill off. @param {HTMLInputElement} field */
 function looksLikePassword(field) {
   if (/disc|circle|square/.test(styleOf(field).getPropertyValue('-webkit-text-security'))) return true;

@@ -1,0 +1,148 @@
+package catalog
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/state"
+)
+
+// SignedInFamily is the title under which the command line puts its own commands for the vault.
+const SignedInFamily = "Sign-ins and storage"
+
+func signedIn() command.Family {
+	return command.Family{Title: SignedInFamily, Commands: []*command.Command{
+		cookies, cookiesGet, cookiesSet, cookiesClear, cookiesImport, webStorage("local"), webStorage("session"),
+		clipboardRead, clipboardWrite, clipboardKey("copy", "c", "Copy the selection"), clipboardKey("paste", "v", "Paste"), stateSave, stateLoad, authLogin,
+	}}
+}
+
+// Carried counts what went into a file or came from one.
+type Carried struct {
+	Path      string `json:"path,omitempty"`
+	Cookies   int    `json:"cookies"`
+	Origins   int    `json:"origins"`
+	Items     int    `json:"items"`
+	Databases int    `json:"databases"`
+	// Expired counts the cookies that were passed over.
+	Expired int      `json:"expired,omitempty"`
+	Omitted []string `json:"omitted,omitempty"`
+
+	verb, where string
+	failure     error
+}
+
+func carried(verb string, storage engine.Storage, where string, env command.Env) Carried {
+	result := Carried{verb: verb, where: where, Origins: len(storage.Origins)}
+	result.Cookies = len(slices.DeleteFunc(slices.Clone(storage.Cookies), engine.Cookie.Expired))
+	result.Expired = len(storage.Cookies) - result.Cookies
+	for _, origin := range storage.Origins {
+		result.Items += len(origin.LocalStorage) + len(origin.SessionStorage)
+		result.Databases += len(origin.IndexedDB)
+	}
+	const longest = 200
+	for _, what := range storage.Omitted {
+		result.Omitted = append(result.Omitted, snapshot.Shorten(env.Page.Credentials().Hide(what), longest))
+	}
+	if shown := fitting(result.Omitted, env.Options.Budget/2, func(what string) string { return what }); len(shown) < len(result.Omitted) {
+		result.Omitted = append(shown, fmt.Sprint(len(result.Omitted)-len(shown), " more"))
+	}
+	return result
+}
+
+// refusing takes off the cookies that the browser did not take, which fails the command.
+func (c Carried) refusing(refused []engine.Cookie) Carried {
+	c.Cookies, c.failure = c.Cookies-len(refused), page.RefusedCookies(refused)
+	return c
+}
+
+// Failure tells that not all was taken.
+func (c Carried) Failure() error { return c.failure }
+
+// Text is one line, and one more for each thing that was left out.
+func (c Carried) Text() string {
+	line := c.verb + " " + counted(c.Cookies, "cookie")
+	if c.Origins > 0 {
+		line += fmt.Sprintf(", %s and %s of %s", counted(c.Items, "item"), counted(c.Databases, "database"), counted(c.Origins, "origin"))
+	}
+	lines := []string{line + " " + c.where}
+	if c.Expired > 0 {
+		lines = append(lines, "! left out: "+counted(c.Expired, "expired cookie"))
+	}
+	for _, what := range c.Omitted {
+		lines = append(lines, "! left out: "+snapshot.Quote(what))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func counted(number int, noun string) string {
+	if number != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(number, " ", noun)
+}
+
+// fitting returns the first items whose lines fit a budget, with room for a note on the rest. 0 is no limit.
+func fitting[T any](items []T, budget int, line func(T) string) []T {
+	const noteBytes = 100
+	used := noteBytes
+	for i, item := range items {
+		if used += len(line(item)) + 1; budget > 0 && used > budget {
+			return items[:i:i]
+		}
+	}
+	return items
+}
+
+type stateSaveArgs struct {
+	Path command.WritePath `json:"path" arg:"required" help:"the JSON file to write, with mode 0600"`
+}
+
+var stateSave = command.Define(command.Spec{
+	Name:     "state save",
+	Summary:  "Save cookies and storage to a file that Playwright reads too",
+	Details:  "It holds all cookies, the local storage and IndexedDB of each visited origin, and this tab's session storage. Whoever has the file is signed in.",
+	Effect:   command.Storage,
+	Examples: []string{`state save auth.json`},
+}, func(ctx context.Context, env command.Env, args stateSaveArgs) (Carried, error) {
+	saved, err := env.Page.Storage(ctx)
+	if err != nil {
+		return Carried{}, err
+	}
+	saved = state.Without(saved, env.Page.Secrets())
+	encoded, err := state.Encode(saved)
+	if err != nil {
+		return Carried{}, err
+	}
+	result := carried("saved", saved, "to "+snapshot.Printable(string(args.Path)), env)
+	result.Path = string(args.Path)
+	return result, files.Write(result.Path, encoded, 0o600)
+})
+
+type stateLoadArgs struct {
+	Path command.ReadPath `json:"path" arg:"required" help:"a file from state save, or Playwright's storageState"`
+}
+
+var stateLoad = command.Define(command.Spec{
+	Name:     "state load",
+	Summary:  "Add the cookies and storage of a file",
+	Details:  "No server is asked, and an open page is not reloaded. --state does the same as a session starts.",
+	Effect:   command.Storage,
+	Examples: []string{`state load auth.json`},
+}, func(ctx context.Context, env command.Env, args stateLoadArgs) (Carried, error) {
+	saved, err := state.Read(string(args.Path))
+	if err != nil {
+		return Carried{}, err
+	}
+	refused, err := env.Page.AddStorage(ctx, saved)
+	result := carried("loaded", saved, "from "+snapshot.Printable(string(args.Path)), env)
+	result.Path = string(args.Path)
+	return result.refusing(refused), err
+})

@@ -1,0 +1,70 @@
+package page
+
+import (
+	"context"
+
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// Part is one of the things that a login has.
+type Part string
+
+// The parts.
+const (
+	Username Part = "username"
+	Password Part = "password"
+	Code     Part = "totp"
+)
+
+// Confinement keeps a value to the documents of one origin.
+type Confinement struct {
+	Origin string
+	Part   Part
+}
+
+func wrongOrigin(subject, found, wanted string) *refusal {
+	if found == "null" {
+		found = "no origin"
+	}
+	return &refusal{
+		Code: fault.Denied, subject: subject, Reason: "belongs to " + snapshot.Address(found) + ", and the login is for " + snapshot.Address(wanted),
+		Hint: "nothing was typed there; if that origin is the right one, a person must `auth save` the login for it",
+	}
+}
+
+// fillConfined hands a document the text only once it is known to be of the origin.
+func (a *action) fillConfined(ctx context.Context, ready field, text string, to Confinement) (filled, error) {
+	if to.Part != Username {
+		a.KeepSecret(text)
+	}
+	ready.Secret, ready.Combobox = ready.Secret || to.Part == Password, false
+	result := filled{field: ready, verb: "filled", wanted: text}
+	origin, err := call[string](ctx, ready.document, "ownOrigin", nil)
+	switch {
+	case err != nil:
+		return result, err
+	case origin != to.Origin:
+		return result, finally(wrongOrigin(a.name(ready.node), origin, to.Origin))
+	case ready.Kind != "text":
+		return result, rejected(ready.element, "is not a plain text field, so nothing was typed", "`snapshot -i` lists the fields")
+	}
+	if err := a.arm(ctx, gesture{target: ready.element, edits: true}); err != nil {
+		return result, err
+	}
+	if _, err := ask[any](ctx, ready.element, "focusOn", nil); err != nil {
+		return result, err
+	}
+	boxes, err := ask[int](ctx, ready.element, "typeConfined", args{"text": text, "origin": to.Origin, "masked": to.Part == Password, "spread": to.Part == Code})
+	// A page may take a code at its last digit, and clear it or leave.
+	if to.Part != Code {
+		result.kept = func(now reading) bool { return now.Value == text || !ready.Secret && holds(text, now.Value) }
+	}
+	if err == nil && boxes == 1 {
+		_, err = ask[any](ctx, ready.element, "commitText", nil)
+	}
+	if to.Part == Code {
+		return result, ignoreGone(err)
+	}
+	return result, err
+}

@@ -1,0 +1,176 @@
+package page
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// Account is what signs in to one origin.
+type Account struct {
+	Origin, Username, Password string
+	// Code gives the present one-time code. It is nil for an account that has none.
+	Code func() string
+}
+
+// Value returns a part, or "" if the account lacks it.
+func (a Account) Value(part Part) string {
+	if part == Code && a.Code != nil {
+		return a.Code()
+	}
+	return map[Part]string{Username: a.Username, Password: a.Password}[part]
+}
+
+// LoggedIn is the reply to a sign-in.
+type LoggedIn struct {
+	Acted
+	// Opened is the address that it began by opening, if it did.
+	Opened string `json:"opened,omitempty"`
+}
+
+// login is a sign-in under way. Its page is quiet, since only the last step's is printed.
+type login struct {
+	*Page
+	account Account
+	// given has the field that each part went into.
+	given   loginForm
+	trouble []string
+	// last is the latest step, sent at sentAt from the address sentFrom.
+	last     Acted
+	sentAt   time.Time
+	sentFrom string
+}
+
+// LogIn opens an address, if given, and answers the site's forms until it asks no more.
+func (p *Page) LogIn(ctx context.Context, account Account, address string) (LoggedIn, error) {
+	p.KeepSecret(account.Password)
+	quiet := *p
+	quiet.options.Quiet = true
+	l := &login{Page: &quiet, account: account, given: loginForm{}}
+	if address != "" {
+		err := l.note(l.Open(ctx, address))
+		if p.tab = l.tab; err != nil {
+			return LoggedIn{}, err
+		}
+	}
+	form, err := l.firstForm(ctx)
+	for err == nil && form != nil {
+		if err = l.note(l.answer(ctx, form)); err == nil {
+			form, err = l.nextForm(ctx)
+		}
+	}
+	if err == nil {
+		err = l.judge(ctx)
+	}
+	if err != nil {
+		return LoggedIn{}, err
+	}
+	done := "signed in to " + snapshot.Address(account.Origin)
+	if account.Username != "" {
+		done += " as " + quoteBriefly(account.Username)
+	}
+	shown, err := p.act(ctx, func(a *action) error {
+		a.done, a.showsPage, a.unfolded = []string{done}, true, true
+		if a.options.Budget > 0 {
+			a.options.Budget = max(a.options.Budget-len(strings.Join(l.trouble, "\n! "))-3, minBudget)
+		}
+		return nil
+	})
+	shown.Trouble, shown.Tabs = append(shown.Trouble, l.trouble...), append(l.last.Tabs, shown.Tabs...)
+	return LoggedIn{shown, address}, err
+}
+
+func (l *login) note(step Acted, err error) error {
+	const mostTrouble = 5
+	l.last, l.trouble = step, append(l.trouble, step.Trouble...)
+	l.trouble = l.trouble[max(len(l.trouble)-mostTrouble, 0):]
+	if err == nil && step.Dialog != nil {
+		return engine.ErrDialog
+	}
+	return err
+}
+
+func (l *login) firstForm(ctx context.Context) (form loginForm, err error) {
+	err = l.retry(ctx, func(ctx context.Context) error {
+		view, err := l.viewLogin(ctx, l.account.Origin)
+		if form = view.form; err != nil || form != nil {
+			return err
+		}
+		if view.foreign != "" {
+			return wrongOrigin("the sign-in form", view.foreign, l.account.Origin)
+		}
+		return &refusal{
+			Code: fault.NotFound, Reason: "there is no sign-in form at " + snapshot.Address(l.LastURL()),
+			Hint: "the session may be signed in already; else bring up the form and add --no-navigate, or use `fill TARGET --secret NAME`",
+		}
+	})
+	return form, err
+}
+
+// answer fills in a form and sends it.
+func (l *login) answer(ctx context.Context, form loginForm) (Acted, error) {
+	return l.act(ctx, func(a *action) error {
+		var last filled
+		l.sentFrom, l.sentAt = l.LastURL(), time.Now()
+		for _, part := range []Part{Username, Password, Code} {
+			field, value := form[part], l.account.Value(part)
+			if field == nil || value == "" && form[Password] != nil || l.given[part] != nil && !field.Empty {
+				continue
+			}
+			if value == "" {
+				return about(&refusal{Code: fault.Failed, Reason: "asks for a " + part.noun() + ", and the login has none", Final: true,
+					Hint: "`fill` it by hand, or save the login again with --" + string(part)}, field.node)
+			}
+			err := a.retry(ctx, func(ctx context.Context) error {
+				ready, err := a.prepare(ctx, field.element, true)
+				if err == nil {
+					last, err = a.fillConfined(ctx, ready, value, Confinement{l.account.Origin, part})
+				}
+				return err
+			})
+			if l.given[part] = field; err == nil {
+				err = a.confirm(ctx, &last)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if err := l.send(ctx, a, last, form[Code] != nil && form[Password] == nil); err != nil {
+			return err
+		}
+		a.delivered = true
+		return a.settle(ctx)
+	})
+}
+
+func (p Part) noun() string {
+	return map[Part]string{Username: "user name", Password: "password", Code: "one-time code"}[p]
+}
+
+// send prefers a plainly named button. Enter serves every language, and a button under a banner.
+func (l *login) send(ctx context.Context, a *action, last filled, maySendItself bool) error {
+	ctx, cancel := a.bounded(ctx)
+	defer cancel()
+	if maySendItself {
+		now, err := ask[*reading](ctx, last.element, "readBack", nil)
+		if err != nil || now == nil || now.Node == nil || now.Value == "" || slices.Contains(now.Node.States, "disabled") {
+			return ignoreGone(err)
+		}
+	}
+	button, err := ask[*snapshot.Node](ctx, last.element, "signInButton", nil)
+	if err == nil && button != nil {
+		_, err = a.click(ctx, last.in(*button), Click{}, 0)
+		if r, isRefusal := refused(err); !isRefusal || r.Final {
+			return err
+		}
+	} else if err != nil {
+		return err
+	}
+	_, err = a.pressEnter(ctx, last.element)
+	return err
+}

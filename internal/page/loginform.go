@@ -1,0 +1,140 @@
+package page
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// loginField is an input as the page script describes it.
+type loginField struct {
+	element      `json:"-"`
+	Node         snapshot.Node `json:"node"`
+	Type         string        `json:"type"`
+	Autocomplete string        `json:"autocomplete"`
+	// Words are its name, id, label and placeholder.
+	Words string `json:"words"`
+	// Single tells that it holds one character.
+	Single    bool   `json:"single"`
+	Empty     bool   `json:"empty"`
+	Invalid   bool   `json:"invalid"`
+	Form      int    `json:"form"`
+	FormWords string `json:"formWords"`
+}
+
+// loginForm has the field for each part that it asks for.
+type loginForm map[Part]*loginField
+
+var loginWords = sync.OnceValue(func() (words struct{ user, code, notCode, otherForm, refusal *regexp.Regexp }) {
+	words.user = regexp.MustCompile(`(?i)user|log.?in|e.?mail|account|identifier`)
+	words.code = regexp.MustCompile(`(?i)(\b|_)t?otp|otp(\b|_)|[2m]fa|two.?(factor|step)|one.?time|authenticator|(verification|authentication|security|auth|digit).?code`)
+	words.notCode = regexp.MustCompile(`(?i)recovery|backup|scratch|promo|coupon|zip|post|search`)
+	words.otherForm = regexp.MustCompile(`(?i)sign.?up|regist|create|subscri|newsletter|search|forgot|reset|change|delete`)
+	words.refusal = regexp.MustCompile(`(?i)(invalid|incorrect|wrong|bad|unknown) .{0,30}(password|credential|user|e.?mail|login|code)|` +
+		`(password|credential|user|e.?mail|code).{0,30} (invalid|incorrect|wrong|not (correct|valid|match|found))|` +
+		`(log.?in|sign.?in|authentication) (has )?failed|account .{0,20}(locked|disabled|suspended|prohibited)|too many .{0,20}attempts`)
+	return words
+})
+
+func (f *loginField) isCode() bool {
+	words := loginWords()
+	isBare := f.Type != "password" && slices.ContainsFunc(strings.Fields(strings.ToLower(f.Words)), func(word string) bool { return word == "code" || word == "passcode" })
+	return strings.Contains(f.Autocomplete, "one-time-code") || (f.Single || isBare || words.code.MatchString(f.Words)) && !words.notCode.MatchString(f.Words)
+}
+
+func (f *loginField) isUser() bool {
+	return strings.Contains(f.Autocomplete, "username") || f.Type == "email" || loginWords().user.MatchString(f.Words)
+}
+
+// readForm tells what the fields of one form ask for, and how likely it is to be the one that signs in. 0 is not at all.
+func readForm(fields []*loginField) (form loginForm, likelihood int) {
+	form = loginForm{}
+	var passwords, texts []*loginField
+	for _, field := range fields {
+		switch {
+		case field.isCode() && form[Code] == nil:
+			form[Code] = field
+		case field.isCode():
+		case field.Type == "password":
+			passwords = append(passwords, field)
+		case len(passwords) == 0:
+			texts = append(texts, field)
+		}
+	}
+	isOther := loginWords().otherForm.MatchString(fields[0].FormWords)
+	if at := slices.IndexFunc(texts, (*loginField).isUser); at >= 0 {
+		form[Username] = texts[at]
+	} else if len(texts) > 0 && len(passwords) > 0 {
+		form[Username] = texts[len(texts)-1]
+	}
+	switch {
+	case len(passwords) > 1, len(form)+len(passwords) == 0, len(passwords) == 0 && (isOther || len(texts) > 1):
+		return nil, 0
+	case len(passwords) == 0:
+		return form, 1
+	}
+	form[Password] = passwords[0]
+	// Sign-in forms also say new-password, to turn autofill off, so that alone rules nothing out.
+	switch isNew := strings.Contains(passwords[0].Autocomplete, "new-password"); {
+	case isNew && isOther:
+		return nil, 0
+	case isNew || isOther:
+		return form, 2
+	case strings.Contains(passwords[0].Autocomplete, "current-password"):
+		return form, 4
+	}
+	return form, 3
+}
+
+// loginView is what a page offers at one moment.
+type loginView struct {
+	// form is the likeliest of the origin's, if it has any.
+	form loginForm
+	// foreign is another origin that has a form.
+	foreign string
+	status  int
+}
+
+func (p *Page) viewLogin(ctx context.Context, origin string) (view loginView, err error) {
+	type frameFields struct {
+		Origin string        `json:"origin"`
+		Status int           `json:"status"`
+		Fields []*loginField `json:"fields"`
+	}
+	documents, err := p.documents(ctx)
+	if err != nil {
+		return view, err
+	}
+	frames, err := inEach(ctx, documents, func(ctx context.Context, document engine.Document) (frameFields, error) {
+		if frameFit(ctx, document) == hiddenFit {
+			return frameFields{}, nil
+		}
+		return call[frameFields](ctx, document, "signInFields", nil)
+	})
+	best := 0
+	for i, frame := range frames {
+		var order []int
+		forms := map[int][]*loginField{}
+		for _, field := range frame.Fields {
+			field.element = element{document: documents[i]}.in(field.Node)
+			if forms[field.Form] = append(forms[field.Form], field); len(forms[field.Form]) == 1 {
+				order = append(order, field.Form)
+			}
+		}
+		for _, id := range order {
+			form, likelihood := readForm(forms[id])
+			if frame.Origin != origin && (form[Password] != nil || form != nil && i == 0) {
+				view.foreign = frame.Origin
+			} else if frame.Origin == origin && likelihood > best {
+				view.form, best = form, likelihood
+			}
+		}
+	}
+	view.status = frames[0].Status
+	return view, err
+}

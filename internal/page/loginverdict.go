@@ -1,0 +1,106 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+)
+
+// nextForm waits for the site to make up its mind, and returns no form if it asks for nothing more.
+func (l *login) nextForm(ctx context.Context) (next loginForm, err error) {
+	if at := slices.IndexFunc(l.last.Trouble, func(line string) bool { return strings.HasPrefix(line, "not submitted: ") }); at >= 0 {
+		return nil, fault.New(fault.Rejected, "%s", l.last.Trouble[at]).WithHint("fill in that field and add --no-navigate, or save the login again")
+	}
+	errBusy := &refusal{Code: fault.Timeout, Reason: "the site has not answered the sign-in", Hint: "see with `snapshot` how it ends; a slow site needs a longer --timeout"}
+	err = l.retry(ctx, func(ctx context.Context) error {
+		view, err := l.viewLogin(ctx, l.account.Origin)
+		if err != nil {
+			return err
+		}
+		state, _ := l.tab.State()
+		hasProved := l.given[Password] != nil || l.given[Code] != nil
+		again := l.askedAgain(view.form)
+		switch {
+		case state.Navigating || state.URL == l.sentFrom && slices.ContainsFunc(state.Requests, l.mayBeTheAnswer):
+			return errBusy
+		case view.status >= 400:
+			return finally(l.refusedBy(ctx, fmt.Sprint("the site answered with status ", view.status)))
+		case view.form[Password] != nil && l.given[Password] == nil,
+			view.form[Code] != nil && l.given[Code] == nil && (view.form[Password] == nil || l.account.Code != nil):
+			next = view.form
+		case again != nil:
+			r := l.refusedBy(ctx, "the site asks for the "+again.part.noun()+" again")
+			r.Final = r.Quote != nil || again.Empty || again.Invalid || again.node.Key() != l.given[again.part].node.Key()
+			return r
+		case view.foreign != "" && !hasProved:
+			return wrongOrigin("the next form", view.foreign, l.account.Origin)
+		case !hasProved:
+			r := l.refusedBy(ctx, "the site did not ask for a password")
+			r.Final = r.Quote != nil
+			return r
+		}
+		return nil
+	})
+	return next, err
+}
+
+// mayBeTheAnswer tells a request that sent something, and still waits, from a poll or a stream.
+func (l *login) mayBeTheAnswer(request engine.Request) bool {
+	return request.Method == "POST" && request.Type != "ping" && request.Answered.IsZero() && request.Started.After(l.sentAt)
+}
+
+type repeatedField struct {
+	*loginField
+	part Part
+}
+
+// askedAgain returns a field that shows the last answer not to have been taken. A page behind the sign-in may have an email field too.
+func (l *login) askedAgain(form loginForm) *repeatedField {
+	for _, part := range []Part{Password, Code, Username} {
+		field, earlier := form[part], l.given[part]
+		if field != nil && earlier != nil && (part == Password || field.Words == earlier.Words && field.FormWords == earlier.FormWords) {
+			return &repeatedField{field, part}
+		}
+	}
+	return nil
+}
+
+// refusedBy quotes the page's own words for a failure, if it has any.
+func (l *login) refusedBy(ctx context.Context, reason string) *refusal {
+	r := &refusal{Code: fault.Rejected, Reason: "not signed in: " + reason, Hint: "`snapshot` shows the page; a person corrects the login with `auth save`"}
+	if complaint, _ := l.complaint(ctx); complaint != "" {
+		r.Reason, r.Quote = r.Reason+", and says", &complaint
+	}
+	return r
+}
+
+// complaint is the text on the page that reads like a refusal, if any.
+func (l *login) complaint(ctx context.Context) (text string, lines int) {
+	documents, err := l.documents(ctx)
+	if err != nil {
+		return "", 0
+	}
+	frames, _ := inEach(ctx, documents, func(ctx context.Context, document engine.Document) ([]string, error) {
+		return call[[]string](ctx, document, "shownLines", args{"origin": l.account.Origin})
+	})
+	texts := slices.Concat(frames...)
+	if at := slices.IndexFunc(texts, loginWords().refusal.MatchString); at >= 0 {
+		text = l.Credentials().Hide(texts[at])
+	}
+	return text, len(texts)
+}
+
+// judge catches a refusal that comes without a form. A long page elsewhere may have such words for other reasons.
+func (l *login) judge(ctx context.Context) error {
+	const shortPage = 20
+	ctx, cancel := l.bounded(ctx)
+	defer cancel()
+	if complaint, lines := l.complaint(ctx); complaint != "" && lines <= shortPage {
+		return l.refusedBy(ctx, "the form has gone, but the site has not let you in")
+	}
+	return ctx.Err()
+}
