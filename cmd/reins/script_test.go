@@ -47,6 +47,7 @@ func runScripts(t *testing.T, pattern string, variables ...string) {
 		t.Fatalf("no scripts match %s: %v", pattern, err)
 	}
 	browser := testkit.Executable(t)
+	testdata, _ := filepath.Abs("../../testdata") // The scripts were just found there.
 	testscript.Run(t, testscript.Params{
 		Files:         scripts,
 		UpdateScripts: *update,
@@ -55,6 +56,7 @@ func runScripts(t *testing.T, pattern string, variables ...string) {
 			env.Values["site"] = site
 			second := httptest.NewServer(site)
 			env.Setenv("SECOND", second.URL)
+			env.Setenv("TESTDATA", testdata)
 			env.Defer(second.Close)
 			env.Vars = append(env.Vars, "BASE="+site.Base, "OTHER="+site.Other, "SHOP="+shop.URL,
 				"REINS_HOME="+filepath.Join(env.WorkDir, ".home"), "REINS_EXECUTABLE_PATH="+browser,
@@ -73,6 +75,7 @@ func runScripts(t *testing.T, pattern string, variables ...string) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"ref": bindRef, "logged": logged, "under": under, "picture": picture, "exit": exitsWith, "fetch": fetch,
 			"witness": startWitness, "hits": hits, "capture": capture,
+			"tls": serveTLS, "nowhere": nowhere, "mode": hasMode, "gone": awaitGone, "retarget": retarget,
 		},
 	})
 }

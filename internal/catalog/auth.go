@@ -51,7 +51,7 @@ func (s secretName) fetchInto(entry *page.Entry, env command.Env) error {
 }
 
 type authLoginArgs struct {
-	Name       string      `json:"name" arg:"required" help:"a login in the vault"`
+	Name       string      `json:"name" arg:"required" public:"true" help:"a login in the vault"`
 	URL        command.URL `json:"url" help:"begin at this page, not at the saved one"`
 	NoNavigate bool        `json:"no-navigate" help:"begin at the current page"`
 }
@@ -61,6 +61,15 @@ func (a authLoginArgs) Validate() error {
 		return fault.New(fault.Usage, "only one of --url and --no-navigate can be given")
 	}
 	return vault.ValidateName(a.Name)
+}
+
+func (a authLoginArgs) Reach(reach *command.Reach) {
+	switch {
+	case a.URL != "":
+		reach.GoTo(a.URL)
+	case !a.NoNavigate:
+		reach.Login = a.Name
+	}
 }
 
 var authLogin = command.Define(command.Spec{

@@ -92,17 +92,17 @@ func listCookies(ctx context.Context, env command.Env, args cookiesArgs) (Cookie
 }
 
 var cookies = command.Define(command.Spec{
-	Name: "cookies", Summary: "List the cookies of all sites", Effect: command.Storage, Examples: []string{`cookies`, `cookies --url localhost:3000`},
+	Name: "cookies", Summary: "List the cookies of all sites", Effect: command.Storage, Everywhere: true, Examples: []string{`cookies`, `cookies --url localhost:3000`},
 }, listCookies)
 
 type cookiesGetArgs struct {
-	Name *string     `json:"name" arg:"optional" help:"the cookie; without it, all are listed"`
+	Name *string     `json:"name" arg:"optional" public:"true" help:"the cookie; without it, all are listed"`
 	URL  command.URL `json:"url" help:"only those for this host"`
 	All  bool        `json:"all" help:"print all, however long"`
 }
 
 var cookiesGet = command.Define(command.Spec{
-	Name: "cookies get", Summary: "Print a cookie's value", Effect: command.Storage, Examples: []string{`cookies get session`},
+	Name: "cookies get", Summary: "Print a cookie's value", Effect: command.Storage, Everywhere: true, Examples: []string{`cookies get session`},
 }, func(ctx context.Context, env command.Env, args cookiesGetArgs) (command.Result, error) {
 	if args.Name == nil {
 		return listCookies(ctx, env, cookiesArgs{args.URL, args.All})
@@ -120,20 +120,21 @@ var cookiesGet = command.Define(command.Spec{
 })
 
 type cookiesSetArgs struct {
-	Name     string      `json:"name" arg:"required" help:"the cookie's name"`
+	Name     string      `json:"name" arg:"required" public:"true" help:"the cookie's name"`
 	Value    string      `json:"value" arg:"required" stdin:"true" help:"its value"`
 	URL      command.URL `json:"url" help:"the site; by default the current page's"`
-	Domain   string      `json:"domain" help:"the host; with a dot before it, its subdomains too"`
-	Path     string      `json:"path" help:"the paths that get it; by default /"`
+	Domain   string      `json:"domain" public:"true" help:"the host; with a dot before it, its subdomains too"`
+	Path     string      `json:"path" public:"true" help:"the paths that get it; by default /"`
 	HTTPOnly bool        `json:"http-only" help:"hide it from scripts"`
 	Secure   bool        `json:"secure" help:"send it over https only"`
 	SameSite string      `json:"same-site" choices:"strict,lax,none" help:"which other sites' requests carry it"`
-	Expires  string      `json:"expires" help:"Unix seconds or a date; by default the end of the session"`
+	Expires  string      `json:"expires" public:"true" help:"Unix seconds or a date; by default the end of the session"`
 }
 
 var cookiesSet = command.Define(command.Spec{
 	Name: "cookies set", Summary: "Set a cookie", Effect: command.Storage,
-	Examples: []string{`cookies set theme dark`, `cookies set session --stdin --url localhost:3000 --http-only`},
+	Everywhere: true,
+	Examples:   []string{`cookies set theme dark`, `cookies set session --stdin --url localhost:3000 --http-only`},
 }, func(ctx context.Context, env command.Env, args cookiesSetArgs) (Changed, error) {
 	cookie := engine.Cookie{
 		Name: args.Name, Value: args.Value, Domain: args.Domain, Path: args.Path, HTTPOnly: args.HTTPOnly, Secure: args.Secure,
@@ -155,12 +156,12 @@ var cookiesSet = command.Define(command.Spec{
 })
 
 type cookiesClearArgs struct {
-	Name *string     `json:"name" arg:"optional" help:"the cookie; by default all"`
+	Name *string     `json:"name" arg:"optional" public:"true" help:"the cookie; by default all"`
 	URL  command.URL `json:"url" help:"only those for this host"`
 }
 
 var cookiesClear = command.Define(command.Spec{
-	Name: "cookies clear", Aliases: []string{"delete"}, Summary: "Remove cookies", Effect: command.Storage, Examples: []string{`cookies clear`, `cookies clear session`},
+	Name: "cookies clear", Aliases: []string{"delete"}, Summary: "Remove cookies", Effect: command.Storage, Everywhere: true, Examples: []string{`cookies clear`, `cookies clear session`},
 }, func(ctx context.Context, env command.Env, args cookiesClearArgs) (Changed, error) {
 	found, err := cookieFilter{args.Name, args.URL}.find(ctx, env)
 	if err == nil && args.Name != nil && len(found) == 0 {

@@ -18,7 +18,7 @@ type fillArgs struct {
 	Target page.Target `json:"target" arg:"required" help:"the field"`
 	Value  *string     `json:"value" arg:"optional" stdin:"true" help:"its new content; an option for a list; true or false for a checkbox"`
 	More   []string    `json:"more" arg:"optional" help:"further pairs of target and value"`
-	Secret secretName  `json:"secret" help:"give the last target, in place of a value, the password of a login in the vault; also NAME:username and NAME:totp"`
+	Secret secretName  `json:"secret" public:"true" help:"give the last target, in place of a value, the password of a login in the vault; also NAME:username and NAME:totp"`
 	Submit bool        `json:"submit" help:"then send the last field's form"`
 }
 

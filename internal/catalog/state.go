@@ -106,11 +106,12 @@ type stateSaveArgs struct {
 }
 
 var stateSave = command.Define(command.Spec{
-	Name:     "state save",
-	Summary:  "Save cookies and storage to a file that Playwright reads too",
-	Details:  "It holds all cookies, the local storage and IndexedDB of each visited origin, and this tab's session storage. Whoever has the file is signed in.",
-	Effect:   command.Storage,
-	Examples: []string{`state save auth.json`},
+	Name:       "state save",
+	Summary:    "Save cookies and storage to a file that Playwright reads too",
+	Details:    "It holds all cookies, the local storage and IndexedDB of each visited origin, and this tab's session storage. Whoever has the file is signed in.",
+	Effect:     command.Storage,
+	Everywhere: true,
+	Examples:   []string{`state save auth.json`},
 }, func(ctx context.Context, env command.Env, args stateSaveArgs) (Carried, error) {
 	saved, err := env.Page.Storage(ctx)
 	if err != nil {
@@ -131,11 +132,12 @@ type stateLoadArgs struct {
 }
 
 var stateLoad = command.Define(command.Spec{
-	Name:     "state load",
-	Summary:  "Add the cookies and storage of a file",
-	Details:  "No server is asked, and an open page is not reloaded. --state does the same as a session starts.",
-	Effect:   command.Storage,
-	Examples: []string{`state load auth.json`},
+	Name:       "state load",
+	Summary:    "Add the cookies and storage of a file",
+	Details:    "No server is asked, and an open page is not reloaded. --state does the same as a session starts.",
+	Effect:     command.Storage,
+	Everywhere: true,
+	Examples:   []string{`state load auth.json`},
 }, func(ctx context.Context, env command.Env, args stateLoadArgs) (Carried, error) {
 	saved, err := state.Read(string(args.Path))
 	if err != nil {

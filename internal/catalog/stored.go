@@ -60,8 +60,8 @@ func listing[T any](items []T, line func(T) string, omitted int, none, rest stri
 }
 
 type storageArgs struct {
-	Action string  `json:"action" arg:"optional" help:"get (the default), set, remove or clear; any other word is a key to get"`
-	Key    *string `json:"key" arg:"optional" help:"the item; get lists all without one"`
+	Action string  `json:"action" arg:"optional" public:"true" help:"get (the default), set, remove or clear; any other word is a key to get"`
+	Key    *string `json:"key" arg:"optional" public:"true" help:"the item; get lists all without one"`
 	Value  *string `json:"value" arg:"optional" stdin:"true" help:"its new value"`
 	All    bool    `json:"all" help:"print all, however long"`
 }

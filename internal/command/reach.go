@@ -16,6 +16,8 @@ type Reach struct {
 	Destinations  []URL
 	Reads, Writes []string
 	Targets       []page.Target
+	// Login names a login whose saved page is a destination, which only the session's vault knows.
+	Login string
 }
 
 // Reacher is a command's arguments that reach further, or less far, than their types tell.
@@ -34,7 +36,7 @@ func (c *Command) Reach(encoded json.RawMessage) Reach {
 			switch typed := value.Interface().(type) {
 			case URL:
 				if param.Positional {
-					reach.goTo(typed)
+					reach.GoTo(typed)
 				}
 			case ReadPath:
 				reach.Reads = append(reach.Reads, string(typed))
@@ -58,7 +60,8 @@ func (r *Reach) Add(effect Effect) {
 	}
 }
 
-func (r *Reach) goTo(address URL) {
+// GoTo adds a destination.
+func (r *Reach) GoTo(address URL) {
 	r.Destinations = append(r.Destinations, address)
 	// Such an address carries its own page, and so the caller's own script.
 	if r.Add(Navigate); strings.HasPrefix(strings.ToLower(string(address)), "data:") {

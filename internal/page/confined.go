@@ -35,6 +35,11 @@ func wrongOrigin(subject, found, wanted string) *refusal {
 
 // fillConfined hands a document the text only once it is known to be of the origin.
 func (a *action) fillConfined(ctx context.Context, ready field, text string, to Confinement) (filled, error) {
+	if a.permit != nil {
+		if err := a.permit(ready.document.Address()); err != nil {
+			return filled{}, err
+		}
+	}
 	if to.Part != Username {
 		a.KeepSecret(text)
 	}

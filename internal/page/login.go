@@ -40,10 +40,10 @@ type login struct {
 	// given has the field that each part went into.
 	given   loginForm
 	trouble []string
-	// last is the latest step, sent at sentAt from the address sentFrom.
-	last     Acted
-	sentAt   time.Time
-	sentFrom string
+	// last is the latest step, sent at sentAt from the address sentFrom, in the document sentIn.
+	last             Acted
+	sentAt           time.Time
+	sentFrom, sentIn string
 }
 
 // LogIn opens an address, if given, and answers the site's forms until it asks no more.
@@ -77,7 +77,7 @@ func (p *Page) LogIn(ctx context.Context, account Account, address string) (Logg
 	shown, err := p.act(ctx, func(a *action) error {
 		a.done, a.showsPage, a.unfolded = []string{done}, true, true
 		if a.options.Budget > 0 {
-			a.options.Budget = max(a.options.Budget-len(strings.Join(l.trouble, "\n! "))-3, minBudget)
+			a.options.Budget = max(a.options.Budget-len(strings.Join(l.trouble, "\n! "))-3, MinBudget)
 		}
 		return nil
 	})
@@ -116,7 +116,7 @@ func (l *login) firstForm(ctx context.Context) (form loginForm, err error) {
 func (l *login) answer(ctx context.Context, form loginForm) (Acted, error) {
 	return l.act(ctx, func(a *action) error {
 		var last filled
-		l.sentFrom, l.sentAt = l.LastURL(), time.Now()
+		l.sentFrom, l.sentIn, l.sentAt = l.LastURL(), l.tab.document, time.Now()
 		for _, part := range []Part{Username, Password, Code} {
 			field, value := form[part], l.account.Value(part)
 			if field == nil || value == "" && form[Password] != nil || l.given[part] != nil && !field.Empty {

@@ -27,11 +27,11 @@ func (l *login) nextForm(ctx context.Context) (next loginForm, err error) {
 		switch {
 		case state.Navigating || state.URL == l.sentFrom && slices.ContainsFunc(state.Requests, l.mayBeTheAnswer):
 			return errBusy
-		case view.status >= 400:
-			return finally(l.refusedBy(ctx, fmt.Sprint("the site answered with status ", view.status)))
 		case view.form[Password] != nil && l.given[Password] == nil,
 			view.form[Code] != nil && l.given[Code] == nil && (view.form[Password] == nil || l.account.Code != nil):
 			next = view.form
+		case view.status >= 400 && l.tab.document != l.sentIn:
+			return finally(l.refusedBy(ctx, fmt.Sprint("the site answered with status ", view.status)))
 		case again != nil:
 			r := l.refusedBy(ctx, "the site asks for the "+again.part.noun()+" again")
 			r.Final = r.Quote != nil || again.Empty || again.Invalid || again.node.Key() != l.given[again.part].node.Key()

@@ -80,7 +80,7 @@ func (p *passage) answer(ctx context.Context) command.Response {
 	}
 	asJSON := p.request.JSON
 	p.request, p.declared = waiting.request, p.catalog.Find(waiting.request.Command)
-	p.request.JSON, p.reach = asJSON, p.declared.Reach(p.request.Args)
+	p.request.JSON, p.reach = asJSON, p.withLoginPage(p.declared.Reach(p.request.Args))
 	if answer.Step == command.Refuse {
 		return command.Success(command.Shown{Shown: waiting.id + " will not run"}, asJSON)
 	}

@@ -45,7 +45,7 @@ func (p *passage) decode() (command.Call, error) {
 	if p.declared = p.catalog.Find(p.request.Command); p.declared == nil {
 		return nil, fault.New(fault.Usage, "there is no command %q", p.request.Command).WithHint("see `reins --help`")
 	}
-	p.reach = p.declared.Reach(p.request.Args)
+	p.reach = p.withLoginPage(p.declared.Reach(p.request.Args))
 	if err := p.permitPlaces(); err != nil {
 		return nil, err
 	}

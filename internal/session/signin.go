@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/page"
@@ -24,6 +25,16 @@ type SignIn struct {
 
 // Vault holds the logins.
 func (s *Session) Vault() vault.Vault { return s.config.SignIn.Vault }
+
+// withLoginPage adds the page that `auth login` will open. If the vault cannot tell, the command fails before it goes anywhere.
+func (s *Session) withLoginPage(reach command.Reach) command.Reach {
+	if reach.Login != "" {
+		if login, err := s.Vault().Login(reach.Login); err == nil {
+			reach.GoTo(command.URL(login.URL))
+		}
+	}
+	return reach
+}
 
 // signIn gives a new browser its state. A failure stops the start, so no browser that
 // lacks the state can ever be saved over it.

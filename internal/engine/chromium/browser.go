@@ -57,6 +57,9 @@ type Browser struct {
 	tabs      map[target.ID]*tab
 	emulation engine.Emulation
 	origins   origins
+	scratch   *expectedScratch
+	// creating keeps a new tab from being taken for the scratch tab. It is held across calls, so never under mu.
+	creating sync.Mutex
 	// lastOffshoot is when a tab or a download last began.
 	lastOffshoot time.Time
 }
@@ -116,7 +119,9 @@ func (b *Browser) NewTab(ctx context.Context) (engine.Tab, error) {
 		// The shell has a mouse at the screen's corner, which would hover over whatever a page has there.
 		params.NewWindow, params.Left, params.Top = new(true), new(int64(1)), new(int64(1))
 	}
+	b.creating.Lock()
 	created, err := cdp.Call(ctx, b.root, target.CreateTarget, params)
+	b.creating.Unlock()
 	if err != nil {
 		return nil, translate(err)
 	}

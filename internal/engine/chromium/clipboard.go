@@ -10,7 +10,7 @@ import (
 )
 
 // clipboardOrigin alone gets the permission, so that no site can read the clipboard.
-const clipboardOrigin = "https://clipboard.reins.invalid"
+const clipboardOrigin = "https://clipboard.reins.localhost"
 
 // ReadClipboard returns the clipboard's text.
 func (b *Browser) ReadClipboard(ctx context.Context) (text string, err error) {

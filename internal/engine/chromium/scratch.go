@@ -1,7 +1,6 @@
 package chromium
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,11 +15,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/reins/reins/internal/cdp"
-	"github.com/reins/reins/internal/engine"
 )
-
-// scratchURL marks a scratch tab as it is attached.
-const scratchURL = "about:blank#reins-scratch"
 
 // scratch is a tab that nobody is told of, in which every origin has an empty page and
 // no server is asked. Only a document of an origin can reach that origin's storage.
@@ -30,24 +25,62 @@ type scratch struct {
 	session cdp.Session
 }
 
-func (s *scratch) open(ctx context.Context) error {
-	b := s.browser
-	created, err := cdp.Call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: scratchURL, BrowserContextID: b.id})
-	if err != nil {
+// expectedScratch takes the next page that an opener, or for an empty id the browser, opens.
+// A page has no address yet as it is attached, so it can be known in no other way.
+type expectedScratch struct {
+	opener  target.ID
+	arrived chan *attachment
+}
+
+// claimScratch tells whether a new page is a scratch tab.
+func (a *attachment) claimScratch(info *target.Info) bool {
+	expected := a.browser.scratch
+	if expected == nil || expected.opener != info.OpenerID {
+		return false
+	}
+	expected.arrived <- a
+	a.browser.scratch = nil
+	return true
+}
+
+// adopt makes the page that create opens the scratch tab, and cuts it off from the network.
+func (s *scratch) adopt(ctx context.Context, opener target.ID, create func(ctx context.Context) error) error {
+	b, expected := s.browser, &expectedScratch{opener, make(chan *attachment, 1)}
+	expect := func(next *expectedScratch) {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.scratch = next
+	}
+	b.creating.Lock()
+	defer b.creating.Unlock()
+	expect(expected)
+	defer expect(nil)
+	// Not given up with ctx: a page that came later would be taken for the site's own.
+	patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), contextPatience)
+	defer cancel()
+	if err := create(patient); err != nil {
 		return err
 	}
-	s.id = created.TargetID
-	b.mu.Lock()
-	for _, each := range b.targets {
-		if each.id == s.id {
-			s.session = each.session
-		}
+	select {
+	case opened := <-expected.arrived:
+		s.id, s.session = opened.id, opened.session
+	case <-patient.Done():
+		return patient.Err()
 	}
-	b.mu.Unlock()
-	if s.session.ID == "" {
-		return engine.ErrTabClosed
+	err := cdp.WaitAll(ctx, watchNetwork(s.session),
+		cdp.Send(s.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}),
+		cdp.Send(s.session, fetch.Enable, fetch.EnableParams{}))
+	if err != nil {
+		s.close()
 	}
-	return s.cutOff(ctx)
+	return err
+}
+
+func (s *scratch) open(ctx context.Context) error {
+	return s.adopt(ctx, "", func(ctx context.Context) error {
+		_, err := cdp.Call(ctx, s.browser.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: s.browser.id})
+		return err
+	})
 }
 
 // openFrom has a tab open the scratch tab, which so gets a copy of its session storage for every origin.
@@ -64,44 +97,15 @@ func (s *scratch) openFrom(ctx context.Context, opener *tab) error {
 	if err := top.Load(brief, ""); err != nil {
 		return err
 	}
-	b, opened := s.browser, make(chan *attachment, 1)
-	expect := func(next chan *attachment) {
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		opener.opensScratch = next
-	}
-	expect(opened)
-	defer expect(nil)
-	answer, err := ask(ctx, opener, top.session, runtime.Evaluate, runtime.EvaluateParams{
-		Expression: "open() !== null", UniqueContextID: top.world, UserGesture: new(true),
+	return s.adopt(ctx, opener.id, func(ctx context.Context) error {
+		answer, err := ask(ctx, opener, top.session, runtime.Evaluate, runtime.EvaluateParams{
+			Expression: "open() !== null", UniqueContextID: top.world, UserGesture: new(true),
+		})
+		if err == nil && string(answer.Result.Value) != "true" {
+			return errors.New("the page may not open a window")
+		}
+		return err
 	})
-	if err != nil || string(answer.Result.Value) != "true" {
-		return cmp.Or(err, errors.New("the page may not open a window"))
-	}
-	select {
-	case popup := <-opened:
-		s.id, s.session = popup.id, popup.session
-		return s.cutOff(ctx)
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-// claimScratch tells whether a new page is a scratch tab.
-func (a *attachment) claimScratch(info *target.Info) bool {
-	opener := a.browser.tabs[info.OpenerID]
-	if opener == nil || opener.opensScratch == nil {
-		return info.URL == scratchURL && info.OpenerID == ""
-	}
-	opener.opensScratch <- a
-	opener.opensScratch = nil
-	return true
-}
-
-func (s *scratch) cutOff(ctx context.Context) error {
-	return cdp.WaitAll(ctx, watchNetwork(s.session),
-		cdp.Send(s.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}),
-		cdp.Send(s.session, fetch.Enable, fetch.EnableParams{}))
 }
 
 func answerBlank(session cdp.Session, id fetch.RequestID) {
@@ -147,5 +151,6 @@ func (s *scratch) run(ctx context.Context, origin, function string, argument, re
 func (s *scratch) close() {
 	if s.id != "" {
 		cdp.Send(s.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: s.id})
+		s.id = ""
 	}
 }

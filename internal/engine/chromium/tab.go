@@ -37,8 +37,6 @@ type tab struct {
 
 	// seeds is the session storage that waits for each origin.
 	seeds map[string]seed
-	// opensScratch is set while the tab's next popup is a scratch tab.
-	opensScratch chan *attachment
 
 	// usable ends when a dialog freezes the page or the page is lost.
 	usable    context.Context
