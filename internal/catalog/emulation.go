@@ -17,7 +17,7 @@ import (
 
 func emulation() command.Family {
 	return command.Family{Title: "Emulate", Group: "emulation", Commands: []*command.Command{
-		setViewport, setDevice, setMedia, setGeo, setLocale, setTimezone, setOffline, setHeaders, setCredentials,
+		setViewport, setDevice, setMedia, setGeo, setLocale, setTimezone, setOffline, setThrottle, setHeaders, setCredentials,
 	}}
 }
 

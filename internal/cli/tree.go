@@ -59,21 +59,21 @@ func (a *app) tree(run dispatch) *cobra.Command {
 	return root
 }
 
-// attach puts a command at a name of one or two words, and makes the first word a command if it is none yet.
-func attach(root *cobra.Command, group, name string, cmd *cobra.Command) {
-	first, _, nested := strings.Cut(name, " ")
+// attach puts a command at a name of one or more words, and makes each earlier word a command if it is none yet.
+func attach(parent *cobra.Command, group, name string, cmd *cobra.Command) {
+	first, rest, nested := strings.Cut(name, " ")
 	if !nested {
 		cmd.GroupID = group
-		root.AddCommand(cmd)
+		parent.AddCommand(cmd)
 		return
 	}
 	cmd.Use = strings.TrimPrefix(cmd.Use, first+" ")
-	at := slices.IndexFunc(root.Commands(), func(each *cobra.Command) bool { return each.Name() == first })
+	at := slices.IndexFunc(parent.Commands(), func(each *cobra.Command) bool { return each.Name() == first })
 	if at < 0 {
-		at = len(root.Commands())
-		root.AddCommand(&cobra.Command{Use: first, GroupID: group, Args: cobra.ArbitraryArgs, RunE: needSubcommand})
+		at = len(parent.Commands())
+		parent.AddCommand(&cobra.Command{Use: first, GroupID: group, Args: cobra.ArbitraryArgs, RunE: needSubcommand})
 	}
-	root.Commands()[at].AddCommand(cmd)
+	attach(parent.Commands()[at], "", rest, cmd)
 }
 
 func needSubcommand(cmd *cobra.Command, args []string) error {

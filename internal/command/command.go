@@ -32,7 +32,7 @@ const (
 
 // Spec describes a command to people and to the pipeline.
 type Spec struct {
-	// Name may have two words, as in "get text".
+	// Name may have several words, as in "get text".
 	Name    string
 	Aliases []string
 	Summary string

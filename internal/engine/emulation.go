@@ -1,6 +1,9 @@
 package engine
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // Emulation is what pages are told of their surroundings. The zero value of a field is the browser's own.
 type Emulation struct {
@@ -13,6 +16,29 @@ type Emulation struct {
 	// Headers holds extra request headers for each origin. Those under AnyOrigin go everywhere.
 	Headers map[string]map[string]string
 	Login   *Login
+	// Routes are tried from the last to the first.
+	Routes   []Route
+	Throttle Throttle
+}
+
+// Route holds up, fails or answers the requests whose address matches.
+type Route struct {
+	Pattern string
+	Matches func(url string) bool
+	Delay   time.Duration
+	Abort   bool
+	// Status is 0 if the request goes on to its server.
+	Status            int
+	Body, ContentType string
+}
+
+// Throttle slows the network and the processor. A field that is 0 slows nothing.
+type Throttle struct {
+	Latency time.Duration
+	// Download and Upload are in kilobits a second.
+	Download, Upload float64
+	// CPU is how many times slower scripts run.
+	CPU float64
 }
 
 // AnyOrigin stands in for an origin where a setting is not confined to one.

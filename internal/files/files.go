@@ -32,6 +32,8 @@ func WriteFrom(path string, source io.Reader, mode fs.FileMode) error {
 	return writeFailure(path, replace(path, source, mode, false))
 }
 
+var errIrregular = errors.New("it is not a regular file")
+
 func writeFailure(path string, err error) error {
 	if err != nil {
 		return fault.New(fault.Failed, "cannot write %s: %s", path, Cause(err)).
@@ -46,7 +48,7 @@ func replace(path string, source io.Reader, mode fs.FileMode, durably bool) erro
 	}
 	// A rename would put a plain file in the place of a device or a pipe.
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return errors.New("it is not a regular file")
+		return errIrregular
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err

@@ -6,13 +6,17 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/har"
+	"github.com/reins/reins/internal/logs"
 	"github.com/reins/reins/internal/page/script"
 	"github.com/reins/reins/internal/policy"
 	"github.com/reins/reins/internal/secret"
 	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/video"
 )
 
 // Browser is a session's tabs and refs. It outlives any one engine, so that no id or
@@ -27,6 +31,12 @@ type Browser struct {
 	emulation   engine.Emulation
 	secrets     secret.Set
 	credentials secret.Set
+
+	console  *logs.Console
+	requests *logs.Requests
+	archive  atomic.Pointer[har.Recorder]
+	film     atomic.Pointer[video.Recorder]
+	trace    *runningTrace
 
 	mu        sync.Mutex
 	engine    engine.Browser
@@ -66,7 +76,10 @@ type tab struct {
 
 // NewBrowser keeps finished downloads in the given folder.
 func NewBrowser(downloadFolder string) *Browser {
-	return &Browser{guards: &policy.Guards{}, changed: make(chan struct{}), downloads: downloads{folder: downloadFolder}}
+	return &Browser{
+		guards: &policy.Guards{}, changed: make(chan struct{}), downloads: downloads{folder: downloadFolder},
+		console: logs.NewConsole(), requests: logs.NewRequests(),
+	}
 }
 
 // Setup is what an engine needs to serve this browser.
@@ -109,6 +122,7 @@ func (b *Browser) newTab(ctx context.Context) (*tab, error) {
 
 func (b *Browser) makeCurrent(next *tab) {
 	b.mu.Lock()
+	defer b.moveCamera(b.current, next)
 	defer b.mu.Unlock()
 	b.current = next
 	b.visited = append(slices.DeleteFunc(b.visited, func(each *tab) bool { return each == next }), next)
@@ -136,6 +150,9 @@ func (b *Browser) notify() {
 }
 
 func (b *Browser) listen(event engine.Event) {
+	if b.keepInLogs(event) {
+		return
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	defer b.notify()

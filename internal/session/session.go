@@ -159,6 +159,7 @@ func (s *Session) Journal() *journal.Journal { return &s.journal }
 func (s *Session) Close() {
 	s.closing.Do(func() { close(s.closed) })
 	s.current().Close()
+	s.pages.Finish()
 }
 
 // Closed is closed once Close has been called.

@@ -3,12 +3,14 @@ package chromium
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/inspector"
-	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
@@ -38,6 +40,10 @@ type attachment struct {
 	tab *tab
 	// answered lists the latest requests that were given the password.
 	answered []fetch.RequestID
+	// worker names the kind of worker, as in engine.Source.
+	worker string
+	// released is when Chrome was last told to let go of logged objects.
+	released time.Time
 }
 
 type targetKind int
@@ -77,12 +83,12 @@ func (c *connection) attached(parent *attachment, e target.EventAttachedToTarget
 		b.prepareDocuments(session)
 		a.emulate(nil)
 	case info.Type == "worker" && parent != nil:
-		a.kind = workerTarget
+		a.kind, a.worker = workerTarget, info.Type
 		prepareScripts(session)
 		a.emulate(nil)
 	case (info.Type == "service_worker" || info.Type == "shared_worker") && parent == nil:
-		a.kind = serviceTarget
-		watchNetwork(session)
+		a.kind, a.worker = serviceTarget, strings.ReplaceAll(info.Type, "_", " ")
+		watch(session)
 		a.emulate(nil)
 	default:
 		return
@@ -90,14 +96,12 @@ func (c *connection) attached(parent *attachment, e target.EventAttachedToTarget
 	c.targets[session.ID] = a
 }
 
-func watchNetwork(session cdp.Session) cdp.Waiter {
-	return cdp.Send(session, network.Enable, network.EnableParams{
-		MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1)),
-	})
+func watch(session cdp.Session) []cdp.Waiter {
+	return []cdp.Waiter{cdp.Send(session, runtime.Enable, none), cdp.Send(session, log.Enable, none), watchNetwork(session)}
 }
 
 func prepareScripts(session cdp.Session) []cdp.Waiter {
-	return []cdp.Waiter{cdp.Send(session, runtime.Enable, none), watchNetwork(session), autoAttach(session)}
+	return append(watch(session), autoAttach(session))
 }
 
 func (b *Browser) prepareDocuments(session cdp.Session) []cdp.Waiter {
@@ -132,6 +136,9 @@ func (c *connection) detached(e target.EventDetachedFromTarget) {
 		return
 	}
 	delete(c.targets, id)
+	gone.browser.abandon(func(each *transfer) bool {
+		return each.heard == gone || gone.kind == tabTarget && each.heard.tab == gone.tab
+	})
 	if owner := gone.tab; gone.kind == tabTarget {
 		delete(gone.browser.tabs, owner.id)
 		c.forgetTargets(func(each *attachment) bool { return each.tab == owner })

@@ -13,11 +13,13 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/policy"
+	"github.com/reins/reins/internal/ring"
 )
 
 // Options is how the browser was started.
@@ -62,6 +64,7 @@ type Browser struct {
 	creating sync.Mutex
 	// lastOffshoot is when a tab or a download last began.
 	lastOffshoot time.Time
+	transfers    *ring.Ring[network.RequestID, *transfer]
 }
 
 var none protocol.Empty
@@ -161,7 +164,11 @@ func (c *connection) handle(event cdp.Event) {
 	case browser.DownloadProgress.Method:
 		on(event, c.downloadProgressed)
 	default:
-		if source != nil && !source.handleFetch(event) && source.tab != nil {
+		if source == nil || source.handleFetch(event) {
+			return
+		}
+		source.observe(event)
+		if source.tab != nil {
 			source.tab.handle(source.session, event)
 			source.noteOrigin(event)
 		}

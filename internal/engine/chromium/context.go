@@ -13,7 +13,7 @@ import (
 )
 
 func (c *connection) addContext(id protocol.BrowserContextID, options Options) *Browser {
-	b := &Browser{connection: c, id: id, options: options, done: make(chan struct{}), tabs: map[target.ID]*tab{}}
+	b := &Browser{connection: c, id: id, options: options, done: make(chan struct{}), tabs: map[target.ID]*tab{}, transfers: newTransfers()}
 	b.origins.loaded = map[string]bool{}
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -81,7 +81,9 @@ func (a *attachment) emulate(last *engine.Emulation) (calls []cdp.Waiter) {
 	send(next.Timezone != last.Timezone && last.Timezone != "", a.clearTimezone)
 	send(next.Timezone != last.Timezone && next.Timezone != "", a.setTimezone)
 	send(next.Device.UserAgent != last.Device.UserAgent || next.Locale != last.Locale, a.setUserAgent)
-	send(next.Offline != last.Offline, a.setOffline)
+	send(next.Offline != last.Offline || next.Throttle != last.Throttle, a.setConnection)
+	send(hasDocuments && next.Throttle.CPU != last.Throttle.CPU, a.setProcessor)
+	send((len(next.Routes) > 0) != (len(last.Routes) > 0), a.setCache)
 	send(!maps.Equal(next.Headers[engine.AnyOrigin], last.Headers[engine.AnyOrigin]), a.setHeaders)
 	// A worker's requests are caught with those of the document that owns it.
 	send(a.kind != workerTarget && !sameInterception(next, *last), a.intercept)
@@ -137,10 +139,17 @@ func (a *attachment) setUserAgent() cdp.Waiter {
 	})
 }
 
-func (a *attachment) setOffline() cdp.Waiter {
+func (a *attachment) setConnection() cdp.Waiter {
+	const bytesPerKilobit, unlimited = 125, -1
+	throttle := a.browser.emulation.Throttle
 	return cdp.Send(a.session, emulateNetwork, network.OverrideNetworkStateParams{
-		Offline: a.browser.emulation.Offline, DownloadThroughput: -1, UploadThroughput: -1,
+		Offline: a.browser.emulation.Offline, Latency: float64(throttle.Latency.Milliseconds()),
+		DownloadThroughput: cmp.Or(throttle.Download*bytesPerKilobit, unlimited), UploadThroughput: cmp.Or(throttle.Upload*bytesPerKilobit, unlimited),
 	})
+}
+
+func (a *attachment) setProcessor() cdp.Waiter {
+	return cdp.Send(a.session, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: max(a.browser.emulation.Throttle.CPU, 1)})
 }
 
 func (a *attachment) setLocale() cdp.Waiter {

@@ -52,6 +52,9 @@ func (t *tab) Pointer(ctx context.Context, events ...engine.PointerEvent) error 
 		calls := make([]cdp.Waiter, len(events))
 		for i, event := range events {
 			event.At.X, event.At.Y = event.At.X-pan.X, event.At.Y-pan.Y
+			if t.filmed.Load() {
+				t.browser.options.Listen(engine.Pointed{Tab: t, PointerEvent: event})
+			}
 			calls[i] = cdp.Send(t.session, dispatchMouse, mouseEvent(event))
 		}
 		return cdp.WaitAll(ctx, calls...)

@@ -27,6 +27,9 @@ func intercepted(emulation engine.Emulation) (patterns []string) {
 			patterns = append(patterns, origin+"/*")
 		}
 	}
+	if len(emulation.Routes) > 0 {
+		patterns = append(patterns, "*")
+	}
 	if emulation.Login != nil {
 		// Other origins' challenges are caught too, to be declined: Chrome would wait for a person.
 		patterns = append(patterns, "*")
@@ -52,8 +55,10 @@ func (a *attachment) intercept() cdp.Waiter {
 
 // pausedRequest is the part of the Fetch events that is used.
 type pausedRequest struct {
-	ID      fetch.RequestID `json:"requestId"`
+	ID      fetch.RequestID   `json:"requestId"`
+	Network network.RequestID `json:"networkId"`
 	Request struct {
+		Method  string            `json:"method"`
 		URL     string            `json:"url"`
 		Headers map[string]string `json:"headers"`
 	} `json:"request"`
@@ -75,13 +80,17 @@ func (a *attachment) handleFetch(event cdp.Event) bool {
 	return true
 }
 
-// requestPaused adds an origin's own headers. Chrome drops them at a redirect and pauses
-// the next hop anew, so they cannot follow one to another origin.
 func (a *attachment) requestPaused(e pausedRequest) {
 	if a.kind == scratchTarget {
 		answerBlank(a.session, e.ID)
-		return
+	} else if !a.route(e) {
+		a.letThrough(e)
 	}
+}
+
+// letThrough adds an origin's own headers. Chrome drops them at a redirect and pauses
+// the next hop anew, so they cannot follow one to another origin.
+func (a *attachment) letThrough(e pausedRequest) {
 	params := fetch.ContinueRequestParams{RequestID: e.ID}
 	if origin := engine.Origin(e.Request.URL); origin != "" && len(a.browser.emulation.Headers[origin]) > 0 {
 		params.Headers = mergeHeaders(e.Request.Headers, a.browser.emulation.Headers[origin])

@@ -21,8 +21,7 @@ const (
 // requestOf gives a navigation's own request, which Chrome names after its loader.
 func requestOf(loader protocol.LoaderID) network.RequestID { return network.RequestID(loader) }
 
-// requestEvent is the part of the network events that is used. Decoding the rest,
-// headers and timings above all, would cost more than everything else on a busy page.
+// requestEvent is the part of the network events that settling and trouble need.
 type requestEvent struct {
 	ID      network.RequestID `json:"requestId"`
 	Loader  string            `json:"loaderId"`
@@ -101,9 +100,12 @@ func (t *tab) requestFailed(e network.EventLoadingFailed) {
 	if request == nil || e.Canceled || e.ErrorText == statusFailure {
 		return
 	}
-	reason := cmp.Or(e.ErrorText, "blocked:"+string(e.BlockedReason))
+	t.browser.options.Listen(engine.RequestFailed{Tab: t, Method: request.Method, URL: request.URL, Reason: failureOf(e)})
+}
+
+func failureOf(e network.EventLoadingFailed) string {
 	if e.CorsErrorStatus != nil {
-		reason = "CORS:" + string(e.CorsErrorStatus.CorsError)
+		return "CORS:" + string(e.CorsErrorStatus.CorsError)
 	}
-	t.browser.options.Listen(engine.RequestFailed{Tab: t, Method: request.Method, URL: request.URL, Reason: reason})
+	return cmp.Or(e.ErrorText, "blocked:"+string(e.BlockedReason))
 }

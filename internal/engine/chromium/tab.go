@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync/atomic"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/cdproto/tracing"
 
 	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/engine"
@@ -34,6 +37,9 @@ type tab struct {
 	dialog      *engine.Dialog
 	lost        error
 	changed     chan struct{}
+	// trace is one that has ended and was not yet read.
+	trace  *tracing.EventTracingComplete
+	filmed atomic.Bool
 
 	// seeds is the session storage that waits for each origin.
 	seeds map[string]seed
@@ -142,15 +148,28 @@ func (t *tab) handle(session cdp.Session, event cdp.Event) {
 		on(event, func(e page.EventJavascriptDialogOpening) { t.dialogOpened(session, e) })
 	case page.JavascriptDialogClosed.Method:
 		on(event, func(e page.EventJavascriptDialogClosed) { t.dialogClosed(e.Result) })
+	case page.ScreencastFrame.Method:
+		on(event, t.painted)
+		return
+	case tracing.TracingComplete.Method:
+		on(event, t.traceEnded)
+	case runtime.BindingCalled.Method:
+		on(event, t.noted)
+		return
 	case page.FileChooserOpened.Method:
 		on(event, func(e page.EventFileChooserOpened) { t.chooserOpened(session, e) })
 	default:
 		if !t.handleFrame(session, event) && !t.handleNavigation(event) && !t.handleNetwork(event) {
-			t.handleConsole(event)
 			return
 		}
 	}
 	t.notify()
+}
+
+func (t *tab) noted(e runtime.EventBindingCalled) {
+	if e.Name == noteBinding {
+		t.browser.options.Listen(engine.Note{Tab: t, Text: e.Payload})
+	}
 }
 
 func (t *tab) dialogOpened(session cdp.Session, e page.EventJavascriptDialogOpening) {

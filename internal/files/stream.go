@@ -1,0 +1,59 @@
+package files
+
+import (
+	"bufio"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// WriteWith is Write for content that is made as it is written. Produce runs only once the file
+// could be created, and its own error is returned as it is. Out remembers a failed write.
+func WriteWith(path string, mode fs.FileMode, produce func(out io.Writer) error) error {
+	source := &producer{produce: produce}
+	err := WriteFrom(path, source, mode)
+	if source.failure != nil {
+		return source.failure
+	}
+	return err
+}
+
+// producer is a reader only in name, since io.Copy prefers its WriteTo.
+type producer struct {
+	io.Reader
+	produce func(io.Writer) error
+	failure error
+}
+
+func (p *producer) WriteTo(file io.Writer) (int64, error) {
+	buffered := bufio.NewWriterSize(file, 64<<10)
+	failure := p.produce(buffered)
+	if err := buffered.Flush(); err != nil {
+		return 0, err
+	}
+	p.failure = failure
+	return 0, failure
+}
+
+// Draft creates a file beside path, for content that takes long to make. It fails now if path could not be written later.
+func Draft(path string) (*os.File, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, writeFailure(path, errIrregular)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return nil, writeFailure(path, err)
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), ".reins-*")
+	return draft, writeFailure(path, err)
+}
+
+// Publish replaces path with the content of a draft.
+func Publish(draft, path string, mode fs.FileMode) error {
+	source, err := os.Open(draft)
+	if err != nil {
+		return writeFailure(path, err)
+	}
+	defer source.Close()
+	return WriteFrom(path, source, mode)
+}

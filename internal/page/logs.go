@@ -1,0 +1,111 @@
+package page
+
+import (
+	"context"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/har"
+	"github.com/reins/reins/internal/logs"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// keepInLogs takes the events that no action waits for, and tells whether this was one.
+func (b *Browser) keepInLogs(event engine.Event) bool {
+	switch e := event.(type) {
+	case engine.Logged:
+		b.console.Add(e, b.idOf(e.Tab), &b.credentials)
+	case engine.Exchange:
+		if ended, archive := b.requests.Add(e, b.idOf(e.Tab)), b.archive.Load(); ended && archive != nil {
+			archive.Ended(e.Serial)
+		}
+	case engine.Painted:
+		if film := b.film.Load(); film != nil {
+			film.Paint(e)
+		}
+	case engine.Pointed:
+		if film := b.film.Load(); film != nil {
+			film.Point(e.PointerEvent)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (b *Browser) idOf(source engine.Tab) string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if known := b.tabOf(source); known != nil {
+		return known.id
+	}
+	return ""
+}
+
+// Finish saves a film that is still being recorded, and discards an archive. It is for the end of the session.
+func (b *Browser) Finish() {
+	if archive := b.archive.Swap(nil); archive != nil {
+		archive.Close()
+	}
+	if film := b.film.Load(); film != nil {
+		_, _ = film.Stop() // Nobody is left to tell.
+	}
+}
+
+func (p *Page) view() logs.View {
+	state, _ := p.tab.State()
+	return logs.View{
+		Budget: p.options.Budget, Tab: p.tab.id, Credentials: p.Credentials(),
+		Address: func(url string) string { return relativeTo(state.URL, snapshot.Address(url)) },
+	}
+}
+
+// Console lists the session's messages. It asks nothing of the page.
+func (p *Page) Console(filter logs.MessageFilter) logs.Listing[logs.Message] {
+	return p.browser.console.List(filter, p.view())
+}
+
+// Errors is Console for the errors alone.
+func (p *Page) Errors(filter logs.MessageFilter) logs.Listing[logs.Message] {
+	return p.browser.console.ListErrors(filter, p.view())
+}
+
+// Requests lists the session's requests. It asks nothing of the page.
+func (p *Page) Requests(filter logs.RequestFilter) logs.Listing[logs.Summary] {
+	return p.browser.requests.List(filter, p.view())
+}
+
+// Request gives one request with its heads, and its bodies if the browser still has them.
+func (p *Page) Request(ctx context.Context, number int, reveal bool) (logs.Detail, error) {
+	record, err := p.browser.requests.Find(number)
+	if err != nil {
+		return logs.Detail{}, err
+	}
+	ctx, cancel := p.bounded(ctx)
+	defer cancel()
+	return record.Fetch(ctx, true).Masked(p.Credentials(), reveal).Detail(p.view()), nil
+}
+
+// StartArchive begins a HAR of the requests from now on.
+func (p *Page) StartArchive(options har.Options) error {
+	if p.browser.archive.Load() != nil {
+		return fault.New(fault.Rejected, "a HAR is being recorded already").WithHint("end it with `network har stop PATH`")
+	}
+	archive, err := har.Start(p.browser.requests, p.Credentials(), options)
+	p.browser.archive.Store(archive)
+	return err
+}
+
+// StopArchive writes the HAR. If that fails, the recording goes on.
+func (p *Page) StopArchive(ctx context.Context, path, version string) (har.Saved, error) {
+	archive := p.browser.archive.Load()
+	if archive == nil {
+		return har.Saved{}, fault.New(fault.Rejected, "no HAR is being recorded").WithHint("begin one with `network har start`")
+	}
+	saved, err := archive.Save(ctx, path, version)
+	if err == nil {
+		p.browser.archive.Store(nil)
+		archive.Close()
+	}
+	return saved, err
+}

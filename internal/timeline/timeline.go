@@ -1,0 +1,126 @@
+// Package timeline copies a browser's trace, an event at a time, and finds in it the longest
+// tasks and the hottest functions.
+package timeline
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+)
+
+// event is the part of the Trace Event Format that is used. Times are in microseconds.
+type event struct {
+	Name     string  `json:"name"`
+	Phase    string  `json:"ph"`
+	Start    float64 `json:"ts"`
+	Duration float64 `json:"dur"`
+	Process  int     `json:"pid"`
+	Thread   int     `json:"tid"`
+	ID       any     `json:"id"`
+	Args     struct {
+		Name string `json:"name"`
+		Data struct {
+			Type       string    `json:"type"`
+			StartTime  float64   `json:"startTime"`
+			TimeDeltas []float64 `json:"timeDeltas"`
+			Profile    struct {
+				Nodes   []node `json:"nodes"`
+				Samples []int  `json:"samples"`
+			} `json:"cpuProfile"`
+		} `json:"data"`
+	} `json:"args"`
+}
+
+type thread struct{ process, id int }
+
+// Timeline is what is remembered of a trace.
+type Timeline struct {
+	start, end float64
+	names      map[thread]string
+	// tasks and steps hold only the longest.
+	tasks, steps []span
+	profiles     []*profile
+}
+
+// Copy reads a trace and writes it to out, with each value passed through hide.
+func Copy(out io.Writer, trace io.Reader, hide func([]byte) []byte) (*Timeline, error) {
+	t := &Timeline{names: map[thread]string{}}
+	if err := t.copy(out, json.NewDecoder(trace), hide); err != nil {
+		return nil, fmt.Errorf("cannot read the browser's trace: %w", err)
+	}
+	return t, nil
+}
+
+func (t *Timeline) copy(out io.Writer, decoder *json.Decoder, hide func([]byte) []byte) error {
+	if _, err := decoder.Token(); err != nil {
+		return err
+	}
+	for separator := "{"; decoder.More(); separator = "," {
+		key, err := decoder.Token()
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "%s%q:", separator, key)
+		if key == "traceEvents" {
+			err = t.copyEvents(out, decoder, hide)
+		} else {
+			_, err = copyValue(out, decoder, hide)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	fmt.Fprintln(out, "}")
+	_, err := decoder.Token()
+	return err
+}
+
+func (t *Timeline) copyEvents(out io.Writer, decoder *json.Decoder, hide func([]byte) []byte) error {
+	if _, err := decoder.Token(); err != nil {
+		return err
+	}
+	fmt.Fprint(out, "[")
+	for separator := "\n"; decoder.More(); separator = ",\n" {
+		fmt.Fprint(out, separator)
+		raw, err := copyValue(out, decoder, hide)
+		if err != nil {
+			return err
+		}
+		var e event
+		// Other kinds of event give the same names to other types, and those fields stay empty.
+		_ = json.Unmarshal(raw, &e)
+		t.note(&e)
+	}
+	fmt.Fprint(out, "\n]")
+	_, err := decoder.Token()
+	return err
+}
+
+func copyValue(out io.Writer, decoder *json.Decoder, hide func([]byte) []byte) ([]byte, error) {
+	var raw json.RawMessage
+	if err := decoder.Decode(&raw); err != nil {
+		return nil, err
+	}
+	hidden := hide(raw)
+	_, err := out.Write(hidden)
+	return hidden, err
+}
+
+func (t *Timeline) note(e *event) {
+	where := thread{e.Process, e.Thread}
+	switch e.Name {
+	case "thread_name":
+		t.names[where] = e.Args.Name
+	case "TracingStartedInBrowser":
+		t.start = e.Start
+	case "Profile", "ProfileChunk":
+		t.profileOf(e).add(e)
+	case "RunTask":
+		t.end = max(t.end, e.Start+e.Duration)
+		t.tasks = keepLongest(t.tasks, span{where, e.Start, e.Duration, ""})
+	default:
+		if what := stepOf(e); what != "" {
+			t.steps = keepLongest(t.steps, span{where, e.Start, e.Duration, what})
+		}
+	}
+}
