@@ -36,7 +36,7 @@ func oracle(ts *testscript.TestScript, program string, args ...string) []byte {
 }
 
 func validHAR(ts *testscript.TestScript, _ bool, args []string) {
-	validator, err := filepath.Abs("../../.ci/node_modules/har-validator")
+	validator, err := filepath.Abs("../../.cache/har/node_modules/har-validator")
 	ts.Check(err)
 	const script = `require(process.argv[1]).har(JSON.parse(fs.readFileSync(process.argv[2]))).catch((failure) => console.error(failure.errors))`
 	oracle(ts, "node", "--no-deprecation", "-e", script, validator, ts.MkAbs(args[0]))
@@ -51,7 +51,7 @@ func film(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	var frame image.Image
 	for _, probe := range args[3:] {
-		if flags, isFrame := map[string][]string{"first": {"-frames:v", "1"}, "last": {"-vsync", "passthrough"}}[probe]; isFrame {
+		if flags, isFrame := map[string][]string{"first": {"-frames:v", "1"}, "last": {"-vsync", "passthrough", "-enc_time_base", "1:1000"}}[probe]; isFrame {
 			// Each frame overwrites the one before.
 			oracle(ts, "ffmpeg", append(append([]string{"-v", "error", "-y", "-i", path}, flags...), "-update", "1", path+".png")...)
 			data, err := os.ReadFile(path + ".png")

@@ -76,6 +76,7 @@ func runScripts(t *testing.T, pattern string, variables ...string) {
 			"ref": bindRef, "logged": logged, "under": under, "picture": picture, "exit": exitsWith, "fetch": fetch,
 			"witness": startWitness, "hits": hits, "capture": capture,
 			"tls": serveTLS, "nowhere": nowhere, "mode": hasMode, "gone": awaitGone, "retarget": retarget,
+			"request": bindRequest, "valid-har": validHAR, "film": film,
 		},
 	})
 }

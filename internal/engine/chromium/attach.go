@@ -75,6 +75,7 @@ func (c *connection) attached(parent *attachment, e target.EventAttachedToTarget
 		a.kind, a.tab = tabTarget, newTab(b, session, info)
 		b.tabs[info.TargetID] = a.tab
 		a.tab.setup = slices.Concat(b.prepareDocuments(session), prepareTab(session), a.emulate(nil))
+		keepBodies(session)
 		b.options.Listen(engine.TabOpened{Tab: a.tab})
 		b.offshootBegan()
 	case info.Type == "iframe" && a.tab != nil:

@@ -28,6 +28,14 @@ const (
 
 var lastSerial atomic.Int64
 
+// keepBodies has the network process keep a tab's bodies, since a renderer forgets them as it
+// navigates. An older Chrome refuses, and goes without.
+func keepBodies(session cdp.Session) {
+	cdp.Send(session, network.ConfigureDurableMessages, network.ConfigureDurableMessagesParams{
+		MaxTotalBufferSize: new(int64(bodiesRoom)), MaxResourceBufferSize: new(int64(largestBody)),
+	})
+}
+
 func watchNetwork(session cdp.Session) cdp.Waiter {
 	return cdp.Send(session, network.Enable, network.EnableParams{
 		MaxTotalBufferSize: new(int64(bodiesRoom)), MaxResourceBufferSize: new(int64(largestBody)), MaxPostDataSize: new(int64(largestPosted)),

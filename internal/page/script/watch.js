@@ -130,6 +130,8 @@ export function scanForRoots(again = false) {
  */
 export function possibleHosts() {
   if (document.readyState === 'loading') return null;
+  // Only HTML has such markup. Chrome's JSON viewer has a root of the browser's own, and asking about it crashes the tab.
+  if (document.contentType !== 'text/html') return [];
   const candidates = queryAll(':not(:defined), div:empty, section:empty, article:empty').slice(0, 10 * MAX_POSSIBLE_HOSTS);
   return candidates.filter((element) => !shadowOf(element)).slice(0, MAX_POSSIBLE_HOSTS);
 }
