@@ -39,6 +39,13 @@ const (
 
 func (a routeArgs) answers() bool { return a.Status != nil || a.Body != nil || a.File != "" }
 
+// Reach knows that a body may be a page or a script, and so the caller's own code.
+func (a routeArgs) Reach(reach *command.Reach) {
+	if a.Body != nil || a.File != "" {
+		reach.Add(command.Script)
+	}
+}
+
 func (a routeArgs) delay() time.Duration {
 	delay, _ := config.ParseDuration(string(a.Delay)) // Its type has checked it.
 	return delay
@@ -112,6 +119,9 @@ type Routed struct {
 	Delay       int64  `json:"delay_ms,omitempty"`
 }
 
+// IsOwn tells that no page has a part in it.
+func (Routed) IsOwn() bool { return true }
+
 // Text says what will become of the requests.
 func (r Routed) Text() string {
 	outcome := "go on"
@@ -129,7 +139,7 @@ func (r Routed) Text() string {
 }
 
 var addRoute = command.Define(command.Spec{
-	Name: "network route", Summary: "Fail, answer or delay the requests whose address matches", Effect: command.Network,
+	Name: "network route", Summary: "Fail, answer or delay the requests whose address matches", Effect: command.Network, Everywhere: true,
 	Details: "It holds for all tabs, frames and workers. Of several routes that match, the latest wins.",
 	Examples: []string{
 		`network route '**/*.png' --abort`, `network route /api/cart --status 500 --body '{"error": "down"}'`, `network route /api/ --delay 2s`,
@@ -151,6 +161,9 @@ type Unrouted struct {
 	Removed int `json:"removed"`
 }
 
+// IsOwn tells that no page has a part in it.
+func (Unrouted) IsOwn() bool { return true }
+
 // Text gives the number.
 func (u Unrouted) Text() string {
 	if u.Removed == 1 {
@@ -160,7 +173,7 @@ func (u Unrouted) Text() string {
 }
 
 var removeRoute = command.Define(command.Spec{
-	Name: "network unroute", Summary: "Remove one route, or all", Effect: command.Network,
+	Name: "network unroute", Summary: "Remove one route, or all", Effect: command.Network, Everywhere: true,
 	Examples: []string{`network unroute`, `network unroute /api/cart`},
 }, func(ctx context.Context, env command.Env, args unrouteArgs) (Unrouted, error) {
 	removed, err := env.Page.RemoveRoutes(ctx, args.Pattern)

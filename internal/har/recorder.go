@@ -133,6 +133,9 @@ type Saved struct {
 	Dropped int `json:"dropped"`
 }
 
+// IsOwn tells that no page has a part in it.
+func (Saved) IsOwn() bool { return true }
+
 // Text begins with the path, on a line of its own.
 func (s Saved) Text() string {
 	text := fmt.Sprintf("%s\nrequests: %d, failed: %d", s.Path, s.Requests, s.Failed)

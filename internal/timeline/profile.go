@@ -65,8 +65,8 @@ func (p *profile) add(e *event) {
 	}
 }
 
-// spend adds up the microseconds of each function of the page's between two times.
-func (p *profile) spend(from, to float64, spent map[engine.CallSite]float64) {
+// spend adds up the microseconds of each function of the page's between two times, and returns those of reins's own script.
+func (p *profile) spend(from, to float64, spent map[engine.CallSite]float64) (own float64) {
 	byNode, now := map[int32]float64{}, p.start
 	for i := 0; i+1 < len(p.samples) && now < to; i++ {
 		if now += float64(p.deltas[i]); now >= from {
@@ -75,14 +75,17 @@ func (p *profile) spend(from, to float64, spent map[engine.CallSite]float64) {
 	}
 	for id, time := range byNode {
 		// What has no address is the browser's or reins's own, and counts for whoever called it.
-		each := p.nodes[int(id)]
+		each, inScript := p.nodes[int(id)], false
 		for each.Call.URL == "" && each.Parent != 0 {
-			each = p.nodes[each.Parent]
+			each, inScript = p.nodes[each.Parent], inScript || each.Call.Script != 0
 		}
 		if c := each.Call; c.URL != "" {
 			spent[engine.CallSite{Function: c.Function, URL: c.URL, Line: c.Line + 1, Column: c.Column + 1}] += time
+		} else if inScript {
+			own += time
 		}
 	}
+	return own
 }
 
 // WriteProfile writes the samples as a .cpuprofile. That format knows one thread, so the threads follow one another.

@@ -100,6 +100,12 @@ func (t *Timeline) Summary(path string, cut bool, view logs.View) Summary {
 		if name != "CrRendererMain" && !isWorker {
 			continue
 		}
+		if task.duration < longTask && len(s.Tasks) >= min(mostTasks, lines/2) {
+			break
+		}
+		if t.isOverhead(task) {
+			continue
+		}
 		if task.duration >= longTask {
 			s.LongTasks++
 		}
@@ -109,6 +115,22 @@ func (t *Timeline) Summary(path string, cut bool, view logs.View) Summary {
 	}
 	s.Functions = t.hottest(func(*profile) bool { return true }, 0, math.Inf(1), min(mostFunctions, lines-len(s.Tasks)))
 	return s
+}
+
+// isOverhead tells a task that was mostly spent on reins's own script, or on starting the profiler.
+func (t *Timeline) isOverhead(task span) bool {
+	own, end := 0.0, task.start+task.duration
+	for _, each := range t.profiles {
+		if each.thread == task.thread {
+			own += each.spend(task.start, end, map[engine.CallSite]float64{})
+		}
+	}
+	for _, each := range t.warmUps {
+		if each.thread == task.thread && each.start >= task.start && each.start < end {
+			own += each.duration
+		}
+	}
+	return own > task.duration/2
 }
 
 func (t *Timeline) describe(task span, isWorker bool) Task {

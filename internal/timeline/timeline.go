@@ -37,9 +37,9 @@ type thread struct{ process, id int }
 type Timeline struct {
 	start, end float64
 	names      map[thread]string
-	// tasks and steps hold only the longest.
-	tasks, steps []span
-	profiles     []*profile
+	// These hold only the longest.
+	tasks, steps, warmUps []span
+	profiles              []*profile
 }
 
 // Copy reads a trace and writes it to out, with each value passed through hide.
@@ -115,6 +115,8 @@ func (t *Timeline) note(e *event) {
 		t.start = e.Start
 	case "Profile", "ProfileChunk":
 		t.profileOf(e).add(e)
+	case "CpuProfiler::StartProfiling":
+		t.warmUps = keepLongest(t.warmUps, span{where, e.Start, e.Duration, ""})
 	case "RunTask":
 		t.end = max(t.end, e.Start+e.Duration)
 		t.tasks = keepLongest(t.tasks, span{where, e.Start, e.Duration, ""})

@@ -58,6 +58,9 @@ type Film struct {
 	Cut bool `json:"cut,omitempty"`
 }
 
+// IsOwn tells that no page has a part in it.
+func (Film) IsOwn() bool { return true }
+
 // Text begins with the path, on a line of its own.
 func (f Film) Text() string {
 	text := fmt.Sprintf("%s\n%.1fs, %dx%d, %d frames", f.Path, f.Seconds, f.Width, f.Height, f.Frames)

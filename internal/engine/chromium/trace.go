@@ -16,9 +16,9 @@ import (
 const traceBuffer = 200 << 10
 
 func (t *tab) StartTrace(ctx context.Context, scriptsOnly bool) error {
-	categories := []string{"devtools.timeline", "disabled-by-default-devtools.timeline", "disabled-by-default-v8.cpu_profiler", "v8.execute", "blink.user_timing"}
+	categories := []string{"devtools.timeline", "disabled-by-default-devtools.timeline", "disabled-by-default-v8.cpu_profiler", "v8", "v8.execute", "blink.user_timing"}
 	if !scriptsOnly {
-		categories = append(categories, "v8", "loading", "latencyInfo", "blink.console",
+		categories = append(categories, "loading", "latencyInfo", "blink.console",
 			"disabled-by-default-devtools.timeline.frame", "disabled-by-default-devtools.timeline.stack", "disabled-by-default-devtools.screenshot")
 	}
 	_, err := ask(ctx, t, t.session, tracing.Start, tracing.StartParams{
