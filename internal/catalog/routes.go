@@ -125,11 +125,12 @@ func (Routed) IsOwn() bool { return true }
 // Text says what will become of the requests.
 func (r Routed) Text() string {
 	outcome := "go on"
-	if r.Abort {
+	switch {
+	case r.Abort:
 		outcome = "abort"
-	} else if r.Bytes > 0 {
+	case r.Bytes > 0:
 		outcome = fmt.Sprintf("answer %d with %s of %s", r.Status, logs.Size(r.Bytes), snapshot.Shorten(r.ContentType, 60))
-	} else if r.Status != 0 {
+	case r.Status != 0:
 		outcome = fmt.Sprint("answer ", r.Status)
 	}
 	if r.Delay > 0 {
