@@ -11,7 +11,7 @@ import (
 )
 
 func debugging() command.Family {
-	return command.Family{Title: "Debug", Commands: []*command.Command{
+	return command.Family{Title: "Debug", Group: "debug", Commands: []*command.Command{
 		listConsole, listErrors, listRequests, showRequest, addRoute, removeRoute, startArchive, stopArchive,
 		startFilm, stopFilm, startTrace, stopTrace, startProfiler, stopProfiler,
 	}}
