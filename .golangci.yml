@@ -22,13 +22,13 @@ linters:
           files: ["**/internal/**", "!**/internal/{cli,qa}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/qa}]
         below-daemon:
-          files: ["**/internal/{session,catalog,journal,sentence,pixels,command,page,logs,har,timeline,video,snapshot,launch,engine,cdp,proxy,policy,config,secret,ring,files,fault,demo}/**", "!$test"]
+          files: ["**/internal/{session,catalog,journal,sentence,pixels,prose,command,page,logs,har,timeline,video,snapshot,launch,engine,cdp,proxy,policy,config,secret,ring,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/daemon}]
         below-session:
-          files: ["**/internal/{catalog,journal,sentence,pixels,command,page,logs,har,timeline,video,snapshot,launch,engine,cdp,proxy,policy,config,secret,ring,files,fault,demo}/**", "!$test"]
+          files: ["**/internal/{catalog,journal,sentence,pixels,prose,command,page,logs,har,timeline,video,snapshot,launch,engine,cdp,proxy,policy,config,secret,ring,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/session}, {pkg: github.com/reins/reins/internal/catalog}]
         below-command:
-          files: ["**/internal/{sentence,pixels,page,logs,har,timeline,video,snapshot,launch,engine,cdp,proxy,policy,config,secret,ring,files,fault,demo}/**", "!$test"]
+          files: ["**/internal/{sentence,pixels,prose,page,logs,har,timeline,video,snapshot,launch,engine,cdp,proxy,policy,config,secret,ring,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/command}, {pkg: github.com/reins/reins/internal/journal}]
         below-logs:
           files: ["**/internal/{logs,har,timeline,video}/**", "!$test"]

@@ -60,6 +60,7 @@ func runScripts(t *testing.T, pattern string, variables ...string) {
 			env.Defer(second.Close)
 			env.Vars = append(env.Vars, "BASE="+site.Base, "OTHER="+site.Other, "SHOP="+shop.URL,
 				"REINS_HOME="+filepath.Join(env.WorkDir, ".home"), "REINS_EXECUTABLE_PATH="+browser,
+				"ORACLES="+testkit.AuditOracles(),
 				// So that a busy machine does not end the wait for a consequence early.
 				"REINS_SETTLE=20s")
 			env.Vars = append(env.Vars, variables...)

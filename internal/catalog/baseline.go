@@ -76,18 +76,24 @@ type comparison struct {
 	difference pixels.Difference
 }
 
-func (c *comparison) readBaseline() (missing bool, err error) {
+func readPicture(path string) (data []byte, missing bool, err error) {
 	const largest = 200 << 20
-	info, err := os.Stat(c.path)
+	info, err := os.Stat(path)
 	if err == nil && (!info.Mode().IsRegular() || info.Size() > largest) {
-		return false, fault.New(fault.Invalid, "%s is not a regular file of at most %d bytes", c.path, largest).WithHint("name a picture that --update-baselines wrote")
+		return nil, false, fault.New(fault.Invalid, "%s is not a regular file of at most %d bytes", path, largest).WithHint("name a picture that reins wrote")
 	}
-	data, err := os.ReadFile(c.path)
-	if err != nil {
-		return errors.Is(err, fs.ErrNotExist), fault.New(fault.Invalid, "cannot read %s: %s", c.path, files.Cause(err)).WithHint("make it readable")
+	if data, err = os.ReadFile(path); err != nil {
+		return nil, errors.Is(err, fs.ErrNotExist), fault.New(fault.Invalid, "cannot read %s: %s", path, files.Cause(err)).WithHint("make it readable")
 	}
-	c.baseline, err = pixels.Decode(data, c.path)
-	return false, err
+	return data, false, nil
+}
+
+func (c *comparison) readBaseline() (missing bool, err error) {
+	data, missing, err := readPicture(c.path)
+	if err == nil {
+		c.baseline, err = pixels.Decode(data, c.path)
+	}
+	return missing, err
 }
 
 func (c *comparison) capture(ctx context.Context) ([]byte, error) {

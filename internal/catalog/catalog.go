@@ -5,7 +5,7 @@ import "github.com/reins/reins/internal/command"
 
 // All lists the families in the order of the help.
 func All() command.Catalog {
-	return command.Catalog{navigation(), looking(), pointing(), forms(), devices(), reading(), emulation(), signedIn(), tabs(), debugging(), checks(), sessions()}
+	return command.Catalog{navigation(), looking(), pointing(), forms(), devices(), reading(), emulation(), signedIn(), tabs(), debugging(), auditing(), checks(), sessions()}
 }
 
 type noArgs struct{}

@@ -16,7 +16,7 @@ import (
 )
 
 func looking() command.Family {
-	return command.Family{Title: "Look", Group: "values", Commands: []*command.Command{snapshotPage, find, screenshot, pdf, layout, wait}}
+	return command.Family{Title: "Look", Group: "values", Commands: []*command.Command{snapshotPage, find, readPage, extract, screenshot, highlight, pdf, layout, wait}}
 }
 
 type snapshotArgs struct {
@@ -33,7 +33,12 @@ var snapshotPage = command.Define(command.Spec{
 	Effect:   command.Read,
 	Examples: []string{`snapshot`, `snapshot -i`, `snapshot main --urls`, `snapshot --budget 2000`},
 }, func(ctx context.Context, env command.Env, args snapshotArgs) (page.Snapshot, error) {
-	return pageFor(env, args.All).Snapshot(ctx, page.SnapshotOptions{Target: args.Target, ControlsOnly: args.Interactive, URLs: args.URLs})
+	current, asked := pageFor(env, args.All), page.SnapshotOptions{Target: args.Target, ControlsOnly: args.Interactive, URLs: args.URLs}
+	taken, err := current.Snapshot(ctx, asked)
+	if err == nil {
+		current.Keep(taken, asked)
+	}
+	return taken, err
 })
 
 func pageFor(env command.Env, all bool) *page.Page {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"path/filepath"
 
 	"github.com/reins/reins/internal/command"
 )
@@ -14,4 +15,15 @@ func fromEnvironment(param command.Param) []string {
 		}
 	}
 	return nil
+}
+
+// nearestFile gives a file of a folder, or of the nearest folder above it that has one.
+func nearestFile(folder, name string) []string {
+	path := filepath.Join(folder, filepath.FromSlash(name))
+	if _, err := os.Stat(path); err == nil {
+		return []string{path}
+	} else if filepath.Dir(folder) == folder {
+		return nil
+	}
+	return nearestFile(filepath.Dir(folder), name)
 }

@@ -82,6 +82,8 @@ func (a *app) arguments(declared *command.Command, flags *pflag.FlagSet, words [
 			if several, ok := flags.Lookup(param.Name).Value.(pflag.SliceValue); ok {
 				given = several.GetSlice()
 			}
+		case param.Nearest != "":
+			given = nearestFile(a.folder, param.Nearest)
 		}
 		if err := a.parseInto(args, param, given); err != nil {
 			return nil, err

@@ -26,6 +26,7 @@ import (
 // what engine events touch, and is never held across a call into the engine.
 type Browser struct {
 	refs        refTable
+	kept        *keptSnapshot
 	lastAction  int
 	guards      *policy.Guards
 	emulation   engine.Emulation

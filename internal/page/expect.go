@@ -90,17 +90,18 @@ func (p *Page) WaitForMetric(ctx context.Context, metric string, limit float64) 
 		unit = ""
 	}
 	return p.waitForState(ctx, func(ctx context.Context, _ engine.TabState) (string, error) {
-		value, err := onTop[*float64](ctx, p, "readMetric", args{"metric": metric})
+		measured, err := p.measure(ctx, false)
+		found, observed := measured.metrics[metric]
 		switch {
 		case err != nil:
 			return "", err
-		case value == nil:
+		case !observed || !measured.top.Loaded && (metric == "lcp" || metric == "cls"):
 			return "", &refusal{Code: fault.Failed, Reason: "the page has no value for " + metric,
 				Hint: "inp needs a click or a key on this very page, lcp and fcp something drawn, and load the end of loading"}
-		case *value > limit:
+		case found.Value > limit:
 			// None of them gets better with time.
-			return "", fault.New(fault.Failed, "%s is %g%s, over the limit of %g%s", metric, *value, unit, limit, unit).WithHint("find what made the page slower, or raise the limit")
+			return "", fault.New(fault.Failed, "%s is %g%s, over the limit of %g%s", metric, found.Value, unit, limit, unit).WithHint("find what made the page slower, or raise the limit")
 		}
-		return fmt.Sprintf("%s is %g%s, within %g%s", metric, *value, unit, limit, unit), nil
+		return fmt.Sprintf("%s is %g%s, within %g%s", metric, found.Value, unit, limit, unit), nil
 	})
 }

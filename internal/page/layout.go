@@ -55,6 +55,9 @@ func (l Located) String() string {
 	return strings.TrimSpace(l.Ref + " " + node.Label())
 }
 
+// WithSelector adds where a developer finds the element.
+func (l Located) WithSelector() string { return l.String() + " at " + snapshot.Quote(l.Selector) }
+
 func (f Finding) String() string {
 	edge := fmt.Sprintf("the %s edge of the viewport", f.Side)
 	if f.Other != nil && f.Other.Selector == f.Element.Selector {

@@ -50,6 +50,8 @@ type looking struct {
 	// seen takes transparent elements for hidden ones.
 	seen      bool
 	countOnly bool
+	// most is how many matches of a document to give, if not only the first few.
+	most int
 }
 
 // resolve finds the one element that a target means, through all frames.
@@ -129,7 +131,7 @@ func (p *Page) search(ctx context.Context, target Target, how looking) (matches,
 		documents = documents[:1]
 	}
 	frames, err := inEach(ctx, documents, func(ctx context.Context, document engine.Document) (frameMatches, error) {
-		with := args{"query": parsed, "seen": how.seen, "countOnly": how.countOnly}
+		with := args{"query": parsed, "seen": how.seen, "countOnly": how.countOnly, "most": how.most}
 		if document == scope.document {
 			with["scope"] = scope.node.Record
 		}

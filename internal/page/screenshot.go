@@ -49,6 +49,11 @@ type Picture struct {
 
 // Screenshot takes a picture of the page.
 func (p *Page) Screenshot(ctx context.Context, framing Framing) (Picture, error) {
+	return p.screenshot(ctx, framing, nil)
+}
+
+// screenshot lets whilePosed see the page as the picture does. Shown is the picture's area in the top viewport's coordinates.
+func (p *Page) screenshot(ctx context.Context, framing Framing, whilePosed func(ctx context.Context, picture Picture, shown engine.Rect) error) (Picture, error) {
 	posed := p.pose()
 	if framing.Full || framing.Target != "" || framing.Stable {
 		defer posed.release(ctx)
@@ -58,7 +63,7 @@ func (p *Page) Screenshot(ctx context.Context, framing Framing) (Picture, error)
 		return Picture{}, err
 	}
 	var size metrics
-	if framing.Full || framing.Target != "" || framing.Annotate {
+	if framing.Full || framing.Target != "" || framing.Annotate || whilePosed != nil {
 		if size, err = p.metrics(ctx); err != nil {
 			return Picture{}, err
 		}
@@ -80,11 +85,14 @@ func (p *Page) Screenshot(ctx context.Context, framing Framing) (Picture, error)
 	ctx, cancel := context.WithTimeout(ctx, p.options.Navigation+answerGrace)
 	defer cancel()
 	var picture Picture
+	shown := engine.Rect{X: area.X - size.Viewport.X, Y: area.Y - size.Viewport.Y, Width: area.Width, Height: area.Height}
 	if picture.Data, err = p.tab.Screenshot(ctx, shot); err == nil && framing.Annotate {
-		area.X, area.Y = area.X-size.Viewport.X, area.Y-size.Viewport.Y
-		picture, err = p.annotate(ctx, picture.Data, area, shot.BeyondViewport)
+		picture, err = p.annotate(ctx, picture.Data, shown, shot.BeyondViewport)
 	}
 	picture.Caveats, picture.Trouble = posed.caveats, p.pendingTrouble()
+	if err == nil && whilePosed != nil {
+		err = whilePosed(ctx, picture, shown)
+	}
 	return picture, err
 }
 

@@ -25,6 +25,9 @@ type Snapshot struct {
 	Truncated bool   `json:"truncated"`
 	// Refs is keyed without the @.
 	Refs map[string]Named `json:"refs"`
+
+	// scrolled is how many screens lay above the viewport.
+	scrolled float64
 }
 
 // Text is the snapshot itself.
@@ -85,7 +88,7 @@ func (p *Page) remember(capture *snapshot.Capture) {
 }
 
 func (p *Page) snapshotOf(capture *snapshot.Capture, rendered snapshot.Rendered) Snapshot {
-	result := Snapshot{Title: capture.Title, URL: capture.URL, Snapshot: rendered.Text, Truncated: rendered.Truncated, Refs: map[string]Named{}}
+	result := Snapshot{Title: capture.Title, URL: capture.URL, Snapshot: rendered.Text, Truncated: rendered.Truncated, Refs: map[string]Named{}, scrolled: capture.ScreensAbove}
 	for i := range rendered.Shown {
 		if node := &rendered.Shown[i]; node.Operable {
 			result.Refs["e"+strconv.Itoa(p.refs().Known(node))] = Named{node.Role, node.Name}

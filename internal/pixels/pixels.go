@@ -14,8 +14,8 @@ import (
 const (
 	// mostPixels is 400 MB in memory, or 78,000 rows of a page that is 1,280 wide.
 	mostPixels = 100_000_000
-	// tolerance is how far a colour channel may be off, of 255, without anyone seeing it.
-	tolerance = 6
+	// DefaultThreshold is how far a colour channel may be off, as a share of its range, without anyone seeing it.
+	DefaultThreshold = 0.024
 )
 
 // Decode reads a PNG, whose name is for the error.
@@ -46,11 +46,18 @@ type Difference struct {
 	Bounds image.Rectangle
 
 	before, after *image.RGBA
+	// tolerance is the threshold, of 255.
+	tolerance int
 }
 
 // Compare counts the pixels that differ by more than the smoothing of an edge.
 func Compare(before, after *image.RGBA) Difference {
-	difference := Difference{before: before, after: after}
+	return CompareWithin(before, after, DefaultThreshold)
+}
+
+// CompareWithin is Compare with another threshold, from 0 to 1.
+func CompareWithin(before, after *image.RGBA, threshold float64) Difference {
+	difference := Difference{before: before, after: after, tolerance: int(threshold * 255)}
 	difference.each(func(x, y int) {
 		difference.Changed++
 		difference.Bounds = difference.Bounds.Union(image.Rect(x, y, x+1, y+1))
@@ -69,7 +76,7 @@ func (d *Difference) each(changed func(x, y int)) {
 		}
 		for x := range whole.Dx() {
 			inBefore, inAfter := image.Pt(x, y).In(d.before.Rect), image.Pt(x, y).In(d.after.Rect)
-			if inBefore != inAfter || inBefore && differs(d.before.RGBAAt(x, y), d.after.RGBAAt(x, y)) && !d.isSmoothing(x, y) {
+			if inBefore != inAfter || inBefore && d.differs(d.before.RGBAAt(x, y), d.after.RGBAAt(x, y)) && !d.isSmoothing(x, y) {
 				changed(x, y)
 			}
 		}
@@ -85,10 +92,10 @@ func row(picture *image.RGBA, y int) []byte {
 
 func channels(c color.RGBA) [3]int { return [3]int{int(c.R), int(c.G), int(c.B)} }
 
-func differs(a, b color.RGBA) bool {
+func (d *Difference) differs(a, b color.RGBA) bool {
 	from, to := channels(a), channels(b)
 	for i := range from {
-		if max(from[i]-to[i], to[i]-from[i]) > tolerance {
+		if max(from[i]-to[i], to[i]-from[i]) > d.tolerance {
 			return true
 		}
 	}
@@ -106,7 +113,7 @@ func (d *Difference) isSmoothing(x, y int) bool {
 		low, high := max(lowBefore[i], lowAfter[i]), min(highBefore[i], highAfter[i])
 		change := max(from[i]-to[i], to[i]-from[i])
 		isBlend := low < from[i] && from[i] < high || low < to[i] && to[i] < high
-		if change > tolerance && (!isBlend || 2*change > high-low) {
+		if change > d.tolerance && (!isBlend || 2*change > high-low) {
 			return false
 		}
 	}

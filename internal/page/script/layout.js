@@ -1,12 +1,11 @@
 // The layout check: what a person would see as broken, each thing once.
 
 import { overlapFlaws } from './collide.js';
-import { describe } from './describe.js';
 import { shorten } from './dom.js';
+import { located } from './located.js';
 import { forgetMemos } from './memo.js';
 import { modalOver } from './modal.js';
-import { offer } from './records.js';
-import { selectorOf, tagAndClasses } from './selector.js';
+import { tagAndClasses } from './selector.js';
 import { sleep } from './settle.js';
 import { causeOf, sidewaysFlaws, spillFlaws } from './spill.js';
 import { survey } from './survey.js';
@@ -62,11 +61,6 @@ function withoutRepeats(flaws) {
 /** @param {Flaw} first @param {Flaw} second */
 function worse(first, second) {
   return second.pixels > first.pixels + 0.5 ? second : first;
-}
-
-/** @param {Element | undefined} element @param {boolean} withRef */
-function located(element, withRef) {
-  return element && { node: withRef ? offer(element) : describe(element), selector: selectorOf(element) };
 }
 
 /** @param {{patienceMs: number}} args how long fonts and pictures may still take to load */

@@ -9,8 +9,8 @@ import { frameIds } from './dom.js';
 import { bringIntoView, commitText, copySelection, fileInput, focusOn, focusedControl, paste, pickValue, prepareField, readBack, vetFiles, vetText } from './fields.js';
 import { enterWasTaken, stoppedFields, submitButton } from './forms.js';
 import { dragState, dropGesture, gestureOutcome, listenForInput } from './gesture.js';
+import { watchInteractions } from './interactions.js';
 import { forgetMemos } from './memo.js';
-import { readMetric, watchInteractions } from './metrics.js';
 import { findModal } from './modal.js';
 import { findTargets } from './query.js';
 import { cornersOf, pageMetrics, pointsThrough, readElement } from './read.js';
@@ -26,8 +26,7 @@ import { wordsFor } from './wording.js';
 const methods = {
   aim, aimThrough, arm, capture, commitText, copySelection, cornersOf, dragState, dropGesture, enterWasTaken,
   findTargets, finish, focusOn, focusedControl, gestureOutcome, pageMetrics, paste, pickValue, pointsThrough,
-  prepareField, readBack, readElement, scrollPane, settle, stoppedFields, submitButton, vetFiles, vetText,
-  readMetric, wordsFor,
+  prepareField, readBack, readElement, scrollPane, settle, stoppedFields, submitButton, vetFiles, vetText, wordsFor,
   about: () => ({ title: document.title, url: location.href, readyState: document.readyState }),
   check: ({ record }) => offer(elementOf(record)),
   frameIsInside: ({ frame, record }) => elementOf(record).contains(frameElement(frame)),

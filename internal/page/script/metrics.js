@@ -1,31 +1,12 @@
-// The document's Web Vitals and load times, as the browser has recorded them.
+// What the browser has recorded of one document's loading and responsiveness. The daemon
+// makes the page's Web Vitals of all its documents.
 
+import { closest } from './dom.js';
+import { slowestInteractions } from './interactions.js';
+import { located } from './located.js';
+import { isPressable } from './query.js';
 import { nextFrame } from './settle.js';
-
-/** The browser reports no shorter interaction, but for the first. */
-const SHORTEST_INTERACTION_MS = 16;
-const SLOWEST_KEPT = 10;
-
-/** The slowest interactions, as pairs of id and duration. @type {[number, number][]} */
-let slowest = [];
-/** @type {PerformanceObserver | undefined} */
-let interactionObserver;
-
-/** @param {any[]} entries */
-function noteInteractions(entries) {
-  const durations = new Map(slowest);
-  for (const { interactionId, duration } of entries) {
-    if (interactionId) durations.set(interactionId, Math.max(duration, durations.get(interactionId) ?? 0));
-  }
-  slowest = [...durations].sort((a, b) => b[1] - a[1]).slice(0, SLOWEST_KEPT);
-}
-
-/** By itself the browser keeps only interactions of over 100 ms. */
-export function watchInteractions() {
-  if (window !== top) return;
-  interactionObserver = new PerformanceObserver((list) => noteInteractions(list.getEntries()));
-  interactionObserver.observe(/** @type {any} */ ({ type: 'event', buffered: true, durationThreshold: SHORTEST_INTERACTION_MS }));
-}
+import { queryAll } from './watch.js';
 
 /** @param {string} type @returns {any[]} */
 function recorded(type) {
@@ -36,40 +17,45 @@ function recorded(type) {
   return entries;
 }
 
-/** The worst burst of shifts: no more than 1 s apart, and 5 s in all. */
-function layoutShift() {
-  let [worst, sum, first, last] = [0, 0, -Infinity, -Infinity];
-  for (const { hadRecentInput, startTime, value } of recorded('layout-shift')) {
-    if (hadRecentInput) continue;
-    if (startTime - last >= 1000 || startTime - first >= 5000) [sum, first] = [0, startTime];
-    [sum, last] = [sum + value, startTime];
-    worst = Math.max(worst, sum);
-  }
-  return worst;
+/** @param {Node | null | undefined} node */
+function culprit(node) {
+  const element = node?.isConnected ? (node instanceof Element ? node : node.parentElement) : null;
+  // The icon of a button is known by the button.
+  return located(element instanceof SVGElement ? closest(element, isPressable) ?? element : element);
 }
 
-/** The slowest, but for one in every fifty. */
-function interactionDelay() {
-  noteInteractions([...interactionObserver?.takeRecords() ?? [], ...recorded('first-input')]);
-  const ignored = Math.floor((/** @type {any} */ (performance).interactionCount ?? 0) / 50);
-  return slowest[Math.min(ignored, slowest.length - 1)]?.[1];
+/** The browser names no element inside a shadow root, but a picture is known by its address. @param {any} paint */
+function paintedElement({ element, url }) {
+  return element ?? (url ? queryAll('img').find((image) => /** @type {HTMLImageElement} */ (image).currentSrc === url) : null);
 }
 
-/** @param {{metric: string}} args @returns {Promise<number | null>} null while there is no value */
-export async function readMetric({ metric }) {
+/** @param {any} shift */
+function largestShifted({ sources }) {
+  const size = (/** @type {any} */ { currentRect, previousRect }) => Math.max(currentRect.width * currentRect.height, previousRect.width * previousRect.height);
+  return [...sources].filter((source) => source.node).sort((a, b) => size(b) - size(a))[0]?.node;
+}
+
+/** Times count from the document's own origin. @param {{withElements: boolean}} args */
+export async function readTimings({ withElements }) {
   // An entry is made once its frame has been shown, which is some frames after it was drawn.
-  for (let frame = 0; frame < 4; frame++) await nextFrame();
-  const [navigation] = recorded('navigation');
-  const loaded = document.readyState === 'complete';
-  /** @type {Record<string, () => number | undefined>} */
-  const readers = {
-    lcp: () => (loaded ? recorded('largest-contentful-paint').at(-1)?.startTime : undefined),
-    cls: () => (loaded ? layoutShift() : undefined),
-    inp: interactionDelay,
-    fcp: () => performance.getEntriesByName('first-contentful-paint')[0]?.startTime,
-    ttfb: () => navigation?.responseStart || undefined,
-    load: () => navigation?.loadEventEnd || undefined,
+  if (!matchMedia('(scripting: none)').matches) for (let frame = 0; frame < 4; frame++) await nextFrame();
+  const blame = (/** @type {Node | null | undefined} */ node) => (withElements ? culprit(node) : undefined);
+  const [[navigation], firstInputs, shifts] = ['navigation', 'first-input', 'layout-shift'].map(recorded);
+  return {
+    origin: performance.timeOrigin,
+    url: location.href,
+    loadedURL: navigation?.name,
+    title: document.title.slice(0, 200),
+    loaded: document.readyState === 'complete',
+    ttfb: navigation?.responseStart,
+    load: navigation?.loadEventEnd,
+    fcp: performance.getEntriesByName('first-contentful-paint')[0]?.startTime,
+    firstInput: firstInputs[0]?.startTime,
+    interactionCount: /** @type {any} */ (performance).interactionCount,
+    recordedShifts: shifts.length,
+    paints: recorded('largest-contentful-paint').slice(-10).map((paint) =>
+      ({ at: paint.startTime, value: paint.size, url: paint.url.startsWith('data:') ? '' : paint.url.slice(0, 400), element: blame(paintedElement(paint)) })),
+    shifts: shifts.filter((shift) => !shift.hadRecentInput).map((shift) => ({ at: shift.startTime, value: shift.value, element: blame(largestShifted(shift)) })),
+    interactions: slowestInteractions(firstInputs).map(({ value, event, handlers, target }) => ({ value, event, handlers, element: blame(target?.deref()) })),
   };
-  const value = readers[metric]();
-  return value === undefined ? null : Number(value.toFixed(metric === 'cls' ? 4 : 1));
 }

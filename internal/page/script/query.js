@@ -155,8 +155,9 @@ export function textMatches(wanted, fit) {
  * @param {number} [args.skip] how many matches to pass over
  * @param {boolean} [args.seen] only what `is visible` accepts counts as visible
  * @param {boolean} [args.countOnly]
+ * @param {number} [args.most] how many to list, if not only the first few
  */
-export function findTargets({ query, scope, skip = 0, seen, countOnly }) {
+export function findTargets({ query, scope, skip = 0, seen, countOnly, most }) {
   const outer = scope ? elementOf(scope) : null;
   /** @param {Element} element */
   const inScope = (element) => !outer || within(outer, element);
@@ -181,7 +182,7 @@ export function findTargets({ query, scope, skip = 0, seen, countOnly }) {
     count: best.length,
     total: matches.length,
     hidden: fit >= HIDDEN,
-    nodes: countOnly ? [] : best.slice(skip, skip + MAX_LISTED).map((element) => offer(element, best.length > 1)),
+    nodes: countOnly ? [] : best.slice(skip, skip + (most || MAX_LISTED)).map((element) => offer(element, !most && best.length > 1)),
   };
 }
 

@@ -1,0 +1,124 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/config"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/page"
+)
+
+func auditing() command.Family {
+	return command.Family{Title: "Compare and audit", Commands: []*command.Command{diffSnapshot, diffScreenshot, diffURL, vitals, a11y}}
+}
+
+// arriveAt opens an address, if one is given, and lets the page come to rest. It returns the trouble on the way.
+func arriveAt(ctx context.Context, env command.Env, address command.URL, cookie page.CookieLine, header page.HeaderLines) ([]string, error) {
+	if address == "" {
+		return nil, nil
+	}
+	if err := env.Page.SignIn(ctx, string(address), cookie, header); err != nil {
+		return nil, err
+	}
+	trouble, err := env.Page.Visit(ctx, string(address))
+	if err == nil {
+		err = env.Page.AwaitRest(ctx)
+	}
+	return trouble, err
+}
+
+type vitalsArgs struct {
+	URL command.URL `json:"url" arg:"optional" help:"load this page first"`
+
+	Cookie page.CookieLine  `json:"cookie" env:"REINS_COOKIE,BROWSE_COOKIE" help:"cookies for the page's host"`
+	Header page.HeaderLines `json:"header" env:"REINS_HEADER,BROWSE_HEADER" help:"headers for the page's origin, one on each line"`
+}
+
+var vitals = command.Define(command.Spec{
+	Name:     "vitals",
+	Summary:  "Print LCP, CLS, INP, FCP and TTFB, with ratings and the elements responsible",
+	Details:  "The figures run from the page's navigation until now, so INP needs a click or a key first. A poor rating is no failure; `expect performance` sets a limit.",
+	Effect:   command.Navigate,
+	Examples: []string{`vitals`, `vitals localhost:3000 --json`},
+}, func(ctx context.Context, env command.Env, args vitalsArgs) (page.Vitals, error) {
+	trouble, err := arriveAt(ctx, env, args.URL, args.Cookie, args.Header)
+	if err != nil {
+		return page.Vitals{}, err
+	}
+	return env.Page.Vitals(ctx, trouble)
+})
+
+type a11yArgs struct {
+	URL      command.URL      `json:"url" arg:"optional" help:"load this page first"`
+	Selector page.Target      `json:"selector" short:"s" help:"only this part of the page"`
+	Tags     string           `json:"tags" help:"only the rules with one of these tags, as in wcag2a,wcag2aa"`
+	Axe      command.ReadPath `json:"axe" nearest:"node_modules/axe-core/axe.min.js" help:"the script of axe-core; by default the nearest node_modules/axe-core/axe.min.js"`
+	Builtin  bool             `json:"builtin" help:"use the built-in rules even if axe-core is there"`
+	All      bool             `json:"all" help:"print every finding"`
+
+	Cookie page.CookieLine  `json:"cookie" env:"REINS_COOKIE,BROWSE_COOKIE" help:"cookies for the page's host"`
+	Header page.HeaderLines `json:"header" env:"REINS_HEADER,BROWSE_HEADER" help:"headers for the page's origin, one on each line"`
+}
+
+var a11y = command.Define(command.Spec{
+	Name:    "a11y",
+	Summary: "Name the page's accessibility problems, each with a ref, the WCAG rule and the mend",
+	Details: "It uses axe-core if the project has it, and otherwise built-in rules for names, labels, alt text, contrast, headings, language, title, " +
+		"ARIA and hidden focus. With any finding the exit status is 1.",
+	// The file that is taken for axe-core runs in the page.
+	Effect:   command.Script,
+	Examples: []string{`a11y`, `a11y localhost:3000/login --tags wcag2a,wcag2aa`, `a11y --selector form --builtin`},
+}, func(ctx context.Context, env command.Env, args a11yArgs) (report page.Accessibility, err error) {
+	const largestAxe = 8 << 20
+	options := page.AuditOptions{Target: args.Selector, Tags: strings.Fields(strings.ReplaceAll(strings.ToLower(args.Tags), ",", " ")), AxeName: string(args.Axe)}
+	if args.Axe != "" && !args.Builtin {
+		if options.Axe, err = readText(args.Axe, largestAxe); err == nil && !strings.Contains(options.Axe, "runPartial") {
+			err = fault.New(fault.Invalid, "%s is not axe-core 4.3 or later", args.Axe).WithHint("name axe.min.js of the npm package axe-core, or use --builtin")
+		}
+	}
+	if err == nil {
+		options.Trouble, err = arriveAt(ctx, env, args.URL, args.Cookie, args.Header)
+	}
+	if err != nil {
+		return report, err
+	}
+	return pageFor(env, args.All).Accessibility(ctx, options)
+})
+
+type highlightArgs struct {
+	Target   page.Target      `json:"target" arg:"optional" help:"the element"`
+	Duration command.Duration `json:"duration" help:"how long the outline stays (default 10s, at most 1h)"`
+	Clear    bool             `json:"clear" help:"take the outline away now"`
+}
+
+func (a highlightArgs) lasting() time.Duration {
+	lasting, _ := config.ParseDuration(cmp.Or(string(a.Duration), "10s")) // Decode has checked it.
+	return lasting
+}
+
+func (a highlightArgs) Validate() error {
+	if (a.Target == "") != a.Clear {
+		return fault.New(fault.Usage, "highlight takes a target or --clear")
+	} else if a.lasting() <= 0 || a.lasting() > time.Hour {
+		return fault.New(fault.Usage, "--duration must be more than 0 and at most 1h")
+	}
+	return nil
+}
+
+var highlight = command.Define(command.Spec{
+	Name:     "highlight",
+	Summary:  "Scroll to an element and outline it for a while",
+	Details:  "The outline shows in a window, a screenshot and a recording. It changes neither the DOM nor the layout.",
+	Effect:   command.Read,
+	Examples: []string{`highlight @e5`, `highlight '#total' --duration 1m`, `highlight --clear`},
+}, func(ctx context.Context, env command.Env, args highlightArgs) (page.Waited, error) {
+	if args.Clear {
+		return page.Waited{Found: "nothing is highlighted"}, env.Page.ClearHighlight(ctx)
+	}
+	name, err := env.Page.Highlight(ctx, args.Target, args.lasting())
+	return page.Waited{Found: "highlighted " + name}, err
+})

@@ -1,0 +1,74 @@
+package page
+
+import (
+	"context"
+	"strings"
+
+	"github.com/reins/reins/internal/engine"
+)
+
+// Article is the content of a page as Markdown.
+type Article struct {
+	Title    string `json:"title"`
+	URL      string `json:"url"`
+	Markdown string `json:"markdown"`
+	// Partial tells that a frame did not answer, or that the page is over the limits.
+	Partial bool `json:"partial"`
+}
+
+const (
+	// frameMark stands before a frame's id, on the line where its content belongs.
+	frameMark      = "\x03"
+	longestArticle = 32 << 20
+)
+
+// Article reads the page's main content, or all of one element, with the frames in it.
+func (p *Page) Article(ctx context.Context, target Target) (article Article, err error) {
+	err = p.examine(ctx, target, func(ctx context.Context, where region) (err error) {
+		if article, err = call[Article](ctx, where.document, "readArticle", args{"record": where.node.Record}); err != nil {
+			return err
+		}
+		return p.fillFrames(ctx, where, where.document, &article)
+	})
+	article.Markdown = strings.TrimSpace(p.Secrets().Hide(article.Markdown))
+	return article, err
+}
+
+func (p *Page) fillFrames(ctx context.Context, where region, document engine.Document, article *Article) error {
+	var whole strings.Builder
+	afterEmptyFrame := false
+	for line := range strings.Lines(article.Markdown) {
+		lead, id, isFrame := strings.Cut(line, frameMark)
+		if !isFrame {
+			if !afterEmptyFrame || line != "\n" {
+				whole.WriteString(line)
+			}
+			afterEmptyFrame = false
+			continue
+		}
+		frame := where.frame(document, strings.TrimSpace(id))
+		inner, err := callInner[Article](ctx, p, frame, "readArticle", args{})
+		if err == nil && inner != nil {
+			err = p.fillFrames(ctx, where, frame, inner)
+		}
+		if err != nil {
+			return err
+		}
+		if inner == nil || whole.Len()+len(inner.Markdown) > longestArticle {
+			inner = &Article{Partial: true}
+		}
+		article.Partial, afterEmptyFrame = article.Partial || inner.Partial, inner.Markdown == ""
+		if !afterEmptyFrame {
+			// A frame in a list item or a quotation stays inside it.
+			indent := strings.Map(func(r rune) rune {
+				if r == '>' {
+					return r
+				}
+				return ' '
+			}, lead)
+			whole.WriteString(lead + strings.ReplaceAll(inner.Markdown, "\n", "\n"+indent) + "\n")
+		}
+	}
+	article.Markdown = strings.TrimSpace(whole.String())
+	return nil
+}

@@ -1,0 +1,93 @@
+package page
+
+import (
+	"context"
+	"slices"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+)
+
+// region is the part of a page that a command examines: one element, or with no record the whole top document.
+type region struct {
+	element
+	documents []engine.Document
+}
+
+// frame finds the document that a parent's script names by its frame, or nil.
+func (r region) frame(parent engine.Document, id string) engine.Document {
+	at := slices.IndexFunc(r.documents, func(each engine.Document) bool { return each.Parent() == parent && each.Frame() == id })
+	if at < 0 {
+		return nil
+	}
+	return r.documents[at]
+}
+
+// examine runs work that takes time in proportion to the page, and so may take as long as a navigation.
+// An empty target is the whole page.
+func (p *Page) examine(ctx context.Context, target Target, work func(context.Context, region) error) error {
+	if err := p.RequirePage(); err != nil {
+		return err
+	}
+	inRegion := func(limited context.Context, root element) error {
+		documents, err := p.documents(limited)
+		if err != nil {
+			return err
+		}
+		if root.document == nil {
+			root.document = documents[0]
+		}
+		patient, cancel := context.WithTimeout(ctx, p.options.Navigation+answerGrace)
+		defer cancel()
+		return work(patient, region{root, documents})
+	}
+	if target == "" {
+		return p.retry(ctx, func(ctx context.Context) error { return inRegion(ctx, element{}) })
+	}
+	return p.withElement(ctx, target, looking{seen: true}, func(ctx context.Context, found element) error {
+		visible, err := p.isVisible(ctx, found)
+		if err == nil && !visible {
+			err = &refusal{Code: fault.Hidden, Reason: "is not visible", Hint: "open the menu, tab or section that holds it"}
+		}
+		if err == nil {
+			err = inRegion(ctx, found)
+		}
+		return about(err, found.node)
+	})
+}
+
+// callInner calls a method in an inner frame. One that is unknown, gone or stuck gives nil.
+func callInner[R any](ctx context.Context, p *Page, document engine.Document, method string, with args) (*R, error) {
+	if document == nil {
+		return nil, nil
+	}
+	limited, cancel := frameContext(ctx, p.options.Settle)
+	defer cancel()
+	result, err := call[*R](limited, document, method, with)
+	if frameFailed(ctx, err) {
+		return nil, nil
+	}
+	return result, err
+}
+
+// RequirePage refuses a tab in which nothing was opened or which shows the browser's error page,
+// where any audit would be of the wrong thing.
+func (p *Page) RequirePage() error {
+	state, _ := p.tab.State()
+	if state.LoadError != nil {
+		return state.LoadError
+	}
+	if state.URL == "about:blank" && state.Commits == 0 && p.tab.isUnused() {
+		return fault.New(fault.NotFound, "no page is open").WithHint("`open URL` first")
+	}
+	return nil
+}
+
+// Visit opens an address for a command that prints something else than its snapshot, and returns the trouble on the way.
+func (p *Page) Visit(ctx context.Context, url string) ([]string, error) {
+	options := p.options
+	defer func() { p.options = options }()
+	p.options.Quiet = true
+	opened, err := p.Open(ctx, url)
+	return opened.Trouble, err
+}
