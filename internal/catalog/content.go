@@ -62,7 +62,7 @@ type readArgs struct {
 	Selector page.Target `json:"selector" short:"s" help:"read all of this element, in place of the main content"`
 	Page     pageNumber  `json:"page" help:"which page of a long text, counting from 1"`
 	Outline  bool        `json:"outline" help:"only the headings, each with its page"`
-	Filter   string      `json:"filter" help:"only the sections that hold this text"`
+	Filter   string      `json:"filter" public:"true" help:"only the sections that hold this text"`
 	All      bool        `json:"all" help:"print everything, however long"`
 
 	Cookie page.CookieLine  `json:"cookie" env:"REINS_COOKIE,BROWSE_COOKIE" help:"cookies for the page's host"`
@@ -101,7 +101,7 @@ var readPage = command.Define(command.Spec{
 	Name:     "read",
 	Summary:  "Print the page's main content as Markdown",
 	Details:  "Menus, footers and hidden text are left out, and frames are read in their places. A text over the budget comes in pages.",
-	Effect:   command.Navigate,
+	Effect:   command.Read,
 	Examples: []string{`read`, `read https://example.com/guide --outline`, `read --page 2`, `read --filter install`, `read --selector '#comments'`},
 }, func(ctx context.Context, env command.Env, args readArgs) (Reading, error) {
 	trouble, err := arriveAt(ctx, env, args.URL, args.Cookie, args.Header)

@@ -83,7 +83,9 @@ func (a *app) arguments(declared *command.Command, flags *pflag.FlagSet, words [
 				given = several.GetSlice()
 			}
 		case param.Nearest != "":
-			given = nearestFile(a.folder, param.Nearest)
+			if off, _ := flags.GetBool(param.Unless); !off {
+				given = nearestFile(a.folder, param.Nearest)
+			}
 		}
 		if err := a.parseInto(args, param, given); err != nil {
 			return nil, err

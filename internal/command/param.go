@@ -20,6 +20,7 @@ import (
 //	public:"true"        it is free text that is no secret, so the audit log may hold it
 //	env:"A,B"            it is no flag, but the first of these variables that the caller has set
 //	nearest:"a/b"        without the flag, this file in the caller's folder or the nearest one above that has it
+//	unless:"switch"      no nearest file is looked for if this switch is on
 //
 // A positional slice takes the rest of the line.
 type Param struct {
@@ -32,6 +33,7 @@ type Param struct {
 	Stdin      bool
 	Variables  []string
 	Nearest    string
+	Unless     string
 	Type       reflect.Type
 
 	field  int
@@ -46,7 +48,7 @@ func (c *Command) Params() []Param {
 	for i := range params {
 		field := c.arguments.Field(i)
 		params[i] = Param{
-			Name: field.Tag.Get("json"), Help: field.Tag.Get("help"), Short: field.Tag.Get("short"), Nearest: field.Tag.Get("nearest"),
+			Name: field.Tag.Get("json"), Help: field.Tag.Get("help"), Short: field.Tag.Get("short"), Nearest: field.Tag.Get("nearest"), Unless: field.Tag.Get("unless"),
 			Positional: field.Tag.Get("arg") != "", Required: field.Tag.Get("arg") == "required",
 			Stdin: field.Tag.Get("stdin") != "", Type: field.Type, field: i, public: field.Tag.Get("public") != "", Variables: strings.FieldsFunc(field.Tag.Get("env"), func(r rune) bool { return r == ',' }),
 		}

@@ -63,7 +63,7 @@ func (p *Page) SinceSaved(ctx context.Context, saved string, asked SnapshotOptio
 		if err != nil {
 			return best, err
 		}
-		if compared := p.Compare(saved, now.Snapshot, false); i == 0 || len(compared.Edits) < len(best.Edits) {
+		if compared := p.Compare(saved, now.Snapshot, false); i == 0 || !compared.Partial && len(compared.Edits) < len(best.Edits) {
 			best = compared
 		}
 		if len(best.Edits) == 0 {

@@ -53,7 +53,7 @@ export const nearText = memoized((/** @type {Element} */ element) => {
 export function iconOf(element) {
   for (const part of [element, ...element.querySelectorAll('svg, i, span, img, use')].slice(0, 6)) {
     const clue = `${part.getAttribute('class') ?? ''} ${part.getAttribute('data-icon')?.replace(/^/, 'icon-') ?? ''}`;
-    const match = /(?:^|\s)(?:[a-z]*icon|fa|bi|mdi|lucide|pi|ti)-(?!solid|regular|light|fw|lg|sm|button|only)([a-z][a-z0-9-]{1,30})/.exec(clue);
+    const match = /(?:^|\s)(?:[a-z]*icon|fa|bi|mdi|lucide|pi|ti)-(?!solid|regular|light|fw|lg|sm|button|only)([a-z][a-z0-9-]{1,30}|x)/.exec(clue);
     if (match) return match[1];
   }
   return '';
