@@ -35,9 +35,10 @@ func (d *Diff) fill(compared page.Compared, budget int) {
 	d.Partial, d.Lines = compared.Partial, []string{}
 	room := budget - len(d.Text()) - closingLine
 	for _, edit := range compared.Edits {
-		if edit.Mark == '+' {
+		switch edit.Mark {
+		case '+':
 			d.Added++
-		} else if edit.Mark == '-' {
+		case '-':
 			d.Removed++
 		}
 		line := edit.String()

@@ -35,7 +35,7 @@ export function lineInReach(text, scope) {
 }
 
 /** @param {Text} text @param {Element} element @param {import('./reach.js').Scope} scope */
-function isLegible(text, element, scope) {
+function isReadable(text, element, scope) {
   const line = lineInReach(text, scope);
   if (!line || parseFloat(styleOf(element).fontSize) < SMALLEST_FONT) return false;
   if (element instanceof SVGElement) return true;
@@ -70,7 +70,7 @@ export function drawnTrees(roots) {
         piece.size += inner?.size ?? 0;
       } else if (child instanceof Text) {
         const size = child.data.trim().length;
-        if (size && !isLegible(child, element, scope)) continue;
+        if (size && !isReadable(child, element, scope)) continue;
         piece.children.push(withoutInvisibles(child.data.slice(0, MAX_DRAWN_TEXT)));
         piece.size += size;
         total += size;
