@@ -43,6 +43,7 @@ type Recorder struct {
 	before int
 	jobs   chan func(context.Context)
 	cancel context.CancelFunc
+	closed <-chan struct{}
 
 	// Only jobs touch the rest.
 	spool   *os.File
@@ -68,7 +69,7 @@ func Start(requests *logs.Requests, credentials *secret.Set, options Options) (*
 	ctx, cancel := context.WithCancel(context.Background())
 	r := &Recorder{
 		options: options, requests: requests, credentials: credentials, before: requests.Count(),
-		jobs: make(chan func(context.Context), longestQueue), cancel: cancel, spool: spool, spans: map[int]span{},
+		jobs: make(chan func(context.Context), longestQueue), cancel: cancel, closed: ctx.Done(), spool: spool, spans: map[int]span{},
 	}
 	go func() {
 		defer os.Remove(spool.Name())
@@ -174,6 +175,8 @@ func (r *Recorder) Save(ctx context.Context, path, version string) (Saved, error
 		case err := <-done:
 			saved.Path = path
 			return saved, err
+		case <-r.closed:
+			return Saved{}, context.Canceled
 		case <-ctx.Done():
 			return Saved{}, ctx.Err()
 		}

@@ -130,7 +130,8 @@ func (t *Timeline) isOverhead(task span) bool {
 			own += each.duration
 		}
 	}
-	return own > task.duration/2
+	// One that hangs is worth knowing of, whoever wrote it.
+	return own > task.duration/2 && end < t.end
 }
 
 func (t *Timeline) describe(task span, isWorker bool) Task {

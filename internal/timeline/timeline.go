@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 )
 
 // event is the part of the Trace Event Format that is used. Times are in microseconds.
@@ -47,6 +48,11 @@ func Copy(out io.Writer, trace io.Reader, hide func([]byte) []byte) (*Timeline, 
 	t := &Timeline{names: map[thread]string{}}
 	if err := t.copy(out, json.NewDecoder(trace), hide); err != nil {
 		return nil, fmt.Errorf("cannot read the browser's trace: %w", err)
+	}
+	for _, spans := range [][]span{t.tasks, t.steps, t.warmUps} {
+		for i, each := range spans {
+			spans[i].duration = min(each.duration, t.end-each.start)
+		}
 	}
 	return t, nil
 }
@@ -108,6 +114,13 @@ func copyValue(out io.Writer, decoder *json.Decoder, hide func([]byte) []byte) (
 
 func (t *Timeline) note(e *event) {
 	where := thread{e.Process, e.Thread}
+	if e.Phase == "X" || e.Phase == "B" {
+		t.end = max(t.end, e.Start+e.Duration)
+	}
+	// Chrome gives a beginning alone only to what had not ended, as on a page that hangs.
+	if e.Phase == "B" {
+		e.Duration = math.Inf(1)
+	}
 	switch e.Name {
 	case "thread_name":
 		t.names[where] = e.Args.Name
@@ -118,7 +131,6 @@ func (t *Timeline) note(e *event) {
 	case "CpuProfiler::StartProfiling":
 		t.warmUps = keepLongest(t.warmUps, span{where, e.Start, e.Duration, ""})
 	case "RunTask":
-		t.end = max(t.end, e.Start+e.Duration)
 		t.tasks = keepLongest(t.tasks, span{where, e.Start, e.Duration, ""})
 	default:
 		if what := stepOf(e); what != "" {
