@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/snapshot"
 )
@@ -29,7 +30,7 @@ func (p *Page) Extract(ctx context.Context, target Target, urls bool) (Table, er
 	})
 	if err == nil && table == nil {
 		err = p.examine(ctx, target, func(ctx context.Context, where region) (err error) {
-			table, err = call[*Table](ctx, where.document, "extractRows", args{"records": []int{where.node.Record}, "urls": urls})
+			table, err = extractFrom(ctx, where, urls)
 			return err
 		})
 	}
@@ -38,6 +39,22 @@ func (p *Page) Extract(ctx context.Context, target Target, urls bool) (Table, er
 	}
 	p.tidy(table)
 	return *table, nil
+}
+
+// extractFrom goes on into a frame, if that is all that the element holds.
+func extractFrom(ctx context.Context, where region, urls bool) (*Table, error) {
+	type answer struct {
+		Table `json:",inline"`
+		Frame string `json:"frame"`
+	}
+	for document, records := where.document, []int{where.node.Record}; document != nil; records = []int{} {
+		found, err := call[answer](ctx, document, "extractRows", args{"records": records, "urls": urls})
+		if err != nil || found.Frame == "" {
+			return &found.Table, err
+		}
+		document = where.frame(document, found.Frame)
+	}
+	return nil, engine.ErrDocumentGone
 }
 
 // extractMatches gives nil unless the target matches several cards or rows of one document.

@@ -64,9 +64,9 @@ function drawnRange(element) {
   return lists.map(virtualRange).find(Boolean) ?? '';
 }
 
-/** @param {{records: number[], urls: boolean}} args one element that holds the rows, or the rows themselves */
+/** @param {{records: number[], urls: boolean}} args one element that holds the rows, the rows themselves, or none for the document */
 export function extractRows({ records, urls }) {
-  const elements = records.map(elementOf);
+  const elements = records.length ? records.map(elementOf) : [document.documentElement];
   const { pieces, partial } = drawnTrees(elements);
   if (!pieces.some((piece) => piece.size || piece.seen)) throw new Refusal('hidden', 'is not visible', { hint: 'open the menu, tab or section that holds it' });
   if (records.length > 1) {
@@ -80,6 +80,8 @@ export function extractRows({ records, urls }) {
     throw new Refusal('ambiguous', `holds ${tables.length} tables`, { final: true, offers: tables.slice(0, 8).map((table) => table.element), hint: 'name one of them' });
   }
   const cards = cardsIn(holder);
+  const frames = outermost(holder, (each) => each.frame);
+  if (!cards.length && frames.length === 1) return { frame: frames[0].frame };
   if (!cards.length && (holder.role !== 'list' || holder.size)) {
     throw new Refusal('failed', 'holds no table and nothing that repeats', { final: true, hint: 'name a table, a list, or a selector that matches each card; `read` gives prose' });
   }

@@ -22,6 +22,7 @@ let interactionObserver;
 function noteInteractions(entries) {
   const byId = new Map(slowest.map((each) => [each.id, each]));
   for (const { interactionId: id, duration, name, processingStart, processingEnd, target } of entries.filter((each) => each.interactionId)) {
+    /** @type {Interaction} */
     const known = byId.get(id) ?? { id, value: 0, event: name, handlers: 0 };
     known.value = Math.max(known.value, duration);
     if (processingEnd - processingStart > known.handlers) [known.event, known.handlers] = [name, processingEnd - processingStart];
