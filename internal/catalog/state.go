@@ -52,7 +52,7 @@ func carried(verb string, storage engine.Storage, where string, env command.Env)
 		result.Omitted = append(result.Omitted, snapshot.Shorten(env.Page.Credentials().Hide(what), longest))
 	}
 	if shown := fitting(result.Omitted, env.Options.Budget/2, func(what string) string { return what }); len(shown) < len(result.Omitted) {
-		result.Omitted = append(shown, fmt.Sprint(len(result.Omitted)-len(shown), " more"))
+		result.Omitted = append(result.Omitted[:len(shown)], fmt.Sprint(len(result.Omitted)-len(shown), " more"))
 	}
 	return result
 }

@@ -13,6 +13,7 @@ import (
 // guard binds a session that is about to start. The project's guards hold beside the user's own.
 func (a *app) guard(settings *session.Config) (err error) {
 	guards := &settings.Guards
+	guards.Vault = settings.SignIn.Vault.Folder
 	for _, layer := range []string{"", config.OfProject} {
 		if err := a.restrictHosts(guards, layer); err != nil {
 			return err

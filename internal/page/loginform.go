@@ -30,7 +30,7 @@ type loginField struct {
 // loginForm has the field for each part that it asks for.
 type loginForm map[Part]*loginField
 
-var loginWords = sync.OnceValue(func() (words struct{ user, code, notCode, otherForm, refusal *regexp.Regexp }) {
+var loginWords = sync.OnceValue(func() (words struct{ user, code, notCode, otherForm, refusal, challenge *regexp.Regexp }) {
 	words.user = regexp.MustCompile(`(?i)user|log.?in|e.?mail|account|identifier`)
 	words.code = regexp.MustCompile(`(?i)(\b|_)t?otp|otp(\b|_)|[2m]fa|two.?(factor|step)|one.?time|authenticator|(verification|authentication|security|auth|digit).?code`)
 	words.notCode = regexp.MustCompile(`(?i)recovery|backup|scratch|promo|coupon|zip|post|search`)
@@ -38,6 +38,8 @@ var loginWords = sync.OnceValue(func() (words struct{ user, code, notCode, other
 	words.refusal = regexp.MustCompile(`(?i)(invalid|incorrect|wrong|bad|unknown) .{0,30}(password|credential|user|e.?mail|login|code)|` +
 		`(password|credential|user|e.?mail|code).{0,30} (invalid|incorrect|wrong|not (correct|valid|match|found))|` +
 		`(log.?in|sign.?in|authentication) (has )?failed|account .{0,20}(locked|disabled|suspended|prohibited)|too many .{0,20}attempts`)
+	words.challenge = regexp.MustCompile(`(?i)(complete|solve) the captcha|not a robot|(verify|confirm) (that )?(you are (a )?human|it.s you|your identity)|` +
+		`check your (phone|e.?mail|inbox|device)|approve .{0,20}(sign.?in|log.?in)|(insert|use|touch) your (security key|passkey)`)
 	return words
 })
 
@@ -95,9 +97,10 @@ func readForm(fields []*loginField) (form loginForm, likelihood int) {
 type loginView struct {
 	// form is the likeliest of the origin's, if it has any.
 	form loginForm
-	// foreign is another origin that has a form.
-	foreign string
-	status  int
+	// foreign is another origin that has a form, and foreignPassword tells that it is the top page and wants a password.
+	foreign         string
+	foreignPassword bool
+	status          int
 }
 
 func (p *Page) viewLogin(ctx context.Context, origin string) (view loginView, err error) {
@@ -129,7 +132,7 @@ func (p *Page) viewLogin(ctx context.Context, origin string) (view loginView, er
 		for _, id := range order {
 			form, likelihood := readForm(forms[id])
 			if frame.Origin != origin && (form[Password] != nil || form != nil && i == 0) {
-				view.foreign = frame.Origin
+				view.foreign, view.foreignPassword = frame.Origin, view.foreignPassword || i == 0 && form[Password] != nil
 			} else if frame.Origin == origin && likelihood > best {
 				view.form, best = form, likelihood
 			}

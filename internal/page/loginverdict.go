@@ -3,6 +3,8 @@ package page
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,7 +38,7 @@ func (l *login) nextForm(ctx context.Context) (next loginForm, err error) {
 			r := l.refusedBy(ctx, "the site asks for the "+again.part.noun()+" again")
 			r.Final = r.Quote != nil || again.Empty || again.Invalid || again.node.Key() != l.given[again.part].node.Key()
 			return r
-		case view.foreign != "" && !hasProved:
+		case view.foreign != "" && (!hasProved || view.foreignPassword):
 			return wrongOrigin("the next form", view.foreign, l.account.Origin)
 		case !hasProved:
 			r := l.refusedBy(ctx, "the site did not ask for a password")
@@ -50,7 +52,7 @@ func (l *login) nextForm(ctx context.Context) (next loginForm, err error) {
 
 // mayBeTheAnswer tells a request that sent something, and still waits, from a poll or a stream.
 func (l *login) mayBeTheAnswer(request engine.Request) bool {
-	return request.Method == "POST" && request.Type != "ping" && request.Answered.IsZero() && request.Started.After(l.sentAt)
+	return request.Method == http.MethodPost && request.Type != "ping" && request.Answered.IsZero() && request.Started.After(l.sentAt)
 }
 
 type repeatedField struct {
@@ -72,14 +74,14 @@ func (l *login) askedAgain(form loginForm) *repeatedField {
 // refusedBy quotes the page's own words for a failure, if it has any.
 func (l *login) refusedBy(ctx context.Context, reason string) *refusal {
 	r := &refusal{Code: fault.Rejected, Reason: "not signed in: " + reason, Hint: "`snapshot` shows the page; a person corrects the login with `auth save`"}
-	if complaint, _ := l.complaint(ctx); complaint != "" {
+	if complaint, _ := l.findLine(ctx, loginWords().refusal); complaint != "" {
 		r.Reason, r.Quote = r.Reason+", and says", &complaint
 	}
 	return r
 }
 
-// complaint is the text on the page that reads like a refusal, if any.
-func (l *login) complaint(ctx context.Context) (text string, lines int) {
+// findLine returns the first of the origin's lines of text that matches, if any, and how many it shows.
+func (l *login) findLine(ctx context.Context, pattern *regexp.Regexp) (text string, lines int) {
 	documents, err := l.documents(ctx)
 	if err != nil {
 		return "", 0
@@ -88,19 +90,22 @@ func (l *login) complaint(ctx context.Context) (text string, lines int) {
 		return call[[]string](ctx, document, "shownLines", args{"origin": l.account.Origin})
 	})
 	texts := slices.Concat(frames...)
-	if at := slices.IndexFunc(texts, loginWords().refusal.MatchString); at >= 0 {
+	if at := slices.IndexFunc(texts, pattern.MatchString); at >= 0 {
 		text = l.Credentials().Hide(texts[at])
 	}
 	return text, len(texts)
 }
 
-// judge catches a refusal that comes without a form. A long page elsewhere may have such words for other reasons.
+// judge catches a refusal or a challenge that comes without a form. A long page elsewhere may have such words for other reasons.
 func (l *login) judge(ctx context.Context) error {
 	const shortPage = 20
 	ctx, cancel := l.bounded(ctx)
 	defer cancel()
-	if complaint, lines := l.complaint(ctx); complaint != "" && lines <= shortPage {
+	if complaint, lines := l.findLine(ctx, loginWords().refusal); complaint != "" && lines <= shortPage {
 		return l.refusedBy(ctx, "the form has gone, but the site has not let you in")
+	}
+	if challenge, lines := l.findLine(ctx, loginWords().challenge); challenge != "" && lines <= shortPage {
+		return &refusal{Code: fault.Failed, Reason: "not signed in yet: the site says", Quote: &challenge, Hint: "a person must do that; --restore then keeps the sign-in"}
 	}
 	return ctx.Err()
 }

@@ -23,9 +23,11 @@ func withBrowser[C, R any](ctx context.Context, p *Page, what string, use func(c
 
 // Storage exports the signed-in state, with the current tab's session storage.
 func (p *Page) Storage(ctx context.Context) (engine.Storage, error) {
-	return withBrowser(ctx, p, "export its cookies and storage", func(ctx context.Context, storer engine.Storer) (engine.Storage, error) {
-		return storer.Storage(ctx, p.tab.Tab)
-	})
+	storer, err := capability[engine.Storer](p.browser.engine, "export its cookies and storage")
+	if err != nil {
+		return engine.Storage{}, err
+	}
+	return storer.Storage(ctx, p.tab.Tab, p.options.Navigation)
 }
 
 // AddStorage imports a signed-in state, and returns the cookies that the browser did not take.
@@ -33,9 +35,11 @@ func (p *Page) AddStorage(ctx context.Context, storage engine.Storage) (refused 
 	if refused, err = p.SetCookies(ctx, storage.Cookies); err != nil {
 		return nil, err
 	}
-	return withBrowser(ctx, p, "import storage", func(ctx context.Context, storer engine.Storer) ([]engine.Cookie, error) {
-		return refused, storer.AddStorage(ctx, p.tab.Tab, storage.Origins)
-	})
+	storer, err := capability[engine.Storer](p.browser.engine, "import storage")
+	if err != nil {
+		return nil, err
+	}
+	return refused, storer.AddStorage(ctx, p.tab.Tab, storage.Origins, p.options.Navigation)
 }
 
 // Cookies lists the cookies of all sites.

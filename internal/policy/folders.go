@@ -39,6 +39,9 @@ func (g *Guards) RefusePath(path string, write bool) string {
 	if write && slices.ContainsFunc(g.Protected, func(own string) bool { return resolve(own) == resolve(path) }) {
 		return "no command may replace the session's policy or audit log"
 	}
+	if g.Vault != "" && Holds(resolve(g.Vault), resolve(path)) {
+		return "no command may touch the vault's files"
+	}
 	for _, folders := range g.Folders {
 		if reason := folders.Refuse(path, write); reason != "" {
 			return reason

@@ -23,6 +23,8 @@ type Guards struct {
 	OwnFolders bool `json:"own_folders"`
 	// Protected files are never written by a command.
 	Protected []string `json:"protected"`
+	// Vault is a folder that no command may read or write, since the key may lie in it.
+	Vault string `json:"vault,omitempty"`
 	// Expiry is how long a command waits for its confirmation.
 	Expiry     time.Duration `json:"expiry"`
 	Boundaries bool          `json:"boundaries"`

@@ -120,7 +120,7 @@ async function readStore(store, tally) {
 /** @param {string} name @param {string[]} omitted @returns {Promise<Database[]>} */
 async function readDatabase(name, omitted) {
   const database = await outcome(indexedDB.open(name));
-  const [tally, stores] = [{ bytes: 0, unspelled: new Set() }, []];
+  const [tally, stores] = [{ bytes: 0, unspelled: new Set() }, /** @type {Store[]} */ ([])];
   for (const store of database.objectStoreNames) stores.push(await readStore(database.transaction(store).objectStore(store), tally));
   database.close();
   if (tally.bytes > LARGEST_DATABASE) {
@@ -165,7 +165,7 @@ function readItems(area) {
 }
 
 export async function readOrigin() {
-  const [omitted, databases] = [/** @type {string[]} */ ([]), []];
+  const [omitted, databases] = [/** @type {string[]} */ ([]), /** @type {Database[]} */ ([])];
   for (const { name = '' } of await indexedDB.databases()) databases.push(...await readDatabase(name, omitted));
   return { localStorage: readItems(localStorage), sessionStorage: readItems(sessionStorage), indexedDB: databases, omitted };
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/page"
 
@@ -71,10 +72,12 @@ func hostOf(origin string) string {
 }
 
 // Storage reads the context's cookies and storage, and a tab's session storage.
-func (b *Browser) Storage(ctx context.Context, of engine.Tab) (engine.Storage, error) {
+func (b *Browser) Storage(ctx context.Context, of engine.Tab, patience time.Duration) (engine.Storage, error) {
 	saved := engine.Storage{Version: engine.StorageVersion, Origins: []engine.OriginStorage{}}
+	start, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
 	var err error
-	if saved.Cookies, err = b.Cookies(ctx); err != nil {
+	if saved.Cookies, err = b.Cookies(start); err != nil {
 		return saved, err
 	}
 	source, _ := of.(*tab)
@@ -86,7 +89,7 @@ func (b *Browser) Storage(ctx context.Context, of engine.Tab) (engine.Storage, e
 	}
 	visitor := &scratch{browser: b}
 	defer visitor.close()
-	if len(all) > 0 && visitor.openFrom(ctx, source) != nil {
+	if len(all) > 0 && visitor.openFrom(start, source) != nil {
 		saved.Omitted = append(saved.Omitted, "session storage, which the tab did not give")
 	}
 	for _, origin := range all {
@@ -94,7 +97,9 @@ func (b *Browser) Storage(ctx context.Context, of engine.Tab) (engine.Storage, e
 			engine.OriginStorage
 			Omitted []string `json:"omitted"`
 		}
-		if err := visitor.run(ctx, origin, originFunction("readOrigin"), nil, &kept); err != nil {
+		limited, cancel := context.WithTimeout(ctx, patience)
+		err := visitor.run(limited, origin, originFunction("readOrigin"), nil, &kept)
+		if cancel(); err != nil {
 			return saved, fmt.Errorf("cannot read the storage of %s: %w", origin, err)
 		}
 		for _, what := range kept.Omitted {
@@ -111,20 +116,21 @@ func (b *Browser) Storage(ctx context.Context, of engine.Tab) (engine.Storage, e
 }
 
 // AddStorage writes what origins keep.
-func (b *Browser) AddStorage(ctx context.Context, into engine.Tab, saved []engine.OriginStorage) error {
+func (b *Browser) AddStorage(ctx context.Context, into engine.Tab, saved []engine.OriginStorage, patience time.Duration) error {
 	receiver, _ := into.(*tab)
 	visitor := &scratch{browser: b}
 	defer visitor.close()
 	for _, kept := range saved {
 		origin := engine.Origin(kept.Origin)
+		limited, cancel := context.WithTimeout(ctx, patience)
 		var err error
 		if len(kept.LocalStorage)+len(kept.IndexedDB) > 0 {
-			err = visitor.run(ctx, origin, originFunction("writeOrigin"), kept, new(any))
+			err = visitor.run(limited, origin, originFunction("writeOrigin"), kept, new(any))
 		}
 		if err == nil && len(kept.SessionStorage) > 0 {
-			err = receiver.seed(ctx, origin, kept.SessionStorage)
+			err = receiver.seed(limited, origin, kept.SessionStorage)
 		}
-		if err != nil {
+		if cancel(); err != nil {
 			return fmt.Errorf("cannot write the storage of %s: %w", origin, err)
 		}
 		b.mu.Lock()
