@@ -18,7 +18,7 @@ import (
 const SignedInFamily = "Sign-ins and storage"
 
 func signedIn() command.Family {
-	return command.Family{Title: SignedInFamily, Commands: []*command.Command{
+	return command.Family{Title: SignedInFamily, Group: "storage", Commands: []*command.Command{
 		cookies, cookiesGet, cookiesSet, cookiesClear, cookiesImport, webStorage("local"), webStorage("session"),
 		clipboardRead, clipboardWrite, clipboardKey("copy", "c", "Copy the selection"), clipboardKey("paste", "v", "Paste"), stateSave, stateLoad, authLogin,
 	}}
