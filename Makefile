@@ -21,6 +21,8 @@ demo: browser
 # One package at a time, because each starts browsers of its own.
 test: browser
 	@.ci/get recording-oracles audit-oracles
+	@.ci/get recording-oracles
+	@.ci/get mcp-client
 	go test -p 1 -timeout 12m ./...
 
 test-apps: browser

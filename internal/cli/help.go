@@ -95,7 +95,7 @@ func printHelp(cmd *cobra.Command, _ []string) {
 			section(out, group.Title, commandRows(cmd.Commands(), group.ID))
 		}
 		section(out, "Flags for every command, also set by REINS_FLAG_NAME or in reins.yaml", flagRows(cmd.PersistentFlags()))
-		fmt.Fprintln(out, "\nFor one command: reins COMMAND --help")
+		fmt.Fprintln(out, "\nFor one command: reins COMMAND --help\nFor an agent: reins skills get core")
 		return
 	}
 	if cmd.Short != "" {

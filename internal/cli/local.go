@@ -26,6 +26,7 @@ func (a *app) addLocalCommands(root *cobra.Command) {
 	a.addQA(root)
 	a.addConfirm(root)
 	a.addVault(root)
+	a.addSkills(root)
 	attach(root, sessionsGroup, "session list", &cobra.Command{
 		Use: "session list", Short: "List the running sessions", Example: examples([]string{`session list`}), Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/reins/reins/internal/demo"
+	"github.com/reins/reins/internal/skills"
+	"github.com/reins/reins/internal/testkit"
+)
+
+var codeBlock = regexp.MustCompile("(?ms)^```(sh|console)\n(.*?)^```")
+
+// The shop is the browser's proxy, so that each example runs as it is written, with localhost:8080.
+func TestEveryExampleOfTheSkillsAndTheReadmeRuns(t *testing.T) {
+	readme, err := os.ReadFile("../../README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The make targets are what runs this test.
+	texts := map[string]string{"readme": regexp.MustCompile(`(?m)^make .*\n`).ReplaceAllString(string(readme), ""), "templates": skills.Templates()}
+	for _, skill := range skills.All {
+		texts[skill.Name], _ = skills.Get(skill.Name)
+	}
+	if size := len(texts["core"]); size > 5000 {
+		t.Errorf("the core skill has %d bytes", size)
+	}
+	for name, text := range texts {
+		for i, block := range codeBlock.FindAllStringSubmatch(text, -1) {
+			t.Run(fmt.Sprint(name, i), func(t *testing.T) {
+				t.Parallel()
+				run := exampleShell(t)
+				if block[1] == "sh" {
+					run(block[2])
+					return
+				}
+				for _, exchange := range strings.Split("\n"+block[2], "\n$ ")[1:] {
+					line, shown, _ := strings.Cut(exchange, "\n")
+					pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(shown)+"\n"), "…\n", `(?:.*\n)*`)
+					if got := run(line); !regexp.MustCompile(`\A` + pattern + `\z`).MatchString(got) {
+						t.Errorf("`%s` printed\n%s", line, got)
+					}
+				}
+			})
+		}
+	}
+}
+
+func exampleShell(t *testing.T) (run func(script string) string) {
+	folder, shop := t.TempDir(), httptest.NewServer(demo.Handler())
+	env := append(os.Environ(), "REINS_HOME="+filepath.Join(folder, ".home"), "HOME="+folder, "REINS_EXECUTABLE_PATH="+testkit.Executable(t),
+		"REINS_PROXY="+shop.URL, "REINS_SETTLE=20s", "PASSWORD="+demo.Password)
+	run = func(script string) string {
+		shell := exec.CommandContext(context.Background(), "sh", "-ec", script)
+		shell.Dir, shell.Env = folder, env
+		output, err := shell.CombinedOutput()
+		if err != nil {
+			t.Errorf("%s\nended with %v:\n%s", script, err, output)
+		}
+		return string(output)
+	}
+	t.Cleanup(func() {
+		run("reins close --all")
+		shop.Close()
+	})
+	return run
+}

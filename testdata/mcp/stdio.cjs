@@ -1,0 +1,85 @@
+const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
+const { existsSync } = require('node:fs');
+const { overStdio, eventually } = require('./client.cjs');
+
+const { BASE, SHOP } = process.env;
+const reins = (...args) => execFileSync('reins', args, { encoding: 'utf8' });
+const sizeOf = (image) => [16, 20].map(at => Buffer.from(image.data, 'base64').readUInt32BE(at));
+
+async function theCore() {
+  const { client, call } = await overStdio();
+  const { tools } = await client.listTools();
+  assert.ok(tools.length <= 16 && JSON.stringify({ tools }).length <= 10000);
+  const hints = Object.fromEntries(tools.map(tool => [tool.name, tool.annotations]));
+  assert.deepEqual([hints.snapshot.readOnlyHint, hints.click.readOnlyHint, hints.click.destructiveHint, hints.open.destructiveHint, hints.wait.readOnlyHint], [true, false, true, false, false]);
+
+  const { text } = await call('open', { url: `${SHOP}/login` });
+  assert.match(text, /^--- PAGE_CONTENT nonce=(\w+) origin=http:[^]*\n--- END_PAGE_CONTENT nonce=\1 ---$/);
+  const ref = (name) => text.match(`(@e\\d+) textbox "${name}"`)[1];
+  assert.match((await call('fill', { target: ref('Email'), value: 'admin@test.com', more: [ref('Password'), 'secret'], submit: true })).text, /Welcome back/);
+  assert.match((await call('tab', { action: 'new', url: `${BASE}/long.html` })).text, /Long/);
+  assert.match((await call('tab', { action: 'list' })).text, /t1 .*\n.*t2 /);
+
+  for (const [name, args, message] of [
+    ['click', { target: 'button' }, /error: ambiguous: [^]*\nhint: use a ref/],
+    ['click', { taget: 'button' }, /no argument "taget"\nhint: did you mean "target"/],
+    ['click', {}, /TARGET is missing/],
+    ['open', { url: BASE, cookie: 'a=1' }, /no argument "cookie"/],
+    ['get_title', {}, /in the group "values", which was not chosen/],
+    ['confirm', { id: 'c_1' }, /there is no tool "confirm"/],
+    ['screenshot', { path: '../outside.png' }, /denied: .* write only in/],
+    ['open', { url: '../long.html' }, /denied: .* read only in/],
+  ]) {
+    const result = await call(name, args);
+    assert.ok(result.isError, name);
+    assert.match(result.text, message);
+  }
+  assert.match((await call('click', { target: 'button', nth: 2 })).text, /clicked @e\d+ button "Two"/);
+
+  assert.deepEqual(sizeOf((await call('screenshot', { path: 'page.png' })).content[1]), [1280, 900]);
+  assert.ok(existsSync('page.png'));
+  const long = await call('screenshot', { full: true });
+  assert.deepEqual(sizeOf(long.content[1]), [640, 1568]);
+  assert.match(long.text, /it is the top of 9\d{3} px/);
+
+  // A local page may not lead out of the folder either.
+  await call('open', { url: 'local.html' });
+  assert.doesNotMatch((await call('click', { target: 'a' })).text, /Long/);
+  assert.ok((await call('snapshot', {})).isError);
+  await call('open', { url: `${BASE}/long.html` });
+
+  const [session] = reins('session', 'list').match(/^mcp-\d+/);
+  const cancel = new AbortController();
+  const waiting = call('wait', { text: 'never', timeout: '5m' }, { signal: cancel.signal }).catch(() => {});
+  await eventually(() => reins('status', '--session', session).includes('busy with wait'));
+  cancel.abort();
+  await waiting;
+  await eventually(() => !reins('status', '--session', session).includes('busy'));
+  await client.close();
+  await eventually(() => reins('session', 'list').includes('no session'));
+}
+
+async function aKilledServer() {
+  const { call, transport } = await overStdio('--read-only');
+  await call('open', { url: `${BASE}/long.html` });
+  assert.match((await call('click', { target: 'text=One' })).text, /denied: .*--read-only/);
+  process.kill(transport.pid, 'SIGKILL');
+  await eventually(() => reins('session', 'list').includes('no session'));
+}
+
+async function aSharedSession() {
+  reins('open', `${BASE}/long.html`, '--policy', 'policy.yaml');
+  const { client, call } = await overStdio('--session', 'default', '--groups', 'values');
+  assert.match((await call('get_title', {})).text, /\nLong\n/);
+  assert.ok(!(await client.listTools()).tools.some(tool => tool.name === 'drag'));
+  assert.ok(!(await call('screenshot', { path: '../allowed/page.png' })).isError);
+  await client.close();
+  assert.equal(reins('get', 'title'), 'Long\n');
+
+  const whole = await overStdio('--groups', 'all');
+  for (const { name } of (await whole.client.listTools()).tools) assert.match(name, /^[a-z0-9_]{1,64}$/);
+  await whole.client.close();
+}
+
+theCore().then(aKilledServer).then(aSharedSession);
