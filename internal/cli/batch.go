@@ -33,7 +33,7 @@ type batchResults struct {
 
 type stepResult struct {
 	Command string `json:"command"`
-	outcome
+	command.Outcome
 }
 
 // Text is empty, because each step has been printed as it ended.
@@ -68,7 +68,7 @@ func (a *app) runSteps(ctx context.Context, runner command.Runner, steps []step)
 	var results batchResults
 	for i, next := range steps {
 		response := runner.Do(ctx, next.request)
-		results.Results = append(results.Results, stepResult{next.request.Command, outcomeOf(response)})
+		results.Results = append(results.Results, stepResult{next.request.Command, response.Outcome()})
 		if response.Error != nil {
 			failure := *response.Error
 			failure.Message += fmt.Sprintf(" (at %s; %d of %d commands were done)", next.place, i, len(steps))
@@ -162,7 +162,7 @@ func (a *app) parseStep(ctx context.Context, words []string) (command.Request, e
 	silent := *a
 	silent.Streams = Streams{In: strings.NewReader(""), Out: io.Discard, Err: io.Discard}
 	var parsed command.Request
-	root := silent.tree(func(cmd *cobra.Command, request command.Request) error {
+	root := silent.tree(a.catalog, func(cmd *cobra.Command, request command.Request) error {
 		forBatch := []string{"session", "stdin", "json"}
 		for _, setting := range config.All {
 			if setting.AtLaunch {

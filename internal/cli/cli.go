@@ -66,8 +66,8 @@ func (a *app) run(ctx context.Context, args []string) (err error) {
 	if a.folder, err = os.Getwd(); err != nil {
 		return fault.New(fault.Failed, "the current folder cannot be used: %s", err).WithHint("change to one that exists")
 	}
-	root := a.tree(func(cmd *cobra.Command, request command.Request) error {
-		return a.print(a.client(a.settings.Text("session")).Do(cmd.Context(), request))
+	root := a.tree(a.wholeCatalog(), func(cmd *cobra.Command, request command.Request) error {
+		return a.print(a.runCommand(cmd.Context(), request))
 	})
 	a.addLocalCommands(root)
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) (err error) {

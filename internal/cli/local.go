@@ -27,6 +27,7 @@ func (a *app) addLocalCommands(root *cobra.Command) {
 	a.addConfirm(root)
 	a.addVault(root)
 	a.addSkills(root)
+	a.addKeys(root)
 	attach(root, sessionsGroup, "session list", &cobra.Command{
 		Use: "session list", Short: "List the running sessions", Example: examples([]string{`session list`}), Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -34,7 +35,7 @@ func (a *app) addLocalCommands(root *cobra.Command) {
 			return a.printResult(sessionList{running}, failure)
 		},
 	})
-	for _, tool := range []*cobra.Command{a.shotCommand(), a.batchCommand(), a.mcpCommand(), a.installCommand(), a.doctorCommand(), a.demoCommand(), a.completionCommand()} {
+	for _, tool := range []*cobra.Command{a.shotCommand(), a.batchCommand(), a.mcpCommand(), a.serveCommand(), a.installCommand(), a.doctorCommand(), a.demoCommand(), a.completionCommand()} {
 		attach(root, toolsGroup, tool.Name(), tool)
 	}
 }

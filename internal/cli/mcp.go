@@ -16,11 +16,10 @@ import (
 
 // groupsFlag adds --groups, and returns a way to make the tools that it chooses.
 func (a *app) groupsFlag(cmd *cobra.Command) (toolsFor func(command.Runner) (*tools.Box, error)) {
-	given := cmd.Flags().StringArray("groups", nil, "more tools than the core: "+strings.Join(tools.GroupNames(a.catalog)[1:], ", "))
+	given := cmd.Flags().StringArray("groups", nil, "more tools than the core: "+strings.Join(tools.GroupNames(a.wholeCatalog())[1:], ", "))
 	nameValue(cmd.Flags(), "groups", "GROUPS")
 	return func(runner command.Runner) (*tools.Box, error) {
-		groups, err := tools.ChooseGroups(a.catalog, append(*given, tools.Core)...)
-		return &tools.Box{Catalog: a.catalog, Runner: runner, Options: optionsOf(a.settings), Groups: groups, Folder: a.folder, Getenv: os.Getenv}, err
+		return a.localBox(runner, append(*given, tools.Core)...)
 	}
 }
 

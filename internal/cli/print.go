@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -10,18 +9,6 @@ import (
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/snapshot"
 )
-
-// outcome is the one object that --json prints.
-type outcome struct {
-	OK       bool              `json:"ok"`
-	Data     json.RawMessage   `json:"data,omitempty"`
-	Error    *fault.Error      `json:"error,omitempty"`
-	Boundary *command.Boundary `json:"boundary,omitempty"`
-}
-
-func outcomeOf(response command.Response) outcome {
-	return outcome{response.Error == nil, response.Data, response.Error, response.Boundary}
-}
 
 // reportedError is a failure that has been printed, and only decides the exit status.
 type reportedError struct{ error }
@@ -37,7 +24,7 @@ func isReported(err error) bool {
 func (a *app) print(response command.Response) (err error) {
 	asJSON, mark := a.settings.Switch("json"), response.Boundary.Wrap
 	if asJSON {
-		err = a.printJSON(outcomeOf(response))
+		_, err = fmt.Fprintln(a.Out, response.Outcome().Line())
 	} else if response.Text != "" {
 		_, err = fmt.Fprintln(a.Out, mark(response.Text))
 	}
@@ -52,14 +39,12 @@ func (a *app) print(response command.Response) (err error) {
 	return reportedError{response.Error}
 }
 
-const manyOrigins = "several"
-
 // markOutput puts all that a run of many pages prints on a stream between one pair of markers.
 func (a *app) markOutput(stream io.Writer) (end func()) {
 	if !a.wantsBoundaries() || a.settings.Switch("json") {
 		return func() {}
 	}
-	boundary := command.NewBoundary(manyOrigins)
+	boundary := command.NewBoundary(command.ManyOrigins)
 	fmt.Fprintln(stream, boundary.Begin())
 	return func() { fmt.Fprintln(stream, boundary.End()) }
 }
@@ -71,23 +56,14 @@ func (a *app) printResult(result command.Result, err error) error {
 		response.Error = fault.From(err)
 	}
 	if a.wantsBoundaries() && a.settings.Switch("json") {
-		response.Boundary = command.NewBoundary(manyOrigins)
+		response.Boundary = command.NewBoundary(command.ManyOrigins)
 	}
 	return a.print(response)
 }
 
-func (a *app) printJSON(value any) error {
-	encoded, err := command.Marshal(value)
-	if err == nil {
-		// JSON allows characters that a terminal would obey; their escapes mean the same.
-		_, err = fmt.Fprintln(a.Out, snapshot.Printable(string(encoded)))
-	}
-	return err
-}
-
 func (a *app) printFailure(failure *fault.Error, asJSON bool) {
 	if asJSON {
-		_ = a.printJSON(outcome{Error: failure}) // There is nowhere left to report that.
+		fmt.Fprintln(a.Out, command.Outcome{Error: failure}.Line())
 		return
 	}
 	fmt.Fprintln(a.Err, snapshot.Printable(failure.Text()))

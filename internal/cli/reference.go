@@ -1,6 +1,12 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
 
 func table(out io.Writer, heading string, rows []string) {
 	if len(rows) == 0 {
@@ -47,4 +53,3 @@ func (a *app) reference(root *cobra.Command) string {
 	}
 	return out.String()
 }
-

@@ -5,12 +5,10 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/config"
 	"github.com/reins/reins/internal/daemon"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/launch"
@@ -66,7 +64,7 @@ func (a *app) sessionConfig(ctx context.Context, name string, place daemon.Place
 	const leastLaunchTimeout = 10 * time.Second
 	timeout := min(max(optionsOf(a.settings).Navigation, leastLaunchTimeout), 2*leastLaunchTimeout)
 	settings := session.Config{
-		Name: name, Version: Version(), Files: filepath.Join(config.CacheFolder(), "files", name), Downloads: downloads,
+		Name: name, Version: Version(), Files: filesOf(name), Downloads: downloads,
 		SignIn: session.SignIn{State: a.settings.Text("state"), Restore: a.settings.Switch("restore"), Vault: ownVault()},
 		Launch: launch.Options{
 			Headed: headed, Args: splitFlags(a.settings.Text("args")), Profile: place.Profile, Timeout: timeout,

@@ -20,7 +20,7 @@ import (
 type dispatch func(cmd *cobra.Command, request command.Request) error
 
 // tree builds the commands of the catalog under a root that has the settings as flags.
-func (a *app) tree(run dispatch) *cobra.Command {
+func (a *app) tree(catalog command.Catalog, run dispatch) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:           "reins",
@@ -50,7 +50,7 @@ func (a *app) tree(run dispatch) *cobra.Command {
 			nameValue(root.PersistentFlags(), setting.Name, setting.Value)
 		}
 	}
-	for _, family := range a.catalog {
+	for _, family := range catalog {
 		root.AddGroup(&cobra.Group{ID: family.Title, Title: family.Title})
 		for _, declared := range family.Commands {
 			attach(root, family.Title, declared.Name, a.cobraCommand(declared, run))
@@ -177,20 +177,12 @@ func explainFlag(cmd *cobra.Command, err error) error {
 	return failure.WithHint("see `%s --help`; put -- before an argument that begins with a dash", cmd.CommandPath())
 }
 
-// notAFlag marks a word such as -5 or "- item", which the flag parser would otherwise claim.
-// No argument of a process can contain it.
-const notAFlag = "\x00"
+const notAFlag = command.NotAFlag
 
 func positional(word string) string { return strings.TrimPrefix(word, notAFlag) }
 
 func execute(ctx context.Context, root *cobra.Command, args []string) error {
-	marked := withBrowseFlags(root, args)
-	for i, word := range marked {
-		if rest := strings.TrimLeft(word, "-"); rest != word && rest != "" && (rest[0] < 'A' || len(word)-len(rest) > 2) {
-			marked[i] = notAFlag + word
-		}
-	}
-	root.SetArgs(marked)
+	root.SetArgs(command.MarkValues(withBrowseFlags(root, args)))
 	err := root.ExecuteContext(ctx)
 	if _, known := errors.AsType[*fault.Error](err); err != nil && !known && ctx.Err() == nil {
 		return fault.New(fault.Usage, "%s", err).WithHint("see `reins --help`")

@@ -171,7 +171,9 @@ type Family struct {
 	Title string
 	// Group is the name by which its tools are chosen. Families may share one.
 	Group string
-	// Apart tells that its commands run beside the browser's sessions, and not in one.
+	// Beside tells that its commands run beside a session, and not in it.
+	Beside bool
+	// Apart tells that its tools are not among those of the group "browser".
 	Apart    bool
 	Commands []*Command
 }

@@ -132,3 +132,18 @@ func (p Param) check(value reflect.Value, given bool) error {
 	}
 	return nil
 }
+
+// NotAFlag marks a word such as -5 or "- item", which a flag parser would otherwise claim.
+// No argument of a process can contain it.
+const NotAFlag = "\x00"
+
+// MarkValues puts NotAFlag before each such word.
+func MarkValues(words []string) []string {
+	marked := slices.Clone(words)
+	for i, word := range marked {
+		if rest := strings.TrimLeft(word, "-"); rest != word && rest != "" && (rest[0] < 'A' || len(word)-len(rest) > 2) {
+			marked[i] = NotAFlag + word
+		}
+	}
+	return marked
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/policy"
+	"github.com/reins/reins/internal/snapshot"
 )
 
 // MaxInput bounds the text that one command may carry.
@@ -42,6 +43,23 @@ type Response struct {
 	Error  *fault.Error    `json:"error,omitempty"`
 	// Boundary is set if the front end is to mark all of the above as a page's.
 	Boundary *Boundary `json:"boundary,omitempty"`
+}
+
+// Outcome is the one object that --json prints, and that a route answers with.
+type Outcome struct {
+	OK       bool            `json:"ok"`
+	Data     json.RawMessage `json:"data,omitempty"`
+	Error    *fault.Error    `json:"error,omitempty"`
+	Boundary *Boundary       `json:"boundary,omitempty"`
+}
+
+// Outcome is a response to a request for JSON.
+func (r Response) Outcome() Outcome { return Outcome{r.Error == nil, r.Data, r.Error, r.Boundary} }
+
+// Line escapes the characters that JSON allows but a terminal would obey; their escapes mean the same.
+func (o Outcome) Line() string {
+	encoded, _ := Marshal(o) // Its data is JSON already.
+	return snapshot.Printable(string(encoded))
 }
 
 // Runner runs commands: a session in this process, or a client of a daemon.

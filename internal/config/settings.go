@@ -129,7 +129,7 @@ func (s Setting) canonical(text string) (string, error) {
 		return s.absolutePaths(text, "")
 	}
 	if s.Name == "session" {
-		return text, ValidateSession(text)
+		return text, ValidateName("session", text)
 	}
 	return text, nil
 }
@@ -234,14 +234,14 @@ func ParseDuration(text string) (time.Duration, error) {
 	return duration, nil
 }
 
-// ValidateSession refuses a name that could not be part of a file name everywhere.
-func ValidateSession(name string) error {
+// ValidateName refuses a name that could not be part of a file name everywhere.
+func ValidateName(kind, name string) error {
 	const (
 		longest = 64
 		allowed = "abcdefghijklmnopqrstuvwxyz0123456789_-."
 	)
 	if name == "" || len(name) > longest || strings.Trim(strings.ToLower(name), allowed) != "" || strings.ContainsAny(name[:1], ".-") {
-		return fault.New(fault.Usage, "%q is not a session name", name).
+		return fault.New(fault.Usage, "%.100q is not a %s name", name, kind).
 			WithHint("use up to %d letters, digits, dots, dashes and underscores, not starting with a dot or dash", longest)
 	}
 	return nil

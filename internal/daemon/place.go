@@ -99,7 +99,7 @@ func Sessions() []string {
 	entries, _ := os.ReadDir(config.RuntimeFolder()) // No folder means no sessions.
 	var names []string
 	for _, entry := range entries {
-		if name, isLock := strings.CutSuffix(entry.Name(), ".lock"); isLock && Sweep(name) && config.ValidateSession(name) == nil {
+		if name, isLock := strings.CutSuffix(entry.Name(), ".lock"); isLock && Sweep(name) && config.ValidateName("session", name) == nil {
 			names = append(names, name)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
-	"strings"
+	"net/http"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -21,8 +21,6 @@ const instructions = "reins drives a browser. `open` prints the page as text wit
 type Server struct {
 	Box     *tools.Box
 	Version string
-	// Link, if set, gives an address for a picture, which is then not sent itself.
-	Link func(path string) (string, error)
 }
 
 func (s Server) build() *sdk.Server {
@@ -65,10 +63,8 @@ func (s Server) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.Ca
 }
 
 func (s Server) show(path string, text *sdk.TextContent) (sdk.Content, error) {
-	if s.Link != nil {
-		link, err := s.Link(path)
-		text.Text = strings.Replace(text.Text, path, link, 1)
-		return &sdk.ResourceLink{URI: link, Name: "screenshot", MIMEType: "image/png"}, err
+	if s.Box.Folder == "" {
+		return &sdk.ResourceLink{URI: path, Name: "screenshot", MIMEType: "image/png"}, nil
 	}
 	fitted, err := tools.Fit(path)
 	if fitted.Note != "" {
@@ -92,4 +88,11 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		return nil
 	}
 	return err
+}
+
+// ServeHTTP answers one request of the streamable transport. It keeps no state between
+// requests, as the newest protocol demands. The caller has checked Host and Origin.
+func (s Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	options := &sdk.StreamableHTTPOptions{Stateless: true, DisableLocalhostProtection: true, PropagateRequestCancellation: true}
+	sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.build() }, options).ServeHTTP(w, r)
 }

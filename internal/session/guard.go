@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/engine"
@@ -48,7 +49,13 @@ func (p *passage) permitPlaces() error {
 		if path, isFile := policy.FileOf(string(address)); isFile {
 			reads = append(reads, path)
 		}
-		if reason := p.config.Guards.RefuseRequest(string(address), policy.ForPage); reason != "" {
+		reason := p.config.Guards.RefuseRequest(string(address), policy.ForPage)
+		// The browser's own pages can read and write files.
+		if lower := strings.ToLower(string(address)); p.request.Confined != nil && lower != "about:blank" &&
+			!slices.ContainsFunc([]string{"http:", "https:", "file:", "data:"}, func(scheme string) bool { return strings.HasPrefix(lower, scheme) }) {
+			reason = "the browser's own pages are for the shell alone"
+		}
+		if reason != "" {
 			return fault.New(fault.Denied, "cannot open %s: %s", snapshot.Address(string(address)), reason).WithHint(policy.Fixed)
 		}
 	}

@@ -4,6 +4,7 @@ package skills
 import (
 	"embed"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"

@@ -25,7 +25,7 @@ type Reply struct {
 	// Text has the page's words between boundaries, and a failure's code and hint.
 	Text   string
 	Failed bool
-	// Picture is the file that a screenshot wrote.
+	// Picture is the file that a screenshot wrote, or for a remote caller its link.
 	Picture string
 }
 
@@ -95,10 +95,16 @@ func DecodeArguments(encoded []byte) (given map[string]any, err error) {
 // Request turns a caller's arguments into a request that keeps to the box's groups and folder.
 func (b *Box) Request(declared *command.Command, given map[string]any) (command.Request, error) {
 	if group := b.GroupOf(declared); !slices.Contains(b.Groups, group) {
-		return command.Request{}, fault.New(fault.Denied, "%s is in the group %q, which was not chosen", NameOf(declared), group).
-			WithHint("ask the person to add %s to the groups", group)
+		hint := "ask the person to add " + group + " to --groups"
+		if b.Refusal != nil {
+			hint = b.Refusal(group)
+		}
+		return command.Request{}, fault.New(fault.Denied, "%s is in the group %q, which was not chosen", NameOf(declared), group).WithHint("%s", hint)
 	}
-	request := command.Request{Command: declared.Name, Options: b.Options, Bounded: true, Confined: b.confinement()}
+	request := command.Request{Command: declared.Name, Options: b.Options}
+	if !b.Shell {
+		request.Bounded, request.Confined = true, b.confinement()
+	}
 	args, names := map[string]any{}, []string{}
 	for _, param := range declared.Params() {
 		value := given[param.Name]
@@ -148,7 +154,11 @@ func (b *Box) fromEnvironment(param command.Param) any {
 // parse is as lenient as the command line, where 5 and "5" are one word.
 func (b *Box) parse(param command.Param, value any) (any, error) {
 	items, isList := value.([]any)
-	if !isList {
+	if pairs, isObject := value.(map[string]any); isObject && param.Repeats() {
+		for _, name := range slices.Sorted(maps.Keys(pairs)) {
+			items = append(items, fmt.Sprint(name, "=", pairs[name]))
+		}
+	} else if !isList {
 		items = []any{value}
 	}
 	// Some models fill in every field, with nothing.

@@ -57,7 +57,7 @@ func (b *Box) describe(tool *Tool) {
 			tool.Description += " " + declared.Details
 		}
 		if declared.Name == "wait" {
-			tool.Schema.Properties["timeout"] = &Schema{Type: "string", Description: "how long, such as 30s; by default 10s"}
+			tool.Schema.Properties["timeout"] = OptionsOf(declared)["timeout"]
 		}
 		return
 	}

@@ -21,6 +21,10 @@ type Box struct {
 	// Folder is where relative paths start, and all that the caller may touch unless the
 	// user's policy names folders. Without one the caller is remote, and may touch no file.
 	Folder string
+	// Shell tells that the caller has one, so that nothing is confined or marked.
+	Shell bool
+	// Refusal, if set, says how to get a group that was not chosen.
+	Refusal func(group string) string
 	// Getenv, if set, gives the arguments that come from the environment.
 	Getenv func(string) string
 }
@@ -119,7 +123,7 @@ func (b *Box) GroupOf(declared *command.Command) string {
 	if first, _, _ := strings.Cut(declared.Name, " "); slices.Contains(core, first) {
 		return Core
 	}
-	return b.Catalog[slices.IndexFunc(b.Catalog, func(family command.Family) bool { return slices.Contains(family.Commands, declared) })].Group
+	return b.Catalog.FamilyOf(declared).Group
 }
 
 // Offers tells whether a command is of any use to this caller: a remote one can name no file.

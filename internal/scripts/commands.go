@@ -1,0 +1,146 @@
+package scripts
+
+import (
+	"context"
+	"slices"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/fault"
+)
+
+type nameArgs struct {
+	Name string `json:"name" arg:"required" help:"the script"`
+}
+
+type writeArgs struct {
+	Name        string   `json:"name" arg:"required" help:"the script"`
+	Steps       []string `json:"steps" arg:"optional" stdin:"true" help:"command lines, quoted as in a shell, with ${name} for a parameter"`
+	Description *string  `json:"description" help:"what it is for"`
+	Default     []string `json:"default" help:"a parameter's default, as name=value; a bare name has none"`
+}
+
+type runArgs struct {
+	Name   string   `json:"name" arg:"required" help:"the script"`
+	Values []string `json:"values" arg:"optional" help:"its parameters, each as name=value"`
+}
+
+type runsArgs struct {
+	Name string `json:"name" arg:"required" help:"the script"`
+	ID   int    `json:"id" arg:"optional" help:"one run, with what each step printed"`
+}
+
+// Family declares the commands for a host. One that is only listed needs none.
+func Family(host *Host) command.Family {
+	spec := func(verb, summary string, effect command.Effect, examples ...string) command.Spec {
+		for i := range examples {
+			examples[i] = "script " + verb + examples[i]
+		}
+		return command.Spec{Name: "script " + verb, Summary: summary, Effect: effect, Examples: examples}
+	}
+	write := func(isNew bool) func(context.Context, command.Env, writeArgs) (Script, error) {
+		return func(ctx context.Context, _ command.Env, args writeArgs) (Script, error) {
+			return host.write(ctx, args, isNew)
+		}
+	}
+	run := func(trial bool) func(context.Context, command.Env, runArgs) (Run, error) {
+		return func(ctx context.Context, env command.Env, args runArgs) (Run, error) {
+			return host.run(ctx, args, env.Options, trial)
+		}
+	}
+	return command.Family{Title: "Scripts", Group: "scripts", Beside: true, Commands: []*command.Command{
+		command.Define(spec("create", "Store a named list of commands with parameters", command.Storage,
+			` search 'open localhost:8080' 'fill label=Search ${term} --submit' --default term=green`), write(true)),
+		command.Define(spec("edit", "Replace a script's steps, description or defaults", command.Storage, ` search --default term=black`), write(false)),
+		command.Define(spec("list", "List the scripts", command.Read, ``), list),
+		command.Define(spec("get", "Print a script", command.Read, ` search`), get),
+		command.Define(spec("delete", "Delete a script and its journal", command.Storage, ` search`), remove),
+		command.Define(spec("run", "Run a script in the session, and stop at the first failure", command.Input, ` search term=oolong`), run(false)),
+		command.Define(spec("trial", "Run a script in a throwaway session; what it does to a site is real", command.Input, ` search term=oolong`), run(true)),
+		command.Define(spec("runs", "Print the journal of a script's latest runs", command.Read, ` search`, ` search 3`), runs),
+	}}
+}
+
+func (h *Host) write(ctx context.Context, args writeArgs, isNew bool) (script Script, err error) {
+	folder, err := openStore()
+	if err != nil {
+		return script, err
+	}
+	err = folder.change(ctx, args.Name, func(stored *record, readErr error) (bool, error) {
+		switch {
+		case isNew && !fault.Is(readErr, fault.NotFound):
+			return false, fault.New(fault.Usage, "there is a script %s already", args.Name).WithHint("`script edit` changes it")
+		case isNew && len(folder.names()) >= mostScripts:
+			return false, fault.New(fault.TooLarge, "there may be at most %d scripts", mostScripts).WithHint("delete some")
+		case isNew:
+			stored.Name, stored.Runs = args.Name, []Run{}
+		case readErr != nil:
+			return false, readErr
+		}
+		if args.Steps != nil {
+			stored.Steps = splitSteps(args.Steps)
+		}
+		if args.Description != nil {
+			stored.Description = *args.Description
+		}
+		err := stored.revise(h.Box, args.Default)
+		script = stored.Script
+		return true, err
+	})
+	return script, err
+}
+
+func readStored(name string) (record, error) {
+	folder, err := openStore()
+	if err != nil {
+		return record{}, err
+	}
+	return folder.read(name)
+}
+
+func get(_ context.Context, _ command.Env, args nameArgs) (Script, error) {
+	stored, err := readStored(args.Name)
+	return stored.Script, err
+}
+
+func list(context.Context, command.Env, struct{}) (scriptList, error) {
+	found := scriptList{Scripts: []Script{}}
+	folder, err := openStore()
+	for _, name := range folder.names() {
+		if stored, err := folder.read(name); err != nil {
+			found.notice = err.Error()
+		} else {
+			found.Scripts = append(found.Scripts, stored.Script)
+		}
+	}
+	return found, err
+}
+
+func remove(ctx context.Context, _ command.Env, args nameArgs) (deleted, error) {
+	folder, err := openStore()
+	if err != nil {
+		return deleted{}, err
+	}
+	return deleted{args.Name}, folder.change(ctx, args.Name, func(_ *record, readErr error) (bool, error) {
+		if fault.Is(readErr, fault.NotFound) {
+			return false, readErr
+		}
+		return false, nil
+	})
+}
+
+func runs(_ context.Context, _ command.Env, args runsArgs) (runList, error) {
+	stored, err := readStored(args.Name)
+	found := runList{[]Run{}}
+	for _, run := range slices.Backward(stored.Runs) {
+		if args.ID == 0 {
+			run.Steps = nil
+		}
+		if args.ID == 0 || args.ID == run.ID {
+			found.Runs = append(found.Runs, run)
+		}
+	}
+	if err == nil && args.ID != 0 && len(found.Runs) == 0 {
+		err = fault.New(fault.NotFound, "%s has no run %d", args.Name, args.ID).WithHint("the latest %d are kept", keptRuns)
+	}
+	return found, err
+}

@@ -1,0 +1,114 @@
+// The Scripts tab.
+
+import { Refusal, attempt, element, field, find, post, whenSignedIn } from './shell.js';
+
+/** @typedef {{name: string, description: string, steps: string[], params: {name: string, default?: string}[]}} Script */
+/** @typedef {{step: string, status: string, output: string}} Step */
+/** @typedef {{id: number, started: string, by?: string, trial: boolean, ok: boolean, duration_ms: number, steps?: Step[]}} Run */
+
+const [editor, runner] = [find('#editor'), find('#runner')];
+const [name, description, steps] = ['script', 'description', 'steps'].map(each => field(`[name=${each}]`, editor));
+
+/** The script in the editor, as it is stored. @type {Script | undefined} */
+let current;
+
+const isEdited = () => steps.value !== (current?.steps.join('\n') ?? '') || description.value !== (current?.description ?? '');
+const mayLeave = () => !isEdited() || confirm('Discard your changes?');
+
+/** @param {string} [wanted] the script to show; by default the first, and '' is a new one */
+async function load(wanted) {
+  /** @type {{scripts: Script[]}} */
+  const { scripts } = await post('v1/script_list');
+  const previous = current;
+  current = wanted === undefined ? scripts[0] : scripts.find(script => script.name === wanted);
+  find('#scripts').replaceChildren(...scripts.map(script => element('li', {}, element('button', {
+    ariaCurrent: String(script === current), onclick: () => { if (mayLeave()) choose(script.name); },
+  }, element('strong', {}, script.name), ' ', element('span', { className: 'hint' }, script.description)))));
+  if (!scripts.length) find('#scripts').append(element('li', { className: 'hint' }, 'None yet. Write the first.'));
+
+  find('#editor-title').textContent = current ? `Edit ${current.name}` : 'New script';
+  [name.value, description.value, steps.value] = [current?.name ?? '', current?.description ?? '', current?.steps.join('\n') ?? ''];
+  name.readOnly = Boolean(current);
+  find('#delete').hidden = runner.hidden = find('#journal').hidden = !current;
+  find('#defaults').hidden = !current?.params.length;
+  const typed = previous?.name === current?.name ? Object.fromEntries(parameters().map(input => [input.name, input.value])) : {};
+  find('#params').replaceChildren(...(current?.params ?? []).map(param => element('label', {}, param.name, element('input', {
+    name: param.name, value: typed[param.name] ?? param.default ?? '', autocomplete: 'off', type: /pass|secret|token/i.test(param.name) ? 'password' : 'text',
+  }))));
+  await showJournal();
+}
+
+/** @param {string} wanted */
+function choose(wanted) {
+  for (const message of runner.querySelectorAll('[role=alert], [role=status]')) message.textContent = '';
+  return attempt(editor, '', () => load(wanted));
+}
+
+const parameters = () => [...find('#params').querySelectorAll('input')];
+/** @param {HTMLInputElement} input */
+const pairOf = input => `${input.name}=${input.value}`;
+
+/** @param {Run} [latest] a run to show in full */
+async function showJournal(latest) {
+  /** @type {Run[]} */
+  const runs = current ? (await post('v1/script_runs', { name: current.name })).runs : [];
+  find('#runs').replaceChildren(...runs.map(run => entryOf(run.id === latest?.id ? latest : run)));
+  if (!runs.length) find('#runs').append(element('p', { className: 'hint' }, 'It has not been run.'));
+}
+
+/** @param {Run} run */
+function entryOf(run) {
+  const facts = [new Date(run.started).toLocaleString(), `${run.duration_ms} ms`, run.by && `by ${run.by}`].filter(Boolean).join(' · ');
+  const entry = element('details', { open: Boolean(run.steps) }, element('summary', {},
+    `${run.trial ? 'Trial' : 'Run'} ${run.id} `, element('strong', { className: run.ok ? 'good' : 'bad' }, run.ok ? 'passed' : 'failed'),
+    ' ', element('span', { className: 'hint' }, facts)));
+  /** @param {Step[]} list */
+  const show = list => entry.append(element('ol', {}, ...list.map(step => element('li', {},
+    element('code', {}, step.step), element('pre', { className: step.status === 'failed' ? 'bad' : '' }, step.status === 'skipped' ? 'skipped' : step.output)))));
+  if (run.steps) show(run.steps);
+  else entry.addEventListener('toggle', async () => show((await post('v1/script_runs', { name: current?.name, id: run.id })).runs[0].steps), { once: true });
+  return entry;
+}
+
+async function save() {
+  const saved = await post(current ? 'v1/script_edit' : 'v1/script_create', { name: name.value.trim(), description: description.value, steps: [steps.value] });
+  await load(saved.name);
+  return 'Saved.';
+}
+
+editor.onsubmit = event => {
+  event.preventDefault();
+  attempt(editor, 'Saving…', save);
+};
+
+runner.onsubmit = event => {
+  event.preventDefault();
+  const verb = /** @type {HTMLButtonElement} */ (event.submitter).value;
+  attempt(runner, 'Running…', async () => {
+    if (isEdited()) throw new Refusal({ code: 'usage', message: 'Save your changes first.', hint: '' }, undefined);
+    try {
+      await showJournal(await post(`v1/script_${verb}`, { name: current?.name, values: parameters().map(pairOf) }));
+      return 'It passed.';
+    } catch (error) {
+      if (error instanceof Refusal && error.data) await showJournal(error.data);
+      throw error;
+    }
+  });
+};
+
+find('#defaults').onclick = () => attempt(runner, 'Saving…', async () => {
+  await post('v1/script_edit', { name: current?.name, default: parameters().map(input => input.value && input.type !== 'password' ? pairOf(input) : input.name) });
+  return 'These are the defaults now, but for passwords.';
+});
+
+find('#new').onclick = () => mayLeave() && choose('').then(() => name.focus());
+
+find('#delete').onclick = () => confirm(`Delete ${current?.name} and its journal?`) && attempt(editor, 'Deleting…', async () => {
+  const { deleted } = await post('v1/script_delete', { name: current?.name });
+  await load();
+  return `Deleted ${deleted}.`;
+});
+
+addEventListener('beforeunload', event => { if (isEdited()) event.preventDefault(); });
+
+whenSignedIn(() => isEdited() ? post('v1/script_list') : load());
