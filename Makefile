@@ -20,9 +20,7 @@ demo: browser
 
 # One package at a time, because each starts browsers of its own.
 test: browser
-	@.ci/get recording-oracles audit-oracles
-	@.ci/get recording-oracles
-	@.ci/get mcp-client
+	@.ci/get recording-oracles audit-oracles mcp-client
 	go test -p 1 -timeout 12m ./...
 
 test-apps: browser

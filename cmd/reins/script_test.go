@@ -66,6 +66,7 @@ func runScripts(t *testing.T, pattern string, variables ...string) {
 			env.Vars = append(env.Vars, variables...)
 			cleanUp := exec.CommandContext(context.Background(), "reins", "close", "--all")
 			cleanUp.Env = append([]string{}, env.Vars...)
+			environments.Store(env.WorkDir, cleanUp.Env)
 			env.Defer(func() {
 				_ = cleanUp.Run()
 				site.Close()
@@ -75,7 +76,7 @@ func runScripts(t *testing.T, pattern string, variables ...string) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"ref": bindRef, "logged": logged, "under": under, "picture": picture, "exit": exitsWith, "fetch": fetch,
-			"witness": startWitness, "hits": hits, "capture": capture,
+			"witness": startWitness, "hits": hits, "capture": capture, "serve": startServer, "http": request,
 			"tls": serveTLS, "nowhere": nowhere, "mode": hasMode, "gone": awaitGone, "retarget": retarget,
 			"request": bindRequest, "valid-har": validHAR, "film": film,
 		},

@@ -92,7 +92,7 @@ type pressArgs struct {
 }
 
 var press = command.Define(command.Spec{
-	Name: "press", Aliases: []string{"key"}, Summary: "Press a key or a chord", Effect: command.Input,
+	Name: "press", Summary: "Press a key or a chord", Effect: command.Input,
 	Examples: []string{`press Enter`, `press Control+a`, `press ArrowDown --target @e4`},
 }, func(ctx context.Context, env command.Env, args pressArgs) (page.Acted, error) {
 	return env.Page.Press(ctx, args.Key, args.Target)
