@@ -90,9 +90,10 @@ func (g *Guards) RefuseRequest(address string, destination Destination) string {
 	}
 	// A link must not lead where `open` may not go.
 	act, decision := Act{Command: "open", Effect: Navigate, Address: address}, Decision{}
-	if destination == ForPage {
+	switch destination {
+	case ForPage:
 		decision = g.Decide(act)
-	} else if destination == ForFrame {
+	case ForFrame:
 		decision = g.Object(act)
 	}
 	if decision.Verdict == Deny {

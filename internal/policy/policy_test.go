@@ -76,7 +76,7 @@ func TestVersion1OfTheFile(t *testing.T) {
 func TestAFileThatIsNotUnderstoodIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                   "is empty",
-		"deny: [scirpt]":                     `:1:8: "scirpt" is neither`,
+		"deny: [skript]":                     `:1:8: "skript" is neither`,
 		"deny: [read]\ndeny: []":             ":2:1: deny is given twice",
 		"deny: [{actions: [read]}]":          "needs both",
 		"deny: [{action: read, origin: []}]": "needs both",

@@ -108,11 +108,12 @@ func (b *Box) Request(declared *command.Command, given map[string]any) (command.
 	args, names := map[string]any{}, []string{}
 	for _, param := range declared.Params() {
 		value := given[param.Name]
-		if b.takes(param) {
+		switch {
+		case b.takes(param):
 			names = append(names, param.Name)
-		} else if value != nil && param.IsPath() {
+		case value != nil && param.IsPath():
 			return request, fault.New(fault.Denied, "a remote caller cannot name a file, as %s does", param.Name).WithHint("leave it out")
-		} else {
+		default:
 			value = b.fromEnvironment(param)
 		}
 		if parsed, err := b.parse(param, value); err != nil {

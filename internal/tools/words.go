@@ -60,7 +60,8 @@ func (b *Box) Parse(words []string) (*command.Command, map[string]any, error) {
 	flags.SetOutput(io.Discard)
 	add := func(name string, value any, repeats bool) {
 		if list, _ := given[name].([]any); repeats {
-			value = append(list, value)
+			list = append(list, value)
+			value = list
 		}
 		given[name] = value
 	}

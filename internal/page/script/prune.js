@@ -7,7 +7,7 @@ import { CELL_ROLES, FIELD_ROLES, setOf } from './words.js';
 /** These mean something even with nothing inside, given a name or a value. */
 const SELF_STANDING = setOf('img heading progressbar meter tooltip');
 /** Their first text is printed as their name. */
-const CAPTIONED = setOf('alert status log listitem article tooltip');
+export const CAPTIONED = setOf('alert status log listitem article tooltip');
 const FEW_OPTIONS = 10;
 const DISPENSABLE = setOf('list group region listitem article application');
 

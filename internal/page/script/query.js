@@ -8,10 +8,12 @@ import { styleOf } from './memo.js';
 import { modalOver } from './modal.js';
 import { namedMatches, submitMatches } from './named.js';
 import { labelsOf, nameOf, ownText } from './names.js';
+import { CAPTIONED } from './prune.js';
 import { faceOf, isInert, isVisible } from './reach.js';
 import { elementOf, followRecreated, offer } from './records.js';
 import { Refusal } from './refusal.js';
 import { CONTROL_SELECTOR, isControl, isKnownRole, roleOf } from './roles.js';
+import { Walk } from './walk.js';
 import { allRoots, queryAll, scanForRoots } from './watch.js';
 import { FIELD_ROLES, UNRENDERED_TAGS } from './words.js';
 
@@ -77,7 +79,7 @@ function matchesOf({ kind, text, role = '', exact }, search) {
     case 'role':
       return rated(elementsWithRole(role), (element) => {
         const name = titleOf(element).name || nearText(element);
-        return wanted ? Math.min(fit(name, false), role === 'row' ? rowFit(element, wanted) : NO_FIT) : name ? NO_FIT : EXACT;
+        return wanted ? Math.min(fit(name || captionOf(element, role, wanted), false), role === 'row' ? rowFit(element, wanted) : NO_FIT) : name ? NO_FIT : EXACT;
       });
     case 'label':
       return rated(queryAll(`${CONTROL_SELECTOR}, [aria-label], [aria-labelledby]`), (element) => {
@@ -94,6 +96,13 @@ function matchesOf({ kind, text, role = '', exact }, search) {
     default:
       return rated(kind === 'xpath' ? byXPath(text) : bySelector(text), () => EXACT);
   }
+}
+
+/** The first text of a card or an alert is printed as its name. @param {Element} element @param {string} role @param {string} wanted */
+function captionOf(element, role, wanted) {
+  if (!CAPTIONED.has(role) || !element.textContent?.toLowerCase().includes(wanted.toLowerCase().split(' ')[0])) return '';
+  const [branch] = new Walk({ detail: {}, allowance: wanted.length + 200 }).from(element);
+  return branch?.element === element ? branch.line.name ?? '' : '';
 }
 
 /** A row is printed as its cells, and is named by any one of them. @param {Element} row @param {string} wanted */
