@@ -79,7 +79,7 @@ function matchesOf({ kind, text, role = '', exact }, search) {
     case 'role':
       return rated(elementsWithRole(role), (element) => {
         const name = titleOf(element).name || nearText(element);
-        return wanted ? Math.min(fit(name || captionOf(element, role, wanted), false), role === 'row' ? rowFit(element, wanted) : NO_FIT) : name ? NO_FIT : EXACT;
+        return wanted ? Math.min(fit(name, false), fit(captionOf(element, role, wanted), false), role === 'row' ? rowFit(element, wanted) : NO_FIT) : name ? NO_FIT : EXACT;
       });
     case 'label':
       return rated(queryAll(`${CONTROL_SELECTOR}, [aria-label], [aria-labelledby]`), (element) => {

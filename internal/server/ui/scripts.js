@@ -76,12 +76,12 @@ async function save() {
   return 'Saved.';
 }
 
-editor.onsubmit = event => {
+editor.onsubmit = (/** @type {SubmitEvent} */ event) => {
   event.preventDefault();
   attempt(editor, 'Saving…', save);
 };
 
-runner.onsubmit = event => {
+runner.onsubmit = (/** @type {SubmitEvent} */ event) => {
   event.preventDefault();
   const verb = /** @type {HTMLButtonElement} */ (event.submitter).value;
   attempt(runner, 'Running…', async () => {

@@ -8,10 +8,7 @@ export const find = (selector, root = document) => /** @type {HTMLElement} */ (r
 /** @param {string} selector @param {ParentNode} [root] @returns {HTMLInputElement} */
 export const field = (selector, root) => /** @type {HTMLInputElement} */ (find(selector, root));
 
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} properties @param {(Node | string)[]} children
- */
+/** @param {string} tag @param {Record<string, unknown>} properties @param {(Node | string)[]} children @returns {HTMLElement} */
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
