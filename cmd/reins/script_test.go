@@ -76,7 +76,7 @@ func runScripts(t *testing.T, pattern string, variables ...string) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"ref": bindRef, "logged": logged, "under": under, "picture": picture, "exit": exitsWith, "fetch": fetch,
-			"witness": startWitness, "hits": hits, "capture": capture, "serve": startServer, "http": request,
+			"witness": startWitness, "hits": hits, "model": startModel, "asked": asked, "capture": capture, "serve": startServer, "http": request,
 			"tls": serveTLS, "nowhere": nowhere, "mode": hasMode, "gone": awaitGone, "retarget": retarget,
 			"request": bindRequest, "valid-har": validHAR, "film": film,
 		},

@@ -35,7 +35,7 @@ func (a *app) addLocalCommands(root *cobra.Command) {
 			return a.printResult(sessionList{running}, failure)
 		},
 	})
-	for _, tool := range []*cobra.Command{a.shotCommand(), a.batchCommand(), a.mcpCommand(), a.serveCommand(), a.installCommand(), a.doctorCommand(), a.demoCommand(), a.completionCommand()} {
+	for _, tool := range []*cobra.Command{a.shotCommand(), a.batchCommand(), a.mcpCommand(), a.askCommand(), a.serveCommand(), a.installCommand(), a.doctorCommand(), a.demoCommand(), a.completionCommand()} {
 		attach(root, toolsGroup, tool.Name(), tool)
 	}
 }

@@ -25,6 +25,8 @@ type Reply struct {
 	// Text has the page's words between boundaries, and a failure's code and hint.
 	Text   string
 	Failed bool
+	// Failure is the cause, for the front end.
+	Failure *fault.Error
 	// Picture is the file that a screenshot wrote, or for a remote caller its link.
 	Picture string
 }
@@ -45,7 +47,7 @@ func (b *Box) Call(ctx context.Context, name string, encoded json.RawMessage) Re
 	if response.Error != nil {
 		parts = append(parts, snapshot.Printable(response.Error.Text()))
 	}
-	reply := Reply{Text: cmp.Or(response.Boundary.Wrap(strings.Trim(strings.Join(parts, "\n"), "\n")), "(empty)"), Failed: response.Error != nil}
+	reply := Reply{Text: cmp.Or(response.Boundary.Wrap(strings.Trim(strings.Join(parts, "\n"), "\n")), "(empty)"), Failed: response.Error != nil, Failure: response.Error}
 	if request.Command == "screenshot" && !reply.Failed {
 		reply.Picture, _, _ = strings.Cut(response.Text, "\n")
 	}

@@ -1,0 +1,96 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/model"
+	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/tools"
+)
+
+// Answer is the result of `reins ask`.
+type Answer struct {
+	// Answer is a text, or the JSON that a schema asked for. A task that failed has none.
+	Answer any `json:"answer"`
+	page.Problems
+	Model string      `json:"model"`
+	Steps int         `json:"steps"`
+	Usage model.Usage `json:"usage"`
+
+	// unknown is why the problems could not be read.
+	unknown string
+}
+
+// Text is the answer. The problems follow a text, but JSON stands alone.
+func (a Answer) Text() string {
+	switch answer := a.Answer.(type) {
+	case json.RawMessage:
+		return snapshot.Printable(string(answer))
+	case string:
+		return snapshot.Printable(answer + "\n\n" + a.problems())
+	}
+	return ""
+}
+
+// Notice has the problems that Text has no place for.
+func (a Answer) Notice() string {
+	if _, isText := a.Answer.(string); a.unknown == "" && (isText || len(a.ConsoleErrors)+len(a.FailedRequests) == 0) {
+		return ""
+	}
+	return snapshot.Printable(a.problems())
+}
+
+func (a Answer) problems() string {
+	if a.unknown != "" {
+		return "console errors and failed requests could not be read: " + a.unknown
+	}
+	var lines []string
+	if len(a.ConsoleErrors) > 0 {
+		lines = append(lines, "console errors:\n! "+strings.Join(a.ConsoleErrors, "\n! "))
+	}
+	if len(a.FailedRequests) > 0 {
+		lines = append(lines, "failed requests:\n! "+strings.Join(a.FailedRequests, "\n! "))
+	}
+	if len(lines) == 0 {
+		return a.Problems.Text()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Ask does what a person asks in a session, and adds the session's problems, also to a failure.
+func (a *Agent) Ask(ctx context.Context, box *tools.Box, prompt string, schema *Schema) (Answer, error) {
+	answer := Answer{Model: a.Model.Name, Problems: page.Problems{ConsoleErrors: []string{}, FailedRequests: []string{}}}
+	readProblems := func() command.Response {
+		response := box.Runner.Do(ctx, command.Request{Command: "problems", Options: box.Options, JSON: true})
+		if answer.unknown = ""; response.Error != nil {
+			answer.unknown = response.Error.Error()
+		}
+		_ = json.Unmarshal([]byte(a.Model.Hide(string(response.Data))), &answer.Problems) // A failure has no data.
+		return response
+	}
+	// A session that refuses this command line would refuse every call.
+	if failure := readProblems().Error; failure != nil && failure.Code.Exit() == 2 {
+		return Answer{}, failure
+	}
+	if schema != nil {
+		schema = schema.filledBy([]string{"console_errors", "failed_requests"}, func() map[string][]string {
+			readProblems()
+			return map[string][]string{"console_errors": answer.ConsoleErrors, "failed_requests": answer.FailedRequests}
+		})
+	}
+	// The session is the person's. After a close, the next call would start one without its guards.
+	outcome, err := a.Run(ctx, Task{Tools: Only(box, func(name string) bool { return name != "close" }), Prompt: prompt, Schema: schema})
+	if answer.Steps, answer.Usage = outcome.Steps, outcome.Usage; ctx.Err() == nil {
+		readProblems()
+	}
+	if err == nil && schema != nil {
+		answer.Answer = json.RawMessage(outcome.Answer)
+	} else if err == nil {
+		answer.Answer = outcome.Answer
+	}
+	return answer, err
+}

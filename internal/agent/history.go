@@ -1,0 +1,92 @@
+package agent
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/model"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+const (
+	// largestHistory is the bytes that a conversation may grow by. A small context lowers it, down to smallestHistory.
+	largestHistory  = 96 << 10
+	smallestHistory = 6 << 10
+	// pictureBytes is what a picture counts as.
+	pictureBytes = 16 << 10
+)
+
+// history is the conversation. Its messages are never edited, which would void the model's thinking
+// and the server's cache. When it has grown too long, a new one begins with an account of the old.
+type history struct {
+	prompt      string
+	messages    []model.Message
+	size, limit int
+	// log has the model's remarks, and a line for each call.
+	log []string
+	// newest is the last replies in full, and pictures those of the very last.
+	newest   []string
+	pictures []model.Picture
+}
+
+func newHistory(prompt string) history {
+	return history{prompt: prompt, messages: []model.Message{{Text: prompt}}, limit: largestHistory}
+}
+
+func (h *history) add(reply *model.Reply, results []model.Result) {
+	h.remark(reply)
+	h.pictures = nil
+	for i, result := range results {
+		call := snapshot.Shorten(fmt.Sprintf("%s %s", reply.Calls[i].Name, reply.Calls[i].Input), 300)
+		h.log, h.newest = append(h.log, call+" gave: "+gist(result)), append(h.newest, call+" gave:\n"+result.Text)
+		h.pictures = append(h.pictures, result.Pictures...)
+		h.size += len(reply.Calls[i].Input) + len(result.Text) + len(result.Pictures)*pictureBytes
+	}
+	h.newest = tail(h.newest, h.limit/4)
+	if h.messages = append(h.messages, model.Message{Reply: reply}, model.Message{Results: results}); h.size > h.limit {
+		h.restart()
+	}
+}
+
+func (h *history) correct(reply *model.Reply, correction string) {
+	h.remark(reply)
+	h.log = append(h.log, correction)
+	h.messages = append(h.messages, model.Message{Reply: reply}, model.Message{Text: correction})
+}
+
+func (h *history) remark(reply *model.Reply) {
+	if h.size += len(reply.Text); reply.Text != "" {
+		h.log = append(h.log, "You wrote: "+snapshot.Shorten(reply.Text, h.limit/4))
+	}
+}
+
+// shrink makes room in a context that is full, and tells whether it could.
+func (h *history) shrink() bool {
+	if h.limit = min(h.limit, h.size) / 2; h.limit < smallestHistory/2 {
+		return false
+	}
+	h.restart()
+	return true
+}
+
+func (h *history) restart() {
+	const mostPictures = 2
+	h.log, h.newest, h.pictures = tail(h.log, h.limit/3), tail(h.newest, h.limit/4), h.pictures[max(len(h.pictures)-mostPictures, 0):]
+	// The whole account is a page's words, or may repeat them.
+	account := command.NewBoundary("several").Wrap(strings.Join(slices.Concat(h.log, []string{"\nThe latest replies in full:"}, h.newest), "\n"))
+	h.messages = []model.Message{{Text: h.prompt + "\n\n" + resumption + "\n" + account, Pictures: h.pictures}}
+	h.size = len(account) + len(h.pictures)*pictureBytes
+}
+
+// tail keeps the last texts that fit, and always the very last.
+func tail(texts []string, limit int) []string {
+	from := len(texts)
+	for ; from > 0; from-- {
+		if limit -= len(texts[from-1]); limit < 0 && from < len(texts) {
+			break
+		}
+	}
+	return slices.Clone(texts[from:])
+}
