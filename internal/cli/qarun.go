@@ -32,6 +32,7 @@ const (
 type qaFlags struct {
 	qa.Config
 	shard, server, serverTimeout string
+	model                        modelFlags
 }
 
 func outFlag(cmd *cobra.Command) *string {
@@ -61,6 +62,9 @@ func (a *app) qaRun() *cobra.Command {
 	flags.StringVar(&given.shard, "shard", "", "run one part, such as 2/8; auto reads it from the CI system")
 	flags.StringVar(&given.server, "server", "", "a shell command that starts the app; it is stopped afterwards")
 	flags.StringVar(&given.serverTimeout, "server-timeout", "2m", "how long the app may take to answer")
+	given.model = modelFlags{steps: 15, tokens: 300_000}
+	given.model.addTo(cmd, "let this model take the steps and judge the outcomes that the grammar does not understand", ", for each step that a model takes")
+	flags.BoolVar(&given.Frozen, "frozen", false, "call no model, and fail if anything that needs one has not been saved")
 	for flag, value := range map[string]string{
 		"url": "URL", "tag": "TAG", "name": "NAME", "workers": "N", "retries": "N", "shard": "I/N", "server": "COMMAND", "server-timeout": "TIME",
 	} {
@@ -87,6 +91,11 @@ func (f *qaFlags) validate() (serverTimeout time.Duration, err error) {
 	}
 	if f.Shard, err = qa.ParseShard(f.shard, os.LookupEnv); err != nil {
 		return 0, err
+	}
+	if f.model.name != "" && !f.Frozen {
+		if f.Model, err = f.model.agent(); err != nil {
+			return 0, err
+		}
 	}
 	return config.ParseDuration(f.serverTimeout)
 }

@@ -24,6 +24,8 @@ type Request struct {
 	// Bounded and Confined let a front end add to the session's guards.
 	Bounded  bool         `json:"bounded,omitempty"`
 	Confined *Confinement `json:"confined,omitempty"`
+	// Recorded has a child session, which keeps no journal otherwise, note this command.
+	Recorded bool `json:"recorded,omitempty"`
 	// Answer stands in the place of a command.
 	Answer *Answer `json:"answer,omitempty"`
 }

@@ -137,6 +137,15 @@ func (j *Journal) Read(ctx context.Context, current *page.Page, forget bool) Rec
 	return record
 }
 
+// Drain returns the record and empties the journal. It asks nothing of the page.
+func (j *Journal) Drain() Record {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	record := j.record
+	j.record, j.bytes = Record{}, 0
+	return record
+}
+
 func unsaved(name, format string, values ...any) []Entry {
 	return []Entry{{Command: name, Args: map[string]any{}, Unsaved: fmt.Sprintf(format, values...)}}
 }

@@ -33,18 +33,27 @@ type attempt struct {
 	session Session
 	finding Finding
 	checks  int
+	// undecided tells that a model failed, and not the site.
+	undecided bool
+	// notes say what a model did, and lessons is what to save of that.
+	notes   []string
+	lessons map[lesson][]Step
 }
 
 func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *setup, last bool) Finding {
 	a := &attempt{worker: w, plannedCase: each, unique: cmp.Or(prepared.unique, newUnique()), documents: last}
-	steps, judged := each.script()
+	steps, judged := w.script(each.Case)
+	for _, note := range prepared.notes {
+		a.note("in the setup, %s", note)
+	}
 	a.run(ctx, steps, prepared.state, func(Session) {
 		if a.finding.Detail = count(a.checks, "check") + " passed"; a.checks == 0 {
 			a.end(Error, fmt.Sprintf("%s:%d: nothing was checked\n%s", each.File, each.Line, addACheck))
 		}
 	})
-	a.finding.Expected, a.finding.ExpectedJudged = each.Expected.Value, judged
-	if each.Expected.Value != "" && !judged && a.finding.Status != Skip {
+	a.finding.Expected, a.finding.ExpectedJudged = each.Expected.Value, judged || a.finding.ExpectedJudged
+	a.finding.Detail = strings.Join(append([]string{a.finding.Detail}, a.notes...), "\n")
+	if each.Expected.Value != "" && !judged && !steps[len(steps)-1].isExpected && a.finding.Status != Skip {
 		a.finding.Detail += fmt.Sprintf("\nexpected %s was not judged, since it is not a sentence that reins can check", snapshot.Quote(snapshot.Shorten(each.Expected.Value, 200)))
 	}
 	return a.finding
@@ -81,6 +90,7 @@ func (a *attempt) run(ctx context.Context, steps []Step, state *engine.Storage, 
 	if a.finding.Status == Pass {
 		passed(a.session)
 	}
+	a.saveLessons()
 	var problems page.Problems
 	a.ask(context.WithoutCancel(ctx), "problems", nil, &problems)
 	a.finding.ConsoleErrors, a.finding.FailedRequests = a.secrets.hideAll(problems.ConsoleErrors), a.secrets.hideAll(problems.FailedRequests)
@@ -95,13 +105,13 @@ func (a *attempt) take(ctx context.Context, bound *binding, step Step, result *S
 	result.DurationMS = time.Since(started).Milliseconds()
 	if response.Error == nil {
 		result.Status, result.Output = Pass, clip(a.secrets.hide(response.Text))
-		if sentence.IsCheck(name) {
+		if sentence.IsCheck(name) || step.isExpected {
 			a.checks++
 		}
 		return
 	}
 	// A site that cannot be reached has not been tested.
-	if result.Status = Fail; response.Error.Code.Exit() != 1 || name == "open" && response.Error.Code == fault.Navigation {
+	if result.Status = Fail; a.undecided || response.Error.Code.Exit() != 1 || name == "open" && response.Error.Code == fault.Navigation {
 		result.Status = Error
 	}
 	result.Output = a.secrets.hide(strings.TrimSpace(clip(response.Text) + "\n" + explain(response.Error)))
@@ -109,8 +119,10 @@ func (a *attempt) take(ctx context.Context, bound *binding, step Step, result *S
 }
 
 func (a *attempt) do(ctx context.Context, bound *binding, step Step) (name string, response command.Response) {
-	if step.NotUnderstood != nil {
-		return "", a.config.Interpreter.Take(ctx, a.session, bound.expand(step.Value))
+	if step.isExpected {
+		return "", a.judge(ctx, bound, step)
+	} else if step.NotUnderstood != nil {
+		return "", a.interpret(ctx, bound, step)
 	}
 	request, err := bound.request(ctx, step)
 	if err == nil && step.Command == "tab" {

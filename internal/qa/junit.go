@@ -86,6 +86,9 @@ func (f *Finding) junit(folder string) junitCase {
 	case Pass:
 	}
 	var notes []string
+	if f.Status == Pass && (f.ModelJudged || f.Model != "") {
+		notes = append(notes, f.Detail)
+	}
 	for _, earlier := range f.EarlierFailures {
 		notes = append(notes, "an earlier attempt failed: "+earlier)
 	}

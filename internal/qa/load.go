@@ -26,7 +26,8 @@ func Load(paths []string) (suites []*Suite, err error) {
 	seen, cases := map[string]bool{}, 0
 	for _, path := range found {
 		absolute, _ := filepath.Abs(path) // Without one, it is only read twice.
-		if seen[absolute] {
+		// A shell's qa/* brings the saved steps too.
+		if suite, isSaved := strings.CutSuffix(path, learnedSuffix); seen[absolute] || isSaved && slices.Contains(found, suite) {
 			continue
 		}
 		seen[absolute] = true

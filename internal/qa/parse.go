@@ -105,11 +105,16 @@ func (r *reader) limited(node *yaml.Node) []*yaml.Node {
 }
 
 func (r *reader) steps(node *yaml.Node) (steps []Step) {
+	seen := map[string]int{}
 	for _, item := range r.limited(node) {
 		if r.err != nil {
 			return nil
 		}
-		steps = append(steps, r.step(item))
+		step := r.step(item)
+		if step.NotUnderstood != nil {
+			step.repeat, seen[step.Value] = seen[step.Value], seen[step.Value]+1
+		}
+		steps = append(steps, step)
 	}
 	return steps
 }

@@ -1,6 +1,7 @@
 package qa
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reins/reins/internal/agent"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/page"
@@ -23,8 +25,10 @@ type Config struct {
 	LookupEnv    func(name string) (string, bool)
 	// Launch starts a browser. Each worker has its own, so that a crash costs one case.
 	Launch func(ctx context.Context) (Browser, error)
-	// Interpreter is optional.
-	Interpreter Interpreter
+	// Model, if set, takes the steps and judges the outcomes that the grammar does not understand.
+	Model *agent.Agent
+	// Frozen refuses a suite that has work left for a model.
+	Frozen bool
 
 	// URL replaces each suite's base address.
 	URL             string
@@ -38,12 +42,6 @@ type Config struct {
 	Out string
 }
 
-// Interpreter takes the steps that the grammar does not understand, as a model could.
-// What it does is never counted as a check.
-type Interpreter interface {
-	Take(ctx context.Context, runner command.Runner, step string) command.Response
-}
-
 // Plan is the cases of one run, which have been checked as far as that needs no browser.
 type Plan struct {
 	config *Config
@@ -51,6 +49,7 @@ type Plan struct {
 	// digest is the same for all shards of a run.
 	digest  string
 	secrets secrets
+	learned map[*Suite]*learned
 	// Bases lists the base addresses, and Unset the variables that the environment lacks, with the first use of each.
 	Bases []string
 	Unset []Text
@@ -69,8 +68,13 @@ func (p *Plan) Len() int { return len(p.cases) }
 
 // NewPlan picks the cases to run. A step that needs a variable which is not set is not checked.
 func NewPlan(ctx context.Context, config *Config, suites []*Suite) (*Plan, error) {
-	plan, digest, order := &Plan{config: config}, sha256.New(), 0
+	plan, digest, order := &Plan{config: config, learned: map[*Suite]*learned{}}, sha256.New(), 0
 	for _, suite := range suites {
+		saved, err := readLearned(suite)
+		if err != nil {
+			return nil, err
+		}
+		plan.learned[suite] = &learned{suite: suite, steps: saved}
 		needsSetup := true
 		for _, each := range suite.Cases {
 			if !config.selects(each) {
@@ -108,21 +112,18 @@ func (c *Config) selects(each *Case) bool {
 }
 
 func (p *Plan) vetCase(ctx context.Context, each *Case, needsSetup *bool) error {
-	steps, _ := each.script()
-	all := steps
+	steps, _ := p.script(each)
+	var setup []Step
 	if *needsSetup && each.Skip == "" {
-		all, *needsSetup = slices.Concat(each.Suite.setupScript(), steps), false
+		setup, *needsSetup = each.Suite.setupScript(), false
 	}
-	for _, step := range all {
-		if step.NotUnderstood != nil && p.config.Interpreter == nil {
-			return step.blame(step.NotUnderstood)
-		}
-	}
-	if each.Skip != "" {
-		return nil
+	setup, setupErr := p.withSaved(each, "", setup)
+	own, ownErr := p.withSaved(each, each.Name, steps)
+	if err := cmp.Or(setupErr, ownErr); err != nil || each.Skip != "" {
+		return err
 	}
 	if !slices.ContainsFunc(steps, func(step Step) bool {
-		return sentence.IsCheck(step.Command) || step.Words != nil && step.Words[0] == "expect"
+		return step.isExpected || sentence.IsCheck(step.Command) || step.Words != nil && step.Words[0] == "expect"
 	}) {
 		p.Unchecked = append(p.Unchecked, each)
 	}
@@ -138,8 +139,9 @@ func (p *Plan) vetCase(ctx context.Context, each *Case, needsSetup *bool) error 
 	if bound.base != "" && !slices.Contains(p.Bases, bound.base) {
 		p.Bases = append(p.Bases, bound.base)
 	}
-	for _, step := range all {
-		if !p.noteVariables(step.Text) || step.NotUnderstood != nil {
+	for _, step := range slices.Concat(setup, own) {
+		// A shell's quoting may hide a variable in the text that it has in the words.
+		if !p.noteVariables(Text{step.Place, step.Value + " " + strings.Join(step.Words, " ")}) || step.NotUnderstood != nil || step.isExpected {
 			continue
 		}
 		if _, err := bound.request(ctx, step); err != nil {
@@ -147,6 +149,40 @@ func (p *Plan) vetCase(ctx context.Context, each *Case, needsSetup *bool) error 
 		}
 	}
 	return nil
+}
+
+// script is all that a case does. An outcome in free words comes last, if there is any way to judge it.
+func (p *Plan) script(each *Case) (steps []Step, judged bool) {
+	steps, judged = each.script()
+	free := each.freeExpectation()
+	if !judged && free.Value != "" && (p.config.Model != nil || p.config.Frozen || p.learned[each.Suite].steps[lessonOf(each.Name, free)] != nil) {
+		steps = append(steps, free)
+	}
+	return steps, judged
+}
+
+// withSaved puts its saved steps after each step that has some, and refuses one that nothing can take.
+func (p *Plan) withSaved(each *Case, caseName string, steps []Step) (all []Step, err error) {
+	known := p.learned[each.Suite].steps
+	for _, step := range steps {
+		if all = append(all, step); step.NotUnderstood == nil && !step.isExpected {
+			continue
+		}
+		saved := known[lessonOf(caseName, step)]
+		switch all = append(all, saved...); {
+		case step.Value == "":
+			return nil, step.blame(step.NotUnderstood)
+		// No model is ever given a skipped case.
+		case saved != nil, p.config.Model != nil, each.Skip != "" && (known != nil || step.isExpected):
+		case p.config.Frozen:
+			return nil, step.blame(invalid("%.200q needs a model, since nothing is saved for it, and --frozen allows none", step.Value).
+				WithHint("reword it, or run with --model and commit %s", each.Suite.Path+learnedSuffix))
+		default:
+			failure := step.blame(step.NotUnderstood)
+			return nil, failure.WithHint("%s\n  or let a model take it once, with `qa run --model`", failure.Hint)
+		}
+	}
+	return all, nil
 }
 
 // noteVariables learns the values that a text uses, and tells whether all are set.

@@ -78,6 +78,9 @@ type Finding struct {
 	Tags            []string     `json:"tags,omitempty"`
 	Expected        string       `json:"expected,omitempty"`
 	ExpectedJudged  bool         `json:"expected_judged"`
+	ModelJudged     bool         `json:"model_judged,omitempty"`
+	Evidence        []string     `json:"evidence,omitempty"`
+	Model           string       `json:"model,omitempty"`
 	InSetup         bool         `json:"in_setup,omitempty"`
 	Flaky           bool         `json:"flaky"`
 	EarlierFailures []string     `json:"earlier_failures,omitempty"`

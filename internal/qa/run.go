@@ -10,6 +10,7 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/journal"
 )
 
 // Browser makes the sessions that cases run in.
@@ -24,6 +25,7 @@ type Browser interface {
 type Session interface {
 	command.Runner
 	Storage(ctx context.Context) (*engine.Storage, error)
+	Journal() *journal.Journal
 	Close()
 }
 
@@ -55,6 +57,8 @@ type setup struct {
 	// unique is shared with the cases if the setup used it, so that they can name what it made.
 	unique string
 	failed *Finding
+	// notes say what a model did for it, which each of its cases repeats.
+	notes []string
 }
 
 // Run runs the cases. It always returns a report, and with it an error if no browser could be started.
@@ -192,7 +196,7 @@ func (w *worker) runSetup(ctx context.Context, first plannedCase, prepared *setu
 				a.end(Error, fault.From(err).Prefixed("its signed-in state could not be read: ").Error())
 			}
 		})
-		if prepared.failed = nil; a.finding.Status == Pass {
+		if prepared.failed, prepared.notes = nil, a.notes; a.finding.Status == Pass {
 			return
 		}
 		if prepared.failed = &a.finding; a.finding.Status == Skip {

@@ -2,7 +2,6 @@ package qa_test
 
 import (
 	"context"
-	"encoding/json"
 	"encoding/xml"
 	"net/http/httptest"
 	"os"
@@ -11,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/reins/reins/internal/catalog"
-	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/demo"
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/page"
@@ -26,22 +24,15 @@ func (b browser) Isolate(ctx context.Context, state *engine.Storage) (qa.Session
 	return b.Session.Isolate(ctx, session.Isolation{Storage: state})
 }
 
-// helpFinder takes any step for a click on the shop's Help link.
-type helpFinder struct{}
-
-func (helpFinder) Take(ctx context.Context, runner command.Runner, _ string) command.Response {
-	return runner.Do(ctx, command.Request{Command: "click", Args: json.RawMessage(`{"target":"link=Help"}`), Options: page.Defaults})
-}
-
-func TestInterpreterTakesStepsButChecksNothing(t *testing.T) {
+func TestATerminalIsShownWhatIsRunning(t *testing.T) {
 	shop := httptest.NewServer(demo.Handler())
 	defer shop.Close()
-	suite, err := qa.ParseSuite("s.yaml", "- {name: a, steps: [Ask for help], expected: Redirect to /help}\n- {name: b, steps: [Verify that help is at hand]}")
+	suite, err := qa.ParseSuite("s.yaml", "- {name: a, steps: [Click Help], expected: Redirect to /help}\n- {name: b, steps: [Click Help]}")
 	if err != nil {
 		t.Fatal(err)
 	}
 	config := &qa.Config{
-		Catalog: catalog.All(), Options: page.Defaults, URL: shop.URL, Out: t.TempDir(), Interpreter: helpFinder{},
+		Catalog: catalog.All(), Options: page.Defaults, URL: shop.URL, Out: t.TempDir(),
 		Launch: func(ctx context.Context) (qa.Browser, error) {
 			parent, err := session.Start(ctx, session.Config{Launch: testkit.Launch(t), Files: t.TempDir()}, catalog.All())
 			return browser{parent}, err
@@ -58,6 +49,17 @@ func TestInterpreterTakesStepsButChecksNothing(t *testing.T) {
 	}
 	if !strings.Contains(printed.String(), "\r\x1b[K1/2 running b\r\x1b[Kerror b") {
 		t.Errorf("a terminal would be sent %q", &printed)
+	}
+}
+
+func TestSavedStepsOfVersionOneAreRead(t *testing.T) {
+	suites, err := qa.Load([]string{"../../testdata/qa/free-words.yaml", "../../testdata/qa/free-words.yaml.steps"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	config := &qa.Config{Catalog: catalog.All(), Frozen: true, LookupEnv: func(string) (string, bool) { return "", false }}
+	if plan, err := qa.NewPlan(t.Context(), config, suites); err != nil || len(plan.Unchecked) > 0 || len(plan.Unset) != 1 {
+		t.Errorf("%v: %+v", err, plan)
 	}
 }
 

@@ -58,7 +58,7 @@ func Save(path, name string, record journal.Record) (Saved, error) {
 	first := slices.IndexFunc(entries, func(entry journal.Entry) bool { return entry.Command == "open" })
 	if root == nil {
 		base = originOf(entries[first].Text("url"))
-		root = mapping("version", &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!int", Value: suiteVersion}, "url", base, "cases", &yaml.Node{Kind: yaml.SequenceNode})
+		root = mapping("version", number(suiteVersion), "url", base, "cases", &yaml.Node{Kind: yaml.SequenceNode})
 	}
 	folder, _ := filepath.Abs(filepath.Dir(path)) // Without it, paths stay whole.
 	viewport := ""

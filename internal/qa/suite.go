@@ -72,8 +72,12 @@ type Step struct {
 	sentence.Step
 	// Words is the command line of a `run:` step.
 	Words []string
-	// NotUnderstood is why the grammar could not read it. Only an Interpreter can take such a step.
+	// NotUnderstood is why the grammar could not read it. Such a step needs a model, or the steps that were saved from one.
 	NotUnderstood error
+	// repeat counts the steps of the same text before one that is not understood.
+	repeat int
+	// isExpected marks an expected outcome in free words.
+	isExpected bool
 }
 
 func (s Step) opens() bool {
@@ -101,6 +105,8 @@ func (s *Suite) setupScript() []Step {
 	}
 	return append(opening(Text{Place: s.Setup[0].Place}, s.Setup), s.Setup...)
 }
+
+func (c *Case) freeExpectation() Step { return Step{Text: c.Expected, isExpected: true} }
 
 // script is all that a case does, in order. Judged tells whether its expected outcome is among that.
 func (c *Case) script() (steps []Step, judged bool) {

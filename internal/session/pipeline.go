@@ -56,7 +56,7 @@ func (p *passage) decode() (command.Call, error) {
 	if err == nil && !p.declared.Unguarded {
 		err = p.audit.append(nil)
 	}
-	if err == nil && p.parent == nil {
+	if err == nil && (p.parent == nil || p.request.Recorded) {
 		call = p.journal.Around(p.declared, p.request, call)
 	}
 	return call, err

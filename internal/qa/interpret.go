@@ -1,0 +1,134 @@
+package qa
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/agent"
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/sentence"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+const stepInstructions = `You take one step of a test, on the page that is open. Do that step and nothing after it, in the most direct way: your calls are saved, and repeated on every later run.
+Where the step says that something is so, prove it with an expect tool. If it needs no action, prove with one that it is done already.
+The site may be broken, and the test is there to find out. If the step cannot be done as it is written, or what it says is not so, call give_up; never work around it.
+${NAME} stands for a value that you are not shown. Write it just so, and it is put in for you.
+When the step is done, say so in a few words.`
+
+// interpret takes a step that the grammar does not understand: by its saved steps, or else by a model.
+// Neither counts as a check of the case.
+func (a *attempt) interpret(ctx context.Context, bound *binding, step Step) command.Response {
+	saved := a.savedFor(step)
+	if saved == nil {
+		return a.askModel(ctx, bound, step, nil, nil)
+	}
+	done, name, response := a.replay(ctx, bound, saved)
+	// A model may find an element anew, but a check that failed has failed.
+	if lost := response.Error; lost == nil || a.config.Model == nil || sentence.IsCheck(name) || name == "wait" || lost.Code != fault.NotFound && lost.Code != fault.Ambiguous {
+		return response
+	}
+	a.note("%s no longer works, so the model was asked again", saved[len(done)].Place)
+	end := len(saved)
+	for sentence.IsCheck(saved[end-1].Command) {
+		end--
+	}
+	return a.askModel(ctx, bound, step, done, saved[end:])
+}
+
+func (a *attempt) lessonOf(step Step) lesson {
+	if a.isSetup {
+		return lessonOf("", step)
+	}
+	return lessonOf(a.Name, step)
+}
+
+func (a *attempt) savedFor(step Step) []Step { return a.learned[a.Suite].steps[a.lessonOf(step)] }
+
+// replay takes saved steps, and names the command of the one that failed, if any did.
+func (a *attempt) replay(ctx context.Context, bound *binding, saved []Step) (done []Step, name string, response command.Response) {
+	for i, step := range saved {
+		if name, response = a.do(ctx, bound, step); response.Error != nil {
+			response.Error = response.Error.Prefixed(fmt.Sprintf("%s:%d: %s: ", step.File, step.Line, snapshot.Shorten(step.Value, 300)))
+			return saved[:i], name, response
+		}
+	}
+	return saved, "", command.Response{Text: "as saved: " + strings.Join(textsOf(saved), "\n")}
+}
+
+// askModel has the model take a step, or what is left of it. The checks that closed its saved steps must still hold.
+func (a *attempt) askModel(ctx context.Context, bound *binding, step Step, done, closing []Step) command.Response {
+	page := a.toolsFor(bound, step, stepTools)
+	page.recorded = slices.Clone(done)
+	prompt := "The step: " + step.Value
+	if len(done) > 0 {
+		prompt += "\nOf that, this has been done:\n" + strings.Join(textsOf(done), "\n")
+	}
+	prompt, err := page.withSnapshot(ctx, prompt)
+	if err == nil {
+		a.finding.Model = a.config.Model.Model.Name
+		_, err = a.config.Model.Run(ctx, agent.Task{Tools: page, Instructions: stepInstructions, Prompt: prompt, Accept: func(string) error {
+			if len(page.recorded) == len(done) && page.unsaved == "" {
+				return errors.New("nothing was done and nothing was checked")
+			}
+			return nil
+		}})
+	}
+	if err == nil {
+		if _, _, checked := a.replay(ctx, bound, closing); checked.Error != nil {
+			return checked
+		}
+		repeated := func(each Step) bool { return slices.Contains(textsOf(page.recorded), each.Value) }
+		page.recorded = append(page.recorded, slices.DeleteFunc(slices.Clone(closing), repeated)...)
+	}
+	response := command.Response{Text: strings.TrimSuffix("by the model: "+strings.Join(textsOf(page.recorded), "\n"), "by the model: ")}
+	switch {
+	case err != nil:
+		response.Error = a.modelFailure(err)
+	case page.unsaved != "":
+		a.note("a model took line %d, which cannot be saved: %s", step.Line, page.unsaved)
+	default:
+		a.note("a model took line %d: %s", step.Line, strings.Join(textsOf(page.recorded), "; "))
+		a.learn(step, page.recorded)
+	}
+	return response
+}
+
+// modelFailure tells the model's word against the site from a model that did not do its work, which judges nothing.
+func (a *attempt) modelFailure(err error) *fault.Error {
+	_, a.finding.ModelJudged = errors.AsType[agent.GaveUp](err)
+	a.undecided = !a.finding.ModelJudged
+	return fault.From(err)
+}
+
+func (a *attempt) note(format string, values ...any) {
+	a.notes = append(a.notes, a.secrets.hide(fmt.Sprintf(format, values...)))
+}
+
+func (a *attempt) learn(step Step, plain []Step) {
+	if a.lessons == nil {
+		a.lessons = map[lesson][]Step{}
+	}
+	a.lessons[a.lessonOf(step)] = plain
+}
+
+// saveLessons keeps steps only from an attempt that passed, since nothing else shows that they were right.
+func (a *attempt) saveLessons() {
+	for key, plain := range a.lessons {
+		if plain != nil && a.finding.Status != Pass {
+			delete(a.lessons, key)
+		}
+	}
+	if len(a.lessons) == 0 {
+		return
+	}
+	if err := a.learned[a.Suite].save(a.lessons); err != nil {
+		a.end(Error, "what the model did was not saved: "+explain(fault.From(err)))
+	} else {
+		a.note("updated %s", a.Suite.Path+learnedSuffix)
+	}
+}

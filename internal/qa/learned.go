@@ -1,0 +1,161 @@
+package qa
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/sentence"
+)
+
+const (
+	// learnedSuffix follows the suite's whole name, so that the file is never taken for a suite.
+	learnedSuffix  = ".steps"
+	learnedVersion = "1"
+	learnedHeading = "What a model did for the suite beside this file. Commit it, and edit it if you like;\nwithout an entry, `reins qa run --model` asks again."
+)
+
+// lesson names a step or an expected outcome that the grammar does not understand.
+type lesson struct {
+	// caseName is empty in the setup.
+	caseName, text string
+	isExpected     bool
+	// repeat counts the steps of the same text before it.
+	repeat int
+}
+
+func lessonOf(caseName string, step Step) lesson {
+	return lesson{caseName, step.Value, step.isExpected, step.repeat}
+}
+
+// learned is the plain steps that stand for a suite's lessons.
+type learned struct {
+	suite *Suite
+	// steps is as the run found them, so that no case depends on when another ended.
+	steps map[lesson][]Step
+	mu    sync.Mutex
+}
+
+func readLearned(suite *Suite) (map[lesson][]Step, error) {
+	path := suite.Path + learnedSuffix
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	text, err := readFile(path, largestSuite)
+	if err != nil {
+		return nil, err
+	}
+	return parseLearned(path, text)
+}
+
+func parseLearned(path, text string) (map[lesson][]Step, error) {
+	steps := map[lesson][]Step{}
+	root, err := parseDocument(path, text)
+	if err != nil || root == nil {
+		return steps, err
+	}
+	r := &reader{file: path}
+	fields := r.fields(root, "a file of saved steps", []string{"version", "saved"}, 0)
+	if version := r.text(fields["version"], "version").Value; version != "" && strings.TrimSuffix(version, ".0") != learnedVersion {
+		r.fail(fields["version"], invalid("this reins reads version %s of saved steps, not %.20q", learnedVersion, version).WithHint("update reins"))
+	}
+	for _, node := range r.list(fields["saved"], 0) {
+		key, plain := r.lesson(node)
+		if steps[key] != nil {
+			r.fail(node, invalid("this entry is given twice").WithHint("keep one"))
+		}
+		steps[key] = plain
+	}
+	return steps, r.err
+}
+
+func (r *reader) lesson(node *yaml.Node) (lesson, []Step) {
+	fields := r.fields(node, "a saved step", []string{"case", "step", "expected", "occurrence", "do"}, 0)
+	text := func(name string) string { return r.text(fields[name], name).Value }
+	key, plain := lesson{caseName: text("case"), text: text("step") + text("expected"), isExpected: text("expected") != ""}, r.steps(fields["do"])
+	if len(plain) == 0 || key.isExpected == (text("step") != "") {
+		r.fail(node, invalid("an entry needs `do`, and either `step` or `expected`").WithHint("mend it, or delete it"))
+	}
+	if given := text("occurrence"); given != "" {
+		nth, _ := strconv.Atoi(given) // It is 0 for what is no number.
+		if key.repeat = nth - 1; nth < 1 {
+			r.fail(fields["occurrence"], invalid("occurrence is a number from 1").WithHint("it tells steps of the same text apart"))
+		}
+	}
+	for _, step := range plain {
+		if r.err == nil && step.NotUnderstood != nil {
+			r.err = step.blame(step.NotUnderstood)
+		} else if r.err == nil && key.isExpected && !sentence.IsCheck(step.Command) {
+			r.err = step.blame(invalid("this sentence checks nothing").WithHint("an expected outcome takes only checks"))
+		}
+	}
+	return key, plain
+}
+
+// save writes changes into the file, where no steps mean that a lesson is forgotten. The
+// entries follow the suite's order, and those that it no longer has are dropped.
+func (l *learned) save(changes map[lesson][]Step) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	steps, err := readLearned(l.suite)
+	if err != nil {
+		return err
+	} else if steps == nil {
+		steps = map[lesson][]Step{}
+	}
+	maps.Copy(steps, changes)
+	entries := &yaml.Node{Kind: yaml.SequenceNode}
+	add := func(caseName string, written []Step) {
+		for _, step := range written {
+			if key := lessonOf(caseName, step); len(steps[key]) > 0 {
+				entries.Content = append(entries.Content, key.encode(steps[key]))
+			}
+		}
+	}
+	add("", l.suite.Setup)
+	for _, each := range l.suite.Cases {
+		add(each.Name, append(slices.Clip(each.Steps), each.freeExpectation()))
+	}
+	path, root := l.suite.Path+learnedSuffix, mapping("version", number(learnedVersion), "saved", entries)
+	root.HeadComment = learnedHeading
+	encoded, err := encodeDocument(path, root)
+	if err == nil && len(encoded) > largestSuite {
+		err = invalid("%s would be larger than the limit of %d bytes", path, largestSuite)
+	} else if err == nil {
+		_, err = parseLearned(path, string(encoded))
+	}
+	if err != nil {
+		return err
+	}
+	return files.Write(path, encoded, 0o644)
+}
+
+func number(text string) *yaml.Node {
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!int", Value: text}
+}
+
+func (l lesson) encode(steps []Step) *yaml.Node {
+	var occurrence any
+	if l.repeat > 0 {
+		occurrence = number(strconv.Itoa(l.repeat + 1))
+	}
+	return mapping("case", l.caseName, map[bool]string{true: "expected", false: "step"}[l.isExpected], l.text, "occurrence", occurrence, "do", textsOf(steps))
+}
+
+func textsOf(steps []Step) (texts []string) {
+	for _, step := range steps {
+		texts = append(texts, step.Value)
+	}
+	return texts
+}
+
+// plainStep is a step that is only to be saved.
+func plainStep(text string) Step { return Step{Text: Text{Value: text}} }
