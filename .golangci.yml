@@ -16,11 +16,14 @@ linters:
           files: ["**/internal/**", "!**/internal/cli/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/cli}, {pkg: github.com/reins/reins/internal/testkit}]
         front-ends:
-          files: ["**/internal/qa/**", "!$test"]
+          files: ["**/internal/{qa,agent,model}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/daemon}, {pkg: github.com/reins/reins/internal/session}, {pkg: github.com/reins/reins/internal/catalog}, {pkg: github.com/reins/reins/internal/launch}]
         below-qa:
           files: ["**/internal/**", "!**/internal/{cli,qa}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/qa}]
+        below-agent:
+          files: ["**/internal/**", "!**/internal/{cli,qa,agent}/**", "!$test"]
+          deny: [{pkg: github.com/reins/reins/internal/agent}]
         below-daemon:
           files: ["**/internal/{session,catalog,journal,sentence,pixels,prose,command,page,logs,har,timeline,video,snapshot,state,launch,engine,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/daemon}]

@@ -63,18 +63,17 @@ func (a Answer) problems() string {
 
 // Ask does what a person asks in a session, and adds the session's problems, also to a failure.
 func (a *Agent) Ask(ctx context.Context, box *tools.Box, prompt string, schema *Schema) (Answer, error) {
+	// A browser that cannot start, or a session with other launch options, would fail every call.
+	if failure := box.Runner.Do(ctx, command.Request{Command: "tab list", Options: box.Options}).Error; isHopeless(failure) || failure != nil && failure.Code.Exit() == 2 {
+		return Answer{}, failure
+	}
 	answer := Answer{Model: a.Model.Name, Problems: page.Problems{ConsoleErrors: []string{}, FailedRequests: []string{}}}
-	readProblems := func() command.Response {
+	readProblems := func() {
 		response := box.Runner.Do(ctx, command.Request{Command: "problems", Options: box.Options, JSON: true})
 		if answer.unknown = ""; response.Error != nil {
 			answer.unknown = response.Error.Error()
 		}
 		_ = json.Unmarshal([]byte(a.Model.Hide(string(response.Data))), &answer.Problems) // A failure has no data.
-		return response
-	}
-	// A session that refuses this command line would refuse every call.
-	if failure := readProblems().Error; failure != nil && failure.Code.Exit() == 2 {
-		return Answer{}, failure
 	}
 	if schema != nil {
 		schema = schema.filledBy([]string{"console_errors", "failed_requests"}, func() map[string][]string {

@@ -95,10 +95,10 @@ func (r *run) call(ctx context.Context, call model.Call) (model.Result, error) {
 	reply := r.Tools.Call(ctx, call.Name, call.Input)
 	if ctx.Err() != nil {
 		return model.Result{}, ctx.Err()
-	} else if reply.Failure != nil && (reply.Failure.Code == fault.Launch || reply.Failure.Code == fault.Version) {
-		return model.Result{}, reply.Failure // No model can mend the machine.
+	} else if isHopeless(reply.Failure) {
+		return model.Result{}, reply.Failure
 	}
-	result := model.Result{ID: call.ID, Text: r.Model.Hide(reply.Text), Failed: reply.Failed}
+	result := model.Result{ID: call.ID, Text: clip(r.Model.Hide(reply.Text), longestResult), Failed: reply.Failed}
 	// The arguments may hold a password, and the reply has been redacted.
 	r.tell(fmt.Sprintf("%2d %s: %s", r.Steps, snapshot.Shorten(r.Model.Hide(strings.Join(strings.Fields(call.Name), " ")), 60), gist(result)), reply.Failed)
 	if reply.Picture != "" {
@@ -109,6 +109,11 @@ func (r *run) call(ctx context.Context, call model.Call) (model.Result, error) {
 		}
 	}
 	return result, nil
+}
+
+// isHopeless tells a failure of the machine that no model can mend.
+func isHopeless(failure *fault.Error) bool {
+	return failure != nil && (failure.Code == fault.Launch || failure.Code == fault.Version)
 }
 
 // gist is the line of a result that says what happened. A hold by the policy keeps its hint, which is for the person.

@@ -14,6 +14,8 @@ const (
 	// largestHistory is the bytes that a conversation may grow by. A small context lowers it, down to smallestHistory.
 	largestHistory  = 96 << 10
 	smallestHistory = 6 << 10
+	// longestResult bounds a call that lifts its own budget.
+	longestResult = 48 << 10
 	// pictureBytes is what a picture counts as.
 	pictureBytes = 16 << 10
 )
@@ -74,10 +76,22 @@ func (h *history) shrink() bool {
 func (h *history) restart() {
 	const mostPictures = 2
 	h.log, h.newest, h.pictures = tail(h.log, h.limit/3), tail(h.newest, h.limit/4), h.pictures[max(len(h.pictures)-mostPictures, 0):]
+	for i, text := range h.newest {
+		h.newest[i] = clip(text, h.limit/2)
+	}
 	// The whole account is a page's words, or may repeat them.
 	account := command.NewBoundary("several").Wrap(strings.Join(slices.Concat(h.log, []string{"\nThe latest replies in full:"}, h.newest), "\n"))
 	h.messages = []model.Message{{Text: h.prompt + "\n\n" + resumption + "\n" + account, Pictures: h.pictures}}
 	h.size = len(account) + len(h.pictures)*pictureBytes
+}
+
+// clip keeps the end of a reply too, where its boundary closes.
+func clip(text string, limit int) string {
+	const ending = 300
+	if len(text) <= limit {
+		return text
+	}
+	return snapshot.Shorten(text, limit-2*ending) + "\n(The middle is left out. Ask for less at once.)\n" + strings.ToValidUTF8(text[len(text)-ending:], "")
 }
 
 // tail keeps the last texts that fit, and always the very last.

@@ -28,8 +28,8 @@ type modelFlags struct {
 func (m *modelFlags) addTo(cmd *cobra.Command, purpose, scope string) {
 	flags := cmd.Flags()
 	flags.StringVar(&m.name, "model", "", purpose)
-	flags.IntVar(&m.steps, "max-steps", m.steps, "the most calls of tools"+scope)
-	flags.IntVar(&m.tokens, "max-tokens", m.tokens, "the most tokens, sent and received"+scope)
+	flags.IntVar(&m.steps, "max-steps", m.steps, fmt.Sprintf("the most calls of tools%s (default %d)", scope, m.steps))
+	flags.IntVar(&m.tokens, "max-tokens", m.tokens, fmt.Sprintf("the most tokens, sent and received%s (default %d)", scope, m.tokens))
 	for flag, value := range map[string]string{"model": "NAME", "max-steps": "N", "max-tokens": "N"} {
 		nameValue(flags, flag, value)
 	}
