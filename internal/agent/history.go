@@ -80,7 +80,7 @@ func (h *history) restart() {
 		h.newest[i] = clip(text, h.limit/2)
 	}
 	// The whole account is a page's words, or may repeat them.
-	account := command.NewBoundary("several").Wrap(strings.Join(slices.Concat(h.log, []string{"\nThe latest replies in full:"}, h.newest), "\n"))
+	account := command.NewBoundary(command.ManyOrigins).Wrap(strings.Join(slices.Concat(h.log, []string{"\nThe latest replies in full:"}, h.newest), "\n"))
 	h.messages = []model.Message{{Text: h.prompt + "\n\n" + resumption + "\n" + account, Pictures: h.pictures}}
 	h.size = len(account) + len(h.pictures)*pictureBytes
 }

@@ -126,7 +126,7 @@ func (a *app) printAnswer(answer agent.Answer, err error) error {
 		response.Error = fault.From(err)
 	}
 	if a.wantsBoundaries() {
-		response.Boundary = command.NewBoundary(manyOrigins)
+		response.Boundary = command.NewBoundary(command.ManyOrigins)
 	}
 	return a.print(response)
 }
