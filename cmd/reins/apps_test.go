@@ -11,3 +11,7 @@ import (
 func TestAppGitea(t *testing.T) {
 	runScripts(t, "apps/gitea", "GITEA="+testkit.Gitea(t))
 }
+
+func TestAppMCPConformance(t *testing.T) {
+	runScripts(t, "apps/conformance")
+}

@@ -102,7 +102,7 @@ type archiveArgs struct {
 }
 
 var startArchive = command.Define(command.Spec{
-	Name: "network har start", Summary: "Begin to record requests as an HTTP Archive", Effect: command.Network, Everywhere: true,
+	Name: "network har start", Summary: "Begin to record requests as an HTTP Archive", Effect: command.Network, Everywhere: true, NeedsFiles: true,
 	Examples: []string{`network har start`, `network har start --content all`},
 }, func(_ context.Context, env command.Env, args archiveArgs) (Started, error) {
 	return Started{What: "a HAR", stop: "network har stop PATH"}, env.Page.StartArchive(har.Options{Content: args.Content, Reveal: args.Reveal})
@@ -113,7 +113,7 @@ type stopArchiveArgs struct {
 }
 
 var stopArchive = command.Define(command.Spec{
-	Name: "network har stop", Summary: "Write the HTTP Archive and print its path", Effect: command.Network, Everywhere: true,
+	Name: "network har stop", Summary: "Write the HTTP Archive and print its path", Effect: command.Network, Everywhere: true, NeedsFiles: true,
 	Details: "If the file cannot be written, the recording goes on.", Examples: []string{`network har stop checkout.har`},
 }, func(ctx context.Context, env command.Env, args stopArchiveArgs) (har.Saved, error) {
 	return env.Page.StopArchive(ctx, pathOr(env, args.Path, "network", ".har"), env.Session.Info().Version)

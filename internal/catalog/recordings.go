@@ -45,7 +45,7 @@ func (a filmArgs) Validate() error {
 }
 
 var startFilm = command.Define(command.Spec{
-	Name: "record start", Summary: "Begin a video of the current tab, in real time and with the pointer", Effect: command.Read, Everywhere: true,
+	Name: "record start", Summary: "Begin a video of the current tab, in real time and with the pointer", Effect: command.Read, Everywhere: true, NeedsFiles: true,
 	Details:  "It follows navigations and changes of tab. `close` finishes it too.",
 	Examples: []string{`record start demo.webm`, `record start bug.gif --fps 5`},
 }, func(ctx context.Context, env command.Env, args filmArgs) (Started, error) {
@@ -53,7 +53,7 @@ var startFilm = command.Define(command.Spec{
 })
 
 var stopFilm = command.Define(command.Spec{
-	Name: "record stop", Summary: "Finish the video and print its path", Effect: command.Read, Everywhere: true, Examples: []string{`record stop`},
+	Name: "record stop", Summary: "Finish the video and print its path", Effect: command.Read, Everywhere: true, NeedsFiles: true, Examples: []string{`record stop`},
 }, func(ctx context.Context, env command.Env, _ noArgs) (video.Film, error) {
 	return env.Page.StopFilm(ctx)
 })
@@ -68,7 +68,7 @@ var (
 
 func traceStarter(kind page.TraceKind, effect command.Effect, summary string) *command.Command {
 	name := string(kind) + " start"
-	spec := command.Spec{Name: name, Summary: summary, Effect: effect, Everywhere: true, Examples: []string{name}}
+	spec := command.Spec{Name: name, Summary: summary, Effect: effect, Everywhere: true, NeedsFiles: true, Examples: []string{name}}
 	return command.Define(spec, func(ctx context.Context, env command.Env, _ noArgs) (Started, error) {
 		what := map[page.TraceKind]string{page.FullTrace: "a trace", page.Profile: "a profile"}[kind]
 		return Started{What: what, stop: string(kind) + " stop PATH"}, env.Page.StartTrace(ctx, kind)
@@ -80,7 +80,7 @@ type stopTraceArgs struct {
 }
 
 func traceStopper(kind page.TraceKind, effect command.Effect, paths ...string) *command.Command {
-	spec := command.Spec{Name: string(kind) + " stop", Summary: "Write a file for Chrome DevTools, and print the longest tasks and hottest functions", Effect: effect, Everywhere: true}
+	spec := command.Spec{Name: string(kind) + " stop", Summary: "Write a file for Chrome DevTools, and print the longest tasks and hottest functions", Effect: effect, Everywhere: true, NeedsFiles: true}
 	for _, path := range paths {
 		spec.Examples = append(spec.Examples, spec.Name+" "+path)
 	}

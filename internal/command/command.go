@@ -43,6 +43,8 @@ type Spec struct {
 	Effect   Effect
 	// Everywhere tells that the command reaches past the current page, to every origin of the session.
 	Everywhere bool
+	// NeedsFiles tells that the command is of no use to a caller who can neither give nor read a file.
+	NeedsFiles bool
 	// Unguarded commands pass any policy, so that a session can always be seen and ended.
 	Unguarded bool
 	// Immediate commands skip the queue.

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/reins/reins/internal/command"
@@ -26,6 +28,8 @@ type Server struct {
 func (s Server) build() *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "reins", Version: s.Version}, &sdk.ServerOptions{
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
+		// The list depends on the caller's key.
+		SetCacheable: func(_ context.Context, _ sdk.Request, cache *sdk.Cacheable) { cache.CacheScope = "private" },
 	})
 	for _, tool := range s.Box.List() {
 		hints := &sdk.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, IdempotentHint: tool.ReadOnly}
@@ -39,6 +43,10 @@ func (s Server) build() *sdk.Server {
 		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 			if call, ok := request.(*sdk.CallToolRequest); ok && call.Params != nil && !s.Box.Lists(call.Params.Name) {
 				return s.call(ctx, call)
+			}
+			// The library would answer for features that the server does not declare.
+			if strings.HasPrefix(method, "prompts/") || strings.HasPrefix(method, "resources/") {
+				return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "reins has only tools"}
 			}
 			return next(ctx, method, request)
 		}

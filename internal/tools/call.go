@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
@@ -103,6 +105,9 @@ func (b *Box) Request(declared *command.Command, given map[string]any) (command.
 		}
 		return command.Request{}, fault.New(fault.Denied, "%s is in the group %q, which was not chosen", NameOf(declared), group).WithHint("%s", hint)
 	}
+	if !b.Offers(declared) {
+		return command.Request{}, fault.New(fault.Denied, "%s works with files, which a remote caller cannot touch", NameOf(declared)).WithHint("run it in a shell on the server")
+	}
 	request := command.Request{Command: declared.Name, Options: b.Options}
 	if !b.Shell {
 		request.Bounded, request.Confined = true, b.confinement()
@@ -112,7 +117,9 @@ func (b *Box) Request(declared *command.Command, given map[string]any) (command.
 		value := given[param.Name]
 		switch {
 		case b.takes(param):
-			names = append(names, param.Name)
+			if names = append(names, param.Name); value == nil && given[param.Unless] != true {
+				value = b.inFolder(param.Nearest)
+			}
 		case value != nil && param.IsPath():
 			return request, fault.New(fault.Denied, "a remote caller cannot name a file, as %s does", param.Name).WithHint("leave it out")
 		default:
@@ -143,6 +150,16 @@ func (b *Box) confinement() *command.Confinement {
 		return &command.Confinement{Folders: policy.Folders{Source: "the server"}}
 	}
 	return &command.Confinement{Folders: policy.Folders{Source: "the default policy", Write: []string{b.Folder}}, Default: true}
+}
+
+// inFolder looks no higher than the caller's own folder, unlike the shell.
+func (b *Box) inFolder(name string) any {
+	if name != "" {
+		if _, err := os.Stat(filepath.Join(b.Folder, name)); err == nil {
+			return name
+		}
+	}
+	return nil
 }
 
 func (b *Box) fromEnvironment(param command.Param) any {

@@ -128,7 +128,7 @@ func (b *Box) GroupOf(declared *command.Command) string {
 
 // Offers tells whether a command is of any use to this caller: a remote one can name no file.
 func (b *Box) Offers(declared *command.Command) bool {
-	return !slices.ContainsFunc(declared.Params(), func(param command.Param) bool { return param.Required && !b.takes(param) })
+	return (b.Folder != "" || !declared.NeedsFiles) && !slices.ContainsFunc(declared.Params(), func(param command.Param) bool { return param.Required && !b.takes(param) })
 }
 
 func (b *Box) takes(param command.Param) bool {
