@@ -7,6 +7,7 @@ import (
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/snapshot"
 )
 
 func sessions() command.Family {
@@ -32,6 +33,15 @@ func (s Status) Text() string {
 		fmt.Sprintf("session %s is running (reins %s, pid %d)", s.Name, s.Version, s.PID),
 		fmt.Sprintf("browser %s, %s (%s, pid %d)", s.Browser, mode, s.Executable, s.BrowserPID),
 		"files " + s.Files,
+	}
+	if s.Backend != "" {
+		lines[1] = fmt.Sprintf("browser %s, %s (%s)", snapshot.Printable(s.Browser), mode, s.Backend)
+	}
+	if s.Debugging != "" {
+		lines = append(lines, "debugging "+s.Debugging)
+	}
+	if s.LiveView != "" {
+		lines = append(lines, "live view "+s.LiveView)
 	}
 	if s.Crashed {
 		lines[1] = "browser crashed; `reins open URL` starts a new one"

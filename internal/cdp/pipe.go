@@ -9,6 +9,8 @@ import (
 // MaxMessage bounds one message from the browser.
 const MaxMessage = 128 << 20
 
+const headSize = 32
+
 // OversizeError reports a message that was skipped. The transport is still usable.
 type OversizeError struct {
 	// Head is the start of the message, enough to tell which call it answers.
@@ -32,7 +34,6 @@ func NewPipe(source io.ReadCloser, sink io.WriteCloser) *Pipe {
 
 // Read returns the next message, which the caller may keep.
 func (p *Pipe) Read() ([]byte, error) {
-	const headSize = 32
 	var message []byte
 	var oversize *OversizeError
 	for {

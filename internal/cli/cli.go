@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/reins/reins/internal/catalog"
 	"github.com/reins/reins/internal/command"
@@ -31,6 +32,8 @@ type app struct {
 	catalog  command.Catalog
 	folder   string
 	settings config.Values
+	// flagged names the settings that the command line gave.
+	flagged []string
 	// ownsSessions ties the daemons that it starts to this process's life.
 	ownsSessions bool
 }
@@ -74,6 +77,7 @@ func (a *app) run(ctx context.Context, args []string) (err error) {
 		if a.settings, err = config.Load(a.folder); err != nil {
 			return err
 		}
+		cmd.Flags().Visit(func(flag *pflag.Flag) { a.flagged = append(a.flagged, flag.Name) })
 		return applyFlags(a.settings, cmd)
 	}
 	return execute(ctx, root, args)

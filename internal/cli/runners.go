@@ -26,7 +26,9 @@ func (a *app) client(name string) command.Runner {
 	}
 	plan := func(ctx context.Context, place daemon.Place) (daemon.Plan, error) {
 		settings, err := a.sessionConfig(ctx, name, place)
-		return a.plan(settings, place), err
+		plan := a.plan(settings, place)
+		plan.Settings["executable-path"] = cmp.Or(settings.Launch.Executable, given["executable-path"])
+		return plan, err
 	}
 	return &daemon.Client{Session: name, Version: Version(), Catalog: a.catalog, Settings: given, Plan: plan}
 }
@@ -41,6 +43,8 @@ func (a *app) wanted() launch.Wanted {
 func (a *app) plan(settings session.Config, place daemon.Place) daemon.Plan {
 	settings.Confirmable = true
 	plan := daemon.Plan{Place: place, Session: settings, Idle: time.Hour, IdleOnceGone: settings.Launch.Headed}
+	// Chrome would ask the person again for each new connection.
+	plan.IdleOnceGone = plan.IdleOnceGone || a.settings.Switch("auto-connect")
 	if a.ownsSessions {
 		plan.Owner, plan.Idle = os.Getpid(), 0
 	}
@@ -48,7 +52,6 @@ func (a *app) plan(settings session.Config, place daemon.Place) daemon.Plan {
 		plan.Idle, plan.IdleOnceGone = a.settings.Time("idle-timeout"), false
 	}
 	plan.Settings = a.settings.AtLaunch()
-	plan.Settings["executable-path"] = settings.Launch.Executable
 	plan.Settings["idle-timeout"] = plan.Idle.String()
 	return plan
 }
@@ -70,13 +73,14 @@ func (a *app) sessionConfig(ctx context.Context, name string, place daemon.Place
 			Headed: headed, Args: splitFlags(a.settings.Text("args")), Profile: place.Profile, Timeout: timeout,
 			KeptProfile: a.settings.Text("profile"), Extensions: a.settings.Paths("extension"), InitScripts: scripts,
 			UserAgent: a.settings.Text("user-agent"), IgnoreHTTPSErrors: a.settings.Switch("ignore-https-errors"),
+			TakeTab: a.settings.Text("take-tab"), Isolated: a.settings.Switch("isolated"),
 			// A sign-in is for one origin, and another port of localhost is somebody else's server.
 			BindCookies: os.Getenv("REINS_COOKIE")+os.Getenv("BROWSE_COOKIE") != "",
 		},
 	}
 	err := a.guard(&settings)
 	if err == nil {
-		settings.Launch.Executable, err = a.installer().Choose(ctx, a.wanted())
+		err = a.chooseBackend(ctx, &settings.Launch)
 	}
 	return settings, err
 }

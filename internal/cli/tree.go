@@ -37,6 +37,9 @@ func (a *app) tree(catalog command.Catalog, run dispatch) *cobra.Command {
 	root.SetVersionTemplate("reins {{.Version}}\n")
 	root.SetHelpFunc(printHelp)
 	root.SetFlagErrorFunc(explainFlag)
+	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(config.Proper(name))
+	})
 	root.PersistentFlags().SortFlags = false
 	for _, setting := range config.All {
 		switch setting.Kind {
@@ -145,10 +148,18 @@ func (a *app) cobraCommand(declared *command.Command, run dispatch) *cobra.Comma
 	return cmd
 }
 
+// settingFlag is nil unless the flag was given. A command's own flag of that name, as in `demo --port`, is not the setting.
+func settingFlag(cmd *cobra.Command, name string) *pflag.Flag {
+	if flag := cmd.Flag(name); flag != nil && flag.Changed && (name != "port" || flag == cmd.Root().PersistentFlags().Lookup(name)) {
+		return flag
+	}
+	return nil
+}
+
 // applyFlags lays the settings given as flags over the others.
 func applyFlags(settings config.Values, cmd *cobra.Command) error {
 	for _, setting := range config.All {
-		if flag := cmd.Flag(setting.Name); flag != nil && flag.Changed {
+		if flag := settingFlag(cmd, setting.Name); flag != nil {
 			text := flag.Value.String()
 			if several, ok := flag.Value.(pflag.SliceValue); ok {
 				text = strings.Join(several.GetSlice(), "\n")

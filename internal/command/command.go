@@ -101,6 +101,11 @@ type SessionInfo struct {
 	Executable string `json:"executable,omitempty"`
 	Profile    string `json:"profile,omitempty"`
 	Headed     bool   `json:"headed"`
+	// Backend is empty for a Chrome that reins started.
+	Backend string `json:"backend,omitempty"`
+	// Debugging is the address that --port opened, and LiveView where a person can watch a remote browser.
+	Debugging string `json:"debugging,omitempty"`
+	LiveView  string `json:"live_view,omitempty"`
 	// Files is the folder for downloads and pictures that were given no path.
 	Files string `json:"files,omitempty"`
 	// Busy is the command that is running, if any.

@@ -77,7 +77,7 @@ func (v Values) readFile(path string, trusted bool) error {
 	seen := map[string]bool{}
 	for i := 0; i < len(root.Content); i += 2 {
 		key := root.Content[i]
-		name := strings.ReplaceAll(strings.ToLower(key.Value), "_", "-")
+		name := Proper(strings.ReplaceAll(strings.ToLower(key.Value), "_", "-"))
 		err := v.readEntry(name, root.Content[i+1], filepath.Dir(path), trusted)
 		if seen[name] {
 			err = fault.New(fault.Invalid, "%s is set twice", name).WithHint("keep one")

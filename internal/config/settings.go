@@ -31,7 +31,9 @@ const (
 // Setting is something that a flag, a variable and a config file can all set.
 type Setting struct {
 	Name, Short string
-	Kind        Kind
+	// Synonym is another tool's name for it.
+	Synonym string
+	Kind    Kind
 	// Value is what help calls the value.
 	Value   string
 	Default string
@@ -54,10 +56,15 @@ var All = []Setting{
 	{Name: "budget", Kind: Number, Value: "BYTES", Default: "8000", Help: "the most to print"},
 	{Name: "headed", Kind: Switch, AtLaunch: true, Help: "show the browser's window"},
 	{Name: "executable-path", Value: "PATH", AtLaunch: true, Trusted: true, Help: "the browser to run"},
-	{Name: "channel", Value: "NAME", AtLaunch: true, Trusted: true, Help: "run an installed chrome, chrome-beta, chrome-dev, chrome-canary, chromium or msedge"},
+	{Name: "channel", Value: "NAME", AtLaunch: true, Trusted: true, Help: "run an installed Chrome (stable, beta, dev or canary), chromium or msedge"},
+	{Name: "cdp", Synonym: "browser-url", Value: "PORT|URL", AtLaunch: true, Trusted: true, Help: "attach to the running browser there (also --browser-url)"},
+	{Name: "auto-connect", Kind: Switch, AtLaunch: true, Trusted: true, Help: "find a running Chrome and attach to it"},
+	{Name: "take-tab", Value: "TEXT", AtLaunch: true, Trusted: true, Help: "on attaching, begin in the tab with this in its address or title, not in a new one"},
+	{Name: "isolated", Kind: Switch, AtLaunch: true, Help: "share no cookies or storage with the attached browser; one that reins starts has none anyway"},
+	{Name: "port", Value: "PORT", AtLaunch: true, Trusted: true, Help: "open a debugging port on 127.0.0.1 for other tools; 0 takes a free one"},
 	{Name: "download-url", Value: "URL", Trusted: true, Help: "a mirror from which to download the pinned browser"},
 	{Name: "args", Value: "FLAGS", AtLaunch: true, Trusted: true, Help: "more flags for the browser, separated by commas"},
-	{Name: "profile", Kind: Path, Value: "FOLDER", AtLaunch: true, Trusted: true, Help: "keep the browser's whole profile in this folder"},
+	{Name: "profile", Synonym: "user-data-dir", Kind: Path, Value: "FOLDER", AtLaunch: true, Trusted: true, Help: "keep the browser's whole profile in this folder (also --user-data-dir)"},
 	{Name: "state", Kind: Path, Value: "FILE", AtLaunch: true, Trusted: true, Help: "start with the cookies and storage in this file"},
 	{Name: "restore", Kind: Switch, AtLaunch: true, Trusted: true, Help: "start with the cookies and storage that this session last ended with"},
 	{Name: "init-script", Kind: Paths, Value: "FILE", AtLaunch: true, Trusted: true, Help: "run this JavaScript in every page before its own; may be repeated"},
@@ -77,8 +84,28 @@ var All = []Setting{
 }
 
 // Variable is the environment variable for the setting.
-func (s Setting) Variable() string {
-	return "REINS_" + strings.ToUpper(strings.ReplaceAll(s.Name, "-", "_"))
+func (s Setting) Variable() string { return variableOf(s.Name) }
+
+func variableOf(name string) string {
+	return "REINS_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+}
+
+// Proper turns a synonym into its setting's name, and leaves any other word as it is.
+func Proper(name string) string {
+	for i := range All {
+		if All[i].Synonym == name && name != "" {
+			return All[i].Name
+		}
+	}
+	return name
+}
+
+// Cancelling spells the flag that takes a setting back.
+func Cancelling(name string) string {
+	if setting, _ := find(name); setting.Kind == Switch {
+		return "--" + name + "=false"
+	}
+	return "--" + name + "=''"
 }
 
 func find(name string) (Setting, bool) {
@@ -127,6 +154,9 @@ func (s Setting) canonical(text string) (string, error) {
 		return strconv.FormatUint(number, 10), nil
 	case Path, Paths:
 		return s.absolutePaths(text, "")
+	}
+	if _, err := strconv.ParseUint(text, 10, 16); s.Value == "PORT" && text != "" && err != nil {
+		return "", fault.New(fault.Usage, "%q is not a port from 0 to 65535", text).WithHint("write it as 9222, or 0 for a free one")
 	}
 	if s.Name == "session" {
 		return text, ValidateName("session", text)
@@ -197,8 +227,26 @@ func (v Values) Differs(inForce Values) (flag, wanted, actual string) {
 	return "", "", ""
 }
 
-// shown leaves out a proxy's password.
+// ShownEndpoint is a browser's address without the user, path and query, any of which may be a token.
+// So may the first label of a service's host.
+func ShownEndpoint(address string) string {
+	if _, rest, hasScheme := strings.Cut(address, "://"); hasScheme {
+		address = rest
+	}
+	host := address[:strings.IndexAny(address+"/", "/?#")]
+	host = host[strings.LastIndexByte(host, '@')+1:]
+	const longestPlainLabel = 20
+	if first := strings.IndexByte(host, '.'); first > longestPlainLabel {
+		return "…" + host[first:]
+	}
+	return host
+}
+
+// shown leaves out a proxy's password and a browser's token.
 func (s Setting) shown(value string) string {
+	if s.Name == "cdp" {
+		return ShownEndpoint(value)
+	}
 	if at := strings.LastIndexByte(value, '@'); s.Name == "proxy" && at >= 0 {
 		return "…" + value[at:]
 	}
@@ -212,8 +260,12 @@ func Load(folder string) (Values, error) {
 		return values, err
 	}
 	for _, setting := range All {
-		if text := os.Getenv(setting.Variable()); text != "" {
-			if err := values.Set(setting, text, setting.Variable()); err != nil {
+		variable := setting.Variable()
+		if setting.Synonym != "" && os.Getenv(variable) == "" {
+			variable = variableOf(setting.Synonym)
+		}
+		if text := os.Getenv(variable); text != "" {
+			if err := values.Set(setting, text, variable); err != nil {
 				return values, err
 			}
 		}

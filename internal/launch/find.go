@@ -1,12 +1,14 @@
 package launch
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/reins/reins/internal/fault"
 )
@@ -15,15 +17,17 @@ import (
 type channel struct {
 	commands []string
 	macApp   string
+	// The everyday profile's folder on each system.
+	linuxProfile, macProfile, windowsProfile string
 }
 
 var channels = map[string]channel{
-	"chrome":        {[]string{"google-chrome-stable", "google-chrome", "chrome"}, "Google Chrome"},
-	"chrome-beta":   {[]string{"google-chrome-beta"}, "Google Chrome Beta"},
-	"chrome-dev":    {[]string{"google-chrome-unstable"}, "Google Chrome Dev"},
-	"chrome-canary": {[]string{"google-chrome-canary"}, "Google Chrome Canary"},
-	"chromium":      {[]string{"chromium", "chromium-browser"}, "Chromium"},
-	"msedge":        {[]string{"microsoft-edge", "microsoft-edge-stable"}, "Microsoft Edge"},
+	"chrome":        {[]string{"google-chrome-stable", "google-chrome", "chrome"}, "Google Chrome", "google-chrome", "Google/Chrome", "Google/Chrome"},
+	"chrome-beta":   {[]string{"google-chrome-beta"}, "Google Chrome Beta", "google-chrome-beta", "Google/Chrome Beta", "Google/Chrome Beta"},
+	"chrome-dev":    {[]string{"google-chrome-unstable"}, "Google Chrome Dev", "google-chrome-unstable", "Google/Chrome Dev", "Google/Chrome Dev"},
+	"chrome-canary": {[]string{"google-chrome-canary"}, "Google Chrome Canary", "google-chrome-canary", "Google/Chrome Canary", "Google/Chrome SxS"},
+	"chromium":      {[]string{"chromium", "chromium-browser"}, "Chromium", "chromium", "Chromium", "Chromium"},
+	"msedge":        {[]string{"microsoft-edge", "microsoft-edge-stable"}, "Microsoft Edge", "microsoft-edge", "Microsoft Edge", "Microsoft/Edge"},
 }
 
 func (c channel) places() []string {
@@ -88,10 +92,22 @@ func findExplicit(name string) (string, error) {
 		WithHint("correct --executable-path (or REINS_EXECUTABLE_PATH), or leave it out to let reins find one")
 }
 
-func findChannel(name string) (string, error) {
-	known, ok := channels[name]
+var channelSynonyms = map[string]string{"stable": "chrome", "beta": "chrome-beta", "dev": "chrome-dev", "canary": "chrome-canary"}
+
+func channelNamed(name string) (channel, error) {
+	name = strings.ToLower(name)
+	known, ok := channels[cmp.Or(channelSynonyms[name], name)]
 	if !ok {
-		return "", fault.New(fault.Usage, "there is no channel %q", name).Suggesting(name, slices.Sorted(maps.Keys(channels)))
+		names := slices.Concat(slices.Sorted(maps.Keys(channelSynonyms)), slices.Sorted(maps.Keys(channels)))
+		return known, fault.New(fault.Usage, "there is no channel %q", name).Suggesting(name, names)
+	}
+	return known, nil
+}
+
+func findChannel(name string) (string, error) {
+	known, err := channelNamed(name)
+	if err != nil {
+		return "", err
 	}
 	if path := firstOf(known.places()...); path != "" {
 		return path, nil

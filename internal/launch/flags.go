@@ -2,6 +2,7 @@ package launch
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -65,6 +66,9 @@ func flags(options Options) []string {
 	// Chrome refuses to start as root with its sandbox on.
 	if os.Geteuid() == 0 {
 		list = append(list, "--no-sandbox")
+	}
+	if options.Port != nil {
+		list = append(list, fmt.Sprint("--remote-debugging-port=", *options.Port))
 	}
 	if options.IgnoreHTTPSErrors {
 		list = append(list, "--ignore-certificate-errors")

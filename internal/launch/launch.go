@@ -38,6 +38,13 @@ type Options struct {
 	UserAgent         string      `json:"user_agent,omitempty"`
 	IgnoreHTTPSErrors bool        `json:"ignore_https_errors,omitempty"`
 	Route             proxy.Route `json:"route"`
+	// Port, if set, is a debugging port for other tools. 0 is any free one.
+	Port *int `json:"port,omitempty"`
+	// Attach, if set, names a running browser in the place of one to start.
+	Attach *Attach `json:"attach,omitempty"`
+	// TakeTab and Isolated say where in a running browser the session works.
+	TakeTab  string `json:"take_tab,omitempty"`
+	Isolated bool   `json:"isolated,omitempty"`
 	// Timeout is how long the browser may take to answer its first call.
 	Timeout time.Duration `json:"timeout"`
 	// Wrap, if set, stands between reins and the browser.
@@ -49,8 +56,14 @@ type Browser struct {
 	*chromium.Browser
 	process *process
 	// kept is nil for a temporary profile.
-	kept    *keptProfile
-	closing sync.Once
+	kept      *keptProfile
+	closing   sync.Once
+	debugging string
+}
+
+// Whereabouts gives the process and the debugging port.
+func (b *Browser) Whereabouts() Whereabouts {
+	return Whereabouts{PID: b.PID(), Headed: b.Headed(), Debugging: b.debugging}
 }
 
 // PID is the id of the browser's process, and of its process group.
@@ -105,6 +118,11 @@ func Start(ctx context.Context, options Options, setup engine.Setup) (*Browser, 
 func (b *Browser) furnish(ctx context.Context, options Options, kept *keptProfile) error {
 	ctx, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
+	if options.Port != nil {
+		if b.debugging = b.process.awaitAddress(ctx, `DevTools listening on (ws://\S+/browser/[\w-]{36})`); b.debugging == "" {
+			return fault.New(fault.Launch, "the browser did not open --port %d", *options.Port).WithHint("a policy of this machine may forbid it")
+		}
+	}
 	for _, folder := range options.Extensions {
 		if err := b.LoadExtension(ctx, folder); err != nil {
 			return fault.New(fault.Launch, "the browser did not load the extension %s: %s", folder, err).WithHint("check its manifest.json, which must be of version 3")

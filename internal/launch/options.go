@@ -33,5 +33,8 @@ func (o Options) vet() error {
 			return fault.New(fault.Usage, "--args cannot have %s", name).WithHint("use --profile FOLDER")
 		}
 	}
+	if o.Port != nil {
+		return vetPort(*o.Port)
+	}
 	return nil
 }

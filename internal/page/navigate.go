@@ -115,7 +115,11 @@ func (p *Page) revive(ctx context.Context) (remark string, err error) {
 	fresh.id, old.id, p.tab = old.id, "", fresh
 	p.browser.mu.Unlock()
 	p.browser.makeCurrent(fresh)
-	return remark, old.Close(ctx)
+	// A tab that was taken from a person stays open.
+	if err := old.Close(ctx); err != nil && !fault.Is(err, fault.Rejected) {
+		return remark, err
+	}
+	return remark, nil
 }
 
 func (p *Page) answers(ctx context.Context) bool {

@@ -60,7 +60,7 @@ func (s *Session) Storage(ctx context.Context) (*engine.Storage, error) {
 
 func (s *Session) startBrowser(ctx context.Context) (engine.Browser, error) {
 	if s.parent == nil {
-		return launch.Start(ctx, s.config.Launch, s.pages.Setup())
+		return launch.Open(ctx, s.config.Launch, s.pages.Setup())
 	}
 	host, err := s.parent.liveBrowser(ctx)
 	if err != nil {
@@ -94,12 +94,12 @@ func (s *Session) liveBrowser(ctx context.Context) (engine.Browser, error) {
 	return s.current(), err
 }
 
-func (s *Session) browserPID() int {
+func (s *Session) whereabouts() launch.Whereabouts {
 	if s.parent != nil {
-		return s.parent.browserPID()
+		return s.parent.whereabouts()
 	}
-	if own, ok := s.current().(*launch.Browser); ok {
-		return own.PID()
+	if located, ok := s.current().(launch.Located); ok {
+		return located.Whereabouts()
 	}
-	return 0
+	return launch.Whereabouts{}
 }

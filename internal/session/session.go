@@ -79,7 +79,10 @@ func (s *Session) launch(ctx context.Context) error {
 	}
 	if err := s.pages.Attach(limited, browser); err != nil {
 		browser.Close()
-		return fault.New(fault.Launch, "%s started, but could not open a tab: %s", s.config.Launch.Executable, err).WithHint("`reins doctor` examines the machine")
+		if known, ok := errors.AsType[*fault.Error](err); ok {
+			return known
+		}
+		return fault.New(fault.Launch, "%s started, but could not open a tab: %s", cmp.Or(s.config.Launch.Executable, "the browser"), err).WithHint("`reins doctor` examines the machine")
 	}
 	if err := s.signIn(ctx); err != nil {
 		browser.Close()
@@ -145,10 +148,11 @@ func (s *Session) BrowserGone() bool { return isDone(s.current().Done()) }
 
 // Info describes the session.
 func (s *Session) Info() command.SessionInfo {
-	browser, options := s.current(), s.config.Launch
+	browser, options, where := s.current(), s.config.Launch, s.whereabouts()
 	return command.SessionInfo{
-		Name: s.config.Name, Version: s.config.Version, PID: os.Getpid(), Browser: browser.Version(), BrowserPID: s.browserPID(),
-		Executable: options.Executable, Profile: cmp.Or(options.KeptProfile, options.Profile), Headed: options.Headed, Files: s.config.Files, Busy: s.queue.running(),
+		Name: s.config.Name, Version: s.config.Version, PID: os.Getpid(), Browser: browser.Version(), BrowserPID: where.PID,
+		Backend: where.Backend, Debugging: where.Debugging, LiveView: where.LiveView,
+		Executable: options.Executable, Profile: cmp.Or(options.KeptProfile, options.Profile), Headed: where.Headed, Files: s.config.Files, Busy: s.queue.running(),
 	}
 }
 

@@ -38,6 +38,8 @@ type attachment struct {
 	kind    targetKind
 	// tab is nil for a target that belongs to none.
 	tab *tab
+	// via is the tab through which a guest reaches a service worker.
+	via *tab
 	// answered lists the latest requests that were given the password.
 	answered []fetch.RequestID
 	// worker names the kind of worker, as in engine.Source.
@@ -60,7 +62,10 @@ const (
 // attached is the one path by which tabs, popups, frames and workers get the session's
 // settings. The target is paused, and is resumed last.
 func (c *connection) attached(parent *attachment, e target.EventAttachedToTarget) {
-	info := e.TargetInfo
+	if parent == nil && c.guest != nil && !c.admits(e) {
+		return
+	}
+	info, running := e.TargetInfo, c.guest != nil && !e.WaitingForDebugger
 	session := cdp.Session{Conn: c.root.Conn, ID: string(e.SessionID)}
 	defer cdp.Send(session, runtime.RunIfWaitingForDebugger, none)
 	b := cmp.Or(c.contexts[info.BrowserContextID], c.contexts[""])
@@ -74,21 +79,24 @@ func (c *connection) attached(parent *attachment, e target.EventAttachedToTarget
 	case info.Type == "page" && parent == nil && info.Subtype == "":
 		a.kind, a.tab = tabTarget, newTab(b, session, info)
 		b.tabs[info.TargetID] = a.tab
-		a.tab.setup = slices.Concat(b.prepareDocuments(session), prepareTab(session), a.emulate(nil))
-		keepBodies(session)
+		a.prepare(running, func() []cdp.Waiter {
+			defer keepBodies(session)
+			return slices.Concat(b.prepareDocuments(session), a.prepareTab(), a.emulate(nil))
+		})
 		b.options.Listen(engine.TabOpened{Tab: a.tab})
 		b.offshootBegan()
 	case info.Type == "iframe" && a.tab != nil:
 		a.kind = frameTarget
 		a.tab.addFrame(protocol.FrameID(info.TargetID), info.ParentFrameID)
-		b.prepareDocuments(session)
-		a.emulate(nil)
+		a.prepare(running, func() []cdp.Waiter { return append(b.prepareDocuments(session), a.emulate(nil)...) })
 	case info.Type == "worker" && parent != nil:
 		a.kind, a.worker = workerTarget, info.Type
 		prepareScripts(session)
 		a.emulate(nil)
-	case (info.Type == "service_worker" || info.Type == "shared_worker") && parent == nil:
-		a.kind, a.worker = serviceTarget, strings.ReplaceAll(info.Type, "_", " ")
+	case (info.Type == "service_worker" || info.Type == "shared_worker") && parent == nil,
+		// Among other people's workers, a guest knows its own by the pages that use them.
+		info.Type == "service_worker" && c.guest != nil && !c.drives(info.TargetID):
+		a.kind, a.worker, a.tab, a.via = serviceTarget, strings.ReplaceAll(info.Type, "_", " "), nil, a.tab
 		watch(session)
 		a.emulate(nil)
 	default:
@@ -109,9 +117,9 @@ func (b *Browser) prepareDocuments(session cdp.Session) []cdp.Waiter {
 	calls := []cdp.Waiter{cdp.Send(session, page.Enable, page.EnableParams{})}
 	calls = append(calls, prepareScripts(session)...)
 	calls = append(calls,
-		cdp.Send(session, runtime.AddBinding, runtime.AddBindingParams{Name: noteBinding, ExecutionContextName: worldName}),
+		cdp.Send(session, runtime.AddBinding, runtime.AddBindingParams{Name: noteBinding, ExecutionContextName: b.world}),
 		cdp.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
-			Source: b.options.Script, WorldName: worldName, RunImmediately: new(true),
+			Source: b.options.Script, WorldName: b.world, RunImmediately: new(true),
 		}),
 		cdp.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 			Source: b.options.Hook, RunImmediately: new(true),
@@ -121,7 +129,12 @@ func (b *Browser) prepareDocuments(session cdp.Session) []cdp.Waiter {
 	return append(calls, b.addInitScripts(session)...)
 }
 
-func prepareTab(session cdp.Session) []cdp.Waiter {
+func (a *attachment) prepareTab() []cdp.Waiter {
+	session := a.session
+	if a.browser.guest != nil {
+		// A prerendered page would take the tab's place without having been prepared.
+		cdp.Send(session, page.SetPrerenderingAllowed, page.SetPrerenderingAllowedParams{})
+	}
 	return []cdp.Waiter{
 		cdp.Send(session, inspector.Enable, none),
 		// Without it a tab behind a popup loses focus, and its timers are slowed.
@@ -142,7 +155,7 @@ func (c *connection) detached(e target.EventDetachedFromTarget) {
 	})
 	if owner := gone.tab; gone.kind == tabTarget {
 		delete(gone.browser.tabs, owner.id)
-		c.forgetTargets(func(each *attachment) bool { return each.tab == owner })
+		c.forgetTargets(func(each *attachment) bool { return each.tab == owner || each.via == owner })
 		owner.lose(engine.ErrTabClosed)
 		gone.browser.options.Listen(engine.TabClosed{Tab: owner})
 	} else if owner != nil {

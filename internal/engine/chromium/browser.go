@@ -33,12 +33,18 @@ type Options struct {
 	Downloads string
 	// InitScripts run in the page's own world, before its scripts.
 	InitScripts []string
+	// Guest is set for a browser that reins did not start. Headed is then learnt from the browser.
+	Guest *Guest
 }
 
 // connection is what the browser contexts of one Chrome share.
 type connection struct {
 	root    cdp.Session
 	version string
+	// world names the isolated world of the page script.
+	world string
+	// guest is nil in a browser that reins started.
+	guest *visit
 
 	mu sync.Mutex
 	// contexts holds the default context under the empty id.
@@ -74,13 +80,23 @@ func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Br
 	conn := cdp.New(transport)
 	c := &connection{
 		root:      cdp.Session{Conn: conn},
+		world:     worldName,
 		contexts:  map[protocol.BrowserContextID]*Browser{},
 		targets:   map[string]*attachment{},
 		downloads: map[string]*Browser{},
 	}
 	b := c.addContext("", options)
+	if options.Guest != nil {
+		c.beGuest(*options.Guest)
+	}
 	conn.Listen(c.handle)
 	go c.mourn()
+	if options.Guest != nil {
+		if err := b.greet(ctx); err != nil {
+			conn.Close()
+			return nil, err
+		}
+	}
 	version := cdp.Send(b.root, browser.GetVersion, none)
 	err := cdp.WaitAll(ctx, autoAttach(b.root), b.allowDownloads())
 	about, versionErr := version.Result(ctx)
@@ -95,6 +111,9 @@ func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Br
 // Version is the product name and number.
 func (b *Browser) Version() string { return b.version }
 
+// Headed tells that the browser has windows.
+func (b *Browser) Headed() bool { return b.options.Headed }
+
 // Done is closed when the connection has ended, or an isolated context was closed.
 func (b *Browser) Done() <-chan struct{} {
 	// The connection's own channel closes before any call fails, which callers rely on.
@@ -108,34 +127,39 @@ func (b *Browser) Done() <-chan struct{} {
 
 // Close ends the connection, or only an isolated context.
 func (b *Browser) Close() {
-	if b.id == "" {
-		b.root.Conn.Close()
-	} else {
+	if b.id != "" {
 		b.dispose()
+		return
 	}
+	if b.shared() {
+		b.leave()
+	}
+	b.root.Conn.Close()
 }
 
 // NewTab opens a blank tab and waits until it is set up.
 func (b *Browser) NewTab(ctx context.Context) (engine.Tab, error) {
-	params := target.CreateTargetParams{URL: "about:blank", BrowserContextID: b.id}
+	if taken, err := b.firstTab(ctx); taken != nil || err != nil {
+		return taken, translate(err)
+	}
+	var params target.CreateTargetParams
 	if strings.HasPrefix(b.version, "Headless") {
 		// The shell has a mouse at the screen's corner, which would hover over whatever a page has there.
 		params.NewWindow, params.Left, params.Top = new(true), new(int64(1)), new(int64(1))
 	}
 	b.creating.Lock()
-	created, err := cdp.Call(ctx, b.root, target.CreateTarget, params)
+	created, err := b.createPage(ctx, params)
 	b.creating.Unlock()
 	if err != nil {
 		return nil, translate(err)
 	}
-	// Chrome announces the attachment before it answers.
 	b.mu.Lock()
-	opened := b.tabs[created.TargetID]
+	opened := b.tabs[created]
 	b.mu.Unlock()
 	if opened == nil {
 		return nil, engine.ErrTabClosed
 	}
-	return opened, translate(cdp.WaitAll(ctx, opened.setup...))
+	return opened, translate(opened.ready(ctx))
 }
 
 func (c *connection) mourn() {

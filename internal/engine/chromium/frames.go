@@ -87,7 +87,7 @@ func (t *tab) contextCreated(session cdp.Session, context *runtime.ExecutionCont
 	case owner == nil:
 	case about.IsDefault:
 		owner.pageWorld, owner.origin = context.UniqueID, context.Origin
-	case context.Name == worldName:
+	case context.Name == t.browser.world:
 		owner.document = &document{tab: t, frame: owner, session: session, world: context.UniqueID, context: context.ID}
 		if owner.parent != nil {
 			owner.document.parent = owner.parent.document

@@ -78,7 +78,7 @@ func (s *scratch) adopt(ctx context.Context, opener target.ID, create func(ctx c
 
 func (s *scratch) open(ctx context.Context) error {
 	return s.adopt(ctx, "", func(ctx context.Context) error {
-		_, err := cdp.Call(ctx, s.browser.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: s.browser.id})
+		_, err := s.browser.createPage(ctx, target.CreateTargetParams{})
 		return err
 	})
 }

@@ -16,13 +16,18 @@ import (
 
 	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
 )
 
 type tab struct {
 	browser *Browser
 	id      target.ID
 	session cdp.Session
-	setup   []cdp.Waiter
+	// setup may be read once prepared is closed.
+	setup    []cdp.Waiter
+	prepared chan struct{}
+	// taken tabs are somebody else's, and are never closed.
+	taken bool
 
 	top            *frame
 	frames         map[protocol.FrameID]*frame
@@ -227,15 +232,24 @@ func (t *tab) Title(ctx context.Context) (string, error) {
 }
 
 func (t *tab) Activate(ctx context.Context) error {
+	// It would raise the window over the person's work, and the tab behaves as if it were in front anyway.
+	if t.browser.attended() {
+		return nil
+	}
 	_, err := cdp.Call(ctx, t.browser.root, target.ActivateTarget, target.ActivateTargetParams{TargetID: t.id})
 	return translate(err)
 }
 
 func (t *tab) Close(ctx context.Context) error {
+	if t.taken {
+		return fault.New(fault.Rejected, "reins did not open this tab, and so does not close it").WithHint("`reins close` lets go of it")
+	}
 	if _, err := cdp.Call(ctx, t.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id}); err != nil {
 		return translate(err)
 	}
-	return t.await(ctx, func(state engine.TabState) bool {
-		return state.Lost != nil && !errors.Is(state.Lost, engine.ErrTabCrashed)
-	})
+	return t.await(ctx, isClosed)
+}
+
+func isClosed(state engine.TabState) bool {
+	return state.Lost != nil && !errors.Is(state.Lost, engine.ErrTabCrashed)
 }

@@ -1,0 +1,42 @@
+package launch
+
+import (
+	"context"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+)
+
+// Open gives a session its browser. It is the one place that chooses among the back ends.
+func Open(ctx context.Context, options Options, setup engine.Setup) (engine.Browser, error) {
+	switch {
+	case options.Attach != nil:
+		return options.Attach.open(ctx, options, setup)
+	default:
+		return Start(ctx, options, setup)
+	}
+}
+
+// Whereabouts is what `status` says of a browser. It never holds a key or a signed address.
+type Whereabouts struct {
+	// Backend is empty for a Chrome that reins started.
+	Backend string
+	PID     int
+	Headed  bool
+	// Debugging is the address at which other tools can attach.
+	Debugging string
+	// LiveView is where a person can watch a remote browser.
+	LiveView string
+}
+
+// Located is a browser that can say where it runs.
+type Located interface{ Whereabouts() Whereabouts }
+
+// RequireUnsealed refuses --allowed-domains before a back end that cannot enforce it is started, or paid for.
+func (o Options) RequireUnsealed(backend string) error {
+	if o.Route.Reachable == nil {
+		return nil
+	}
+	return fault.New(fault.Unsupported, "--allowed-domains cannot be enforced with %s, since reins cannot stop that browser's WebSockets", backend).
+		WithHint("let reins start a Chrome of its own")
+}
