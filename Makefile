@@ -3,7 +3,7 @@ VERSION ?= 0.1.0-$(shell git describe --always --dirty 2>/dev/null || echo dev)
 CACHE   := $(CURDIR)/.cache
 export PATH := $(PATH):$(CACHE)/bin
 
-.PHONY: build install browser demo test test-apps lint bench reference clean
+.PHONY: build install browser demo test test-apps lint bench soak release test-release reference clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X github.com/reins/reins/internal/cli.version=$(VERSION)' -o bin/reins ./cmd/reins
@@ -30,6 +30,7 @@ test-apps: browser
 lint:
 	@.ci/get linters
 	go vet ./...
+	for target in darwin/arm64 darwin/amd64 linux/arm64 windows/amd64; do GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0 go vet ./... || exit; done
 	golangci-lint run
 	.ci/node_modules/.bin/tsc -p .ci
 	.ci/node_modules/.bin/eslint -c .ci/eslint.config.js .
@@ -38,8 +39,15 @@ bench: browser
 	@.ci/get agent-browser playwright python-docs
 	go run ./internal/bench -reins bin/reins -cache '$(CACHE)' $(BENCH)
 
+release:
+	@.ci/get goreleaser
+	VERSION='$(VERSION)' goreleaser release --snapshot --clean --parallelism 1
+
+test-release: release browser
+	.ci/check-release
+
 reference:
 	go test ./internal/cli -run TestReference -update
 
 clean:
-	rm -rf bin .cache .ci/node_modules
+	rm -rf bin dist .cache .ci/node_modules

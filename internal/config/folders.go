@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -18,10 +17,6 @@ func home() string {
 		return folder
 	}
 	return absolute
-}
-
-func userFolderIn(parent string) string {
-	return filepath.Join(parent, fmt.Sprint("reins-", os.Getuid()))
 }
 
 // RuntimeFolder holds the sockets and locks of running sessions.
@@ -55,9 +50,6 @@ func DataFolder() (string, error) {
 	}
 	return filepath.Join(parent, "reins"), nil
 }
-
-// ShortFolder is for sockets whose proper path is longer than the system allows.
-func ShortFolder() string { return userFolderIn("/tmp") }
 
 // CacheFolder holds what outlives a session. A read-only home sends it to the scratch folder.
 func CacheFolder() string {

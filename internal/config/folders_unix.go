@@ -3,7 +3,9 @@
 package config
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -11,6 +13,13 @@ import (
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/files"
 )
+
+func userFolderIn(parent string) string {
+	return filepath.Join(parent, fmt.Sprint("reins-", os.Getuid()))
+}
+
+// ShortFolder is for sockets whose proper path is longer than the system allows.
+func ShortFolder() string { return userFolderIn("/tmp") }
 
 func isOwnFolder(folder string) bool {
 	info, err := os.Lstat(folder)

@@ -207,6 +207,17 @@ func (v Values) AtLaunch() Values {
 	return fixed
 }
 
+// Guards returns the settings that are guards and are on, and the audit log.
+func (v Values) Guards() Values {
+	guards := Values{}
+	for name, value := range v {
+		if setting, _ := find(strings.TrimPrefix(name, OfProject)); (setting.Guard || name == "audit-log") && value != "false" {
+			guards[name] = value
+		}
+	}
+	return guards
+}
+
 // Differs names a launch setting in which v asks for something other than what is in force, and spells both values.
 func (v Values) Differs(inForce Values) (flag, wanted, actual string) {
 	for _, setting := range All {

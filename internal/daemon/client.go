@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -32,6 +33,9 @@ type Client struct {
 	Settings config.Values
 	// Plan is called only when a daemon has to be started. It may take long, to download a browser.
 	Plan func(context.Context, Place) (Plan, error)
+
+	// guards are those of the last daemon that answered.
+	guards atomic.Pointer[config.Values]
 }
 
 // Do sends one command. A dial is retried, but never a command that was delivered.
@@ -54,7 +58,7 @@ func (c *Client) Do(ctx context.Context, request command.Request) command.Respon
 	if startsNothing {
 		answer = whileAlive{conn}
 	}
-	var response command.Response
+	var response reply
 	if err = json.NewEncoder(conn).Encode(envelope{c.Version, c.Settings, request}); err == nil {
 		err = json.NewDecoder(answer).Decode(&response)
 	}
@@ -67,7 +71,18 @@ func (c *Client) Do(ctx context.Context, request command.Request) command.Respon
 		// A daemon that is closing keeps the connection until it has gone.
 		_, _ = io.Copy(io.Discard, answer)
 	}
-	return response
+	c.guards.Store(&response.Guards)
+	return response.Response
+}
+
+// keepsGuards stops a long-lived client, such as MCP's, from shedding a session's guards by closing and reopening it.
+func (c *Client) keepsGuards() error {
+	if known := c.guards.Load(); known != nil {
+		if flag, _, _ := known.Differs(c.Settings); flag != "" {
+			return fault.New(fault.Denied, "session %s has ended, and a new one would lack its %s", c.Session, flag).WithHint("ask the person to start it again")
+		}
+	}
+	return nil
 }
 
 func lostDaemon(place Place, err error) error {
@@ -104,6 +119,9 @@ func (c *Client) connect(ctx context.Context, place Place, mayStart bool) (net.C
 		}
 		if !waiting {
 			if plan == nil {
+				if err := c.keepsGuards(); err != nil {
+					return nil, err
+				}
 				made, err := c.Plan(ctx, place)
 				if err != nil {
 					return nil, err

@@ -21,3 +21,5 @@ func withholdDescriptors() {
 		}
 	}
 }
+
+func isParent(pid int) bool { return os.Getppid() == pid }

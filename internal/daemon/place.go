@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -77,8 +78,11 @@ func (p Place) Vacate(lock *flock.Flock) {
 		_ = os.Remove(p.Log)
 	}
 	_ = os.Remove(p.Socket)
-	_ = os.Remove(p.Lock)
-	_ = lock.Unlock()
+	held := os.Remove(p.Lock) != nil
+	// Windows removes no file that is open, which also spares one that another process has just taken.
+	if _ = lock.Unlock(); held && runtime.GOOS == "windows" {
+		_ = os.Remove(p.Lock)
+	}
 }
 
 // Sweep removes what a session left behind if it is no longer running, and tells whether it is.

@@ -47,6 +47,12 @@ type envelope struct {
 	Request  command.Request `json:"request"`
 }
 
+// reply is the answer to an envelope.
+type reply struct {
+	command.Response
+	Guards config.Values `json:"guards,omitempty"`
+}
+
 // A request's text grows at most sixfold by JSON's escapes.
 const largestEnvelope = 6*command.MaxInput + 1<<20
 
@@ -157,7 +163,7 @@ func (s *server) awaitEnd(ctx context.Context) {
 		left := s.plan.Idle - time.Since(s.lastUsed)
 		idle := s.plan.Idle > 0 && s.running == 0 && (!s.plan.IdleOnceGone || s.session.BrowserGone())
 		s.mu.Unlock()
-		if _, err := os.Stat(s.plan.Place.Socket); os.IsNotExist(err) || idle && left <= 0 || s.plan.Owner != 0 && s.plan.Owner != os.Getppid() {
+		if _, err := os.Stat(s.plan.Place.Socket); os.IsNotExist(err) || idle && left <= 0 || s.plan.Owner != 0 && !isParent(s.plan.Owner) {
 			return
 		}
 		if idle {
@@ -198,7 +204,7 @@ func (s *server) answer(ctx context.Context, conn net.Conn) {
 	_ = conn.SetWriteDeadline(time.Now().Add(transferTimeout))
 	encoder := json.NewEncoder(conn)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(response)
+	_ = encoder.Encode(reply{response, s.plan.Settings.Guards()})
 	select {
 	case <-s.session.Closed():
 		// The end of the process comes first, and so tells the client that nothing is left.

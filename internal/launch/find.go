@@ -31,12 +31,27 @@ var channels = map[string]channel{
 }
 
 func (c channel) places() []string {
-	if runtime.GOOS != "darwin" {
+	if runtime.GOOS == "windows" {
+		return append(onWindows(c.macApp), c.commands...)
+	} else if runtime.GOOS != "darwin" {
 		return c.commands
 	}
 	home, _ := os.UserHomeDir()
 	inside := filepath.Join("Applications", c.macApp+".app", "Contents", "MacOS", c.macApp)
 	return slices.Concat(c.commands, []string{filepath.Join("/", inside), filepath.Join(home, inside)})
+}
+
+// onWindows gives the places of an install for one user or for all.
+func onWindows(app string) (places []string) {
+	inside := map[string]string{
+		"Google Chrome Canary": `Google\Chrome SxS\Application\chrome.exe`, "Microsoft Edge": `Microsoft\Edge\Application\msedge.exe`,
+	}[app]
+	for _, variable := range []string{"LOCALAPPDATA", "ProgramFiles", "ProgramFiles(x86)"} {
+		if root := os.Getenv(variable); root != "" {
+			places = append(places, filepath.Join(root, cmp.Or(inside, strings.Replace(app, " ", `\`, 1)+`\Application\chrome.exe`)))
+		}
+	}
+	return places
 }
 
 // Wanted is what the caller has said about the browser to run.

@@ -17,6 +17,7 @@ type Build struct{ Full bool }
 func platform() string {
 	return map[string]string{
 		"linux/amd64": "linux64", "linux/arm64": "linux-arm64", "darwin/amd64": "mac-x64", "darwin/arm64": "mac-arm64",
+		"windows/amd64": "win64",
 	}[runtime.GOOS+"/"+runtime.GOARCH]
 }
 
@@ -48,6 +49,9 @@ func (b Build) Archive() string {
 func (b Build) Program() string {
 	if b.Full && runtime.GOOS == "darwin" {
 		return "Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing"
+	}
+	if runtime.GOOS == "windows" {
+		return b.product() + ".exe"
 	}
 	return b.product()
 }

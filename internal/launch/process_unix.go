@@ -41,7 +41,8 @@ func killGroup(leader *os.Process) {
 	_ = syscall.Kill(-leader.Pid, syscall.SIGKILL)
 }
 
-func isRunning(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }
+// IsRunning tells whether a process lives.
+func IsRunning(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }
 
 // segfaulted also knows the status by which a launcher script passes that on.
 func segfaulted(exit *os.ProcessState) bool {

@@ -73,7 +73,7 @@ func vetProfile(folder string) error {
 	// Full Chrome links this to HOST-PID.
 	holder, _ := os.Readlink(filepath.Join(folder, "SingletonLock"))
 	host, _ := os.Hostname()
-	if pid, err := strconv.Atoi(strings.TrimPrefix(holder, host+"-")); err == nil && pid > 0 && isRunning(pid) {
+	if pid, err := strconv.Atoi(strings.TrimPrefix(holder, host+"-")); err == nil && pid > 0 && IsRunning(pid) {
 		return fault.New(fault.Launch, "the profile %s is in use by the browser with pid %d", folder, pid).WithHint("quit that browser, or choose another folder")
 	}
 	return nil

@@ -77,6 +77,12 @@ async function aSharedSession() {
   await client.close();
   assert.equal(reins('get', 'title'), 'Long\n');
 
+  // Closing a session is no way out of its guards.
+  const again = await overStdio('--session', 'default');
+  await again.call('close', {});
+  assert.match((await again.call('open', { url: BASE })).text, /denied: .*would lack its --policy/);
+  await again.client.close();
+
   const whole = await overStdio('--groups', 'all');
   for (const { name } of (await whole.client.listTools()).tools) assert.match(name, /^[a-z0-9_]{1,64}$/);
   await whole.client.close();
