@@ -6,7 +6,7 @@ export PATH := $(PATH):$(CACHE)/bin
 .PHONY: build install browser demo test test-apps lint bench soak release test-release reference clean
 
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X github.com/reins/reins/internal/cli.version=$(VERSION)' -o bin/reins ./cmd/reins
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X github.com/reins/reins/internal/cli.version=$(VERSION)' -o bin/ ./cmd/reins
 
 install: build
 	install -d '$(DESTDIR)$(PREFIX)/bin'
