@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -34,6 +33,7 @@ var measurements = []struct {
 	run  func(*bench)
 }{
 	{"large", (*bench).largePage},
+	{"growth", (*bench).growth},
 	{"small", (*bench).smallPage},
 	{"cold", (*bench).coldStart},
 	{"shot", (*bench).oneShot},
@@ -64,7 +64,7 @@ func run() (err error) {
 	if *binary, err = filepath.Abs(*binary); err != nil {
 		return err
 	}
-	shop, docs := httptest.NewServer(demo.Handler()), httptest.NewServer(http.FileServer(http.Dir(pythonDocs)))
+	shop, docs := httptest.NewServer(demo.Handler()), httptest.NewServer(docsHandler())
 	defer shop.Close()
 	defer docs.Close()
 	b.shop, b.docs = shop.URL, docs.URL

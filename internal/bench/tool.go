@@ -56,7 +56,7 @@ func (t *tool) run(args ...string) string {
 	command.Dir, command.Env, command.Stderr = t.folder, append(os.Environ(), t.env...), &complaint
 	output, err := command.Output()
 	if err != nil {
-		t.err = fmt.Errorf("%s %q: %w: %s", filepath.Base(t.program), args, err, &complaint)
+		t.err = fmt.Errorf("%s %q: %w: %s%s", filepath.Base(t.program), args, err, &complaint, output[max(len(output)-3000, 0):])
 	}
 	return string(output)
 }

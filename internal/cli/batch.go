@@ -162,7 +162,8 @@ func (a *app) parseStep(ctx context.Context, words []string) (command.Request, e
 	silent := *a
 	silent.Streams = Streams{In: strings.NewReader(""), Out: io.Discard, Err: io.Discard}
 	var parsed command.Request
-	root := silent.tree(a.catalog, func(cmd *cobra.Command, request command.Request) error {
+	listed, _ := a.narrowed(words)
+	root := silent.tree(listed, func(cmd *cobra.Command, request command.Request) error {
 		forBatch := []string{"session", "stdin", "json"}
 		for _, setting := range config.All {
 			if setting.AtLaunch {

@@ -69,10 +69,16 @@ func (a *app) run(ctx context.Context, args []string) (err error) {
 	if a.folder, err = os.Getwd(); err != nil {
 		return fault.New(fault.Failed, "the current folder cannot be used: %s", err).WithHint("change to one that exists")
 	}
-	root := a.tree(a.wholeCatalog(), func(cmd *cobra.Command, request command.Request) error {
+	listed, isNarrowed := a.narrowed(args)
+	if !isNarrowed {
+		listed = a.wholeCatalog()
+	}
+	root := a.tree(listed, func(cmd *cobra.Command, request command.Request) error {
 		return a.print(a.runCommand(cmd.Context(), request))
 	})
-	a.addLocalCommands(root)
+	if !isNarrowed {
+		a.addLocalCommands(root)
+	}
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if a.settings, err = config.Load(a.folder); err != nil {
 			return err

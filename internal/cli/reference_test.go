@@ -35,3 +35,13 @@ func TestReferenceIsCurrent(t *testing.T) {
 		t.Fatalf("docs/commands.md is out of date (%v); run `make reference`", err)
 	}
 }
+
+func TestNarrowingHidesNoCommandOfTheCommandLine(t *testing.T) {
+	a, root := wholeTree(nil)
+	for _, cmd := range leaves(root) {
+		words := strings.Fields(cmd.CommandPath())[1:]
+		if kept, isNarrowed := a.narrowed(words); isNarrowed && kept.Find(strings.Join(words, " ")) == nil {
+			t.Errorf("%s is lost", cmd.CommandPath())
+		}
+	}
+}

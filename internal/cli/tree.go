@@ -62,6 +62,23 @@ func (a *app) tree(catalog command.Catalog, run dispatch) *cobra.Command {
 	return root
 }
 
+// narrowed keeps only the commands with a line's first word, if the line begins with a session's
+// command. Building the whole tree would take as long as all the rest of such a command.
+func (a *app) narrowed(args []string) (kept command.Catalog, isNarrowed bool) {
+	// The command line adds --all to close.
+	if len(args) == 0 || args[0] == "close" || a.catalog.Find(args[0]) == nil && a.catalog.Find(strings.Join(args[:min(len(args), 2)], " ")) == nil {
+		return a.catalog, false
+	}
+	for _, family := range a.catalog {
+		family.Commands = slices.DeleteFunc(slices.Clone(family.Commands), func(each *command.Command) bool {
+			first, _, _ := strings.Cut(each.Name, " ")
+			return first != args[0]
+		})
+		kept = append(kept, family)
+	}
+	return kept, true
+}
+
 // attach puts a command at a name of one or more words, and makes each earlier word a command if it is none yet.
 func attach(parent *cobra.Command, group, name string, cmd *cobra.Command) {
 	first, rest, nested := strings.Cut(name, " ")
