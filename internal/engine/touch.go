@@ -1,0 +1,19 @@
+package engine
+
+import (
+	"context"
+	"time"
+)
+
+// TouchStep is how long a finger takes from one point of its path to the next.
+const TouchStep = 16 * time.Millisecond
+
+// TouchRest is how long a finger that has moved stays before it lifts, so that nothing is flung on.
+const TouchRest = 150 * time.Millisecond
+
+// Toucher is a tab that may have a touch screen.
+type Toucher interface {
+	HasTouchScreen() bool
+	// Touch puts a finger on the first point of the top viewport, moves it through the others and lifts it.
+	Touch(ctx context.Context, path ...Point) error
+}

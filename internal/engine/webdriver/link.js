@@ -1,0 +1,158 @@
+// A document's end of a WebDriver session. It runs jobs, and keeps what has happened until it is asked.
+
+/** @returns {any} what the page script's modules export */
+const shared = () => /** @type {any} */ (globalThis).reins.shared();
+
+/** @param {any} error */
+function describeError(error) {
+  return error instanceof Error ? `${error.name}: ${error.message}` : String(error);
+}
+
+/** Gives JSON for a value, and spells what JSON has no form for. @param {unknown} promised */
+async function spell(promised) {
+  return JSON.stringify(await promised, (_, value) => {
+    if (typeof value === 'bigint' || typeof value === 'function' || value instanceof Error || value instanceof RegExp) return String(value);
+    if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
+    if (value instanceof Node) return value instanceof Element ? value.outerHTML : value.textContent;
+    if (value instanceof Map) return Object.fromEntries(value);
+    return value instanceof Set || value instanceof NodeList || value instanceof HTMLCollection ? [...value] : value;
+  }) ?? 'null';
+}
+
+/** The text of what may be the browser's own error page. WebKit's has the address of a blank one. */
+function failureText() {
+  if (window !== top || !/^(about:(blank|neterror|certerror)|chrome-error:|safari-resource:)/.test(document.URL)) return '';
+  return (document.querySelector('.error-code')?.textContent || document.body?.innerText || '').trim().slice(0, 300);
+}
+
+/**
+ * A dialog stops all scripts, so what a driver does not tell goes before its message, in characters that do not show.
+ * @param {() => string} lastNote
+ */
+function labelDialogs(lastNote) {
+  for (const type of /** @type {const} */ (['alert', 'confirm', 'prompt'])) {
+    /** @type {any} */ (window)[type] = new Proxy(window[type], {
+      apply(original, _, [message = '', ...rest]) {
+        const label = new TextEncoder().encode(JSON.stringify({ type, default: String(rest[0] ?? '').slice(0, 500), note: lastNote() }));
+        const hidden = [...label].map((byte) => String.fromCharCode(0xfe00 + (byte >> 4), 0xfe00 + (byte & 15))).join('');
+        // A page's own replacement would show the label.
+        const native = /\[native code]/.test(Function.prototype.toString.call(original));
+        return Reflect.apply(original, window, [native ? `${hidden}\u2063${message}` : message, ...rest]);
+      },
+    });
+  }
+}
+
+/** @param {string} text */
+function insertText(text) {
+  const { focusedElement, frameIds, keysMayPass } = shared();
+  const field = focusedElement();
+  if (frameIds.has(field)) return { frame: frameIds.get(field) };
+  if (!keysMayPass()) return { taken: true };
+  // Chrome's command does not announce itself, and editors rely on that.
+  const announcement = new InputEvent('beforeinput', { inputType: 'insertText', data: text, bubbles: true, cancelable: true, composed: true });
+  if ('chrome' in window && field && !field.dispatchEvent(announcement)) return { taken: true };
+  return { taken: document.execCommand('insertText', false, text) };
+}
+
+export function makeLink() {
+  const ANSWER_WITHIN_MS = 40;
+  const FIRST_REQUESTS_MS = 100;
+  const MOST_JOBS = 64;
+  const MOST_EVENTS = 500;
+  const NOTE = 'reins note ';
+  const later = setTimeout.bind(window);
+  const newId = () => crypto.getRandomValues(new Uint32Array(3)).join('-');
+  let [id, routes, lastEvent, lastFrame, note] = [newId(), 0, 0, 0, ''];
+  let [leaving, reloading] = [false, false];
+  /** @type {Map<number, Promise<object>>} */
+  const jobs = new Map();
+  /** @type {{serial: number, kind: string}[]} */
+  let events = [];
+
+  /** @param {string} kind @param {object} detail */
+  function tell(kind, detail) {
+    if (kind === 'note' || events.length < MOST_EVENTS) events.push({ serial: ++lastEvent, kind, ...detail });
+  }
+
+  // The window's name is all that outlives a document which is left before it is asked.
+  /** @param {string} text */
+  function keepNote(text) {
+    tell('note', { text: (note = text) });
+    if (!window.name || String(window.name).startsWith(NOTE)) window.name = NOTE + text;
+  }
+  const inheritNote = () => String(window.name).startsWith(NOTE) && keepNote(window.name.slice(NOTE.length));
+
+  /** @type {Record<string, (event: any) => unknown>} */
+  const listeners = {
+    beforeunload: () => (leaving = true),
+    popstate: () => routes++,
+    submit: ({ target }) => (reloading = new URL(target.getAttribute('action') ?? '', document.baseURI).pathname === location.pathname),
+    // A page that comes back from the browser's cache is a new one to the caller.
+    pageshow: ({ persisted }) => persisted && ([id, leaving] = [newId(), false], inheritNote()),
+    click(event) {
+      const [input] = event.composedPath();
+      if (!(input instanceof HTMLInputElement) || input.type !== 'file') return;
+      event.preventDefault();
+      link.input = input;
+      tell('chooser', { multiple: input.multiple });
+    },
+  };
+
+  /** @returns {HTMLIFrameElement[]} */
+  function frameElements() {
+    const { catchUp, scanForRoots, queryStatic, frameIds } = shared();
+    catchUp();
+    if (document.readyState !== 'loading') scanForRoots();
+    const found = queryStatic('iframe, frame');
+    for (const element of found) if (!frameIds.has(element)) frameIds.set(element, `${id}.${++lastFrame}`);
+    return found;
+  }
+
+  function listFrames() {
+    return frameElements().filter((element) => element.getClientRects().length).map((element) =>
+      ({ id: shared().frameIds.get(element), sourced: /^https?:/.test(element.src) && element.loading !== 'lazy' }));
+  }
+
+  /**
+   * @param {string} meant the document that the job is for
+   * @param {number} serial 0 for no job
+   * @param {{document: string, serial: number}} heard
+   * @param {() => Promise<unknown>} work
+   */
+  async function answer(meant, serial, heard, work) {
+    // Each time, because document.open drops listeners.
+    for (const [type, listener] of Object.entries(listeners)) addEventListener(type, listener, true);
+    if (heard.document === id) events = events.filter((event) => event.serial > heard.serial);
+    if (String(window.name).startsWith(NOTE) && !events.some((event) => event.kind === 'note')) window.name = '';
+    let outcome;
+    if (serial && meant === id) {
+      if (!jobs.has(serial)) jobs.set(serial, work().then((value = null) => ({ value }), (error) => ({ thrown: describeError(error) })));
+      for (const old of jobs.keys()) if (jobs.size > MOST_JOBS) jobs.delete(old);
+      outcome = await Promise.race([jobs.get(serial), new Promise((done) => later(done, ANSWER_WITHIN_MS))]);
+    }
+    return JSON.stringify({
+      id, routes, leaving, reloading, events, outcome, title: String(document.title), entries: history.length,
+      parsing: document.readyState === 'loading', failure: failureText(), frames: serial ? [] : listFrames(),
+    });
+  }
+
+  const link = {
+    answer, tell, spell, insertText,
+    timers: [later, requestAnimationFrame.bind(window)],
+    /** @type {HTMLInputElement | null} */
+    input: null,
+    stay: () => void ([leaving, reloading] = [false, false]),
+    /** @param {string} wanted */
+    frameElement: (wanted) => frameElements().find((element) => shared().frameIds.get(element) === wanted),
+    /** The hook came too late to see what the page began with, so it is told to expect the usual. */
+    hooked() {
+      addEventListener('scroll', () => {});
+      if (window === top && location.protocol !== 'about:') setTimeout(() => {}, FIRST_REQUESTS_MS);
+    },
+  };
+  Object.assign(globalThis, { reinsNote: keepNote });
+  inheritNote();
+  labelDialogs(() => note);
+  return link;
+}
