@@ -10,6 +10,7 @@ import (
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/config"
+	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/journal"
 	"github.com/reins/reins/internal/page"
@@ -119,6 +120,7 @@ func (a ignoreArgs) Validate() error {
 
 func expectNone(name, what, example string, pick func(page.Problems) []string) *command.Command {
 	spec := checkSpec(name, "Fail if the session has had a "+what, "`problems --clear` starts afresh.", "", example)
+	spec.Needs = engine.Trouble
 	return command.Define(spec, func(ctx context.Context, env command.Env, args ignoreArgs) (page.Waited, error) {
 		// The round trip brings in what the page has already reported.
 		if _, err := env.Page.Title(ctx); err != nil {
@@ -177,7 +179,7 @@ type clearArgs struct {
 }
 
 var problems = command.Define(command.Spec{
-	Name: "problems", Summary: "List the session's console errors and failed requests", Effect: command.Read, Immediate: true,
+	Name: "problems", Needs: engine.Trouble, Summary: "List the session's console errors and failed requests", Effect: command.Read, Immediate: true,
 	Examples: []string{`problems`, `problems --clear`},
 	WithoutSession: func(string) command.Result {
 		return page.Problems{ConsoleErrors: []string{}, FailedRequests: []string{}}

@@ -92,7 +92,7 @@ func listCookies(ctx context.Context, env command.Env, args cookiesArgs) (Cookie
 }
 
 var cookies = command.Define(command.Spec{
-	Name: "cookies", Summary: "List the cookies of all sites", Effect: command.Storage, Everywhere: true, Examples: []string{`cookies`, `cookies --url localhost:3000`},
+	Name: "cookies", Needs: engine.AllCookies, Summary: "List the cookies of all sites", Effect: command.Storage, Everywhere: true, Examples: []string{`cookies`, `cookies --url localhost:3000`},
 }, listCookies)
 
 type cookiesGetArgs struct {
@@ -102,7 +102,7 @@ type cookiesGetArgs struct {
 }
 
 var cookiesGet = command.Define(command.Spec{
-	Name: "cookies get", Summary: "Print a cookie's value", Effect: command.Storage, Everywhere: true, Examples: []string{`cookies get session`},
+	Name: "cookies get", Needs: engine.AllCookies, Summary: "Print a cookie's value", Effect: command.Storage, Everywhere: true, Examples: []string{`cookies get session`},
 }, func(ctx context.Context, env command.Env, args cookiesGetArgs) (command.Result, error) {
 	if args.Name == nil {
 		return listCookies(ctx, env, cookiesArgs{args.URL, args.All})
@@ -161,7 +161,7 @@ type cookiesClearArgs struct {
 }
 
 var cookiesClear = command.Define(command.Spec{
-	Name: "cookies clear", Aliases: []string{"delete"}, Summary: "Remove cookies", Effect: command.Storage, Everywhere: true, Examples: []string{`cookies clear`, `cookies clear session`},
+	Name: "cookies clear", Needs: engine.AllCookies, Aliases: []string{"delete"}, Summary: "Remove cookies", Effect: command.Storage, Everywhere: true, Examples: []string{`cookies clear`, `cookies clear session`},
 }, func(ctx context.Context, env command.Env, args cookiesClearArgs) (Changed, error) {
 	found, err := cookieFilter{args.Name, args.URL}.find(ctx, env)
 	if err == nil && args.Name != nil && len(found) == 0 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/logs"
 )
@@ -52,7 +53,7 @@ func (a consoleArgs) Validate() error {
 }
 
 var listConsole = command.Define(command.Spec{
-	Name: "console", Summary: "List what the session's pages, frames and workers have logged", Effect: command.Read, Everywhere: true, Immediate: true,
+	Name: "console", Needs: engine.Trouble, Summary: "List what the session's pages, frames and workers have logged", Effect: command.Read, Everywhere: true, Immediate: true,
 	Details:  "Repeats are folded, and the latest messages that fit the budget are printed.",
 	Examples: []string{`console`, `console --level warning,error`, `console --filter cart --clear`},
 }, func(_ context.Context, env command.Env, args consoleArgs) (logs.Listing[logs.Message], error) {
@@ -67,7 +68,7 @@ type errorsArgs struct {
 }
 
 var listErrors = command.Define(command.Spec{
-	Name: "errors", Summary: "List uncaught exceptions and console errors, with their stacks", Effect: command.Read, Everywhere: true, Immediate: true,
+	Name: "errors", Needs: engine.Trouble, Summary: "List uncaught exceptions and console errors, with their stacks", Effect: command.Read, Everywhere: true, Immediate: true,
 	Details:  "Failed requests are in `network requests --failed`.",
 	Examples: []string{`errors`, `errors --clear`},
 }, func(_ context.Context, env command.Env, args errorsArgs) (logs.Listing[logs.Message], error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/har"
 	"github.com/reins/reins/internal/logs"
@@ -62,7 +63,7 @@ func (a requestsArgs) Validate() error {
 }
 
 var listRequests = command.Define(command.Spec{
-	Name: "network requests", Summary: "List the requests of the session's pages, frames and workers", Effect: command.Read, Everywhere: true, Immediate: true,
+	Name: "network requests", Needs: engine.Requests, Summary: "List the requests of the session's pages, frames and workers", Effect: command.Read, Everywhere: true, Immediate: true,
 	Details:  "The latest that fit the budget are printed, each with an id for `network request`.",
 	Examples: []string{`network requests`, `network requests --failed`, `network requests --filter /api/ --type fetch,xhr`, `network requests --method POST --status 2xx`},
 }, func(_ context.Context, env command.Env, args requestsArgs) (logs.Listing[logs.Summary], error) {
@@ -89,7 +90,7 @@ func (a requestArgs) Validate() error {
 }
 
 var showRequest = command.Define(command.Spec{
-	Name: "network request", Summary: "Print one request and its answer, with headers and bodies", Effect: command.Network, Everywhere: true, Immediate: true,
+	Name: "network request", Needs: engine.Requests, Summary: "Print one request and its answer, with headers and bodies", Effect: command.Network, Everywhere: true, Immediate: true,
 	Details:  "Cookies, and headers and fields whose names tell of credentials, are masked.",
 	Examples: []string{`network request r12`, `network request r12 --reveal --all`},
 }, func(ctx context.Context, env command.Env, args requestArgs) (logs.Detail, error) {
@@ -102,7 +103,7 @@ type archiveArgs struct {
 }
 
 var startArchive = command.Define(command.Spec{
-	Name: "network har start", Summary: "Begin to record requests as an HTTP Archive", Effect: command.Network, Everywhere: true, NeedsFiles: true,
+	Name: "network har start", Needs: engine.Requests, Summary: "Begin to record requests as an HTTP Archive", Effect: command.Network, Everywhere: true, NeedsFiles: true,
 	Examples: []string{`network har start`, `network har start --content all`},
 }, func(_ context.Context, env command.Env, args archiveArgs) (Started, error) {
 	return Started{What: "a HAR", stop: "network har stop PATH"}, env.Page.StartArchive(har.Options{Content: args.Content, Reveal: args.Reveal})

@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/page"
 )
 
 func pointing() command.Family {
-	return command.Family{Title: "Point", Group: "input", Commands: []*command.Command{click, dblclick, hover, drag, scroll, scrollIntoView, download}}
+	return command.Family{Title: "Point", Group: "input", Commands: []*command.Command{click, dblclick, hover, drag, tap, swipe, scroll, scrollIntoView, download}}
 }
 
 type targetArgs struct {
@@ -118,6 +119,7 @@ type downloadArgs struct {
 
 var download = command.Define(command.Spec{
 	Name:     "download",
+	Needs:    engine.Downloads,
 	Summary:  "Click an element and save the file that it sends",
 	Details:  "The file is whole when the command returns. A download that a plain click starts goes to the session's folder, and the reply gives its path.",
 	Effect:   command.Download,

@@ -107,6 +107,7 @@ type stateSaveArgs struct {
 
 var stateSave = command.Define(command.Spec{
 	Name:       "state save",
+	Needs:      engine.AllCookies,
 	Summary:    "Save cookies and storage to a file that Playwright reads too",
 	Details:    "It holds all cookies, the local storage and IndexedDB of each visited origin, and this tab's session storage. Whoever has the file is signed in.",
 	Effect:     command.Storage,

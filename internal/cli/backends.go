@@ -23,19 +23,27 @@ type backend struct {
 // browserSettings are the launch settings that need something of the back end.
 var browserSettings = []string{
 	"headed", "executable-path", "channel", "args", "profile", "extension", "ignore-https-errors", "user-agent",
-	"proxy", "proxy-bypass", "port", "init-script", "take-tab",
+	"proxy", "proxy-bypass", "port", "init-script", "take-tab", "capabilities", "device",
 }
 
 func backends() []backend {
 	return []backend{
 		{setting: "cdp", heeds: []string{"init-script", "take-tab"}, configure: configureCDP},
 		{setting: "auto-connect", heeds: []string{"init-script", "take-tab", "channel", "profile"}, configure: configureAutoConnect},
+		{setting: "webdriver", heeds: []string{"capabilities", "headed", "ignore-https-errors"}, configure: configureWebDriver},
+		{setting: "provider", values: []string{"ios"}, heeds: []string{"capabilities", "device", "ignore-https-errors"}, configure: configureIOS},
 	}
 }
 
 func configureChrome(ctx context.Context, a *app, options *launch.Options) (err error) {
 	if options.TakeTab != "" {
 		return fault.New(fault.Usage, "--take-tab needs a browser that is already running").WithHint("add --cdp PORT or --auto-connect")
+	}
+	if a.isGiven("device") {
+		return fault.New(fault.Usage, "--device names an iOS simulator").WithHint("add --provider ios, or have Chrome emulate one with `set device NAME`")
+	}
+	if a.isGiven("capabilities") {
+		return fault.New(fault.Usage, "--capabilities are for a WebDriver").WithHint("add --webdriver URL")
 	}
 	if options.Isolated && options.KeptProfile != "" {
 		return fault.New(fault.Usage, "--isolated asks for a temporary profile, and --profile for one that is kept").WithHint("keep one; --profile='' cancels a variable or a config file")

@@ -28,6 +28,7 @@ func (a *app) addLocalCommands(root *cobra.Command) {
 	a.addVault(root)
 	a.addSkills(root)
 	a.addKeys(root)
+	attach(root, sessionsGroup, "device list", a.deviceListCommand())
 	attach(root, sessionsGroup, "connect", a.connectCommand())
 	attach(root, sessionsGroup, "session list", &cobra.Command{
 		Use: "session list", Short: "List the running sessions", Example: examples([]string{`session list`}), Args: cobra.NoArgs,

@@ -73,7 +73,7 @@ func (a *app) qaRun() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if given.Out = *out; !flags.Changed("workers") {
 			// Windows on top of each other are hard to watch.
-			given.Workers = map[bool]int{true: 1, false: min(runtime.GOMAXPROCS(0), 4)}[a.settings.Switch("headed")]
+			given.Workers = map[bool]int{true: 1, false: min(runtime.GOMAXPROCS(0), 4)}[a.settings.Switch("headed") || a.hasOneBrowser()]
 		}
 		return a.runSuites(cmd.Context(), &given, paths)
 	}

@@ -41,6 +41,8 @@ type Spec struct {
 	// Examples are command lines without the program's name.
 	Examples []string
 	Effect   Effect
+	// Needs is the ability without which the command would answer wrongly.
+	Needs engine.Ability
 	// Everywhere tells that the command reaches past the current page, to every origin of the session.
 	Everywhere bool
 	// NeedsFiles tells that the command is of no use to a caller who can neither give nor read a file.

@@ -62,6 +62,10 @@ var All = []Setting{
 	{Name: "take-tab", Value: "TEXT", AtLaunch: true, Trusted: true, Help: "on attaching, begin in the tab with this in its address or title, not in a new one"},
 	{Name: "isolated", Kind: Switch, AtLaunch: true, Help: "share no cookies or storage with the attached browser; one that reins starts has none anyway"},
 	{Name: "port", Value: "PORT", AtLaunch: true, Trusted: true, Help: "open a debugging port on 127.0.0.1 for other tools; 0 takes a free one"},
+	{Name: "provider", Short: "p", Value: "NAME", AtLaunch: true, Trusted: true, Help: "get the browser from ios"},
+	{Name: "webdriver", Value: "URL", AtLaunch: true, Trusted: true, Help: "get the browser from this W3C WebDriver endpoint or Selenium Grid"},
+	{Name: "capabilities", Value: "JSON", AtLaunch: true, Trusted: true, Help: "what to ask a WebDriver for, as {\"browserName\":\"firefox\"}"},
+	{Name: "device", Value: "NAME", AtLaunch: true, Trusted: true, Help: "with --provider ios, the simulator's name or UDID"},
 	{Name: "download-url", Value: "URL", Trusted: true, Help: "a mirror from which to download the pinned browser"},
 	{Name: "args", Value: "FLAGS", AtLaunch: true, Trusted: true, Help: "more flags for the browser, separated by commas"},
 	{Name: "profile", Synonym: "user-data-dir", Kind: Path, Value: "FOLDER", AtLaunch: true, Trusted: true, Help: "keep the browser's whole profile in this folder (also --user-data-dir)"},
@@ -255,8 +259,11 @@ func ShownEndpoint(address string) string {
 
 // shown leaves out a proxy's password and a browser's token.
 func (s Setting) shown(value string) string {
-	if s.Name == "cdp" {
+	if s.Name == "cdp" || s.Name == "webdriver" {
 		return ShownEndpoint(value)
+	}
+	if s.Name == "capabilities" && value != "" {
+		return "{…}"
 	}
 	if at := strings.LastIndexByte(value, '@'); s.Name == "proxy" && at >= 0 {
 		return "…" + value[at:]

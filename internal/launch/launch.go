@@ -45,6 +45,9 @@ type Options struct {
 	// TakeTab and Isolated say where in a running browser the session works.
 	TakeTab  string `json:"take_tab,omitempty"`
 	Isolated bool   `json:"isolated,omitempty"`
+	// WebDriver or IOS, if set, gives the browser.
+	WebDriver *WebDriver `json:"webdriver,omitempty"`
+	IOS       *IOS       `json:"ios,omitempty"`
 	// Timeout is how long the browser may take to answer its first call.
 	Timeout time.Duration `json:"timeout"`
 	// Wrap, if set, stands between reins and the browser.

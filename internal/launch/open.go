@@ -12,6 +12,10 @@ func Open(ctx context.Context, options Options, setup engine.Setup) (engine.Brow
 	switch {
 	case options.Attach != nil:
 		return options.Attach.open(ctx, options, setup)
+	case options.WebDriver != nil:
+		return options.WebDriver.open(ctx, options, setup)
+	case options.IOS != nil:
+		return options.IOS.open(ctx, options, setup)
 	default:
 		return Start(ctx, options, setup)
 	}

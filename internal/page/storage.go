@@ -32,14 +32,15 @@ func (p *Page) Storage(ctx context.Context) (engine.Storage, error) {
 
 // AddStorage imports a signed-in state, and returns the cookies that the browser did not take.
 func (p *Page) AddStorage(ctx context.Context, storage engine.Storage) (refused []engine.Cookie, err error) {
-	if refused, err = p.SetCookies(ctx, storage.Cookies); err != nil {
-		return nil, err
-	}
 	storer, err := capability[engine.Storer](p.browser.engine, "import storage")
 	if err != nil {
 		return nil, err
 	}
-	return refused, storer.AddStorage(ctx, p.tab.Tab, storage.Origins, p.options.Navigation)
+	// The origins go first: a WebDriver can set a cookie only from a page, and a cookie names no port.
+	if err := storer.AddStorage(ctx, p.tab.Tab, storage.Origins, p.options.Navigation); err != nil {
+		return nil, err
+	}
+	return p.SetCookies(ctx, storage.Cookies)
 }
 
 // Cookies lists the cookies of all sites.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,6 +34,8 @@ type attempt struct {
 	session Session
 	finding Finding
 	checks  int
+	// caveats are what checks that passed could not see.
+	caveats []string
 	// undecided tells that a model failed, and not the site.
 	undecided bool
 	// notes say what a model did, and lessons is what to save of that.
@@ -47,7 +50,7 @@ func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *se
 		a.note("in the setup, %s", note)
 	}
 	a.run(ctx, steps, prepared.state, func(Session) {
-		if a.finding.Detail = count(a.checks, "check") + " passed"; a.checks == 0 {
+		if a.finding.Detail = a.secrets.hide(strings.Join(append([]string{count(a.checks, "check") + " passed"}, a.caveats...), "\n")); a.checks == 0 {
 			a.end(Error, fmt.Sprintf("%s:%d: nothing was checked\n%s", each.File, each.Line, addACheck))
 		}
 	})
@@ -106,7 +109,9 @@ func (a *attempt) take(ctx context.Context, bound *binding, step Step, result *S
 	if response.Error == nil {
 		result.Status, result.Output = Pass, clip(a.secrets.hide(response.Text))
 		if sentence.IsCheck(name) || step.isExpected {
-			a.checks++
+			if a.checks++; response.Notice != "" && !slices.Contains(a.caveats, response.Notice) {
+				a.caveats = append(a.caveats, response.Notice)
+			}
 		}
 		return
 	}

@@ -101,7 +101,7 @@ func (p *passage) run(ctx context.Context) command.Response {
 	if env.Page, err = p.permit(env.Page); err != nil {
 		return command.Failure(err)
 	}
-	return p.withhold(p.call(ctx, call, env))
+	return p.withinLimits(func() command.Response { return p.withhold(p.call(ctx, call, env)) })
 }
 
 func (p *passage) call(ctx context.Context, call command.Call, env command.Env) command.Response {

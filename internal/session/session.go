@@ -73,7 +73,7 @@ func (s *Session) launch(ctx context.Context) error {
 	}
 	limited, cancel := context.WithTimeout(ctx, s.config.Launch.Timeout)
 	defer cancel()
-	if err := s.guardRequests(limited, browser); err != nil {
+	if err := cmp.Or(s.guardRequests(limited, browser), s.guardDownloads(browser)); err != nil {
 		browser.Close()
 		return err
 	}

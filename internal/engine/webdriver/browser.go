@@ -46,8 +46,8 @@ type Browser struct {
 	unclaimed string
 	// held are the modifiers that are down, and pinned those that the caller holds.
 	held, pinned engine.Modifiers
-	lastPress press
-	size      engine.Device
+	lastPress    press
+	size         engine.Device
 
 	mu   sync.Mutex
 	tabs []*tab
@@ -88,10 +88,7 @@ func (b *Browser) Close() {
 	})
 }
 
-func (b *Browser) isChrome() bool {
-	name := strings.ToLower(b.session.Granted.Browser)
-	return strings.Contains(name, "chrom") || strings.Contains(name, "edge")
-}
+func (b *Browser) isChrome() bool { return b.session.IsChrome() }
 
 func (b *Browser) isPhone() bool {
 	return strings.EqualFold(b.session.Granted.Platform, "ios") || strings.EqualFold(b.session.Granted.Platform, "android")

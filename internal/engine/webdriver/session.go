@@ -92,9 +92,29 @@ func (s *Session) End() {
 	_ = s.do(ctx, http.MethodDelete, "", nil, nil)
 }
 
-// Touch keeps a grid from ending a session that is being used by other means.
-func (s *Session) Touch(ctx context.Context) error {
-	return s.do(ctx, http.MethodGet, "timeouts", nil, nil)
+// Hold keeps a grid from ending, as idle, a session that is used by other means. Release ends it.
+func (s *Session) Hold(ctx context.Context) (release func()) {
+	const interval = 20 * time.Second
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	go func() {
+		for ctx.Err() == nil {
+			select {
+			case <-time.After(interval):
+				_ = s.do(ctx, http.MethodGet, "timeouts", nil, nil) // A lost session closes its socket too.
+			case <-ctx.Done():
+			}
+		}
+	}()
+	return func() {
+		cancel()
+		s.End()
+	}
+}
+
+// IsChrome tells a browser of Chromium's family.
+func (s *Session) IsChrome() bool {
+	name := strings.ToLower(s.Granted.Browser)
+	return strings.Contains(name, "chrom") || strings.Contains(name, "edge")
 }
 
 type object = map[string]any

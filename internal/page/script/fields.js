@@ -166,8 +166,8 @@ export function pickValue({ record, text }) {
     throw new Refusal('rejected', 'does not take', { quote: text, final: true, hint });
   }
   field.focus({ preventScroll: true });
-  // This world sees the native setter, so a framework that tracks the value notices the change.
-  field.value = wanted;
+  // The native setter, so that a framework that tracks the value notices the change.
+  Reflect.set(HTMLInputElement.prototype, 'value', wanted, field);
   announceChange(field);
   return trial.value;
 }

@@ -95,7 +95,7 @@ function hitOf(event) {
 }
 
 /** @param {Event} event */
-function onPointer(event) {
+export function onPointer(event) {
   const current = watching(event);
   if (!current || current.kind === 'keys' || current.kind === 'hover') return;
   if (!current.cancelling && current.state !== 'done') {
@@ -151,13 +151,18 @@ function onMove(event) {
 
 /** @param {Event} event */
 function onKey(event) {
-  const current = watching(event);
-  if (current?.kind !== 'keys') return;
+  if (watching(event) && !keysMayPass()) cancel(event);
+}
+
+/** Tests where text would go. An engine that puts it in without an event asks for itself. */
+export function keysMayPass() {
+  const current = gesture;
+  if (current?.kind !== 'keys') return true;
   if (current.state === 'waiting') {
     current.culprit = focusedElement() ?? document.body;
     advance(current, current.target && within(current.target, current.culprit) ? 'done' : 'missed');
   }
-  if (current.cancelling) cancel(event);
+  return !current.cancelling;
 }
 
 /** @param {Event} event */

@@ -1,0 +1,29 @@
+package engine
+
+// Ability is something that a command relies on and that no call would show to be missing, since it comes as events or is only part of an answer.
+type Ability string
+
+// The abilities.
+const (
+	// Requests is seeing every request with its answer.
+	Requests Ability = "requests"
+	// Trouble is seeing every console message, uncaught error and failed request.
+	Trouble Ability = "trouble"
+	// Downloads is seeing, keeping and stopping downloads.
+	Downloads Ability = "downloads"
+	// AllCookies is seeing the cookies of sites that no tab is on.
+	AllCookies Ability = "all cookies"
+)
+
+// Limit is how far a browser falls short of an ability. The zero value is not at all.
+type Limit struct {
+	// Reason is a sentence for the caller.
+	Reason string
+	// Total tells that nothing of the ability is left.
+	Total bool
+}
+
+// Limited is a browser that lacks some abilities.
+type Limited interface {
+	Limit(of Ability) Limit
+}

@@ -1,0 +1,40 @@
+package session
+
+import (
+	"strings"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/policy"
+)
+
+func limitOf(browser engine.Browser, ability engine.Ability) engine.Limit {
+	if limited, ok := browser.(engine.Limited); ok && ability != "" {
+		return limited.Limit(ability)
+	}
+	return engine.Limit{}
+}
+
+// withinLimits refuses a command that the browser cannot serve, and has one that it serves in part say so.
+func (p *passage) withinLimits(run func() command.Response) command.Response {
+	limit := limitOf(p.current(), p.declared.Needs)
+	if limit.Total {
+		return command.Failure(fault.New(fault.Unsupported, "%s", limit.Reason).WithHint("use Chrome or Chromium"))
+	}
+	response := run()
+	if response.Error == nil && limit.Reason != "" {
+		response.Notice = strings.TrimSpace(response.Notice + "\nnote: " + limit.Reason)
+	}
+	return response
+}
+
+// guardDownloads refuses a policy on downloads where a page could begin one unseen.
+func (s *Session) guardDownloads(browser engine.Browser) error {
+	limit := limitOf(browser, engine.Downloads)
+	if limit.Total && s.config.Guards.Decide(policy.Act{Command: "download", Effect: policy.Download}).Verdict != policy.Allow {
+		return fault.New(fault.Unsupported, "this browser cannot enforce a policy that limits downloads, as --read-only does: %s", limit.Reason).
+			WithHint("let reins start a Chrome of its own")
+	}
+	return nil
+}
