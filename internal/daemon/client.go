@@ -128,8 +128,13 @@ func (c *Client) connect(ctx context.Context, place Place, mayStart bool) (net.C
 				}
 				plan, deadline = &made, time.Now().Add(patience)
 			}
+			began := time.Now()
 			if waiting, err = c.spawn(ctx, *plan); err != nil {
 				return nil, err
+			}
+			// A simulator's boot or a grid's queue may take minutes.
+			if took := time.Since(began); took > patience/2 {
+				deadline = deadline.Add(took)
 			}
 		}
 		if waiting {
