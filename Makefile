@@ -20,11 +20,11 @@ demo: browser
 
 # One package at a time, because each starts browsers of its own.
 test: browser
-	@.ci/get recording-oracles audit-oracles mcp-client
+	@.ci/get recording-oracles audit-oracles mcp-client full-browser
 	go test -p 1 -timeout 12m ./...
 
 test-apps: browser
-	@.ci/get gitea python-docs mcp-conformance
+	@.ci/get gitea python-docs mcp-conformance full-browser
 	go test -tags apps -count 1 -timeout 10m -v -run '^TestApp' -p 1 ./cmd/reins ./internal/engine/chromium
 
 lint:

@@ -8,5 +8,6 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' },
   },
+  { files: ['internal/live/extension/*.js'], languageOptions: { globals: { chrome: 'readonly' } } },
   { files: ['**/*.cjs'], languageOptions: { globals: globals.node } },
 ];

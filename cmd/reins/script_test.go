@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -67,6 +68,9 @@ func runScripts(t *testing.T, pattern string, variables ...string) {
 			cleanUp := exec.CommandContext(context.Background(), "reins", "close", "--all")
 			cleanUp.Env = append([]string{}, env.Vars...)
 			environments.Store(env.WorkDir, cleanUp.Env)
+			if slices.Contains(variables, throughExtension) {
+				defer shareBlankTab(env)
+			}
 			env.Defer(func() {
 				_ = cleanUp.Run()
 				site.Close()
@@ -78,7 +82,7 @@ func runScripts(t *testing.T, pattern string, variables ...string) {
 			"ref": bindRef, "logged": logged, "under": under, "picture": picture, "exit": exitsWith, "fetch": fetch,
 			"witness": startWitness, "hits": hits, "model": startModel, "asked": asked, "capture": capture, "serve": startServer, "http": request,
 			"tls": serveTLS, "nowhere": nowhere, "mode": hasMode, "gone": awaitGone, "retarget": retarget,
-			"request": bindRequest, "valid-har": validHAR, "film": film,
+			"person": actAsPerson, "request": bindRequest, "valid-har": validHAR, "film": film,
 		},
 	})
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func tabs() command.Family {
-	return command.Family{Title: "Tabs and dialogs", Group: "navigation", Commands: []*command.Command{tabSwitch, tabList, tabNew, tabClose, dialogAccept, dialogDismiss}}
+	return command.Family{Title: "Tabs and dialogs", Group: "navigation", Commands: []*command.Command{tabSwitch, tabList, tabNew, tabClose, dialogAccept, dialogDismiss, handover}}
 }
 
 type tabArgs struct {

@@ -164,7 +164,7 @@ func (a *app) parseStep(ctx context.Context, words []string) (command.Request, e
 	var parsed command.Request
 	listed, _ := a.narrowed(words)
 	root := silent.tree(listed, func(cmd *cobra.Command, request command.Request) error {
-		forBatch := []string{"session", "stdin", "json"}
+		forBatch := []string{"session", "live", "server", "stdin", "json"}
 		for _, setting := range config.All {
 			if setting.AtLaunch {
 				forBatch = append(forBatch, setting.Name)

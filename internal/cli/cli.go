@@ -84,7 +84,10 @@ func (a *app) run(ctx context.Context, args []string) (err error) {
 			return err
 		}
 		cmd.Flags().Visit(func(flag *pflag.Flag) { a.flagged = append(a.flagged, flag.Name) })
-		return applyFlags(a.settings, cmd)
+		if err := applyFlags(a.settings, cmd); err != nil {
+			return err
+		}
+		return a.chooseLive()
 	}
 	return execute(ctx, root, args)
 }

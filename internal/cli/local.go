@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,11 +30,14 @@ func (a *app) addLocalCommands(root *cobra.Command) {
 	a.addSkills(root)
 	a.addKeys(root)
 	attach(root, sessionsGroup, "device list", a.deviceListCommand())
+	a.addExtension(root)
 	attach(root, sessionsGroup, "connect", a.connectCommand())
 	attach(root, sessionsGroup, "session list", &cobra.Command{
 		Use: "session list", Short: "List the running sessions", Example: examples([]string{`session list`}), Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			running, failure := askAll[catalog.Status](cmd.Context(), a, "status")
+			// A server keeps the socket of the shared tabs while none is in use.
+			running = slices.DeleteFunc(running, func(each catalog.Status) bool { return !each.Running })
 			return a.printResult(sessionList{running}, failure)
 		},
 	})

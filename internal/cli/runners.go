@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/config"
 	"github.com/reins/reins/internal/daemon"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/launch"
@@ -17,6 +18,9 @@ import (
 
 // client returns the runner for a session's daemon.
 func (a *app) client(name string) command.Runner {
+	if name == config.LiveSession {
+		return a.liveClient()
+	}
 	given := a.settings.AtLaunch()
 	if explicit := given["executable-path"]; explicit != "" {
 		// One that does not exist is reported if a browser has to be started.
@@ -93,6 +97,9 @@ func splitFlags(text string) []string {
 
 // withOwnSession runs work in a browser that lives in this process, and only as long as the work.
 func (a *app) withOwnSession(ctx context.Context, work func(command.Runner) error) error {
+	if a.isLive() {
+		return fault.New(fault.Usage, "this command starts a browser of its own, and so cannot work in shared tabs").WithHint("leave out --live; --live=false cancels a variable or a config file")
+	}
 	// No session's name begins with a dot. The lock lets a later run sweep up if this one is killed.
 	place := daemon.PlaceOf(fmt.Sprint(".own-", os.Getpid(), "-", time.Now().UnixNano()))
 	settings, err := a.sessionConfig(ctx, a.settings.Text("session"), place)

@@ -12,6 +12,7 @@ import (
 	"github.com/reins/reins/internal/config"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/keys"
+	"github.com/reins/reins/internal/live"
 	"github.com/reins/reins/internal/server"
 	"github.com/reins/reins/internal/session"
 )
@@ -58,7 +59,12 @@ func (a *app) serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		ready := listening{Listen: listener.Address(), URL: listener.PublicURL}
+		stop, notice, err := a.serveLive(cmd.Context(), listener, live.NewHub(ownAddresses(listener)...))
+		if err != nil {
+			return err
+		}
+		defer stop()
+		ready := listening{Listen: listener.Address(), URL: listener.PublicURL, notice: notice}
 		if known, _ := listener.Keys.List(); len(known) == 0 {
 			ready.notice = "there is no key yet; `reins key create NAME` makes one"
 		}

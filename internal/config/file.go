@@ -104,6 +104,8 @@ func (v Values) readEntry(name string, value *yaml.Node, folder string, trusted 
 			names = append(names, each.Name)
 		}
 		return fault.New(fault.Invalid, "unknown setting %q", name).Suggesting(name, names)
+	case name == "session" && strings.EqualFold(strings.TrimSpace(value.Value), LiveSession) && !trusted:
+		return fault.New(fault.Invalid, "a project's file may not choose the tabs that you share").WithHint("use --live")
 	case setting.Trusted && !trusted:
 		return fault.New(fault.Invalid, "a project's file may not set %s, since it could run code, reach your files or weaken a guard", name).
 			WithHint("use --%s, %s or your own config file", name, setting.Variable())

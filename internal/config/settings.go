@@ -46,9 +46,14 @@ type Setting struct {
 	Guard bool
 }
 
+// LiveSession names the session in the tabs that a person shares.
+const LiveSession = "live"
+
 // All is every setting.
 var All = []Setting{
 	{Name: "session", Value: "NAME", Default: "default", Help: "the session, and so the browser, to use"},
+	{Name: "live", Kind: Switch, Trusted: true, Help: "work in the tabs that a person shares through the extension"},
+	{Name: "server", Value: "URL", Trusted: true, Help: "for --live, the server on another machine; its key is REINS_KEY"},
 	{Name: "json", Kind: Switch, Help: "print one JSON object"},
 	{Name: "quiet", Short: "q", Kind: Switch, Help: "after an action, print only trouble"},
 	{Name: "timeout", Kind: Time, Value: "TIME", Help: "how long to wait for a target or a page (default 10s, and 30s for a navigation)"},

@@ -59,7 +59,10 @@ const largestEnvelope = 6*command.MaxInput + 1<<20
 type server struct {
 	plan    Plan
 	catalog command.Catalog
+	// session is nil where the runner is only hosted.
 	session *session.Session
+	runner  command.Runner
+	closed  <-chan struct{}
 
 	mu       sync.Mutex
 	running  int
@@ -91,15 +94,7 @@ func Serve(ctx context.Context, in io.Reader, ready io.WriteCloser, catalog comm
 	s.lastUsed = time.Now()
 	report(readiness{})
 	var answering sync.WaitGroup
-	answering.Go(func() {
-		for {
-			conn, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			answering.Go(func() { s.answer(ctx, conn) })
-		}
-	})
+	answering.Go(func() { s.accept(ctx, listener, &answering) })
 	go Sessions()
 	s.awaitEnd(ctx)
 	_, unreachable := os.Stat(place.Socket)
@@ -112,6 +107,16 @@ func Serve(ctx context.Context, in io.Reader, ready io.WriteCloser, catalog comm
 	answering.Wait()
 	place.Vacate(lock)
 	return nil
+}
+
+func (s *server) accept(ctx context.Context, listener net.Listener, answering *sync.WaitGroup) {
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		answering.Go(func() { s.answer(ctx, conn) })
+	}
 }
 
 // keepState leaves a failure in the log, for want of a caller to tell.
@@ -142,6 +147,7 @@ func (s *server) start(ctx context.Context) (net.Listener, error) {
 	if s.session, err = session.Start(ctx, s.plan.Session, s.catalog); err != nil {
 		return nil, err
 	}
+	s.runner, s.closed = s.session, s.session.Closed()
 	_ = os.Remove(place.Socket)
 	listener, err := net.Listen("unix", place.Socket)
 	if err != nil {
@@ -206,7 +212,7 @@ func (s *server) answer(ctx context.Context, conn net.Conn) {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(reply{response, s.plan.Settings.Guards()})
 	select {
-	case <-s.session.Closed():
+	case <-s.closed:
 		// The end of the process comes first, and so tells the client that nothing is left.
 		time.AfterFunc(2*time.Second, func() { _ = conn.Close() })
 	default:
@@ -216,7 +222,7 @@ func (s *server) answer(ctx context.Context, conn net.Conn) {
 
 func (s *server) run(ctx context.Context, received envelope) command.Response {
 	if declared := s.catalog.Find(received.Request.Command); declared != nil && declared.WithoutSession != nil {
-		return s.session.Do(ctx, received.Request)
+		return s.runner.Do(ctx, received.Request)
 	}
 	if err := s.admit(received); err != nil {
 		return command.Failure(err)
@@ -228,7 +234,7 @@ func (s *server) run(ctx context.Context, received envelope) command.Response {
 	}
 	count(1)
 	defer count(-1)
-	return s.session.Do(ctx, received.Request)
+	return s.runner.Do(ctx, received.Request)
 }
 
 // admit refuses a caller who expects another version, or a browser started in another way.

@@ -62,7 +62,11 @@ type DownloadBegan struct {
 }
 
 // DownloadEnded gives the finished file, or no Path if the download failed.
-type DownloadEnded struct{ ID, Path string }
+type DownloadEnded struct {
+	ID, Path string
+	// Elsewhere tells that the file is whole, but among a person's own downloads.
+	Elsewhere bool
+}
 
 func (TabOpened) event()     {}
 func (TabClosed) event()     {}

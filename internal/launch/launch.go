@@ -50,6 +50,8 @@ type Options struct {
 	IOS       *IOS       `json:"ios,omitempty"`
 	// Timeout is how long the browser may take to answer its first call.
 	Timeout time.Duration `json:"timeout"`
+	// Lend, if set, gives the browser in the place of any other back end.
+	Lend func(context.Context, Options, engine.Setup) (engine.Browser, error) `json:"-"`
 	// Wrap, if set, stands between reins and the browser.
 	Wrap func(cdp.Transport) cdp.Transport `json:"-"`
 }

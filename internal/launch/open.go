@@ -10,6 +10,8 @@ import (
 // Open gives a session its browser. It is the one place that chooses among the back ends.
 func Open(ctx context.Context, options Options, setup engine.Setup) (engine.Browser, error) {
 	switch {
+	case options.Lend != nil:
+		return options.Lend(ctx, options, setup)
 	case options.Attach != nil:
 		return options.Attach.open(ctx, options, setup)
 	case options.WebDriver != nil:

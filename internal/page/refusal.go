@@ -154,6 +154,8 @@ func (p *Page) Explain(err error) *fault.Error {
 		return fault.New(fault.Crashed, "the browser has exited, and its pages are lost").WithHint("`reins open URL` starts a new one")
 	case errors.Is(err, engine.ErrTabCrashed):
 		return fault.New(fault.Crashed, "tab %s has crashed, and its page is lost", p.tab.id).WithHint("`reins open URL` loads a page in it again")
+	case errors.Is(err, engine.ErrTabUnshared):
+		return fault.New(fault.NotFound, "the current tab, %s, was closed or is no longer shared", p.tab.id).WithHint("see `tab list` and choose another with `tab ID`")
 	case errors.Is(err, engine.ErrTabClosed):
 		return fault.New(fault.NotFound, "the current tab, %s, was closed", p.tab.id).WithHint("see `tab list` and choose another with `tab ID`, or `open URL` in a new one")
 	case errors.Is(err, engine.ErrDocumentGone):

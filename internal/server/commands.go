@@ -91,6 +91,9 @@ func (s *Server) runCommand(w http.ResponseWriter, r *http.Request, key keys.Key
 		Reply(w, command.Failure(err))
 		return
 	}
+	if replyToClient(w, r, box.Runner, request) {
+		return
+	}
 	// Unlike a model, a program gets boundaries only if the server has them on.
 	request.JSON, request.Bounded = true, false
 	Reply(w, box.Runner.Do(r.Context(), request))

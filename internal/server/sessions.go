@@ -16,11 +16,7 @@ import (
 	"github.com/reins/reins/internal/keys"
 )
 
-const (
-	// liveSession names the tabs that people share.
-	liveSession  = "live"
-	mostSessions = 16
-)
+const mostSessions = 16
 
 // ownSession is a headless browser that belongs to one key.
 type ownSession struct {
@@ -51,7 +47,7 @@ func (s *Server) sessionOf(r *http.Request, key keys.Key) (callerSession, error)
 
 func (c callerSession) Do(ctx context.Context, request command.Request) command.Response {
 	s := c.server
-	if c.name == liveSession {
+	if c.name == config.LiveSession {
 		if s.Live == nil {
 			return command.Failure(fault.New(fault.Unsupported, "this server takes no shared tabs").WithHint("use `reins serve`"))
 		}

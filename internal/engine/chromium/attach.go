@@ -79,6 +79,7 @@ func (c *connection) attached(parent *attachment, e target.EventAttachedToTarget
 	case info.Type == "page" && parent == nil && info.Subtype == "":
 		a.kind, a.tab = tabTarget, newTab(b, session, info)
 		b.tabs[info.TargetID] = a.tab
+		c.receive(a.tab)
 		a.prepare(running, func() []cdp.Waiter {
 			defer keepBodies(session)
 			return slices.Concat(b.prepareDocuments(session), a.prepareTab(), a.emulate(nil))
@@ -156,7 +157,7 @@ func (c *connection) detached(e target.EventDetachedFromTarget) {
 	if owner := gone.tab; gone.kind == tabTarget {
 		delete(gone.browser.tabs, owner.id)
 		c.forgetTargets(func(each *attachment) bool { return each.tab == owner || each.via == owner })
-		owner.lose(engine.ErrTabClosed)
+		owner.lose(c.whyGone())
 		gone.browser.options.Listen(engine.TabClosed{Tab: owner})
 	} else if owner != nil {
 		owner.forgetSession(id)

@@ -98,7 +98,11 @@ func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Br
 		}
 	}
 	version := cdp.Send(b.root, browser.GetVersion, none)
-	err := cdp.WaitAll(ctx, autoAttach(b.root), b.allowDownloads())
+	var err error
+	// The extension is asked for its tabs with the first NewTab, and leaves downloads to the person.
+	if !c.invited() {
+		err = cdp.WaitAll(ctx, autoAttach(b.root), b.allowDownloads())
+	}
 	about, versionErr := version.Result(ctx)
 	if err = errors.Join(err, versionErr); err != nil {
 		conn.Close()
@@ -174,6 +178,9 @@ func (c *connection) mourn() {
 func (c *connection) handle(event cdp.Event) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.invited() {
+		defer c.surviveNonsense()
+	}
 	source := c.targets[event.Session]
 	if c.handleGuard(source, event) {
 		return
@@ -214,6 +221,6 @@ func translate(err error) error {
 	case errors.Is(err, cdp.ErrDetached):
 		return engine.ErrDocumentGone
 	default:
-		return err
+		return explainRefusal(err)
 	}
 }

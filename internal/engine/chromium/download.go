@@ -38,7 +38,9 @@ func (c *connection) downloadProgressed(e browser.EventDownloadProgress) {
 	}
 	delete(c.downloads, e.GUID)
 	ended := engine.DownloadEnded{ID: e.GUID}
-	if e.State == browser.DownloadProgressStateCompleted {
+	if e.State == browser.DownloadProgressStateCompleted && c.invited() {
+		ended.Elsewhere = true
+	} else if e.State == browser.DownloadProgressStateCompleted {
 		ended.Path = filepath.Join(owner.options.Downloads, e.GUID)
 	}
 	owner.options.Listen(ended)

@@ -115,6 +115,9 @@ func (t *tab) Documents(ctx context.Context) ([]engine.Document, error) {
 	var documents, strangers []*document
 	err := t.race(ctx, func(ctx context.Context) error {
 		return t.await(ctx, func(engine.TabState) bool {
+			if t.isJoining() {
+				return false
+			}
 			documents, strangers = t.listDocuments()
 			return len(documents) > 0
 		})

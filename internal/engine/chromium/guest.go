@@ -1,6 +1,7 @@
 package chromium
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"slices"
@@ -21,6 +22,8 @@ type Guest struct {
 	Exclusive bool
 	// Take names the tab to begin in, by its id or by part of its address or title.
 	Take string
+	// Invited browsers are behind the extension, which announces only the tabs that are shared.
+	Invited bool
 }
 
 // visit is a guest's state, guarded by connection.mu.
@@ -33,6 +36,8 @@ type visit struct {
 	creations int
 	// begun tells that the first tab has been chosen.
 	begun bool
+	// first is the tab that the extension announced first.
+	first *tab
 }
 
 // closePatience is how long leaving waits for the browser to close reins's tabs.
@@ -55,7 +60,7 @@ func (b *Browser) greet(ctx context.Context) error {
 	about, err := cdp.Call(ctx, b.root, browser.GetVersion, none)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.options.Headed = !strings.Contains(about.Product+about.UserAgent, "Headless")
+	b.options.Headed = b.guest.Invited || !strings.Contains(about.Product+about.UserAgent, "Headless")
 	return err
 }
 
@@ -70,7 +75,7 @@ func (c *connection) admits(e target.EventAttachedToTarget) bool {
 		return true
 	case info.BrowserContextID != "" && c.contexts[info.BrowserContextID] != nil, isPage && c.drives(info.OpenerID):
 		return true
-	case guest.Exclusive && e.WaitingForDebugger:
+	case guest.Invited, guest.Exclusive && e.WaitingForDebugger:
 		return true
 	case isPage && guest.creations > 0:
 		guest.held = append(guest.held, e)
@@ -118,7 +123,7 @@ func (b *Browser) createPage(ctx context.Context, params target.CreateTargetPara
 	}
 	b.mu.Lock()
 	b.guest.creations++
-	params.Background = new(b.attended())
+	params.Background = cmp.Or(params.Background, new(b.attended()))
 	b.mu.Unlock()
 	// Not given up with ctx: a tab whose id nobody learns would stay for ever.
 	patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), contextPatience)

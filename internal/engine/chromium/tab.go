@@ -28,6 +28,8 @@ type tab struct {
 	prepared chan struct{}
 	// taken tabs are somebody else's, and are never closed.
 	taken bool
+	// joining counts the running targets whose documents are not yet known.
+	joining int
 
 	top            *frame
 	frames         map[protocol.FrameID]*frame

@@ -23,13 +23,15 @@ const wakePatience = 5 * time.Second
 func (b *Browser) firstTab(ctx context.Context) (*tab, error) {
 	b.mu.Lock()
 	guest := b.guest
-	takes := guest != nil && b.id == "" && !guest.begun && (guest.Take != "" || guest.Exclusive)
+	takes := guest != nil && b.id == "" && !guest.begun && (guest.Take != "" || guest.Exclusive || guest.Invited)
 	if takes {
 		guest.begun = true
 	}
 	b.mu.Unlock()
 	if !takes {
 		return nil, nil
+	} else if guest.Invited {
+		return b.firstInvited(ctx)
 	}
 	listed, err := cdp.Call(ctx, b.root, target.GetTargets, target.GetTargetsParams{})
 	if err != nil {
@@ -119,11 +121,13 @@ func (a *attachment) prepare(running bool, send func() []cdp.Waiter) {
 	if a.kind == tabTarget {
 		a.tab.prepared = prepared
 	}
-	finish := func() {
-		if calls := send(); a.kind == tabTarget {
+	finish := func() []cdp.Waiter {
+		calls := send()
+		if a.kind == tabTarget {
 			a.tab.setup = calls
 		}
 		close(prepared)
+		return calls
 	}
 	if !running {
 		finish()
@@ -131,6 +135,7 @@ func (a *attachment) prepare(running bool, send func() []cdp.Waiter) {
 	}
 	cdp.Send(a.session, page.Enable, page.EnableParams{})
 	asked := cdp.Send(a.session, page.GetFrameTree, none)
+	joined := a.expectDocuments()
 	go func() {
 		answer, err := asked.Result(context.Background()) // A detach ends the wait.
 		a.browser.mu.Lock()
@@ -139,8 +144,32 @@ func (a *attachment) prepare(running bool, send func() []cdp.Waiter) {
 			a.tab.addFrames(answer.FrameTree)
 			a.browser.origins.visit(engine.Origin(a.tab.url))
 		}
-		finish()
+		go joined(finish())
 	}()
+}
+
+// expectDocuments has Documents wait for a frame that was there before reins, though not for a stuck one.
+func (a *attachment) expectDocuments() (joined func(calls []cdp.Waiter)) {
+	const patience = 2 * time.Second
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	a.tab.joining++
+	context.AfterFunc(ctx, func() {
+		a.browser.mu.Lock()
+		defer a.browser.mu.Unlock()
+		a.tab.joining--
+		a.tab.notify()
+	})
+	return func(calls []cdp.Waiter) {
+		defer cancel()
+		// Not under ctx, which would give the calls up for ready too.
+		_ = cdp.WaitAll(context.Background(), calls...)
+	}
+}
+
+func (t *tab) isJoining() bool {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	return t.joining > 0
 }
 
 func (t *tab) addFrames(tree *page.FrameTree) {

@@ -1,0 +1,22 @@
+// A window is the agent's only if its own input has just opened it. One that the person opens stays private.
+import { whyNot } from './places.js';
+import { share, shares } from './shares.js';
+
+const JUST_NOW = 1000;
+
+/** @param {{sourceTabId: number, tabId: number, url: string, timeStamp: number}} opened */
+export async function adoptPopup({ sourceTabId, tabId, url, timeStamp }) {
+  const hold = shares.get(sourceTabId)?.hold;
+  if (!hold || timeStamp - hold.acted > JUST_NOW) return;
+  // One press opens one window.
+  hold.acted = 0;
+  if (!whyNot(url || 'about:blank')) await Promise.all([share(tabId, true), sendBehind(tabId)]);
+}
+
+/** @param {number} tabId */
+async function sendBehind(tabId) {
+  const { active, windowId } = await chrome.tabs.get(tabId);
+  const others = (await chrome.tabs.query({ windowId })).filter(({ id }) => id !== tabId);
+  const [before] = others.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0));
+  if (active && before?.id) await chrome.tabs.update(before.id, { active: true });
+}

@@ -1,0 +1,83 @@
+// The protocol calls that stay within one tab. Any other is refused.
+import { serverPatterns, whyNot } from './places.js';
+
+/** A call that the extension will not make. The server knows it by its code. */
+export class Refusal extends Error {
+  code = -32403;
+}
+
+const WITHIN_THE_TAB = new Set(Object.entries({
+  DOM: 'describeNode getDocument getFrameOwner resolveNode setFileInputFiles',
+  DOMDebugger: 'getEventListeners',
+  Emulation: `clearDeviceMetricsOverride clearGeolocationOverride setCPUThrottlingRate setDeviceMetricsOverride setEmulatedMedia
+    setFocusEmulationEnabled setGeolocationOverride setLocaleOverride setTimezoneOverride setTouchEmulationEnabled setUserAgentOverride`,
+  Fetch: 'continueRequest continueWithAuth disable enable failRequest fulfillRequest',
+  Input: 'dispatchKeyEvent dispatchMouseEvent dispatchTouchEvent insertText',
+  Inspector: 'enable',
+  Log: 'enable',
+  Network: `configureDurableMessages emulateNetworkConditions enable getRequestPostData getResponseBody setBypassServiceWorker
+    setCacheDisabled setExtraHTTPHeaders setUserAgentOverride`,
+  Page: `addScriptToEvaluateOnNewDocument captureScreenshot enable getFrameTree getLayoutMetrics getNavigationHistory handleJavaScriptDialog
+    navigate navigateToHistoryEntry printToPDF reload removeScriptToEvaluateOnNewDocument screencastFrameAck
+    setInterceptFileChooserDialog setPrerenderingAllowed startScreencast stopLoading stopScreencast`,
+  Runtime: 'addBinding callFunctionOn enable evaluate getProperties releaseObject releaseObjectGroup runIfWaitingForDebugger',
+  Target: 'setAutoAttach',
+}).flatMap(([domain, names]) => names.split(/\s+/).map((name) => `${domain}.${name}`)));
+
+/** @param {string} method */
+export const pastTheTab = (method) => new Refusal(`${method} reaches past the shared tab`);
+
+/** @param {string} address */
+export function requireAllowed(address) {
+  if (whyNot(address)) throw new Refusal(whyNot(address));
+}
+
+/** @param {any} key */
+function pastes({ key, code, windowsVirtualKeyCode: number, modifiers = 0, commands = [] }) {
+  const [CONTROL, META, SHIFT, V, INSERT] = [2, 4, 8, 86, 45];
+  return (modifiers & (CONTROL | META) && (number === V || code === 'KeyV')) || (modifiers & SHIFT && number === INSERT) ||
+    key === 'Paste' || /paste|yank/i.test(String(commands));
+}
+
+/**
+ * Returns the call to make in the place of the one that was asked for, or throws a Refusal.
+ * @param {import('./shares.js').Hold} hold
+ * @param {{sessionId: string, method: string, params: any}} call
+ * @param {boolean} local whether the server is on this machine
+ * @returns {[string, any]}
+ */
+export function vet(hold, { sessionId, method, params }, local) {
+  const context = params.uniqueContextId ?? `${sessionId} ${params.contextId ?? params.executionContextId}`;
+  if (!WITHIN_THE_TAB.has(method) || hold.foreign.has(context)) throw pastTheTab(method);
+  switch (method) {
+    case 'Page.navigate':
+      requireAllowed(params.url);
+      break;
+    case 'Fetch.continueRequest':
+      if (params.url !== undefined) throw pastTheTab(method);
+      break;
+    case 'Page.navigateToHistoryEntry':
+      if (!hold.history.has(params.entryId)) throw new Refusal("that page of the tab's history cannot be shared");
+      break;
+    case 'DOM.setFileInputFiles':
+      if (!local) throw new Refusal("a server on another machine may not upload this one's files");
+      break;
+    case 'Input.dispatchKeyEvent':
+      if (pastes(params)) throw new Refusal("pasting would read the person's clipboard");
+      // With a native code, a key that the page leaves alone would go on to the browser's shortcuts.
+      return [method, { ...params, nativeVirtualKeyCode: undefined }];
+    case 'Input.dispatchMouseEvent':
+      if (params.button === 'middle' && navigator.userAgent.includes('Linux')) throw new Refusal("the middle button would paste the person's selection");
+      break;
+    case 'Target.setAutoAttach':
+      // Service workers and shared workers serve other tabs too.
+      return [method, { ...params, flatten: true, filter: [{ type: 'iframe' }, { type: 'worker' }] }];
+    case 'Fetch.enable':
+      hold.intercepting.add(sessionId);
+      return [method, { ...params, patterns: [...serverPatterns(), ...(params.patterns ?? [{}])] }];
+    case 'Fetch.disable':
+      hold.intercepting.delete(sessionId);
+      return ['Fetch.enable', { patterns: serverPatterns() }];
+  }
+  return [method, params];
+}

@@ -1,0 +1,30 @@
+package page
+
+import (
+	"context"
+	"time"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+)
+
+// Handover waits until a person says that they have done what the message asks, and prints the page as they left it.
+func (p *Page) Handover(ctx context.Context, message string, patience time.Duration) (Acted, error) {
+	asker, ok := p.browser.engine.(engine.Asker)
+	if !ok {
+		return Acted{}, fault.New(fault.Unsupported, "this browser cannot ask a person").WithHint("use --live, or a Chrome that was started with --headed")
+	}
+	limited, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	switch done, err := asker.Ask(limited, message); {
+	case err != nil && limited.Err() != nil && ctx.Err() == nil:
+		return Acted{}, fault.New(fault.Timeout, "the person did not answer in %s", patience).WithHint("ask again, with a longer --timeout")
+	case err != nil:
+		return Acted{}, err
+	case !done:
+		return Acted{}, fault.New(fault.Rejected, "the person declined").WithHint("`snapshot` shows the page as they left it")
+	}
+	result, err := p.show(ctx)
+	result.Done = []string{"the person is done"}
+	return result, p.undone(result.Done, err)
+}
