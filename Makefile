@@ -24,7 +24,7 @@ test: browser
 	go test -p 1 -timeout 12m ./...
 
 test-apps: browser
-	@.ci/get gitea python-docs mcp-conformance full-browser
+	@.ci/get gitea python-docs mcp-conformance full-browser webdrivers
 	go test -tags apps -count 1 -timeout 10m -v -run '^TestApp' -p 1 ./cmd/reins ./internal/engine/chromium
 
 lint:

@@ -29,7 +29,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"reins": main})
+	testscript.Main(m, map[string]func(){"reins": main, "xcrun": testkit.Xcrun, "safaridriver": testkit.SafariDriver})
 }
 
 // TestScript runs testdata/script, whose README describes the commands.

@@ -24,7 +24,7 @@ func (p *passage) withinLimits(run func() command.Response) command.Response {
 	}
 	response := run()
 	if response.Error == nil && limit.Reason != "" {
-		response.Notice = strings.TrimSpace(response.Notice + "\nnote: " + limit.Reason)
+		response.Notice = strings.TrimSpace(response.Notice + "\n" + limit.Reason)
 	}
 	return response
 }

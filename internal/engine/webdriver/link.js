@@ -98,6 +98,13 @@ export function makeLink() {
       tell('chooser', { multiple: input.multiple });
     },
   };
+  // The click of an input that is in no document never reaches the window.
+  HTMLElement.prototype.click = new Proxy(HTMLElement.prototype.click, {
+    apply(original, element, args) {
+      if (element instanceof HTMLInputElement && !element.isConnected) element.addEventListener('click', listeners.click);
+      return Reflect.apply(original, element, args);
+    },
+  });
 
   /** @returns {HTMLIFrameElement[]} */
   function frameElements() {

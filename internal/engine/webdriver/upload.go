@@ -16,6 +16,18 @@ import (
 // largestUpload bounds a file for a grid, which takes it in one message.
 const largestUpload = 50 << 20
 
+// offeringInput empties the input, since a driver adds to its files. A driver knows no element outside
+// the document, so such an input is in it, hidden, until it has its files.
+const offeringInput = `const {input} = ` + linkOfDocument + `;
+input.value = '';
+if (!input.isConnected) {
+	const holder = Object.assign(document.createElement('div'), {hidden: true});
+	holder.append(input);
+	document.documentElement.append(holder);
+	input.addEventListener('input', () => { holder.remove(); input.remove(); }, {once: true});
+}
+return input;`
+
 // CatchChoosers has nothing to do: the link always catches them.
 func (t *tab) CatchChoosers(context.Context, bool) error { return nil }
 
@@ -45,8 +57,7 @@ func (d *document) fillInput(ctx context.Context, paths []string) error {
 			if err := u.enter(d.tab, d); err != nil {
 				return err
 			}
-			// A driver adds to the files that an input has.
-			if err := u.execute(&element, "const {input} = "+linkOfDocument+"; input.value = ''; return input"); err != nil {
+			if err := u.execute(&element, offeringInput); err != nil {
 				return err
 			}
 			return u.post("element/"+element["element-6066-11e4-a52e-4f735466cecf"]+"/value", object{"text": strings.Join(there, "\n")})

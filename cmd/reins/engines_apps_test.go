@@ -1,0 +1,43 @@
+//go:build apps && unix
+
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/reins/reins/internal/testkit"
+)
+
+// backend is a way to get a browser, and the scripts of testdata/engines that it must pass beside conformance.
+type backend struct {
+	name, scripts string
+	// start gives the variables that choose it.
+	start func(t *testing.T) []string
+}
+
+func backends() []backend {
+	return []backend{
+		{"chrome", "whole", func(*testing.T) []string { return nil }},
+		{"chromedriver", "whole shop webdriver", func(t *testing.T) []string { return []string{"REINS_WEBDRIVER=" + testkit.ChromeDriver(t)} }},
+		{"webkit", "whole shop webdriver", func(t *testing.T) []string { return []string{"REINS_WEBDRIVER=" + testkit.WebKitDriver(t)} }},
+		{"grid", "whole grid", func(t *testing.T) []string {
+			return []string{"REINS_WEBDRIVER=" + testkit.Grid(t, testkit.ChromeDriver(t))}
+		}},
+		{"ios", "whole ios", func(t *testing.T) []string {
+			return []string{"REINS_PROVIDER=ios", "CHROMEDRIVER=" + testkit.ChromeDriver(t), "SIMULATORS=" + t.TempDir()}
+		}},
+	}
+}
+
+// TestAppEngines runs one script at a time, since some back ends hold only one session.
+func TestAppEngines(t *testing.T) {
+	for _, each := range backends() {
+		t.Run(each.name, func(t *testing.T) {
+			variables := each.start(t)
+			for script := range strings.FieldsSeq("conformance " + each.scripts) {
+				t.Run(script, func(t *testing.T) { runScripts(t, "engines/"+script, variables...) })
+			}
+		})
+	}
+}
