@@ -87,6 +87,7 @@ func (a *app) run(ctx context.Context, args []string) (err error) {
 		if err := applyFlags(a.settings, cmd); err != nil {
 			return err
 		}
+		a.takeSimulator(cmd)
 		return a.chooseLive()
 	}
 	return execute(ctx, root, args)

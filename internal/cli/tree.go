@@ -167,7 +167,7 @@ func (a *app) cobraCommand(declared *command.Command, run dispatch) *cobra.Comma
 
 // settingFlag is nil unless the flag was given. A command's own flag of that name, as in `demo --port`, is not the setting.
 func settingFlag(cmd *cobra.Command, name string) *pflag.Flag {
-	if flag := cmd.Flag(name); flag != nil && flag.Changed && (name != "port" || flag == cmd.Root().PersistentFlags().Lookup(name)) {
+	if flag := cmd.Flag(name); flag != nil && flag.Changed && (name != "port" && name != "device" || flag == cmd.Root().PersistentFlags().Lookup(name)) {
 		return flag
 	}
 	return nil

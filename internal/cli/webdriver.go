@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/launch"
@@ -45,6 +47,15 @@ func configureIOS(ctx context.Context, a *app, options *launch.Options) error {
 	}
 	options.IOS.Capabilities = capabilities
 	return nil
+}
+
+// takeSimulator makes the --device of `open` and `shot`, which elsewhere is one to emulate, name the simulator.
+func (a *app) takeSimulator(cmd *cobra.Command) {
+	flag := cmd.Flag("device")
+	if own, isOwn := flag.Value.(pflag.SliceValue); isOwn && flag.Changed && strings.EqualFold(a.settings.Text("provider"), "ios") {
+		names := own.GetSlice()
+		a.settings["device"], flag.Changed = strings.TrimSpace(names[len(names)-1]), false
+	}
 }
 
 // capabilities never quotes the setting, which may hold a grid's key.

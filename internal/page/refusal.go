@@ -27,6 +27,8 @@ type refusal struct {
 	Final   bool            `json:"final"`
 	// Removed marks a stale ref whose element has left the page.
 	Removed bool `json:"removed"`
+	// NeedsClick marks a field in another site's frame, which WebKit lets no script focus until it has been used.
+	NeedsClick bool `json:"needsClick"`
 
 	// The sentence begins with the node, or else with subject.
 	node    *snapshot.Node

@@ -21,6 +21,7 @@ type timings struct {
 	FCP              float64  `json:"fcp"`
 	FirstInput       float64  `json:"firstInput"`
 	InteractionCount int      `json:"interactionCount"`
+	BlindToShifts    bool     `json:"blindToShifts"`
 	RecordedShifts   int      `json:"recordedShifts"`
 	Paints           []moment `json:"paints"`
 	Shifts           []moment `json:"shifts"`
@@ -123,7 +124,10 @@ func combine(frames []*timings) measurement {
 			firstPaint = min(firstPaint, frame.FCP+delay)
 		}
 	}
-	found := map[string]moment{"cls": worstBurst(shifts)}
+	found := map[string]moment{}
+	if !top.BlindToShifts {
+		found["cls"] = worstBurst(shifts)
+	}
 	for name, value := range map[string]float64{"ttfb": top.TTFB, "load": top.Load, "fcp": firstPaint} {
 		if value > 0 && !math.IsInf(value, 1) {
 			found[name] = moment{Value: value}

@@ -36,6 +36,18 @@ func (p *Page) prepare(ctx context.Context, target element, writes bool) (field,
 
 // focus arms the page for keys to an element, and gives it the focus. selecting is all, end or empty.
 func (a *action) focus(ctx context.Context, target element, selecting string) (empty bool, err error) {
+	empty, err = a.focusByScript(ctx, target, selecting)
+	// A click does no harm to what is about to be typed in.
+	if r, ok := refused(err); ok && r.NeedsClick && selecting != "" {
+		if _, err := a.click(ctx, target, Click{}, 0); err != nil {
+			return false, err
+		}
+		return a.focusByScript(ctx, target, map[string]string{"all": "all", "end": "past"}[selecting])
+	}
+	return empty, err
+}
+
+func (a *action) focusByScript(ctx context.Context, target element, selecting string) (empty bool, err error) {
 	if err := a.arm(ctx, gesture{kind: "keys", target: target, edits: true}); err != nil {
 		return false, err
 	}

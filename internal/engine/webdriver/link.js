@@ -51,7 +51,7 @@ function insertText(text) {
   if (!keysMayPass()) return { taken: true };
   // Chrome's command does not announce itself, and editors rely on that.
   const announcement = new InputEvent('beforeinput', { inputType: 'insertText', data: text, bubbles: true, cancelable: true, composed: true });
-  if ('chrome' in window && field && !field.dispatchEvent(announcement)) return { taken: true };
+  if (navigator.vendor.startsWith('Google') && field && !field.dispatchEvent(announcement)) return { taken: true };
   return { taken: document.execCommand('insertText', false, text) };
 }
 

@@ -179,7 +179,7 @@ export function fromFrame(frame, point) {
     const own = `${/^[-\d.]+deg$/.test(rotate) ? `rotate(${rotate})` : ''} ${scale === 'none' ? '' : `scale(${scale.split(' ').slice(0, 2).join()})`} ${transform === 'none' ? '' : transform}`;
     linear = new DOMMatrix(own.trim()).multiply(linear);
   }
-  const { offsetWidth, offsetHeight, clientLeft, clientTop, currentCSSZoom } = /** @type {HTMLElement} */ (frame);
+  const { offsetWidth, offsetHeight, clientLeft, clientTop, currentCSSZoom = 1 } = /** @type {HTMLElement} */ (frame);
   const style = styleOf(frame);
   // The centre of a box stays the centre of its bounding rectangle under any flat transform.
   const x = (point.x + clientLeft + parseFloat(style.paddingLeft) - offsetWidth / 2) * currentCSSZoom;

@@ -87,7 +87,7 @@ export function vetText({ record, text }) {
 /**
  * @param {object} args
  * @param {number} args.record
- * @param {'all' | 'end'} [args.select]
+ * @param {'all' | 'end' | 'past'} [args.select] end leaves the caret of a field that has the focus, and past does not
  */
 export function focusOn({ record, select }) {
   const element = /** @type {HTMLElement} */ (elementOf(record));
@@ -101,9 +101,12 @@ export function focusOn({ record, select }) {
     if (element.tabIndex < 0 && !element.isContentEditable) {
       throw new Refusal('rejected', 'cannot take the focus', { final: true, hint: 'name a field or a control; `snapshot -i` lists them' });
     }
+    if (window !== top && holder === document.body && navigator.vendor.startsWith('Apple')) {
+      throw new Refusal('rejected', 'is in a frame that gets the focus only from a click', { final: true, needsClick: true, hint: 'click in that frame first' });
+    }
     throw new Refusal('rejected', 'lost the focus to', { other: holder, hint: 'nothing was typed; deal with what takes the focus first' });
   }
-  if (select === 'all' || (select === 'end' && !hadFocus)) selectContent(element, select === 'end');
+  if (select && (select !== 'end' || !hadFocus)) selectContent(element, select !== 'all');
   return { empty: !shownValue(element) };
 }
 

@@ -40,7 +40,8 @@ export async function readTimings({ withElements }) {
   // An entry is made once its frame has been shown, which is some frames after it was drawn.
   if (!matchMedia('(scripting: none)').matches) for (let frame = 0; frame < 4; frame++) await nextFrame();
   const blame = (/** @type {Node | null | undefined} */ node) => (withElements ? culprit(node) : undefined);
-  const [[navigation], firstInputs, shifts] = ['navigation', 'first-input', 'layout-shift'].map(recorded);
+  const [firstInputs, shifts] = ['first-input', 'layout-shift'].map(recorded);
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
   return {
     origin: performance.timeOrigin,
     url: location.href,
@@ -52,6 +53,7 @@ export async function readTimings({ withElements }) {
     fcp: performance.getEntriesByName('first-contentful-paint')[0]?.startTime,
     firstInput: firstInputs[0]?.startTime,
     interactionCount: /** @type {any} */ (performance).interactionCount,
+    blindToShifts: !PerformanceObserver.supportedEntryTypes.includes('layout-shift'),
     recordedShifts: shifts.length,
     paints: recorded('largest-contentful-paint').slice(-10).map((paint) =>
       ({ at: paint.startTime, value: paint.size, url: paint.url.startsWith('data:') ? '' : paint.url.slice(0, 400), element: blame(paintedElement(paint)) })),

@@ -6,6 +6,7 @@
  * @property {Element[]} [offers] elements listed under the hint, with refs
  * @property {string[]} [choices] texts listed after the hint
  * @property {boolean} [final] waiting will not help
+ * @property {boolean} [needsClick] only a click can give it the focus
  * @property {boolean} [removed] a stale element has left the page, rather than changed
  */
 
