@@ -66,6 +66,8 @@ type DownloadEnded struct {
 	ID, Path string
 	// Elsewhere tells that the file is whole, but among a person's own downloads.
 	Elsewhere bool
+	// Failure, if set, is why there is no Path.
+	Failure error
 }
 
 func (TabOpened) event()     {}

@@ -19,6 +19,8 @@ type Host struct {
 	Exclusive bool
 	// Invited browsers are behind the extension.
 	Invited bool
+	// Remote browsers are known to run on another machine.
+	Remote bool
 	// Whereabouts needs a Backend, which errors use as the browser's name.
 	Whereabouts Whereabouts
 	// Release, if set, runs once after the transport is closed, also if Join fails.
@@ -45,7 +47,7 @@ func Join(ctx context.Context, host Host, options Options, setup engine.Setup) (
 	var err error
 	joined.connection, err = chromium.Connect(ctx, host.Transport, chromium.Options{
 		Setup: setup, Downloads: filepath.Join(options.Profile, "downloads"), InitScripts: options.InitScripts,
-		Guest: &chromium.Guest{Exclusive: host.Exclusive, Invited: host.Invited, Take: options.TakeTab},
+		Guest: &chromium.Guest{Exclusive: host.Exclusive, Invited: host.Invited, Remote: host.Remote, Take: options.TakeTab},
 	})
 	if joined.Browser = joined.connection; err == nil && options.Isolated && !host.Exclusive {
 		var isolated engine.Browser

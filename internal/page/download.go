@@ -123,7 +123,7 @@ func (b *Browser) endDownload(e engine.DownloadEnded) {
 		}
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		download.Bytes, download.Complete, download.failure = size, err == nil, err
+		download.Bytes, download.Complete, download.failure = size, err == nil, cmp.Or(e.Failure, err)
 		b.notify()
 	}()
 }

@@ -156,6 +156,9 @@ func (c *connection) detached(e target.EventDetachedFromTarget) {
 	})
 	if owner := gone.tab; gone.kind == tabTarget {
 		delete(gone.browser.tabs, owner.id)
+		if c.guest != nil {
+			c.guest.lastClosed = owner.id
+		}
 		c.forgetTargets(func(each *attachment) bool { return each.tab == owner || each.via == owner })
 		owner.lose(c.whyGone())
 		gone.browser.options.Listen(engine.TabClosed{Tab: owner})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
 )
 
 // Cookies lists the context's cookies by domain, path and name.
@@ -64,11 +65,32 @@ func (b *Browser) SetCookies(ctx context.Context, cookies []engine.Cookie) (refu
 
 // RemoveCookies sets them anew, long expired.
 func (b *Browser) RemoveCookies(ctx context.Context, cookies []engine.Cookie) error {
+	if stranger := b.unvisited(cookies); stranger != "" {
+		return fault.New(fault.Rejected, "this would sign you out of %.100q in your own browser, where this session has not been", stranger).
+			WithHint("open the site first and name it with --url, or attach with --isolated")
+	}
 	cookies = slices.Clone(cookies)
 	for i := range cookies {
 		cookies[i].Expires = 1
 	}
 	return b.sendCookies(ctx, cookies)
+}
+
+// unvisited names a domain among the cookies that is a person's own business.
+func (b *Browser) unvisited(cookies []engine.Cookie) string {
+	if !b.attended() || b.id != "" {
+		return ""
+	}
+	b.mu.Lock()
+	visited := b.origins.all()
+	b.mu.Unlock()
+	for _, cookie := range cookies {
+		domain := "." + strings.TrimPrefix(cookie.Domain, ".")
+		if !slices.ContainsFunc(visited, func(origin string) bool { return strings.HasSuffix("."+hostOf(origin), domain) }) {
+			return domain[1:]
+		}
+	}
+	return ""
 }
 
 // sendCookies gives each its own call, since one that is malformed would fail all.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
 )
 
 // emulateNetwork is deprecated in favour of two calls that older Chromes lack.
@@ -22,6 +23,9 @@ var emulateNetwork = protocol.Command[network.OverrideNetworkStateParams, protoc
 // Emulate sends each target what has changed. It waits only for tabs that can answer:
 // the others apply the calls, in order, when they run again.
 func (b *Browser) Emulate(ctx context.Context, next engine.Emulation) error {
+	if next.Location != nil && b.attended() && b.id == "" {
+		return fault.New(fault.Unsupported, "in your own browser this would let every site ask where you really are").WithHint("attach with --isolated")
+	}
 	b.mu.Lock()
 	last := b.emulation
 	b.emulation = next

@@ -25,5 +25,18 @@ func (t *tab) Film(ctx context.Context, on bool) error {
 
 func (t *tab) painted(e page.EventScreencastFrame) {
 	cdp.Send(t.session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: e.SessionID})
+	if !t.filmed.Load() {
+		return
+	}
 	t.browser.options.Listen(engine.Painted{Tab: t, JPEG: e.Data, Width: e.Metadata.DeviceWidth / cmp.Or(e.Metadata.PageScaleFactor, 1)})
+}
+
+// keepDrawing films a guest's tab for nobody. Chrome draws a background tab only while
+// it is filmed, and a screenshot would wait for ever.
+func (t *tab) keepDrawing() (stop func()) {
+	if t.browser.guest == nil || t.filmed.Load() {
+		return func() {}
+	}
+	cdp.Send(t.session, page.StartScreencast, page.StartScreencastParams{Format: "jpeg", MaxWidth: 16, MaxHeight: 16})
+	return func() { cdp.Send(t.session, page.StopScreencast, none) }
 }

@@ -112,6 +112,7 @@ func (t *tab) forgetDocuments(matches func(*document) bool) {
 }
 
 func (t *tab) Documents(ctx context.Context) ([]engine.Document, error) {
+	t.browser.renewDownloads()
 	var documents, strangers []*document
 	err := t.race(ctx, func(ctx context.Context) error {
 		return t.await(ctx, func(engine.TabState) bool {

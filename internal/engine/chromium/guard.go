@@ -1,6 +1,7 @@
 package chromium
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -8,6 +9,8 @@ import (
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
 
 	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/engine"
@@ -27,7 +30,12 @@ func (b *Browser) Guard(ctx context.Context, guards *policy.Guards) error {
 	if guarded {
 		return nil
 	}
-	_, err := cdp.Call(ctx, b.root, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "*"}}})
+	patterns := []*fetch.RequestPattern{{URLPattern: "*"}}
+	if b.guest != nil {
+		// Without a list of hosts nothing else is refused, and other people's tabs should not wait for reins.
+		patterns = []*fetch.RequestPattern{{URLPattern: "*", ResourceType: network.ResourceTypeDocument}, {URLPattern: "file:*"}}
+	}
+	_, err := cdp.Call(ctx, b.root, fetch.Enable, fetch.EnableParams{Patterns: patterns})
 	return translate(err)
 }
 
@@ -47,7 +55,7 @@ func (c *connection) handleGuard(source *attachment, event cdp.Event) bool {
 	switch {
 	case c.guards == nil:
 	case event.Session == "" && event.Method == fetch.RequestPaused.Method:
-		on(event, c.judge)
+		on(event, c.judgeIfOwn)
 		return true
 	case source != nil && (event.Method == network.WebSocketCreated.Method || event.Method == network.WebTransportCreated.Method):
 		on(event, func(e struct {
@@ -61,13 +69,47 @@ func (c *connection) handleGuard(source *attachment, event cdp.Event) bool {
 	return false
 }
 
-func (c *connection) judge(e guardedRequest) {
-	source := &attachment{browser: c.contexts[""]}
+func (c *connection) ownerOf(id protocol.FrameID) (owner *attachment) {
 	for _, each := range c.targets {
-		if string(each.id) == string(e.Frame) || each.kind == tabTarget && each.tab.frames[e.Frame] != nil {
-			source = each
+		if string(each.id) == string(id) || each.kind == tabTarget && each.tab.frames[id] != nil {
+			owner = each
 		}
 	}
+	return owner
+}
+
+// judgeIfOwn lets other people's tabs be. A frame's first request may overtake the news of that
+// frame, so one counts as theirs only once every page of the session has had its say.
+func (c *connection) judgeIfOwn(e guardedRequest) {
+	if !c.shared() || c.ownerOf(e.Frame) != nil || c.guards.RefuseRequest(e.Request.URL, policy.ForPage) == "" {
+		c.judge(e)
+		return
+	}
+	var calls []cdp.Waiter
+	for _, each := range c.targets {
+		if each.kind == tabTarget || each.kind == frameTarget {
+			calls = append(calls, cdp.Send(each.session, page.GetFrameTree, none))
+		}
+	}
+	go func() {
+		ctx, cancel := context.WithTimeout(context.Background(), wakePatience)
+		defer cancel()
+		about, err := cdp.Call(ctx, c.root, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: target.ID(e.Frame)})
+		if isTab := err == nil && about.TargetInfo.Type == "page"; !isTab {
+			_ = cdp.WaitAll(ctx, calls...) // A page that is gone has no frames.
+		}
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.ownerOf(e.Frame) != nil || ctx.Err() != nil {
+			c.judge(e)
+		} else {
+			cdp.Send(c.root, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
+		}
+	}()
+}
+
+func (c *connection) judge(e guardedRequest) {
+	source := cmp.Or(c.ownerOf(e.Frame), &attachment{browser: c.contexts[""]})
 	destination := policy.ForResource
 	if e.Type == "Document" {
 		if destination = policy.ForPage; source.tab != nil && source.tab.top.id != e.Frame {

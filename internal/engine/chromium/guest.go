@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
+	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
@@ -20,6 +21,8 @@ import (
 type Guest struct {
 	// Exclusive browsers were made for this session, so that nobody else's tabs are in them.
 	Exclusive bool
+	// Remote browsers are known to run on another machine, so that no path they name means a file of this one.
+	Remote bool
 	// Take names the tab to begin in, by its id or by part of its address or title.
 	Take string
 	// Invited browsers are behind the extension, which announces only the tabs that are shared.
@@ -34,6 +37,8 @@ type visit struct {
 	// held are new pages that may be among the unanswered calls to create one.
 	held      []target.EventAttachedToTarget
 	creations int
+	// lastClosed is the latest of reins's tabs to close. A popup that turns into a download may do so before that is announced.
+	lastClosed target.ID
 	// begun tells that the first tab has been chosen.
 	begun bool
 	// first is the tab that the extension announced first.
@@ -48,6 +53,8 @@ func (c *connection) beGuest(guest Guest) {
 	// A tab that is taken may still have the world of an earlier session.
 	c.world += "-" + rand.Text()[:8]
 }
+
+func (v *visit) wasOwn(top protocol.FrameID) bool { return string(top) == string(v.lastClosed) }
 
 // shared tells that others may be using the browser.
 func (c *connection) shared() bool { return c.guest != nil && !c.guest.Exclusive }

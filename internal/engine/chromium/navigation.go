@@ -73,7 +73,14 @@ func (t *tab) handleNavigation(event cdp.Event) bool {
 			inFrame(e.FrameID, func(f *frame) { f.expected, f.loader, f.navigationStart = false, e.LoaderID, time.Now() })
 		})
 	case page.FrameNavigated.Method:
-		on(event, func(e page.EventFrameNavigated) { inFrame(e.Frame.ID, func(f *frame) { t.committed(f, e.Frame) }) })
+		on(event, func(e page.EventFrameNavigated) {
+			inFrame(e.Frame.ID, func(f *frame) { t.committed(f, e.Frame) })
+			// Only a launch can turn that cache off. A restored page has no frames that reins knows of, and stale refs.
+			if e.Type == page.NavigationTypeBackForwardCacheRestore && e.Frame.ID == t.top.id {
+				t.expectNavigation(t.top)
+				cdp.Send(t.session, page.Reload, page.ReloadParams{})
+			}
+		})
 	case page.NavigatedWithinDocument.Method:
 		on(event, func(e page.EventNavigatedWithinDocument) {
 			inFrame(e.FrameID, func(f *frame) { t.routed(f, e) })

@@ -21,6 +21,7 @@ func (t *tab) Screenshot(ctx context.Context, shot engine.Shot) ([]byte, error) 
 	}
 	var picture page.CaptureScreenshotResult
 	err := t.race(ctx, func(ctx context.Context) (err error) {
+		defer t.keepDrawing()()
 		capture := cdp.Send(t.session, page.CaptureScreenshot, params)
 		if shot.BeyondViewport {
 			t.renewTouch()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/engine"
@@ -29,12 +30,20 @@ func (t *tab) CatchChoosers(ctx context.Context, catch bool) error {
 }
 
 func (t *tab) chooserOpened(session cdp.Session, e page.EventFileChooserOpened) {
+	var world runtime.ExecutionContextID
+	if in := t.frames[e.FrameID]; in != nil && in.document != nil {
+		world = in.document.context
+	}
 	t.browser.options.Listen(engine.ChooserOpened{
 		Tab:      t,
 		Multiple: e.Mode == page.FileChooserOpenedModeSelectMultiple,
 		Choose: func(ctx context.Context, paths []string) error {
-			_, err := ask(ctx, t, session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, BackendNodeID: e.BackendNodeID})
-			return documentError(err)
+			resolved, err := ask(ctx, t, session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: e.BackendNodeID, ExecutionContextID: world})
+			if err != nil {
+				return documentError(err)
+			}
+			defer cdp.Send(session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: resolved.Object.ObjectID})
+			return fileInput{t, session, resolved.Object.ObjectID}.fill(ctx, paths)
 		},
 	})
 }
@@ -49,6 +58,5 @@ func (t *tab) SetFiles(ctx context.Context, in engine.Document, method string, a
 		return err
 	}
 	defer d.release(element)
-	_, err = ask(ctx, t, d.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, ObjectID: element.ObjectID})
-	return documentError(err)
+	return fileInput{t, d.session, element.ObjectID}.fill(ctx, paths)
 }
