@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -78,7 +79,7 @@ type Closed struct {
 // IsOwn tells that no page has a part in it. What was left out of a state is named in a page's words.
 func (c Closed) IsOwn() bool { return c.Saved == nil || c.Saved.Omitted == nil }
 
-// Failure tells that the session has ended without its state being kept.
+// Failure tells that the session has ended without its state being kept, or its cloud browser released.
 func (c Closed) Failure() error { return c.failure }
 
 // Text has a line for each.
@@ -100,7 +101,7 @@ var closeSession = command.Define(command.Spec{
 }, func(ctx context.Context, env command.Env, _ noArgs) (Closed, error) {
 	kept, err := env.Session.Keep(ctx)
 	env.Session.Close()
-	closed := Closed{Closed: []string{env.Session.Info().Name}, failure: err}
+	closed := Closed{Closed: []string{env.Session.Info().Name}, failure: cmp.Or(err, env.Session.Unreleased())}
 	if kept != nil {
 		closed.Saved = new(carried("saved", *kept, "for --restore", env))
 	}

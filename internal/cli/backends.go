@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reins/reins/internal/cloud"
 	"github.com/reins/reins/internal/config"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/launch"
@@ -23,7 +24,7 @@ type backend struct {
 // browserSettings are the launch settings that need something of the back end.
 var browserSettings = []string{
 	"headed", "executable-path", "channel", "args", "profile", "extension", "ignore-https-errors", "user-agent",
-	"proxy", "proxy-bypass", "port", "init-script", "take-tab", "capabilities", "device",
+	"proxy", "proxy-bypass", "port", "init-script", "take-tab", "provider-timeout", "capabilities", "device",
 }
 
 func backends() []backend {
@@ -32,12 +33,16 @@ func backends() []backend {
 		{setting: "auto-connect", heeds: []string{"init-script", "take-tab", "channel", "profile"}, configure: configureAutoConnect},
 		{setting: "webdriver", heeds: []string{"capabilities", "headed", "ignore-https-errors"}, configure: configureWebDriver},
 		{setting: "provider", values: []string{"ios"}, heeds: []string{"capabilities", "device", "ignore-https-errors"}, configure: configureIOS},
+		{setting: "provider", values: cloud.Names(), heeds: []string{"init-script", "provider-timeout", "ignore-https-errors"}, configure: configureCloud},
 	}
 }
 
 func configureChrome(ctx context.Context, a *app, options *launch.Options) (err error) {
 	if options.TakeTab != "" {
 		return fault.New(fault.Usage, "--take-tab needs a browser that is already running").WithHint("add --cdp PORT or --auto-connect")
+	}
+	if a.isGiven("provider-timeout") {
+		return fault.New(fault.Usage, "--provider-timeout is for a cloud browser").WithHint("add --provider NAME")
 	}
 	if a.isGiven("device") {
 		return fault.New(fault.Usage, "--device names an iOS simulator").WithHint("add --provider ios, or have Chrome emulate one with `set device NAME`")

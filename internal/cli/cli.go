@@ -83,6 +83,7 @@ func (a *app) run(ctx context.Context, args []string) (err error) {
 		if a.settings, err = config.Load(a.folder); err != nil {
 			return err
 		}
+		a.releaseLeftovers(cmd.Context())
 		cmd.Flags().Visit(func(flag *pflag.Flag) { a.flagged = append(a.flagged, flag.Name) })
 		if err := applyFlags(a.settings, cmd); err != nil {
 			return err

@@ -52,6 +52,9 @@ func (a *app) plan(settings session.Config, place daemon.Place) daemon.Plan {
 	if a.ownsSessions {
 		plan.Owner, plan.Idle = os.Getpid(), 0
 	}
+	if settings.Launch.Cloud != nil {
+		plan.Idle = rentedIdle
+	}
 	if a.settings.Has("idle-timeout") {
 		plan.Idle, plan.IdleOnceGone = a.settings.Time("idle-timeout"), false
 	}
@@ -115,6 +118,16 @@ func (a *app) withOwnSession(ctx context.Context, work func(command.Runner) erro
 	if err != nil {
 		return err
 	}
-	defer own.Close()
+	defer a.closeOwn(own)
+	if link := own.Info().LiveView; link != "" {
+		fmt.Fprintln(a.Err, "note: live view", link)
+	}
 	return work(own)
+}
+
+func (a *app) closeOwn(own *session.Session) {
+	own.Close()
+	if err := own.Unreleased(); err != nil {
+		fmt.Fprintln(a.Err, "note:", fault.From(err).Message)
+	}
 }

@@ -91,6 +91,8 @@ type Session interface {
 	// Keep saves the state for --restore and returns it, or nil for a session without that setting.
 	Keep(ctx context.Context) (*engine.Storage, error)
 	Close()
+	// Unreleased is, after Close, why a provider still has the browser.
+	Unreleased() error
 }
 
 // SessionInfo describes a running session.

@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"time"
 
@@ -67,6 +68,8 @@ type server struct {
 	mu       sync.Mutex
 	running  int
 	lastUsed time.Time
+	// liveView is the link that a caller was last shown.
+	liveView string
 }
 
 // Serve is the daemon's whole life. It reads its plan from in, and reports on ready once.
@@ -234,7 +237,22 @@ func (s *server) run(ctx context.Context, received envelope) command.Response {
 	}
 	count(1)
 	defer count(-1)
-	return s.runner.Do(ctx, received.Request)
+	response := s.runner.Do(ctx, received.Request)
+	if link := s.newLiveView(); link != "" {
+		response.Notice = strings.TrimPrefix(response.Notice+"; live view "+link, "; ")
+	}
+	return response
+}
+
+func (s *server) newLiveView() string {
+	link := s.session.Info().LiveView
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if link == s.liveView {
+		return ""
+	}
+	s.liveView = link
+	return link
 }
 
 // admit refuses a caller who expects another version, or a browser started in another way.

@@ -43,7 +43,7 @@ func (a *Attach) open(ctx context.Context, options Options, setup engine.Setup) 
 			patience = approvalPatience
 		}
 		limited, cancel := context.WithTimeout(ctx, patience)
-		socket, err := DialEndpoint(limited, endpoint, nil)
+		socket, err := cdp.DialEndpoint(limited, endpoint, nil)
 		cancel()
 		if err == nil {
 			return Join(ctx, Host{Transport: socket, Remote: !isLocal(endpoint), Whereabouts: Whereabouts{Backend: name}}, options, setup)

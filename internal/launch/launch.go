@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/reins/reins/internal/cdp"
+	"github.com/reins/reins/internal/cloud"
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/engine/chromium"
 	"github.com/reins/reins/internal/fault"
@@ -42,6 +43,8 @@ type Options struct {
 	Port *int `json:"port,omitempty"`
 	// Attach, if set, names a running browser in the place of one to start.
 	Attach *Attach `json:"attach,omitempty"`
+	// Cloud, if set, is the account from which to rent a browser.
+	Cloud *cloud.Account `json:"cloud,omitempty"`
 	// TakeTab and Isolated say where in a running browser the session works.
 	TakeTab  string `json:"take_tab,omitempty"`
 	Isolated bool   `json:"isolated,omitempty"`

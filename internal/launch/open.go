@@ -18,6 +18,8 @@ func Open(ctx context.Context, options Options, setup engine.Setup) (engine.Brow
 		return options.WebDriver.open(ctx, options, setup)
 	case options.IOS != nil:
 		return options.IOS.open(ctx, options, setup)
+	case options.Cloud != nil:
+		return rent(ctx, options, setup)
 	default:
 		return Start(ctx, options, setup)
 	}
@@ -37,6 +39,9 @@ type Whereabouts struct {
 
 // Located is a browser that can say where it runs.
 type Located interface{ Whereabouts() Whereabouts }
+
+// Rented is a browser that costs money until it is given back.
+type Rented interface{ Unreleased() error }
 
 // RequireUnsealed refuses --allowed-domains before a back end that cannot enforce it is started, or paid for.
 func (o Options) RequireUnsealed(backend string) error {

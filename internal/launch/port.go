@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/fault"
 )
 
@@ -14,7 +15,7 @@ import (
 func vetPort(port int) error {
 	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
 	if err != nil {
-		return fault.New(fault.Launch, "--port %d cannot be used: %s", port, WithoutAddress(err, "")).WithHint("choose another, or 0 for a free one")
+		return fault.New(fault.Launch, "--port %d cannot be used: %s", port, cdp.WithoutAddress(err, "")).WithHint("choose another, or 0 for a free one")
 	}
 	return listener.Close()
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/config"
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/engine/webdriver"
@@ -97,7 +98,7 @@ func gridHost(ctx context.Context, session *webdriver.Session, endpoint url.URL,
 	endpoint.Scheme, endpoint.Path, endpoint.RawQuery = strings.Replace(endpoint.Scheme, "http", "ws", 1), told.Path, told.RawQuery
 	limited, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
-	socket, err := DialEndpoint(limited, endpoint, nil)
+	socket, err := cdp.DialEndpoint(limited, endpoint, nil)
 	if err != nil {
 		return Host{}, false
 	}

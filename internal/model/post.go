@@ -9,8 +9,9 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
-	"strconv"
 	"time"
+
+	"github.com/reins/reins/internal/retry"
 )
 
 const (
@@ -28,7 +29,7 @@ func (c *Client) post(ctx context.Context, body []byte) ([]byte, *rejection) {
 		if refused == nil || !refused.mayPass() || try == retries || ctx.Err() != nil {
 			return reply, refused
 		}
-		wait, named := refused.wait()
+		wait, named := retry.After(refused.header)
 		if !named {
 			wait = firstWait << try
 			wait -= rand.N(wait / 4)
@@ -93,17 +94,4 @@ func (r *rejection) mayPass() bool {
 		return !r.mentions("insufficient_quota")
 	}
 	return r.status >= http.StatusInternalServerError
-}
-
-// wait is how long the server asked for, if it did.
-func (r *rejection) wait() (time.Duration, bool) {
-	const absurd = 1e9
-	if count, err := strconv.ParseFloat(r.header.Get("Retry-After-Ms"), 64); err == nil && count >= 0 {
-		return time.Duration(min(count, absurd) * float64(time.Millisecond)), true
-	}
-	if count, err := strconv.ParseFloat(r.header.Get("Retry-After"), 64); err == nil && count >= 0 {
-		return time.Duration(min(count, absurd) * float64(time.Second)), true
-	}
-	when, err := http.ParseTime(r.header.Get("Retry-After"))
-	return max(time.Until(when), 0), err == nil
 }

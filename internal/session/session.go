@@ -121,7 +121,9 @@ func (s *Session) explain(current *page.Page, err error) error {
 		s.mu.Lock()
 		s.lossReported = true
 		s.mu.Unlock()
-		err = engine.ErrBrowserGone
+		if err = engine.ErrBrowserGone; s.whereabouts().PID == 0 && s.whereabouts().Backend != "" {
+			return fault.New(fault.Connection, "the connection to %s has ended, and the session's pages are lost", s.whereabouts().Backend).WithHint("`reins open URL` connects again")
+		}
 	}
 	return current.Explain(err)
 }
@@ -164,6 +166,14 @@ func (s *Session) Close() {
 	s.closing.Do(func() { close(s.closed) })
 	s.current().Close()
 	s.pages.Finish()
+}
+
+// Unreleased is, after Close, why a provider still has the session's browser.
+func (s *Session) Unreleased() error {
+	if rented, ok := s.current().(launch.Rented); ok && s.isClosed() {
+		return rented.Unreleased()
+	}
+	return nil
 }
 
 // Closed is closed once Close has been called.
