@@ -29,7 +29,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"reins": main, "xcrun": testkit.Xcrun, "safaridriver": testkit.SafariDriver})
+	testscript.Main(m, map[string]func(){"reins": main, "lightpanda": actAsEngine, "obscura": actAsEngine, "xcrun": testkit.Xcrun, "safaridriver": testkit.SafariDriver})
 }
 
 // TestScript runs testdata/script, whose README describes the commands.
@@ -81,6 +81,7 @@ func runScripts(t *testing.T, pattern string, variables ...string) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"ref": bindRef, "logged": logged, "under": under, "picture": picture, "exit": exitsWith, "fetch": fetch,
 			"witness": startWitness, "hits": hits, "model": startModel, "asked": asked, "capture": capture, "serve": startServer, "http": request,
+			"chrome": startChrome, "gateway": startGateway, "cloud": startCloud, "saw": saw, "signal": signalDaemon,
 			"tls": serveTLS, "nowhere": nowhere, "mode": hasMode, "gone": awaitGone, "retarget": retarget,
 			"person": actAsPerson, "request": bindRequest, "valid-har": validHAR, "film": film,
 		},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/config"
+	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/page"
 )
@@ -40,6 +41,7 @@ type vitalsArgs struct {
 
 var vitals = command.Define(command.Spec{
 	Name:     "vitals",
+	Needs:    engine.Timings,
 	Summary:  "Print LCP, CLS, INP, FCP and TTFB, with ratings and the elements responsible",
 	Details:  "The figures run from the page's navigation until now, so INP needs a click or a key first. A poor rating is no failure; `expect performance` sets a limit.",
 	Effect:   command.Read,
@@ -80,6 +82,7 @@ func (a a11yArgs) Reach(reach *command.Reach) {
 
 var a11y = command.Define(command.Spec{
 	Name:    "a11y",
+	Needs:   engine.Layout,
 	Summary: "Name the page's accessibility problems, each with a ref, the WCAG rule and the mend",
 	Details: "It uses axe-core if the project has it, and otherwise built-in rules for names, labels, alt text, contrast, headings, language, title, " +
 		"ARIA and hidden focus. With any finding the exit status is 1.",
@@ -124,6 +127,7 @@ func (a highlightArgs) Validate() error {
 
 var highlight = command.Define(command.Spec{
 	Name:     "highlight",
+	Needs:    engine.Layout,
 	Summary:  "Scroll to an element and outline it for a while",
 	Details:  "The outline shows in a window, a screenshot and a recording. It changes neither the DOM nor the layout.",
 	Effect:   command.Read,

@@ -10,6 +10,7 @@ import (
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/config"
+	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/files"
 	"github.com/reins/reins/internal/page"
@@ -123,6 +124,7 @@ func (s Saved) Text() string { return strings.TrimSuffix(s.Path+"\n"+s.Legend, "
 
 var screenshot = command.Define(command.Spec{
 	Name:     "screenshot",
+	Needs:    engine.Layout,
 	Summary:  "Save a picture of the page and print its path",
 	Details:  "Without a path it goes to the session's folder, which `status` names.",
 	Effect:   command.Read,

@@ -38,7 +38,7 @@ func (a pdfArgs) paper() engine.Paper {
 }
 
 var pdf = command.Define(command.Spec{
-	Name: "pdf", Summary: "Print the page to a PDF, with its backgrounds, and print the path", Effect: command.Read,
+	Name: "pdf", Needs: engine.Layout, Summary: "Print the page to a PDF, with its backgrounds, and print the path", Effect: command.Read,
 	Examples: []string{`pdf invoice.pdf`, `pdf report.pdf --paper a4 --landscape`},
 }, func(ctx context.Context, env command.Env, args pdfArgs) (Saved, error) {
 	printed, err := env.Page.PDF(ctx, args.paper())

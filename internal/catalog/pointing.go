@@ -96,6 +96,7 @@ func (a scrollArgs) Validate() error {
 
 var scroll = command.Define(command.Spec{
 	Name:     "scroll",
+	Needs:    engine.Layout,
 	Summary:  "Scroll, and print what came into view",
 	Details:  "It moves the open modal, the page, or else the largest pane that scrolls, by most of a screen. At the end it fails, so a loop can stop on it.",
 	Effect:   command.Input,
@@ -106,7 +107,7 @@ var scroll = command.Define(command.Spec{
 })
 
 var scrollIntoView = command.Define(command.Spec{
-	Name: "scrollintoview", Aliases: []string{"scrollinto"}, Summary: "Scroll to an element, and print what came into view",
+	Name: "scrollintoview", Needs: engine.Layout, Aliases: []string{"scrollinto"}, Summary: "Scroll to an element, and print what came into view",
 	Effect: command.Input, Examples: []string{`scrollintoview 'heading "Pricing"'`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
 	return env.Page.ScrollIntoView(ctx, args.Target)

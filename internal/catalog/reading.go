@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/snapshot"
 )
@@ -69,7 +70,7 @@ var getCount = command.Define(command.Spec{
 })
 
 var getBox = command.Define(command.Spec{
-	Name: "get box", Summary: "Print an element's place in the viewport, as JSON", Effect: command.Read, Examples: []string{`get box canvas`},
+	Name: "get box", Needs: engine.Layout, Summary: "Print an element's place in the viewport, as JSON", Effect: command.Read, Examples: []string{`get box canvas`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (Value, error) {
 	box, err := env.Page.Box(ctx, args.Target)
 	return Value{Value: box, text: fmt.Sprintf(`{"x":%g,"y":%g,"width":%g,"height":%g}`, box.X, box.Y, box.Width, box.Height)}, err

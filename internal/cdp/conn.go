@@ -51,6 +51,9 @@ func Decode(raw []byte, into any) error { return jsonv2.Unmarshal(raw, into, len
 
 // Conn is one connection to a browser.
 type Conn struct {
+	// Permit, if set before the first call, may keep a call from being sent.
+	Permit func(method string) error
+
 	transport Transport
 	outbox    chan []byte
 	done      chan struct{}
@@ -127,6 +130,9 @@ func (c *Conn) send(session, method string, params any) *call {
 	}
 	if len(c.pending) >= maxBacklog || len(c.outbox) == cap(c.outbox) {
 		err = errBacklog
+	}
+	if err == nil && c.Permit != nil {
+		err = c.Permit(method)
 	}
 	if err != nil {
 		sent.finish(nil, err)

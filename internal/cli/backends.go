@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -34,6 +35,7 @@ func backends() []backend {
 		{setting: "webdriver", heeds: []string{"capabilities", "headed", "ignore-https-errors"}, configure: configureWebDriver},
 		{setting: "provider", values: []string{"ios"}, heeds: []string{"capabilities", "device", "ignore-https-errors"}, configure: configureIOS},
 		{setting: "provider", values: cloud.Names(), heeds: []string{"init-script", "provider-timeout", "ignore-https-errors"}, configure: configureCloud},
+		{setting: "engine", values: []string{"lightpanda", "obscura"}, heeds: []string{"executable-path", "args", "user-agent", "init-script"}, configure: configureLight},
 	}
 }
 
@@ -74,10 +76,20 @@ func configureAutoConnect(_ context.Context, a *app, options *launch.Options) (e
 	return err
 }
 
+func configureLight(_ context.Context, a *app, options *launch.Options) (err error) {
+	name, explicit := strings.ToLower(a.settings.Text("engine")), a.settings.Text("executable-path")
+	// A variable or a config file mostly names the machine's Chrome.
+	if !slices.Contains(a.flagged, "executable-path") && !strings.Contains(strings.ToLower(filepath.Base(explicit)), name) {
+		explicit = ""
+	}
+	options.Light, err = launch.FindLight(name, explicit)
+	return err
+}
+
 // isGiven tells that a setting asks for something. An empty flag cancels a variable or a file.
 func (a *app) isGiven(name string) bool {
 	value := a.settings.Text(name)
-	return value != "" && value != "false"
+	return value != "" && value != "false" && (name != "engine" || !strings.EqualFold(value, "chrome"))
 }
 
 // chooseBackend completes the options for the back end that the settings name, by default a Chrome of the session's own.
@@ -117,7 +129,7 @@ func (a *app) namedBackend() (chosen *backend, err error) {
 		chosen = &each
 	}
 	for setting, values := range offered {
-		if value := strings.ToLower(a.settings.Text(setting)); value != "" && values != nil && !slices.Contains(values, value) {
+		if value := strings.ToLower(a.settings.Text(setting)); a.isGiven(setting) && values != nil && !slices.Contains(values, value) {
 			return nil, fault.New(fault.Usage, "there is no %s %.60q", setting, value).Suggesting(value, values)
 		}
 	}

@@ -67,6 +67,7 @@ var All = []Setting{
 	{Name: "take-tab", Value: "TEXT", AtLaunch: true, Trusted: true, Help: "on attaching, begin in the tab with this in its address or title, not in a new one"},
 	{Name: "isolated", Kind: Switch, AtLaunch: true, Help: "share no cookies or storage with the attached browser; one that reins starts has none anyway"},
 	{Name: "port", Value: "PORT", AtLaunch: true, Trusted: true, Help: "open a debugging port on 127.0.0.1 for other tools; 0 takes a free one"},
+	{Name: "engine", Value: "NAME", Default: "chrome", AtLaunch: true, Trusted: true, Help: "chrome, lightpanda or obscura"},
 	{Name: "provider", Short: "p", Value: "NAME", AtLaunch: true, Trusted: true, Help: "get the browser from browserbase, browserless, browseruse, kernel, agentcore or ios"},
 	{Name: "provider-timeout", Kind: Time, Value: "TIME", AtLaunch: true, Trusted: true, Help: "have the provider end its browser after this long, whatever becomes of reins"},
 	{Name: "webdriver", Value: "URL", AtLaunch: true, Trusted: true, Help: "get the browser from this W3C WebDriver endpoint or Selenium Grid"},

@@ -13,6 +13,12 @@ const (
 	Downloads Ability = "downloads"
 	// AllCookies is seeing the cookies of sites that no tab is on.
 	AllCookies Ability = "all cookies"
+	// Layout is knowing where things are on the page, and so being able to draw it.
+	Layout Ability = "layout"
+	// RealInput is input that pages cannot tell from a person's.
+	RealInput Ability = "real input"
+	// Timings is measuring paints and shifts.
+	Timings Ability = "timings"
 )
 
 // Limit is how far a browser falls short of an ability. The zero value is not at all.

@@ -37,6 +37,8 @@ type RequestFailed struct {
 type Alerted struct {
 	Tab     Tab
 	Message string
+	// Dismissed is the type of a question that the engine has declined by itself.
+	Dismissed string
 }
 
 // Note is what the page script reports unasked, because its document may not live to be asked.
@@ -64,8 +66,6 @@ type DownloadBegan struct {
 // DownloadEnded gives the finished file, or no Path if the download failed.
 type DownloadEnded struct {
 	ID, Path string
-	// Elsewhere tells that the file is whole, but among a person's own downloads.
-	Elsewhere bool
 	// Failure, if set, is why there is no Path.
 	Failure error
 }

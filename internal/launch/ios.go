@@ -3,17 +3,12 @@ package launch
 import (
 	"context"
 	"fmt"
-	"net"
-	"os"
-	"os/exec"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
-	"github.com/reins/reins/internal/vault"
 )
 
 // bootPatience allows for a simulator's first start.
@@ -72,44 +67,12 @@ func (i *IOS) open(ctx context.Context, options Options, setup engine.Setup) (en
 }
 
 func (i *IOS) startDriver(ctx context.Context, patience time.Duration) (address string, stop func(), err error) {
-	// safaridriver cannot say which port it took, so it is given one that was just free.
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	driver := server{name: "safaridriver", executable: i.Driver, arguments: func(port string) []string { return []string{"-p", port} }}
+	running, err := driver.start(ctx, patience)
 	if err != nil {
-		return "", nil, fault.New(fault.Launch, "there is no free port for safaridriver: %s", err)
+		return "", nil, fault.From(err).WithHint("run `sudo safaridriver --enable` once")
 	}
-	address = listener.Addr().String()
-	_ = listener.Close()
-	_, port, _ := net.SplitHostPort(address)
-	said := &tail{}
-	driver := exec.Command(i.Driver, "-p", port)
-	driver.Env, driver.Stdout, driver.Stderr, driver.WaitDelay = vault.WithoutKey(os.Environ()), said, said, time.Second
-	if err := driver.Start(); err != nil {
-		return "", nil, fault.New(fault.Launch, "cannot run %s: %s", i.Driver, files.Cause(err))
-	}
-	exited := make(chan struct{})
-	go func() {
-		_ = driver.Wait()
-		close(exited)
-	}()
-	stop = func() {
-		_ = driver.Process.Kill()
-		<-exited
-	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	for {
-		if connection, err := net.DialTimeout("tcp", address, time.Second); err == nil {
-			return address, stop, connection.Close()
-		}
-		select {
-		case <-time.After(20 * time.Millisecond):
-			continue
-		case <-exited:
-		case <-ctx.Done():
-		}
-		stop()
-		return "", nil, fault.New(fault.Launch, "safaridriver did not start: %s", lastWords(said.String())).WithHint("run `sudo safaridriver --enable` once")
-	}
+	return running.address, running.stop, nil
 }
 
 func lastWords(output string) string {

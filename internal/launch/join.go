@@ -21,6 +21,8 @@ type Host struct {
 	Invited bool
 	// Remote browsers are known to run on another machine.
 	Remote bool
+	// Dialect is set for an engine other than Chrome.
+	Dialect *chromium.Dialect
 	// Whereabouts needs a Backend, which errors use as the browser's name.
 	Whereabouts Whereabouts
 	// Release, if set, runs once after the transport is closed, also if Join fails.
@@ -46,7 +48,7 @@ func Join(ctx context.Context, host Host, options Options, setup engine.Setup) (
 	joined := &Joined{host: host}
 	var err error
 	joined.connection, err = chromium.Connect(ctx, host.Transport, chromium.Options{
-		Setup: setup, Downloads: filepath.Join(options.Profile, "downloads"), InitScripts: options.InitScripts,
+		Setup: setup, Downloads: filepath.Join(options.Profile, "downloads"), InitScripts: options.InitScripts, Dialect: host.Dialect,
 		Guest: &chromium.Guest{Exclusive: host.Exclusive, Invited: host.Invited, Remote: host.Remote, Take: options.TakeTab},
 	})
 	if joined.Browser = joined.connection; err == nil && options.Isolated && !host.Exclusive {

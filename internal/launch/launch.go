@@ -45,6 +45,8 @@ type Options struct {
 	Attach *Attach `json:"attach,omitempty"`
 	// Cloud, if set, is the account from which to rent a browser.
 	Cloud *cloud.Account `json:"cloud,omitempty"`
+	// Light, if set, is another engine to start.
+	Light *Light `json:"light,omitempty"`
 	// TakeTab and Isolated say where in a running browser the session works.
 	TakeTab  string `json:"take_tab,omitempty"`
 	Isolated bool   `json:"isolated,omitempty"`

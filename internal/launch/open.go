@@ -20,6 +20,8 @@ func Open(ctx context.Context, options Options, setup engine.Setup) (engine.Brow
 		return options.IOS.open(ctx, options, setup)
 	case options.Cloud != nil:
 		return rent(ctx, options, setup)
+	case options.Light != nil:
+		return options.Light.open(ctx, options, setup)
 	default:
 		return Start(ctx, options, setup)
 	}

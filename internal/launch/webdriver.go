@@ -103,5 +103,5 @@ func gridHost(ctx context.Context, session *webdriver.Session, endpoint url.URL,
 		return Host{}, false
 	}
 	about.Backend += ", over CDP"
-	return Host{Transport: socket, Exclusive: true, Whereabouts: about, Release: session.Hold(ctx)}, true
+	return Host{Transport: socket, Exclusive: true, Remote: !isLocal(endpoint), Whereabouts: about, Release: session.Hold(ctx)}, true
 }

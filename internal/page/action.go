@@ -38,6 +38,8 @@ type action struct {
 	// frames is how many frames must pass before the page has seen the input.
 	frames int
 	busy   []string
+	// skipped are the checks that the engine cannot make.
+	skipped []string
 	// messages are what live regions said meanwhile.
 	messages []string
 	diff     snapshot.DiffOptions
@@ -201,6 +203,11 @@ func (a *action) arrived(ctx context.Context, target element, sendErr error) err
 	state, err := "", sendErr
 	if err == nil {
 		state, err = call[string](ctx, target.document, "gestureOutcome", nil)
+	}
+	// Such an engine's keys may fire none of the events that are watched. A fill is still read back.
+	if sendErr == nil && (state == "waiting" || isGone(err)) && a.lacks(engine.RealInput) != "" {
+		a.skip("real input arrived")
+		return nil
 	}
 	if isGone(err) || errors.Is(err, engine.ErrDialog) || errors.Is(err, engine.ErrTabClosed) {
 		if a.awaitNote(ctx) {

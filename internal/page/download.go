@@ -118,9 +118,6 @@ func (b *Browser) endDownload(e engine.DownloadEnded) {
 	download.id = ""
 	go func() {
 		size, err := moveFile(e.Path, download.Path)
-		if e.Elsewhere {
-			err = fault.New(fault.Unsupported, "the browser saved it among the person's own downloads, out of reach").WithHint("ask the person for the file")
-		}
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		download.Bytes, download.Complete, download.failure = size, err == nil, cmp.Or(e.Failure, err)

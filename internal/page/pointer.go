@@ -21,7 +21,10 @@ type aiming struct {
 // It returns the element that would be pressed, which for a mere wrapper is the control inside.
 func (p *Page) aim(ctx context.Context, target element, how aiming) (element, engine.Point, error) {
 	const scrollAttempts = 3
-	var err error
+	err := p.require(engine.Layout)
+	if err != nil {
+		return target, engine.Point{}, err
+	}
 	for scroll := 0; scroll <= scrollAttempts; scroll++ {
 		var aimed struct {
 			Point    engine.Point  `json:"point"`
@@ -96,6 +99,9 @@ func (p *Page) Click(ctx context.Context, target Target, click Click) (Acted, er
 
 // click makes one attempt. A refusal that is not final means that nothing reached the page.
 func (a *action) click(ctx context.Context, target element, click Click, held engine.Modifiers) (element, error) {
+	if a.lacks(engine.RealInput) != "" {
+		return a.clickByScript(ctx, target, click, held)
+	}
 	target, point, err := a.aim(ctx, target, aiming{})
 	if err != nil {
 		return target, err

@@ -27,6 +27,8 @@ type Acted struct {
 	Trouble   []string       `json:"trouble"`
 	// Busy is what had not ended at the cap on settling.
 	Busy []string `json:"busy,omitempty"`
+	// Skipped are the checks that this engine cannot make.
+	Skipped []string `json:"skipped,omitempty"`
 
 	quiet bool
 	// selfEvident tells that Done itself names a change, so "no change" would be untrue.
@@ -54,6 +56,9 @@ func (r Acted) Text() string {
 	for _, trouble := range r.Trouble {
 		lines = append(lines, "! "+trouble)
 	}
+	if len(r.Skipped) > 0 && !r.quiet {
+		lines = append(lines, "checks that this engine skips: "+strings.Join(r.Skipped, ", "))
+	}
 	if len(r.Busy) > 0 && !r.quiet {
 		lines = append(lines, "still busy: "+strings.Join(r.Busy, ", "))
 	}
@@ -65,7 +70,7 @@ func (a *action) summary() Acted {
 	state, _ := a.tab.State()
 	result := Acted{
 		Done: append([]string{}, a.done...), URL: state.URL, Changes: []string{}, Trouble: []string{},
-		Dialog: state.Dialog, Busy: slices.Compact(a.busy[:min(len(a.busy), 4)]), quiet: a.options.Quiet, selfEvident: len(a.diff.Announced) > 0,
+		Skipped: a.skipped, Dialog: state.Dialog, Busy: slices.Compact(a.busy[:min(len(a.busy), 4)]), quiet: a.options.Quiet, selfEvident: len(a.diff.Announced) > 0,
 	}
 	a.browser.mu.Lock()
 	a.tab.reportBlocked()

@@ -35,6 +35,9 @@ func quoteBriefly(text string) string { return snapshot.Quote(snapshot.Shorten(t
 func troubleOf(event engine.Event) (engine.Tab, troubleEntry) {
 	switch e := event.(type) {
 	case engine.Alerted:
+		if e.Dismissed != "" {
+			return e.Tab, troubleEntry{before: e.Dismissed + " " + quoteBriefly(e.Message) + " (dismissed, since this engine cannot keep it open)", vital: true}
+		}
 		return e.Tab, troubleEntry{before: "alert " + quoteBriefly(e.Message) + " (accepted)", vital: true}
 	case engine.ConsoleError:
 		return e.Tab, troubleEntry{before: "console " + quoteBriefly(e.Text)}

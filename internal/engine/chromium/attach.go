@@ -74,6 +74,12 @@ func (c *connection) attached(parent *attachment, e target.EventAttachedToTarget
 		b, a.browser, a.tab = parent.browser, parent.browser, parent.tab
 	}
 	switch {
+	case c.dialect != nil && info.Type == "page" && parent == nil:
+		info.URL = ""
+		a.kind, a.tab = tabTarget, newTab(b, session, info)
+		b.tabs[info.TargetID] = a.tab
+		a.prepare(false, a.preparePlainly)
+		b.options.Listen(engine.TabOpened{Tab: a.tab})
 	case info.Type == "page" && parent == nil && a.claimScratch(info):
 		a.kind = scratchTarget
 	case info.Type == "page" && parent == nil && info.Subtype == "":

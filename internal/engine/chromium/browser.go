@@ -9,6 +9,7 @@ import (
 	"errors"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
@@ -35,6 +36,8 @@ type Options struct {
 	InitScripts []string
 	// Guest is set for a browser that reins did not start. Headed is then learnt from the browser.
 	Guest *Guest
+	// Dialect is set for an engine other than Chrome.
+	Dialect *Dialect
 }
 
 // connection is what the browser contexts of one Chrome share.
@@ -45,6 +48,9 @@ type connection struct {
 	world string
 	// guest is nil in a browser that reins started.
 	guest *visit
+	// dialect is nil for Chrome, and laysOut is what a probe found of it.
+	dialect *Dialect
+	laysOut atomic.Bool
 
 	mu sync.Mutex
 	// contexts holds the default context under the empty id.
@@ -89,6 +95,9 @@ func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Br
 	if options.Guest != nil {
 		c.beGuest(*options.Guest)
 	}
+	if c.dialect = options.Dialect; c.dialect != nil {
+		conn.Permit = c.dialect.permit
+	}
 	conn.Listen(c.handle)
 	go c.mourn()
 	if options.Guest != nil {
@@ -100,7 +109,7 @@ func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Br
 	version := cdp.Send(b.root, browser.GetVersion, none)
 	var err error
 	// The extension is asked for its tabs with the first NewTab, and leaves downloads to the person.
-	if !c.invited() {
+	if !c.invited() && c.dialect == nil {
 		err = cdp.WaitAll(ctx, autoAttach(b.root), b.allowDownloads())
 	}
 	about, versionErr := version.Result(ctx)
@@ -146,6 +155,12 @@ func (b *Browser) NewTab(ctx context.Context) (engine.Tab, error) {
 	if taken, err := b.firstTab(ctx); taken != nil || err != nil {
 		return taken, translate(err)
 	}
+	b.mu.Lock()
+	full := b.dialect != nil && b.dialect.oneTab && len(b.tabs) > 0
+	b.mu.Unlock()
+	if full {
+		return nil, b.dialect.cannot("have a second tab")
+	}
 	var params target.CreateTargetParams
 	if strings.HasPrefix(b.version, "Headless") {
 		// The shell has a mouse at the screen's corner, which would hover over whatever a page has there.
@@ -163,7 +178,10 @@ func (b *Browser) NewTab(ctx context.Context) (engine.Tab, error) {
 	if opened == nil {
 		return nil, engine.ErrTabClosed
 	}
-	return opened, translate(opened.ready(ctx))
+	if err := opened.ready(ctx); err != nil {
+		return opened, translate(err)
+	}
+	return opened, opened.probeLayout(ctx)
 }
 
 func (c *connection) mourn() {

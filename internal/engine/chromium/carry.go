@@ -64,7 +64,7 @@ func (f fileInput) call(ctx context.Context, name string, values ...any) (*runti
 // fill sends a guest's files by content if the browser does not find them at their paths. Chrome
 // would accept the paths and upload nothing. An address says little: a local port may be a tunnel or a container.
 func (f fileInput) fill(ctx context.Context, paths []string) error {
-	if f.tab.browser.guest == nil {
+	if f.tab.browser.guest == nil || f.tab.browser.dialect != nil {
 		return f.setPaths(ctx, paths)
 	}
 	described, err := describeFiles(paths)

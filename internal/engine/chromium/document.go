@@ -51,9 +51,8 @@ func (d *document) Call(ctx context.Context, method string, args, result any) er
 }
 
 func (d *document) invoke(ctx context.Context, function, method string, args any) (*runtime.RemoteObject, error) {
-	answer, err := ask(ctx, d.tab, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+	answer, err := d.callFunction(ctx, runtime.CallFunctionOnParams{
 		FunctionDeclaration: function,
-		UniqueContextID:     d.world,
 		Arguments:           arguments(method, args),
 		AwaitPromise:        new(true),
 	})
@@ -67,9 +66,7 @@ func (d *document) invoke(ctx context.Context, function, method string, args any
 }
 
 func (d *document) Load(ctx context.Context, body string) error {
-	answer, err := ask(ctx, d.tab, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: "function () {" + body + "\n}", UniqueContextID: d.world,
-	})
+	answer, err := d.callFunction(ctx, runtime.CallFunctionOnParams{FunctionDeclaration: "function () {" + body + "\n}"})
 	if err == nil && answer.ExceptionDetails != nil {
 		return &engine.ScriptError{Message: exceptionText(answer.ExceptionDetails)}
 	}

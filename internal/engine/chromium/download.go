@@ -24,7 +24,7 @@ func (b *Browser) allowDownloads() cdp.Waiter {
 
 // renewDownloads undoes the reset that Chrome makes whenever another of its clients leaves.
 func (b *Browser) renewDownloads() {
-	if b.shared() && !b.attended() && b.id == "" {
+	if b.shared() && !b.attended() && !b.invited() && b.id == "" {
 		b.allowDownloads()
 	}
 }
@@ -55,7 +55,7 @@ func (c *connection) downloadProgressed(e browser.EventDownloadProgress) {
 	delete(c.downloads, e.GUID)
 	ended := engine.DownloadEnded{ID: e.GUID}
 	if e.State == browser.DownloadProgressStateCompleted && c.invited() {
-		ended.Elsewhere = true
+		ended.Failure = fault.New(fault.Unsupported, "the browser saved it among the person's own downloads, out of reach").WithHint("ask the person for the file")
 	} else if e.State == browser.DownloadProgressStateCompleted {
 		ended.Path = filepath.Join(owner.options.Downloads, filepath.Base(e.GUID))
 	}

@@ -46,7 +46,7 @@ func (b *Browser) Emulate(ctx context.Context, next engine.Emulation) error {
 	failure := translate(cdp.WaitAll(ctx, own...))
 	for t, calls := range sent {
 		err := t.race(ctx, func(ctx context.Context) error { return cdp.WaitAll(ctx, calls...) })
-		if _, refused := errors.AsType[*cdp.Error](documentError(err)); refused || ctx.Err() != nil {
+		if _, refused := errors.AsType[*cdp.Error](documentError(err)); refused || fault.Is(err, fault.Unsupported) || ctx.Err() != nil {
 			failure = cmp.Or(failure, err)
 		}
 		if last.Device.Mobile && !next.Device.Mobile {

@@ -85,6 +85,10 @@ func (t *tab) contextCreated(session cdp.Session, context *runtime.ExecutionCont
 	}
 	switch owner := t.frames[about.FrameID]; {
 	case owner == nil:
+	case t.browser.dialect != nil:
+		if about.IsDefault && owner == t.top {
+			t.newPlainDocument(context.ID)
+		}
 	case about.IsDefault:
 		owner.pageWorld, owner.origin = context.UniqueID, context.Origin
 	case context.Name == t.browser.world:

@@ -20,6 +20,9 @@ import (
 // Guard pauses requests at the browser's own target, which sees those of every context and
 // worker, each redirect too. Sockets pass by there, so a list of hosts needs a sealed browser.
 func (b *Browser) Guard(ctx context.Context, guards *policy.Guards) error {
+	if b.dialect != nil {
+		return errors.New("it cannot stop every request")
+	}
 	if guards.Reachable != nil && !b.options.Sealed {
 		return errors.New("reins did not start it, and so cannot stop its WebSockets")
 	}

@@ -67,7 +67,7 @@ func (b *Browser) greet(ctx context.Context) error {
 	about, err := cdp.Call(ctx, b.root, browser.GetVersion, none)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.options.Headed = b.guest.Invited || !strings.Contains(about.Product+about.UserAgent, "Headless")
+	b.options.Headed = b.dialect == nil && (b.guest.Invited || !strings.Contains(about.Product+about.UserAgent, "Headless"))
 	return err
 }
 

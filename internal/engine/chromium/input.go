@@ -96,6 +96,9 @@ func keyEvent(event engine.KeyEvent) input.DispatchKeyEventParams {
 }
 
 func (t *tab) InsertText(ctx context.Context, text string) error {
+	if dialect := t.browser.dialect; dialect != nil && !dialect.has(input.InsertText.Method) {
+		return t.insertByKeys(ctx, text)
+	}
 	_, err := ask(ctx, t, t.session, input.InsertText, input.InsertTextParams{Text: text})
 	return err
 }

@@ -58,6 +58,9 @@ func (d *document) revealRootsOnce(ctx context.Context) error {
 	if d.rootsRevealed.Load() {
 		return nil
 	}
+	if d.tab.browser.dialect != nil {
+		return d.chore(ctx, d.install)
+	}
 	return d.chore(ctx, d.revealRoots)
 }
 

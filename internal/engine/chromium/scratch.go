@@ -46,6 +46,9 @@ func (a *attachment) claimScratch(info *target.Info) bool {
 // adopt makes the page that create opens the scratch tab, and cuts it off from the network.
 func (s *scratch) adopt(ctx context.Context, opener target.ID, create func(ctx context.Context) error) error {
 	b, expected := s.browser, &expectedScratch{opener, make(chan *attachment, 1)}
+	if b.dialect != nil {
+		return b.dialect.cannot("reach storage or the clipboard without a page")
+	}
 	expect := func(next *expectedScratch) {
 		b.mu.Lock()
 		defer b.mu.Unlock()

@@ -80,6 +80,10 @@ func (b *Browser) Storage(ctx context.Context, of engine.Tab, patience time.Dura
 	if saved.Cookies, err = b.Cookies(start); err != nil {
 		return saved, err
 	}
+	if b.dialect != nil {
+		saved.Omitted = []string{"all but cookies, which is what " + b.dialect.Name + " can export"}
+		return saved, nil
+	}
 	source, _ := of.(*tab)
 	b.mu.Lock()
 	all, dropped, seeds := b.origins.all(), b.origins.dropped, maps.Clone(source.seeds)

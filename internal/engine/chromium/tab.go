@@ -180,6 +180,11 @@ func (t *tab) noted(e runtime.EventBindingCalled) {
 }
 
 func (t *tab) dialogOpened(session cdp.Session, e page.EventJavascriptDialogOpening) {
+	if t.browser.dialect != nil {
+		asks := map[page.DialogType]string{page.DialogTypeConfirm: "confirm", page.DialogTypePrompt: "prompt"}[e.Type]
+		t.browser.options.Listen(engine.Alerted{Tab: t, Message: e.Message, Dismissed: asks})
+		return
+	}
 	if e.Type == page.DialogTypeAlert {
 		t.browser.options.Listen(engine.Alerted{Tab: t, Message: e.Message})
 		cdp.Send(session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
@@ -235,7 +240,7 @@ func (t *tab) Title(ctx context.Context) (string, error) {
 
 func (t *tab) Activate(ctx context.Context) error {
 	// It would raise the window over the person's work, and the tab behaves as if it were in front anyway.
-	if t.browser.attended() {
+	if t.browser.attended() || t.browser.dialect != nil {
 		return nil
 	}
 	_, err := cdp.Call(ctx, t.browser.root, target.ActivateTarget, target.ActivateTargetParams{TargetID: t.id})

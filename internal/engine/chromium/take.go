@@ -23,7 +23,7 @@ const wakePatience = 5 * time.Second
 func (b *Browser) firstTab(ctx context.Context) (*tab, error) {
 	b.mu.Lock()
 	guest := b.guest
-	takes := guest != nil && b.id == "" && !guest.begun && (guest.Take != "" || guest.Exclusive || guest.Invited)
+	takes := guest != nil && b.dialect == nil && b.id == "" && !guest.begun && (guest.Take != "" || guest.Exclusive || guest.Invited)
 	if takes {
 		guest.begun = true
 	}

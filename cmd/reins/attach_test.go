@@ -1,0 +1,187 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/gorilla/websocket"
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/reins/reins/internal/catalog"
+	"github.com/reins/reins/internal/cdp"
+	"github.com/reins/reins/internal/testkit"
+)
+
+// These cases share one browser, so each must keep to its own tabs and downloads.
+func TestScriptInOneRunningBrowser(t *testing.T) {
+	browser, err := testkit.StartDebuggable(testkit.Executable(t), t.TempDir(), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(browser.Stop)
+	runScripts(t, "script/tab-*", "REINS_CDP="+browser.Port)
+}
+
+// startChrome is `chrome VAR [URL]`.
+func startChrome(ts *testscript.TestScript, _ bool, args []string) {
+	browser, err := testkit.StartDebuggable(ts.Getenv("REINS_EXECUTABLE_PATH"), ts.MkAbs(args[0]), append(args, "")[1])
+	ts.Check(err)
+	ts.Defer(browser.Stop)
+	ts.Setenv(args[0], browser.Port)
+}
+
+// call is a message on its way to the browser.
+type call struct {
+	ID      int64          `json:"id"`
+	Session string         `json:"sessionId,omitempty"`
+	Method  string         `json:"method"`
+	Params  map[string]any `json:"params"`
+}
+
+// front stands between a client and a real Chromium.
+type front struct {
+	// onCall may change a call, or answer it in the browser's place with "result" or "error" and its value.
+	onCall func(c *call) (answer string)
+	// onMessage may change what the browser says, and make calls of its own.
+	onMessage func(message []byte, browser func(call)) []byte
+}
+
+func (f front) serve(w http.ResponseWriter, r *http.Request, browser *testkit.Debuggable) {
+	upstream, err := browser.Dial()
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadGateway)
+		return
+	}
+	defer upstream.Close()
+	conn, err := (&websocket.Upgrader{}).Upgrade(w, r, nil)
+	if err != nil {
+		return
+	}
+	client := cdp.NewSocket(conn)
+	var toClient, toBrowser sync.Mutex
+	write := func(mu *sync.Mutex, to *cdp.Socket, message []byte) {
+		mu.Lock()
+		defer mu.Unlock()
+		_ = to.Write(message)
+	}
+	send := func(c call) {
+		encoded, _ := json.Marshal(c)
+		write(&toBrowser, upstream, encoded)
+	}
+	go func() {
+		defer client.Close()
+		for message, err := upstream.Read(); err == nil; message, err = upstream.Read() {
+			if f.onMessage != nil {
+				message = f.onMessage(message, send)
+			}
+			write(&toClient, client, message)
+		}
+	}()
+	for message, err := client.Read(); err == nil; message, err = client.Read() {
+		var c call
+		_ = json.Unmarshal(message, &c)
+		if answer := f.onCall(&c); answer != "" {
+			write(&toClient, client, fmt.Appendf(nil, `{"id":%d,"sessionId":%q,%s}`, c.ID, c.Session, answer))
+		} else {
+			send(c)
+		}
+	}
+}
+
+// onAnotherDisk has a browser find none of the client's files, and keep its downloads to itself.
+func onAnotherDisk(c *call, disk string) {
+	if paths, ok := c.Params["files"].([]any); ok {
+		for i, path := range paths {
+			paths[i] = filepath.Join(disk, fmt.Sprint(path))
+		}
+	}
+	if c.Method == "Browser.setDownloadBehavior" {
+		c.Params["behavior"], c.Params["downloadPath"] = "allowAndName", disk
+	}
+}
+
+var standInLogs sync.Map
+
+// eventsOf is what the stand-ins of one case have noted.
+func eventsOf(ts *testscript.TestScript) *witness {
+	log, _ := standInLogs.LoadOrStore(ts, &witness{})
+	return log.(*witness)
+}
+
+// saw is `saw PATTERN N`.
+func saw(ts *testscript.TestScript, _ bool, args []string) {
+	log := eventsOf(ts)
+	var matching []string
+	if !testkit.Eventually(func() bool {
+		log.mu.Lock()
+		defer log.mu.Unlock()
+		matching = slices.DeleteFunc(slices.Clone(log.hits), func(event string) bool { return !whole(args[0]).MatchString(event) })
+		return fmt.Sprint(len(matching)) == args[1]
+	}) {
+		ts.Fatalf("the stand-ins saw %q", matching)
+	}
+}
+
+// startGateway is `gateway VAR PORT`.
+func startGateway(ts *testscript.TestScript, _ bool, args []string) {
+	log, disk := eventsOf(ts), ts.MkAbs("other-disk")
+	person := front{
+		onCall: func(c *call) string {
+			params, _ := json.Marshal(c.Params)
+			log.note(fmt.Sprintf("%s %.200s", c.Method, params))
+			onAnotherDisk(c, disk)
+			return ""
+		},
+		onMessage: func(message []byte, _ func(call)) []byte {
+			message = bytes.ReplaceAll(message, []byte(`"filePath":"`), []byte(`"filePath":"/elsewhere`))
+			return bytes.ReplaceAll(message, []byte("HeadlessChrome"), []byte("Chrome"))
+		},
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !websocket.IsWebSocketUpgrade(r) || filepath.Dir(r.URL.Path+"/") != filepath.FromSlash("/devtools/browser") {
+			http.NotFound(w, r)
+			return
+		}
+		log.note("question")
+		if r.URL.Query().Has("token") {
+			http.Error(w, "Connection rejected", http.StatusForbidden)
+			return
+		}
+		person.serve(w, r, &testkit.Debuggable{Port: args[1]})
+	}))
+	ts.Defer(server.Close)
+	_, port, _ := net.SplitHostPort(server.Listener.Addr().String())
+	ts.Setenv(args[0], port)
+	ts.Check(os.MkdirAll(ts.MkAbs(args[0]), 0o700))
+	ts.Check(os.WriteFile(filepath.Join(ts.MkAbs(args[0]), "DevToolsActivePort"), []byte(port+"\n/devtools/browser"), 0o600))
+}
+
+// signalDaemon is `signal TERM|KILL`. It returns once the session is seen to have ended.
+func signalDaemon(ts *testscript.TestScript, _ bool, args []string) {
+	status := func() catalog.Status {
+		var reply struct{ Data catalog.Status }
+		_ = ts.Exec("reins", "status", "--json")
+		_ = json.Unmarshal([]byte(ts.ReadFile("stdout")), &reply)
+		return reply.Data
+	}
+	pid := status().PID
+	if pid <= 0 {
+		ts.Fatalf("no daemon runs")
+	}
+	daemon, err := os.FindProcess(pid)
+	ts.Check(err)
+	ts.Check(daemon.Signal(map[string]os.Signal{"TERM": syscall.SIGTERM, "KILL": os.Kill}[args[0]]))
+	if !testkit.Eventually(func() bool { ended := status(); return ended.Name != "" && !ended.Running }) {
+		ts.Fatalf("the session goes on")
+	}
+}

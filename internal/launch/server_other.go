@@ -1,0 +1,10 @@
+//go:build !linux
+
+package launch
+
+import "os/exec"
+
+// tieToThread can tie nothing here, so a daemon that is killed leaves the program running.
+func tieToThread(command *exec.Cmd) (kill func()) {
+	return func() { _ = command.Process.Kill() }
+}

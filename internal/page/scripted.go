@@ -1,0 +1,67 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// lacks gives the reason why the engine has nothing of an ability, or "".
+func (p *Page) lacks(ability engine.Ability) string {
+	if limited, ok := p.browser.engine.(engine.Limited); ok {
+		if limit := limited.Limit(ability); limit.Total {
+			return limit.Reason
+		}
+	}
+	return ""
+}
+
+func (p *Page) require(ability engine.Ability) error {
+	if reason := p.lacks(ability); reason != "" {
+		return fault.New(fault.Unsupported, "%s", reason).WithHint("use Chrome or Chromium")
+	}
+	return nil
+}
+
+// skip notes for the reply that checks could not be made.
+func (a *action) skip(checks ...string) {
+	for _, check := range checks {
+		if !slices.Contains(a.skipped, check) {
+			a.skipped = append(a.skipped, check)
+		}
+	}
+}
+
+// clickByScript is click where there is no real pointer.
+func (a *action) clickByScript(ctx context.Context, target element, click Click, held engine.Modifiers) (_ element, err error) {
+	if a.lacks(engine.Layout) == "" {
+		target, _, err = a.aim(ctx, target, aiming{})
+	} else {
+		var node snapshot.Node
+		if node, err = ask[snapshot.Node](ctx, target, "vetPress", nil); err == nil {
+			target = target.in(node)
+		}
+		a.skip("not covered", "in view", "at rest")
+	}
+	if err == nil {
+		err = a.arm(ctx, gesture{target: target})
+	}
+	if err != nil {
+		return target, err
+	}
+	held |= a.tab.modifiers
+	a.skip("real input arrived")
+	_, err = ask[any](ctx, target, "pressByScript", args{
+		"button": map[string]int{"middle": 1, "right": 2}[click.Button], "count": max(click.Count, 1),
+		"held": args{"altKey": held&engine.Alt != 0, "ctrlKey": held&engine.Control != 0, "metaKey": held&engine.Meta != 0, "shiftKey": held&engine.Shift != 0},
+	})
+	if errors.Is(err, engine.ErrDocumentGone) {
+		// Another try could click twice.
+		return target, fault.New(fault.Navigation, "the page was replaced before the click was seen to reach %s", a.name(target.node)).WithHint("take a new snapshot")
+	}
+	return target, err
+}
