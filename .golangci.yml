@@ -25,25 +25,25 @@ linters:
           files: ["**/internal/**", "!**/internal/{cli,qa,agent}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/agent}]
         below-daemon:
-          files: ["**/internal/{session,catalog,journal,sentence,pixels,prose,command,page,logs,har,timeline,video,snapshot,state,launch,engine,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
+          files: ["**/internal/{session,catalog,journal,sentence,pixels,prose,command,page,logs,har,timeline,video,snapshot,state,launch,engine,cloud,retry,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/daemon}]
         below-session:
-          files: ["**/internal/{catalog,journal,sentence,pixels,prose,command,page,logs,har,timeline,video,snapshot,state,launch,engine,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
+          files: ["**/internal/{catalog,journal,sentence,pixels,prose,command,page,logs,har,timeline,video,snapshot,state,launch,engine,cloud,retry,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/session}, {pkg: github.com/reins/reins/internal/catalog}]
         below-command:
-          files: ["**/internal/{sentence,pixels,prose,page,logs,har,timeline,video,snapshot,state,launch,engine,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
+          files: ["**/internal/{sentence,pixels,prose,page,logs,har,timeline,video,snapshot,state,launch,engine,cloud,retry,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/command}, {pkg: github.com/reins/reins/internal/journal}]
         below-logs:
           files: ["**/internal/{logs,har,timeline,video}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/page}]
         below-page:
-          files: ["**/internal/{snapshot,state,launch,engine,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
+          files: ["**/internal/{snapshot,state,launch,engine,cloud,retry,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/page}, {pkg: github.com/reins/reins/internal/snapshot}]
         below-launch:
-          files: ["**/internal/{engine,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
+          files: ["**/internal/{engine,cloud,retry,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/launch}]
         below-engine:
-          files: ["**/internal/{cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
+          files: ["**/internal/{cloud,retry,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/engine}]
         above-the-engine-seam:
           files: ["**/internal/{cli,qa,journal,sentence,daemon,session,catalog,command,page,logs,har,timeline,video,snapshot}/**", "!$test"]

@@ -24,12 +24,16 @@ import (
 
 // These cases share one browser, so each must keep to its own tabs and downloads.
 func TestScriptInOneRunningBrowser(t *testing.T) {
+	runScripts(t, "script/tab-*", "REINS_CDP="+runningBrowser(t))
+}
+
+func runningBrowser(t *testing.T) (port string) {
 	browser, err := testkit.StartDebuggable(testkit.Executable(t), t.TempDir(), "")
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(browser.Stop)
-	runScripts(t, "script/tab-*", "REINS_CDP="+browser.Port)
+	return browser.Port
 }
 
 // startChrome is `chrome VAR [URL]`.

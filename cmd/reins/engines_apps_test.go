@@ -19,6 +19,9 @@ type backend struct {
 func backends() []backend {
 	return []backend{
 		{"chrome", "whole", func(*testing.T) []string { return nil }},
+		{"attached", "whole shop", func(t *testing.T) []string { return []string{"REINS_CDP=" + runningBrowser(t)} }},
+		{"lightpanda", "", func(*testing.T) []string { return []string{"REINS_ENGINE=lightpanda"} }},
+		{"obscura", "", func(*testing.T) []string { return []string{"REINS_ENGINE=obscura"} }},
 		{"chromedriver", "whole shop webdriver", func(t *testing.T) []string { return []string{"REINS_WEBDRIVER=" + testkit.ChromeDriver(t)} }},
 		{"webkit", "whole shop webdriver", func(t *testing.T) []string { return []string{"REINS_WEBDRIVER=" + testkit.WebKitDriver(t)} }},
 		{"grid", "whole grid", func(t *testing.T) []string {

@@ -51,7 +51,10 @@ func (a *app) runCommand(ctx context.Context, request command.Request) command.R
 func (a *app) ownedClient(name string) command.Runner {
 	owner := *a
 	owner.ownsSessions, owner.settings = true, maps.Clone(a.settings)
-	delete(owner.settings, "profile")
+	// With --auto-connect the profile is only where to look.
+	if !owner.settings.Switch("auto-connect") {
+		delete(owner.settings, "profile")
+	}
 	delete(owner.settings, "restore")
 	return owner.client(name)
 }

@@ -34,6 +34,8 @@ type app struct {
 	settings config.Values
 	// flagged names the settings that the command line gave.
 	flagged []string
+	// sharesSignIn gives child sessions the cookies of an attached browser.
+	sharesSignIn bool
 	// ownsSessions ties the daemons that it starts to this process's life.
 	ownsSessions bool
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -28,6 +29,13 @@ func (a *app) doctorCommand() *cobra.Command {
 					// The short life is for a doctor that is killed before it can close the session.
 					maps.Copy(trial.settings, map[string]string{"executable-path": executable, "channel": "", "idle-timeout": "1m0s"})
 					maps.DeleteFunc(trial.settings, func(name, _ string) bool { return name == "profile" || name == "state" || name == "restore" })
+					// It is this machine that is examined, and no browser is rented for that.
+					for _, each := range backends() {
+						delete(trial.settings, each.setting)
+					}
+					maps.DeleteFunc(trial.settings, func(name, _ string) bool {
+						return slices.Contains([]string{"port", "take-tab", "provider-timeout", "device", "capabilities"}, name)
+					})
 					return trial.client(name)
 				},
 			})

@@ -75,7 +75,7 @@ func (a *app) sessionConfig(ctx context.Context, name string, place daemon.Place
 	timeout := min(max(optionsOf(a.settings).Navigation, leastLaunchTimeout), 2*leastLaunchTimeout)
 	settings := session.Config{
 		Name: name, Version: Version(), Files: filesOf(name), Downloads: downloads,
-		SignIn: session.SignIn{State: a.settings.Text("state"), Restore: a.settings.Switch("restore"), Vault: ownVault()},
+		SignIn: session.SignIn{State: a.settings.Text("state"), Restore: a.settings.Switch("restore"), Vault: ownVault(), Shared: a.sharesSignIn},
 		Launch: launch.Options{
 			Headed: headed, Args: splitFlags(a.settings.Text("args")), Profile: place.Profile, Timeout: timeout,
 			KeptProfile: a.settings.Text("profile"), Extensions: a.settings.Paths("extension"), InitScripts: scripts,

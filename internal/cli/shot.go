@@ -67,9 +67,10 @@ func (a *app) shotCommand() *cobra.Command {
 			return err
 		}
 		// A profile that is never written to disk saves the browser about a tenth of its work.
-		if a.settings.Text("profile")+a.settings.Text("extension") == "" {
+		if other, _ := a.namedBackend(); other == nil && a.settings.Text("profile")+a.settings.Text("extension") == "" {
 			a.settings["args"] = strings.TrimSpace(a.settings.Text("args") + " --incognito")
 		}
+		a.sharesSignIn = true
 		return a.withOwnSession(cmd.Context(), func(runner command.Runner) error {
 			return a.takeShots(cmd.Context(), runner, jobs, given.markdown)
 		})

@@ -21,6 +21,8 @@ type SignIn struct {
 	// Restore starts from what Keep last saved under the session's name.
 	Restore bool        `json:"restore,omitempty"`
 	Vault   vault.Vault `json:"vault"`
+	// Shared has child sessions start from the cookies of an attached browser, as they do from a kept profile's.
+	Shared bool `json:"shared,omitempty"`
 }
 
 // Vault holds the logins.
@@ -40,7 +42,8 @@ func (s *Session) withLoginPage(reach command.Reach) command.Reach {
 // lacks the state can ever be saved over it.
 func (s *Session) signIn(ctx context.Context) error {
 	settings, current := s.config.SignIn, s.pages.Page(page.Defaults)
-	if s.parent != nil || settings.State == "" && !settings.Restore && s.config.Launch.KeptProfile == "" {
+	signedIn := s.config.Launch.KeptProfile != "" || settings.Shared && s.config.Launch.Attach != nil
+	if s.parent != nil || settings.State == "" && !settings.Restore && !signedIn {
 		return nil
 	}
 	var given, restored engine.Storage

@@ -51,6 +51,8 @@ type connection struct {
 	// dialect is nil for Chrome, and laysOut is what a probe found of it.
 	dialect *Dialect
 	laysOut atomic.Bool
+	// lastInput is in Unix milliseconds.
+	lastInput atomic.Int64
 
 	mu sync.Mutex
 	// contexts holds the default context under the empty id.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"slices"
 	"strings"
 	"time"
 
@@ -84,12 +83,40 @@ func (c *connection) admits(e target.EventAttachedToTarget) bool {
 		return true
 	case guest.Invited, guest.Exclusive && e.WaitingForDebugger:
 		return true
+	case isPage && e.WaitingForDebugger && info.URL == "" && info.OpenerID == "" && c.mayHaveOpened():
+		go c.claimIfRequested(e)
+		return false
 	case isPage && guest.creations > 0:
 		guest.held = append(guest.held, e)
 		return false
 	}
 	c.dismiss(e)
 	return false
+}
+
+// mayHaveOpened tells that a tab of the session has just had input. A link that is opened in a new tab, by the middle button or a key, names no opener.
+func (c *connection) mayHaveOpened() bool {
+	return c.guest.creations == 0 && time.Since(time.UnixMilli(c.lastInput.Load())) < time.Second
+}
+
+// claimIfRequested takes a page for the session's only if one of its tabs has asked for a new one. The news of that may come second.
+func (c *connection) claimIfRequested(e target.EventAttachedToTarget) {
+	const step = 5 * time.Millisecond
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for range startGrace / step / 2 {
+		for _, each := range c.contexts[""].tabs {
+			if each.awaitsOffshoot {
+				c.guest.wanted[e.TargetInfo.TargetID] = true
+				c.attached(nil, e)
+				return
+			}
+		}
+		c.mu.Unlock()
+		time.Sleep(step)
+		c.mu.Lock()
+	}
+	c.dismiss(e)
 }
 
 func (c *connection) drives(id target.ID) bool {
@@ -158,24 +185,23 @@ func (c *connection) attachTo(ctx context.Context, id target.ID) error {
 	return err
 }
 
-// leave closes the tabs and contexts that reins opened in a browser that goes on running.
+// leave closes the tabs that reins opened in a browser that goes on running.
 func (b *Browser) leave() {
-	var calls []cdp.Waiter
-	var closing []*tab
+	var own []target.ID
 	b.mu.Lock()
 	for _, each := range b.targets {
 		if isOwnTab := each.kind == tabTarget && !each.tab.taken; isOwnTab || each.kind == scratchTarget {
-			calls = append(calls, cdp.Send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: each.id}))
-			closing = append(closing, each.tab)
+			own = append(own, each.id)
+			cdp.Send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: each.id})
 		}
 	}
 	b.mu.Unlock()
 	ctx, cancel := context.WithTimeout(context.Background(), closePatience)
 	defer cancel()
-	if cdp.WaitAll(ctx, calls...) != nil {
-		return
-	}
-	for _, each := range slices.DeleteFunc(closing, func(t *tab) bool { return t == nil }) {
-		_ = each.await(ctx, isClosed)
+	// Chrome lists a tab for a moment after it has said that it is closed.
+	for _, id := range own {
+		for cdp.Send(b.root, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: id}).Wait(ctx) == nil {
+			time.Sleep(5 * time.Millisecond)
+		}
 	}
 }

@@ -3,6 +3,7 @@ package chromium
 import (
 	"context"
 	"strings"
+	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
@@ -44,6 +45,7 @@ func mouseEvent(event engine.PointerEvent) mouseParams {
 // Pointer sends its events without waiting between them: Chrome holds a lone mouse move
 // until the next frame, but a press behind it flushes both.
 func (t *tab) Pointer(ctx context.Context, events ...engine.PointerEvent) error {
+	t.browser.lastInput.Store(time.Now().UnixMilli())
 	return t.race(ctx, func(ctx context.Context) error {
 		pan, err := t.pan(ctx)
 		if err != nil {
@@ -62,6 +64,7 @@ func (t *tab) Pointer(ctx context.Context, events ...engine.PointerEvent) error 
 }
 
 func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
+	t.browser.lastInput.Store(time.Now().UnixMilli())
 	return t.race(ctx, func(ctx context.Context) error {
 		calls := make([]cdp.Waiter, len(events))
 		for i, event := range events {
