@@ -25,7 +25,7 @@ test: browser
 
 test-apps: browser
 	@.ci/get gitea python-docs mcp-conformance full-browser webdrivers
-	go test -tags apps -count 1 -timeout 10m -v -run '^TestApp' -p 1 ./cmd/reins ./internal/engine/chromium
+	go test -tags apps -count 1 -timeout 30m -v -run '^TestApp' -p 1 ./cmd/reins ./internal/engine/chromium
 
 lint:
 	@.ci/get linters

@@ -2,11 +2,31 @@
 
 package main
 
-import "testing"
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// pastTheTab are the cases that need what the extension refuses.
+var pastTheTab = map[string]string{
+	"frame-traces":                "a trace has the whole browser in it",
+	"frame-logs-of-all":           "service workers serve other tabs too",
+	"frame-emulation-reaches-all": "service workers serve other tabs too",
+	"frame-vault-secret":          "it starts sessions with guards of their own",
+}
 
 // The traps hold in a person's tab as they do in a browser of the session's own.
 func TestAppTrapsThroughTheExtension(t *testing.T) {
+	var scripts []string
 	for _, family := range []string{"click", "fill", "frame"} {
-		t.Run(family, func(t *testing.T) { runScripts(t, "script/"+family+"-*", throughExtension) })
+		for _, script := range scriptsLike(t, "script/"+family+"-*") {
+			if pastTheTab[strings.TrimSuffix(filepath.Base(script), ".txtar")] == "" {
+				scripts = append(scripts, script)
+			}
+		}
 	}
+	runFiles(t, scripts, throughExtension)
 }
+
+func TestAppSharedTabs(t *testing.T) { runScripts(t, "apps/live-*") }

@@ -115,4 +115,5 @@ func shareBlankTab(env *testscript.Env) {
 	}
 	_, err = awaitSight(person, " ON$", false)
 	check(err)
+	run("set", "viewport", "1280", "900")
 }

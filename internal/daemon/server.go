@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net"
 	"os"
@@ -262,13 +263,19 @@ func (s *server) admit(received envelope) error {
 	if own.Name != "default" {
 		restart += " --session " + own.Name
 	}
+	refuse := func(code fault.Code, problem, hint string) error {
+		if s.session == nil {
+			return fault.New(code, "%s", problem).WithHint("it has the version and the guards of `reins serve`, so restart that with them")
+		}
+		return fault.New(code, "%s", problem).WithHint(hint, restart)
+	}
 	if received.Version != own.Version {
-		return fault.New(fault.Version, "session %s is run by reins %s, and this is reins %s", own.Name, own.Version, received.Version).
-			WithHint("end it with `%s`, which loses its pages, and run the command again", restart)
+		return refuse(fault.Version, fmt.Sprintf("session %s is run by reins %s, and this is reins %s", own.Name, own.Version, received.Version),
+			"end it with `%s`, which loses its pages, and run the command again")
 	}
 	if flag, wanted, actual := received.Settings.Differs(s.plan.Settings); flag != "" && received.Request.Answer == nil {
-		return fault.New(fault.Usage, "session %s was started with %s=%q, not %s=%q", own.Name, flag, actual, flag, wanted).
-			WithHint("restart it with `%s` and then this command, or use another --session", restart)
+		return refuse(fault.Usage, fmt.Sprintf("session %s was started with %s=%q, not %s=%q", own.Name, flag, actual, flag, wanted),
+			"restart it with `%s` and then this command, or use another --session")
 	}
 	return nil
 }

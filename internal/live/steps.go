@@ -26,7 +26,7 @@ func (p *peer) showStep(by string, declared *command.Command, request command.Re
 	return func(response command.Response) {
 		if step.State = "done"; response.Error != nil {
 			step.State, step.Problem = "failed", brief(response.Error.Message)
-		} else if len(reach.Targets) > 0 && declared.Effect == command.Input {
+		} else if declared.Effect == command.Input || strings.HasPrefix(declared.Name, "tab") && declared.Effect == command.Navigate && reach.Destinations == nil {
 			step.Text = cmp.Or(brief(whatWasDone(response)), step.Text)
 		}
 		p.tell(step)
@@ -40,7 +40,7 @@ func whatWasDone(response command.Response) string {
 	}
 	_ = json.Unmarshal(response.Data, &acted) // A reply in text has no data.
 	line, _, _ := strings.Cut(cmp.Or(response.Text, strings.Join(acted.Done, "\n")), "\n")
-	if strings.HasPrefix(line, "!") {
+	if strings.HasPrefix(line, "!") || strings.HasPrefix(line, "- ") {
 		return ""
 	}
 	return line

@@ -19,12 +19,16 @@ const (
 
 func (c *connection) invited() bool { return c.guest != nil && c.guest.Invited }
 
+func (c *connection) isPersons(tab cdp.Session) bool {
+	return c.invited() && !strings.HasPrefix(tab.ID, openedMark)
+}
+
 // receive notes a tab that the extension has announced. It begins with the one that was last in use.
 func (c *connection) receive(t *tab) {
 	if !c.invited() {
 		return
 	}
-	t.taken = !strings.HasPrefix(t.session.ID, openedMark)
+	t.taken = c.isPersons(t.session)
 	if c.guest.first == nil {
 		c.guest.first = t
 	}

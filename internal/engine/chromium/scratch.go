@@ -35,7 +35,7 @@ type expectedScratch struct {
 // claimScratch tells whether a new page is a scratch tab.
 func (a *attachment) claimScratch(info *target.Info) bool {
 	expected := a.browser.scratch
-	if expected == nil || expected.opener != info.OpenerID {
+	if expected == nil || expected.opener != info.OpenerID || a.browser.isPersons(a.session) {
 		return false
 	}
 	expected.arrived <- a

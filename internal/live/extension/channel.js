@@ -2,7 +2,7 @@
 import { answerForBrowser, describe } from './browser.js';
 import { noteDownload } from './downloads.js';
 import { whyNot } from './places.js';
-import { Refusal, vet } from './rules.js';
+import { Refusal, keepOpen, vet } from './rules.js';
 import { byLastUse, inTurn, markUsed, shares } from './shares.js';
 
 /** @typedef {{id: number, sessionId?: string, method: string, params?: any}} Call */
@@ -57,8 +57,10 @@ export class Channel {
     if (!hold) throw new Error('Session with given id not found.');
     const call = vet(hold, { sessionId, method, params }, this.local);
     if (method.startsWith('Input.') || method === 'Runtime.callFunctionOn') markUsed(share);
-    if (/^(mousePressed|keyDown|rawKeyDown|touchEnd)$/.test(params.type) || params.userGesture) hold.acted = Date.now();
+    const isGesture = /^(mousePressed|keyDown|rawKeyDown|touchEnd)$/.test(params.type) || Boolean(params.userGesture);
+    if (isGesture || method === 'Page.navigate') [hold.acted, hold.mayOpen] = [Date.now(), isGesture];
     const debuggee = sessionId === hold.session ? { tabId: share.tabId } : { tabId: share.tabId, sessionId };
+    if (params.userGesture && !share.own) keepOpen(debuggee, params.uniqueContextId);
     const result = /** @type {any} */ (await chrome.debugger.sendCommand(debuggee, ...call));
     if (shares.get(share.tabId)?.hold !== hold) throw new Error('Session with given id not found.');
     if (method !== 'Page.getNavigationHistory') return result;

@@ -1,9 +1,10 @@
 // What the debugger reports from a shared tab, screened before the server hears it.
 import { isServer, whyNot } from './places.js';
-import { release } from './shares.js';
+import { justActed, release } from './shares.js';
 
 /**
- * Tells whether an event may be passed on. A tab that is about to show the server's own page is given up here.
+ * Tells whether an event may be passed on. The agent's way to a page of the server is cut off here,
+ * and a tab that goes there otherwise is given up first.
  * @param {import('./shares.js').Share} share
  * @param {chrome.debugger.DebuggerSession} source
  * @param {string} method
@@ -19,9 +20,10 @@ export function screen({ tabId, hold }, source, method, params) {
     const { requestId, request, resourceType, frameId } = params;
     const forServer = isServer(request.url);
     // The request goes on once the debugger has let go.
-    if (forServer && resourceType === 'Document' && (!hold || frameId === hold.target)) return giveUp();
+    if (forServer && resourceType === 'Document' && (!hold || (frameId === hold.target && !justActed(hold)))) return giveUp();
     if (!forServer && hold?.intercepting.has(session)) return true;
-    const [verdict, reason] = forServer ? ['Fetch.failRequest', { errorReason: 'BlockedByClient' }] : ['Fetch.continueRequest', {}];
+    // An aborted navigation leaves the page where it is.
+    const [verdict, reason] = forServer ? ['Fetch.failRequest', { errorReason: 'Aborted' }] : ['Fetch.continueRequest', {}];
     chrome.debugger.sendCommand(source, verdict, { requestId, ...reason }).catch(() => {});
     return false;
   }
@@ -29,7 +31,7 @@ export function screen({ tabId, hold }, source, method, params) {
   switch (method) {
     // A page from the back-forward cache comes without a request.
     case 'Page.frameStartedNavigating':
-      return params.frameId === hold.target && isServer(params.url) ? giveUp() : true;
+      return params.frameId === hold.target && isServer(params.url) && !justActed(hold) ? giveUp() : true;
     case 'Page.frameNavigated':
       return params.frame.id === hold.target && whyNot(params.frame.unreachableUrl ?? params.frame.url) ? giveUp() : true;
     case 'Runtime.executionContextCreated': {

@@ -128,6 +128,9 @@ the('account').onsubmit = (event) => {
   event.preventDefault();
   tell({ type: 'connect', server: the('server').value, key: the('key').value }, the('account-problem'));
 };
+// The popup closes when the person leaves it to fetch the key.
+the('server').value = localStorage.server ?? the('server').value;
+the('server').oninput = () => (localStorage.server = the('server').value);
 the('keep-open').hidden = document.body.classList.toggle('side', location.hash === '#side');
 the('keep-open').onclick = () => current && chrome.sidePanel.open({ windowId: current.windowId }).then(() => window.close());
 chrome.tabs.onActivated.addListener(followTab);

@@ -1,16 +1,14 @@
 // A window is the agent's only if its own input has just opened it. One that the person opens stays private.
-import { whyNot } from './places.js';
-import { share, shares } from './shares.js';
+import { isServer, whyNot } from './places.js';
+import { justActed, share, shares } from './shares.js';
 
-const JUST_NOW = 1000;
-
-/** @param {{sourceTabId: number, tabId: number, url: string, timeStamp: number}} opened */
-export async function adoptPopup({ sourceTabId, tabId, url, timeStamp }) {
+/** @param {{sourceTabId: number, tabId: number, url: string}} opened */
+export async function adoptPopup({ sourceTabId, tabId, url }) {
   const hold = shares.get(sourceTabId)?.hold;
-  if (!hold || timeStamp - hold.acted > JUST_NOW) return;
-  // One press opens one window.
-  hold.acted = 0;
-  if (!whyNot(url || 'about:blank')) await Promise.all([share(tabId, true), sendBehind(tabId)]);
+  if (!hold?.mayOpen || !justActed(hold)) return;
+  hold.mayOpen = false;
+  if (isServer(url)) await chrome.tabs.remove(tabId);
+  else if (!whyNot(url || 'about:blank')) await Promise.all([share(tabId, true), sendBehind(tabId)]);
 }
 
 /** @param {number} tabId */

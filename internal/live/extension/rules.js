@@ -32,6 +32,27 @@ export function requireAllowed(address) {
   if (whyNot(address)) throw new Refusal(whyNot(address));
 }
 
+// Chrome lets a page close a tab that has no history. It runs in the page, and puts the original back.
+function withoutClose() {
+  const { page = window.close, timer } = /** @type {any} */ (window.close);
+  const refuse = () => {
+    throw new Error('only a tab that the agent opened can be closed');
+  };
+  // A page may have its own use for the name.
+  if (!String(page).includes('[native code]')) return;
+  clearTimeout(timer);
+  window.close = Object.assign(refuse, { page, timer: setTimeout(() => (window.close = page), 5000) });
+}
+
+/**
+ * Keeps the script that is about to run from closing the person's tab outright.
+ * @param {chrome.debugger.DebuggerSession} debuggee
+ * @param {string} uniqueContextId
+ */
+export function keepOpen(debuggee, uniqueContextId) {
+  chrome.debugger.sendCommand(debuggee, 'Runtime.evaluate', { expression: `(${withoutClose})()`, uniqueContextId }).catch(() => {});
+}
+
 /** @param {any} key */
 function pastes({ key, code, windowsVirtualKeyCode: number, modifiers = 0, commands = [] }) {
   const [CONTROL, META, SHIFT, V, INSERT] = [2, 4, 8, 86, 45];

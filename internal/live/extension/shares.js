@@ -15,7 +15,8 @@ import { serverPatterns, whyNot } from './places.js';
  * @property {Set<string>} intercepting the sessions in which the server pauses requests
  * @property {Set<number>} history the entries that the agent may go back to
  * @property {Set<string>} foreign the script contexts of other extensions
- * @property {number} acted when the agent last sent input or a script
+ * @property {number} acted when the agent last pressed something, ran a script or went somewhere
+ * @property {boolean} mayOpen that was a gesture, and has not opened a window yet
  */
 
 const MOST_TABS = 50;
@@ -71,7 +72,7 @@ async function attach(share) {
   await requireShareable(tabId);
   if (shares.get(tabId) !== share) throw new Error('the tab is no longer shared');
   share.hold = {
-    target: targetInfo.targetId, session: `${share.own ? 'opened' : 'shared'}-${crypto.randomUUID()}`, acted: 0,
+    target: targetInfo.targetId, session: `${share.own ? 'opened' : 'shared'}-${crypto.randomUUID()}`, acted: 0, mayOpen: false,
     children: new Set(), intercepting: new Set(), history: new Set(), foreign: new Set(),
   };
   await listeners.held(share);
@@ -145,5 +146,11 @@ export function markUsed(share) {
   share.used = Date.now();
   if (!wasLast) save();
 }
+
+/**
+ * Tells the agent's doing from the person's, for which Chrome has no word.
+ * @param {Hold} hold
+ */
+export const justActed = (hold) => Date.now() - hold.acted < 1000;
 
 export const byLastUse = () => [...shares.values()].sort((a, b) => b.used - a.used);
