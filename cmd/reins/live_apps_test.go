@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/reins/reins/internal/launch"
 )
 
 // pastTheTab are the cases that need what the extension refuses.
@@ -29,4 +31,12 @@ func TestAppTrapsThroughTheExtension(t *testing.T) {
 	runFiles(t, scripts, throughExtension)
 }
 
-func TestAppSharedTabs(t *testing.T) { runScripts(t, "apps/live-*") }
+func TestAppSharedTabs(t *testing.T) { runScripts(t, "apps/live") }
+
+func TestAppHandoverWindow(t *testing.T) {
+	full, err := launch.Find("", true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	runScripts(t, "apps/handover", "FULL="+full)
+}

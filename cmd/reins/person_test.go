@@ -88,6 +88,13 @@ func actAsPerson(ts *testscript.TestScript, negated bool, args []string) {
 	fmt.Fprintln(ts.Stdout(), output)
 }
 
+// eventually is `eventually COMMAND...`, for what a command in the background is about to bring about.
+func eventually(ts *testscript.TestScript, _ bool, args []string) {
+	if !testkit.Eventually(func() bool { return ts.Exec(args[0], args[1:]...) == nil }) {
+		ts.Fatalf("it never succeeded")
+	}
+}
+
 func shareBlankTab(env *testscript.Env) {
 	check := func(err error) {
 		if err != nil {

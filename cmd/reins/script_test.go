@@ -43,10 +43,18 @@ func TestScriptWithFramesInTheirOwnProcesses(t *testing.T) {
 }
 
 func runScripts(t *testing.T, pattern string, variables ...string) {
+	runFiles(t, scriptsLike(t, pattern), variables...)
+}
+
+func scriptsLike(t *testing.T, pattern string) []string {
 	scripts, err := filepath.Glob(filepath.Join("../../testdata", pattern+".txtar"))
 	if err != nil || len(scripts) == 0 {
 		t.Fatalf("no scripts match %s: %v", pattern, err)
 	}
+	return scripts
+}
+
+func runFiles(t *testing.T, scripts []string, variables ...string) {
 	browser := testkit.Executable(t)
 	testdata, _ := filepath.Abs("../../testdata") // The scripts were just found there.
 	testscript.Run(t, testscript.Params{
@@ -83,7 +91,7 @@ func runScripts(t *testing.T, pattern string, variables ...string) {
 			"witness": startWitness, "hits": hits, "model": startModel, "asked": asked, "capture": capture, "serve": startServer, "http": request,
 			"chrome": startChrome, "gateway": startGateway, "cloud": startCloud, "saw": saw, "signal": signalDaemon,
 			"tls": serveTLS, "nowhere": nowhere, "mode": hasMode, "gone": awaitGone, "retarget": retarget,
-			"person": actAsPerson, "request": bindRequest, "valid-har": validHAR, "film": film,
+			"person": actAsPerson, "eventually": eventually, "request": bindRequest, "valid-har": validHAR, "film": film,
 		},
 	})
 }

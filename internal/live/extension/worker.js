@@ -44,11 +44,13 @@ function received(number, message) {
   }
   const server = link.account?.server ?? '';
   switch (message.type) {
-    case 'hello':
-      setServers([server, ...message.addresses]);
-      chrome.storage.session.set({ servers: [server, ...message.addresses] });
+    case 'hello': {
+      const servers = [server, ...(message.addresses ?? [])];
+      setServers(servers);
+      chrome.storage.session.set({ servers });
       renewAll();
       break;
+    }
     case 'begin':
       endChannel();
       channel = new Channel(message.channel, (sent) => link.send(message.channel, sent), isLoopback(new URL(server)));
