@@ -75,7 +75,7 @@ func TestTheExtensionKeepsAServerToTheSharedTab(t *testing.T) {
 		for method := range strings.FieldsSeq(`Target.attachToTarget Target.getTargetInfo Target.closeTarget Target.activateTarget Target.autoAttachRelated
 			Target.attachToBrowserTarget Target.setDiscoverTargets Target.sendMessageToTarget Target.createBrowserContext Browser.close
 			Storage.getCookies Network.getAllCookies Network.getCookies Network.clearBrowserCookies Network.loadNetworkResource
-			DOMStorage.getDOMStorageItems Tracing.start Page.close Page.crash`) {
+			DOMStorage.getDOMStorageItems DOM.setFileInputFiles Tracing.start Page.close Page.crash`) {
 			refused(session, method, map[string]any{"targetId": private})
 		}
 		refused(session, "Target.closeTarget", map[string]any{"targetId": shared})

@@ -15,12 +15,10 @@ export class Channel {
   /**
    * @param {number} number
    * @param {(message: object) => void} send
-   * @param {boolean} local whether the server is on this machine
    */
-  constructor(number, send, local) {
+  constructor(number, send) {
     this.number = number;
     this.send = send;
-    this.local = local;
   }
 
   /** @param {Call} call */
@@ -55,7 +53,7 @@ export class Channel {
     const share = [...shares.values()].find(({ hold }) => hold?.session === sessionId || hold?.children.has(sessionId));
     const hold = share?.hold;
     if (!hold) throw new Error('Session with given id not found.');
-    const call = vet(hold, { sessionId, method, params }, this.local);
+    const call = vet(hold, { sessionId, method, params });
     if (method.startsWith('Input.') || method === 'Runtime.callFunctionOn') markUsed(share);
     const isGesture = /^(mousePressed|keyDown|rawKeyDown|touchEnd)$/.test(params.type) || Boolean(params.userGesture);
     if (isGesture || method === 'Page.navigate') [hold.acted, hold.mayOpen] = [Date.now(), isGesture];

@@ -9,7 +9,7 @@ export function setServers(addresses) {
 }
 
 /** @param {URL} url */
-export function isLoopback({ hostname }) {
+function isLoopback({ hostname }) {
   return /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f\w\w:\w+\])$/.test(hostname);
 }
 

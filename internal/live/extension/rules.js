@@ -7,7 +7,7 @@ export class Refusal extends Error {
 }
 
 const WITHIN_THE_TAB = new Set(Object.entries({
-  DOM: 'describeNode getDocument getFrameOwner resolveNode setFileInputFiles',
+  DOM: 'describeNode getDocument getFrameOwner resolveNode',
   DOMDebugger: 'getEventListeners',
   Emulation: `clearDeviceMetricsOverride clearGeolocationOverride setCPUThrottlingRate setDeviceMetricsOverride setEmulatedMedia
     setFocusEmulationEnabled setGeolocationOverride setLocaleOverride setTimezoneOverride setTouchEmulationEnabled setUserAgentOverride`,
@@ -64,10 +64,9 @@ function pastes({ key, code, windowsVirtualKeyCode: number, modifiers = 0, comma
  * Returns the call to make in the place of the one that was asked for, or throws a Refusal.
  * @param {import('./shares.js').Hold} hold
  * @param {{sessionId: string, method: string, params: any}} call
- * @param {boolean} local whether the server is on this machine
  * @returns {[string, any]}
  */
-export function vet(hold, { sessionId, method, params }, local) {
+export function vet(hold, { sessionId, method, params }) {
   const context = params.uniqueContextId ?? `${sessionId} ${params.contextId ?? params.executionContextId}`;
   if (!WITHIN_THE_TAB.has(method) || hold.foreign.has(context)) throw pastTheTab(method);
   switch (method) {
@@ -79,9 +78,6 @@ export function vet(hold, { sessionId, method, params }, local) {
       break;
     case 'Page.navigateToHistoryEntry':
       if (!hold.history.has(params.entryId)) throw new Refusal("that page of the tab's history cannot be shared");
-      break;
-    case 'DOM.setFileInputFiles':
-      if (!local) throw new Refusal("a server on another machine may not upload this one's files");
       break;
     case 'Input.dispatchKeyEvent':
       if (pastes(params)) throw new Refusal("pasting would read the person's clipboard");

@@ -3,7 +3,7 @@ import { abandonSteps, board, bringForward, noteStep, paintBadges } from './boar
 import { Channel } from './channel.js';
 import { screen } from './events.js';
 import { Link } from './link.js';
-import { isLoopback, parseServer, setServers, whyNot } from './places.js';
+import { parseServer, setServers, whyNot } from './places.js';
 import { adoptPopup } from './popups.js';
 import { byLastUse, closeOwn, hasConsent, listeners, release, releaseAll, renewAll, restore, share, shares } from './shares.js';
 
@@ -42,10 +42,9 @@ function received(number, message) {
     if (number === channel?.number) channel.answer(message);
     return;
   }
-  const server = link.account?.server ?? '';
   switch (message.type) {
     case 'hello': {
-      const servers = [server, ...(message.addresses ?? [])];
+      const servers = [link.account?.server, ...(message.addresses ?? [])];
       setServers(servers);
       chrome.storage.session.set({ servers });
       renewAll();
@@ -53,7 +52,7 @@ function received(number, message) {
     }
     case 'begin':
       endChannel();
-      channel = new Channel(message.channel, (sent) => link.send(message.channel, sent), isLoopback(new URL(server)));
+      channel = new Channel(message.channel, (sent) => link.send(message.channel, sent));
       break;
     case 'end':
       if (message.channel !== channel?.number) break;
