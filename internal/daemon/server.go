@@ -246,6 +246,9 @@ func (s *server) run(ctx context.Context, received envelope) command.Response {
 }
 
 func (s *server) newLiveView() string {
+	if s.session == nil {
+		return ""
+	}
 	link := s.session.Info().LiveView
 	s.mu.Lock()
 	defer s.mu.Unlock()

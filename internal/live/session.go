@@ -71,7 +71,13 @@ type caller struct {
 	name string
 }
 
-func (c caller) Do(ctx context.Context, request command.Request) command.Response {
+func (c caller) Do(ctx context.Context, request command.Request) (response command.Response) {
+	// Anyone with a key can pose as an extension, and an answer that no Chrome would give must not end the server.
+	defer func() {
+		if cause := recover(); cause != nil {
+			response = command.Failure(fault.New(fault.Crashed, "the session in the shared tabs failed: %v", cause).WithHint("`reins --live close` starts afresh"))
+		}
+	}()
 	declared := c.catalog.Find(request.Command)
 	running, _ := c.current()
 	switch {
@@ -89,7 +95,7 @@ func (c caller) Do(ctx context.Context, request command.Request) command.Respons
 		return command.Failure(err)
 	}
 	finish := sharing.showStep(c.name, declared, request)
-	response := running.Do(ctx, request)
+	response = running.Do(ctx, request)
 	if response.Error != nil && response.Error.Code == fault.Crashed && running.BrowserGone() {
 		response.Error = fault.New(fault.Connection, "the sharing ended or the browser was cut off while the command ran, so it may have been done in part").
 			WithHint("`snapshot` shows the page if a tab is still shared")
