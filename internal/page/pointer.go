@@ -43,7 +43,7 @@ func (p *Page) aim(ctx context.Context, target element, how aiming) (element, en
 		}
 		point := aimed.Point
 		for inner := target.document; inner.Parent() != nil && (inner == target.document || err == nil); inner = inner.Parent() {
-			point, err = call[engine.Point](ctx, inner.Parent(), "aimThrough", args{"frame": inner.Frame(), "point": point, "unchecked": how.unchecked})
+			point, err = call[engine.Point](ctx, inner.Parent(), "aimThrough", args{"frame": inner.Frame(), "point": point, "unchecked": how.unchecked, "scroll": scroll})
 		}
 		if _, again := refused(err, fault.Covered, fault.Offscreen); !again {
 			return target.in(aimed.Node), point, about(err, target.node)

@@ -114,10 +114,15 @@ func (p *Page) Vitals(ctx context.Context, trouble []string) (Vitals, error) {
 	vitals := Vitals{
 		Title: top.Title, URL: top.URL, Trouble: trouble,
 		LCP:  p.vital(measured, "lcp", 2500, 4000, "no text or image was drawn"),
-		CLS:  p.vital(measured, "cls", 0.1, 0.25, "this browser does not record shifts"),
+		CLS:  p.vital(measured, "cls", 0.1, 0.25, ""),
 		INP:  p.vital(measured, "inp", 200, 500, "no click or key on this page yet"),
 		FCP:  p.vital(measured, "fcp", 1800, 3000, "nothing was drawn"),
 		TTFB: p.vital(measured, "ttfb", 800, 1800, "no server sent the page"),
+	}
+	for _, vital := range []*Vital{&vitals.LCP, &vitals.CLS, &vitals.INP} {
+		if top.BlindToShifts && vital.Value == nil {
+			vital.Detail = "this browser has not recorded it"
+		}
 	}
 	if !top.Loaded {
 		vitals.Caveats = append(vitals.Caveats, "the page is still loading, so LCP and CLS may grow")

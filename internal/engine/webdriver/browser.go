@@ -2,6 +2,7 @@ package webdriver
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
 )
 
 // Options says how a session is used.
@@ -90,23 +92,38 @@ func (b *Browser) Close() {
 
 func (b *Browser) isChrome() bool { return b.session.IsChrome() }
 
+func (b *Browser) isWebKit() bool {
+	return !b.isChrome() && !strings.EqualFold(b.session.Granted.Browser, "firefox")
+}
+
 func (b *Browser) isPhone() bool {
 	return strings.EqualFold(b.session.Granted.Platform, "ios") || strings.EqualFold(b.session.Granted.Platform, "android")
 }
 
 // NewTab opens a blank tab.
 func (b *Browser) NewTab(ctx context.Context) (engine.Tab, error) {
+	const patience = 20 * time.Second
+	limited, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
 	var opened *tab
-	err := b.inTurn(ctx, func(u turn) (err error) {
+	err := b.inTurn(limited, func(u turn) (err error) {
 		handle := b.unclaimed
-		if b.unclaimed = ""; handle == "" {
-			if handle, err = u.openWindow(); err != nil {
-				return err
-			}
+		if b.unclaimed = ""; handle != "" {
+			opened = b.addTab(handle, nil)
+			return u.enterWindow(opened)
+		}
+		if handle, err = u.openWindow(); err != nil {
+			return err
 		}
 		opened = b.addTab(handle, nil)
-		return u.enterWindow(opened)
+		if err = u.enterWindow(opened); err == nil && b.size.Width > 0 {
+			_, err = u.resize(b.size)
+		}
+		return err
 	})
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return nil, fault.New(fault.Timeout, "the driver opened no tab in %s; a stuck page holds up all its commands", patience).WithHint("`reins close`, and start again")
+	}
 	return opened, err
 }
 
@@ -120,7 +137,9 @@ func (u turn) openWindow() (string, error) {
 	var opened struct {
 		Handle string `json:"handle"`
 	}
-	err := u.send(http.MethodPost, "window/new", object{"type": "tab"}, &opened)
+	// WebKit's driver does not bring a tab to the front, and one behind is slowed.
+	kind := map[bool]string{true: "window", false: "tab"}[u.isWebKit() && !u.isPhone()]
+	err := u.send(http.MethodPost, "window/new", object{"type": kind}, &opened)
 	return opened.Handle, err
 }
 

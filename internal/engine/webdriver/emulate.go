@@ -32,7 +32,7 @@ func (b *Browser) Emulate(ctx context.Context, emulation engine.Emulation) error
 		if b.size == wanted {
 			return nil
 		}
-		got, err := u.resize(wanted)
+		got, err := u.resizeAll(wanted)
 		if b.size = got; got == wanted || usual && (err == nil || isRefusal(err, "unsupported operation", "unknown command")) {
 			return nil
 		}
@@ -44,16 +44,27 @@ func (b *Browser) Emulate(ctx context.Context, emulation engine.Emulation) error
 	})
 }
 
+func (u turn) resizeAll(wanted engine.Device) (got engine.Device, err error) {
+	tabs := u.openTabs()
+	if len(tabs) == 0 {
+		return u.resize(wanted)
+	}
+	for _, each := range tabs {
+		if err = u.enter(each, nil); err == nil {
+			got, err = u.resize(wanted)
+		}
+		if err != nil || got != wanted {
+			break
+		}
+	}
+	return got, err
+}
+
 // resize allows for the window's own bars, and for a page that learns of its size late.
 func (u turn) resize(wanted engine.Device) (got engine.Device, err error) {
 	const tries, waits, wait = 3, 25, 20 * time.Millisecond
 	measure := func() error { return u.execute(&got, "return {width: innerWidth, height: innerHeight, scale: 1}") }
-	if u.at.tab != nil {
-		err = u.enter(u.at.tab, nil)
-	}
-	if err == nil {
-		err = measure()
-	}
+	err = measure()
 	for try := 0; try < tries && err == nil && got != wanted; try++ {
 		var window engine.Rect
 		if err := u.get("window/rect", &window); err != nil {

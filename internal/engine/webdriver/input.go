@@ -63,7 +63,7 @@ func (b *Browser) keepApart(ctx context.Context, at engine.Point) error {
 	if err := b.inTurn(ctx, func(turn) error { last = b.lastPress; return nil }); err != nil {
 		return err
 	}
-	if b.isChrome() || math.Hypot(at.X-last.at.X, at.Y-last.at.Y) > doubleClickDistance {
+	if !b.isWebKit() || math.Hypot(at.X-last.at.X, at.Y-last.at.Y) > doubleClickDistance {
 		return nil
 	}
 	select {
@@ -79,6 +79,9 @@ func isPress(event engine.PointerEvent) bool { return event.Action == engine.Pre
 func (t *tab) Pointer(ctx context.Context, events ...engine.PointerEvent) error {
 	if t.browser.isPhone() {
 		return t.pointWithFinger(ctx, events)
+	}
+	if button := events[len(events)-1].Button; t.browser.isWebKit() && button != "" && button != "left" {
+		return fault.New(fault.Unsupported, "WebKit's driver cannot release the %s button, and would click with the left one", button).WithHint("use Chrome or Chromium")
 	}
 	first := slices.IndexFunc(events, isPress)
 	if first >= 0 {

@@ -2,6 +2,7 @@ package webdriver
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,7 +77,11 @@ func (t *tab) InsertText(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	for focused := 0; focused >= 0; {
+	focused, err := innermostFocused(ctx, documents)
+	if err != nil {
+		return err
+	}
+	for focused >= 0 {
 		var result struct {
 			Frame string `json:"frame"`
 			Taken bool   `json:"taken"`
@@ -93,4 +98,16 @@ func (t *tab) InsertText(ctx context.Context, text string) error {
 		})
 	}
 	return fault.New(fault.Rejected, "what has the focus takes no text").WithHint("`focus` a field first")
+}
+
+// innermostFocused asks the frames, since in WebKit a page keeps its active element when a frame takes the focus.
+func innermostFocused(ctx context.Context, documents []engine.Document) (int, error) {
+	for at := len(documents) - 1; at > 0; at-- {
+		var focused bool
+		inner, _ := documents[at].(*document)
+		if err := inner.run(ctx, "return document.hasFocus()", nil, &focused); focused || err != nil && !errors.Is(err, engine.ErrDocumentGone) {
+			return at, err
+		}
+	}
+	return 0, nil
 }

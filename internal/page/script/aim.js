@@ -188,13 +188,19 @@ export function fromFrame(frame, point) {
   return { x: box.left + box.width / 2 + linear.a * x + linear.c * y, y: box.top + box.height / 2 + linear.b * x + linear.d * y };
 }
 
-/** Carries an aim out of an inner frame. @param {{frame: string, point: Point, unchecked?: boolean}} args */
-export function aimThrough({ frame, point, unchecked }) {
+/** Carries an aim out of an inner frame. @param {{frame: string, point: Point, unchecked?: boolean, scroll?: number}} args */
+export function aimThrough({ frame, point, unchecked, scroll }) {
   const element = frameElement(frame);
   requireReach(element);
   if (isMoving(element)) throw new Refusal('timeout', 'is in a frame that is still moving', { hint: 'raise --timeout' });
   const outer = fromFrame(element, point);
   const hit = isOnGlass(outer) ? elementAt(outer.x, outer.y) : null;
   if (hit && (hit === element || unchecked)) return outer;
+  // WebKit lets no frame of another site scroll the page around it. The next attempt finds it done.
+  if (!hit && scroll) {
+    scrollTo(element);
+    const { y } = fromFrame(element, point);
+    if (y < 0 || y >= innerHeight) scrollBy({ top: y - innerHeight / 2, behavior: 'instant' });
+  }
   throw hit && !within(hit, element) ? coveredBy(hit, element) : blocked(element, null);
 }
