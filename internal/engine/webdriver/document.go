@@ -24,6 +24,7 @@ type document struct {
 	url          string
 	routes       int
 	loadingSince time.Time
+	focusedAt    int64
 	// lastHeard is guarded by the turn.
 	lastHeard mark
 }

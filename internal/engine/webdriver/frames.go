@@ -84,10 +84,10 @@ func (u turn) lookInto(parent *document, entry frameEntry) (*document, news, err
 	}
 	if inner.id != heard.ID {
 		inner = &document{tab: t, parent: parent, id: heard.ID, frame: entry.ID, element: inner.element, lastHeard: inner.lastHeard}
-		u.at.frame = inner
+		u.at.frame, t.entered = inner, inner
 	}
 	t.update(func() {
-		inner.url = heard.URL
+		inner.url, inner.focusedAt = heard.URL, heard.FocusedAt
 		if loading := heard.Leaving || heard.URL == blank && entry.Sourced; !loading {
 			inner.loadingSince = time.Time{}
 		} else if inner.loadingSince.IsZero() {

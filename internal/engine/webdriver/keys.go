@@ -1,8 +1,8 @@
 package webdriver
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,6 +51,15 @@ func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
 		return fault.New(fault.Unsupported, "WebDriver has no %s key", events[at].Key).WithHint("use Chrome or Chromium")
 	}
 	err := t.inPage(ctx, func(u turn) error {
+		// WebKit keeps nothing of a document that Enter leaves for another site, and may leave before it is asked.
+		if holder := cmp.Or(t.focusOwner(), t.top); u.isWebKit() && holder != nil && events[len(events)/2].Key == "Enter" {
+			if _, err := u.visit(t, holder, job{document: holder.id, serial: u.lastJob.Add(1), body: "reins.shared().foretellKeys()"}); err != nil {
+				return err
+			}
+			if err := u.enterTop(t); err != nil {
+				return err
+			}
+		}
 		var actions sequence
 		for _, event := range events {
 			actions.key(keyAction(event.Key, event.Down))
@@ -77,10 +86,12 @@ func (t *tab) InsertText(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	focused, err := innermostFocused(ctx, documents)
-	if err != nil {
-		return err
+	focused := 0
+	t.mu.Lock()
+	if owner := t.focusOwner(); owner != nil && t.browser.isWebKit() {
+		focused = slices.Index(documents, engine.Document(owner))
 	}
+	t.mu.Unlock()
 	for focused >= 0 {
 		var result struct {
 			Frame string `json:"frame"`
@@ -98,16 +109,4 @@ func (t *tab) InsertText(ctx context.Context, text string) error {
 		})
 	}
 	return fault.New(fault.Rejected, "what has the focus takes no text").WithHint("`focus` a field first")
-}
-
-// innermostFocused asks the frames, since in WebKit a page keeps its active element when a frame takes the focus.
-func innermostFocused(ctx context.Context, documents []engine.Document) (int, error) {
-	for at := len(documents) - 1; at > 0; at-- {
-		var focused bool
-		inner, _ := documents[at].(*document)
-		if err := inner.run(ctx, "return document.hasFocus()", nil, &focused); focused || err != nil && !errors.Is(err, engine.ErrDocumentGone) {
-			return at, err
-		}
-	}
-	return 0, nil
 }

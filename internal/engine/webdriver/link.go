@@ -49,6 +49,7 @@ type news struct {
 	Parsing   bool   `json:"parsing"`
 	Leaving   bool   `json:"leaving"`
 	Reloading bool   `json:"reloading"`
+	FocusedAt int64  `json:"focusedAt"`
 	// Failure is the text of what may be the browser's error page.
 	Failure string       `json:"failure"`
 	Frames  []frameEntry `json:"frames"`
@@ -63,10 +64,10 @@ type outcome struct {
 }
 
 // The address is added outside the link, where the page cannot forge it.
-const asking = `const link = ` + linkOfDocument + `, [id, serial, heard, encoded] = arguments;
+const asking = `const link = ` + linkOfDocument + `, [id, serial, heard, topFocusedAt, encoded] = arguments;
 if (!link) return '';
 return (async () => {
-const answer = await link.answer(id, serial, heard, async (args = JSON.parse(encoded)) => {%s
+const answer = await link.answer(id, serial, heard, topFocusedAt, async (args = JSON.parse(encoded)) => {%s
 });
 return location.href + '\n' + answer;
 })();`
@@ -77,20 +78,21 @@ func (u turn) visit(t *tab, frame *document, work job) (heard news, err error) {
 	if err != nil {
 		return heard, err
 	}
-	if frame == nil || frame.parent == nil {
-		frame = t.top
+	isTop, enter := frame == nil || frame.parent == nil, func(t *tab) error { return u.enter(t, frame) }
+	if isTop {
+		frame, enter = t.top, u.enterTop
 	}
 	var last mark
 	if frame != nil {
 		last = frame.lastHeard
 	}
 	err = u.inPage(t, func() error {
-		if err := u.enter(t, frame); err != nil {
+		if err := enter(t); err != nil {
 			return err
 		}
 		for range 3 {
 			var answer *string
-			if err := u.execute(&answer, fmt.Sprintf(asking, work.body), work.document, work.serial, last, string(encoded)); err != nil {
+			if err := u.execute(&answer, fmt.Sprintf(asking, work.body), work.document, work.serial, last, u.topFocusedAt(t), string(encoded)); err != nil {
 				return err
 			}
 			if answer == nil {
@@ -109,11 +111,14 @@ func (u turn) visit(t *tab, frame *document, work job) (heard news, err error) {
 	if err != nil {
 		return heard, err
 	}
-	if frame == nil || frame.parent == nil {
+	if isTop {
 		err = u.follow(t, heard)
 		frame = t.top
 	}
 	if err == nil {
+		t.mu.Lock()
+		frame.focusedAt = heard.FocusedAt
+		t.mu.Unlock()
 		u.announce(frame, heard)
 	}
 	return heard, err

@@ -83,8 +83,21 @@ export function makeLink() {
   }
   const inheritNote = () => String(window.name).startsWith(NOTE) && keepNote(window.name.slice(NOTE.length));
 
+  // focus.go tells why this is kept. The window's own focus events would show the page the driver's comings and goings.
+  let focusedAt = document.activeElement && document.activeElement !== document.body ? 1 : 0;
+  const claimFocus = () => (focusedAt = Date.now());
+  const focusWindow = window.focus;
+  const focusTop = () => (window === top ? focusWindow.call(window) : top?.focus());
+  /** @param {Event} event */
+  const hideWindowFocus = (event) => event.target === window && event.isTrusted && navigator.vendor.startsWith('Apple') && event.stopImmediatePropagation();
+  window.focus = new Proxy(focusWindow, { apply: (original) => (claimFocus(), original.call(window)) });
+
   /** @type {Record<string, (event: any) => unknown>} */
   const listeners = {
+    focusin: claimFocus,
+    pointerdown: ({ isTrusted }) => isTrusted && claimFocus(),
+    focus: hideWindowFocus,
+    blur: hideWindowFocus,
     beforeunload: () => (leaving = true),
     popstate: () => routes++,
     submit: ({ target }) => (reloading = new URL(target.getAttribute('action') ?? '', document.baseURI).pathname === location.pathname),
@@ -125,11 +138,13 @@ export function makeLink() {
    * @param {string} meant the document that the job is for
    * @param {number} serial 0 for no job
    * @param {{document: string, serial: number}} heard
+   * @param {number | null} topFocusedAt
    * @param {() => Promise<unknown>} work
    */
-  async function answer(meant, serial, heard, work) {
+  async function answer(meant, serial, heard, topFocusedAt, work) {
     // Each time, because document.open drops listeners.
     for (const [type, listener] of Object.entries(listeners)) addEventListener(type, listener, true);
+    if (window !== top && topFocusedAt !== null && focusedAt <= topFocusedAt) focusTop();
     if (heard.document === id) events = events.filter((event) => event.serial > heard.serial);
     if (String(window.name).startsWith(NOTE) && !events.some((event) => event.kind === 'note')) window.name = '';
     let outcome;
@@ -139,13 +154,13 @@ export function makeLink() {
       outcome = await Promise.race([jobs.get(serial), new Promise((done) => later(done, ANSWER_WITHIN_MS))]);
     }
     return JSON.stringify({
-      id, routes, leaving, reloading, events, outcome, title: String(document.title), entries: history.length,
+      id, routes, leaving, reloading, focusedAt, events, outcome, title: String(document.title), entries: history.length,
       parsing: document.readyState === 'loading', failure: failureText(), frames: serial ? [] : listFrames(),
     });
   }
 
   const link = {
-    answer, tell, spell, insertText,
+    answer, tell, spell, insertText, focusTop,
     timers: [later, requestAnimationFrame.bind(window)],
     /** @type {HTMLInputElement | null} */
     input: null,

@@ -34,6 +34,8 @@ type tab struct {
 	lost      error
 	// entries is the length of the history now, and firstEntries that on the first page.
 	entries, firstEntries int
+	// entered is the frame that the driver last went into, until the focus has been given back. The turn guards it.
+	entered *document
 	// stalled tells that the driver holds its answers back, as ChromeDriver does until the next page comes.
 	stalled bool
 }
@@ -149,7 +151,7 @@ func isClosed(channel <-chan struct{}) bool {
 func (t *tab) inPage(ctx context.Context, work func(turn) error) error {
 	return t.browser.inTurn(ctx, func(u turn) error {
 		return u.inPage(t, func() error {
-			if err := u.enter(t, nil); err != nil {
+			if err := u.enterTop(t); err != nil {
 				return err
 			}
 			return work(u)

@@ -154,7 +154,7 @@ func (u turn) enter(t *tab, frame *document) error {
 		if err := u.enter(t, frame.parent); err != nil {
 			return err
 		}
-		element = frame.element
+		element, t.entered = frame.element, frame
 	}
 	err := u.post("frame", object{"id": element})
 	if err == nil {

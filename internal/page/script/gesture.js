@@ -154,6 +154,13 @@ function onKey(event) {
   if (watching(event) && !keysMayPass()) cancel(event);
 }
 
+/** Says that keys are about to reach their target, for an engine that may not hear from this document again. */
+export function foretellKeys() {
+  if (gesture?.kind === 'keys' && gesture.state === 'waiting' && gesture.target && document.hasFocus() && within(gesture.target, focusedElement())) {
+    sendNote(`${gesture.token} pressed`);
+  }
+}
+
 /** Tests where text would go. An engine that puts it in without an event asks for itself. */
 export function keysMayPass() {
   const current = gesture;
