@@ -111,10 +111,14 @@ func (p *Page) retry(ctx context.Context, try func(ctx context.Context) error) e
 	deadline := time.Now().Add(p.options.Timeout)
 	for pause := 4 * time.Millisecond; ; pause = min(2*pause, longestPause) {
 		limited, cancel := context.WithDeadline(ctx, deadline.Add(answerGrace))
+		began := time.Now()
 		err := try(limited)
 		cancel()
+		// In a slow browser a further try would be cut short, and the reason lost.
+		left := time.Until(deadline)
+		isLast := left < 0 || left < answerGrace && 2*time.Since(began) > left+answerGrace
 		r, isRefusal := refused(err)
-		if notYet := isRefusal && !r.Final || errors.Is(err, engine.ErrDocumentGone); !notYet || time.Now().After(deadline) {
+		if notYet := isRefusal && !r.Final || errors.Is(err, engine.ErrDocumentGone); !notYet || isLast {
 			return err
 		}
 		if err := sleep(ctx, min(pause, time.Until(deadline))); err != nil {
