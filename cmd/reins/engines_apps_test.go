@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reins/reins/internal/cloud"
 	"github.com/reins/reins/internal/testkit"
 )
 
@@ -17,8 +18,14 @@ type backend struct {
 }
 
 func backends() []backend {
-	return []backend{
-		{"chrome", "whole", func(*testing.T) []string { return nil }},
+	setting := func(variables ...string) func(*testing.T) []string {
+		return func(*testing.T) []string { return variables }
+	}
+	all := []backend{
+		{"chrome", "whole", setting()},
+		{"cdp", "whole", func(t *testing.T) []string { return []string{"REINS_CDP=" + runningBrowser(t)} }},
+		{"lightpanda", "", setting("REINS_ENGINE=lightpanda")},
+		{"obscura", "", setting("REINS_ENGINE=obscura")},
 		{"attached", "whole shop", func(t *testing.T) []string { return []string{"REINS_CDP=" + runningBrowser(t)} }},
 		{"lightpanda", "", func(*testing.T) []string { return []string{"REINS_ENGINE=lightpanda"} }},
 		{"obscura", "", func(*testing.T) []string { return []string{"REINS_ENGINE=obscura"} }},
@@ -31,6 +38,10 @@ func backends() []backend {
 			return []string{"REINS_PROVIDER=ios", "CHROMEDRIVER=" + testkit.ChromeDriver(t), "SIMULATORS=" + t.TempDir()}
 		}},
 	}
+	for _, provider := range cloud.Names() {
+		all = append(all, backend{provider, "", setting("REINS_PROVIDER=" + provider)})
+	}
+	return all
 }
 
 // TestAppEngines runs one script at a time, since some back ends hold only one session.

@@ -17,6 +17,8 @@ const (
 	Layout Ability = "layout"
 	// RealInput is input that pages cannot tell from a person's.
 	RealInput Ability = "real input"
+	// NativeDrags is dragging what the browser itself drags, not a script.
+	NativeDrags Ability = "native drags"
 	// Timings is measuring paints and shifts.
 	Timings Ability = "timings"
 )

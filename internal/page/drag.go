@@ -28,6 +28,9 @@ func (p *Page) Drag(ctx context.Context, from, to Target) (Acted, error) {
 			return err
 		}
 		err = a.withElement(ctx, from, looking{}, func(ctx context.Context, found element) (err error) {
+			if err := a.vetNativeDrag(ctx, found, "[draggable=true]"); err != nil {
+				return err
+			}
 			source, err = a.grab(ctx, found)
 			return err
 		})
@@ -41,6 +44,18 @@ func (p *Page) Drag(ctx context.Context, from, to Target) (Acted, error) {
 		a.did("dragged", source, "to", a.name(destination.node))
 		return nil
 	})
+}
+
+// vetNativeDrag refuses an element in one that matches, if the browser cannot drag by itself.
+func (a *action) vetNativeDrag(ctx context.Context, source element, selector string) error {
+	unsupported := a.require(engine.NativeDrags)
+	if unsupported == nil {
+		return nil
+	}
+	if native, err := ask[bool](ctx, source, "isDraggable", args{"selector": selector}); err != nil || !native {
+		return err
+	}
+	return unsupported
 }
 
 func (a *action) grab(ctx context.Context, source element) (element, error) {
@@ -82,6 +97,10 @@ func (a *action) carry(ctx context.Context, source, destination element) error {
 		if _, err := call[any](limited, document, "dropGesture", nil); err != nil && !isGone(err) {
 			return err
 		}
+	}
+	// Some libraries make an element draggable as it is pressed.
+	if err := a.vetNativeDrag(limited, source, "*"); fault.Is(err, fault.Unsupported) {
+		return err
 	}
 	start := a.tab.pointer
 	if err := a.glide(limited, engine.Point{X: math.Abs(start.X - startDistance), Y: start.Y}, 2); err != nil {
