@@ -23,12 +23,10 @@ func backends() []backend {
 	}
 	all := []backend{
 		{"chrome", "whole", setting()},
-		{"cdp", "whole", func(t *testing.T) []string { return []string{"REINS_CDP=" + runningBrowser(t)} }},
+		{"extension", "", setting(throughExtension)},
 		{"lightpanda", "", setting("REINS_ENGINE=lightpanda")},
 		{"obscura", "", setting("REINS_ENGINE=obscura")},
 		{"attached", "whole shop", func(t *testing.T) []string { return []string{"REINS_CDP=" + runningBrowser(t)} }},
-		{"lightpanda", "", func(*testing.T) []string { return []string{"REINS_ENGINE=lightpanda"} }},
-		{"obscura", "", func(*testing.T) []string { return []string{"REINS_ENGINE=obscura"} }},
 		{"chromedriver", "whole shop webdriver", func(t *testing.T) []string { return []string{"REINS_WEBDRIVER=" + testkit.ChromeDriver(t)} }},
 		{"webkit", "whole shop webdriver", func(t *testing.T) []string { return []string{"REINS_WEBDRIVER=" + testkit.WebKitDriver(t)} }},
 		{"grid", "whole grid", func(t *testing.T) []string {
