@@ -39,6 +39,9 @@ bench: browser
 	@.ci/get agent-browser playwright python-docs
 	go run ./internal/bench -reins bin/reins -cache '$(CACHE)' $(BENCH)
 
+soak: browser
+	go run ./internal/bench -reins bin/reins -soak $(SOAK)
+
 release:
 	@.ci/get goreleaser
 	VERSION='$(VERSION)' goreleaser release --snapshot --clean --parallelism 1

@@ -90,6 +90,7 @@ func runFiles(t *testing.T, scripts []string, variables ...string) {
 			"ref": bindRef, "logged": logged, "under": under, "picture": picture, "exit": exitsWith, "fetch": fetch,
 			"witness": startWitness, "hits": hits, "model": startModel, "asked": asked, "capture": capture, "serve": startServer, "http": request,
 			"chrome": startChrome, "gateway": startGateway, "cloud": startCloud, "saw": saw, "signal": signalDaemon,
+			"witness": startWitness, "hits": hits, "model": startModel, "asked": asked, "capture": capture, "counted": counted, "spent": spent, "serve": startServer, "http": request,
 			"tls": serveTLS, "nowhere": nowhere, "mode": hasMode, "gone": awaitGone, "retarget": retarget,
 			"person": actAsPerson, "eventually": eventually, "request": bindRequest, "valid-har": validHAR, "film": film,
 		},
@@ -192,4 +193,24 @@ func capture(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("nothing in the output matches")
 	}
 	ts.Setenv(args[0], match[1])
+}
+
+func tally(ts *testscript.TestScript) (commands, bytes int) {
+	_, _ = fmt.Sscan(ts.Getenv("TALLY"), &commands, &bytes) // Before the first command it is unset.
+	return commands, bytes
+}
+
+func counted(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(ts.Exec("reins", args...))
+	commands, bytes := tally(ts)
+	ts.Setenv("TALLY", fmt.Sprint(commands+1, bytes+len(lastOutput(ts))))
+}
+
+func spent(ts *testscript.TestScript, _ bool, args []string) {
+	mostCommands, _ := strconv.Atoi(args[0])
+	mostBytes, _ := strconv.Atoi(args[1])
+	commands, bytes := tally(ts)
+	if ts.Logf("%d commands printed %d bytes", commands, bytes); commands > mostCommands || bytes > mostBytes {
+		ts.Fatalf("that is too much")
+	}
 }

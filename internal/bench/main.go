@@ -1,4 +1,4 @@
-// Command bench times reins and agent-browser turn about on the same browser. `make bench` runs it.
+// Command bench times reins and agent-browser turn about on the same browser. `make bench` and `make soak` run it.
 package main
 
 import (
@@ -27,11 +27,13 @@ type bench struct {
 	report     report
 }
 
-// measurements are run in this order. -only chooses among them by name.
-var measurements = []struct {
+type measurement struct {
 	name string
 	run  func(*bench)
-}{
+}
+
+// measurements are run in this order. -only chooses among them by name.
+var measurements = []measurement{
 	{"large", (*bench).largePage},
 	{"growth", (*bench).growth},
 	{"small", (*bench).smallPage},
@@ -53,6 +55,7 @@ func run() (err error) {
 	only := flag.String("only", "", "the measurements to run, separated by commas")
 	flag.StringVar(&b.cache, "cache", ".cache", "the folder into which agent-browser was installed")
 	flag.IntVar(&b.rounds, "rounds", 11, "how often to time each piece of work")
+	soak := flag.Bool("soak", false, "run the soaks, which need no other tool")
 	flag.Parse()
 	if b.browser, err = launch.Find(os.Getenv("REINS_EXECUTABLE_PATH"), false); err != nil {
 		return err
@@ -68,10 +71,13 @@ func run() (err error) {
 	defer shop.Close()
 	defer docs.Close()
 	b.shop, b.docs = shop.URL, docs.URL
-	b.reins, b.peer = newReins(b, *binary), newAgentBrowser(b)
-	fmt.Printf("%s against %s, on %s; medians of %d\n\n", strings.TrimSpace(b.reins.run("--version")),
-		strings.TrimSpace(b.peer.run("--version")), b.browser, b.rounds)
-	for _, each := range measurements {
+	chosen := soaks
+	if b.reins, b.peer = newReins(b, *binary), (&tool{}); !*soak {
+		chosen, b.peer = measurements, newAgentBrowser(b)
+		fmt.Printf("%s against %s, on %s; medians of %d\n\n", strings.TrimSpace(b.reins.run("--version")),
+			strings.TrimSpace(b.peer.run("--version")), b.browser, b.rounds)
+	}
+	for _, each := range chosen {
 		if *only == "" || strings.Contains(","+*only+",", ","+each.name+",") {
 			each.run(b)
 			b.reins.close()

@@ -46,7 +46,7 @@ func newAgentBrowser(b *bench) *tool {
 }
 
 func (t *tool) run(args ...string) string {
-	if t.err != nil {
+	if t.err != nil || t.program == "" {
 		return ""
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)

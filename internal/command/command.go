@@ -112,6 +112,8 @@ type SessionInfo struct {
 	LiveView  string `json:"live_view,omitempty"`
 	// Files is the folder for downloads and pictures that were given no path.
 	Files string `json:"files,omitempty"`
+	// Goroutines counts those of the session's process, by which a leak shows.
+	Goroutines int `json:"goroutines,omitempty"`
 	// Busy is the command that is running, if any.
 	Busy string `json:"busy,omitempty"`
 }

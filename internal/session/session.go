@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -154,7 +155,7 @@ func (s *Session) Info() command.SessionInfo {
 	return command.SessionInfo{
 		Name: s.config.Name, Version: s.config.Version, PID: os.Getpid(), Browser: browser.Version(), BrowserPID: where.PID,
 		Backend: where.Backend, Debugging: where.Debugging, LiveView: where.LiveView,
-		Executable: options.Executable, Profile: cmp.Or(options.KeptProfile, options.Profile), Headed: where.Headed, Files: s.config.Files, Busy: s.queue.running(),
+		Executable: options.Executable, Profile: cmp.Or(options.KeptProfile, options.Profile), Headed: where.Headed, Files: s.config.Files, Busy: s.queue.running(), Goroutines: runtime.NumGoroutine(),
 	}
 }
 
