@@ -15,7 +15,7 @@ type Landmarks map[uint64]bool
 const fewestFolded = 3
 
 var (
-	landmarkRoles = []string{"banner", "navigation", "contentinfo", "complementary"}
+	landmarkRoles = []string{"banner", "navigation", "contentinfo", "complementary", "toolbar"}
 	seed          = maphash.MakeSeed()
 )
 
@@ -24,7 +24,7 @@ func fingerprint(nodes []Node) uint64 {
 	hash.SetSeed(seed)
 	for _, node := range nodes {
 		// A menu is the same menu whichever of its entries is the current one.
-		node.States = slices.DeleteFunc(slices.Clone(node.States), func(state string) bool { return state == "current" })
+		node.States = slices.DeleteFunc(slices.Clone(node.States), func(state string) bool { return state == "current" || state == "active" })
 		node.URL = ""
 		text := node.Text()
 		// Numbers in a footer are render times and dates. In a header they may be a cart or an inbox.

@@ -39,7 +39,10 @@ function rowText(parts) {
 
 export const currentRoute = memoized(() => location.pathname + location.search + (/^#[/!]/.test(location.hash) ? location.hash : ''));
 
-export const identify = memoized((/** @type {Element} */ element) => {
+export const identify = memoized(identifyAnew);
+
+/** @param {Element} element */
+export function identifyAnew(element) {
   const { role, name } = titleOf(element);
   const row = LANDMARK_ROLES.has(role) ? null : rowAround(element);
   return /** @type {Identity} */ ({
@@ -54,7 +57,7 @@ export const identify = memoized((/** @type {Element} */ element) => {
     heading: row ? '' : headingAbove(element),
     time: performance.now(),
   });
-});
+}
 
 /** Equal for all identities that may be the same, so that they can be looked up. @param {Identity} identity */
 export function identityKey({ role, name, near, row, dialog }) {

@@ -2,11 +2,11 @@
 
 import { describe, shownValue, titleOf } from './describe.js';
 import { idOf, inheritId, within } from './dom.js';
-import { currentRoute, identify, identityKey, isSame, sameName, samePlace, sameRow, sameRowAfterAction } from './identity.js';
+import { currentRoute, identify, identifyAnew, identityKey, isSame, sameName, samePlace, sameRow, sameRowAfterAction } from './identity.js';
 import { memoized } from './memo.js';
 import { faceOf } from './reach.js';
 import { Refusal } from './refusal.js';
-import { rowAround, rowCaption } from './rows.js';
+import { newCards, rowAround, rowCaption } from './rows.js';
 import { addedSince, mutationCount, queryAll } from './watch.js';
 
 /**
@@ -153,6 +153,23 @@ function isUntouched(record, element) {
   return true;
 }
 
+const newRecords = memoized(() => /** @type {RefRecord[]} */ ([]));
+
+/**
+ * A card may show only by its last control. Those before it, which were recorded a moment
+ * ago, are in that card too, and would otherwise seem to have moved into it.
+ * @param {RefRecord} latest
+ */
+function joinNewCards(latest) {
+  const earlier = newRecords(null);
+  for (const card of newCards(null).splice(0)) {
+    for (let i = earlier.length - 1, element; (element = earlier[i]?.element.deref()) && within(card, element); i--) {
+      Object.assign(earlier[i].identity, identifyAnew(element));
+    }
+  }
+  earlier.push(latest);
+}
+
 /** @param {Element} element */
 export function recordOf(element) {
   const known = recordByElement.get(element);
@@ -171,6 +188,7 @@ export function recordOf(element) {
   records.set(record.id, record);
   recordByElement.set(element, record);
   living.add(record);
+  joinNewCards(record);
   const oldest = records.get(record.id - MAX_RECORDS);
   if (oldest) {
     retire(oldest, GONE);

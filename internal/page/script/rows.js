@@ -79,13 +79,17 @@ function memoizedByTag(card) {
   };
 }
 
-/** @param {Element} control */
+/** A control without words goes by its looks, or any empty element would be its twin. @param {Element} control */
 function roughName(control) {
-  return 'labels' in control && control.localName !== 'button' ? nameOf(control) : control.getAttribute('aria-label') ?? control.textContent?.trim() ?? '';
+  if ('labels' in control && control.localName !== 'button') return nameOf(control);
+  return (control.getAttribute('aria-label') ?? control.textContent?.trim()) || (control.localName === 'button' ? '' : `${control.classList[0]} ${control.firstElementChild?.localName}`);
 }
 
 /** A card stays one when its last twin has gone. @type {WeakSet<Element>} */
 const knownCards = new WeakSet();
+
+/** The cards that have become known since the page could last change. */
+export const newCards = memoized(() => /** @type {Element[]} */ ([]));
 
 /** @param {Element} from @param {'previousElementSibling' | 'nextElementSibling'} direction */
 function siblingsOf(from, direction) {
@@ -114,7 +118,10 @@ function hasCardClass(box) {
 
 /** A card has no role. It shows by its class, or by a twin near it with the same control. @param {Element} box @param {Element} control */
 function isCardFor(box, control) {
-  if (hasTwin(box, control)) knownCards.add(box);
+  if (!knownCards.has(box) && hasTwin(box, control)) {
+    knownCards.add(box);
+    newCards(null).push(box);
+  }
   return knownCards.has(box) || hasCardClass(box);
 }
 

@@ -8,7 +8,7 @@ export const CONTROL_ROLES = new Set([
   ...FIELD_ROLES,
   ...setOf('button link option tab treeitem menuitem menuitemcheckbox menuitemradio'),
 ]);
-export const LANDMARK_ROLES = setOf('banner navigation contentinfo complementary');
+export const LANDMARK_ROLES = setOf('banner navigation contentinfo complementary toolbar');
 export const CELL_ROLES = setOf('cell gridcell columnheader rowheader');
 /** Roles that earn a line of their own in a snapshot. */
 export const STRUCTURE_ROLES = new Set([
