@@ -1,5 +1,6 @@
 // The surroundings that give a control its meaning: its row or card, its dialog, its heading.
 
+import { isClickable } from './clickable.js';
 import { childrenOf, closest, collapse, parentOf, shorten, within } from './dom.js';
 import { memoized } from './memo.js';
 import { findModal } from './modal.js';
@@ -118,11 +119,14 @@ function hasCardClass(box) {
 
 /** A card has no role. It shows by its class, or by a twin near it with the same control. @param {Element} box @param {Element} control */
 function isCardFor(box, control) {
-  if (!knownCards.has(box) && hasTwin(box, control)) {
+  if (knownCards.has(box)) return true;
+  if (!hasTwin(box, control)) return hasCardClass(box);
+  // The search for a re-created element asks about plain ones too, whose twins prove nothing.
+  if (isControl(control) || isClickable(control)) {
     knownCards.add(box);
     newCards(null).push(box);
   }
-  return knownCards.has(box) || hasCardClass(box);
+  return true;
 }
 
 /** In a grid whose rows have no elements, a row is what stands between a control and its twin before it. @param {Element} cell @param {Element} control @returns {Row | null} */
