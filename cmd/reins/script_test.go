@@ -88,7 +88,6 @@ func runFiles(t *testing.T, scripts []string, variables ...string) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"ref": bindRef, "logged": logged, "under": under, "picture": picture, "exit": exitsWith, "fetch": fetch,
-			"witness": startWitness, "hits": hits, "model": startModel, "asked": asked, "capture": capture, "serve": startServer, "http": request,
 			"chrome": startChrome, "gateway": startGateway, "cloud": startCloud, "saw": saw, "signal": signalDaemon,
 			"witness": startWitness, "hits": hits, "model": startModel, "asked": asked, "capture": capture, "counted": counted, "spent": spent, "serve": startServer, "http": request,
 			"tls": serveTLS, "nowhere": nowhere, "mode": hasMode, "gone": awaitGone, "retarget": retarget,
