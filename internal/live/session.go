@@ -96,7 +96,7 @@ func (c caller) Do(ctx context.Context, request command.Request) (response comma
 	}
 	finish := sharing.showStep(c.name, declared, request)
 	response = running.Do(ctx, request)
-	if response.Error != nil && response.Error.Code == fault.Crashed && running.BrowserGone() {
+	if response.Error != nil && response.Error.Code.Exit() == fault.Connection.Exit() && running.BrowserGone() {
 		response.Error = fault.New(fault.Connection, "the sharing ended or the browser was cut off while the command ran, so it may have been done in part").
 			WithHint("`snapshot` shows the page if a tab is still shared")
 	}

@@ -81,7 +81,7 @@ function showList(list, items, rowOf) {
 
 function show() {
   if (!view) return;
-  const { state, server, tabs, steps, request } = view;
+  const { state, problem, server, tabs, steps, request } = view;
   const connected = state === 'connected';
   const others = tabs.filter(({ tabId }) => tabId !== current?.id);
   [the('state').textContent, the('state').className] = [STATES[state], state];
@@ -94,6 +94,7 @@ function show() {
   the('idle').hidden = steps.length > 0;
   showList(the('steps'), steps, stepRow);
   the('account').hidden = connected;
+  if (the('link-problem').textContent !== problem) the('link-problem').textContent = problem;
   the('forget').hidden = !server;
   if (connected) the('key').value = '';
   /** @type {HTMLElement} */ (document.querySelector('footer')).hidden = !connected;
@@ -113,7 +114,6 @@ function listen() {
   const worker = chrome.runtime.connect();
   worker.onMessage.addListener((/** @type {View} */ next) => {
     if (next.server && next.server !== view?.server) the('server').value = next.server;
-    if (next.problem !== view?.problem) the('account-problem').textContent = next.problem;
     view = next;
     followTab();
   });
