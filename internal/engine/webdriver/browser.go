@@ -2,7 +2,6 @@ package webdriver
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"time"
 
 	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
 )
 
 // Options says how a session is used.
@@ -102,11 +100,8 @@ func (b *Browser) isPhone() bool {
 
 // NewTab opens a blank tab.
 func (b *Browser) NewTab(ctx context.Context) (engine.Tab, error) {
-	const patience = 20 * time.Second
-	limited, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
 	var opened *tab
-	err := b.inTurn(limited, func(u turn) (err error) {
+	err := b.unlessStuck(ctx, func(u turn) (err error) {
 		handle := b.unclaimed
 		if b.unclaimed = ""; handle != "" {
 			opened = b.addTab(handle, nil)
@@ -121,9 +116,6 @@ func (b *Browser) NewTab(ctx context.Context) (engine.Tab, error) {
 		}
 		return err
 	})
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		return nil, fault.New(fault.Timeout, "the driver opened no tab in %s; a stuck page holds up all its commands", patience).WithHint("`reins close`, and start again")
-	}
 	return opened, err
 }
 

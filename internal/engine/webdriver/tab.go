@@ -95,7 +95,7 @@ func (t *tab) Activate(ctx context.Context) error {
 }
 
 func (t *tab) Close(ctx context.Context) error {
-	return t.browser.inTurn(ctx, func(u turn) error {
+	return t.browser.unlessStuck(ctx, func(u turn) error {
 		err := u.enterWindow(t)
 		if err == nil && t.dialog != nil {
 			err = u.post("alert/dismiss", nil)

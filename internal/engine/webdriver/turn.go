@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
 )
 
 // longestCommand bounds a command whose caller has stopped waiting.
@@ -39,6 +40,18 @@ func (b *Browser) inTurn(ctx context.Context, work func(turn) error) error {
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
+}
+
+// unlessStuck is inTurn for work on windows, whose callers set no time.
+func (b *Browser) unlessStuck(ctx context.Context, work func(turn) error) error {
+	const patience = 15 * time.Second
+	limited, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	err := b.inTurn(limited, work)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return fault.New(fault.Timeout, "the driver did not answer in %s; a stuck page holds up all its commands", patience).WithHint("`reins close`, and start again")
+	}
+	return err
 }
 
 func (u turn) get(path string, result any) error { return u.send(http.MethodGet, path, nil, result) }

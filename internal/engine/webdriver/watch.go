@@ -43,7 +43,7 @@ func (b *Browser) watch() {
 
 // lookAround leaves other tabs alone unless they are loading, since entering one brings it to the front.
 func (b *Browser) lookAround() (loading bool) {
-	_ = b.inTurn(b.life, func(u turn) error {
+	_ = b.inTurn(b.life, func(turn) error {
 		tabs, front := b.openTabs(), b.at.tab
 		for _, each := range tabs {
 			state, _ := each.State()
@@ -63,7 +63,9 @@ func (b *Browser) lookAround() (loading bool) {
 		if loading || len(tabs) == 0 || b.unanswered.Load() > 0 {
 			return nil
 		}
-		return u.listTabs()
+		ctx, cancel := context.WithTimeout(b.life, lookLimit)
+		defer cancel()
+		return turn{b, ctx}.listTabs()
 	})
 	return loading
 }
