@@ -86,16 +86,17 @@ func (c *connection) attached(parent *attachment, e target.EventAttachedToTarget
 		a.kind, a.tab = tabTarget, newTab(b, session, info)
 		b.tabs[info.TargetID] = a.tab
 		c.receive(a.tab)
+		a.tab.bare = c.guest == nil && info.OpenerID == "" && a.tab.url == "about:blank"
 		a.prepare(running, func() []cdp.Waiter {
 			defer keepBodies(session)
-			return slices.Concat(b.prepareDocuments(session), a.prepareTab(), a.emulate(nil))
+			return slices.Concat(b.prepareDocuments(session, a.tab.bare), a.prepareTab(), a.emulate(nil))
 		})
 		b.options.Listen(engine.TabOpened{Tab: a.tab})
 		b.offshootBegan()
 	case info.Type == "iframe" && a.tab != nil:
 		a.kind = frameTarget
 		a.tab.addFrame(protocol.FrameID(info.TargetID), info.ParentFrameID)
-		a.prepare(running, func() []cdp.Waiter { return append(b.prepareDocuments(session), a.emulate(nil)...) })
+		a.prepare(running, func() []cdp.Waiter { return append(b.prepareDocuments(session, false), a.emulate(nil)...) })
 	case info.Type == "worker" && parent != nil:
 		a.kind, a.worker = workerTarget, info.Type
 		prepareScripts(session)
@@ -120,20 +121,14 @@ func prepareScripts(session cdp.Session) []cdp.Waiter {
 	return append(watch(session), autoAttach(session))
 }
 
-func (b *Browser) prepareDocuments(session cdp.Session) []cdp.Waiter {
+func (b *Browser) prepareDocuments(session cdp.Session, bare bool) []cdp.Waiter {
 	calls := []cdp.Waiter{cdp.Send(session, page.Enable, page.EnableParams{})}
 	calls = append(calls, prepareScripts(session)...)
-	calls = append(calls,
-		cdp.Send(session, runtime.AddBinding, runtime.AddBindingParams{Name: noteBinding, ExecutionContextName: b.world}),
-		cdp.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
-			Source: b.options.Script, WorldName: b.world, RunImmediately: new(true),
-		}),
-		cdp.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
-			Source: b.options.Hook, RunImmediately: new(true),
-		}),
-		catchChoosers(session, !b.options.Headed),
-	)
-	return append(calls, b.addInitScripts(session)...)
+	calls = append(calls, cdp.Send(session, runtime.AddBinding, runtime.AddBindingParams{Name: noteBinding, ExecutionContextName: b.world}))
+	for _, script := range b.scripts(!bare) {
+		calls = append(calls, cdp.Send(session, page.AddScriptToEvaluateOnNewDocument, script))
+	}
+	return slices.Concat(calls, []cdp.Waiter{catchChoosers(session, !b.options.Headed)}, b.addInitScripts(session))
 }
 
 func (a *attachment) prepareTab() []cdp.Waiter {

@@ -117,6 +117,9 @@ func (t *tab) forgetDocuments(matches func(*document) bool) {
 
 func (t *tab) Documents(ctx context.Context) ([]engine.Document, error) {
 	t.browser.renewDownloads()
+	if err := t.furnishBlank(ctx); err != nil {
+		return nil, err
+	}
 	var documents, strangers []*document
 	err := t.race(ctx, func(ctx context.Context) error {
 		return t.await(ctx, func(engine.TabState) bool {

@@ -38,6 +38,8 @@ type tab struct {
 	commits        int
 	parsing        bool
 	awaitsOffshoot bool
+	// bare tells that the first, blank page has not been given the scripts.
+	bare bool
 	// lastFailure is why the latest top-level request failed, for the error page that follows.
 	lastFailure string
 	loadError   *engine.LoadError
