@@ -2,11 +2,14 @@ PREFIX  ?= $(HOME)/.local
 VERSION ?= 0.1.0-$(shell git describe --always --dirty 2>/dev/null || echo dev)
 CACHE   := $(CURDIR)/.cache
 export PATH := $(PATH):$(CACHE)/bin
+# The same for every target, so that the build, the checkers and the tests compile each package once.
+export CGO_ENABLED := 0
+export GOFLAGS += -trimpath
 
-.PHONY: build install browser demo test test-apps lint bench soak release test-release reference clean
+.PHONY: build install browser demo test test-race test-apps lint bench soak release test-release reference clean
 
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X github.com/reins/reins/internal/cli.version=$(VERSION)' -o bin/ ./cmd/reins
+	go build -ldflags '-s -w -X github.com/reins/reins/internal/cli.version=$(VERSION)' -o bin/ ./cmd/reins
 
 install: build
 	install -d '$(DESTDIR)$(PREFIX)/bin'
@@ -23,6 +26,11 @@ test: browser
 	@.ci/get recording-oracles audit-oracles mcp-client full-browser
 	go test -p 1 -timeout 12m ./...
 
+# The race detector needs cgo.
+test-race: browser
+	@.ci/get recording-oracles audit-oracles mcp-client full-browser
+	CGO_ENABLED=1 go test -race -p 1 -timeout 30m ./...
+
 test-apps: browser
 	@.ci/get gitea python-docs mcp-conformance full-browser webdrivers
 	go test -tags apps -count 1 -timeout 30m -v -run '^TestApp' -p 1 ./cmd/reins ./internal/engine/chromium
@@ -30,7 +38,9 @@ test-apps: browser
 lint:
 	@.ci/get linters
 	go vet ./...
-	for target in darwin/arm64 darwin/amd64 linux/arm64 windows/amd64; do GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0 go vet ./... || exit; done
+	@# Vet compiles what a package imports, and needs only its types.
+	for target in darwin/arm64 darwin/amd64 linux/arm64 windows/amd64; do \
+		GOOS=$${target%/*} GOARCH=$${target#*/} go vet -gcflags='all=-N -l -dwarf=false' ./... || exit; done
 	golangci-lint run
 	.ci/node_modules/.bin/tsc -p .ci
 	.ci/node_modules/.bin/eslint -c .ci/eslint.config.js .
