@@ -184,6 +184,12 @@ func (p *Page) Download(ctx context.Context, target Target, path string) (Acted,
 		if !ended {
 			return fault.New(fault.Timeout, "the download did not finish in %s", p.options.Navigation).WithHint("it goes on, and the file appears when it is whole; raise --timeout to wait for it")
 		}
+		if download.failure != nil {
+			// It is this command's error, and so no trouble of the next.
+			p.browser.mu.Lock()
+			defer p.browser.mu.Unlock()
+			state.list = slices.DeleteFunc(state.list, func(each *Download) bool { return each == download })
+		}
 		return download.failure
 	})
 }

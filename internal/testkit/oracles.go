@@ -1,12 +1,18 @@
 package testkit
 
 import (
+	"os"
 	"path/filepath"
-	"runtime"
 )
 
 // AuditOracles is the node_modules folder into which `.ci/get audit-oracles` puts axe-core and web-vitals.
 func AuditOracles() string {
-	_, thisFile, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(thisFile), "../../.cache/audit/node_modules")
+	// A test runs in its package's folder.
+	root, _ := filepath.Abs(".")
+	for ; filepath.Dir(root) != root; root = filepath.Dir(root) {
+		if _, err := os.Stat(filepath.Join(root, "go.mod")); err == nil {
+			break
+		}
+	}
+	return filepath.Join(root, ".cache/audit/node_modules")
 }
