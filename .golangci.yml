@@ -16,25 +16,25 @@ linters:
           files: ["**/internal/**", "!**/internal/cli/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/cli}, {pkg: github.com/reins/reins/internal/testkit}]
         front-ends:
-          files: ["**/internal/{qa,agent,model}/**", "!$test"]
+          files: ["**/internal/{visual,qa,agent,model}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/daemon}, {pkg: github.com/reins/reins/internal/session}, {pkg: github.com/reins/reins/internal/catalog}, {pkg: github.com/reins/reins/internal/launch}]
         below-qa:
-          files: ["**/internal/**", "!**/internal/{cli,qa}/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/{cli,visual,qa}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/qa}]
         below-agent:
-          files: ["**/internal/**", "!**/internal/{cli,qa,agent}/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/{cli,visual,qa,agent}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/agent}]
         below-daemon:
-          files: ["**/internal/{session,catalog,journal,sentence,pixels,prose,command,page,logs,har,timeline,video,snapshot,state,launch,engine,cloud,retry,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
+          files: ["**/internal/{session,catalog,journal,sentence,scene,baseline,pixels,prose,command,page,logs,har,timeline,video,snapshot,state,launch,engine,cloud,retry,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/daemon}]
         below-session:
-          files: ["**/internal/{catalog,journal,sentence,pixels,prose,command,page,logs,har,timeline,video,snapshot,state,launch,engine,cloud,retry,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
+          files: ["**/internal/{catalog,journal,sentence,scene,baseline,pixels,prose,command,page,logs,har,timeline,video,snapshot,state,launch,engine,cloud,retry,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/session}, {pkg: github.com/reins/reins/internal/catalog}]
         below-command:
-          files: ["**/internal/{sentence,pixels,prose,page,logs,har,timeline,video,snapshot,state,launch,engine,cloud,retry,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
+          files: ["**/internal/{sentence,scene,baseline,pixels,prose,page,logs,har,timeline,video,snapshot,state,launch,engine,cloud,retry,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/command}, {pkg: github.com/reins/reins/internal/journal}]
         below-logs:
-          files: ["**/internal/{logs,har,timeline,video}/**", "!$test"]
+          files: ["**/internal/{scene,baseline,logs,har,timeline,video}/**", "!$test"]
           deny: [{pkg: github.com/reins/reins/internal/page}]
         below-page:
           files: ["**/internal/{snapshot,state,launch,engine,cloud,retry,cdp,proxy,policy,config,secret,vault,ring,files,fault,demo}/**", "!$test"]

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/reins/reins/internal/baseline"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/files"
@@ -23,7 +24,7 @@ import (
 type baselineArgs struct {
 	Target   string            `json:"target" arg:"optional" help:"only this element; by default the whole page"`
 	Baseline command.WritePath `json:"baseline" arg:"required" help:"the .png file to compare with"`
-	Update   bool              `json:"update-baselines" help:"write the baseline if it is missing or differs"`
+	Update   bool              `json:"update-baselines" shell:"true" help:"write the baseline if it is missing or differs"`
 	Diff     command.WritePath `json:"diff" help:"where to write the picture of the changes; by default in the session's folder"`
 }
 
@@ -37,7 +38,9 @@ func (a baselineArgs) Validate() error {
 }
 
 func (a baselineArgs) Reach(reach *command.Reach) {
-	if !a.Update && len(reach.Writes) > 0 {
+	if a.Update {
+		reach.Baseline = string(a.Baseline)
+	} else if len(reach.Writes) > 0 {
 		reach.Reads, reach.Writes = reach.Writes[:1], reach.Writes[1:]
 	}
 }
@@ -103,7 +106,7 @@ func (c *comparison) capture(ctx context.Context) ([]byte, error) {
 	}
 	picture, err := c.env.Page.Screenshot(ctx, framing)
 	if err == nil && len(picture.Caveats) > 0 {
-		err = fault.New(fault.Failed, "the picture is not whole, so it cannot be compared").WithHint("%s", strings.Join(picture.Caveats, "; "))
+		err = notWhole(picture)
 	}
 	return picture.Data, err
 }
@@ -111,7 +114,7 @@ func (c *comparison) capture(ctx context.Context) ([]byte, error) {
 func (c *comparison) update(ctx context.Context) (page.Waited, error) {
 	data, err := c.capture(ctx)
 	if err == nil {
-		err = files.Write(c.path, data, 0o644)
+		err = files.Write(c.path, baseline.Marked(data), 0o644)
 	}
 	return page.Waited{Found: "wrote the baseline " + c.path}, err
 }

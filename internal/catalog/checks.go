@@ -24,7 +24,7 @@ func checks() command.Family {
 		expectText, expectURL,
 		expectNone("no_console_errors", "console error", `'ResizeObserver loop'`, func(p page.Problems) []string { return p.ConsoleErrors }),
 		expectNone("no_network_failures", "failed request", `'re:/analytics/|^401 '`, func(p page.Problems) []string { return p.FailedRequests }),
-		expectPicture, expectPerformance, problems, readJournal,
+		expectPicture, expectPerformance, takeScene, problems, readJournal,
 	}}
 }
 

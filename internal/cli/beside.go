@@ -12,11 +12,15 @@ import (
 	"github.com/reins/reins/internal/scripts"
 	"github.com/reins/reins/internal/server"
 	"github.com/reins/reins/internal/tools"
+	"github.com/reins/reins/internal/visual"
 )
 
 // besideFamilies are the commands that run in the caller's process, and that every front end still offers.
 func (a *app) besideFamilies(box *tools.Box, session command.Runner, caller server.Caller) command.Catalog {
-	return command.Catalog{scripts.Family(&scripts.Host{Box: box, Session: session, Throwaway: caller.Throwaway, By: caller.Key.Name})}
+	return command.Catalog{
+		scripts.Family(&scripts.Host{Box: box, Session: session, Throwaway: caller.Throwaway, By: caller.Key.Name}),
+		visual.Family(a.visualHost(box, caller)),
+	}
 }
 
 // wholeCatalog is for listing commands, not for running them.
@@ -32,7 +36,7 @@ func (a *app) equip(box *tools.Box, session command.Runner, caller server.Caller
 func (a *app) localBox(session command.Runner, groups ...string) (box *tools.Box, err error) {
 	box = &tools.Box{Catalog: a.wholeCatalog(), Options: optionsOf(a.settings), Folder: a.folder, Getenv: os.Getenv}
 	box.Groups, err = tools.ChooseGroups(box.Catalog, groups...)
-	a.equip(box, session, server.Caller{Link: func(path string) string { return path }, Throwaway: a.throwaway})
+	a.equip(box, session, server.Caller{Link: func(path string) string { return path }, Linked: sessionPicture, Throwaway: a.throwaway})
 	return box, err
 }
 

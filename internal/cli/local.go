@@ -25,6 +25,7 @@ func (a *app) addLocalCommands(root *cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: toolsGroup, Title: toolsGroup})
 	a.addCloseAll(root)
 	a.addQA(root)
+	a.addVisual(root)
 	a.addConfirm(root)
 	a.addVault(root)
 	a.addSkills(root)

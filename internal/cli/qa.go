@@ -17,7 +17,7 @@ import (
 const testGroup = "Test"
 
 func (a *app) addQA(root *cobra.Command) {
-	for _, cmd := range []*cobra.Command{a.qaRun(), a.qaCheck(), a.qaInit(), a.qaSave(), a.qaMerge(), a.qaSchema()} {
+	for _, cmd := range []*cobra.Command{a.qaRun(), a.qaCheck(), a.qaInit(), a.qaSave(), a.qaHeal(), a.qaMerge(), a.qaSchema()} {
 		attach(root, testGroup, "qa "+cmd.Name(), cmd)
 	}
 	cmd, _, _ := root.Find([]string{"expect", "screenshot_diff"}) // The catalog has it.

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -72,21 +73,27 @@ func (a *app) qaRun() *cobra.Command {
 	}
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if given.Out = *out; !flags.Changed("workers") {
-			// Windows on top of each other are hard to watch.
-			given.Workers = map[bool]int{true: 1, false: min(runtime.GOMAXPROCS(0), 4)}[a.settings.Switch("headed") || a.hasOneBrowser()]
+			given.Workers = a.usualWorkers()
 		}
 		return a.runSuites(cmd.Context(), &given, paths)
 	}
 	return cmd
 }
 
-func (f *qaFlags) validate() (serverTimeout time.Duration, err error) {
+func validCounts(settings *qa.Config) error {
 	switch {
-	case f.Workers < 1 || f.Workers > mostWorkers:
-		return 0, fault.New(fault.Usage, "--workers must be from 1 to %d", mostWorkers).WithHint("past one machine, use --shard")
-	case f.Retries < 0 || f.Retries > mostRetries:
-		return 0, fault.New(fault.Usage, "--retries must be from 0 to %d", mostRetries).WithHint("1 or 2 is usual")
-	case f.Out == "":
+	case settings.Workers < 1 || settings.Workers > mostWorkers:
+		return fault.New(fault.Usage, "--workers must be from 1 to %d", mostWorkers).WithHint("past one machine, use --shard")
+	case settings.Retries < 0 || settings.Retries > mostRetries:
+		return fault.New(fault.Usage, "--retries must be from 0 to %d", mostRetries).WithHint("1 or 2 is usual")
+	}
+	return nil
+}
+
+func (f *qaFlags) validate() (serverTimeout time.Duration, err error) {
+	if err := validCounts(&f.Config); err != nil {
+		return 0, err
+	} else if f.Out == "" {
 		return 0, fault.New(fault.Usage, "--out is empty").WithHint("name a folder")
 	}
 	if f.Shard, err = qa.ParseShard(f.shard, os.LookupEnv); err != nil {
@@ -133,10 +140,26 @@ func (a *app) runSuites(ctx context.Context, given *qaFlags, paths []string) err
 }
 
 func (a *app) planQA(ctx context.Context, settings *qa.Config, suites []*qa.Suite) (*qa.Plan, error) {
+	if err := a.prepareQA(settings); err != nil {
+		return nil, err
+	}
+	return qa.NewPlan(ctx, settings, suites)
+}
+
+// usualWorkers is one for a headed browser, since windows on top of each other are hard to watch.
+func (a *app) usualWorkers() int {
+	return map[bool]int{true: 1, false: min(runtime.GOMAXPROCS(0), 4)}[a.settings.Switch("headed") || a.hasOneBrowser()]
+}
+
+func (a *app) prepareQA(settings *qa.Config) error {
+	settings.Workers, settings.GreenFolder = cmp.Or(settings.Workers, a.usualWorkers()), filepath.Join(config.CacheFolder(), "green")
+	if err := validCounts(settings); err != nil {
+		return err
+	}
 	if settings.URL != "" {
 		address, err := command.ResolveURL(settings.URL, a.folder)
 		if err = cmp.Or(err, address.Validate()); err != nil {
-			return nil, fault.From(err).Prefixed("--url: ")
+			return fault.From(err).Prefixed("--url: ")
 		}
 		settings.URL = string(address)
 	}
@@ -158,14 +181,18 @@ func (a *app) planQA(ctx context.Context, settings *qa.Config, suites []*qa.Suit
 		inSuite.folder = folder
 		return inSuite.parseStep(ctx, words)
 	}
-	return qa.NewPlan(ctx, settings, suites)
+	return nil
 }
 
 func (a *app) console(total int) *qa.Console {
-	console := &qa.Console{Out: a.Out, Total: total, Quiet: a.settings.Switch("quiet")}
 	if a.settings.Switch("json") {
-		console.Out = a.Err
+		return a.consoleOn(a.Err, total)
 	}
+	return a.consoleOn(a.Out, total)
+}
+
+func (a *app) consoleOn(stream io.Writer, total int) *qa.Console {
+	console := &qa.Console{Out: stream, Total: total, Quiet: a.settings.Switch("quiet")}
 	if file, ok := console.Out.(*os.File); ok && os.Getenv("CI") == "" && os.Getenv("TERM") != "dumb" {
 		if columns, _, err := term.GetSize(int(file.Fd())); err == nil {
 			console.Columns, console.Colours = columns, os.Getenv("NO_COLOR") == ""

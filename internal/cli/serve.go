@@ -15,6 +15,7 @@ import (
 	"github.com/reins/reins/internal/live"
 	"github.com/reins/reins/internal/server"
 	"github.com/reins/reins/internal/session"
+	"github.com/reins/reins/internal/visual"
 )
 
 type listening struct {
@@ -34,7 +35,10 @@ type serveFlags struct {
 	certificate, key, linkLife string
 }
 
-const defaultLinkLife = "15m"
+const (
+	defaultLinkLife = "15m"
+	usualAddress    = "127.0.0.1:7346"
+)
 
 func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -45,7 +49,7 @@ func (a *app) serveCommand() *cobra.Command {
 	var given serveFlags
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&given.Listen, "listen", "127.0.0.1:7346", "the address to listen on; port 0 takes a free one")
+	flags.StringVar(&given.Listen, "listen", usualAddress, "the address to listen on; port 0 takes a free one")
 	flags.StringVar(&given.PublicURL, "public-url", "", "the address by which callers reach it, for links")
 	flags.StringVar(&given.certificate, "tls-cert", "", "a certificate chain in PEM")
 	flags.StringVar(&given.key, "tls-key", "", "its private key")
@@ -96,7 +100,11 @@ func (a *app) newServer(given serveFlags) (_ *server.Server, err error) {
 	}
 	settings.Version, settings.Catalog, settings.Options, settings.Equip = Version(), a.wholeCatalog(), optionsOf(a.settings), a.equip
 	settings.Session = func(name string) (command.Runner, string) { return a.ownedClient(name), filesOf(name) }
-	return server.New(settings)
+	made, err := server.New(settings)
+	if err == nil {
+		visual.Store{Root: a.folder}.Serve(made)
+	}
+	return made, err
 }
 
 // filesOf is a session's folder for downloads and pictures that are given no path.

@@ -18,6 +18,7 @@ import (
 //	choices:"left,right" the values that it may have
 //	stdin:"true"         --stdin may give it instead
 //	public:"true"        it is free text that is no secret, so the audit log may hold it
+//	shell:"true"         only a command line may give it, and no tool, route or script
 //	env:"A,B"            it is no flag, but the first of these variables that the caller has set
 //	nearest:"a/b"        without the flag, this file in the caller's folder or the nearest one above that has it
 //	unless:"switch"      no nearest file is looked for if this switch is on
@@ -31,6 +32,7 @@ type Param struct {
 	Positional bool
 	Required   bool
 	Stdin      bool
+	ShellOnly  bool
 	Variables  []string
 	Nearest    string
 	Unless     string
@@ -50,7 +52,7 @@ func (c *Command) Params() []Param {
 		params[i] = Param{
 			Name: field.Tag.Get("json"), Help: field.Tag.Get("help"), Short: field.Tag.Get("short"), Nearest: field.Tag.Get("nearest"), Unless: field.Tag.Get("unless"),
 			Positional: field.Tag.Get("arg") != "", Required: field.Tag.Get("arg") == "required",
-			Stdin: field.Tag.Get("stdin") != "", Type: field.Type, field: i, public: field.Tag.Get("public") != "", Variables: strings.FieldsFunc(field.Tag.Get("env"), func(r rune) bool { return r == ',' }),
+			ShellOnly: field.Tag.Get("shell") != "", Stdin: field.Tag.Get("stdin") != "", Type: field.Type, field: i, public: field.Tag.Get("public") != "", Variables: strings.FieldsFunc(field.Tag.Get("env"), func(r rune) bool { return r == ',' }),
 		}
 		if choices := field.Tag.Get("choices"); choices != "" {
 			params[i].Choices = strings.Split(choices, ",")

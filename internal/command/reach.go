@@ -16,6 +16,8 @@ type Reach struct {
 	Destinations  []URL
 	Reads, Writes []string
 	Targets       []page.Target
+	// Baseline is the one among the writes that --update-baselines asks for.
+	Baseline string
 	// Login names a login whose saved page is a destination, which only the session's vault knows.
 	Login string
 }

@@ -26,6 +26,8 @@ type Request struct {
 	Confined *Confinement `json:"confined,omitempty"`
 	// Recorded has a child session, which keeps no journal otherwise, note this command.
 	Recorded bool `json:"recorded,omitempty"`
+	// Witness is told of the command's targets. It cannot leave the process.
+	Witness *page.Witness `json:"-"`
 	// Answer stands in the place of a command.
 	Answer *Answer `json:"answer,omitempty"`
 }

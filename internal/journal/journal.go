@@ -64,7 +64,7 @@ func (r Record) Text() string {
 
 // Around returns a call that also records itself.
 func (j *Journal) Around(declared *command.Command, request command.Request, call command.Call) command.Call {
-	sort, recorded := sortOfTargets(declared.Name)
+	sort, recorded := SortOfTargets(declared.Name)
 	return func(ctx context.Context, env command.Env) (command.Result, error) {
 		if !recorded || j.isFull() {
 			result, err := call(ctx, env)

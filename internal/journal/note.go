@@ -18,9 +18,9 @@ import (
 	"github.com/reins/reins/internal/snapshot"
 )
 
-// sortOfTargets lists the commands that are recorded, with the sort of element that their sentences look for.
+// SortOfTargets lists the commands that are recorded, with the sort of element that their sentences look for.
 // Any other is left out, because its arguments, like a script, might hold a secret.
-func sortOfTargets(name string) (sort string, recorded bool) {
+func SortOfTargets(name string) (sort string, recorded bool) {
 	switch name {
 	case "click", "dblclick", "hover", "download", "press", "focus":
 		return "control", true

@@ -218,6 +218,7 @@ type Page struct {
 	options Options
 	// wordings is set while the command is being recorded.
 	wordings *Wordings
+	witness  *Witness
 	// permit, if set, is asked before an element of a frame is used.
 	permit func(address string) error
 }

@@ -253,8 +253,8 @@ func (p *Page) lookUp(ctx context.Context, number int, documents []engine.Docume
 
 // withElement resolves a target and uses it, again and again while either says "not yet".
 func (p *Page) withElement(ctx context.Context, target Target, how looking, use func(ctx context.Context, found element) error) error {
-	use = p.noting(target, use)
-	return p.retry(ctx, func(ctx context.Context) error {
+	use = p.witnessed(target, p.noting(target, use))
+	err := p.retry(ctx, func(ctx context.Context) error {
 		found, err := p.resolve(ctx, target, how)
 		if err != nil {
 			return err
@@ -266,6 +266,8 @@ func (p *Page) withElement(ctx context.Context, target Target, how looking, use 
 		}
 		return err
 	})
+	p.tellLoss(ctx, target, err)
+	return err
 }
 
 func (t Target) isRef() bool {

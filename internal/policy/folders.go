@@ -23,9 +23,9 @@ func (f Folders) Refuse(path string, write bool) string {
 	if write {
 		allowed, verb = f.Write, "write"
 	}
-	actual := resolve(path)
+	actual := Resolve(path)
 	switch {
-	case slices.ContainsFunc(allowed, func(folder string) bool { return Holds(resolve(folder), actual) }):
+	case slices.ContainsFunc(allowed, func(folder string) bool { return Holds(Resolve(folder), actual) }):
 		return ""
 	case len(allowed) == 0:
 		return fmt.Sprintf("%s lets commands %s no files", f.Source, verb)
@@ -36,10 +36,10 @@ func (f Folders) Refuse(path string, write bool) string {
 
 // RefusePath says why a command must not read or write a path, or nothing.
 func (g *Guards) RefusePath(path string, write bool) string {
-	if write && slices.ContainsFunc(g.Protected, func(own string) bool { return resolve(own) == resolve(path) }) {
+	if write && slices.ContainsFunc(g.Protected, func(own string) bool { return Resolve(own) == Resolve(path) }) {
 		return "no command may replace the session's policy or audit log"
 	}
-	if g.Vault != "" && Holds(resolve(g.Vault), resolve(path)) {
+	if g.Vault != "" && Holds(Resolve(g.Vault), Resolve(path)) {
 		return "no command may touch the vault's files"
 	}
 	for _, folders := range g.Folders {
@@ -56,9 +56,9 @@ func Holds(folder, path string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// resolve follows the links in a path that need not exist, so that none leads out of a folder.
+// Resolve follows the links in a path that need not exist, so that none leads out of a folder.
 // What cannot be followed becomes "", which lies in no folder.
-func resolve(path string) string {
+func Resolve(path string) string {
 	if !filepath.IsAbs(path) {
 		return ""
 	}
@@ -69,7 +69,7 @@ func resolve(path string) string {
 	if _, err := os.Lstat(path); err == nil || name == ".." || parent == "" {
 		return ""
 	}
-	if parent = resolve(parent); parent == "" {
+	if parent = Resolve(parent); parent == "" {
 		return ""
 	}
 	return filepath.Join(parent, name)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,6 +40,10 @@ type attempt struct {
 	// notes say what a model did, and lessons is what to save of that.
 	notes   []string
 	lessons map[lesson][]Step
+	// at is the one of its steps that is being taken, and seen what those so far saw.
+	steps []Step
+	at    int
+	seen  []greenStep
 }
 
 func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *setup, last bool) Finding {
@@ -83,9 +86,10 @@ func (a *attempt) run(ctx context.Context, steps []Step, state *engine.Storage, 
 		return
 	}
 	defer a.session.Close()
-	for _, step := range steps {
+	a.notePlatform()
+	for at, step := range steps {
 		result := StepResult{Text: snapshot.Shorten(a.secrets.hide(step.Value), longestOutput), Line: step.Line, Status: Skip}
-		if a.finding.Status == Pass {
+		if a.steps, a.at = steps, at; a.finding.Status == Pass && !a.config.trial.omits(a) {
 			a.take(ctx, bound, step, &result)
 		}
 		a.finding.Steps = append(a.finding.Steps, result)
@@ -94,6 +98,7 @@ func (a *attempt) run(ctx context.Context, steps []Step, state *engine.Storage, 
 		passed(a.session)
 	}
 	a.saveLessons()
+	a.saveGreen()
 	var problems page.Problems
 	a.ask(context.WithoutCancel(ctx), "problems", nil, &problems)
 	a.finding.ConsoleErrors, a.finding.FailedRequests = a.secrets.hideAll(problems.ConsoleErrors), a.secrets.hideAll(problems.FailedRequests)
@@ -136,15 +141,19 @@ func (a *attempt) do(ctx context.Context, bound *binding, step Step) (name strin
 	if err != nil {
 		return "", command.Failure(err)
 	}
-	if request.Command != "expect screenshot_diff" {
-		return request.Command, a.session.Do(ctx, request)
+	switch {
+	case !a.usesOwnFile(step):
+		said, err := a.comparePicture(ctx, step, request)
+		if err != nil {
+			return pictureCommand, command.Failure(err)
+		}
+		return pictureCommand, command.Response{Text: said}
+	case request.Command == pictureCommand:
+		return request.Command, a.compareOwnFile(ctx, request)
 	}
-	diff := a.picturePath(".diff.png")
-	_ = os.Remove(a.inOut(diff)) // An earlier attempt may have left one.
-	response = a.session.Do(ctx, withArgument(request, "diff", a.inOut(diff)))
-	if _, err := os.Stat(a.inOut(diff)); err == nil && response.Error != nil {
-		a.finding.DiffPath = diff
-	}
+	request.Witness = a.witnessFor(step, request)
+	response = a.session.Do(ctx, request)
+	a.noteSights(step, request)
 	return request.Command, response
 }
 

@@ -35,6 +35,7 @@ func (a *attempt) document(ctx context.Context) {
 	defer cancel()
 	// An open dialog freezes the page.
 	a.ask(ctx, "dialog dismiss", nil, nil)
+	a.noteSharedTab(ctx)
 	shown, ok := a.snapshot(ctx)
 	if a.finding.Snapshot = a.secrets.hide(shown); !ok || !a.ScreenshotOnFail {
 		return
@@ -54,6 +55,17 @@ func (a *attempt) document(ctx context.Context) {
 	}
 	if path := a.picturePath(".png"); a.ask(ctx, "screenshot", map[string]any{"path": a.inOut(path)}, nil) {
 		a.finding.ScreenshotPath = path
+	}
+}
+
+func (a *attempt) noteSharedTab(ctx context.Context) {
+	if a.config.SharedTab == nil {
+		return
+	}
+	address := a.session.Do(ctx, command.Request{Command: "get url", Options: a.config.Options})
+	if address.Error == nil {
+		a.finding.SharedTab = a.secrets.hide(a.config.SharedTab(ctx, address.Text))
+		a.finding.Detail = strings.TrimSpace(a.finding.Detail + "\n" + a.finding.SharedTab)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reins/reins/internal/baseline"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/files"
 )
@@ -17,6 +18,10 @@ const mostSuites = 5000
 func Load(paths []string) (suites []*Suite, err error) {
 	var found []string
 	for _, path := range paths {
+		// A shell's qa/* brings the baselines too.
+		if suite, isBaselines := strings.CutSuffix(path, baseline.Suffix); isBaselines && slices.Contains(paths, suite) {
+			continue
+		}
 		inside, err := suiteFiles(path)
 		if err != nil {
 			return nil, err
@@ -76,7 +81,7 @@ func suiteFiles(root string) (found []string, err error) {
 		name := strings.ToLower(entry.Name())
 		isForeign := path != start && strings.HasPrefix(name, ".") || slices.Contains([]string{"node_modules", "reins.yaml", "package.json"}, name)
 		switch {
-		case entry.IsDir() && (isForeign || isReportFolder(path)):
+		case entry.IsDir() && (isForeign || isReportFolder(path) || strings.HasSuffix(name, baseline.Suffix)):
 			return filepath.SkipDir
 		case entry.IsDir() || isForeign || strings.HasSuffix(name, ".schema.json"):
 		case len(found) == mostSuites:

@@ -13,9 +13,9 @@ import (
 )
 
 var (
-	suiteFields     = []string{"version", "url", "setup", "cases"}
-	caseFields      = []string{"name", "url", "steps", "expected", "assertions", "screenshot_on_fail", "viewport", "tags", "skip"}
-	assertionFields = []string{"check", "target", "value"}
+	suiteFields     = []string{"version", "url", "setup", "cases", "mask"}
+	caseFields      = []string{"name", "url", "steps", "expected", "assertions", "screenshot_on_fail", "viewport", "tags", "skip", "mask"}
+	assertionFields = []string{"check", "target", "value", "mask", "tolerance", "threshold"}
 	checkNames      = []string{
 		"element_visible", "element_not_visible", "text_contains", "url_matches", "no_console_errors", "no_network_failures", "screenshot_diff", "performance",
 	}
@@ -35,21 +35,28 @@ func ParseSuite(path, text string) (*Suite, error) {
 			r.fail(fields["version"], invalid("this reins reads version %s of suites, not %.20q", suiteVersion, version).WithHint("update reins"))
 		}
 		suite.URL, suite.Setup, cases = r.text(fields["url"], "url"), r.steps(fields["setup"]), fields["cases"]
+		suite.masks = r.masks(fields["mask"])
 	}
-	lines := map[string]int{}
+	if at := slices.IndexFunc(suite.Setup, func(step Step) bool { return step.picture != nil && !step.picture.hasFile }); at >= 0 && r.err == nil {
+		return nil, suite.Setup[at].blame(invalid("the setup takes no snapshot").WithHint("move it to a case"))
+	}
+	lines, slugs := map[string]int{}, map[string]bool{}
 	for i, node := range r.list(cases, 0) {
 		if i == mostCases {
 			r.fail(node, fault.New(fault.TooLarge, "a suite may have at most %d cases", mostCases).WithHint("split it"))
 		}
-		next := r.readCase(node)
-		if line, taken := lines[next.Name]; taken {
-			r.fail(node, invalid("the case at line %d is also named %q", line, next.Name).WithHint("reports tell cases apart by their names"))
+		variants := r.readCase(node)
+		slug := freeSlug(variants[0].Title, slugs)
+		for _, next := range variants {
+			if line, taken := lines[next.Name]; taken {
+				r.fail(node, invalid("the case at line %d is also named %q", line, next.Name).WithHint("reports tell cases apart by their names"))
+			}
+			next.Suite, next.slug, lines[next.Name] = suite, slug, next.Line
 		}
 		if r.err != nil {
 			break
 		}
-		next.Suite, lines[next.Name] = suite, next.Line
-		suite.Cases = append(suite.Cases, next)
+		suite.Cases = append(suite.Cases, variants...)
 	}
 	if r.err == nil && len(suite.Cases) == 0 {
 		return nil, Place{path, 1, 1}.blame(invalid("the suite has no cases").WithHint("`reins qa init` writes one to start from"))
@@ -66,14 +73,14 @@ func isSuite(root *yaml.Node) bool {
 	for pair := range slices.Chunk(root.Content, 2) {
 		keys = append(keys, spelling(pair[0].Value))
 	}
-	return slices.Contains(keys, "cases") || !slices.ContainsFunc(keys, func(key string) bool { return key != "url" && choose(key, caseFields) != "" })
+	return slices.Contains(keys, "cases") || !slices.ContainsFunc(keys, func(key string) bool { return key != "url" && key != "mask" && choose(key, caseFields) != "" })
 }
 
-func (r *reader) readCase(node *yaml.Node) *Case {
+func (r *reader) readCase(node *yaml.Node) []*Case {
 	fields := r.fields(node, "a case", caseFields, 0)
 	text := func(name string) Text { return r.text(fields[name], name) }
 	c := &Case{
-		Place: r.place(node), Name: text("name").Value, URL: text("url"), Viewport: text("viewport"),
+		Place: r.place(node), Name: text("name").Value, URL: text("url"), masks: r.masks(fields["mask"]),
 		Steps: r.steps(fields["steps"]), Expected: text("expected"), Skip: text("skip").Value,
 	}
 	if c.Name == "" || len(c.Name) > longestName || strings.Contains(c.Name, "\n") {
@@ -92,7 +99,14 @@ func (r *reader) readCase(node *yaml.Node) *Case {
 	if c.ScreenshotOnFail, known = parseSwitch(cmp.Or(text("screenshot_on_fail").Value, "true")); !known {
 		r.fail(fields["screenshot_on_fail"], invalid("screenshot_on_fail is neither true nor false").WithHint("write true or false"))
 	}
-	return c
+	slugs := map[string]bool{}
+	for _, step := range slices.Concat(c.Steps, c.Assertions) {
+		if step.picture != nil {
+			step.picture.slug = freeSlug(step.picture.name, slugs)
+		}
+	}
+	c.Title = c.Name
+	return r.atViewports(c, fields["viewport"])
 }
 
 func (r *reader) limited(node *yaml.Node) []*yaml.Node {
@@ -119,11 +133,15 @@ func (r *reader) steps(node *yaml.Node) (steps []Step) {
 	return steps
 }
 
-func (r *reader) step(node *yaml.Node) Step {
-	step := Step{Text: Text{r.place(node), strings.TrimSpace(node.Value)}}
+func (r *reader) step(node *yaml.Node) (step Step) {
+	if isSnapshotMapping(node) {
+		return r.snapshotStep(node)
+	}
+	defer r.notePicture(node, &step)
+	step = Step{Text: Text{r.place(node), strings.TrimSpace(node.Value)}}
 	if node.Kind == yaml.MappingNode {
 		if len(node.Content) != 2 || !strings.EqualFold(node.Content[0].Value, "run") {
-			r.fail(node, invalid("a step is a sentence, or `run:` and a command").WithHint("put quotes around a whole sentence that has a colon"))
+			r.fail(node, invalid("a step is a sentence, `run:` and a command, or `snapshot:` and a name").WithHint("put quotes around a whole sentence that has a colon"))
 			return step
 		}
 		step.Value = "run: " + r.text(node.Content[1], "run").Value
@@ -144,7 +162,7 @@ func (r *reader) step(node *yaml.Node) Step {
 
 // assertion gives a check's target and value to the arguments of its command.
 func (r *reader) assertion(node *yaml.Node) Step {
-	if node.Kind == yaml.ScalarNode && strings.Contains(node.Value, " ") {
+	if node.Kind == yaml.ScalarNode && strings.Contains(node.Value, " ") || isSnapshotMapping(node) {
 		step := r.step(node)
 		if r.fail(node, step.NotUnderstood); !sentence.IsCheck(step.Command) {
 			r.fail(node, invalid("this sentence checks nothing").WithHint("move it to the steps"))
@@ -193,6 +211,11 @@ func (r *reader) assertion(node *yaml.Node) Step {
 	default:
 		take("target", target, "target", true)
 		take("value", value, "", false)
+	}
+	if r.notePicture(node, &step); step.picture != nil {
+		step.picture.rules = r.rules(fields)
+	} else if rule := cmp.Or(fields["mask"], fields["tolerance"], fields["threshold"]); rule != nil {
+		r.fail(rule, invalid("%s takes no mask, tolerance or threshold", check).WithHint("those are for screenshot_diff"))
 	}
 	return step
 }

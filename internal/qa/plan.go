@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/reins/reins/internal/agent"
 	"github.com/reins/reins/internal/command"
@@ -40,6 +41,19 @@ type Config struct {
 	UpdateBaselines bool
 	// Out is the folder for the reports.
 	Out string
+
+	// Only, if set, narrows the cases further.
+	Only func(*Case) bool
+	// OnPicture, if set, gets the pictures, from several goroutines. A difference then fails no step.
+	OnPicture func(Taken) error
+	// Confined binds the steps of a run that a tool has asked for.
+	Confined *command.Confinement
+	// GreenFolder keeps what passing cases saw, for healing.
+	GreenFolder string
+	// SharedTab, if set, says how to reach a tab that a person shares on a page, or nothing.
+	SharedTab func(ctx context.Context, address string) string
+
+	trial *trial
 }
 
 // Plan is the cases of one run, which have been checked as far as that needs no browser.
@@ -47,9 +61,10 @@ type Plan struct {
 	config *Config
 	cases  []plannedCase
 	// digest is the same for all shards of a run.
-	digest  string
-	secrets secrets
-	learned map[*Suite]*learned
+	digest   string
+	secrets  secrets
+	platform atomic.Pointer[string]
+	learned  map[*Suite]*learned
 	// Bases lists the base addresses, and Unset the variables that the environment lacks, with the first use of each.
 	Bases []string
 	Unset []Text
@@ -65,6 +80,14 @@ type plannedCase struct {
 
 // Len is the number of cases, the skipped too.
 func (p *Plan) Len() int { return len(p.cases) }
+
+// Cases lists them.
+func (p *Plan) Cases() (cases []*Case) {
+	for _, each := range p.cases {
+		cases = append(cases, each.Case)
+	}
+	return cases
+}
 
 // NewPlan picks the cases to run. A step that needs a variable which is not set is not checked.
 func NewPlan(ctx context.Context, config *Config, suites []*Suite) (*Plan, error) {
@@ -103,12 +126,12 @@ func (c *Config) selects(each *Case) bool {
 		// path.Match would stop a * at a slash.
 		plain := strings.NewReplacer("/", "\x00")
 		matches, _ := path.Match(plain.Replace(strings.ToLower(pattern)), plain.Replace(strings.ToLower(each.Name)))
-		return matches || strings.EqualFold(pattern, each.Name)
+		return matches || strings.EqualFold(pattern, each.Name) || strings.EqualFold(pattern, each.Title)
 	}
 	tagged := func(tag string) bool {
 		return slices.ContainsFunc(each.Tags, func(own string) bool { return strings.EqualFold(own, tag) })
 	}
-	return (len(c.Names) == 0 || slices.ContainsFunc(c.Names, named)) && (len(c.Tags) == 0 || slices.ContainsFunc(c.Tags, tagged))
+	return (c.Only == nil || c.Only(each)) && (len(c.Names) == 0 || slices.ContainsFunc(c.Names, named)) && (len(c.Tags) == 0 || slices.ContainsFunc(c.Tags, tagged))
 }
 
 func (p *Plan) vetCase(ctx context.Context, each *Case, needsSetup *bool) error {

@@ -86,6 +86,8 @@ type Finding struct {
 	EarlierFailures []string     `json:"earlier_failures,omitempty"`
 	Steps           []StepResult `json:"steps"`
 	Snapshot        string       `json:"snapshot,omitempty"`
+	// SharedTab says how to reach a tab that a person shares on the page of the failure.
+	SharedTab string `json:"shared_tab,omitempty"`
 }
 
 // StepResult is one step, with what it changed or why it failed.

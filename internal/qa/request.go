@@ -112,7 +112,7 @@ func (b *binding) request(ctx context.Context, step Step) (request command.Reque
 	} else {
 		request, err = b.sentence(step)
 	}
-	if err == nil && request.Command == "expect screenshot_diff" && b.UpdateBaselines {
+	if request.Confined = b.Confined; err == nil && request.Command == pictureCommand && b.UpdateBaselines {
 		request = withArgument(request, "update-baselines", true)
 	}
 	return request, err
@@ -134,6 +134,9 @@ func (b *binding) commandLine(ctx context.Context, step Step) (request command.R
 }
 
 func (b *binding) sentence(step Step) (request command.Request, err error) {
+	if step.picture != nil && !step.picture.hasFile {
+		step.Command = "scene"
+	}
 	declared, args := b.Catalog.Find(step.Command), map[string]any{}
 	for _, param := range declared.Params() {
 		switch value := step.Args[param.Name].(type) {

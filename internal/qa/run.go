@@ -26,6 +26,7 @@ type Session interface {
 	command.Runner
 	Storage(ctx context.Context) (*engine.Storage, error)
 	Journal() *journal.Journal
+	Info() command.SessionInfo
 	Close()
 }
 
@@ -69,6 +70,7 @@ func (p *Plan) Run(ctx context.Context, progress Progress) (*Report, error) {
 		r.setups[each.Suite] = &setup{}
 	}
 	removeOldPictures(p.config.Out)
+	sweepGreen(p.config.GreenFolder)
 	var workers sync.WaitGroup
 	for range min(max(p.config.Workers, 1), len(p.cases)) {
 		workers.Go(func() { r.work(ctx) })

@@ -141,7 +141,7 @@ func suiteToExtend(path, name string) (root *yaml.Node, base string, err error) 
 	if err != nil {
 		return nil, "", err
 	}
-	if at := slices.IndexFunc(suite.Cases, func(each *Case) bool { return each.Name == name }); at >= 0 {
+	if at := slices.IndexFunc(suite.Cases, func(each *Case) bool { return each.Title == name }); at >= 0 {
 		return nil, "", suite.Cases[at].blame(invalid("there is a case named %q already", name).WithHint("choose another --name, or delete that case"))
 	}
 	if len(suite.Setup) > 0 {

@@ -43,6 +43,7 @@ type Suite struct {
 	URL   Text
 	Setup []Step
 	Cases []*Case
+	masks []string
 }
 
 // Text is a value as it was written, with its variables.
@@ -54,8 +55,9 @@ type Text struct {
 // Case is one test.
 type Case struct {
 	Place
-	Suite            *Suite
-	Name             string
+	Suite *Suite
+	// Name is Title, and for a case with a list of viewports also one of them.
+	Name, Title      string
 	URL, Viewport    Text
 	Steps            []Step
 	Expected         Text
@@ -64,6 +66,10 @@ type Case struct {
 	ScreenshotOnFail bool
 	// Skip is the reason, if it is skipped.
 	Skip string
+
+	masks []string
+	// slug names its folder of baselines.
+	slug string
 }
 
 // Step is a sentence, an assertion or a command line.
@@ -78,6 +84,7 @@ type Step struct {
 	repeat int
 	// isExpected marks an expected outcome in free words.
 	isExpected bool
+	picture    *picture
 }
 
 func (s Step) opens() bool {

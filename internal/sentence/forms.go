@@ -87,6 +87,8 @@ var actionForms = sync.OnceValue(func() []form {
 		ways("dialog dismiss", nil, `Dismiss the dialog`, "dismiss|dismisses|cancel|cancels the? "+dialogNouns),
 		ways("tab", nil, `Switch to the new tab`, "switch|switches back? to the? tab|window <id:tab>", "switch|switches back? to the? <id:tab> tab|window"),
 		ways("tab", with{"id": OtherTab}, `Switch tab`, "switch|switches tab|tabs"),
+		ways("expect screenshot_diff", nil, `Take a snapshot "cart"`,
+			"take|takes a? visual? snapshot named|called? <snapshot:name>", "take|takes a? visual? snapshot named|called? <snapshot:quoted> of <target:named>"),
 		ways("tab close", nil, `Close the tab`, "close|closes the|this? current? tab"),
 	)
 })

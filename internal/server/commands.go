@@ -52,7 +52,7 @@ func (s *Server) boxOf(r *http.Request, key keys.Key) (*tools.Box, error) {
 		return "add " + group + " to ?groups= in the server's address"
 	}}
 	box.Groups = slices.DeleteFunc(asked, func(group string) bool { return !slices.Contains(allowed, group) })
-	s.Equip(box, session, Caller{Key: key, Link: s.Link, Throwaway: func() (command.Runner, func()) { return s.throwaway(key) }})
+	s.Equip(box, session, Caller{Key: key, Link: s.Link, Linked: s.linked, Server: s.PublicURL, Throwaway: func() (command.Runner, func()) { return s.throwaway(key) }})
 	box.Runner = keyed{box.Runner, s, key, r.Context()}
 	return box, nil
 }

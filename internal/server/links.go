@@ -52,15 +52,20 @@ func (s *Server) link(path string, own bool) string {
 	return s.PublicURL + "/pictures/" + next.token
 }
 
-func (s *Server) picture(w http.ResponseWriter, r *http.Request) {
-	path := ""
+// linked takes a link, or its last part.
+func (s *Server) linked(link string) string {
 	s.links.mu.Lock()
+	defer s.links.mu.Unlock()
 	for _, each := range s.links.list {
-		if each.token == r.PathValue("token") && time.Now().Before(each.expires) {
-			path = each.path
+		if each.token == strings.TrimPrefix(link, s.PublicURL+"/pictures/") && time.Now().Before(each.expires) {
+			return each.path
 		}
 	}
-	s.links.mu.Unlock()
+	return ""
+}
+
+func (s *Server) picture(w http.ResponseWriter, r *http.Request) {
+	path := s.linked(r.PathValue("token"))
 	file, err := os.Open(path)
 	if err != nil {
 		Fail(w, http.StatusNotFound, fault.New(fault.NotFound, "this link has expired, or never was one").WithHint("ask for the picture again"))

@@ -46,6 +46,10 @@ type Caller struct {
 	Key keys.Key
 	// Link gives a picture an address that needs no key.
 	Link func(path string) string
+	// Linked finds the picture of such an address, or nothing.
+	Linked func(link string) string
+	// Server is the server's own address.
+	Server string
 	// Throwaway starts a session that lasts until end is called.
 	Throwaway func() (runner command.Runner, end func())
 }

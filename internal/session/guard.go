@@ -64,7 +64,7 @@ func (p *passage) permitPlaces() error {
 			return fault.New(fault.Denied, "cannot use %s: %s", snapshot.Quote(path), reason).WithHint(policy.Fixed)
 		}
 	}
-	return nil
+	return p.spareBaselines()
 }
 
 // decide judges one effect on the current page. The frames in it can object, but need not be allowed.
@@ -84,7 +84,13 @@ func (p *passage) decide(effect command.Effect, addresses []string) (decision po
 
 // permit judges the command's effects. It returns the page that checks each target's own frame too.
 func (p *passage) permit(current *page.Page) (*page.Page, error) {
-	_, _, addresses := current.Where()
+	_, url, addresses := current.Where()
+	if err := p.spareReview(append([]string{url}, addresses...)); err != nil {
+		return nil, err
+	}
+	if p.request.Witness != nil && p.decide(command.Read, addresses).Verdict == policy.Allow {
+		current.SetWitness(p.request.Witness)
+	}
 	var decision policy.Decision
 	for _, effect := range p.reach.Effects {
 		aimed := len(p.reach.Targets) > 0 && slices.Contains([]command.Effect{command.Input, command.Upload, command.Download}, effect)

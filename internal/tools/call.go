@@ -110,7 +110,7 @@ func (b *Box) Request(declared *command.Command, given map[string]any) (command.
 	}
 	request := command.Request{Command: declared.Name, Options: b.Options}
 	if !b.Shell {
-		request.Bounded, request.Confined = true, b.confinement()
+		request.Bounded, request.Confined = true, b.Confinement()
 	}
 	args, names := map[string]any{}, []string{}
 	for _, param := range declared.Params() {
@@ -120,6 +120,8 @@ func (b *Box) Request(declared *command.Command, given map[string]any) (command.
 			if names = append(names, param.Name); value == nil && given[param.Unless] != true {
 				value = b.inFolder(param.Nearest)
 			}
+		case value != nil && param.ShellOnly:
+			return request, fault.New(fault.Denied, "%s is for a command line alone", param.Name).WithHint("leave it out, or ask a person to run the command")
 		case value != nil && param.IsPath():
 			return request, fault.New(fault.Denied, "a remote caller cannot name a file, as %s does", param.Name).WithHint("leave it out")
 		default:
@@ -145,7 +147,8 @@ func (b *Box) Request(declared *command.Command, given map[string]any) (command.
 	return request, err
 }
 
-func (b *Box) confinement() *command.Confinement {
+// Confinement is the folders that the caller is kept to.
+func (b *Box) Confinement() *command.Confinement {
 	if b.Folder == "" {
 		return &command.Confinement{Folders: policy.Folders{Source: "the server"}}
 	}

@@ -132,7 +132,7 @@ func (b *Box) Offers(declared *command.Command) bool {
 }
 
 func (b *Box) takes(param command.Param) bool {
-	return len(param.Variables) == 0 && (b.Folder != "" || !param.IsPath())
+	return len(param.Variables) == 0 && !param.ShellOnly && (b.Folder != "" || !param.IsPath())
 }
 
 func (t *Tool) add(action string, declared *command.Command) {

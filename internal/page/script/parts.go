@@ -9,7 +9,7 @@ import (
 // partEntries are the modules that a document gets only when one of their methods is first called.
 // All that an entry exports is a method. A module that two parts import, and the core does not,
 // runs once for each, so it cannot keep state for both.
-const partEntries = "article.js audit.js axe.js choose.js draggable.js extract.js find.js finger.js highlight.js layout.js login.js metrics.js pose.js press.js stored.js under.js"
+const partEntries = "article.js audit.js axe.js choose.js draggable.js extract.js find.js finger.js highlight.js layout.js login.js metrics.js pose.js press.js scene.js sighting.js stored.js under.js"
 
 var partsByMethod = sync.OnceValue(func() map[string]string {
 	parts := map[string]string{}

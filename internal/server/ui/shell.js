@@ -26,11 +26,26 @@ export class Refusal extends Error {
 // Not a cookie: no other tab, and no request that a page forges, can use this tab's key.
 const keyName = `key ${location.pathname}`;
 
-/** @param {string} route from the server's root @param {object} [args] @returns {Promise<any>} */
+/** @type {Pick<Storage, 'getItem' | 'setItem' | 'removeItem'>} */
+let keeper = sessionStorage;
+
+/** For a key that no later page in this tab may find, since an agent might be given the tab. */
+export function keepKeyInMemory() {
+  /** @type {string | null} */
+  let key = null;
+  keeper = { getItem: () => key, setItem: (_, value) => { key = value; }, removeItem: () => { key = null; } };
+  // The Back button could bring this very page back.
+  addEventListener('pagehide', () => showSignIn(''));
+}
+
+/** @param {string} route from the server's root @param {RequestInit} [options] */
+export function request(route, options) {
+  return fetch(new URL(`../${route}`, import.meta.url), { ...options, headers: { Authorization: `Bearer ${keeper.getItem(keyName)}` } });
+}
+
+/** @param {string} route @param {object} [args] @returns {Promise<any>} */
 export async function post(route, args = {}) {
-  const response = await fetch(new URL(`../${route}`, import.meta.url), {
-    method: 'POST', headers: { Authorization: `Bearer ${sessionStorage.getItem(keyName)}` }, body: JSON.stringify(args),
-  });
+  const response = await request(route, { method: 'POST', body: JSON.stringify(args) });
   const outcome = await response.json();
   if (response.status === 401) showSignIn(outcome.error.message);
   if (!outcome.ok) throw new Refusal(outcome.error, outcome.data);
@@ -58,7 +73,7 @@ export async function attempt(form, meanwhile, work) {
 
 /** @param {string} why */
 function showSignIn(why) {
-  sessionStorage.removeItem(keyName);
+  keeper.removeItem(keyName);
   find('#signed-in').hidden = find('#sign-out').hidden = true;
   find('#sign-in').hidden = false;
   find('#sign-in [role=alert]').textContent = why;
@@ -79,15 +94,15 @@ export function whenSignedIn(load, given) {
   };
   form.onsubmit = event => {
     event.preventDefault();
-    sessionStorage.setItem(keyName, field('input', form).value.trim());
+    keeper.setItem(keyName, field('input', form).value.trim());
     field('input', form).value = '';
     enter();
   };
   find('#sign-out').onclick = () => {
-    sessionStorage.removeItem(keyName);
+    keeper.removeItem(keyName);
     location.reload();
   };
-  if (given) sessionStorage.setItem(keyName, given);
-  if (sessionStorage.getItem(keyName)) enter();
+  if (given) keeper.setItem(keyName, given);
+  if (keeper.getItem(keyName)) enter();
   else showSignIn('');
 }

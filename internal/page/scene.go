@@ -1,0 +1,67 @@
+package page
+
+import (
+	"bytes"
+	"context"
+	"image/png"
+	"math"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/scene"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// Scene takes a stable PNG of an element, or else of the whole page, with the record of what it shows.
+func (p *Page) Scene(ctx context.Context, target Target) (picture Picture, record scene.Record, err error) {
+	framing := Framing{Full: target == "", Target: target, Stable: true, Format: "png"}
+	picture, err = p.screenshot(ctx, framing, func(ctx context.Context, picture Picture, shown engine.Rect) error {
+		size, err := png.DecodeConfig(bytes.NewReader(picture.Data))
+		if err != nil {
+			return err
+		}
+		documents, err := p.documents(ctx)
+		if err != nil {
+			return err
+		}
+		record.Scale = math.Round(100*float64(size.Width)/shown.Width) / 100
+		record.Elements, err = drawnIn(ctx, region{element{document: documents[0]}, documents}, scene.Box{shown.X, shown.Y, shown.Width, shown.Height}, scene.MostElements)
+		for i := range record.Elements {
+			record.Elements[i].Box = record.Elements[i].Box.Mapped(-shown.X, -shown.Y, 1)
+		}
+		return err
+	})
+	record.Rewrite(p.Credentials().Hide)
+	return picture, record, err
+}
+
+// drawnIn lists a document's elements in an area of its viewport, with those of each frame after the frame's own.
+func drawnIn(ctx context.Context, where region, area scene.Box, most int) (all []scene.Element, err error) {
+	type drawn struct {
+		scene.Element
+		Frame string `json:"frame"`
+	}
+	edges := snapshot.Box{Left: area[0], Top: area[1], Right: area[0] + area[2], Bottom: area[1] + area[3]}
+	found, err := call[[]drawn](ctx, where.document, "drawnScene", args{"area": edges, "most": most})
+	most -= len(found)
+	for _, each := range found {
+		all = append(all, each.Element)
+		frame := where.frame(where.document, each.Frame)
+		if frame == nil || most <= 0 {
+			continue
+		}
+		unit, err := call[[]engine.Point](ctx, where.document, "pointsThrough", args{"frame": each.Frame, "points": []engine.Point{{}, {X: 1, Y: 1}}})
+		if err != nil || unit[0].X >= unit[1].X {
+			continue
+		}
+		origin, scale := unit[0], unit[1].X-unit[0].X
+		limited, cancel := frameContext(ctx, 0)
+		// A frame that does not answer is still in the picture, and is named as a whole.
+		inner, _ := drawnIn(limited, region{element{document: frame}, where.documents}, each.Box.Mapped(-origin.X/scale, -origin.Y/scale, 1/scale), most)
+		cancel()
+		for _, element := range inner {
+			element.Depth, element.Box = element.Depth+each.Depth+1, element.Box.Mapped(origin.X, origin.Y, scale)
+			all, most = append(all, element), most-1
+		}
+	}
+	return all, err
+}

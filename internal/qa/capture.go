@@ -1,0 +1,140 @@
+package qa
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"strings"
+
+	"github.com/reins/reins/internal/baseline"
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/scene"
+)
+
+// PlatformVariable names the system in a baseline's path, for two that reins would take for the same.
+const PlatformVariable = "REINS_PLATFORM"
+
+// Taken is a check's picture, with the baseline that it had then, if any.
+type Taken struct {
+	PictureCheck
+	Platform      string
+	Before, After *scene.Scene
+}
+
+// Platform is the key of the baselines, once a browser has run.
+func (p *Plan) Platform() string {
+	if known := p.platform.Load(); known != nil {
+		return *known
+	}
+	return ""
+}
+
+func (a *attempt) notePlatform() {
+	if a.Platform() == "" {
+		given, _ := a.config.LookupEnv(PlatformVariable)
+		a.platform.Store(new(baseline.Platform(a.session.Info().Browser, given)))
+	}
+}
+
+// usesOwnFile tells a screenshot_diff that needs nothing of visual review, and has never been through it.
+func (a *attempt) usesOwnFile(step Step) bool {
+	if step.picture == nil || a.isSetup {
+		return true
+	}
+	check := a.checkOf(step)
+	hasRules := len(check.Rules.Masks) > 0 || check.Rules.Pixels > 0 || check.Rules.Percent > 0 || check.Rules.Threshold != nil
+	return step.picture.hasFile && a.config.OnPicture == nil && !hasRules && a.Name == a.Title && !isFile(check.Baseline(a.Platform()))
+}
+
+// comparePicture hands the picture to a build, or else is a check like any other.
+func (a *attempt) comparePicture(ctx context.Context, step Step, request command.Request) (said string, err error) {
+	taken := Taken{PictureCheck: a.checkOf(step), Platform: a.Platform()}
+	path := taken.Baseline(taken.Platform)
+	if taken.Before, err = scene.Read(path); err != nil && !a.config.UpdateBaselines {
+		return "", err
+	}
+	compared, err := a.captureSteadily(ctx, &taken, request)
+	switch {
+	case err != nil:
+		return "", err
+	case a.config.OnPicture != nil:
+		return "the picture is in the build", a.config.OnPicture(taken)
+	case compared != nil && !compared.Differs:
+		return "it looks like " + path, nil
+	case a.config.UpdateBaselines:
+		return "wrote the baseline " + path, taken.After.Write(path)
+	}
+	const review = "`reins visual build` and `reins visual review` let a person approve it; --update-baselines writes it unseen"
+	if compared == nil {
+		return "", fault.New(fault.Failed, "the baseline %s does not exist", path).WithHint(review)
+	}
+	diff := a.picturePath(".diff.png")
+	if highlight, err := compared.Highlight(); err == nil && files.Write(a.inOut(diff), highlight, 0o644) == nil {
+		a.finding.DiffPath = diff
+	}
+	return "", fault.New(fault.Failed, "%d pixels differ from %s", compared.Pixels, path).WithHint("%s\n%s", clip(strings.Join(compared.Words().Lines, "\n")), review)
+}
+
+// captureSteadily takes pictures until one is like the baseline, or like the one before it.
+func (a *attempt) captureSteadily(ctx context.Context, taken *Taken, request command.Request) (compared *scene.Comparison, err error) {
+	const mostTries = 4
+	for range mostTries {
+		previous := taken.After
+		if taken.After, err = a.capture(ctx, request); err != nil {
+			return nil, err
+		}
+		if taken.Before != nil {
+			compared, err = scene.Compare(taken.Before, taken.After, taken.Rules)
+			if err != nil && a.config.UpdateBaselines {
+				taken.Before = nil
+			} else if err != nil {
+				return nil, fault.From(err).Prefixed(taken.Baseline(taken.Platform) + ": ")
+			} else if !compared.Differs {
+				break
+			}
+		}
+		if previous != nil {
+			if between, err := scene.Compare(previous, taken.After, taken.Rules); err == nil && !between.Differs {
+				break
+			}
+		}
+	}
+	return compared, nil
+}
+
+func (a *attempt) capture(ctx context.Context, asked command.Request) (*scene.Scene, error) {
+	var args struct {
+		Target string `json:"target,omitempty"`
+	}
+	_ = json.Unmarshal(asked.Args, &args) // They have been checked.
+	request := command.Request{Command: "scene", Options: asked.Options, Confined: asked.Confined}
+	request.Args, _ = json.Marshal(args)
+	response := a.session.Do(ctx, request)
+	if response.Error != nil {
+		return nil, response.Error
+	}
+	defer scene.Remove(response.Text)
+	taken, err := scene.Read(response.Text)
+	if err != nil || taken == nil {
+		return nil, fault.New(fault.Failed, "the picture was not kept: %s", response.Text).WithHint("the policy must allow `scene` and reading")
+	}
+	taken.Record.Rewrite(a.secrets.hide)
+	return taken, nil
+}
+
+// compareOwnFile runs `expect screenshot_diff`, and has it write the changes into the report.
+func (a *attempt) compareOwnFile(ctx context.Context, request command.Request) command.Response {
+	diff := a.picturePath(".diff.png")
+	_ = os.Remove(a.inOut(diff)) // An earlier attempt may have left one.
+	if request.Confined != nil {
+		wider := *request.Confined
+		wider.Write, request.Confined = append([]string{a.inOut(picturesFolder)}, wider.Write...), &wider
+	}
+	response := a.session.Do(ctx, withArgument(request, "diff", a.inOut(diff)))
+	if isFile(a.inOut(diff)) && response.Error != nil {
+		a.finding.DiffPath = diff
+	}
+	return response
+}

@@ -1,0 +1,215 @@
+package qa
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/agent"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// mostTrials bounds the runs of one case with candidates.
+const mostTrials = 12
+
+// Healing is what could be done for the failing cases of a suite.
+type Healing struct {
+	Suite string       `json:"suite"`
+	Cases []HealedCase `json:"cases"`
+	// Patch is a unified diff.
+	Patch   string `json:"patch,omitempty"`
+	Applied bool   `json:"applied"`
+
+	before, after string
+}
+
+// HealedCase is a case that failed.
+type HealedCase struct {
+	Name   string `json:"name"`
+	Healed bool   `json:"healed"`
+	Detail string `json:"detail"`
+}
+
+// Text ends with the patch.
+func (h *Healing) Text() string {
+	var lines []string
+	for _, each := range h.Cases {
+		verdict := map[bool]string{true: "passes with the patch", false: "stays a failure"}[each.Healed]
+		lines = append(lines, snapshot.Quote(each.Name)+" "+verdict+"\n  "+strings.ReplaceAll(each.Detail, "\n", "\n  "))
+	}
+	switch {
+	case len(lines) == 0:
+		return snapshot.Printable("no case of " + h.Suite + " fails, so there is nothing to heal")
+	case h.Applied:
+		lines = append(lines, h.Patch, "applied to "+h.Suite)
+	case h.Patch != "":
+		lines = append(lines, h.Patch, "not applied; `reins qa heal --apply` writes it")
+	}
+	return snapshot.Printable(strings.Join(lines, "\n"))
+}
+
+// Failure is nil if every case that failed passes with the patch.
+func (h *Healing) Failure() error {
+	if left := slices.DeleteFunc(slices.Clone(h.Cases), func(each HealedCase) bool { return each.Healed }); len(left) > 0 {
+		return fault.New(fault.Failed, "%s of %s could not be healed", count(len(left), "case"), h.Suite).WithHint("mend the site, or the case by hand")
+	}
+	return nil
+}
+
+type healer struct {
+	config  *Config
+	model   *agent.Agent
+	browser Browser
+	// trials is what is left for the present case.
+	trials int
+}
+
+// mend is a step that was aimed at a candidate.
+type mend struct {
+	*loss
+	to candidate
+}
+
+// Heal runs the chosen cases of a suite, and looks for a patch with which those that have lost a target pass. It writes nothing.
+func Heal(ctx context.Context, given *Config, suite *Suite) (healing *Healing, err error) {
+	config := *given
+	h := &healer{config: &config, model: given.Model}
+	defer func() { (&worker{browser: h.browser}).dropBrowser() }()
+	if config.Out, err = os.MkdirTemp("", "reins-heal-"); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(config.Out)
+	plan, err := NewPlan(ctx, given, []*Suite{suite})
+	if err == nil {
+		err = plan.RequireVariables()
+	}
+	if err != nil {
+		return nil, err
+	}
+	config.Model, config.Retries, config.UpdateBaselines, config.OnPicture = nil, 0, false, nil
+	healing = &Healing{Suite: suite.Path, Cases: []HealedCase{}}
+	if healing.before, err = readFile(suite.Path, largestSuite); err != nil {
+		return nil, err
+	}
+	text, passedWith := healing.before, map[*Case]string{}
+	for _, each := range suite.Cases {
+		if !given.selects(each) || each.Skip != "" {
+			continue
+		}
+		patched, outcome, err := h.healCase(ctx, text, each)
+		if err != nil {
+			return nil, err
+		} else if outcome != nil {
+			healing.Cases = append(healing.Cases, *outcome)
+		}
+		if patched != "" {
+			text, passedWith[each] = patched, patched
+		}
+	}
+	if text == healing.before {
+		return healing, nil
+	}
+	if broken, err := h.firstBroken(ctx, suite, text, passedWith); err != nil {
+		return nil, err
+	} else if broken != "" {
+		for i := range healing.Cases {
+			healing.Cases[i].Healed = false
+			healing.Cases[i].Detail += "\nno patch is offered, since it changes a step that " + snapshot.Quote(broken) + " shares and then fails at"
+		}
+		return healing, nil
+	}
+	healing.after, healing.Patch = text, unifiedDiff(suite.Path, healing.before, text)
+	return healing, nil
+}
+
+// firstBroken runs the cases again that passed before a step of theirs was patched for another.
+func (h *healer) firstBroken(ctx context.Context, suite *Suite, text string, passedWith map[*Case]string) (string, error) {
+	final, err := ParseSuite(suite.Path, text)
+	for i, each := range suite.Cases {
+		if err != nil || passedWith[each] == "" || passedWith[each] == text {
+			continue
+		}
+		if then, _ := ParseSuite(suite.Path, passedWith[each]); slices.Equal(stepsOf(then.Cases[i]), stepsOf(final.Cases[i])) {
+			continue
+		}
+		if again, err := h.try(ctx, text, each, nil); err != nil || again.finding.Status != Pass {
+			return each.Name, err
+		}
+	}
+	return "", err
+}
+
+// healCase gives the text with which the case passes, if there is one, and no outcome if it passed as it was.
+func (h *healer) healCase(ctx context.Context, text string, c *Case) (string, *HealedCase, error) {
+	first, err := h.try(ctx, text, c, nil)
+	if err != nil || first.finding.Status == Pass {
+		return text, nil, err
+	}
+	h.trials = mostTrials
+	var notes []string
+	patched, mends, err := h.search(ctx, text, c, first, &notes)
+	for _, each := range mends {
+		if err == nil && patched != "" && !each.to.isKin {
+			var without *trial
+			if without, err = h.try(ctx, patched, c, &each.position); err == nil && without.finding.Status == Pass {
+				patched, notes = "", append(notes, fmt.Sprintf("%s is only in the same place, and the case passes without that step too, so nothing shows that it is the same feature", describe(each.to.Sight)))
+			}
+		}
+	}
+	if patched == "" || err != nil {
+		return "", &HealedCase{Name: c.Name, Detail: strings.Join(append([]string{briefly(first.finding)}, notes...), "\n")}, err
+	}
+	notes = nil
+	for _, each := range mends {
+		notes = append(notes, fmt.Sprintf("line %d: %s is now %s; alike in %s", each.step.Line, describe(each.was), describe(each.to.Sight), strings.Join(each.to.reasons, ", ")))
+	}
+	return patched, &HealedCase{c.Name, true, strings.Join(notes, "\n")}, nil
+}
+
+// briefly is a failure's step and cause.
+func briefly(finding Finding) string {
+	lines := strings.SplitN(finding.Detail, "\n", 3)
+	return strings.TrimSpace(snapshot.Shorten(strings.Join(lines[:min(len(lines), 2)], ": "), 300) + "\n" + finding.SharedTab)
+}
+
+// search tries the candidates for a loss, and goes on to the next loss with each that gets the case further.
+func (h *healer) search(ctx context.Context, text string, c *Case, failed *trial, notes *[]string) (string, []mend, error) {
+	note := func(format string, values ...any) { *notes = append(*notes, fmt.Sprintf(format, values...)) }
+	lost := failed.lost
+	if lost == nil {
+		note("no action has lost its target, and a check or a wait is never changed")
+		return "", nil, nil
+	} else if !lost.known {
+		note("line %d has not passed on this machine as it is written, so there is nothing to compare with", lost.step.Line)
+		return "", nil, nil
+	}
+	candidates, err := h.shortlist(ctx, lost)
+	if len(candidates) == 0 {
+		note("nothing new on the page is like %s, so the feature may have been removed", describe(lost.was))
+	}
+	for _, each := range candidates {
+		reworded, isWorded := lost.reworded(each)
+		patched, isPatched := withStep(text, lost.step, reworded)
+		if suite, err := ParseSuite(c.Suite.Path, patched); !isWorded || !isPatched || err != nil || !sameChecks(c.Suite, suite) {
+			note("%s may be meant, but line %d cannot be rewritten; a step on one line can", describe(each.Sight), lost.step.Line)
+			continue
+		} else if h.trials--; h.trials < 0 {
+			note("gave up after %d runs", mostTrials)
+			break
+		}
+		next, err := h.try(ctx, patched, c, nil)
+		if err != nil || next.finding.Status == Pass {
+			return patched, []mend{{lost, each}}, err
+		}
+		note("tried %s: %s", describe(each.Sight), briefly(next.finding))
+		if next.lost != nil && next.lost.isAfter(lost.position) {
+			if patched, more, err := h.search(ctx, patched, c, next, notes); err != nil || patched != "" {
+				return patched, append([]mend{{lost, each}}, more...), err
+			}
+		}
+	}
+	return "", nil, err
+}

@@ -1,0 +1,128 @@
+package qa
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/sentence"
+)
+
+// reworded is the lost step, aimed at a candidate. All else in it stays, its variables too.
+func (l *loss) reworded(to candidate) (string, bool) {
+	target, in := l.written(string(to.Target)), l.written(string(to.In))
+	if l.step.Words == nil {
+		step := sentence.Step{Command: l.step.Command, Args: maps.Clone(l.step.Args), In: page.Target(in)}
+		step.Args[l.argument] = target
+		return sentence.Write(step)
+	}
+	var words []string
+	replaced := false
+	for i := 0; i < len(l.step.Words); i++ {
+		switch word := l.step.Words[i]; {
+		case word == "--in" || word == "--nth":
+			i++
+		case strings.HasPrefix(word, "--in=") || strings.HasPrefix(word, "--nth="):
+		case i > 0 && !replaced && word == l.written(string(l.request.Witness.Lost)):
+			words, replaced = append(words, target), true
+		default:
+			words = append(words, word)
+		}
+	}
+	if in != "" {
+		words = append(words, "--in", in)
+	}
+	return "run: " + shellquote.Join(words...), replaced
+}
+
+// withStep replaces one step in a suite's text, and not a byte else. It fails for a step that spans lines.
+func withStep(text string, step Step, reworded string) (string, bool) {
+	lines := strings.Split(text, "\n")
+	line := []rune(lines[step.Line-1])
+	before, rest, old := string(line[:min(step.Column-1, len(line))]), string(line[min(step.Column-1, len(line)):]), step.Value
+	lead := regexp.MustCompile(`^(?:&\S+\s+)?((?i:\{?\s*"?run"?\s*:\s*))?`).FindStringSubmatch(rest)
+	// A quoted sentence may begin with run: as well.
+	if isKey := lead[1] != "" && strings.Count(lead[1], `"`) != 1; isKey {
+		old, reworded = strings.TrimPrefix(old, "run: "), strings.TrimPrefix(reworded, "run: ")
+	} else {
+		lead[0] = strings.TrimSuffix(lead[0], lead[1])
+	}
+	before, rest = before+lead[0], rest[len(lead[0]):]
+	means := func(source, value string) bool {
+		var read []string
+		return yaml.Unmarshal([]byte("- "+source), &read) == nil && len(read) == 1 && strings.TrimSpace(read[0]) == value
+	}
+	end := len(old)
+	if !strings.HasPrefix(rest, old) {
+		for end = 1; end <= len(rest) && (rest[end-1] != rest[0] || !means(rest[:end], old)); end++ {
+		}
+	}
+	if end > len(rest) {
+		return "", false
+	}
+	isInFlow := strings.ContainsAny(before, "[{") || strings.HasPrefix(strings.TrimSpace(rest[end:]), ",")
+	if rest[0] == '"' {
+		quoted, _ := command.Marshal(reworded) // A string always encodes.
+		reworded = string(quoted)
+	} else if rest[0] == '\'' || !means(reworded, reworded) || isInFlow && strings.ContainsAny(reworded, ",[]{}") {
+		reworded = "'" + strings.ReplaceAll(reworded, "'", "''") + "'"
+	}
+	lines[step.Line-1] = before + reworded + rest[end:]
+	return strings.Join(lines, "\n"), true
+}
+
+// sameChecks tells that two readings of a suite check the same things.
+func sameChecks(a, b *Suite) bool {
+	checks := func(c *Case) []string {
+		steps, _ := c.script()
+		return textsOf(slices.DeleteFunc(steps, func(step Step) bool { return !sentence.IsCheck(step.Command) }))
+	}
+	return slices.EqualFunc(a.Cases, b.Cases, func(x, y *Case) bool { return len(x.Steps) == len(y.Steps) && slices.Equal(checks(x), checks(y)) })
+}
+
+// unifiedDiff has no context, which might hold a password. The two texts have the same number of lines.
+func unifiedDiff(path, before, after string) string {
+	diff, changed := "--- a/"+path+"\n+++ b/"+path, strings.Split(after, "\n")
+	for i, line := range strings.Split(before, "\n") {
+		if line != changed[i] {
+			diff += fmt.Sprintf("\n@@ -%d +%[1]d @@\n-%s\n+%s", i+1, line, changed[i])
+		}
+	}
+	return diff
+}
+
+// Apply writes the patch into the suite, with the line ends that the file has.
+func (h *Healing) Apply() error {
+	if h.Patch == "" {
+		return nil
+	}
+	if now, err := readFile(h.Suite, largestSuite); err != nil || now != h.before {
+		return fault.New(fault.Failed, "%s has changed since it was read, so the patch was not applied", h.Suite).WithHint("heal it again")
+	}
+	raw, err := os.ReadFile(h.Suite)
+	info, statErr := os.Stat(h.Suite)
+	if err != nil || statErr != nil {
+		return invalid("cannot read %s", h.Suite).WithHint("heal it again")
+	}
+	text := h.after
+	if bytes.Contains(raw, []byte("\r\n")) || bytes.Contains(raw, []byte("\r\x00\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if bytes.HasPrefix(raw, []byte("\ufeff")) {
+		text = "\ufeff" + text
+	}
+	err = files.Write(h.Suite, []byte(text), info.Mode().Perm())
+	h.Applied = err == nil
+	return err
+}

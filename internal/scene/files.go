@@ -1,0 +1,60 @@
+package scene
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/files"
+)
+
+const (
+	largestPicture = 200 << 20
+	largestRecord  = 100 << 20
+)
+
+// RecordPath names the record beside a picture. It does not end in .json, so it is never taken for a suite.
+func RecordPath(picture string) string { return strings.TrimSuffix(picture, ".png") + ".elements" }
+
+// Read gives nil if there is no such picture. One without a record has no elements.
+func Read(path string) (*Scene, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err == nil && (!info.Mode().IsRegular() || info.Size() > largestPicture) {
+		return nil, fault.New(fault.Invalid, "%s is not a regular file of at most %d bytes", path, largestPicture).WithHint("delete it")
+	}
+	read := &Scene{Record: Record{Scale: 1}}
+	if read.PNG, err = os.ReadFile(path); err != nil {
+		return nil, fault.New(fault.Invalid, "cannot read %s: %s", path, files.Cause(err)).WithHint("make it readable")
+	}
+	if _, err := os.Stat(RecordPath(path)); errors.Is(err, fs.ErrNotExist) {
+		return read, nil
+	}
+	text, err := files.ReadFile(RecordPath(path), largestRecord)
+	if err == nil {
+		err = read.decodeRecord(text, RecordPath(path))
+	}
+	return read, err
+}
+
+// Files are its two files, by their paths.
+func (s *Scene) Files(path string) map[string][]byte {
+	return map[string][]byte{path: s.PNG, RecordPath(path): s.encodeRecord()}
+}
+
+// Write writes both.
+func (s *Scene) Write(path string) error {
+	if err := files.Write(RecordPath(path), s.encodeRecord(), 0o644); err != nil {
+		return err
+	}
+	return files.Write(path, s.PNG, 0o644)
+}
+
+// Remove deletes both, as far as they exist.
+func Remove(path string) {
+	_ = os.Remove(path)
+	_ = os.Remove(RecordPath(path))
+}

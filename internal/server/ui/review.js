@@ -1,0 +1,190 @@
+// The Review tab.
+
+import { adviceOn, recordOf, spellTime, withSwatches } from './advice.js';
+import { enlargeable, frame, picture, scrollToChange, viewOf } from './pictures.js';
+import { attempt, element, field, find, keepKeyInMemory, post, whenSignedIn } from './shell.js';
+
+/** @typedef {{by: string, at: string, verdict: string, way: string, note?: string}} Decision */
+/**
+ * @typedef {{id: string, case: string, name: string, viewport: string, status: string, before?: string, after?: string, unreached?: boolean, group?: string,
+ *   changed_pixels?: number, top?: number, words?: string[], notes?: string[], proposed_masks?: {mask: string, why: string}[], decision?: Decision}} Check
+ */
+/** @typedef {{id: string, case: string, detail: string, has_picture: boolean}} FailedCase */
+/**
+ * @typedef {{id: number, revision: number, started: string, by: string, platform: string, suites: string[], checks: Check[], failures: FailedCase[],
+ *   proposals: Record<string, {by: string, at: string, decision: string, reason: string}>,
+ *   evidence: {by: string, at: string, group?: string, note: string, pictures: string[]}[]}} Build
+ */
+/** @typedef {{id: string, checks: Check[], failure?: FailedCase}} Group */
+
+const asked = new URLSearchParams(location.hash.slice(1));
+history.replaceState(null, '', location.pathname);
+
+/** @type {Build} */
+let build;
+/** @type {Group[]} */
+let groups = [];
+let [groupAt, checkAt, view] = [0, 0, 'sides'];
+/** Nothing can be decided until the pictures that are chosen are the ones on the screen. */
+let [drawing, isReady] = [0, false];
+
+/** @param {Check} check @param {string} [verdict] a rejection can be taken back */
+const isOpen = (check, verdict) => check.status !== 'unchanged' && !check.unreached && (!check.decision || (verdict === 'approved' && check.decision.verdict === 'rejected'));
+/** @param {Group} group */
+const awaiting = group => group.checks.filter(check => isOpen(check));
+
+/** @param {Group} group */
+function titleOf({ id, checks, failure }) {
+  if (failure) return `${failure.case} failed`;
+  return `${checks.length} ${id === 'unreached' ? 'not reached' : checks[0].status}`;
+}
+
+/** @param {Group} group */
+function tagOf(group) {
+  const verdicts = new Set(group.checks.flatMap(check => check.decision?.verdict ?? []));
+  const open = awaiting(group).length;
+  if (open) return element('span', { className: 'tag open' }, `${open} to decide`);
+  if (!verdicts.size) return '';
+  return element('span', { className: `tag ${verdicts.has('rejected') ? 'bad' : 'good'}` }, verdicts.size > 1 ? 'partly rejected' : [...verdicts][0]);
+}
+
+/** @param {any} overview @param {string} [wanted] a group; by default the first that awaits a decision */
+function take(overview, wanted) {
+  build = overview.build;
+  find('#decisions').replaceChildren(...recordOf(overview.decisions));
+  for (const part of ['#picker', '#group', '#beside', '#keys']) find(part).hidden = !build;
+  find('#about').textContent = build ? `${build.suites.slice(0, 3).join(', ')}${build.suites.length > 3 ? ' and more' : ''} on ${build.platform}, ${spellTime(build.started)}. You are ${overview.reviewer}.`
+    : 'There is no build yet. Run reins visual build in the folder of this server.';
+  if (!build) return Promise.resolve();
+  find('#builds').replaceChildren(...overview.builds.map((/** @type {any} */ { id, counts }) => element('option', { value: id, selected: id === build.id },
+    `${id}: ${counts.undecided ? `${counts.undecided} to decide` : counts.failed ? `${counts.failed} failed` : counts.rejected ? `${counts.rejected} rejected` : 'all is well'}`)));
+  const byCause = [...Map.groupBy(build.checks, check => check.group ?? 'unchanged')].map(([id, checks]) => ({ id, checks }));
+  byCause.sort((a, b) => Number(a.id === 'unchanged') - Number(b.id === 'unchanged') || b.checks.length - a.checks.length);
+  groups = [...build.failures.map(failure => ({ id: failure.id, checks: [], failure })), ...byCause];
+  const at = [groups.findIndex(group => group.id === wanted), groups.findIndex(group => awaiting(group).length), 0].find(index => index >= 0) ?? 0;
+  return choose(at);
+}
+
+/** @param {number} group @param {number} [check] by default its first that awaits a decision */
+function choose(group, check) {
+  groupAt = Math.min(Math.max(group, 0), groups.length - 1);
+  const checks = groups[groupAt]?.checks ?? [];
+  checkAt = Math.max(Math.min(check ?? checks.findIndex(each => isOpen(each)), checks.length - 1), 0);
+  const hadFocus = find('#groups').contains(document.activeElement);
+  find('#groups').replaceChildren(...groups.map((each, i) => element('li', {}, element('button', { ariaCurrent: String(i === groupAt), onclick: () => choose(i) },
+    element('span', { className: 'heading' }, element('strong', { className: each.failure ? 'bad' : '' }, titleOf(each)), ' ', tagOf(each)), ' ',
+    element('span', { className: 'hint' }, (each.failure?.detail.split('\n')[0] ?? each.checks[0].words?.[0] ?? '').slice(0, 140))))));
+  if (hadFocus) find('#groups [aria-current=true]').focus();
+  if (groups.length) return draw();
+  find('#group').hidden = find('#beside').hidden = true;
+  return Promise.resolve();
+}
+
+/** @param {Group} group @param {Check | undefined} check */
+function drawWords(group, check) {
+  history.replaceState(null, '', `#build=${build.id}&group=${group.id}`);
+  find('#group-title').textContent = titleOf(group) + (check?.status === 'changed' && group.checks.length > 1 ? ' in the same way' : '');
+  const lines = group.failure ? [group.failure.detail] : [...check?.words ?? [], ...check?.notes ?? []];
+  find('#words').replaceChildren(...lines.map(line => element('li', {}, ...withSwatches(line))));
+  const open = awaiting(group).length;
+  find('#group-buttons').hidden = !open;
+  find('#approve-group').textContent = open > 1 ? `Approve all ${open}` : 'Approve';
+  find('#reject-group').textContent = open > 1 ? `Reject all ${open}` : 'Reject';
+  const isSoleChoice = open === 1 && check && isOpen(check);
+  find('#approve').hidden = !check || !isOpen(check, 'approved') || Boolean(isSoleChoice);
+  find('#reject').hidden = !check || !isOpen(check) || Boolean(isSoleChoice);
+  find('#remark').hidden = !open && find('#approve').hidden;
+  find('#check').hidden = !check && !group.failure?.has_picture;
+  find('#check-title').textContent = check ? `${check.case} › ${check.name}` : 'The page as the case left it';
+  const decided = check?.decision && `${check.decision.verdict} by ${check.decision.by}, ${spellTime(check.decision.at)}`;
+  find('#check-about').textContent = [check?.id, check?.viewport, check?.changed_pixels && `${check.changed_pixels.toLocaleString()} pixels`, decided].filter(Boolean).join(' · ');
+  find('#paging').hidden = group.checks.length < 2;
+  find('#place').textContent = `${checkAt + 1} of ${group.checks.length}`;
+  find('#views').hidden = check?.status !== 'changed';
+  for (const button of document.querySelectorAll('#views button')) button.ariaPressed = String(button.getAttribute('value') === view);
+}
+
+async function draw() {
+  const [group, turn] = [groups[groupAt], ++drawing];
+  const check = group.checks.at(checkAt);
+  isReady = false;
+  drawWords(group, check);
+  try {
+    const failed = async () => (group.failure?.has_picture ? [frame(enlargeable(await picture(build, `${group.id}.png`, 'The page at the failure')))] : []);
+    const [pictures, advice] = await Promise.all([check ? viewOf(build, check, view) : failed(), adviceOn(build, group.id, check)]);
+    if (turn !== drawing) return;
+    find('#pictures').replaceChildren(...pictures);
+    find('#advice').replaceChildren(...advice);
+    if (check) scrollToChange(find('#pictures'), check, view);
+    isReady = true;
+  } catch {
+    if (turn === drawing) find('#pictures').replaceChildren(element('p', { className: 'bad' }, 'The pictures cannot be shown. The build may have been deleted.'));
+  }
+}
+
+/** @param {string} verdict @param {boolean} wholeGroup */
+async function decide(verdict, wholeGroup) {
+  const group = groups[groupAt];
+  const checks = wholeGroup ? awaiting(group) : group.checks.slice(checkAt, checkAt + 1).filter(check => isOpen(check, verdict));
+  if (!isReady || !checks.length) return;
+  isReady = false;
+  await attempt(find('#group'), 'Saving…', async () => {
+    const ruling = { build: build.id, revision: build.revision, checks: checks.map(check => check.id), verdict, note: field('#note').value };
+    const overview = await post('review/decide', ruling).catch(async refusal => {
+      await take(await post('review/show', { build: build.id }), group.id);
+      throw refusal;
+    });
+    field('#note').value = '';
+    await take(overview, awaiting(group).some(check => !checks.includes(check)) ? group.id : undefined);
+    return `${verdict === 'approved' ? 'Approved' : 'Rejected'} ${checks.length === 1 ? `${checks[0].case} › ${checks[0].name}` : `${checks.length} pictures`}.`;
+  });
+}
+
+/** @param {string} chosen */
+function show(chosen) {
+  view = chosen;
+  draw();
+}
+
+/** @type {Record<string, () => unknown>} */
+const byKey = {
+  j: () => choose(groupAt + 1), k: () => choose(groupAt - 1),
+  arrowright: () => choose(groupAt, checkAt + 1), arrowleft: () => choose(groupAt, checkAt - 1),
+  1: () => show('sides'), 2: () => show('slider'), 3: () => show('highlight'),
+  a: () => decide('approved', false), r: () => decide('rejected', false),
+  'shift+a': () => decide('approved', true), 'shift+r': () => decide('rejected', true),
+};
+const buttonKeys = { previous: 'arrowleft', next: 'arrowright', approve: 'a', reject: 'r', 'approve-group': 'shift+a', 'reject-group': 'shift+r' };
+// The second press of a double click would fall on the next group, which nobody has seen.
+for (const [id, key] of Object.entries(buttonKeys)) find(`#${id}`).onclick = event => { if (event.detail < 2 || key.startsWith('arrow')) byKey[key](); };
+for (const button of document.querySelectorAll('#views button')) button.addEventListener('click', () => show(button.getAttribute('value') ?? view));
+find('#builds').onchange = () => attempt(find('#group'), '', async () => take(await post('review/show', { build: Number(field('#builds').value) })));
+
+addEventListener('keydown', event => {
+  const key = event.key.toLowerCase();
+  const isTaken = /** @type {Element} */ (event.target).matches(key.startsWith('arrow') ? 'input, select' : 'input:not([type=range], [type=checkbox]), select');
+  const act = byKey[event.shiftKey && /^[a-z]$/.test(key) ? `shift+${key}` : key];
+  const isHeldDecision = event.repeat && /^[ar]$/.test(key);
+  if (!act || isTaken || isHeldDecision || event.ctrlKey || event.metaKey || event.altKey || find('#signed-in').hidden || !groups.length || !field('#use-keys').checked) return;
+  event.preventDefault();
+  act();
+});
+
+/** @param {URLSearchParams} link */
+async function load(link) {
+  const overview = await post('review/show', { build: Number(link.get('build')) || 0 });
+  // The pictures are scrolled to their first change, which takes a page that is laid out.
+  find('#sign-in').hidden = true;
+  find('#signed-in').hidden = false;
+  await take(overview, link.get('group') ?? undefined);
+}
+
+// A link that is opened in this very tab changes only the fragment.
+addEventListener('hashchange', () => {
+  const link = new URLSearchParams(location.hash.slice(1));
+  if (link.has('key') || find('#signed-in').hidden) location.reload();
+  else attempt(find('#group'), '', () => load(link));
+});
+
+keepKeyInMemory();
+whenSignedIn(() => load(asked), asked.get('key') ?? undefined);
