@@ -103,6 +103,18 @@ func (n *node) reach() image.Rectangle {
 	return n.area.Inset(-outline)
 }
 
+// pushesNeighbours tells that words of another width in it would move the rest of its line.
+func (n *node) pushesNeighbours() bool {
+	const gap = 24
+	if n.parent == nil || n.parent.parent == nil || n.content == "" {
+		return false
+	}
+	return n.parent.Text != "" || n.Inline && len(n.parent.children) == 1 && n.parent.Inline || slices.ContainsFunc(n.parent.children, func(other *node) bool {
+		a, b := n.Box, other.Box
+		return other != n && a[1] < b[1]+b[3]-1 && b[1] < a[1]+a[3]-1 && a[0] < b[0]+b[2]+gap && b[0] < a[0]+a[2]+gap
+	})
+}
+
 // Volatile is something that changes by itself.
 type Volatile struct {
 	Mask string `json:"mask"`
@@ -112,14 +124,13 @@ type Volatile struct {
 // Volatile proposes masks. If the two pictures are of the same state, that is all that differs between
 // them and all that reads like a time; otherwise only such times as have changed.
 func (c *Comparison) Volatile(sameState bool) (found []Volatile) {
-	const most = 10
+	const most, mostLines = 10, 4
 	c.analyse()
 	markup, timed := c.after.markup(), looksTimed()
 	var covered []*node
 	propose := func(n *node, why string) {
-		// Words of another width move the rest of their line.
-		if block := n.closest(func(outer *node) bool { return !outer.Inline }); block.Tag != "body" && block.area.Dy() <= 4*n.area.Dy() {
-			n = block
+		for line := n.area.Dy(); n.pushesNeighbours() && n.parent.Tag != "body" && n.parent.area.Dy() <= mostLines*line; {
+			n = n.parent
 		}
 		if n.parent != nil && n.Tag != "body" && n.Tag != "html" && len(found) < most && n.closest(func(outer *node) bool { return slices.Contains(covered, outer) }) == nil {
 			covered, found = append(covered, n), append(found, Volatile{c.after.maskFor(n, markup), why})

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/draw"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -146,9 +147,18 @@ func (n *node) isWrapper() bool {
 
 // isOtherPicture looks into an image that has moved, where all pixels around it have changed as well.
 func (t *teller) isOtherPicture(n *node) bool {
-	// A shift by part of a pixel changes the edges within it.
+	// A shift by part of a pixel changes some edges of an image, and all of a drawing.
 	const share = 0.05
 	if !slices.Contains([]string{"img", "canvas", "video", "svg"}, n.Tag) || n.area.Size() != n.twin.area.Size() {
+		return false
+	}
+	// What is behind it shows through, and a drawing takes its colour from around it.
+	if n.closest(func(outer *node) bool {
+		return outer.twin == nil || slices.ContainsFunc([]string{"background", "background image", "color", "opacity"}, func(name string) bool { return outer.Looks[name] != outer.twin.Looks[name] })
+	}) != nil {
+		return false
+	}
+	if n.Tag == "svg" && slices.ContainsFunc([]int{across, down}, func(axis int) bool { return math.Abs(math.Remainder(n.shift(axis)*t.scale, 1)) > 0.05 }) {
 		return false
 	}
 	cut := func(picture *image.RGBA, area image.Rectangle) *image.RGBA {
