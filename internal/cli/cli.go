@@ -18,6 +18,7 @@ import (
 	"github.com/reins/reins/internal/config"
 	"github.com/reins/reins/internal/daemon"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/live"
 )
 
 // Streams are the process's standard streams.
@@ -32,6 +33,8 @@ type app struct {
 	catalog  command.Catalog
 	folder   string
 	settings config.Values
+	// hub has the shared tabs, in a server.
+	hub *live.Hub
 	// flagged names the settings that the command line gave.
 	flagged []string
 	// sharesSignIn gives child sessions the cookies of an attached browser.
@@ -86,7 +89,12 @@ func (a *app) run(ctx context.Context, args []string) (err error) {
 			return err
 		}
 		a.releaseLeftovers(cmd.Context())
-		cmd.Flags().Visit(func(flag *pflag.Flag) { a.flagged = append(a.flagged, flag.Name) })
+		cmd.Flags().Visit(func(flag *pflag.Flag) {
+			// A command's own flag may have a setting's name, as `qa run --server` does.
+			if settingFlag(cmd, flag.Name) != nil {
+				a.flagged = append(a.flagged, flag.Name)
+			}
+		})
 		if err := applyFlags(a.settings, cmd); err != nil {
 			return err
 		}

@@ -124,6 +124,19 @@ func (a *app) serveLive(ctx context.Context, s *server.Server, hub *live.Hub) (s
 	}, "", nil
 }
 
+// sharedTab tells how to reach a tab on a page, if this server or the one on this machine has one.
+func (a *app) sharedTab(ctx context.Context, address string) string {
+	isShared := a.hub != nil && a.hub.Shares(address)
+	if a.hub == nil {
+		asked := &daemon.Client{Session: config.LiveSession, Version: Version(), Catalog: a.catalog}
+		isShared = asked.Do(ctx, command.Request{Command: "status", SharedOn: address}).Text == address
+	}
+	if !isShared {
+		return ""
+	}
+	return "a person shares a tab on this page: `reins --live snapshot` shows it, and so do the server's tools with ?session=live"
+}
+
 // ownAddresses are those at which a browser finds the server's pages.
 func ownAddresses(s *server.Server) []string {
 	_, port, _ := net.SplitHostPort(s.Address())

@@ -63,7 +63,8 @@ func (a *app) serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		stop, notice, err := a.serveLive(cmd.Context(), listener, live.NewHub(ownAddresses(listener)...))
+		a.hub = live.NewHub(ownAddresses(listener)...)
+		stop, notice, err := a.serveLive(cmd.Context(), listener, a.hub)
 		if err != nil {
 			return err
 		}

@@ -26,6 +26,9 @@ type Request struct {
 	Confined *Confinement `json:"confined,omitempty"`
 	// Recorded has a child session, which keeps no journal otherwise, note this command.
 	Recorded bool `json:"recorded,omitempty"`
+	// SharedOn turns a `status` of the session live into the question whether a tab is shared on that page.
+	// The reply's text is the address if one is. Unlike `tab list`, that touches nobody's browser.
+	SharedOn string `json:"shared_on,omitempty"`
 	// Witness is told of the command's targets. It cannot leave the process.
 	Witness *page.Witness `json:"-"`
 	// Answer stands in the place of a command.

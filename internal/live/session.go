@@ -81,6 +81,8 @@ func (c caller) Do(ctx context.Context, request command.Request) (response comma
 	declared := c.catalog.Find(request.Command)
 	running, _ := c.current()
 	switch {
+	case request.SharedOn != "":
+		return command.Response{Text: map[bool]string{true: request.SharedOn}[c.hub.Shares(request.SharedOn)]}
 	case declared == nil && running == nil && request.Answer != nil:
 		return command.Failure(command.NotHeld(request.Answer.ID))
 	case declared != nil && declared.WithoutSession != nil && (running == nil || request.Command == "status" && running.BrowserGone()):

@@ -39,6 +39,13 @@ function titleOf({ id, checks, failure }) {
   return `${checks.length} ${id === 'unreached' ? 'not reached' : checks[0].status}`;
 }
 
+/** What tells a group from the larger ones above it. @param {Group} group */
+function gistOf(group) {
+  const said = new Set(groups.slice(0, groups.indexOf(group)).flatMap(other => other.checks[0]?.words ?? []));
+  const words = group.failure?.detail.split('\n') ?? group.checks[0].words ?? [];
+  return words.find(line => !said.has(line)) ?? words[0] ?? '';
+}
+
 /** @param {Group} group */
 function tagOf(group) {
   const verdicts = new Set(group.checks.flatMap(check => check.decision?.verdict ?? []));
@@ -73,7 +80,7 @@ function choose(group, check) {
   const hadFocus = find('#groups').contains(document.activeElement);
   find('#groups').replaceChildren(...groups.map((each, i) => element('li', {}, element('button', { ariaCurrent: String(i === groupAt), onclick: () => choose(i) },
     element('span', { className: 'heading' }, element('strong', { className: each.failure ? 'bad' : '' }, titleOf(each)), ' ', tagOf(each)), ' ',
-    element('span', { className: 'hint' }, (each.failure?.detail.split('\n')[0] ?? each.checks[0].words?.[0] ?? '').slice(0, 140))))));
+    element('span', { className: 'hint' }, gistOf(each).slice(0, 140))))));
   if (hadFocus) find('#groups [aria-current=true]').focus();
   if (groups.length) return draw();
   find('#group').hidden = find('#beside').hidden = true;
