@@ -153,7 +153,7 @@ func (a *app) usualWorkers() int {
 
 func (a *app) prepareQA(settings *qa.Config) error {
 	settings.Workers, settings.GreenFolder = cmp.Or(settings.Workers, a.usualWorkers()), filepath.Join(config.CacheFolder(), "green")
-	settings.SharedTab = a.sharedTab
+	settings.SharedTab, settings.System = a.sharedTab, os.Getenv("REINS_PLATFORM")
 	if err := validCounts(settings); err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ type Sight struct {
 	// X and Y are its centre in its document.
 	X int `json:"x"`
 	Y int `json:"y"`
-	// Others are the names of the controls that were there beside it.
+	// Others are the roles and names of the controls that were there beside it.
 	Others []string `json:"others,omitempty"`
 }
 

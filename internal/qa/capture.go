@@ -13,9 +13,6 @@ import (
 	"github.com/reins/reins/internal/scene"
 )
 
-// PlatformVariable names the system in a baseline's path, for two that reins would take for the same.
-const PlatformVariable = "REINS_PLATFORM"
-
 // Taken is a check's picture, with the baseline that it had then, if any.
 type Taken struct {
 	PictureCheck
@@ -33,8 +30,7 @@ func (p *Plan) Platform() string {
 
 func (a *attempt) notePlatform() {
 	if a.Platform() == "" {
-		given, _ := a.config.LookupEnv(PlatformVariable)
-		a.platform.Store(new(baseline.Platform(a.session.Info().Browser, given)))
+		a.platform.Store(new(baseline.Platform(a.session.Info().Browser, a.config.System)))
 	}
 }
 

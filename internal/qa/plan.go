@@ -48,6 +48,8 @@ type Config struct {
 	OnPicture func(Taken) error
 	// Confined binds the steps of a run that a tool has asked for.
 	Confined *command.Confinement
+	// System, if set, names this one in the baselines' paths, for two that reins would take for the same.
+	System string
 	// GreenFolder keeps what passing cases saw, for healing.
 	GreenFolder string
 	// SharedTab, if set, says how to reach a tab that a person shares on a page, or nothing.

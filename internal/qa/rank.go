@@ -86,8 +86,11 @@ func rank(lost page.Sight, present []page.Sight) (ranked []candidate) {
 		each := candidate{Sight: sight, at: at}
 		sameName, sameRow := strings.EqualFold(sight.Name, lost.Name), strings.EqualFold(sight.Row, lost.Row)
 		sharesMark := slices.ContainsFunc(sight.Marks, func(mark string) bool { return slices.Contains(lost.Marks, mark) })
-		if familyOf(sight.Role) != familyOf(lost.Role) || !sameRow && sight.Row != "" && lost.Row != "" ||
-			slices.Contains(lost.Others, digestOfName(sight.Name)) && (!sameName || !sameRow || lost.Row == "" && !sharesMark) {
+		sameID := slices.ContainsFunc(sight.Marks, func(mark string) bool { return strings.HasPrefix(mark, "id=") && slices.Contains(lost.Marks, mark) })
+		// Each row may have had a control of that name, and this is the lost one's own.
+		isOwn := sameID || sameName && sameRow && (lost.Row != "" || sharesMark)
+		wasThere := slices.Contains(lost.Others, digestOfName(sight.Role+" "+sight.Name))
+		if familyOf(sight.Role) != familyOf(lost.Role) || !sameRow && sight.Row != "" && lost.Row != "" || wasThere && !isOwn {
 			continue
 		}
 		weigh := func(weight, share float64, reason string) {
@@ -101,7 +104,8 @@ func rank(lost page.Sight, present []page.Sight) (ranked []candidate) {
 		weigh(0.1, yes[sameRow], map[bool]string{true: "row"}[lost.Row != ""])
 		weigh(0.2, max(1-math.Hypot(float64(sight.X-lost.X), float64(sight.Y-lost.Y))/farAway, 0), "place")
 		weigh(0.3, yes[sharesMark], "attributes")
-		each.isKin, ranked = sharesMark || alike >= 0.5, append(ranked, each)
+		each.isKin = sharesMark || alike >= 0.5
+		ranked = append(ranked, each)
 	}
 	slices.SortStableFunc(ranked, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 	return ranked[:min(len(ranked), mostOffered)]

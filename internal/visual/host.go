@@ -105,7 +105,7 @@ func (h *Host) configure(given *qa.Config, env command.Env) error {
 	lookup := given.LookupEnv
 	given.LookupEnv = func(name string) (string, bool) {
 		isOwn := func(prefix string) bool { return strings.HasPrefix(strings.ToUpper(name), prefix) }
-		if name != qa.PlatformVariable && slices.ContainsFunc([]string{"REINS_", "ANTHROPIC_", "OPENAI_"}, isOwn) {
+		if slices.ContainsFunc([]string{"REINS_", "ANTHROPIC_", "OPENAI_"}, isOwn) {
 			return "", false
 		}
 		return lookup(name)

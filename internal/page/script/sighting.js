@@ -46,7 +46,7 @@ export function sightElement({ record, isField }) {
   const given = elementOf(record);
   const element = isField ? fieldOf(given) : closest(given, isPressable) ?? given;
   const sight = sightOf(element);
-  return { ...sight, others: controlsNear(sight.y).filter((each) => each !== element).map(calledBy) };
+  return { ...sight, others: controlsNear(sight.y).filter((each) => each !== element).map((each) => `${roleOf(each)} ${calledBy(each)}`) };
 }
 
 /** @param {{y: number}} args */
