@@ -53,14 +53,20 @@ func (a *app) runCommand(ctx context.Context, request command.Request) command.R
 
 // ownedClient is for a session that ends with this process, and that keeps and restores nothing.
 func (a *app) ownedClient(name string) command.Runner {
+	owner := a.withoutKeptSignIn()
+	owner.ownsSessions = true
+	return owner.client(name)
+}
+
+func (a *app) withoutKeptSignIn() *app {
 	owner := *a
-	owner.ownsSessions, owner.settings = true, maps.Clone(a.settings)
+	owner.settings = maps.Clone(a.settings)
 	// With --auto-connect the profile is only where to look.
 	if !owner.settings.Switch("auto-connect") {
 		delete(owner.settings, "profile")
 	}
 	delete(owner.settings, "restore")
-	return owner.client(name)
+	return &owner
 }
 
 func (a *app) throwaway() (command.Runner, func()) {

@@ -23,6 +23,9 @@ import (
 )
 
 func (a *app) visualHost(box *tools.Box, caller server.Caller) *visual.Host {
+	if caller.Key.Name != "" {
+		a = a.withoutKeptSignIn()
+	}
 	host := &visual.Host{
 		Store: visual.Store{Root: a.folder}, Box: box, By: caller.Key.Name, Server: cmp.Or(caller.Server, "http://"+usualAddress),
 		Link: caller.Link, Linked: caller.Linked, Prepare: a.prepareQA,

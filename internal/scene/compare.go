@@ -23,7 +23,8 @@ type Comparison struct {
 	from, to      *image.RGBA
 	scale         float64
 	difference    pixels.Difference
-	regions       []image.Rectangle
+	// painted is what the masks cover, and regions what has changed.
+	painted, regions []image.Rectangle
 }
 
 // Compare paints over what is masked in either picture, in both.
@@ -41,7 +42,8 @@ func Compare(before, after *Scene, rules Rules) (c *Comparison, err error) {
 	if c.to, err = pixels.Decode(after.PNG, "the picture"); err != nil {
 		return nil, err
 	}
-	for _, area := range slices.Concat(old, now) {
+	c.painted = slices.Concat(old, now)
+	for _, area := range c.painted {
 		for _, picture := range []*image.RGBA{c.from, c.to} {
 			draw.Draw(picture, area, image.NewUniform(color.Gray{Y: 128}), image.Point{}, draw.Src)
 		}

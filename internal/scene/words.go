@@ -78,8 +78,9 @@ func (t *teller) tellOf(n *node) {
 		t.explained = append(t.explained, image.Rect(outer.Min.X, inner.Max.Y, outer.Max.X, outer.Max.Y), image.Rect(inner.Max.X, outer.Min.Y, outer.Max.X, outer.Max.Y))
 	}
 	if n.isPlaced() && (t.movedByItself(n, across) || t.movedByItself(n, down)) {
-		phrase := "moved " + spell(n.shift, [2][2]string{{"left", "right"}, {"up", "down"}})
-		t.say(n, phrase, name+" "+phrase)
+		// How far it was pushed as well differs from page to page.
+		ways, own := [2][2]string{{"left", "right"}, {"up", "down"}}, func(axis int) float64 { return n.shift(axis) - n.parent.shift(axis) }
+		t.say(n, "moved "+spell(n.shift, ways), name+" moved "+spell(own, ways))
 	}
 	if t.grewByItself(n, across) || t.grewByItself(n, down) {
 		phrase := "is " + spell(n.growth, [2][2]string{{"narrower", "wider"}, {"shorter", "taller"}})
@@ -149,7 +150,8 @@ func (n *node) isWrapper() bool {
 func (t *teller) isOtherPicture(n *node) bool {
 	// A shift by part of a pixel changes some edges of an image, and all of a drawing.
 	const share = 0.05
-	if !slices.Contains([]string{"img", "canvas", "video", "svg"}, n.Tag) || n.area.Size() != n.twin.area.Size() {
+	if !slices.Contains([]string{"img", "canvas", "video", "svg"}, n.Tag) || n.area.Size() != n.twin.area.Size() ||
+		slices.ContainsFunc(t.painted, func(mask image.Rectangle) bool { return mask.Overlaps(n.area) || mask.Overlaps(n.twin.area) }) {
 		return false
 	}
 	// What is behind it shows through, and a drawing takes its colour from around it.

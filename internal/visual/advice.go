@@ -51,7 +51,7 @@ func (h *Host) propose(ctx context.Context, _ command.Env, args proposeArgs) (sa
 		if group, err = build.groupNamed(args.Group); build.Proposals == nil {
 			build.Proposals = map[string]Proposal{}
 		}
-		build.Proposals[group] = Proposal{signed(h.By), args.Decision, args.Reason}
+		build.Proposals[group] = Proposal{signed(h.author()), args.Decision, args.Reason}
 		return err
 	})
 	if err != nil {
@@ -90,7 +90,7 @@ func (h *Host) publish(ctx context.Context, id int, group, note string, paths []
 		if len(build.Evidence) >= mostEvidence {
 			return fault.New(fault.TooLarge, "a build may have at most %d notes", mostEvidence).WithHint("nobody would read more")
 		}
-		next := Evidence{Signature: signed(h.By), Note: note, Pictures: []string{}}
+		next := Evidence{Signature: signed(h.author()), Note: note, Pictures: []string{}}
 		if group != "" {
 			if next.Group, err = build.groupNamed(group); err != nil {
 				return err

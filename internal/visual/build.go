@@ -132,6 +132,7 @@ func (b *builder) keepFailures(report *qa.Report, out string) error {
 			continue
 		}
 		failure := Failure{ID: fmt.Sprint("f", len(b.Failures)+1), Suite: finding.File, Case: finding.TestName, Detail: snapshot.Shorten(finding.Detail, 2000), SharedTab: finding.SharedTab}
+		failure.Detail = strings.ReplaceAll(failure.Detail, "the report has", "`visual diff "+failure.ID+"` has")
 		failure.HasPicture = finding.ScreenshotPath != "" && files.Publish(filepath.Join(out, finding.ScreenshotPath), b.file(b.ID, failure.ID+".png"), 0o644) == nil
 		if err := files.Write(b.file(b.ID, failure.ID+".txt"), []byte(finding.Snapshot), 0o644); err != nil {
 			return err

@@ -54,6 +54,14 @@ func takeTurn(ctx context.Context) (end func(), err error) {
 
 func (h *Host) isRemote() bool { return h.Box.Folder == "" }
 
+// author keeps a local agent's words from being taken for its user's.
+func (h *Host) author() string {
+	if h.Box.Shell || h.isRemote() {
+		return h.By
+	}
+	return "an agent of " + h.By
+}
+
 func (h *Host) review(build int) string {
 	return fmt.Sprintf("%s%s#build=%d", h.Server, baseline.ReviewPage, build)
 }
@@ -133,7 +141,7 @@ func (h *Host) build(ctx context.Context, env command.Env, args buildArgs) (*Sum
 		return nil, err
 	}
 	b := newBuilder(h.Store, &Build{
-		Version: buildVersion, Revision: 1, Started: signed("").At, By: h.By, Checks: []*Check{}, Failures: []Failure{}, Proposals: map[string]Proposal{}, Evidence: []Evidence{},
+		Version: buildVersion, Revision: 1, Started: signed("").At, By: h.author(), Checks: []*Check{}, Failures: []Failure{}, Proposals: map[string]Proposal{}, Evidence: []Evidence{},
 	}, suites)
 	settings := &qa.Config{URL: args.URL, Tags: args.Tag, Names: args.Name, Workers: args.Workers, Retries: args.Retries, OnPicture: b.keep}
 	if err := h.configure(settings, env); err != nil {

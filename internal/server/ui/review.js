@@ -81,7 +81,9 @@ function choose(group, check) {
   find('#groups').replaceChildren(...groups.map((each, i) => element('li', {}, element('button', { ariaCurrent: String(i === groupAt), onclick: () => choose(i) },
     element('span', { className: 'heading' }, element('strong', { className: each.failure ? 'bad' : '' }, titleOf(each)), ' ', tagOf(each)), ' ',
     element('span', { className: 'hint' }, gistOf(each).slice(0, 140))))));
-  if (hadFocus) find('#groups [aria-current=true]').focus();
+  const chosen = find('#groups [aria-current=true]');
+  if (hadFocus) chosen.focus();
+  else if (chosen) find('#groups').scrollTop = chosen.offsetTop + chosen.offsetHeight - find('#groups').clientHeight;
   if (groups.length) return draw();
   find('#group').hidden = find('#beside').hidden = true;
   return Promise.resolve();
