@@ -83,12 +83,13 @@ func (a *attempt) captureSteadily(ctx context.Context, taken *Taken, request com
 		}
 		if taken.Before != nil {
 			compared, err = scene.Compare(taken.Before, taken.After, taken.Rules)
-			if err != nil && a.config.UpdateBaselines {
+			switch {
+			case err != nil && a.config.UpdateBaselines:
 				taken.Before = nil
-			} else if err != nil {
+			case err != nil:
 				return nil, fault.From(err).Prefixed(taken.Baseline(taken.Platform) + ": ")
-			} else if !compared.Differs {
-				break
+			case !compared.Differs:
+				return compared, nil
 			}
 		}
 		if previous != nil {

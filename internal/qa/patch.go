@@ -65,7 +65,9 @@ func withStep(text string, step Step, reworded string) (string, bool) {
 	}
 	end := len(old)
 	if !strings.HasPrefix(rest, old) {
-		for end = 1; end <= len(rest) && (rest[end-1] != rest[0] || !means(rest[:end], old)); end++ {
+		// It ends at the first quote with which it reads as the step.
+		for end = 1; end <= len(rest) && (rest[end-1] != rest[0] || !means(rest[:end], old)); {
+			end++
 		}
 	}
 	if end > len(rest) {

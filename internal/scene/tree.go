@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -75,7 +76,7 @@ func (n *node) kind() string {
 // subject is the element that a person would name: the button, and not the span inside it.
 func (n *node) subject() *node {
 	holder := n.closest(func(outer *node) bool { return outer.Name != "" })
-	if holder != nil && !strings.Contains("navigation region form dialog iframe", holder.Role) {
+	if holder != nil && !slices.Contains([]string{"navigation", "region", "form", "dialog", "iframe"}, holder.Role) {
 		return holder
 	}
 	return n

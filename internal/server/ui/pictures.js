@@ -28,7 +28,7 @@ function addressOf(route) {
 /** @param {{id: number, revision: number}} build @param {string} name @param {string} alt */
 export async function picture(build, name, alt) {
   const src = await addressOf(`review/pictures/${build.id}/${encodeURIComponent(name)}?revision=${build.revision}`);
-  const image = element('img', { src, alt });
+  const image = Object.assign(new Image(), { src, alt });
   await image.decode();
   return image;
 }
@@ -56,7 +56,7 @@ function sideBySide(images) {
 /** @param {HTMLImageElement[]} images */
 function slider([before, after]) {
   const layers = element('div', { className: 'layers' }, before, element('div', {}, after));
-  const range = element('input', { type: 'range', value: '50', ariaLabel: 'Where the baseline ends and this build begins' });
+  const range = /** @type {HTMLInputElement} */ (element('input', { type: 'range', value: '50', ariaLabel: 'Where the baseline ends and this build begins' }));
   const follow = () => layers.style.setProperty('--at', `${range.value}%`);
   range.oninput = follow;
   layers.onpointerdown = layers.onpointermove = event => {
