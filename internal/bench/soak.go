@@ -105,12 +105,20 @@ func (b *bench) trapsUnderLoad() {
 			}
 		}()
 	}
-	for range runs {
-		traps := exec.CommandContext(ctx, "testdata/traps/run", b.reins.program)
-		traps.Env = append(os.Environ(), "REINS_EXECUTABLE_PATH="+b.browser)
-		output, _ := traps.Output() // Its last line says how it went.
+	// Side by side, since a run spends most of its time waiting.
+	outputs := make([][]byte, runs)
+	var running sync.WaitGroup
+	for i := range runs {
+		running.Go(func() {
+			traps := exec.CommandContext(ctx, "testdata/traps/run", b.reins.program)
+			traps.Env = append(os.Environ(), "REINS_EXECUTABLE_PATH="+b.browser)
+			outputs[i], _ = traps.Output() // Its last line says how it went.
+		})
+	}
+	running.Wait()
+	for _, output := range outputs {
 		lines := slices.DeleteFunc(strings.Split(strings.TrimSpace(string(output)), "\n"), func(line string) bool { return strings.HasPrefix(line, "ok ") })
-		b.reins.find(strings.Join(lines, "\n"), "traps pass; 0 silently wrong$")
-		b.report.note("with every core busy: %s", strings.Join(lines, "\n  "))
+		b.reins.find(lines[max(len(lines)-1, 0)], "traps pass; 0 silently wrong$")
+		fmt.Printf("with every core busy: %s\n", strings.Join(lines, "\n  "))
 	}
 }

@@ -33,7 +33,7 @@ func (t *tab) furnishBlank(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		cdp.Send(t.session, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: added.Identifier})
+		cdp.Send(t.session, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(added))
 	}
 	return nil
 }
