@@ -20,17 +20,6 @@ func (a *app) addQA(root *cobra.Command) {
 	for _, cmd := range []*cobra.Command{a.qaRun(), a.qaCheck(), a.qaInit(), a.qaSave(), a.qaHeal(), a.qaMerge(), a.qaSchema()} {
 		attach(root, testGroup, "qa "+cmd.Name(), cmd)
 	}
-	cmd, _, _ := root.Find([]string{"expect", "screenshot_diff"}) // The catalog has it.
-	run := cmd.RunE
-	cmd.RunE = func(cmd *cobra.Command, words []string) error { return run(cmd, withOptionalTarget(words)) }
-}
-
-// withOptionalTarget serves the one command whose optional argument comes before a required one.
-func withOptionalTarget(words []string) []string {
-	if len(words) == 1 {
-		return []string{"", words[0]}
-	}
-	return words
 }
 
 func needsArguments(what string, most int) cobra.PositionalArgs {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -175,9 +174,6 @@ func (a *app) prepareQA(settings *qa.Config) error {
 	settings.ParseCommand = func(ctx context.Context, words []string, folder string) (command.Request, error) {
 		turn <- struct{}{}
 		defer func() { <-turn }()
-		if len(words) == 3 && slices.Equal(words[:2], []string{"expect", "screenshot_diff"}) {
-			words = slices.Concat(words[:2], withOptionalTarget(words[2:]))
-		}
 		inSuite := *a
 		inSuite.folder = folder
 		return inSuite.parseStep(ctx, words)

@@ -73,6 +73,7 @@ func (a *app) arguments(declared *command.Command, flags *pflag.FlagSet, words [
 				text = strings.TrimSuffix(text, "\n")
 			}
 			given = []string{text}
+		case param.Positional && declared.Skips(param, len(words)):
 		case param.Positional && param.Repeats():
 			given, words = words, nil
 		case param.Positional && len(words) > 0:

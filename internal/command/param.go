@@ -97,6 +97,16 @@ func (c *Command) TakesTargets() bool {
 	return slices.ContainsFunc(c.Params(), func(param Param) bool { return param.Element() == reflect.TypeFor[page.Target]() })
 }
 
+// Skips tells whether an optional positional argument leaves the remaining words to required ones after it.
+func (c *Command) Skips(param Param, remaining int) bool {
+	for _, later := range c.Params()[param.field+1:] {
+		if later.Required {
+			remaining--
+		}
+	}
+	return !param.Required && remaining <= 0
+}
+
 // Usage is the command's name and positional arguments.
 func (c *Command) Usage() string {
 	words := []string{c.Name}

@@ -89,7 +89,7 @@ func (b *Box) Parse(words []string) (*command.Command, map[string]any, error) {
 	}
 	rest = flags.Args()
 	for _, param := range declared.Params() {
-		for ; param.Positional && len(rest) > 0 && (param.Repeats() || given[param.Name] == nil); rest = rest[1:] {
+		for ; param.Positional && len(rest) > 0 && !declared.Skips(param, len(rest)) && (param.Repeats() || given[param.Name] == nil); rest = rest[1:] {
 			add(param.Name, strings.TrimPrefix(rest[0], notAFlag), param.Repeats())
 		}
 		if param.Required && given[param.Name] == nil {

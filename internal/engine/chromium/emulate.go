@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/browser"
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -192,5 +193,24 @@ func (b *Browser) renewRegion() {
 		if b.emulation.Timezone != "" {
 			each.setTimezone()
 		}
+	}
+}
+
+// releaseRegion gives up a tab's hold before it closes. Chrome tells of the close before the
+// renderer has let go, and the others would then be refused once more.
+func (t *tab) releaseRegion(ctx context.Context) {
+	t.browser.mu.Lock()
+	var calls []cdp.Waiter
+	for _, each := range t.browser.targets {
+		if region := t.browser.emulation; each.tab == t && each.kind != workerTarget && region.Locale+region.Timezone != "" {
+			calls = append(calls, each.clearTimezone(), cdp.Send(each.session, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{}))
+		}
+	}
+	t.browser.mu.Unlock()
+	// A page that is stuck must still close.
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	for _, call := range calls {
+		_ = call.Wait(ctx) // A target that held nothing may refuse.
 	}
 }

@@ -253,6 +253,7 @@ func (t *tab) Close(ctx context.Context) error {
 	if t.taken {
 		return fault.New(fault.Rejected, "reins did not open this tab, and so does not close it").WithHint("`reins close` lets go of it")
 	}
+	t.releaseRegion(ctx)
 	if _, err := cdp.Call(ctx, t.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id}); err != nil {
 		return translate(err)
 	}
