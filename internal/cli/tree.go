@@ -65,8 +65,8 @@ func (a *app) tree(catalog command.Catalog, run dispatch) *cobra.Command {
 // narrowed keeps only the commands with a line's first word, if the line begins with a session's
 // command. Building the whole tree would take as long as all the rest of such a command.
 func (a *app) narrowed(args []string) (kept command.Catalog, isNarrowed bool) {
-	// The command line adds --all to close, and an optional first argument to `expect screenshot_diff`.
-	if len(args) == 0 || args[0] == "close" || args[0] == "expect" && len(args) > 1 && strings.HasPrefix(args[1], "screenshot") || a.catalog.Find(args[0]) == nil && a.catalog.Find(strings.Join(args[:min(len(args), 2)], " ")) == nil {
+	// The command line adds --all to close.
+	if len(args) == 0 || args[0] == "close" || a.catalog.Find(args[0]) == nil && a.catalog.Find(strings.Join(args[:min(len(args), 2)], " ")) == nil {
 		return a.catalog, false
 	}
 	for _, family := range a.catalog {

@@ -1,7 +1,9 @@
 package page
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -112,7 +114,7 @@ func (p *Page) giveUpNavigation(ctx context.Context, state engine.TabState) erro
 
 // rest lets each involved document wait for its own work. Waited asks for another round,
 // because one frame may have set another going.
-func (a *action) rest(ctx context.Context, remaining func() time.Duration) (frameRest, error) {
+func (a *action) rest(ctx context.Context, remaining func() time.Duration) (_ frameRest, err error) {
 	listing, cancel := a.bounded(ctx)
 	defer cancel()
 	documents, err := a.Page.documents(listing)
@@ -124,6 +126,12 @@ func (a *action) rest(ctx context.Context, remaining func() time.Duration) (fram
 	defer cancel()
 	ctx, stop := a.untilNavigation(ctx)
 	defer stop()
+	// However a call reports being cut short by the navigation, the caller has cancelled nothing.
+	defer func() {
+		if errors.Is(err, context.Canceled) {
+			err = cmp.Or(context.Cause(ctx), err)
+		}
+	}()
 	involved := a.involved(documents)
 	rests, err := inEachFor(ctx, left, involved, func(ctx context.Context, document engine.Document) (frameRest, error) {
 		return call[frameRest](ctx, document, "settle", args{"capMs": left.Milliseconds(), "frames": a.frames})

@@ -122,7 +122,7 @@ func (t *tab) race(ctx context.Context, calls func(ctx context.Context) error) e
 		return context.Cause(usable)
 	}
 	if ctx.Err() != nil {
-		return ctx.Err()
+		return context.Cause(ctx)
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
