@@ -38,9 +38,8 @@ test-apps: browser
 lint:
 	@.ci/get linters
 	go vet ./...
-	@# Vet compiles what a package imports, and needs only its types.
-	for target in darwin/arm64 darwin/amd64 linux/arm64 windows/amd64; do \
-		GOOS=$${target%/*} GOARCH=$${target#*/} go vet -gcflags='all=-N -l -dwarf=false' ./... || exit; done
+	go build -o '$(CACHE)/bin/vet-from-source' ./internal/vet
+	for target in darwin/arm64 darwin/amd64 linux/arm64 windows/amd64; do GOOS=$${target%/*} GOARCH=$${target#*/} vet-from-source ./... || exit; done
 	golangci-lint run
 	.ci/node_modules/.bin/tsc -p .ci
 	.ci/node_modules/.bin/eslint -c .ci/eslint.config.js .
