@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // A button that changes one line. Both tools add it to the page in the same way.
@@ -86,21 +87,25 @@ func (b *bench) smallPage() {
 	b.compare("screenshot in a session", 1, func() { b.reins.run("screenshot", "ours.png") }, func() { b.peer.run("screenshot", b.scratch+"/theirs.png") })
 }
 
+// rest follows each tool's turn at work that ends a browser, so that its last processes do not run in the other's time.
+func rest() { time.Sleep(300 * time.Millisecond) }
+
 func (b *bench) coldStart() {
 	medians := b.turnAbout(
-		func() { b.reins.find(b.reins.run("open", b.shop), "Sencha") }, b.reins.close,
+		func() { b.reins.find(b.reins.run("open", b.shop), "Sencha") }, b.reins.close, rest,
 		func() {
 			b.peer.run("open", b.shop)
 			b.peer.find(b.peer.run("snapshot"), "Sencha")
-		}, b.peer.close,
+		}, b.peer.close, rest,
 	)
-	b.report.add("cold start to a first snapshot", "ms", medians[0], medians[2], 0.65)
+	b.report.add("cold start to a first snapshot", "ms", medians[0], medians[3], 0.65)
 }
 
 func (b *bench) oneShot() {
-	b.compare("one-shot screenshot", 0.6, func() { b.reins.run("shot", b.shop, "--out", "ours.png") }, func() {
+	medians := b.turnAbout(func() { b.reins.run("shot", b.shop, "--out", "ours.png") }, rest, func() {
 		b.peer.run("open", b.shop)
 		b.peer.run("screenshot", b.scratch+"/theirs.png")
 		b.peer.run("close")
-	})
+	}, rest)
+	b.report.add("one-shot screenshot", "ms", medians[0], medians[2], 0.6)
 }
