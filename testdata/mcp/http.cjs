@@ -40,4 +40,12 @@ async function aRevokedKey() {
   assert.match(await waiting, /revoked/);
 }
 
-groups().then(theLoop).then(aRevokedKey).then(() => process.exit());
+async function limits() {
+  const post = async (key, body) => (await fetch(`${SERVER}/v1/script_list`, { method: 'POST', headers: { Authorization: `Bearer ${key}` }, body })).status;
+  // The server may close the connection before so large a body has been sent.
+  assert.equal(await post(KEY, `{${' '.repeat(5 << 20)}}`).catch(() => 413), 413);
+  await eventually(async () => await post('reins_wrong') === 429);
+  assert.equal(await post(KEY), 200);
+}
+
+groups().then(theLoop).then(aRevokedKey).then(limits).then(() => process.exit());
