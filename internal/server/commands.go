@@ -2,12 +2,14 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/fault"
@@ -105,5 +107,9 @@ func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request, key keys.Key) 
 		Reply(w, command.Failure(err))
 		return
 	}
-	mcp.Server{Box: box, Version: s.Version}.ServeHTTP(w, r)
+	// A revoked key ends the command at once. The stream stays a moment, or its client would wait in vain for the refusal.
+	ctx, cancel := context.WithCancel(context.WithoutCancel(r.Context()))
+	defer cancel()
+	defer context.AfterFunc(r.Context(), func() { time.AfterFunc(5*time.Second, cancel) })()
+	mcp.Server{Box: box, Version: s.Version}.ServeHTTP(w, r.WithContext(ctx))
 }

@@ -33,7 +33,7 @@ async function aRevokedKey() {
   const { call } = await overHTTP(`${SERVER}/mcp`, reins('key', 'create', 'brief'));
   await call('open', { url: `${SHOP}/cart` });
   const [session] = reins('session', 'list').match(/^\S+(?= .*cart)/m);
-  const waiting = call('wait', { text: 'never', timeout: '5m' }).then(result => result.text, error => `revoked: ${error}`);
+  const waiting = call('wait', { text: 'never', timeout: '5m' }).then(result => result.text);
   await eventually(() => reins('status', '--session', session).includes('busy with wait'));
   reins('key', 'revoke', 'brief');
   await eventually(() => !reins('session', 'list').includes(session));
