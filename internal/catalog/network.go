@@ -10,7 +10,6 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/har"
 	"github.com/reins/reins/internal/logs"
 	"github.com/reins/reins/internal/page"
 )
@@ -95,27 +94,4 @@ var showRequest = command.Define(command.Spec{
 	Examples: []string{`network request r12`, `network request r12 --reveal --all`},
 }, func(ctx context.Context, env command.Env, args requestArgs) (logs.Detail, error) {
 	return pageFor(env, args.All).Request(ctx, args.number(), args.Reveal)
-})
-
-type archiveArgs struct {
-	Content string `json:"content" choices:"text,all,none" help:"which answers keep their bodies; text by default"`
-	Reveal  bool   `json:"reveal" help:"keep cookies, tokens and passwords"`
-}
-
-var startArchive = command.Define(command.Spec{
-	Name: "network har start", Needs: engine.Requests, Summary: "Begin to record requests as an HTTP Archive", Effect: command.Network, Everywhere: true, NeedsFiles: true,
-	Examples: []string{`network har start`, `network har start --content all`},
-}, func(_ context.Context, env command.Env, args archiveArgs) (Started, error) {
-	return Started{What: "a HAR", stop: "network har stop PATH"}, env.Page.StartArchive(har.Options{Content: args.Content, Reveal: args.Reveal})
-})
-
-type stopArchiveArgs struct {
-	Path command.WritePath `json:"path" arg:"optional" help:"a .har file; by default one in the session's folder"`
-}
-
-var stopArchive = command.Define(command.Spec{
-	Name: "network har stop", Summary: "Write the HTTP Archive and print its path", Effect: command.Network, Everywhere: true, NeedsFiles: true,
-	Details: "If the file cannot be written, the recording goes on.", Examples: []string{`network har stop checkout.har`},
-}, func(ctx context.Context, env command.Env, args stopArchiveArgs) (har.Saved, error) {
-	return env.Page.StopArchive(ctx, pathOr(env, args.Path, "network", ".har"), env.Session.Info().Version)
 })

@@ -89,18 +89,6 @@ func counted(number int, noun string) string {
 	return fmt.Sprint(number, " ", noun)
 }
 
-// fitting returns the first items whose lines fit a budget, with room for a note on the rest. 0 is no limit.
-func fitting[T any](items []T, budget int, line func(T) string) []T {
-	const noteBytes = 100
-	used := noteBytes
-	for i, item := range items {
-		if used += len(line(item)) + 1; budget > 0 && used > budget {
-			return items[:i:i]
-		}
-	}
-	return items
-}
-
 type stateSaveArgs struct {
 	Path command.WritePath `json:"path" arg:"required" help:"the JSON file to write, with mode 0600"`
 }

@@ -2,9 +2,7 @@ package catalog
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/engine"
@@ -34,30 +32,6 @@ func (l ItemList) Text() string {
 }
 
 func itemLine(item engine.Item) string { return pair(item.Name, item.Value, true) }
-
-// longestListed is how much of a name or a value a list shows.
-const longestListed = 120
-
-func pair(name, value string, whole bool) string {
-	if !whole {
-		name, value = snapshot.Shorten(name, longestListed), snapshot.Shorten(value, longestListed)
-	}
-	return snapshot.Quote(name) + "=" + snapshot.Quote(value)
-}
-
-func listing[T any](items []T, line func(T) string, omitted int, none, rest string) string {
-	var lines []string
-	for _, item := range items {
-		lines = append(lines, line(item))
-	}
-	if omitted > 0 {
-		lines = append(lines, fmt.Sprintf("… %d more; %s", omitted, rest))
-	}
-	if len(lines) == 0 {
-		return none
-	}
-	return strings.Join(lines, "\n")
-}
 
 type storageArgs struct {
 	Action string  `json:"action" arg:"optional" public:"true" help:"get (the default), set, remove or clear; any other word is a key to get"`

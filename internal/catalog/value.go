@@ -6,6 +6,7 @@ import (
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/snapshot"
 )
 
@@ -59,4 +60,11 @@ func jsonValue(encoded json.RawMessage, budget int) (Value, error) {
 			WithHint("return less, or pass --all")
 	}
 	return Value{Value: encoded, text: snapshot.Printable(string(encoded))}, nil
+}
+
+func pageFor(env command.Env, all bool) *page.Page {
+	if all {
+		return env.Page.Unlimited()
+	}
+	return env.Page
 }

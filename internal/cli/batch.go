@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,7 @@ import (
 	"github.com/reins/reins/internal/config"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/session"
 )
 
 const mostSteps = 10_000
@@ -184,4 +186,14 @@ func (a *app) parseStep(ctx context.Context, words []string) (command.Request, e
 		err = fault.New(fault.Usage, "this is not a command for the browser").WithHint("see `reins --help`")
 	}
 	return parsed, err
+}
+
+// keepingState makes the end of some work in an own session a close, as far as --restore goes.
+func keepingState(ctx context.Context, work func(command.Runner) error) func(command.Runner) error {
+	return func(runner command.Runner) error {
+		err := work(runner)
+		own, _ := runner.(*session.Session)
+		_, keepErr := own.Keep(context.WithoutCancel(ctx))
+		return cmp.Or(err, keepErr)
+	}
 }

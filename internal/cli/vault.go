@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,9 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reins/reins/internal/catalog"
-	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/config"
-	"github.com/reins/reins/internal/session"
 	"github.com/reins/reins/internal/snapshot"
 	"github.com/reins/reins/internal/vault"
 )
@@ -135,15 +132,5 @@ func (a *app) stateClear() *cobra.Command {
 			}
 			return a.printResult(deleted{name, "the saved state of session"}, nil)
 		},
-	}
-}
-
-// keepingState makes the end of some work in an own session a close, as far as --restore goes.
-func keepingState(ctx context.Context, work func(command.Runner) error) func(command.Runner) error {
-	return func(runner command.Runner) error {
-		err := work(runner)
-		own, _ := runner.(*session.Session)
-		_, keepErr := own.Keep(context.WithoutCancel(ctx))
-		return cmp.Or(err, keepErr)
 	}
 }

@@ -3,8 +3,6 @@ package launch
 import (
 	"context"
 	"fmt"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/reins/reins/internal/engine"
@@ -73,10 +71,4 @@ func (i *IOS) startDriver(ctx context.Context, patience time.Duration) (address 
 		return "", nil, fault.From(err).WithHint("run `sudo safaridriver --enable` once")
 	}
 	return running.address, running.stop, nil
-}
-
-func lastWords(output string) string {
-	const longest = 400
-	output = strings.TrimSpace(output)
-	return strconv.Quote(output[max(len(output)-longest, 0):])
 }

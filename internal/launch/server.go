@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/reins/reins/internal/fault"
@@ -71,4 +73,10 @@ func (s server) start(ctx context.Context, patience time.Duration) (runningServe
 		running.stop()
 		return runningServer{}, fault.New(fault.Launch, "%s did not start: %s", s.name, lastWords(said.String()))
 	}
+}
+
+func lastWords(output string) string {
+	const longest = 400
+	output = strings.TrimSpace(output)
+	return strconv.Quote(output[max(len(output)-longest, 0):])
 }

@@ -8,56 +8,11 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/agent"
-	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/snapshot"
 )
 
 // mostTrials bounds the runs of one case with candidates.
 const mostTrials = 12
-
-// Healing is what could be done for the failing cases of a suite.
-type Healing struct {
-	Suite string       `json:"suite"`
-	Cases []HealedCase `json:"cases"`
-	// Patch is a unified diff.
-	Patch   string `json:"patch,omitempty"`
-	Applied bool   `json:"applied"`
-
-	before, after string
-}
-
-// HealedCase is a case that failed.
-type HealedCase struct {
-	Name   string `json:"name"`
-	Healed bool   `json:"healed"`
-	Detail string `json:"detail"`
-}
-
-// Text ends with the patch.
-func (h *Healing) Text() string {
-	var lines []string
-	for _, each := range h.Cases {
-		verdict := map[bool]string{true: "passes with the patch", false: "stays a failure"}[each.Healed]
-		lines = append(lines, snapshot.Quote(each.Name)+" "+verdict+"\n  "+strings.ReplaceAll(each.Detail, "\n", "\n  "))
-	}
-	switch {
-	case len(lines) == 0:
-		return snapshot.Printable("no case of " + h.Suite + " fails, so there is nothing to heal")
-	case h.Applied:
-		lines = append(lines, h.Patch, "applied to "+h.Suite)
-	case h.Patch != "":
-		lines = append(lines, h.Patch, "not applied; `reins qa heal --apply` writes it")
-	}
-	return snapshot.Printable(strings.Join(lines, "\n"))
-}
-
-// Failure is nil if every case that failed passes with the patch.
-func (h *Healing) Failure() error {
-	if left := slices.DeleteFunc(slices.Clone(h.Cases), func(each HealedCase) bool { return each.Healed }); len(left) > 0 {
-		return fault.New(fault.Failed, "%s of %s could not be healed", count(len(left), "case"), h.Suite).WithHint("mend the site, or the case by hand")
-	}
-	return nil
-}
 
 type healer struct {
 	config  *Config

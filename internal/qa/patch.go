@@ -1,10 +1,8 @@
 package qa
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,8 +11,6 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/sentence"
 )
@@ -102,29 +98,4 @@ func unifiedDiff(path, before, after string) string {
 		}
 	}
 	return diff
-}
-
-// Apply writes the patch into the suite, with the line ends that the file has.
-func (h *Healing) Apply() error {
-	if h.Patch == "" {
-		return nil
-	}
-	if now, err := readFile(h.Suite, largestSuite); err != nil || now != h.before {
-		return fault.New(fault.Failed, "%s has changed since it was read, so the patch was not applied", h.Suite).WithHint("heal it again")
-	}
-	raw, err := os.ReadFile(h.Suite)
-	info, statErr := os.Stat(h.Suite)
-	if err != nil || statErr != nil {
-		return invalid("cannot read %s", h.Suite).WithHint("heal it again")
-	}
-	text := h.after
-	if bytes.Contains(raw, []byte("\r\n")) || bytes.Contains(raw, []byte("\r\x00\n")) {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	if bytes.HasPrefix(raw, []byte("\ufeff")) {
-		text = "\ufeff" + text
-	}
-	err = files.Write(h.Suite, []byte(text), info.Mode().Perm())
-	h.Applied = err == nil
-	return err
 }

@@ -2,20 +2,14 @@ package qa
 
 import (
 	"cmp"
-	"context"
-	"encoding/json"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/agext/levenshtein"
 
-	"github.com/reins/reins/internal/agent"
-	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/snapshot"
-	"github.com/reins/reins/internal/tools"
 )
 
 const (
@@ -109,40 +103,4 @@ func rank(lost page.Sight, present []page.Sight) (ranked []candidate) {
 	}
 	slices.SortStableFunc(ranked, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 	return ranked[:min(len(ranked), mostOffered)]
-}
-
-const healInstructions = `A step of a test has lost its element. You are told what that was, and which new controls the page has.
-Choose the one that is the same feature under other words or in another place. If the feature may have been removed, choose 0: the test is there to find that out.`
-
-type noTools struct{}
-
-func (noTools) List() []tools.Tool { return nil }
-
-func (noTools) Call(context.Context, string, json.RawMessage) tools.Reply {
-	return agent.Refusal(fault.New(fault.Denied, "there are no tools for this task"))
-}
-
-// shortlist is the candidates that are worth a run. A model can only choose among them.
-func (h *healer) shortlist(ctx context.Context, lost *loss) ([]candidate, error) {
-	if h.model == nil || len(lost.candidates) == 0 {
-		best := slices.DeleteFunc(slices.Clone(lost.candidates), func(each candidate) bool { return each.score < likely })
-		return best[:min(len(best), mostTried)], nil
-	}
-	schema, err := agent.ParseSchema("the choice", fmt.Sprintf(`{"type": "object", "additionalProperties": false, "required": ["choice"],
-		"properties": {"choice": {"type": "integer", "minimum": 0, "maximum": %d}}}`, len(lost.candidates)))
-	if err != nil {
-		return nil, err
-	}
-	prompt := fmt.Sprintf("The step: %s\nIts element was: %s\nThe page now has:", lost.step.Value, describe(lost.was))
-	for i, each := range lost.candidates {
-		prompt += fmt.Sprintf("\n%d. %s, alike in: %s", i+1, describe(each.Sight), cmp.Or(strings.Join(each.reasons, ", "), "nothing"))
-	}
-	outcome, err := h.model.Run(ctx, agent.Task{Tools: noTools{}, Instructions: healInstructions, Prompt: lost.veil(prompt), Schema: schema})
-	var answer struct{ Choice int }
-	if _ = json.Unmarshal([]byte(outcome.Answer), &answer); err != nil || answer.Choice == 0 {
-		return nil, err
-	}
-	chosen := lost.candidates[answer.Choice-1]
-	chosen.reasons = append(chosen.reasons, "the model's view")
-	return []candidate{chosen}, nil
 }

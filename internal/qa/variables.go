@@ -2,13 +2,8 @@ package qa
 
 import (
 	"crypto/rand"
-	"net/url"
-	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
-
-	"github.com/reins/reins/internal/snapshot"
 )
 
 const uniqueName = "unique"
@@ -51,86 +46,4 @@ func variablesIn(text string) (names []string) {
 		return ""
 	})
 	return names
-}
-
-// secret is one spelling of a value from the environment.
-type secret struct{ name, spelling, value string }
-
-// secrets keeps such values out of reports. The longest come first, since one may hold another.
-type secrets []secret
-
-func (s secrets) with(name, value string) secrets {
-	quoted := snapshot.Quote(value)
-	for _, spelling := range []string{
-		value, strings.Join(strings.Fields(value), " "), quoted[1 : len(quoted)-1], strings.ToLower(value), strings.ToUpper(value),
-		url.QueryEscape(value), url.PathEscape(value), strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), snapshot.Address(value),
-	} {
-		if spelling != "" && !slices.ContainsFunc(s, func(known secret) bool { return known.spelling == spelling }) {
-			s = append(s, secret{name, spelling, value})
-		}
-	}
-	slices.SortStableFunc(s, func(a, b secret) int { return len(b.spelling) - len(a.spelling) })
-	return s
-}
-
-// hide puts ${NAME} in the place of each value, and of one that was cut short with an ellipsis.
-func (s secrets) hide(text string) string {
-	if len(s) == 0 {
-		return text
-	}
-	var out strings.Builder
-	for at := 0; at < len(text); {
-		// A name that is spelled like a value, as PASSWORD may be, stays.
-		if end := strings.IndexByte(text[at:min(at+80, len(text))], '}'); strings.HasPrefix(text[at:], "${") && end > 0 &&
-			slices.ContainsFunc(s, func(each secret) bool { return each.name == text[at+2:at+end] }) {
-			out.WriteString(text[at : at+end+1])
-			at += end + 1
-		} else if name, length := s.at(text, at); length > 0 {
-			out.WriteString("${" + name + "}")
-			at += length
-		} else {
-			out.WriteByte(text[at])
-			at++
-		}
-	}
-	return out.String()
-}
-
-func (s secrets) at(text string, at int) (name string, length int) {
-	// A value as short as "1" would be found in every number.
-	const shortest = 4
-	for _, each := range s {
-		same := 0
-		for same < len(each.spelling) && at+same < len(text) && text[at+same] == each.spelling[same] {
-			same++
-		}
-		if same == 0 {
-			continue
-		}
-		before, _ := utf8.DecodeLastRuneInString(text[:at])
-		after, _ := utf8.DecodeRuneInString(text[at+same:])
-		if whole := same == len(each.spelling); same >= shortest && (whole || after == '…') || whole && !isWordly(before) && !isWordly(after) {
-			return each.name, same
-		}
-	}
-	return "", 0
-}
-
-func (s secrets) hideAll(lines []string) []string {
-	hidden := make([]string, len(lines))
-	for i, line := range lines {
-		hidden[i] = s.hide(line)
-	}
-	return hidden
-}
-
-// shownIn lists the values that a text holds.
-func (s secrets) shownIn(text string) (values []string) {
-	hidden := s.hide(text)
-	for _, each := range s {
-		if mark := "${" + each.name + "}"; strings.Count(hidden, mark) > strings.Count(text, mark) && !slices.Contains(values, each.value) {
-			values = append(values, each.value)
-		}
-	}
-	return values
 }

@@ -3,205 +3,96 @@ package visual
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
-	"sync"
+	"strconv"
 	"time"
 
-	"github.com/reins/reins/internal/baseline"
+	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
 	"github.com/reins/reins/internal/qa"
-	"github.com/reins/reins/internal/scene"
-	"github.com/reins/reins/internal/snapshot"
 )
 
-// builder is a build under way.
-type builder struct {
-	Store
-	*Build
-	suites []*qa.Suite
-	// numbers follow the suites' order, and not the order in which workers finish.
-	numbers map[string]int
+const usualBuildsKept = 20
 
-	mu     sync.Mutex
-	checks map[string]*Check
-	// fresh has the cases with a new picture, and freshAt the time of the last.
-	fresh   map[*qa.Case]bool
-	freshAt time.Time
+func buildsKept(given int) (int, error) {
+	text := os.Getenv("REINS_KEEP_BUILDS")
+	if given == 0 && text != "" {
+		given, _ = strconv.Atoi(text) // It is 0 for what is no number.
+	} else if given == 0 {
+		given = usualBuildsKept
+	}
+	if given < 1 {
+		return 0, fault.New(fault.Usage, "--keep and REINS_KEEP_BUILDS are a number from 1").WithHint("it is how many builds stay on disk")
+	}
+	return given, nil
 }
 
-// anyPlatform stands in a baseline's path before a browser has told its own.
-const anyPlatform = "*"
-
-func newBuilder(store Store, build *Build, suites []*qa.Suite) *builder {
-	b := &builder{Store: store, Build: build, suites: suites, numbers: map[string]int{}, checks: map[string]*Check{}, fresh: map[*qa.Case]bool{}}
-	for _, suite := range suites {
-		b.Suites = append(b.Suites, suite.Path)
-		for _, each := range suite.Pictures() {
-			b.numbers[each.Baseline(anyPlatform)] = len(b.numbers) + 1
-		}
+func (h *Host) build(ctx context.Context, env command.Env, args buildArgs) (*Summary, error) {
+	keep, keepErr := buildsKept(args.Keep)
+	suites, err := h.load(args.Suite)
+	if err = cmp.Or(keepErr, err); err != nil {
+		return nil, err
 	}
-	return b
-}
-
-// add replaces the check of an earlier try at the same case.
-func (b *builder) add(place string, check *Check) *Check {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.numbers[place] == 0 {
-		b.numbers[place] = len(b.numbers) + 1
+	b := newBuilder(h.Store, &Build{
+		Version: buildVersion, Revision: 1, Started: signed("").At, By: h.author(), Checks: []*Check{}, Failures: []Failure{}, Proposals: map[string]Proposal{}, Evidence: []Evidence{},
+	}, suites)
+	settings := &qa.Config{URL: args.URL, Tags: args.Tag, Names: args.Name, Workers: args.Workers, Retries: args.Retries, OnPicture: b.keep}
+	if err := h.configure(settings, env); err != nil {
+		return nil, err
 	}
-	check.ID, check.Baseline = fmt.Sprint("c", b.numbers[place]), filepath.ToSlash(check.Baseline)
-	b.checks[place] = check
-	return check
-}
-
-func (b *builder) checkFor(planned qa.PictureCheck, platform string) *Check {
-	return b.add(planned.Baseline(anyPlatform), &Check{Case: planned.Case.Title, Name: planned.Name, Viewport: planned.Viewport(), Baseline: planned.Baseline(platform)})
-}
-
-func (b *builder) keep(taken qa.Taken) error {
-	check := b.checkFor(taken.PictureCheck, taken.Platform)
-	if taken.Before == nil {
-		b.mu.Lock()
-		b.fresh[taken.Case], b.freshAt = true, time.Now()
-		b.mu.Unlock()
-		check.Notes = []string{"it could not be taken a second time, so what changes by itself is not known"}
-	}
-	notes := check.Notes
-	err := cmp.Or(taken.After.Write(b.picture(b.ID, check, "after")), b.judge(b.ID, check, taken.Before, taken.After, taken.Rules))
-	check.Notes = append(check.Notes, notes...)
-	return err
-}
-
-// compareSecond proposes masks for a new picture, from another run of its case.
-func (b *builder) compareSecond(taken qa.Taken) error {
-	check := b.checks[taken.Baseline(anyPlatform)]
-	if check == nil || check.Status != New {
-		return nil
-	}
-	first, err := b.readTaken(b.ID, check)
-	if err != nil {
-		return err
-	}
-	compared, err := scene.Compare(first, taken.After, taken.Rules)
-	if err != nil {
-		return err
-	}
-	check.Masks, check.Notes = compared.Volatile(true), nil
-	for _, mask := range compared.Idle {
-		check.Notes = append(check.Notes, "the mask "+quote(mask, 60)+" matches nothing")
-	}
-	if compared.Differs {
-		check.Notes = append(check.Notes, fmt.Sprintf("a second picture differed by %d pixels, so the next build would too", compared.Pixels))
-	}
-	return nil
-}
-
-type unwatched struct{}
-
-func (unwatched) Began(string)     {}
-func (unwatched) Ended(qa.Finding) {}
-
-// runAgain repeats whole cases, because much that changes by itself does so only with a new load.
-func (b *builder) runAgain(ctx context.Context, config qa.Config) error {
-	const clockTick = 1100 * time.Millisecond
-	if len(b.fresh) == 0 {
-		return nil
-	}
-	config.OnPicture, config.Only = b.compareSecond, func(each *qa.Case) bool { return b.fresh[each] }
-	plan, err := qa.NewPlan(ctx, &config, b.suites)
-	if err != nil {
-		return err
-	}
-	select {
-	case <-time.After(clockTick - time.Since(b.freshAt)):
-		_, err = plan.Run(ctx, unwatched{})
-	case <-ctx.Done():
-	}
-	return err
-}
-
-func (b *builder) keepFailures(report *qa.Report, out string) error {
-	for _, finding := range report.Findings {
-		if finding.Status != qa.Fail && finding.Status != qa.Error {
-			continue
-		}
-		failure := Failure{ID: fmt.Sprint("f", len(b.Failures)+1), Suite: finding.File, Case: finding.TestName, Detail: snapshot.Shorten(finding.Detail, 2000), SharedTab: finding.SharedTab}
-		failure.Detail = strings.ReplaceAll(failure.Detail, "the report has", "`visual diff "+failure.ID+"` has")
-		failure.HasPicture = finding.ScreenshotPath != "" && files.Publish(filepath.Join(out, finding.ScreenshotPath), b.file(b.ID, failure.ID+".png"), 0o644) == nil
-		if err := files.Write(b.file(b.ID, failure.ID+".txt"), []byte(finding.Snapshot), 0o644); err != nil {
-			return err
-		}
-		b.Failures = append(b.Failures, failure)
-	}
-	return nil
-}
-
-// findMissing adds the baselines that got no picture. Those of cases that were not run are not missed.
-func (b *builder) findMissing(ran []*qa.Case, isWhole bool) error {
-	for _, suite := range b.suites {
-		expected := map[string]bool{}
-		var missing []*Check
-		for _, each := range suite.Pictures() {
-			expected[each.Baseline(b.Platform)] = true
-			if _, err := os.Stat(each.Baseline(b.Platform)); err == nil && b.checks[each.Baseline(anyPlatform)] == nil && each.Case.Skip == "" && slices.Contains(ran, each.Case) {
-				missing = append(missing, b.checkFor(each, b.Platform))
-				missing[len(missing)-1].Unreached = true
-			}
-		}
-		for _, check := range b.checks {
-			expected[filepath.FromSlash(check.Baseline)] = true
-		}
-		for _, path := range picturesIn(filepath.Join(suite.Path+baseline.Suffix, b.Platform)) {
-			if name, viewport, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), ".png"), "@"); isWhole && !expected[path] {
-				missing = append(missing, b.add(path, &Check{Case: filepath.Base(filepath.Dir(path)), Name: name, Viewport: viewport, Baseline: path}))
-			}
-		}
-		for _, check := range missing {
-			if err := b.rejudge(b.ID, check, scene.Rules{}); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func picturesIn(folder string) (paths []string) {
-	_ = filepath.WalkDir(folder, func(path string, _ os.DirEntry, _ error) error { // A platform may have none yet.
-		if filepath.Ext(path) == ".png" {
-			paths = append(paths, path)
-		}
-		return nil
-	})
-	return paths
-}
-
-// run takes the pictures and writes the build.
-func (b *builder) run(ctx context.Context, plan *qa.Plan, config *qa.Config, progress qa.Progress) error {
-	report, err := plan.Run(ctx, progress)
-	b.Platform = plan.Platform()
-	if err = cmp.Or(err, ctx.Err(), b.keepFailures(report, config.Out)); err != nil {
-		return err
-	}
-	if b.Platform != "" {
-		err = b.findMissing(plan.Cases(), len(config.Names)+len(config.Tags) == 0)
+	plan, err := qa.NewPlan(ctx, settings, suites)
+	if err == nil {
+		err = plan.RequireVariables()
 	}
 	if err == nil {
-		err = cmp.Or(b.runAgain(ctx, *config), ctx.Err())
+		err = h.runBuild(ctx, b, plan, settings, args.Server)
 	}
 	if err != nil {
+		return nil, err
+	}
+	h.prune(keep)
+	build := b.Build
+	if waiting := Awaiting(build.Checks); args.Update && len(waiting) > 0 {
+		if build, err = h.Decide(ctx, build.RulingOn(waiting, Approved), h.By, "--update-baselines"); err != nil {
+			return nil, err
+		}
+	}
+	return h.verdictOn(build), nil
+}
+
+func (h *Host) runBuild(ctx context.Context, b *builder, plan *qa.Plan, settings *qa.Config, server string) error {
+	const serverPatience = 2 * time.Minute
+	end, err := takeTurn(ctx)
+	if err != nil {
 		return err
-	} else if len(b.checks)+len(b.Failures) == 0 {
-		return fault.New(fault.Failed, "no picture was taken, so nothing was compared").WithHint(`add a step such as: Take a snapshot "home"`)
 	}
-	for _, check := range b.checks {
-		b.Checks = append(b.Checks, check)
+	defer end()
+	if server != "" {
+		stop, err := plan.StartServer(ctx, server, serverPatience)
+		if err != nil {
+			return err
+		}
+		defer stop()
 	}
-	slices.SortFunc(b.Checks, func(x, y *Check) int { return cmp.Or(len(x.ID)-len(y.ID), strings.Compare(x.ID, y.ID)) })
-	return b.write(b.Build)
+	if settings.Out, err = os.MkdirTemp("", "reins-build-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(settings.Out)
+	if b.ID, err = h.reserve(ctx); err != nil {
+		return err
+	}
+	var progress qa.Progress = unwatched{}
+	if h.Box.Shell {
+		progress = h.Progress(plan.Len())
+	}
+	if err = b.run(ctx, plan, settings, progress); err != nil {
+		_ = os.RemoveAll(h.file(b.ID, "")) // Without build.json it is no build.
+	}
+	return err
+}
+
+func (h *Host) verdictOn(build *Build) *Summary {
+	summary := build.summarize(h.review(build.ID), 0)
+	summary.isVerdict = true
+	return summary
 }

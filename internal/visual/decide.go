@@ -3,14 +3,10 @@ package visual
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
 	"github.com/reins/reins/internal/scene"
 )
 
@@ -20,13 +16,7 @@ const (
 	Rejected = "rejected"
 )
 
-const (
-	decisionsVersion = 1
-	decisionsFile    = "decisions.jsonl"
-	// largestDecisions is about 20,000 of them. The older half then goes.
-	largestDecisions = 8 << 20
-	longestNote      = 2000
-)
+const longestNote = 2000
 
 // Decision is a person's word on a check.
 type Decision struct {
@@ -35,16 +25,6 @@ type Decision struct {
 	// Way is how it was given: on the page, at a terminal, or by --update-baselines.
 	Way  string `json:"way"`
 	Note string `json:"note,omitempty"`
-}
-
-// logged is a line of the record, which outlives its build.
-type logged struct {
-	Version int `json:"version"`
-	Decision
-	Build    int    `json:"build"`
-	Baseline string `json:"baseline"`
-	Before   string `json:"before,omitempty"`
-	After    string `json:"after,omitempty"`
 }
 
 // Ruling is a decision on checks as somebody has seen them.
@@ -126,43 +106,6 @@ func (s Store) readTaken(build int, check *Check) (*scene.Scene, error) {
 	return after, err
 }
 
-func (s Store) readLog() (string, error) {
-	path := filepath.Join(s.folder(), decisionsFile)
-	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
-		return "", nil
-	}
-	return files.ReadFile(path, 8*largestDecisions)
-}
-
-func (s Store) log(build *Build, checks []*Check) error {
-	text, err := s.readLog()
-	if err != nil {
-		return err
-	}
-	if len(text) > largestDecisions {
-		_, text, _ = strings.Cut(text[len(text)-largestDecisions/2:], "\n")
-	}
-	record := []byte(text)
-	for _, check := range checks {
-		line, _ := json.Marshal(logged{decisionsVersion, *check.Decision, build.ID, check.Baseline, check.Before, check.After}) // It holds only plain values.
-		record = append(append(record, line...), '\n')
-	}
-	return files.WriteDurably(filepath.Join(s.folder(), decisionsFile), record, 0o644)
-}
-
-// latestDecisions lists the record from its end.
-func (s Store) latestDecisions(most int) ([]logged, error) {
-	text, err := s.readLog()
-	lines, found := strings.Split(text, "\n"), []logged{}
-	for i := len(lines) - 1; i >= 0 && len(found) < most; i-- {
-		var entry logged
-		if json.Unmarshal([]byte(lines[i]), &entry) == nil && entry.Version == decisionsVersion {
-			found = append(found, entry)
-		}
-	}
-	return found, err
-}
-
 // Open takes the arguments of `visual approve`, and gives the checks that a verdict is open on. A rejection can be taken back by name.
 func (s Store) Open(encoded json.RawMessage, verdict string) (*Build, []*Check, error) {
 	var args approveArgs
@@ -182,4 +125,13 @@ func (s Store) Open(encoded json.RawMessage, verdict string) (*Build, []*Check, 
 		err = fault.New(fault.Failed, "none of that awaits a decision in build %d", build.ID).WithHint("`visual pending` lists what does")
 	}
 	return build, checks, err
+}
+
+// RulingOn is a decision on checks as this revision has them.
+func (b *Build) RulingOn(checks []*Check, verdict string) Ruling {
+	ruling := Ruling{Build: b.ID, Revision: b.Revision, Verdict: verdict}
+	for _, check := range checks {
+		ruling.Checks = append(ruling.Checks, check.ID)
+	}
+	return ruling
 }

@@ -163,3 +163,12 @@ func (b *Build) Find(names ...string) (found []*Check, err error) {
 func Awaiting(checks []*Check) []*Check {
 	return slices.DeleteFunc(slices.Clone(checks), func(check *Check) bool { return !check.awaits() })
 }
+
+func (b *Build) failure(name string) (Failure, bool) {
+	for _, each := range b.Failures {
+		if strings.EqualFold(each.ID, name) || strings.EqualFold(each.Case, name) {
+			return each, true
+		}
+	}
+	return Failure{}, false
+}

@@ -1,0 +1,81 @@
+package qa
+
+import (
+	"bytes"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// Healing is what could be done for the failing cases of a suite.
+type Healing struct {
+	Suite string       `json:"suite"`
+	Cases []HealedCase `json:"cases"`
+	// Patch is a unified diff.
+	Patch   string `json:"patch,omitempty"`
+	Applied bool   `json:"applied"`
+
+	before, after string
+}
+
+// HealedCase is a case that failed.
+type HealedCase struct {
+	Name   string `json:"name"`
+	Healed bool   `json:"healed"`
+	Detail string `json:"detail"`
+}
+
+// Text ends with the patch.
+func (h *Healing) Text() string {
+	var lines []string
+	for _, each := range h.Cases {
+		verdict := map[bool]string{true: "passes with the patch", false: "stays a failure"}[each.Healed]
+		lines = append(lines, snapshot.Quote(each.Name)+" "+verdict+"\n  "+strings.ReplaceAll(each.Detail, "\n", "\n  "))
+	}
+	switch {
+	case len(lines) == 0:
+		return snapshot.Printable("no case of " + h.Suite + " fails, so there is nothing to heal")
+	case h.Applied:
+		lines = append(lines, h.Patch, "applied to "+h.Suite)
+	case h.Patch != "":
+		lines = append(lines, h.Patch, "not applied; `reins qa heal --apply` writes it")
+	}
+	return snapshot.Printable(strings.Join(lines, "\n"))
+}
+
+// Failure is nil if every case that failed passes with the patch.
+func (h *Healing) Failure() error {
+	if left := slices.DeleteFunc(slices.Clone(h.Cases), func(each HealedCase) bool { return each.Healed }); len(left) > 0 {
+		return fault.New(fault.Failed, "%s of %s could not be healed", count(len(left), "case"), h.Suite).WithHint("mend the site, or the case by hand")
+	}
+	return nil
+}
+
+// Apply writes the patch into the suite, with the line ends that the file has.
+func (h *Healing) Apply() error {
+	if h.Patch == "" {
+		return nil
+	}
+	if now, err := readFile(h.Suite, largestSuite); err != nil || now != h.before {
+		return fault.New(fault.Failed, "%s has changed since it was read, so the patch was not applied", h.Suite).WithHint("heal it again")
+	}
+	raw, err := os.ReadFile(h.Suite)
+	info, statErr := os.Stat(h.Suite)
+	if err != nil || statErr != nil {
+		return invalid("cannot read %s", h.Suite).WithHint("heal it again")
+	}
+	text := h.after
+	if bytes.Contains(raw, []byte("\r\n")) || bytes.Contains(raw, []byte("\r\x00\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if bytes.HasPrefix(raw, []byte("\ufeff")) {
+		text = "\ufeff" + text
+	}
+	err = files.Write(h.Suite, []byte(text), info.Mode().Perm())
+	h.Applied = err == nil
+	return err
+}
