@@ -130,6 +130,9 @@ func (a *app) namedBackend() (chosen *backend, err error) {
 	}
 	for setting, values := range offered {
 		if value := strings.ToLower(a.settings.Text(setting)); a.isGiven(setting) && values != nil && !slices.Contains(values, value) {
+			if setting == "engine" {
+				values = append([]string{"chrome"}, values...)
+			}
 			return nil, fault.New(fault.Usage, "there is no %s %.60q", setting, value).Suggesting(value, values)
 		}
 	}

@@ -175,6 +175,9 @@ func settingFlag(cmd *cobra.Command, name string) *pflag.Flag {
 
 // applyFlags lays the settings given as flags over the others.
 func applyFlags(settings config.Values, cmd *cobra.Command) error {
+	if err := refuseElementState(cmd); err != nil {
+		return err
+	}
 	for _, setting := range config.All {
 		if flag := settingFlag(cmd, setting.Name); flag != nil {
 			text := flag.Value.String()
@@ -190,6 +193,9 @@ func applyFlags(settings config.Values, cmd *cobra.Command) error {
 }
 
 func explainFlag(cmd *cobra.Command, err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		return explainValue(cmd, invalid)
+	}
 	failure := fault.New(fault.Usage, "%s", strings.ReplaceAll(err.Error(), notAFlag, ""))
 	var names []string
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
@@ -211,9 +217,9 @@ func positional(word string) string { return strings.TrimPrefix(word, notAFlag) 
 
 func execute(ctx context.Context, root *cobra.Command, args []string) error {
 	root.SetArgs(command.MarkValues(withBrowseFlags(root, args)))
-	err := root.ExecuteContext(ctx)
-	if _, known := errors.AsType[*fault.Error](err); err != nil && !known && ctx.Err() == nil {
-		return fault.New(fault.Usage, "%s", err).WithHint("see `reins --help`")
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && ctx.Err() == nil {
+		return explainMisuse(cmd, args, err)
 	}
 	return err
 }

@@ -118,6 +118,10 @@ func ResolveURL(typed, folder string) (URL, error) {
 	if local, isLocal, err := localURL(typed, folder); isLocal {
 		return local, err
 	}
+	// A browser would read a bare number as an IPv4 address: 3000 is 0.0.11.184.
+	if port, _, _ := strings.Cut(typed, "/"); port != "" && strings.Trim(port, "0123456789") == "" {
+		return "", fault.New(fault.Usage, "%.60q has no host", typed).WithHint("for a port of this machine write localhost:%.60s", typed)
+	}
 	if strings.HasPrefix(typed, ":") {
 		typed = "localhost" + typed
 	}

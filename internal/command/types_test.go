@@ -30,7 +30,7 @@ func TestAddressesAsPeopleTypeThem(t *testing.T) {
 			t.Errorf("%s gives %s, %v, %v", typed, got, err, got.Validate())
 		}
 	}
-	for _, typed := range []string{"", "absent.html", "/login", "javascript:alert(1)", "http://", "two words", "localhost:99999"} {
+	for _, typed := range []string{"", "absent.html", "/login", "javascript:alert(1)", "http://", "two words", "localhost:99999", "3000", "3000/login"} {
 		if got, err := ResolveURL(typed, folder); err == nil && got.Validate() == nil {
 			t.Errorf("%q was accepted as %s", typed, got)
 		}

@@ -124,7 +124,11 @@ func parseKey(name string) (key, error) {
 			return characterKey(rune(plainSymbols[10+i])), nil
 		}
 	}
-	return key{}, fault.New(fault.Usage, "there is no key called %s", quoteBriefly(name)).Suggesting(name, slices.Sorted(maps.Keys(namedKeys())))
+	unknown := fault.New(fault.Usage, "there is no key called %s", quoteBriefly(name))
+	if names := slices.Sorted(maps.Keys(namedKeys())); fault.Nearest(name, names) != "" || !strings.ContainsAny(name, "- ") {
+		return key{}, unknown.Suggesting(name, names)
+	}
+	return key{}, unknown.WithHint("join the keys of a chord with +, as in Control+a; for text use `type`")
 }
 
 func parseModifiers(names []string) (engine.Modifiers, error) {

@@ -63,7 +63,7 @@ func (p *Page) resolve(ctx context.Context, target Target, how looking) (element
 	nth, subject := p.options.Nth, target.String()
 	switch {
 	case found.count == 0:
-		return element{}, &refusal{Code: fault.NotFound, Reason: "no element matches " + subject, Hint: "see what is there with `snapshot` or `find TEXT`"}
+		return element{}, &refusal{Code: fault.NotFound, Reason: "no element matches " + subject, Hint: target.missingHint()}
 	case nth > found.count:
 		return element{}, &refusal{Code: fault.NotFound, subject: subject, Reason: fmt.Sprintf("has %d matches, so --nth %d is none", found.count, nth), Hint: "--nth counts from 1"}
 	case nth > 0 || found.count == 1:

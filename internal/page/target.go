@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/reins/reins/internal/fault"
@@ -41,6 +42,17 @@ func NamedTarget(sort, name string) Target {
 func (t Target) IsExplicit() bool {
 	parsed, err := t.parse()
 	return err == nil && (parsed.Kind != "css" || parsed.Text != strings.TrimSpace(string(t)))
+}
+
+// missingHint is the next move when nothing matches. Words with a capital are seldom meant as tags:
+// they are a name, or a role and a name whose quotes the shell took.
+func (t Target) missingHint() string {
+	text := string(t)
+	isWords := !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != ' ' })
+	if isWords && text != strings.ToLower(text) && text != strings.ToUpper(text) && !t.IsExplicit() {
+		return `it was read as a CSS selector; to match by text write text=Save, or by role and name 'button "Save"', with both kinds of quotes`
+	}
+	return "see what is there with `snapshot` or `find TEXT`"
 }
 
 // query is a parsed target. All but ref is understood by the page script.

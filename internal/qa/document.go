@@ -39,6 +39,11 @@ func parseDocument(file, text string) (*yaml.Node, error) {
 	}
 }
 
+// beginsWithQuote tells whether a line's value has a quoted start and more words after it.
+func beginsWithQuote(line string) bool {
+	return regexp.MustCompile(`^\s*(- |\w+: )("[^"]*"|'[^']*') +[^\s#:]`).MatchString(line)
+}
+
 func explainSyntax(file, text string, syntax *yaml.LoadError) error {
 	place, lines := Place{file, max(syntax.Mark.Line, 1), max(syntax.Mark.Column, 1)}, strings.Split(text, "\n")
 	switch {
@@ -46,6 +51,8 @@ func explainSyntax(file, text string, syntax *yaml.LoadError) error {
 		return place.blame(invalid("this line is indented with a tab, which YAML forbids").WithHint("indent with spaces"))
 	case isJSON(file):
 		return place.blame(invalid("%s", syntax.Message).WithHint("look for a missing comma, quote or bracket at or before this place"))
+	case place.Line <= len(lines) && beginsWithQuote(lines[place.Line-1]):
+		return place.blame(invalid("YAML ends a value that begins with a quote at the next one").WithHint(`put other quotes around the whole sentence: '"Saved" is visible'`))
 	}
 	return place.blame(invalid("%s", syntax.Message).WithHint("check the indentation, and put quotes around a value that begins with a quote or has a colon"))
 }

@@ -137,7 +137,7 @@ func (r *reader) step(node *yaml.Node) (step Step) {
 	step = Step{Text: Text{r.place(node), strings.TrimSpace(node.Value)}}
 	if node.Kind == yaml.MappingNode {
 		if len(node.Content) != 2 || !strings.EqualFold(node.Content[0].Value, "run") {
-			r.fail(node, invalid("a step is a sentence, `run:` and a command, or `snapshot:` and a name").WithHint("put quotes around a whole sentence that has a colon"))
+			r.fail(node, invalid("a step is a sentence, `run:` and a command, or `snapshot:` and a name").WithHint(`write it as Click "Save", and put quotes around a whole sentence that has a colon: 'Should see "Total: 3"'`))
 			return step
 		}
 		step.Value = "run: " + r.text(node.Content[1], "run").Value

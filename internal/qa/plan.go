@@ -73,7 +73,7 @@ func NewPlan(ctx context.Context, config *Config, suites []*Suite) (*Plan, error
 		}
 	}
 	if order == 0 {
-		return nil, fault.New(fault.Failed, "no case matches the given --tag and --name").WithHint("a name is matched whole, with * for anything")
+		return nil, fault.New(fault.Failed, "no case matches the given --tag and --name").WithHint("a tag is one of a case's `tags:`, and a name is matched whole, with * for anything")
 	}
 	plan.digest = fmt.Sprintf("%x", digest.Sum(nil)[:8])
 	return plan, nil

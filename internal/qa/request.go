@@ -85,6 +85,9 @@ func (b *binding) address(typed string) (string, error) {
 		}
 		return strings.TrimSuffix(b.base, "/") + rest, err
 	}
+	if b.base == "" && typed == "" {
+		return "", invalid("the case has no page to start on").WithHint("give it or the suite a `url:`, or pass --url")
+	}
 	if b.base == "" {
 		return "", invalid("there is no base address for %q to start from", typed).WithHint("give the suite a `url:`, or pass --url")
 	}

@@ -108,7 +108,7 @@ func (p *passage) call(ctx context.Context, call command.Call, env command.Env) 
 	result, err := call(ctx, env)
 	if err != nil {
 		p.own = false
-		return command.Failure(p.explain(env.Page, err))
+		return command.Failure(p.noteBlank(env.Page, p.explain(env.Page, err)))
 	}
 	own, mayBeOwn := result.(command.Own)
 	p.own = mayBeOwn && own.IsOwn()
