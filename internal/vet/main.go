@@ -1,5 +1,5 @@
-// Command vet runs the checks of `go vet` from source. For another system `go vet` would first
-// compile every dependency, which takes several times as long.
+// Command vet runs the checks of `go vet`, and one on the order of imports, from source. For another
+// system `go vet` would first compile every dependency, which takes several times as long.
 package main
 
 import (
@@ -7,4 +7,4 @@ import (
 	"golang.org/x/tools/go/analysis/suite/vet"
 )
 
-func main() { multichecker.Main(vet.Suite...) }
+func main() { multichecker.Main(append(vet.Suite, importOrder)...) }
