@@ -38,7 +38,7 @@ func (d *document) Eval(ctx context.Context, source string) (json.RawMessage, er
 // functionBodies lists the ways to have a function return the value of the source's last statement, the likeliest first.
 func functionBodies(source string) []string {
 	const mostTries = 40
-	source = strings.TrimRight(source, "; \t\r\n")
+	source = strings.TrimRightFunc(source, func(r rune) bool { return r == ';' || unicode.IsSpace(r) })
 	bodies := []string{"return (" + source + "\n)"}
 	for at := len(source) - 1; at > 0 && len(bodies) < mostTries; at-- {
 		last := strings.TrimSpace(source[at+1:])
