@@ -7,6 +7,7 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/files"
 	"github.com/reins/reins/internal/page"
 )
 
@@ -89,7 +90,7 @@ var a11y = command.Define(command.Spec{
 	const largestAxe = 8 << 20
 	options := page.AuditOptions{Target: args.Selector, Tags: strings.Fields(strings.ReplaceAll(strings.ToLower(args.Tags), ",", " ")), AxeName: string(args.Axe)}
 	if args.Axe != "" {
-		if options.Axe, err = readText(args.Axe, largestAxe); err == nil && !strings.Contains(options.Axe, "runPartial") {
+		if options.Axe, err = files.ReadFile(string(args.Axe), largestAxe); err == nil && !strings.Contains(options.Axe, "runPartial") {
 			err = fault.New(fault.Invalid, "%s is not axe-core 4.3 or later", args.Axe).WithHint("name axe.min.js of the npm package axe-core, or use --builtin")
 		}
 	}

@@ -4,11 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"image"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -79,20 +76,8 @@ type comparison struct {
 	difference pixels.Difference
 }
 
-func readPicture(path string) (data []byte, missing bool, err error) {
-	const largest = 200 << 20
-	info, err := os.Stat(path)
-	if err == nil && (!info.Mode().IsRegular() || info.Size() > largest) {
-		return nil, false, fault.New(fault.Invalid, "%s is not a regular file of at most %d bytes", path, largest).WithHint("name a picture that reins wrote")
-	}
-	if data, err = os.ReadFile(path); err != nil {
-		return nil, errors.Is(err, fs.ErrNotExist), fault.New(fault.Invalid, "cannot read %s: %s", path, files.Cause(err)).WithHint("make it readable")
-	}
-	return data, false, nil
-}
-
 func (c *comparison) readBaseline() (missing bool, err error) {
-	data, missing, err := readPicture(c.path)
+	data, missing, err := pixels.ReadFile(c.path)
 	if err == nil {
 		c.baseline, err = pixels.Decode(data, c.path)
 	}

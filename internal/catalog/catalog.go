@@ -1,4 +1,4 @@
-// Package catalog declares the commands, a file for each family.
+// Package catalog declares the commands. A family has a file that lists them, and its larger ones have their own.
 package catalog
 
 import "github.com/reins/reins/internal/command"

@@ -32,7 +32,7 @@ var clipboardWrite = command.Define(command.Spec{
 	Name: "clipboard write", Summary: "Put a text on the clipboard", Effect: command.Input, Examples: []string{`clipboard write 'Hello, world'`},
 }, func(ctx context.Context, env command.Env, args clipboardWriteArgs) (Changed, error) {
 	length := utf8.RuneCountInString(args.Text)
-	return Changed{length, "put " + counted(length, "character") + " on the clipboard"}, env.Page.WriteClipboard(ctx, args.Text)
+	return Changed{length, "put " + page.Counted(length, "character") + " on the clipboard"}, env.Page.WriteClipboard(ctx, args.Text)
 })
 
 type clipboardKeyArgs struct {

@@ -170,5 +170,5 @@ var cookiesClear = command.Define(command.Spec{
 	if err != nil {
 		return Changed{}, err
 	}
-	return Changed{len(found), "removed " + counted(len(found), "cookie")}, env.Page.RemoveCookies(ctx, found)
+	return Changed{len(found), "removed " + page.Counted(len(found), "cookie")}, env.Page.RemoveCookies(ctx, found)
 })

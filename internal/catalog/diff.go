@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -103,7 +102,7 @@ func (a diffSnapshotArgs) compare(ctx context.Context, current *page.Page) (page
 	if a.Baseline == "" {
 		return current.SinceKept(ctx)
 	}
-	saved, err := readText(a.Baseline, largest)
+	saved, err := files.ReadFile(string(a.Baseline), largest)
 	if err != nil {
 		return page.Compared{}, err
 	}
@@ -116,15 +115,6 @@ func (a diffSnapshotArgs) compare(ctx context.Context, current *page.Page) (page
 			WithHint("save one with `reins snapshot --all > FILE`; for the snapshot of a target add --selector")
 	}
 	return current.SinceSaved(ctx, saved, page.SnapshotOptions{Target: a.Selector, ControlsOnly: a.Interactive, URLs: a.URLs})
-}
-
-func readText(path command.ReadPath, limit int) (string, error) {
-	file, err := os.Open(string(path))
-	if err != nil {
-		return "", fault.New(fault.Invalid, "cannot read %s: %s", path, files.Cause(err))
-	}
-	defer file.Close()
-	return files.ReadText(file, string(path), limit)
 }
 
 var diffSnapshot = command.Define(command.Spec{

@@ -172,7 +172,7 @@ var diffScreenshot = command.Define(command.Spec{
 	Effect:     command.Read,
 	Examples:   []string{`diff screenshot --baseline before.png`, `diff screenshot --baseline before.png --full --output changes.png`},
 }, func(ctx context.Context, env command.Env, args diffScreenshotArgs) (*PictureDiff, error) {
-	data, _, err := readPicture(string(args.Baseline))
+	data, _, err := pixels.ReadFile(string(args.Baseline))
 	if err != nil {
 		return nil, err
 	}

@@ -166,12 +166,7 @@ type Unrouted struct {
 func (Unrouted) IsOwn() bool { return true }
 
 // Text gives the number.
-func (u Unrouted) Text() string {
-	if u.Removed == 1 {
-		return "removed 1 route"
-	}
-	return fmt.Sprintf("removed %d routes", u.Removed)
-}
+func (u Unrouted) Text() string { return "removed " + page.Counted(u.Removed, "route") }
 
 var removeRoute = command.Define(command.Spec{
 	Name: "network unroute", Summary: "Remove one route, or all", Effect: command.Network, Everywhere: true,

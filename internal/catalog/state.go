@@ -68,25 +68,18 @@ func (c Carried) Failure() error { return c.failure }
 
 // Text is one line, and one more for each thing that was left out.
 func (c Carried) Text() string {
-	line := c.verb + " " + counted(c.Cookies, "cookie")
+	line := c.verb + " " + page.Counted(c.Cookies, "cookie")
 	if c.Origins > 0 {
-		line += fmt.Sprintf(", %s and %s of %s", counted(c.Items, "item"), counted(c.Databases, "database"), counted(c.Origins, "origin"))
+		line += fmt.Sprintf(", %s and %s of %s", page.Counted(c.Items, "item"), page.Counted(c.Databases, "database"), page.Counted(c.Origins, "origin"))
 	}
 	lines := []string{line + " " + c.where}
 	if c.Expired > 0 {
-		lines = append(lines, "! left out: "+counted(c.Expired, "expired cookie"))
+		lines = append(lines, "! left out: "+page.Counted(c.Expired, "expired cookie"))
 	}
 	for _, what := range c.Omitted {
 		lines = append(lines, "! left out: "+snapshot.Quote(what))
 	}
 	return strings.Join(lines, "\n")
-}
-
-func counted(number int, noun string) string {
-	if number != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(number, " ", noun)
 }
 
 type stateSaveArgs struct {

@@ -7,6 +7,7 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/snapshot"
 )
 
@@ -64,7 +65,7 @@ func webStorage(area string) *command.Command {
 			if err == nil && args.Key != nil && removed == 0 {
 				err = noItem(area, *args.Key)
 			}
-			return Changed{removed, "removed " + counted(removed, "item") + " from " + area + " storage"}, err
+			return Changed{removed, "removed " + page.Counted(removed, "item") + " from " + area + " storage"}, err
 		case "", "get":
 		default:
 			args.Key = &args.Action

@@ -10,6 +10,7 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/journal"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/qa"
 	"github.com/reins/reins/internal/snapshot"
 )
@@ -42,8 +43,7 @@ type checkedSuites struct {
 }
 
 func (c checkedSuites) Text() string {
-	plural := map[bool]string{false: "s"}
-	return fmt.Sprintf("ok: %d case%s in %d suite%s", c.Cases, plural[c.Cases == 1], c.Suites, plural[c.Suites == 1])
+	return "ok: " + page.Counted(c.Cases, "case") + " in " + page.Counted(c.Suites, "suite")
 }
 
 func (c checkedSuites) Notice() string {

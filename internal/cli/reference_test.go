@@ -45,3 +45,18 @@ func TestNarrowingHidesNoCommandOfTheCommandLine(t *testing.T) {
 		}
 	}
 }
+
+func TestACommandsOwnFlagIsNeverTakenForASetting(t *testing.T) {
+	_, root := wholeTree(nil)
+	for _, cmd := range leaves(root) {
+		for _, setting := range config.All {
+			own := cmd.Flags().Lookup(setting.Name)
+			if own == nil || own == root.PersistentFlags().Lookup(setting.Name) {
+				continue
+			}
+			if own.Changed = true; settingFlag(cmd, setting.Name) != nil {
+				t.Errorf("--%s of `%s` would change the setting of that name too", setting.Name, cmd.CommandPath())
+			}
+		}
+	}
+}

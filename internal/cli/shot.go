@@ -151,8 +151,7 @@ func (a *app) takeShots(ctx context.Context, runner command.Runner, jobs []shot.
 		}
 	}
 	if problems > 0 {
-		noun := map[bool]string{true: "problem", false: "problems"}[problems == 1]
-		return a.printResult(results, fault.New(fault.Failed, "the layout check found %d %s", problems, noun).WithHint("--target SELECTOR shows an element"))
+		return a.printResult(results, fault.New(fault.Failed, "the layout check found %s", page.Counted(problems, "problem")).WithHint("--target SELECTOR shows an element"))
 	}
 	return a.printResult(results, nil)
 }

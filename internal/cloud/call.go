@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math/rand/v2"
 	"net/http"
 	"regexp"
 	"strings"
@@ -24,7 +23,6 @@ const (
 	requestTimeout = time.Minute
 	largestReply   = 1 << 20
 	retries        = 4
-	firstWait      = 500 * time.Millisecond
 	longestWait    = time.Minute
 )
 
@@ -109,13 +107,11 @@ func patiently(ctx context.Context, mayPass func(error) bool, try func() error) 
 		if err == nil || !mayPass(err) || tries == retries {
 			return err
 		}
-		wait := firstWait << tries
-		wait -= rand.N(wait / 4)
+		var header http.Header
 		if refusal, ok := errors.AsType[*cdp.HandshakeError](err); ok {
-			if asked, named := retry.After(refusal.Header); named {
-				wait = asked
-			}
+			header = refusal.Header
 		}
+		wait := retry.Wait(header, tries)
 		if deadline, limited := ctx.Deadline(); wait > longestWait || limited && wait > time.Until(deadline) {
 			return fmt.Errorf("%w, and asks for a wait of %s", err, wait.Round(time.Second))
 		}

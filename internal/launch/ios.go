@@ -3,6 +3,7 @@ package launch
 import (
 	"context"
 	"fmt"
+	"maps"
 	"time"
 
 	"github.com/reins/reins/internal/engine"
@@ -53,9 +54,7 @@ func (i *IOS) open(ctx context.Context, options Options, setup engine.Setup) (en
 	driver := WebDriver{Endpoint: address, Capabilities: map[string]any{
 		"browserName": "Safari", "platformName": "iOS", "safari:useSimulator": true, "safari:deviceUDID": i.Device.UDID,
 	}}
-	for name, value := range i.Capabilities {
-		driver.Capabilities[name] = value
-	}
+	maps.Copy(driver.Capabilities, i.Capabilities)
 	about := Whereabouts{Backend: fmt.Sprintf("the simulator %q (%s)", i.Device.Name, i.Device.System)}
 	browser, err := driver.drive(ctx, about, options, setup, func() { stop(); shutDown() })
 	if fault.Is(err, fault.Launch) {

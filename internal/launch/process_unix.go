@@ -7,34 +7,15 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
-
-	"github.com/reins/reins/internal/cdp"
 )
 
-// startWithPipe gives the browser its commands on descriptor 3 and takes answers from 4.
-// Chrome quits when that pipe closes, so it cannot outlive a killed daemon. The process
-// group reaches Chrome behind a launcher script that does not exec.
-func startWithPipe(command *exec.Cmd) (cdp.Transport, error) {
-	theirInput, ourOutput, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	defer theirInput.Close()
-	ourInput, theirOutput, err := os.Pipe()
-	if err != nil {
-		ourOutput.Close()
-		return nil, err
-	}
-	defer theirOutput.Close()
-	pipe := cdp.NewPipe(ourInput, ourOutput)
-	command.ExtraFiles = []*os.File{theirInput, theirOutput}
+// startInGroup gives the browser its commands on descriptor 3 and takes answers from 4.
+// The process group reaches Chrome behind a launcher script that does not exec.
+func startInGroup(command *exec.Cmd, input, output *os.File) error {
+	command.ExtraFiles = []*os.File{input, output}
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	deepenStacks()
-	if err := command.Start(); err != nil {
-		pipe.Close()
-		return nil, err
-	}
-	return pipe, nil
+	return command.Start()
 }
 
 func killGroup(leader *os.Process) {

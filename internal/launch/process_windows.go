@@ -10,30 +10,16 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
-
-	"github.com/reins/reins/internal/cdp"
 )
 
 // jobs holds each browser's Job Object by the id of its first process.
 var jobs sync.Map
 
-// startWithPipe names the pipe's inherited handles on the command line, as Chrome expects here.
+// startInGroup names the pipe's inherited handles on the command line, as Chrome expects here.
 // The browser starts suspended, so that it is in the job before it has any children. The job ends
 // them all when its handle closes, so they cannot outlive a killed daemon.
-func startWithPipe(command *exec.Cmd) (cdp.Transport, error) {
-	theirInput, ourOutput, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	defer theirInput.Close()
-	ourInput, theirOutput, err := os.Pipe()
-	if err != nil {
-		ourOutput.Close()
-		return nil, err
-	}
-	defer theirOutput.Close()
-	pipe := cdp.NewPipe(ourInput, ourOutput)
-	handles := []syscall.Handle{syscall.Handle(theirInput.Fd()), syscall.Handle(theirOutput.Fd())}
+func startInGroup(command *exec.Cmd, input, output *os.File) (err error) {
+	handles := []syscall.Handle{syscall.Handle(input.Fd()), syscall.Handle(output.Fd())}
 	for _, handle := range handles {
 		err = errors.Join(err, syscall.SetHandleInformation(handle, syscall.HANDLE_FLAG_INHERIT, syscall.HANDLE_FLAG_INHERIT))
 	}
@@ -50,11 +36,7 @@ func startWithPipe(command *exec.Cmd) (cdp.Transport, error) {
 			_ = command.Wait()
 		}
 	}
-	if err != nil {
-		pipe.Close()
-		return nil, err
-	}
-	return pipe, nil
+	return err
 }
 
 func resumeInJob(pid int) error {

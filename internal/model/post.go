@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"time"
@@ -16,7 +15,6 @@ import (
 
 const (
 	retries      = 2
-	firstWait    = 500 * time.Millisecond
 	longestWait  = time.Minute
 	replyTimeout = 10 * time.Minute
 	largestReply = 8 << 20
@@ -29,11 +27,8 @@ func (c *Client) post(ctx context.Context, body []byte) ([]byte, *rejection) {
 		if refused == nil || !refused.mayPass() || try == retries || ctx.Err() != nil {
 			return reply, refused
 		}
-		wait, named := retry.After(refused.header)
-		if !named {
-			wait = firstWait << try
-			wait -= rand.N(wait / 4)
-		} else if wait > longestWait {
+		wait := retry.Wait(refused.header, try)
+		if wait > longestWait {
 			refused.message += fmt.Sprintf(" (it asks for a wait of %s)", wait.Round(time.Second))
 			return nil, refused
 		}

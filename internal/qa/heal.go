@@ -126,8 +126,7 @@ func (h *healer) healCase(ctx context.Context, text string, c *Case) (string, *H
 
 // briefly is a failure's step and cause.
 func briefly(finding Finding) string {
-	lines := strings.SplitN(finding.Detail, "\n", 3)
-	return strings.TrimSpace(snapshot.Shorten(strings.Join(lines[:min(len(lines), 2)], ": "), 300) + "\n" + finding.SharedTab)
+	return strings.TrimSpace(snapshot.Shorten(Headline(finding.Detail), 300) + "\n" + finding.SharedTab)
 }
 
 // search tries the candidates for a loss, and goes on to the next loss with each that gets the case further.

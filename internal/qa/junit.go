@@ -74,8 +74,7 @@ func (r *Report) writeJUnit(out io.Writer, folder string) error {
 
 func (f *Finding) junit(folder string) junitCase {
 	result := junitCase{ClassName: f.File, Name: f.TestName, Time: seconds(f.DurationMS), File: f.File}
-	lines := strings.SplitN(f.Detail, "\n", 3)
-	message := &junitMessage{strings.Join(lines[:min(len(lines), 2)], ": "), f.Detail}
+	message := &junitMessage{Headline(f.Detail), f.Detail}
 	switch f.Status {
 	case Fail:
 		result.Failure = message

@@ -53,15 +53,7 @@ func Load(paths []string) (suites []*Suite, err error) {
 }
 
 func readFile(path string, limit int) (string, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return "", invalid("%s is not a regular file", path).WithHint("name a file")
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", invalid("cannot read %s: %s", path, files.Cause(err)).WithHint("a relative path starts from the current folder")
-	}
-	defer file.Close()
-	text, err := files.ReadText(file, path, limit)
+	text, err := files.ReadFile(path, limit)
 	if fault.Is(err, fault.TooLarge) {
 		err = fault.From(err).WithHint("split it")
 	}

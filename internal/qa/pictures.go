@@ -41,7 +41,6 @@ type picture struct {
 type PictureCheck struct {
 	Case  *Case
 	Name  string
-	Line  int
 	Rules scene.Rules
 	slug  string
 }
@@ -57,7 +56,7 @@ func (c PictureCheck) Baseline(platform string) string {
 func (c *Case) checkOf(step Step) PictureCheck {
 	rules := step.picture.rules
 	rules.Masks = slices.Concat(c.Suite.masks, c.masks, rules.Masks)
-	return PictureCheck{c, step.picture.name, step.Line, rules, cmp.Or(step.picture.slug, baseline.Slug(step.picture.name))}
+	return PictureCheck{c, step.picture.name, rules, cmp.Or(step.picture.slug, baseline.Slug(step.picture.name))}
 }
 
 // Pictures lists those of all its cases, in order.

@@ -113,6 +113,12 @@ func (f *Finding) pictures() []string {
 
 func (f *Finding) problems() []string { return slices.Concat(f.ConsoleErrors, f.FailedRequests) }
 
+// Headline joins the first two lines of a finding's detail, which are the step and the cause.
+func Headline(detail string) string {
+	lines := strings.SplitN(detail, "\n", 3)
+	return strings.Join(lines[:min(len(lines), 2)], ": ")
+}
+
 func count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"

@@ -6,30 +6,24 @@ import (
 	"os"
 	"strings"
 
-	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/pixels"
 )
 
-const (
-	largestPicture = 200 << 20
-	largestRecord  = 100 << 20
-)
+const largestRecord = 100 << 20
 
 // RecordPath names the record beside a picture. It does not end in .json, so it is never taken for a suite.
 func RecordPath(picture string) string { return strings.TrimSuffix(picture, ".png") + ".elements" }
 
 // Read gives nil if there is no such picture. One without a record has no elements.
 func Read(path string) (*Scene, error) {
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	picture, missing, err := pixels.ReadFile(path)
+	if missing {
 		return nil, nil
-	} else if err == nil && (!info.Mode().IsRegular() || info.Size() > largestPicture) {
-		return nil, fault.New(fault.Invalid, "%s is not a regular file of at most %d bytes", path, largestPicture).WithHint("delete it")
+	} else if err != nil {
+		return nil, err
 	}
-	read := &Scene{Record: Record{Scale: 1}}
-	if read.PNG, err = os.ReadFile(path); err != nil {
-		return nil, fault.New(fault.Invalid, "cannot read %s: %s", path, files.Cause(err)).WithHint("make it readable")
-	}
+	read := &Scene{PNG: picture, Record: Record{Scale: 1}}
 	if _, err := os.Stat(RecordPath(path)); errors.Is(err, fs.ErrNotExist) {
 		return read, nil
 	}

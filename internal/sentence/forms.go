@@ -1,6 +1,7 @@
 package sentence
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -24,13 +25,6 @@ func ways(command string, fixed with, example string, patterns ...string) []form
 	return forms
 }
 
-func join(groups ...[]form) (all []form) {
-	for _, group := range groups {
-		all = append(all, group...)
-	}
-	return all
-}
-
 const (
 	clickVerbs  = "click|clicks|tap|taps"
 	fillVerbs   = "fill|fills"
@@ -44,7 +38,7 @@ const (
 
 // The first form that fits is taken, so the more particular come first.
 var actionForms = sync.OnceValue(func() []form {
-	return join(
+	return slices.Concat(
 		ways("open", nil, `Go to /login`, "go|goes|navigate|navigates|browse to the? page|url? <url:address>", "open|opens|visit|visits the? page|url? <url:address>"),
 		ways("back", nil, `Go back`, "go|goes|navigate back"),
 		ways("forward", nil, `Go forward`, "go|goes|navigate forward"),
@@ -96,7 +90,7 @@ var actionForms = sync.OnceValue(func() []form {
 var checkForms = sync.OnceValue(func() []form {
 	const noErrors = "there? is|are? no console|javascript|js errors|error"
 	const noFailures = "there? is|are? no network|failed failures|errors|requests"
-	return join(
+	return slices.Concat(
 		ways("expect element_visible", nil, `Should see the "Save" button`, "should? see|sees <target:named!>"),
 		ways("expect text_contains", nil, `Should see "Welcome back"`,
 			"should? see|sees <target:text>", "the? page should? show|shows|display|displays|contain|contains|says <target:quoted>", "shows|displays|show|display <target:quoted>"),

@@ -108,9 +108,6 @@ func New(config Config) (*Server, error) {
 // Address is the one listened on, with its actual port.
 func (s *Server) Address() string { return s.listener.Addr().String() }
 
-// HandleOpen adds a route that needs no key.
-func (s *Server) HandleOpen(pattern string, handler http.Handler) { s.routes.Handle(pattern, handler) }
-
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 // Serve answers until the context ends, and then closes its sessions.

@@ -22,7 +22,6 @@ type event struct {
 		Name string `json:"name"`
 		Data struct {
 			Type       string    `json:"type"`
-			StartTime  float64   `json:"startTime"`
 			TimeDeltas []float64 `json:"timeDeltas"`
 			Profile    struct {
 				Nodes   []node `json:"nodes"`

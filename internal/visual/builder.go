@@ -92,10 +92,7 @@ func (b *builder) compareSecond(taken qa.Taken) error {
 	if err != nil {
 		return err
 	}
-	check.Masks, check.Notes = compared.Volatile(true), nil
-	for _, mask := range compared.Idle {
-		check.Notes = append(check.Notes, "the mask "+quote(mask, 60)+" matches nothing")
-	}
+	check.Masks, check.Notes = compared.Volatile(true), idleMasks(compared)
 	if compared.Differs {
 		check.Notes = append(check.Notes, fmt.Sprintf("a second picture differed by %d pixels, so the next build would too", compared.Pixels))
 	}

@@ -34,9 +34,7 @@ func (s Store) judge(build int, check *Check, before, after *scene.Scene, rules 
 		if err != nil {
 			return err
 		}
-		for _, mask := range compared.Idle {
-			check.Notes = append(check.Notes, "the mask "+quote(mask, 60)+" matches nothing")
-		}
+		check.Notes = idleMasks(compared)
 		if check.Status, check.Group, check.Masks = Unchanged, "", nil; !compared.Differs {
 			return nil
 		}
@@ -52,6 +50,13 @@ func (s Store) judge(build int, check *Check, before, after *scene.Scene, rules 
 		}
 	}
 	return before.Write(s.picture(build, check, "before"))
+}
+
+func idleMasks(compared *scene.Comparison) (notes []string) {
+	for _, mask := range compared.Idle {
+		notes = append(notes, "the mask "+quote(mask, 60)+" matches nothing")
+	}
+	return notes
 }
 
 // recompare takes the suites' rules and the baselines as they are now. What has been decided stays.

@@ -8,6 +8,7 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/qa"
 	"github.com/reins/reins/internal/snapshot"
 )
 
@@ -118,8 +119,7 @@ func (b *Build) summarize(review string, skip int) *Summary {
 		longer := *summary
 		if at < len(b.Failures) {
 			failure := b.Failures[at]
-			lines := strings.SplitN(failure.Detail, "\n", 3)
-			text := fmt.Sprintf("%s: %s failed at %s\n%s", failure.ID, quote(failure.Case, 60), snapshot.Shorten(strings.Join(lines[:min(len(lines), 2)], ": "), 250), failure.SharedTab)
+			text := fmt.Sprintf("%s: %s failed at %s\n%s", failure.ID, quote(failure.Case, 60), snapshot.Shorten(qa.Headline(failure.Detail), 250), failure.SharedTab)
 			longer.Failures = append(longer.Failures, strings.TrimSpace(text))
 		} else {
 			longer.Groups = append(longer.Groups, b.summarizeGroup(groups[at-len(b.Failures)]))

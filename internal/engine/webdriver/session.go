@@ -12,6 +12,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -65,9 +66,7 @@ func isRefusal(err error, codes ...string) bool {
 func Open(ctx context.Context, endpoint *url.URL, wanted map[string]any) (*Session, error) {
 	// reins waits for pages and answers dialogs itself.
 	capabilities := map[string]any{}
-	for name, value := range wanted {
-		capabilities[name] = value
-	}
+	maps.Copy(capabilities, wanted)
 	capabilities["pageLoadStrategy"], capabilities["unhandledPromptBehavior"] = "none", "ignore"
 	session := &Session{address: endpoint}
 	created := struct {
