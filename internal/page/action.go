@@ -32,6 +32,8 @@ type action struct {
 	gestures int
 	// done holds a line for each thing that has happened.
 	done []string
+	// used holds the labels of the elements that it happened to.
+	used []string
 	// delivered tells that all input has arrived and nothing is left to check.
 	delivered bool
 	settled   bool
@@ -107,6 +109,7 @@ func (a *action) abandon(ctx context.Context) {
 
 // did records a step for the reply.
 func (a *action) did(verb string, target element, detail ...string) {
+	a.used = append(a.used, target.node.Label())
 	a.done = append(a.done, strings.Join(append([]string{verb, a.name(target.node)}, detail...), " "))
 }
 

@@ -65,7 +65,7 @@ type tab struct {
 
 	// What the caller has seen of the page.
 	document  string
-	landmarks snapshot.Landmarks
+	furniture snapshot.Furniture
 	beneath   *snapshot.Capture
 	// interrupted is the action that an open dialog has cut short.
 	interrupted *action

@@ -168,7 +168,7 @@ func (a *action) report(ctx context.Context) (Acted, error) {
 	for _, field := range stopped {
 		result.Trouble = append(result.Trouble, a.describeStopped(field))
 	}
-	a.describeOutcome(&result, after)
+	a.describeOutcome(ctx, &result, after)
 	a.remember(after)
 	return result, nil
 }
@@ -178,7 +178,7 @@ func (a *action) describeStopped(field stoppedField) string {
 }
 
 // describeOutcome adds the new page or the changes, in what is left of the budget.
-func (a *action) describeOutcome(result *Acted, after *snapshot.Capture) {
+func (a *action) describeOutcome(ctx context.Context, result *Acted, after *snapshot.Capture) {
 	// Where more than this share of lines differs after a route change, it is another page.
 	const anotherPage = 0.4
 	newDocument := len(a.documents) == 0 || a.documents[0].ID() != a.tab.document
@@ -191,7 +191,7 @@ func (a *action) describeOutcome(result *Acted, after *snapshot.Capture) {
 		budget = max(budget-len(result.Text())-1, MinBudget)
 	}
 	if newDocument || a.showsPage {
-		result.Snapshot = a.arrival(after, !a.unfolded && (after.URL != a.state.URL || !a.showsPage), budget)
+		result.Snapshot = a.arrival(ctx, after, !a.unfolded && (after.URL != a.state.URL || !a.showsPage), budget)
 		return
 	}
 	if a.before == nil {
@@ -199,7 +199,7 @@ func (a *action) describeOutcome(result *Acted, after *snapshot.Capture) {
 	}
 	changes := snapshot.Diff(a.baseline(after), after, a.diff)
 	if result.Navigated && changes.Share > anotherPage {
-		result.Snapshot = a.arrival(after, true, budget)
+		result.Snapshot = a.arrival(ctx, after, true, budget)
 		return
 	}
 	if result.Navigated || after.Title != a.before.Title {
@@ -214,6 +214,29 @@ func (a *action) describeOutcome(result *Acted, after *snapshot.Capture) {
 		last := snapshot.Shorten(a.messages[len(a.messages)-1], MinBudget/2)
 		result.Changes = append(result.Changes, "+ status "+snapshot.Quote(last)+" (shown briefly)")
 	}
+}
+
+// arrival prints a page that the caller has just come to, folding what the last page had too.
+func (a *action) arrival(ctx context.Context, capture *snapshot.Capture, fold bool, budget int) string {
+	shown := *capture
+	if fold {
+		shown.Nodes = snapshot.Fold(capture.Nodes, snapshot.Folding{
+			Last: a.tab.furniture, Used: a.used, Enclose: func(first, last *snapshot.Node) int { return a.enclose(ctx, first, last) },
+		})
+	}
+	rendered := snapshot.Render(&shown, capture.Heading(), a.refs(), budget)
+	a.tab.furniture = snapshot.FurnitureOf(rendered.Shown)
+	return rendered.Text
+}
+
+// enclose gives 0 if the page does not answer, and the lines are then printed as they are.
+func (p *Page) enclose(ctx context.Context, first, last *snapshot.Node) (record int) {
+	ctx, cancel := frameContext(ctx, 0)
+	defer cancel()
+	if documents, err := p.documents(ctx); err == nil && documents[0].ID() == first.Document {
+		record, _ = call[int](ctx, documents[0], "enclose", args{"first": first.Record, "last": last.Record})
+	}
+	return record
 }
 
 // baseline is what the caller knows of the page. Once a modal closes, that includes what was beneath it.

@@ -3,7 +3,6 @@ package page
 import (
 	"context"
 	"fmt"
-	"maps"
 	"strconv"
 
 	"github.com/reins/reins/internal/engine"
@@ -74,7 +73,7 @@ func (p *Page) Snapshot(ctx context.Context, options SnapshotOptions) (Snapshot,
 	}
 	rendered := snapshot.Render(capture, heading, p.refs(), p.options.Budget)
 	if options.Target == "" {
-		p.tab.landmarks = snapshot.LandmarksOf(rendered.Shown)
+		p.tab.furniture = snapshot.FurnitureOf(rendered.Shown)
 	}
 	return p.snapshotOf(capture, rendered), nil
 }
@@ -95,18 +94,6 @@ func (p *Page) snapshotOf(capture *snapshot.Capture, rendered snapshot.Rendered)
 		}
 	}
 	return result
-}
-
-// arrival prints a page that the caller has just come to, folding what the last page had too.
-func (p *Page) arrival(capture *snapshot.Capture, fold bool, budget int) string {
-	shown, known := *capture, snapshot.Landmarks{}
-	if fold {
-		shown.Nodes, known = snapshot.Fold(capture.Nodes, p.tab.landmarks)
-	}
-	rendered := snapshot.Render(&shown, capture.Heading(), p.refs(), budget)
-	maps.Copy(known, snapshot.LandmarksOf(rendered.Shown))
-	p.tab.landmarks = known
-	return rendered.Text
 }
 
 // Found is the lines that hold a text.

@@ -8,20 +8,24 @@ import (
 	"unicode"
 )
 
-// Landmarks is a fingerprint of each header, menu and footer of a page.
-type Landmarks map[uint64]bool
+// Furniture is a fingerprint of each header, menu and footer of a page.
+type Furniture map[uint64]bool
 
 // Folding fewer lines would save less than its own remark costs.
-const fewestFolded = 3
+const fewestFolded = 4
 
 var (
 	landmarkRoles = []string{"banner", "navigation", "contentinfo", "complementary", "toolbar"}
 	seed          = maphash.MakeSeed()
 )
 
-func fingerprint(nodes []Node) uint64 {
+func isLandmark(node *Node) bool { return slices.Contains(landmarkRoles, node.Role) }
+
+// fingerprint goes on from that of the lines before, if any.
+func fingerprint(before uint64, nodes []Node) uint64 {
 	var hash maphash.Hash
 	hash.SetSeed(seed)
+	maphash.WriteComparable(&hash, before)
 	for _, node := range nodes {
 		// A menu is the same menu whichever of its entries is the current one.
 		node.States = slices.DeleteFunc(slices.Clone(node.States), func(state string) bool { return state == "current" || state == "active" })
@@ -37,34 +41,55 @@ func fingerprint(nodes []Node) uint64 {
 	return hash.Sum64()
 }
 
-// LandmarksOf remembers the landmarks among nodes that the caller has been shown.
-func LandmarksOf(nodes []Node) Landmarks {
-	found := Landmarks{}
+// FurnitureOf remembers the furniture among nodes that the caller has been shown, folded or not.
+func FurnitureOf(shown []Node) Furniture {
+	var nodes []Node
+	for _, node := range shown {
+		if node.Folded == nil {
+			nodes = append(nodes, node)
+		}
+		nodes = append(nodes, node.Folded...)
+	}
+	found := Furniture{}
 	for i := range nodes {
-		if slices.Contains(landmarkRoles, nodes[i].Role) {
-			found[fingerprint(nodes[i:subtreeEnd(nodes, i)])] = true
+		if isLandmark(&nodes[i]) {
+			found[fingerprint(0, nodes[i:subtreeEnd(nodes, i)])] = true
+		}
+	}
+	for _, sizes := range barsOf(nodes) {
+		for _, each := range sizes {
+			found[each.fingerprint] = true
 		}
 	}
 	return found
 }
 
-// Fold replaces each landmark that the last page had too by one line with a ref. It also
-// returns those landmarks, which the caller still knows.
-func Fold(nodes []Node, last Landmarks) ([]Node, Landmarks) {
+// Folding says what may be folded.
+type Folding struct {
+	Last Furniture
+	// Used are the labels of the controls that led here. The caller may want them again, as with "Next".
+	Used []string
+	// Enclose gives the record of an element around two controls, or 0.
+	Enclose func(first, last *Node) int
+}
+
+// Fold replaces each piece of furniture that the last page had too by one line with a ref.
+func Fold(nodes []Node, how Folding) []Node {
+	bars := repeatedBars(nodes, how)
 	var result []Node
-	folded := Landmarks{}
-	for i := 0; i < len(nodes); i++ {
-		node := nodes[i]
-		if slices.Contains(landmarkRoles, node.Role) {
-			if end := subtreeEnd(nodes, i); end-i > fewestFolded && last[fingerprint(nodes[i:end])] {
-				for each := range LandmarksOf(nodes[i:end]) {
-					folded[each] = true
-				}
-				node.Operable, node.Remark = true, fmt.Sprintf("(%d lines as on the last page)", end-i-1)
-				i = end - 1
+	for i := 0; i < len(nodes); {
+		node, end := nodes[i], i+1
+		if group, ok := bars[i]; ok {
+			node, end = group, i+len(group.Folded)
+		} else if isLandmark(&node) {
+			if whole := nodes[i:subtreeEnd(nodes, i)]; len(whole) >= fewestFolded && how.Last[fingerprint(0, whole)] {
+				node.Operable, node.Folded, node.Remark = true, whole, foldedRemark(len(whole)-1)
+				end = i + len(whole)
 			}
 		}
-		result = append(result, node)
+		result, i = append(result, node), end
 	}
-	return result, folded
+	return result
 }
+
+func foldedRemark(lines int) string { return fmt.Sprintf("(%d lines as on the last page)", lines) }

@@ -42,6 +42,8 @@ type Node struct {
 	Document string `json:"-"`
 	// Remark is said after the states.
 	Remark string `json:"-"`
+	// Folded holds the lines that this one stands for.
+	Folded []Node `json:"-"`
 }
 
 // Box is where a node is drawn in its document's viewport.

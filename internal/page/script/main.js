@@ -14,7 +14,7 @@ import { forgetMemos } from './memo.js';
 import { findModal } from './modal.js';
 import { findTargets } from './query.js';
 import { cornersOf, pageMetrics, pointsThrough, readElement } from './read.js';
-import { elementOf, offer } from './records.js';
+import { elementOf, enclose, offer } from './records.js';
 import { Refusal } from './refusal.js';
 import { titleOfDialog } from './rows.js';
 import { scrollPane } from './scroll.js';
@@ -24,7 +24,7 @@ import { wordsFor } from './wording.js';
 
 /** @type {Record<string, (args: any) => unknown>} */
 const methods = {
-  aim, aimThrough, arm, capture, commitText, copySelection, cornersOf, dragState, dropGesture, enterWasTaken,
+  aim, aimThrough, arm, capture, commitText, copySelection, cornersOf, dragState, dropGesture, enclose, enterWasTaken,
   findTargets, finish, focusOn, focusedControl, gestureOutcome, pageMetrics, paste, pickValue, pointsThrough,
   prepareField, readBack, readElement, scrollPane, settle, stoppedFields, submitButton, vetFiles, vetText, wordsFor,
   about: () => ({ title: document.title, url: location.href, readyState: document.readyState }),

@@ -1,7 +1,7 @@
 // A record ties a ref to an element and to what that element stood for when it was shown.
 
 import { describe, shownValue, titleOf } from './describe.js';
-import { idOf, inheritId, within } from './dom.js';
+import { closest, idOf, inheritId, within } from './dom.js';
 import { currentRoute, identify, identifyAnew, identityKey, isSame, sameName, samePlace, sameRow, sameRowAfterAction } from './identity.js';
 import { memoized } from './memo.js';
 import { faceOf } from './reach.js';
@@ -237,6 +237,13 @@ export function keepsRow(element) {
   const record = recordByElement.get(element);
   return !record || sameRow(record.identity, identify(element)) || changedByOwnAction(record, element, identify(element)) ||
     sameRowAfterAction(record.identity, identify(element), true);
+}
+
+/** The record of the innermost element that holds two others. @param {{first: number, last: number}} args */
+export function enclose({ first, last }) {
+  const inner = elementOf(last);
+  const holder = closest(elementOf(first), (ancestor) => within(ancestor, inner));
+  return holder ? recordOf(holder) : 0;
 }
 
 /** Describes an element with a ref, and with its row where others look like it. @param {Element} element */
