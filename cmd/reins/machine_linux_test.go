@@ -34,7 +34,7 @@ func TestMachine(t *testing.T) {
 			env.Values["mirror"] = source
 			reinsFolder := filepath.SplitList(env.Getenv("PATH"))[0]
 			env.Vars = append(env.Vars, "PATH="+reinsFolder+":"+filepath.Join(env.WorkDir, "bin"), "REINS_HOME="+filepath.Join(env.WorkDir, "home"),
-				"MIRROR="+server.URL, "REINS_DOWNLOAD_URL="+server.URL+"/good", "VERSION="+launch.PinnedVersion)
+				"MIRROR="+server.URL, "REINS_DOWNLOAD_URL="+server.URL+"/good", "VERSION="+launch.PinnedVersion, raceOptions)
 			cleanUp := exec.Command("reins", "close", "--all")
 			cleanUp.Env = append([]string{}, env.Vars...)
 			env.Defer(func() {

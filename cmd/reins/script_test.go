@@ -22,6 +22,9 @@ func TestMain(m *testing.M) {
 }
 
 // TestScript runs testdata/script, whose README describes the commands.
+// raceOptions lets `make test-race` hear of a race in a client or a daemon too.
+var raceOptions = "GORACE=" + os.Getenv("GORACE")
+
 func TestScript(t *testing.T) {
 	runScripts(t, "script/*")
 }
@@ -58,7 +61,7 @@ func runFiles(t *testing.T, scripts []string, variables ...string) {
 			env.Defer(second.Close)
 			env.Vars = append(env.Vars, "BASE="+site.Base, "OTHER="+site.Other, "SHOP="+shop.URL,
 				"REINS_HOME="+filepath.Join(env.WorkDir, ".home"), "REINS_EXECUTABLE_PATH="+browser,
-				"ORACLES="+testkit.AuditOracles(),
+				"ORACLES="+testkit.AuditOracles(), raceOptions,
 				// So that a busy machine does not end the wait for a consequence early.
 				"REINS_SETTLE=20s")
 			env.Vars = append(env.Vars, variables...)

@@ -31,7 +31,7 @@ func newShell(t *testing.T) *shell {
 	s.write("page.html", counterPage)
 	s.site = testkit.NewSite(s.folder)
 	s.page = s.site.Base + "/page.html"
-	s.env = []string{"PATH=" + os.Getenv("PATH"), "REINS_HOME=" + s.folder + "/home", "REINS_EXECUTABLE_PATH=" + testkit.Executable(t), "MARK=" + s.folder}
+	s.env = []string{"PATH=" + os.Getenv("PATH"), "REINS_HOME=" + s.folder + "/home", "REINS_EXECUTABLE_PATH=" + testkit.Executable(t), "MARK=" + s.folder, raceOptions}
 	t.Cleanup(func() {
 		s.run("close", "--all")
 		s.site.Close()
