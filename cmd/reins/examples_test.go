@@ -19,7 +19,7 @@ import (
 var codeBlock = regexp.MustCompile("(?ms)^```(sh|console)\n(.*?)^```")
 
 // The shop is the browser's proxy, so that each example runs as it is written, with localhost:8080.
-func TestEveryExampleOfTheSkillsAndTheReadmeRuns(t *testing.T) {
+func TestExamplesOfTheSkillsAndTheDocsRun(t *testing.T) {
 	readme, err := os.ReadFile("../../README.md")
 	if err != nil {
 		t.Fatal(err)
@@ -28,6 +28,14 @@ func TestEveryExampleOfTheSkillsAndTheReadmeRuns(t *testing.T) {
 	texts := map[string]string{"readme": regexp.MustCompile(`(?m)^make .*\n`).ReplaceAllString(string(readme), ""), "templates": skills.Templates()}
 	for _, skill := range skills.All {
 		texts[skill.Name], _ = skills.Get(skill.Name)
+	}
+	for _, name := range []string{"scripts", "qa-recording"} {
+		page, err := os.ReadFile("../../docs/" + name + ".md")
+		if err != nil {
+			t.Fatal(err)
+		}
+		// Healing needs a site that has changed.
+		texts[name], _, _ = strings.Cut(string(page), "## Healing")
 	}
 	if size := len(texts["core"]); size > 5000 {
 		t.Errorf("the core skill has %d bytes", size)
@@ -43,7 +51,7 @@ func TestEveryExampleOfTheSkillsAndTheReadmeRuns(t *testing.T) {
 				}
 				for _, exchange := range strings.Split("\n"+block[2], "\n$ ")[1:] {
 					line, shown, _ := strings.Cut(exchange, "\n")
-					pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(shown)+"\n"), "…\n", `(?:.*\n)*`)
+					pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimLeft(strings.TrimSpace(shown)+"\n", "\n")), "…\n", `(?:.*\n)*`)
 					if got := run(line); !regexp.MustCompile(`\A` + pattern + `\z`).MatchString(got) {
 						t.Errorf("`%s` printed\n%s", line, got)
 					}
