@@ -20,6 +20,14 @@ type snapshotArgs struct {
 	URLs        bool        `json:"urls" short:"u" help:"add the address of each link"`
 }
 
+// Validate catches an address, which `read` and `vitals` do take in this place.
+func (a snapshotArgs) Validate() error {
+	if scheme, _, found := strings.Cut(string(a.Target), ":"); found && (scheme == "http" || scheme == "https" || scheme == "localhost") {
+		return fault.New(fault.Usage, "%s is an address, and snapshot takes a part of the current page", a.Target).WithHint("`open URL` goes there and prints its snapshot")
+	}
+	return nil
+}
+
 var snapshotPage = command.Define(command.Spec{
 	Name:     "snapshot",
 	Summary:  "Print the page as text, with a ref for each control",

@@ -39,7 +39,7 @@ func (a screenshotArgs) Validate() error {
 	case a.Full && a.Target != "":
 		return fault.New(fault.Usage, "--full and --target cannot both be given")
 	case a.format() == "":
-		return fault.New(fault.Usage, "%s does not end in .png, .jpg or .webp", a.Path).WithHint("for a picture of one element use --target; end a folder with /")
+		return fault.New(fault.Usage, "%s does not end in .png, .jpg or .webp", a.Path).WithHint("for one element use --target, and for an address `shot URL`; end a folder with /")
 	case a.Annotate && a.format() != "png":
 		return fault.New(fault.Usage, "--annotate writes a .png")
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/reins/reins/internal/fault"
 )
 
-// habit is a spelling that other tools have and reins lacks; docs/migrating.md has them too.
+// habit is a spelling that other tools have and reins lacks.
 type habit struct {
 	// line is the start of a command line, and flag one that stands anywhere in it. Either may be empty.
 	line, flag string
@@ -29,6 +29,7 @@ var habits = []habit{
 	{line: "find nth", instead: "use --nth, which counts from 1, as in: reins click .card --nth 3"},
 	{line: "frame", instead: "a target is looked for in every frame, so there is none to choose"},
 	{line: "chat", instead: "use `reins ask TASK`"},
+	{line: "key Enter", instead: "use `reins press Enter`; `key` makes the server's keys"},
 	{line: "keydown", instead: "use `reins keyboard down KEY`"},
 	{line: "keyup", instead: "use `reins keyboard up KEY`"},
 	{line: "window", instead: "use `reins tab new`, or another --session"},

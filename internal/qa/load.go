@@ -1,6 +1,7 @@
 package qa
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -61,7 +62,11 @@ func readFile(path string, limit int) (string, error) {
 }
 
 func suiteFiles(root string) (found []string, err error) {
-	if info, err := os.Stat(root); err != nil || !info.IsDir() {
+	info, err := os.Stat(root)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, invalid("cannot read %s: %s", filepath.Clean(root), files.Cause(err)).WithHint("a relative path starts from the current folder; `reins qa init` writes a first suite")
+	}
+	if err != nil || !info.IsDir() {
 		return []string{filepath.Clean(root)}, nil
 	}
 	// The separator makes the walk follow a root that is a link.
