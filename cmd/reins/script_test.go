@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"net/http/httptest"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -21,10 +22,10 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"reins": main, "lightpanda": actAsEngine, "obscura": actAsEngine, "xcrun": testkit.Xcrun, "safaridriver": testkit.SafariDriver})
 }
 
-// TestScript runs testdata/script, whose README describes the commands.
 // raceOptions lets `make test-race` hear of a race in a client or a daemon too.
 var raceOptions = "GORACE=" + os.Getenv("GORACE")
 
+// TestScript runs testdata/script, whose README describes the commands.
 func TestScript(t *testing.T) {
 	runScripts(t, "script/*")
 }
