@@ -165,7 +165,7 @@ func (a *app) parseStep(ctx context.Context, words []string) (command.Request, e
 	silent.Streams = Streams{In: strings.NewReader(""), Out: io.Discard, Err: io.Discard}
 	var parsed command.Request
 	listed, _ := a.narrowed(words)
-	root := silent.tree(listed, func(cmd *cobra.Command, request command.Request) error {
+	root := silent.tree(listed, settingsNamed(words), func(cmd *cobra.Command, request command.Request) error {
 		forBatch := []string{"session", "live", "server", "stdin", "json"}
 		for _, setting := range config.All {
 			if setting.AtLaunch {

@@ -75,10 +75,11 @@ func (a *app) run(ctx context.Context, args []string) (err error) {
 		return fault.New(fault.Failed, "the current folder cannot be used: %s", err).WithHint("change to one that exists")
 	}
 	listed, isNarrowed := a.narrowed(args)
+	settings := settingsNamed(args)
 	if !isNarrowed {
-		listed = a.wholeCatalog()
+		listed, settings = a.wholeCatalog(), config.All
 	}
-	root := a.tree(listed, func(cmd *cobra.Command, request command.Request) error {
+	root := a.tree(listed, settings, func(cmd *cobra.Command, request command.Request) error {
 		return a.print(a.runCommand(cmd.Context(), request))
 	})
 	if !isNarrowed {

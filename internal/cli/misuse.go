@@ -56,7 +56,7 @@ func (h habit) isIn(args []string) bool {
 
 // refuseElementState catches the one habit that would parse, since --state is also a launch option.
 func refuseElementState(cmd *cobra.Command) error {
-	if flag := cmd.Flag("state"); cmd.Name() == "wait" && slices.Contains([]string{"visible", "hidden", "attached", "detached"}, flag.Value.String()) {
+	if flag := cmd.Flag("state"); cmd.Name() == "wait" && flag != nil && slices.Contains([]string{"visible", "hidden", "attached", "detached"}, flag.Value.String()) {
 		return fault.New(fault.Usage, "--state names a file of cookies, and %q is a state of an element", flag.Value).WithHint("use `reins wait TARGET`, or `reins wait --gone TARGET`")
 	}
 	return nil

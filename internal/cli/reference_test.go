@@ -17,7 +17,7 @@ var update = flag.Bool("update", false, "rewrite docs/commands.md")
 
 func wholeTree(run dispatch) (*app, *cobra.Command) {
 	a := &app{Streams: Streams{strings.NewReader("text"), io.Discard, io.Discard}, catalog: catalog.All(), settings: config.Values{}}
-	root := a.tree(a.wholeCatalog(), run)
+	root := a.tree(a.wholeCatalog(), config.All, run)
 	a.addLocalCommands(root)
 	return a, root
 }

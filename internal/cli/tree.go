@@ -19,8 +19,8 @@ import (
 // dispatch is what becomes of a command line once it is a request.
 type dispatch func(cmd *cobra.Command, request command.Request) error
 
-// tree builds the commands of the catalog under a root that has the settings as flags.
-func (a *app) tree(catalog command.Catalog, run dispatch) *cobra.Command {
+// tree builds the commands of the catalog under a root that has those settings as flags.
+func (a *app) tree(catalog command.Catalog, settings []config.Setting, run dispatch) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:           "reins",
@@ -41,7 +41,7 @@ func (a *app) tree(catalog command.Catalog, run dispatch) *cobra.Command {
 		return pflag.NormalizedName(config.Proper(name))
 	})
 	root.PersistentFlags().SortFlags = false
-	for _, setting := range config.All {
+	for _, setting := range settings {
 		switch setting.Kind {
 		case config.Switch:
 			root.PersistentFlags().BoolP(setting.Name, setting.Short, false, setting.Help)
@@ -60,23 +60,6 @@ func (a *app) tree(catalog command.Catalog, run dispatch) *cobra.Command {
 		}
 	}
 	return root
-}
-
-// narrowed keeps only the commands with a line's first word, if the line begins with a session's
-// command. Building the whole tree would take as long as all the rest of such a command.
-func (a *app) narrowed(args []string) (kept command.Catalog, isNarrowed bool) {
-	// The command line adds --all to close.
-	if len(args) == 0 || args[0] == "close" || a.catalog.Find(args[0]) == nil && a.catalog.Find(strings.Join(args[:min(len(args), 2)], " ")) == nil {
-		return a.catalog, false
-	}
-	for _, family := range a.catalog {
-		family.Commands = slices.DeleteFunc(slices.Clone(family.Commands), func(each *command.Command) bool {
-			first, _, _ := strings.Cut(each.Name, " ")
-			return first != args[0]
-		})
-		kept = append(kept, family)
-	}
-	return kept, true
 }
 
 // attach puts a command at a name of one or more words, and makes each earlier word a command if it is none yet.
@@ -167,7 +150,7 @@ func (a *app) cobraCommand(declared *command.Command, run dispatch) *cobra.Comma
 
 // settingFlag is nil unless the flag was given. A command's own flag of that name, as in `demo --port`, is not the setting.
 func settingFlag(cmd *cobra.Command, name string) *pflag.Flag {
-	if flag := cmd.Flag(name); flag != nil && flag.Changed && (!slices.Contains([]string{"port", "device", "server"}, name) || flag == cmd.Root().PersistentFlags().Lookup(name)) {
+	if flag := cmd.Flag(name); flag != nil && flag.Changed && flag == cmd.Root().PersistentFlags().Lookup(name) {
 		return flag
 	}
 	return nil

@@ -52,7 +52,10 @@ func configureIOS(ctx context.Context, a *app, options *launch.Options) error {
 // takeSimulator makes the --device of `open` and `shot`, which elsewhere is one to emulate, name the simulator.
 func (a *app) takeSimulator(cmd *cobra.Command) {
 	flag := cmd.Flag("device")
-	if own, isOwn := flag.Value.(pflag.SliceValue); isOwn && flag.Changed && strings.EqualFold(a.settings.Text("provider"), "ios") {
+	if flag == nil || !flag.Changed {
+		return
+	}
+	if own, isOwn := flag.Value.(pflag.SliceValue); isOwn && strings.EqualFold(a.settings.Text("provider"), "ios") {
 		names := own.GetSlice()
 		a.settings["device"], flag.Changed = strings.TrimSpace(names[len(names)-1]), false
 	}
