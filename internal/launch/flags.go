@@ -60,12 +60,16 @@ func flags(options Options) []string {
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}
 	if isShell(options.Executable) {
-		// One process fewer to start. The GPU keeps its own, which is no slower on a busy machine.
+		// One process fewer to start.
 		list = append(list, "--enable-features=NetworkServiceInProcess2")
 	}
 	// Chrome refuses to start as root with its sandbox on.
 	if os.Geteuid() == 0 {
 		list = append(list, "--no-sandbox")
+		// Two processes fewer. Elsewhere the GPU keeps its own, since that is where a page's WebGL is sandboxed.
+		if isShell(options.Executable) && options.KeptProfile == "" {
+			list = append(list, "--in-process-gpu", "--no-unsandboxed-zygote")
+		}
 	}
 	if options.Port != nil {
 		list = append(list, fmt.Sprint("--remote-debugging-port=", *options.Port))

@@ -121,6 +121,8 @@ type gesture struct {
 	releases int
 	// edits tells that the input changes what a field holds.
 	edits bool
+	// aimed, if set, has the target aimed at first, and receives the result.
+	aimed *aimed
 }
 
 func (a *action) token() string { return fmt.Sprint(a.serial, ".", a.gestures) }
@@ -145,10 +147,17 @@ func (a *action) arm(ctx context.Context, next gesture) error {
 		a.mu.Unlock()
 		with := args{"serial": a.serial, "baseline": baseline, "token": a.token(), "gesture": next.kind, "releases": max(next.releases, 1), "edits": next.edits}
 		if document == next.target.document {
-			with["record"] = next.target.node.Record
+			with["record"], with["aims"] = next.target.node.Record, next.aimed != nil
 		}
-		capture, err := call[*frameCapture](ctx, document, "arm", with)
-		return capture, about(err, next.target.node)
+		answer, err := call[struct {
+			Before *frameCapture `json:"before"`
+			Aimed  *aimed        `json:"aimed"`
+		}](ctx, document, "arm", with)
+		if answer.Aimed != nil {
+			*next.aimed = *answer.Aimed
+			a.diff.Target.ID = answer.Aimed.Node.ID
+		}
+		return answer.Before, about(err, next.target.node)
 	}
 	if a.documents == nil {
 		a.started = time.Now()

@@ -17,6 +17,13 @@ type aiming struct {
 	unchecked bool
 }
 
+// aimed is where in its own document a press reaches an element.
+type aimed struct {
+	Point    engine.Point  `json:"point"`
+	Node     snapshot.Node `json:"node"`
+	Scrolled bool          `json:"scrolled"`
+}
+
 // aim scrolls an element into view and finds where in the top viewport a press reaches it.
 // It returns the element that would be pressed, which for a mere wrapper is the control inside.
 func (p *Page) aim(ctx context.Context, target element, how aiming) (element, engine.Point, error) {
@@ -26,35 +33,39 @@ func (p *Page) aim(ctx context.Context, target element, how aiming) (element, en
 		return target, engine.Point{}, err
 	}
 	for scroll := 0; scroll <= scrollAttempts; scroll++ {
-		var aimed struct {
-			Point    engine.Point  `json:"point"`
-			Node     snapshot.Node `json:"node"`
-			Scrolled bool          `json:"scrolled"`
-		}
 		with := args{"scroll": scroll, "lenient": how.lenient, "unchecked": how.unchecked}
-		if err := askInto(ctx, target, "aim", with, &aimed); err != nil {
-			return target, engine.Point{}, err
+		found, failure := ask[aimed](ctx, target, "aim", with)
+		if failure != nil {
+			return target, engine.Point{}, failure
 		}
 		// A scroll reaches the outer frames, and the browser's map of them, a frame or two later.
-		if aimed.Scrolled && target.document.Parent() != nil {
+		if found.Scrolled && target.document.Parent() != nil {
 			if err := p.awaitFrames(ctx, target.document); err != nil {
 				return target, engine.Point{}, err
 			}
 		}
-		point := aimed.Point
+		point := found.Point
 		for inner := target.document; inner.Parent() != nil && (inner == target.document || err == nil); inner = inner.Parent() {
 			point, err = call[engine.Point](ctx, inner.Parent(), "aimThrough", args{"frame": inner.Frame(), "point": point, "unchecked": how.unchecked, "scroll": scroll})
 		}
 		if _, again := refused(err, fault.Covered, fault.Offscreen); !again {
-			return target.in(aimed.Node), point, about(err, target.node)
+			return target.in(found.Node), point, about(err, target.node)
 		}
 	}
 	return target, engine.Point{}, about(err, target.node)
 }
 
-func askInto[R any](ctx context.Context, e element, method string, with args, into *R) (err error) {
-	*into, err = ask[R](ctx, e, method, with)
-	return err
+// aimAndArm takes one call for both, unless the aim has to be carried out through frames.
+func (a *action) aimAndArm(ctx context.Context, next gesture) (target element, point engine.Point, err error) {
+	if next.target.document.Parent() != nil || a.lacks(engine.Layout) != "" {
+		if next.target, point, err = a.aim(ctx, next.target, aiming{}); err == nil {
+			err = a.arm(ctx, next)
+		}
+		return next.target, point, err
+	}
+	next.aimed = &aimed{Node: next.target.node}
+	err = a.arm(ctx, next)
+	return next.target.in(next.aimed.Node), next.aimed.Point, err
 }
 
 func (p *Page) awaitFrames(ctx context.Context, inner engine.Document) error {
@@ -102,16 +113,13 @@ func (a *action) click(ctx context.Context, target element, click Click, held en
 	if a.lacks(engine.RealInput) != "" {
 		return a.clickByScript(ctx, target, click, held)
 	}
-	target, point, err := a.aim(ctx, target, aiming{})
-	if err != nil {
-		return target, err
-	}
 	next, button := gesture{kind: "click", target: target, releases: max(click.Count, 1)}, "left"
 	if click.Button != "" && click.Button != button {
 		// A context menu opens on the press.
 		next.kind, button = "press", click.Button
 	}
-	if err := a.arm(ctx, next); err != nil {
+	target, point, err := a.aimAndArm(ctx, next)
+	if err != nil {
 		return target, err
 	}
 	event := engine.PointerEvent{At: point, Modifiers: held | a.tab.modifiers}

@@ -12,8 +12,9 @@ import (
 // Read asks an element for its text, html, outerHTML, value, attr, styles, enabled or checked.
 // Names are the attribute or the style properties.
 func Read[R any](ctx context.Context, p *Page, target Target, what string, names ...string) (value R, err error) {
-	err = p.withElement(ctx, target, looking{hidden: true}, func(ctx context.Context, found element) error {
-		return askInto(ctx, found, "readElement", args{"what": what, "names": names}, &value)
+	err = p.withElement(ctx, target, looking{hidden: true}, func(ctx context.Context, found element) (err error) {
+		value, err = ask[R](ctx, found, "readElement", args{"what": what, "names": names})
+		return err
 	})
 	return value, err
 }

@@ -78,6 +78,9 @@ func (d *document) revealRoots(ctx context.Context) error {
 			return err
 		}
 		d.release(answer.Result)
+		if answer.Result.Type == runtime.RemoteObjectTypeBoolean {
+			break
+		}
 		var hosts []struct {
 			Value struct {
 				Root *struct {

@@ -1,5 +1,6 @@
 // The start and the end of one of the caller's actions, in this document.
 
+import { aim } from './aim.js';
 import { captureAfter, captureBefore } from './capture.js';
 import { focusedElement } from './dom.js';
 import { stoppedFields, watchForms } from './forms.js';
@@ -20,8 +21,11 @@ let currentSerial = 0;
  * @param {number} [args.releases]
  * @param {number} [args.record] the target, if it is in this document
  * @param {boolean} [args.edits]
+ * @param {boolean} [args.aims] aim at the target first, which saves a call
  */
-export function arm({ serial, baseline, token = '', gesture, releases = 1, record, edits = false }) {
+export function arm({ serial, baseline, token = '', gesture, releases = 1, record, edits = false, aims = false }) {
+  const aimed = aims && record ? aim({ record }) : null;
+  record = aimed?.node.record ?? record;
   let before = null;
   if (serial !== currentSerial) {
     currentSerial = serial;
@@ -35,7 +39,7 @@ export function arm({ serial, baseline, token = '', gesture, releases = 1, recor
   startActing(target ?? (edits ? focusedElement() : null), edits);
   if (gesture) expectGesture(token, gesture, target, releases);
   else dropGesture();
-  return before;
+  return { before, aimed };
 }
 
 /** @param {{report: import('./capture.js').CaptureOptions | null}} args */

@@ -4,6 +4,7 @@ import { lineOf } from './describe.js';
 import { closest, idOf, shorten, within } from './dom.js';
 import { findModal } from './modal.js';
 import { faceOf, isPageRoot, isVisible } from './reach.js';
+import { keepRecent, takeRecent } from './recent.js';
 import { elementOf, followRecreated, recordOf } from './records.js';
 import { titleOfDialog } from './rows.js';
 import { mainPane } from './scroll.js';
@@ -122,7 +123,7 @@ function isInView(element) {
 
 /** @param {Gathered} gathered @param {CaptureOptions} options */
 function report({ branches, above, below }, options) {
-  const pane = mainPane('y');
+  const pane = above || below || branches.some(({ line }) => line.y) ? mainPane('y') : null;
   const height = pane?.clientHeight || 1;
   if (options.boxes) {
     for (const { line, element } of branches) if (line.operable) line.box = faceOf(element)?.getBoundingClientRect().toJSON();
@@ -142,7 +143,10 @@ function report({ branches, above, below }, options) {
 /** @param {CaptureOptions} options */
 export function capture(options) {
   followRecreated();
-  return report(gatherToPrint(options), options);
+  const gathered = gatherToPrint(options);
+  const isPlain = options.budget && !options.scope && !options.urls && !options.controlsOnly && !options.boxes;
+  if (isPlain && !gathered.above && !gathered.below) keepRecent(gathered, options.budget);
+  return report(gathered, options);
 }
 
 /** @param {CaptureOptions} options @returns {Gathered} */
@@ -158,7 +162,7 @@ function gatherToCompare(options) {
 
 /** @param {CaptureOptions} options */
 export function captureBefore(options) {
-  const gathered = gatherToCompare(options);
+  const gathered = takeRecent(options.budget) ?? gatherToCompare(options);
   baseline = { elements: gathered.branches.map((branch) => branch.element), partial: gathered.above || gathered.below };
   return report(gathered, options);
 }
@@ -175,6 +179,7 @@ export function captureAfter(options, touched) {
   // A document without a baseline is new to the caller, and will be printed.
   if (!before) return options.unseen ? { title: shorten(document.title, 200), nodes: [] } : capture(options);
   const gathered = gatherToCompare(options);
+  if (options.budget) keepRecent(gathered, options.budget);
   if (!before.partial && !gathered.above && !gathered.below) return report(gathered, options);
   const captured = new Set(gathered.branches.map((branch) => branch.element));
   /** @param {Branch} branch */

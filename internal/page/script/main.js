@@ -14,6 +14,7 @@ import { forgetMemos } from './memo.js';
 import { findModal } from './modal.js';
 import { findTargets } from './query.js';
 import { cornersOf, pageMetrics, pointsThrough, readElement } from './read.js';
+import { noteFrame } from './recent.js';
 import { elementOf, enclose, offer } from './records.js';
 import { Refusal } from './refusal.js';
 import { titleOfDialog } from './rows.js';
@@ -68,6 +69,7 @@ watchInteractions();
 /** @param {Element} element @param {string} frame */
 function introduce(element, frame) {
   frameIds.set(element, frame);
+  noteFrame();
 }
 
 // Beside call and methods, these are for the engine, which alone can hand over a frame's element or a closed root.

@@ -57,12 +57,8 @@ func (b *bundle) include(name string) {
 		return
 	}
 	b.exports[name], b.modules = nil, append(b.modules, name)
-	source, err := sources.ReadFile(name)
-	if err != nil {
-		panic(err) // The files are embedded, so this is a wrong import, which every test shows.
-	}
 	inComment := false
-	for line := range strings.Lines(string(source)) {
+	for line := range strings.Lines(sourceOf(name)) {
 		line = strings.TrimSpace(line)
 		switch {
 		case inComment || strings.HasPrefix(line, "/**") && (strings.HasSuffix(line, "*/") || !strings.Contains(line, "*/")):
@@ -80,6 +76,14 @@ func (b *bundle) include(name string) {
 			b.text.WriteByte('\n')
 		}
 	}
+}
+
+func sourceOf(name string) string {
+	source, err := sources.ReadFile(name)
+	if err != nil {
+		panic(err) // The files are embedded, so this is a wrong import, which every test shows.
+	}
+	return string(source)
 }
 
 func declaredName(declaration string) string {

@@ -2,9 +2,7 @@ package script
 
 import (
 	"io/fs"
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -12,7 +10,10 @@ import (
 // The modules share one scope once joined, where a second function of a name would silently replace the first.
 func TestModulesCanBeJoined(t *testing.T) {
 	declaration := regexp.MustCompile(`(?m)^(?:export )?(?:async )?(?:function|const|let|class) (\w+)`)
-	everything := Main() + strings.Join(slices.Compact(slices.Sorted(maps.Values(partsByMethod()))), "")
+	everything := Main()
+	for method := range entriesByMethod() {
+		everything += Part(method)
+	}
 	names, _ := fs.Glob(sources, "*.js")
 	homes := map[string]string{}
 	for _, name := range names {

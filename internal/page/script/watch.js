@@ -126,14 +126,15 @@ export function scanForRoots(again = false) {
 
 /**
  * Elements that may have a closed root from their markup, which only the browser can tell.
- * Null means that the parser has not finished.
+ * Null means that the parser has not finished, and false that there is none, which leaves the engine no object to release.
  */
 export function possibleHosts() {
   if (document.readyState === 'loading') return null;
   // Only HTML has such markup. Chrome's JSON viewer has a root of the browser's own, and asking about it crashes the tab.
-  if (document.contentType !== 'text/html') return [];
+  if (document.contentType !== 'text/html') return false;
   const candidates = queryAll(':not(:defined), div:empty, section:empty, article:empty').slice(0, 10 * MAX_POSSIBLE_HOSTS);
-  return candidates.filter((element) => !shadowOf(element)).slice(0, MAX_POSSIBLE_HOSTS);
+  const hosts = candidates.filter((element) => !shadowOf(element)).slice(0, MAX_POSSIBLE_HOSTS);
+  return hosts.length > 0 && hosts;
 }
 
 /** @param {string} selector */
