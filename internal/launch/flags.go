@@ -63,11 +63,16 @@ func flags(options Options) []string {
 		// One process fewer to start.
 		list = append(list, "--enable-features=NetworkServiceInProcess2")
 	}
+	isThrowaway := isShell(options.Executable) && options.KeptProfile == ""
+	if isThrowaway {
+		// The first request would wait for databases that nobody will read again.
+		list = append(list, "--incognito")
+	}
 	// Chrome refuses to start as root with its sandbox on.
 	if os.Geteuid() == 0 {
 		list = append(list, "--no-sandbox")
 		// Two processes fewer. Elsewhere the GPU keeps its own, since that is where a page's WebGL is sandboxed.
-		if isShell(options.Executable) && options.KeptProfile == "" {
+		if isThrowaway {
 			list = append(list, "--in-process-gpu", "--no-unsandboxed-zygote")
 		}
 	}

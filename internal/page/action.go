@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -125,6 +126,12 @@ type gesture struct {
 	aimed *aimed
 }
 
+type armedFrame struct {
+	Before  *frameCapture     `json:"before"`
+	Aimed   *aimed            `json:"aimed"`
+	Carried []json.RawMessage `json:"carried"`
+}
+
 func (a *action) token() string { return fmt.Sprint(a.serial, ".", a.gestures) }
 
 // arm prepares the page and its frames for a piece of input. The first time it also takes the baseline.
@@ -139,6 +146,7 @@ func (a *action) arm(ctx context.Context, next gesture) error {
 		a.diff.Target = next.target.node.Key()
 	}
 	var visited []engine.Document
+	var carried []json.RawMessage
 	visit := func(ctx context.Context, document engine.Document, baseline args) (*frameCapture, error) {
 		a.mu.Lock()
 		if visited = append(visited, document); !slices.Contains(a.armed, document) {
@@ -147,12 +155,12 @@ func (a *action) arm(ctx context.Context, next gesture) error {
 		a.mu.Unlock()
 		with := args{"serial": a.serial, "baseline": baseline, "token": a.token(), "gesture": next.kind, "releases": max(next.releases, 1), "edits": next.edits}
 		if document == next.target.document {
-			with["record"], with["aims"] = next.target.node.Record, next.aimed != nil
+			with["record"], with["aims"], with["errands"] = next.target.node.Record, next.aimed != nil, a.errandsFor(document)
 		}
-		answer, err := call[struct {
-			Before *frameCapture `json:"before"`
-			Aimed  *aimed        `json:"aimed"`
-		}](ctx, document, "arm", with)
+		answer, err := call[armedFrame](ctx, document, "arm", with)
+		if document == next.target.document {
+			carried = answer.Carried
+		}
 		if answer.Aimed != nil {
 			*next.aimed = *answer.Aimed
 			a.diff.Target.ID = answer.Aimed.Node.ID
@@ -184,7 +192,10 @@ func (a *action) arm(ctx context.Context, next gesture) error {
 	_, err = inEach(ctx, rest, func(ctx context.Context, document engine.Document) (*frameCapture, error) {
 		return visit(ctx, document, nil)
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	return a.runErrands(ctx, carried)
 }
 
 // involved picks the documents that the action may have set going: the top one, those

@@ -85,7 +85,9 @@ func NewBrowser(downloadFolder string) *Browser {
 
 // Setup is what an engine needs to serve this browser.
 func (b *Browser) Setup() engine.Setup {
-	return engine.Setup{Script: script.Main(), Hook: script.Hook() + b.guardHook(), Listen: b.listen}
+	// It is joined while the browser starts.
+	go script.Main()
+	return engine.Setup{Script: script.Main, Hook: script.Hook() + b.guardHook(), Listen: b.listen}
 }
 
 // Attach starts using an engine, with one blank tab. Tabs of an earlier engine are forgotten,
@@ -219,6 +221,7 @@ type Page struct {
 	// wordings is set while the command is being recorded.
 	wordings *Wordings
 	witness  *Witness
+	errands  []errand
 	// permit, if set, is asked before an element of a frame is used.
 	permit func(address string) error
 }

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -260,6 +261,7 @@ func (p *Page) withElement(ctx context.Context, target Target, how looking, use 
 			return err
 		}
 		err = use(ctx, found)
+		err = cmp.Or(err, p.runErrands(ctx, nil))
 		// A selector means whatever matches now, so an element that changed is looked for again.
 		if r, stale := refused(err, fault.Stale); stale && !target.isRef() {
 			r.Final = false

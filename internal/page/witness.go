@@ -57,10 +57,13 @@ func (p *Page) witnessed(target Target, use useElement) useElement {
 	return func(ctx context.Context, found element) error {
 		if _, seen := witness.Seen[target]; !seen {
 			isField := witness.Sort == "field" || witness.Sort == "list" || witness.Sort == "checkbox"
-			if sight, err := ask[Sight](ctx, found, "sightElement", args{"isField": isField}); err == nil {
-				sight.Rewrite(p.Credentials().Hide)
-				witness.Seen[target] = sight
-			}
+			askInPassing(p, found, "sightElement", args{"isField": isField}, func(_ context.Context, sight Sight, err error) error {
+				if err == nil {
+					sight.Rewrite(p.Credentials().Hide)
+					witness.Seen[target] = sight
+				}
+				return nil
+			})
 		}
 		return use(ctx, found)
 	}
@@ -94,8 +97,7 @@ func (p *Page) tellLoss(ctx context.Context, target Target, failure error) {
 		}
 	}
 	for _, at := range witness.Choose(target, present) {
-		wording, _ := p.word(ctx, elements[at], witness.Sort, "") // Its target is then empty.
-		witness.Chosen = append(witness.Chosen, wording)
+		witness.Chosen = append(witness.Chosen, p.word(ctx, elements[at], witness.Sort))
 	}
 }
 

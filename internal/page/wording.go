@@ -43,12 +43,15 @@ func (p *Page) noting(target Target, use useElement) useElement {
 	}
 	noted.Reached, noted.LastTook = append(noted.Reached, target), false
 	return func(ctx context.Context, found element) error {
-		wording, err := p.word(ctx, found, noted.sort, target)
-		// The action itself explains a refusal better.
-		if _, isRefusal := refused(err); err != nil && !isRefusal {
-			return err
-		}
-		noted.Of[target], err = wording, use(ctx, found)
+		askInPassing(p, found, "wordsFor", p.wordsWanted(ctx, noted.sort), func(ctx context.Context, proposed *proposal, err error) error {
+			// The action itself explains a refusal better.
+			if _, isRefusal := refused(err); err != nil && !isRefusal {
+				return err
+			}
+			noted.Of[target] = p.chooseWords(ctx, found, proposed, target)
+			return nil
+		})
+		err := use(ctx, found)
 		noted.LastTook = err == nil
 		return err
 	}
@@ -77,13 +80,21 @@ type proposal struct {
 	Scopes    []*proposedWords `json:"scopes"`
 }
 
-// word tries names before selectors, and last of all the caller's own selector.
-func (p *Page) word(ctx context.Context, found element, sort string, own Target) (Wording, error) {
+func (p *Page) wordsWanted(ctx context.Context, sort string) args {
 	documents, _ := p.documents(ctx) // Without them, the resolver decides.
-	alone := len(documents) == 1 && sort != "dialog"
-	proposed, err := call[*proposal](ctx, found.document, "wordsFor", args{"record": found.node.Record, "sort": sort, "alone": alone})
-	if err != nil || proposed == nil {
-		return Wording{}, err
+	return args{"sort": sort, "alone": len(documents) == 1 && sort != "dialog"}
+}
+
+// word gives no target for an element that cannot be worded.
+func (p *Page) word(ctx context.Context, found element, sort string) Wording {
+	proposed, _ := ask[*proposal](ctx, found, "wordsFor", p.wordsWanted(ctx, sort)) // It is then nil.
+	return p.chooseWords(ctx, found, proposed, "")
+}
+
+// chooseWords tries names before selectors, and last of all the caller's own selector.
+func (p *Page) chooseWords(ctx context.Context, found element, proposed *proposal, own Target) Wording {
+	if proposed == nil {
+		return Wording{}
 	}
 	wording := Wording{Role: proposed.Role, Public: !proposed.Secret}
 	var targets []Target
@@ -95,7 +106,7 @@ func (p *Page) word(ctx context.Context, found element, sort string, own Target)
 	}
 	if proposed.Unique {
 		wording.Target = targets[0]
-		return wording, nil
+		return wording
 	}
 	for _, selector := range proposed.Selectors {
 		targets = append(targets, selector.target())
@@ -110,11 +121,11 @@ func (p *Page) word(ctx context.Context, found element, sort string, own Target)
 			match, err := replay.resolve(ctx, target, looking{})
 			if err == nil && match.document == found.document && (match.node.Record == proposed.Record || match.node.Record == found.node.Record) {
 				wording.Target, wording.In = target, replay.options.In
-				return wording, nil
+				return wording
 			}
 		}
 	}
-	return wording, nil
+	return wording
 }
 
 // WordFocus words the field that keys would go to. It is Public only if no frame has the focus in a password field.
@@ -164,7 +175,7 @@ func (p *Page) WordSeen(ctx context.Context, target Target, gone bool) Wording {
 			return Wording{Target: NamedTarget(sort, node.Name)}
 		}
 	} else if found, err := p.resolve(ctx, target, looking{seen: true}); err == nil {
-		if wording, err := p.word(ctx, found, sort, ""); err == nil && wording.Target != "" {
+		if wording := p.word(ctx, found, sort); wording.Target != "" {
 			return wording
 		}
 	}

@@ -25,10 +25,11 @@ import { wordsFor } from './wording.js';
 
 /** @type {Record<string, (args: any) => unknown>} */
 const methods = {
-  aim, aimThrough, arm, capture, commitText, copySelection, cornersOf, dragState, dropGesture, enclose, enterWasTaken,
+  aim, aimThrough, capture, commitText, copySelection, cornersOf, dragState, dropGesture, enclose, enterWasTaken,
   findTargets, finish, focusOn, focusedControl, gestureOutcome, pageMetrics, paste, pickValue, pointsThrough,
   prepareField, readBack, readElement, scrollPane, settle, stoppedFields, submitButton, vetFiles, vetText, wordsFor,
   about: () => ({ title: document.title, url: location.href, readyState: document.readyState }),
+  arm: (args) => ({ carried: args.errands?.map(runErrand), ...arm(args) }),
   check: ({ record }) => offer(elementOf(record)),
   frameIsInside: ({ frame, record }) => elementOf(record).contains(frameElement(frame)),
   reach: ({ record }) => void requireReach(elementOf(record)),
@@ -36,6 +37,15 @@ const methods = {
   reveal: ({ record, centre }) => (centre ? scrollTo : bringIntoView)(requireReach(elementOf(record))),
   twoFrames: async () => void (matchMedia('(scripting: none)').matches || await nextFrame().then(nextFrame)),
 };
+
+/** One that gets no answer here is asked again by itself, which tells why. @param {{method: string, args: unknown}} errand */
+function runErrand({ method, args }) {
+  try {
+    return methods[method]?.(args) ?? null;
+  } catch {
+    return null;
+  }
+}
 
 /** @param {Refusal} refusal */
 function explain({ code, message, detail: { other, offers = [], ...rest } }) {
