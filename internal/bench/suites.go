@@ -54,10 +54,12 @@ func (b *bench) suites() {
 	medians := brief.turnAbout(
 		func() { fewMemory = b.runSuite(few) },
 		func() { playwright.find(playwright.run("test"), fmt.Sprint(few, " passed")) },
+		func() { b.reins.err = errors.Join(b.reins.err, b.bareSuite(few)) },
 	)
 	started := time.Now()
 	manyMemory := b.runSuite(many)
 	b.report.add("40 cases on 2 workers, against Playwright Test", "s", medians[0]/1000, medians[1]/1000, 0.5)
+	b.report.add("their floor: the bare protocol in the place of reins", "s", medians[2]/1000, medians[1]/1000, 0)
 	b.report.add("400 cases (one run), against reins's 40", "s", time.Since(started).Seconds(), medians[0]/1000, 11)
 	b.report.add("reins's peak memory in those", "MB", manyMemory.own, fewMemory.own, 0)
 	b.report.add("the same, with its browsers", "MB", manyMemory.all, fewMemory.all, 0)

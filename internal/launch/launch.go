@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -19,7 +17,6 @@ import (
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/files"
 	"github.com/reins/reins/internal/proxy"
-	"github.com/reins/reins/internal/vault"
 )
 
 // Options says which browser to start and how. Paths are absolute.
@@ -203,75 +200,4 @@ func RemoveProfile(profile string) {
 		}
 	}
 	_ = os.RemoveAll(profile)
-}
-
-type process struct {
-	command  *exec.Cmd
-	profile  string
-	output   *tail
-	exited   chan struct{}
-	stopping sync.Once
-}
-
-func spawn(options Options) (*process, cdp.Transport, error) {
-	p := &process{
-		command: exec.Command(options.Executable, flags(options)...),
-		profile: options.Profile,
-		output:  &tail{},
-		exited:  make(chan struct{}),
-	}
-	// Every process of the browser holds this pipe, so Wait returns when the last has gone.
-	p.command.Stderr = p.output
-	p.command.Env = vault.WithoutKey(os.Environ())
-	p.command.WaitDelay = time.Second
-	adoptOrphans()
-	transport, err := startWithPipe(p.command)
-	if err != nil {
-		return nil, nil, err
-	}
-	go func() {
-		_ = p.command.Wait()
-		close(p.exited)
-	}()
-	return p, transport, nil
-}
-
-// awaitExit lets a failing browser finish saying why.
-func (p *process) awaitExit() {
-	select {
-	case <-p.exited:
-	case <-time.After(time.Second):
-	}
-}
-
-// stop kills rather than asks: a temporary profile has nothing worth saving.
-func (p *process) stop() {
-	p.stopping.Do(func() {
-		killGroup(p.command.Process)
-		<-p.exited
-		reapGroup(p.command.Process.Pid)
-		RemoveProfile(p.profile)
-	})
-}
-
-// tail keeps the end of what the browser writes.
-type tail struct {
-	mu   sync.Mutex
-	data []byte
-}
-
-func (t *tail) Write(data []byte) (int, error) {
-	const limit = 16 << 10
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.data = append(t.data, data...); len(t.data) > limit {
-		t.data = append(t.data[:0], t.data[len(t.data)-limit:]...)
-	}
-	return len(data), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return strings.TrimSpace(string(t.data))
 }

@@ -1,0 +1,92 @@
+package launch
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/reins/reins/internal/cdp"
+	"github.com/reins/reins/internal/vault"
+)
+
+// Spawn starts a browser and leaves the protocol to the caller, who is measuring what the browser alone costs.
+func Spawn(options Options) (transport cdp.Transport, stop func(), err error) {
+	started, transport, err := spawn(options)
+	if err != nil {
+		return nil, nil, err
+	}
+	return transport, started.stop, nil
+}
+
+type process struct {
+	command  *exec.Cmd
+	profile  string
+	output   *tail
+	exited   chan struct{}
+	stopping sync.Once
+}
+
+func spawn(options Options) (*process, cdp.Transport, error) {
+	p := &process{
+		command: exec.Command(options.Executable, flags(options)...),
+		profile: options.Profile,
+		output:  &tail{},
+		exited:  make(chan struct{}),
+	}
+	// Every process of the browser holds this pipe, so Wait returns when the last has gone.
+	p.command.Stderr = p.output
+	p.command.Env = vault.WithoutKey(os.Environ())
+	p.command.WaitDelay = time.Second
+	adoptOrphans()
+	transport, err := startWithPipe(p.command)
+	if err != nil {
+		return nil, nil, err
+	}
+	go func() {
+		_ = p.command.Wait()
+		close(p.exited)
+	}()
+	return p, transport, nil
+}
+
+// awaitExit lets a failing browser finish saying why.
+func (p *process) awaitExit() {
+	select {
+	case <-p.exited:
+	case <-time.After(time.Second):
+	}
+}
+
+// stop kills rather than asks: a temporary profile has nothing worth saving.
+func (p *process) stop() {
+	p.stopping.Do(func() {
+		killGroup(p.command.Process)
+		<-p.exited
+		reapGroup(p.command.Process.Pid)
+		RemoveProfile(p.profile)
+	})
+}
+
+// tail keeps the end of what the browser writes.
+type tail struct {
+	mu   sync.Mutex
+	data []byte
+}
+
+func (t *tail) Write(data []byte) (int, error) {
+	const limit = 16 << 10
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.data = append(t.data, data...); len(t.data) > limit {
+		t.data = append(t.data[:0], t.data[len(t.data)-limit:]...)
+	}
+	return len(data), nil
+}
+
+func (t *tail) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return strings.TrimSpace(string(t.data))
+}
