@@ -82,7 +82,7 @@ func (a credentialsArgs) Validate() error {
 	case a.Password == nil && !isOwn(a.User):
 		return fault.New(fault.Usage, "PASSWORD is missing")
 	case a.Password != nil && len(a.User)+len(*a.Password) > longest:
-		return fault.New(fault.TooLarge, "a name and its password may have at most %d bytes", longest)
+		return fault.New(fault.TooLarge, "a name and its password may have at most %d bytes", longest).WithHint("check that the right values were given")
 	}
 	_, _, err := confinedTo(a.Origin)
 	return err

@@ -111,7 +111,7 @@ func (a *app) readSteps(ctx context.Context, args []string) (steps []step, err e
 		return nil, fault.New(fault.Usage, "the batch has no commands").WithHint("give them as arguments, or one on each line of standard input")
 	}
 	if len(steps) > mostSteps {
-		return nil, fault.New(fault.TooLarge, "a batch may have at most %d commands, and this has %d", mostSteps, len(steps))
+		return nil, fault.New(fault.TooLarge, "a batch may have at most %d commands, and this has %d", mostSteps, len(steps)).WithHint("split it into several, which share the session")
 	}
 	for i := range steps {
 		if steps[i].request, err = a.parseStep(ctx, steps[i].words); err != nil {

@@ -18,7 +18,7 @@ type ownBrowser struct {
 func (b ownBrowser) Close() { b.close() }
 
 func (b ownBrowser) Isolate(ctx context.Context, state *engine.Storage) (qa.Session, error) {
-	return b.Session.Isolate(ctx, session.Isolation{Storage: state})
+	return b.Session.Isolate(ctx, state)
 }
 
 // launchForQA keeps a session of withOwnSession open until it is closed.

@@ -159,7 +159,7 @@ func (a *app) takeShots(ctx context.Context, runner command.Runner, jobs []shot.
 // takeShot gives a later picture a fresh context, so that what the actions stored for an earlier one does not show.
 func takeShot(ctx context.Context, runner command.Runner, job shot.Job, isLater bool) (shot.Picture, error) {
 	if parent, ok := runner.(*session.Session); ok && isLater {
-		child, err := parent.Isolate(ctx, session.Isolation{})
+		child, err := parent.Isolate(ctx, nil)
 		if err != nil {
 			return shot.Picture{}, err
 		}

@@ -31,7 +31,7 @@ type Duration string
 func (u URL) Validate() error {
 	const longest = 2 << 20
 	if len(u) > longest {
-		return fault.New(fault.TooLarge, "an address may have at most %d bytes", longest)
+		return fault.New(fault.TooLarge, "an address may have at most %d bytes", longest).WithHint("put long content in a file, and open that")
 	}
 	scheme, rest, _ := strings.Cut(string(u), ":")
 	switch strings.ToLower(scheme) {

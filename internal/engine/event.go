@@ -56,7 +56,7 @@ type ChooserOpened struct {
 
 // DownloadBegan carries the name that the server suggests, which is not to be trusted.
 type DownloadBegan struct {
-	ID, Name, URL string
+	ID, Name string
 	// From is the address of the frame that began it.
 	From string
 	// Cancel may be called by the listener.

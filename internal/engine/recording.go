@@ -20,7 +20,6 @@ type Filmer interface {
 
 // Painted is a new picture of a tab's viewport.
 type Painted struct {
-	Tab  Tab
 	JPEG []byte
 	// Width is how many CSS pixels the picture shows across.
 	Width float64
@@ -28,7 +27,6 @@ type Painted struct {
 
 // Pointed is mouse input to a tab that is being filmed.
 type Pointed struct {
-	Tab Tab
 	PointerEvent
 }
 

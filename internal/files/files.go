@@ -86,7 +86,7 @@ func ReadText(source io.Reader, name string, limit int) (string, error) {
 		return "", fault.New(fault.Invalid, "cannot read %s: %s", name, Cause(err))
 	}
 	if len(data) > limit {
-		return "", fault.New(fault.TooLarge, "%s is larger than the limit of %d bytes", name, limit)
+		return "", fault.New(fault.TooLarge, "%s is larger than the limit of %d bytes", name, limit).WithHint("check that it is the one you meant, or split it")
 	}
 	text := decode(data)
 	line := 0

@@ -3,11 +3,11 @@ package launch
 import (
 	"os"
 	"os/exec"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/reins/reins/internal/cdp"
+	"github.com/reins/reins/internal/ring"
 	"github.com/reins/reins/internal/vault"
 )
 
@@ -23,7 +23,7 @@ func Spawn(options Options) (transport cdp.Transport, stop func(), err error) {
 type process struct {
 	command  *exec.Cmd
 	profile  string
-	output   *tail
+	output   *ring.Tail
 	exited   chan struct{}
 	stopping sync.Once
 }
@@ -32,7 +32,7 @@ func spawn(options Options) (*process, cdp.Transport, error) {
 	p := &process{
 		command: exec.Command(options.Executable, flags(options)...),
 		profile: options.Profile,
-		output:  &tail{},
+		output:  newTail(),
 		exited:  make(chan struct{}),
 	}
 	// Every process of the browser holds this pipe, so Wait returns when the last has gone.
@@ -69,24 +69,4 @@ func (p *process) stop() {
 	})
 }
 
-// tail keeps the end of what the browser writes.
-type tail struct {
-	mu   sync.Mutex
-	data []byte
-}
-
-func (t *tail) Write(data []byte) (int, error) {
-	const limit = 16 << 10
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.data = append(t.data, data...); len(t.data) > limit {
-		t.data = append(t.data[:0], t.data[len(t.data)-limit:]...)
-	}
-	return len(data), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return strings.TrimSpace(string(t.data))
-}
+func newTail() *ring.Tail { return &ring.Tail{Bytes: 16 << 10} }

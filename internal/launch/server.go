@@ -37,7 +37,7 @@ func (s server) start(ctx context.Context, patience time.Duration) (runningServe
 	address := listener.Addr().String()
 	_ = listener.Close()
 	_, port, _ := net.SplitHostPort(address)
-	said, started, exited := &tail{}, make(chan error), make(chan struct{})
+	said, started, exited := newTail(), make(chan error), make(chan struct{})
 	command := exec.Command(s.executable, s.arguments(port)...)
 	command.Env = append(vault.WithoutKey(os.Environ()), s.environment...)
 	command.Stdout, command.Stderr, command.WaitDelay = said, said, time.Second

@@ -59,7 +59,7 @@ func FindSimctl() (Simctl, error) {
 func (s Simctl) run(ctx context.Context, patience time.Duration, args ...string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	said := &tail{}
+	said := newTail()
 	command := exec.CommandContext(ctx, string(s), append([]string{"simctl"}, args...)...)
 	command.Stderr, command.WaitDelay = said, time.Second
 	output, err := command.Output()

@@ -53,7 +53,7 @@ func (h Headers) Validate() error {
 		}
 	}
 	if len(h) > mostHeaders || size > mostHeaderBytes {
-		return fault.New(fault.TooLarge, "there may be at most %d headers, of %d bytes together", mostHeaders, mostHeaderBytes)
+		return fault.New(fault.TooLarge, "there may be at most %d headers, of %d bytes together", mostHeaders, mostHeaderBytes).WithHint("leave out those that the site does not need")
 	}
 	return nil
 }
@@ -129,7 +129,7 @@ func (l CookieLine) parse() (cookies []engine.Cookie, err error) {
 		case name == "" && !found:
 			continue
 		case len(name)+len(value) > longestCookie || len(cookies) == mostCookies:
-			failure = fault.New(fault.TooLarge, "there may be at most %d cookies, of %d bytes each", mostCookies, longestCookie)
+			failure = fault.New(fault.TooLarge, "there may be at most %d cookies, of %d bytes each", mostCookies, longestCookie).WithHint("keep only the cookies of the sign-in")
 		case found && name != "" && !strings.ContainsFunc(name+value, isControl):
 			cookies = append(cookies, engine.Cookie{Name: name, Value: value, Path: "/", Expires: -1})
 			continue

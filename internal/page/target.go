@@ -92,7 +92,7 @@ func (t Target) parse() (query, error) {
 	}
 	switch {
 	case len(text) > longestTarget:
-		return query{}, fault.New(fault.TooLarge, "a target may have at most %d bytes, and this has %d", longestTarget, len(text))
+		return query{}, fault.New(fault.TooLarge, "a target may have at most %d bytes, and this has %d", longestTarget, len(text)).WithHint("use a ref, or a part of the text")
 	case text == "":
 		return query{}, fault.New(fault.Usage, "the target is empty").WithHint("in PowerShell write e3 for @e3; " + targetForms)
 	case !utf8.ValidString(text):

@@ -53,7 +53,7 @@ func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *se
 		a.note("in the setup, %s", note)
 	}
 	a.run(ctx, steps, prepared.state, func(Session) {
-		if a.finding.Detail = a.secrets.hide(strings.Join(append([]string{count(a.checks, "check") + " passed"}, a.caveats...), "\n")); a.checks == 0 {
+		if a.finding.Detail = a.secrets.hide(strings.Join(append([]string{page.Counted(a.checks, "check") + " passed"}, a.caveats...), "\n")); a.checks == 0 {
 			a.end(Error, fmt.Sprintf("%s:%d: nothing was checked\n%s", each.File, each.Line, addACheck))
 		}
 	})

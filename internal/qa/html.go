@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/snapshot"
 )
 
@@ -49,7 +50,7 @@ func outputLines(text string) (lines []outputLine) {
 func (r *Report) writePage(out io.Writer, folder string) error {
 	embedded := int64(0)
 	page, err := template.New("report.html").Funcs(template.FuncMap{
-		"time": spellTime, "count": count, "lines": outputLines, "text": snapshot.Printable,
+		"time": spellTime, "count": page.Counted, "lines": outputLines, "text": snapshot.Printable,
 		"bad": func(f Finding) bool { return f.isBad() },
 		"broke": func(f Finding) bool {
 			return slices.ContainsFunc(f.Steps, func(step StepResult) bool { return step.Status == Fail || step.Status == Error })

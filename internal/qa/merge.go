@@ -109,7 +109,7 @@ func reportFiles(paths []string, out string) (found []string, err error) {
 		found = append(found, inside...)
 	}
 	if len(found) > mostShards {
-		return nil, fault.New(fault.TooLarge, "at most %d reports can be merged", mostShards)
+		return nil, fault.New(fault.TooLarge, "at most %d reports can be merged", mostShards).WithHint("run the suite in fewer shards")
 	}
 	return found, nil
 }

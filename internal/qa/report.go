@@ -15,6 +15,7 @@ import (
 
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/page"
 )
 
 const (
@@ -119,13 +120,6 @@ func Headline(detail string) string {
 	return strings.Join(lines[:min(len(lines), 2)], ": ")
 }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 func spellTime(milliseconds int64) string {
 	switch duration := time.Duration(milliseconds) * time.Millisecond; {
 	case duration < time.Second:
@@ -157,7 +151,7 @@ func (r *Report) tally() {
 	if r.Flaky > 0 {
 		r.Summary += fmt.Sprintf(" (%d flaky)", r.Flaky)
 	}
-	for _, part := range []string{fmt.Sprint(r.Failed, " failed"), count(r.Errors, "error"), fmt.Sprint(r.Skipped, " skipped")} {
+	for _, part := range []string{fmt.Sprint(r.Failed, " failed"), page.Counted(r.Errors, "error"), fmt.Sprint(r.Skipped, " skipped")} {
 		if part[0] != '0' {
 			r.Summary += ", " + part
 		}
@@ -174,7 +168,7 @@ func (r *Report) Text() string { return r.Summary }
 func (r *Report) Failure() error {
 	switch {
 	case r.Failed+r.Errors > 0:
-		return fault.New(fault.Failed, "%d of %s did not pass", r.Failed+r.Errors, count(r.Total, "case"))
+		return fault.New(fault.Failed, "%d of %s did not pass", r.Failed+r.Errors, page.Counted(r.Total, "case"))
 	case r.Interrupted:
 		return fault.New(fault.Failed, interruptedDetail)
 	case r.Passed == 0:

@@ -21,7 +21,7 @@ import (
 type browser struct{ *session.Session }
 
 func (b browser) Isolate(ctx context.Context, state *engine.Storage) (qa.Session, error) {
-	return b.Session.Isolate(ctx, session.Isolation{Storage: state})
+	return b.Session.Isolate(ctx, state)
 }
 
 func TestATerminalIsShownWhatIsRunning(t *testing.T) {

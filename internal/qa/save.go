@@ -13,6 +13,7 @@ import (
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/files"
 	"github.com/reins/reins/internal/journal"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/sentence"
 	"github.com/reins/reins/internal/snapshot"
 )
@@ -31,7 +32,7 @@ type Saved struct {
 
 // Text says what was written, and what is left to do.
 func (s Saved) Text() string {
-	lines := []string{fmt.Sprintf("saved %s to %s, with %s", snapshot.Quote(s.Name), s.Path, count(len(s.Steps), "step"))}
+	lines := []string{fmt.Sprintf("saved %s to %s, with %s", snapshot.Quote(s.Name), s.Path, page.Counted(len(s.Steps), "step"))}
 	for _, check := range s.Proposed {
 		lines = append(lines, "proposed: "+check)
 	}

@@ -6,34 +6,17 @@ import (
 	"errors"
 	"net/http"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/ring"
 )
 
-// tail keeps the end of a program's output.
-type tail struct {
-	mu   sync.Mutex
-	data []byte
-}
-
-func (t *tail) Write(data []byte) (int, error) {
-	const kept = 2000
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.data = append(t.data, data...)
-	t.data = append(t.data[:0], t.data[max(len(t.data)-kept, 0):]...)
-	return len(data), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if len(t.data) == 0 {
+func describeOutput(output string) string {
+	if output == "" {
 		return "it printed nothing"
 	}
-	return "it printed:\n  " + strings.ReplaceAll(strings.TrimSpace(strings.ToValidUTF8(string(t.data), "")), "\n", "\n  ")
+	return "it printed:\n  " + strings.ReplaceAll(output, "\n", "\n  ")
 }
 
 // StartServer runs a shell command and waits until the plan's base address answers. Stop ends all that the command started.
@@ -46,7 +29,7 @@ func (p *Plan) StartServer(ctx context.Context, line string, patience time.Durat
 	if answers(ctx, base) {
 		return nil, fault.New(fault.Failed, "%s answers already, so the cases would not test what --server starts", shown).WithHint("stop that server, or leave out --server")
 	}
-	var output tail
+	output := ring.Tail{Bytes: 2000}
 	cmd := shellCommand(line)
 	// A program that the command leaves behind may hold its output open.
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &output, &output, grace
@@ -80,7 +63,7 @@ func (p *Plan) StartServer(ctx context.Context, line string, patience time.Durat
 			}
 		}
 		stop()
-		return nil, fault.From(err).WithHint("%s", p.secrets.hide(output.String()))
+		return nil, fault.From(err).WithHint("%s", p.secrets.hide(describeOutput(output.String())))
 	}
 	return stop, nil
 }

@@ -1,4 +1,4 @@
-// Package ring is a log that is bounded by bytes, and counts what it has dropped.
+// Package ring has logs that are bounded by bytes.
 package ring
 
 import (
@@ -6,7 +6,7 @@ import (
 	"iter"
 )
 
-// Ring keeps the latest values, each under a key. It is not safe for concurrent use.
+// Ring keeps the latest values, each under a key, and counts what it has dropped. It is not safe for concurrent use.
 //
 // Vital values have room of their own, so that a flood of ordinary ones cannot push them out.
 type Ring[K comparable, V Value] struct {

@@ -10,31 +10,21 @@ import (
 	"github.com/reins/reins/internal/page"
 )
 
-// Isolation describes a child session.
-type Isolation struct {
-	// Storage is the signed-in state to start from, by default the one that the parent started from.
-	Storage *engine.Storage
-	// Files is the folder for downloads and pictures, by default the parent's.
-	Files string
-}
-
 // Isolate starts a session in the same browser that has its own cookies, storage, tabs,
 // refs and emulation. Any number may run at once. Closing a child leaves its parent
-// running. If the browser has crashed, a new one is started first.
-func (s *Session) Isolate(ctx context.Context, isolation Isolation) (*Session, error) {
+// running. If the browser has crashed, a new one is started first. Without a signed-in
+// state it has the one that the parent started from.
+func (s *Session) Isolate(ctx context.Context, storage *engine.Storage) (*Session, error) {
 	config := s.config
-	config.Files = cmp.Or(isolation.Files, config.Files)
 	child := &Session{config: config, catalog: s.catalog, parent: s, audit: s.audit, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)), closed: make(chan struct{})}
 	if err := child.launch(ctx); err != nil {
 		return nil, err
 	}
-	if isolation.Storage == nil {
-		isolation.Storage = s.startedWith.Load()
-	}
+	storage = cmp.Or(storage, s.startedWith.Load())
 	s.shareSecrets(child)
-	if isolation.Storage != nil {
+	if storage != nil {
 		current := child.pages.Page(page.Defaults)
-		if _, err := current.AddStorage(ctx, *isolation.Storage); err != nil {
+		if _, err := current.AddStorage(ctx, *storage); err != nil {
 			err = child.explain(current, err)
 			child.Close()
 			return nil, err

@@ -48,8 +48,8 @@ func newFamily(t *testing.T) family {
 	return family{t, parent, server.URL}
 }
 
-func (f family) child(isolation session.Isolation) *session.Session {
-	child, err := f.parent.Isolate(f.Context(), isolation)
+func (f family) child(storage *engine.Storage) *session.Session {
+	child, err := f.parent.Isolate(f.Context(), storage)
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -83,8 +83,7 @@ func TestChildrenShareNothing(t *testing.T) {
 	f := newFamily(t)
 	var group sync.WaitGroup
 	for i := range 3 {
-		folder := t.TempDir()
-		child := f.child(session.Isolation{Files: folder})
+		child := f.child(nil)
 		group.Go(func() {
 			defer child.Close()
 			f.expect(child, f.site, ",,1280")
@@ -92,7 +91,7 @@ func TestChildrenShareNothing(t *testing.T) {
 			f.do(child, "open", "url", fmt.Sprint(f.site, "?user=", i))
 			f.do(child, "eval", "js", fmt.Sprint("localStorage.token = ", i))
 			f.expect(child, f.site, fmt.Sprintf("user=%d,%[1]d,70%[1]d", i))
-			if reply := f.do(child, "click", "target", "a"); strings.Count(reply, "download") != 1 || !strings.Contains(reply, folder) {
+			if reply := f.do(child, "click", "target", "a"); strings.Count(reply, "download") != 1 {
 				t.Errorf("child %d was not told of its own download alone: %s", i, reply)
 			}
 		})
@@ -104,7 +103,7 @@ func TestChildrenShareNothing(t *testing.T) {
 func TestChildStartsFromSavedState(t *testing.T) {
 	f := newFamily(t)
 	other := strings.Replace(f.site, "127.0.0.1", "localhost", 1)
-	first := f.child(session.Isolation{})
+	first := f.child(nil)
 	for user, site := range map[string]string{"ada": f.site, "bob": other} {
 		f.do(first, "open", "url", site+"?user="+user)
 		f.do(first, "eval", "js", "localStorage.token = '"+user+"'")
@@ -120,7 +119,7 @@ func TestChildStartsFromSavedState(t *testing.T) {
 	if err := json.Unmarshal(encoded, &restored); err != nil || !strings.Contains(string(encoded), cookie) {
 		t.Fatalf("%s: %v", encoded, err)
 	}
-	second := f.child(session.Isolation{Storage: &restored})
+	second := f.child(&restored)
 	f.expect(second, f.site, "user=ada,ada,1280")
 	f.expect(second, other, "user=bob,bob,1280")
 	f.do(second, "eval", "js", "localStorage.clear()")
@@ -132,7 +131,7 @@ func TestChildStartsFromSavedState(t *testing.T) {
 
 func TestCrashCostsOnlyTheChildrenThatRun(t *testing.T) {
 	f := newFamily(t)
-	lost := f.child(session.Isolation{})
+	lost := f.child(nil)
 	if err := syscall.Kill(-f.parent.Info().BrowserPID, syscall.SIGKILL); err != nil {
 		t.Fatal(err)
 	}
@@ -143,14 +142,14 @@ func TestCrashCostsOnlyTheChildrenThatRun(t *testing.T) {
 		t.Errorf("the child answered %v", failure)
 	}
 	lost.Close()
-	f.expect(f.child(session.Isolation{}), f.site, ",,1280")
+	f.expect(f.child(nil), f.site, ",,1280")
 }
 
 func TestClosedChildrenLeaveNothing(t *testing.T) {
 	f := newFamily(t)
 	before := runtime.NumGoroutine()
 	for range 5 {
-		child := f.child(session.Isolation{})
+		child := f.child(nil)
 		f.do(child, "open", "url", "data:text/html,<iframe></iframe>")
 		child.Close()
 		if f.try(child, "eval", "js", "1").Error == nil {

@@ -72,7 +72,7 @@ func fromJSON(name, text string) ([]looseCookie, error) {
 
 func tighten(name string, loose []looseCookie, address string) ([]engine.Cookie, error) {
 	if len(loose) > mostCookies {
-		return nil, fault.New(fault.TooLarge, "%s has more than %d cookies", name, mostCookies)
+		return nil, fault.New(fault.TooLarge, "%s has more than %d cookies", name, mostCookies).WithHint("keep only the cookies of the sites that you need")
 	}
 	cookies := make([]engine.Cookie, len(loose))
 	for i, each := range loose {

@@ -49,7 +49,7 @@ func Parse(name, text string) (engine.Storage, error) {
 	case file.Cookies == nil && file.Origins == nil:
 		return saved, fault.New(fault.Invalid, "%s has neither cookies nor origins", name).WithHint(hint)
 	case len(file.Origins) > mostOrigins:
-		return saved, fault.New(fault.TooLarge, "%s has more than %d origins", name, mostOrigins)
+		return saved, fault.New(fault.TooLarge, "%s has more than %d origins", name, mostOrigins).WithHint("keep only the origins that you need")
 	}
 	if at := slices.IndexFunc(file.Origins, func(each engine.OriginStorage) bool { return engine.Origin(each.Origin) == "" }); at >= 0 {
 		return saved, fault.New(fault.Invalid, "%s: origin %d is not an http or https address", name, at+1).WithHint(`write it as "origin": "https://example.com"`)

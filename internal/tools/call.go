@@ -86,7 +86,7 @@ func (b *Box) requestFor(name string, encoded json.RawMessage) (command.Request,
 // DecodeArguments reads a JSON object, or nothing. Numbers keep their spelling.
 func DecodeArguments(encoded []byte) (given map[string]any, err error) {
 	if len(encoded) > command.MaxInput {
-		return nil, fault.New(fault.TooLarge, "the arguments may have at most %d bytes", command.MaxInput)
+		return nil, fault.New(fault.TooLarge, "the arguments may have at most %d bytes", command.MaxInput).WithHint("send long text in several calls")
 	}
 	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(encoded, []byte("\ufeff"))))
 	decoder.UseNumber()

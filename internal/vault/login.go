@@ -38,7 +38,7 @@ func (l Login) validate() error {
 	case l.Password == "":
 		return fault.New(fault.Usage, "the password is empty").WithHint("pipe it in with --password-stdin, or leave that out to be asked")
 	case max(len(l.Password), len(l.Username), len(l.URL)) > LongestValue:
-		return fault.New(fault.TooLarge, "an address, a name and a password may each have at most %d bytes", LongestValue)
+		return fault.New(fault.TooLarge, "an address, a name and a password may each have at most %d bytes", LongestValue).WithHint("check that the right values were given")
 	case strings.ContainsFunc(l.Password+l.Username, unicode.IsControl):
 		return fault.New(fault.Usage, "the name or the password has a line end or another control character").WithHint("give each on one line")
 	}

@@ -41,7 +41,7 @@ func (c *connection) downloadBegan(e browser.EventDownloadWillBegin) {
 		return
 	}
 	c.downloads[e.GUID] = owner
-	owner.options.Listen(engine.DownloadBegan{ID: e.GUID, Name: e.SuggestedFilename, URL: e.URL, From: from, Cancel: func() {
+	owner.options.Listen(engine.DownloadBegan{ID: e.GUID, Name: e.SuggestedFilename, From: from, Cancel: func() {
 		cdp.Send(c.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID, BrowserContextID: owner.id})
 	}})
 	owner.offshootBegan()

@@ -28,7 +28,7 @@ func (t *tab) painted(e page.EventScreencastFrame) {
 	if !t.filmed.Load() {
 		return
 	}
-	t.browser.options.Listen(engine.Painted{Tab: t, JPEG: e.Data, Width: e.Metadata.DeviceWidth / cmp.Or(e.Metadata.PageScaleFactor, 1)})
+	t.browser.options.Listen(engine.Painted{JPEG: e.Data, Width: e.Metadata.DeviceWidth / cmp.Or(e.Metadata.PageScaleFactor, 1)})
 }
 
 // keepDrawing films a guest's tab for nobody. Chrome draws a background tab only while

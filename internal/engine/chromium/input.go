@@ -55,7 +55,7 @@ func (t *tab) Pointer(ctx context.Context, events ...engine.PointerEvent) error 
 		for i, event := range events {
 			event.At.X, event.At.Y = event.At.X-pan.X, event.At.Y-pan.Y
 			if t.filmed.Load() {
-				t.browser.options.Listen(engine.Pointed{Tab: t, PointerEvent: event})
+				t.browser.options.Listen(engine.Pointed{PointerEvent: event})
 			}
 			calls[i] = cdp.Send(t.session, dispatchMouse, mouseEvent(event))
 		}

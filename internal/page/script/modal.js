@@ -43,7 +43,7 @@ export const floatingElements = memoized(() => {
 });
 
 /** The first and last children, which is where a long list keeps what is not an item. @param {Element} parent */
-export function edgeChildren(parent) {
+function edgeChildren(parent) {
   const holder = parent.shadowRoot ?? parent;
   /** @type {Set<Element>} */
   const edges = new Set();

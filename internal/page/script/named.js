@@ -156,7 +156,7 @@ function elementMatches(sort, wanted, nearness, { inScope, seen }) {
 }
 
 /** The row, list item or card that a text belongs to. @param {Element} element */
-export function rowOfText(element) {
+function rowOfText(element) {
   const row = closest(element, (box) => {
     if (isPageRoot(box) || /^(row|listitem|article|treeitem|main|dialog)$/.test(roleOf(box))) return true;
     const control = box.querySelector(CONTROL_SELECTOR);

@@ -195,7 +195,7 @@ export function isDrawn(element, scope = scopeOf(element)) {
 }
 
 /** Transparent controls count, because pages reveal them on hover or draw their own over them. @param {Element} element @param {Scope | null} scope */
-export function isTouchable(element, scope = scopeOf(element)) {
+function isTouchable(element, scope = scopeOf(element)) {
   return isDrawn(element, scope) && !(scope?.faded && styleOf(element).pointerEvents === 'none');
 }
 
