@@ -11,12 +11,18 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/reins/reins/internal/demo"
 )
 
 // soaks are what `make soak` runs. Unlike a measurement, each can fail.
-var soaks = []measurement{{"long", (*bench).longSession}, {"many", (*bench).manySessions}, {"traps", (*bench).trapsUnderLoad}}
+var soaks = []measurement{
+	{"long", (*bench).longSession}, {"chatty", (*bench).chattyPage}, {"many", (*bench).manySessions}, {"traps", (*bench).trapsUnderLoad},
+}
+
+// flat is the most by which a soak's late figure may exceed its early one.
+const flat = 1.1
 
 // shopping is one round of mixed commands, each with a pattern that its reply must match.
 func (b *bench) shopping(round int) [][]string {
@@ -59,12 +65,33 @@ func (b *bench) longSession() {
 		return part[len(part)/2][which]
 	}
 	for which, what := range []string{"memory", "goroutines", "file descriptors"} {
-		const flat = 1.1
 		early, late := median(seen[samples/5:2*samples/5], which), median(seen[4*samples/5:], which)
 		b.report.add(fmt.Sprintf("daemon's %s at %d commands, against %d", what, commands*9/10, commands*3/10), []string{"MB", "", ""}[which], late, early, flat)
 		if late > flat*early {
 			b.reins.err = fmt.Errorf("the daemon's %s grew from %.1f to %.1f", what, early, late)
 		}
+	}
+}
+
+// chattyPage logs and fetches without pause for two minutes. The daemon's logs are full after the first.
+func (b *bench) chattyPage() {
+	const chatter = `globalThis.fetched = 0; void (async () => { for (;;) {
+		await fetch('/assets/shop.css?' + ++fetched).then((answer) => answer.text());
+		for (let i = 0; i < 5; i++) console.log('message', fetched, {i});
+	} })()`
+	b.reins.run("open", b.shop)
+	b.reins.run("eval", chatter)
+	pid := b.reins.daemon()
+	var seen [2]memory
+	for i := range seen {
+		time.Sleep(time.Minute)
+		seen[i] = memory{statusMegabytes(pid, "VmRSS:"), residentTree(pid)}
+	}
+	b.report.add("daemon's memory after two minutes of chatter, against one", "MB", seen[1].own, seen[0].own, flat)
+	b.report.add("the same, with its browser", "MB", seen[1].all, seen[0].all, 0)
+	b.report.note("the chatty page made %s requests, with 5 messages for each", b.reins.find(b.reins.run("eval", "fetched"), `^\d{4,}`))
+	if seen[1].own > flat*seen[0].own {
+		b.reins.err = fmt.Errorf("the daemon's memory grew from %.1f to %.1f", seen[0].own, seen[1].own)
 	}
 }
 
