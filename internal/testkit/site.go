@@ -45,9 +45,10 @@ type Site struct {
 // NewSite starts serving.
 func NewSite(folder string) *Site {
 	site := &Site{folder: folder}
-	site.server = httptest.NewServer(site)
-	site.Base = site.server.URL
+	site.server = httptest.NewUnstartedServer(site)
+	site.Base = "http://" + site.server.Listener.Addr().String()
 	site.Other = strings.Replace(site.Base, "127.0.0.1", "localhost", 1)
+	site.server.Start()
 	return site
 }
 

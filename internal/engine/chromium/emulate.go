@@ -81,10 +81,13 @@ func (a *attachment) emulate(last *engine.Emulation) (calls []cdp.Waiter) {
 	send(hasDocuments && next.Device.Mobile != last.Device.Mobile, a.setTouch)
 	send(hasDocuments && next.Media != last.Media, a.setMedia)
 	send(hasDocuments && next.Location != last.Location, a.setLocation)
-	send(next.Locale != last.Locale, a.setLocale)
-	// Chrome checks a zone only where there was none, and otherwise ignores a wrong one.
-	send(next.Timezone != last.Timezone && last.Timezone != "", a.clearTimezone)
-	send(next.Timezone != last.Timezone && next.Timezone != "", a.setTimezone)
+	// A worker gets these from its document's process. If it held them, it would take them along at its unannounced end.
+	if a.kind != workerTarget {
+		send(next.Locale != last.Locale, a.setLocale)
+		// Chrome checks a zone only where there was none, and otherwise ignores a wrong one.
+		send(next.Timezone != last.Timezone && last.Timezone != "", a.clearTimezone)
+		send(next.Timezone != last.Timezone && next.Timezone != "", a.setTimezone)
+	}
 	send(next.Device.UserAgent != last.Device.UserAgent || next.Locale != last.Locale, a.setUserAgent)
 	send(next.Offline != last.Offline || next.Throttle != last.Throttle, a.setConnection)
 	send(hasDocuments && next.Throttle.CPU != last.Throttle.CPU, a.setProcessor)
