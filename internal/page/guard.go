@@ -101,6 +101,8 @@ func (b *Browser) refuseDownload(e engine.DownloadBegan) bool {
 		return false
 	}
 	e.Cancel()
+	// The action that expects it must not wait on.
+	b.downloads.begun++
 	if b.current != nil {
 		b.current.trouble.add(troubleEntry{before: "blocked download " + quoteBriefly(e.Name) + " (" + decision.Reason + ")", vital: true})
 	}
