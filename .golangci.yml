@@ -20,7 +20,7 @@ linters:
             - {pkg: github.com/reins/reins/internal/launch, desc: a front end is given its runners}
             - {pkg: github.com/reins/reins/internal/catalog, desc: a front end is given its catalog}
         above-the-engine-seam:
-          files: ["**/internal/**", "!**/internal/{launch,engine,cdp,testkit}/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/{launch,engine,cdp,testkit,bench}/**", "!$test"]
           deny:
             - {pkg: github.com/chromedp/cdproto, desc: use the interfaces of engine}
             - {pkg: github.com/reins/reins/internal/engine/chromium, desc: use the interfaces of engine}
