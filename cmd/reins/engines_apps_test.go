@@ -43,12 +43,12 @@ func backends() []backend {
 }
 
 // TestAppEngines runs one script at a time, since some back ends hold only one session.
+// Each gets a new one, since WebKit's driver now and then crashes as a session ends.
 func TestAppEngines(t *testing.T) {
 	for _, each := range backends() {
 		t.Run(each.name, func(t *testing.T) {
-			variables := each.start(t)
 			for script := range strings.FieldsSeq("conformance " + each.scripts) {
-				t.Run(script, func(t *testing.T) { runScripts(t, "engines/"+script, variables...) })
+				t.Run(script, func(t *testing.T) { runScripts(t, "engines/"+script, each.start(t)...) })
 			}
 		})
 	}

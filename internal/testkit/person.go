@@ -37,7 +37,7 @@ func NewPerson(profile, extension string) (*Person, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; `.ci/get full-browser` gets one", err)
 	}
-	p := &Person{process: exec.CommandContext(context.Background(), executable, "--headless", "--no-sandbox", "--user-data-dir="+profile, "--window-size=1280,860",
+	p := &Person{process: exec.CommandContext(context.Background(), executable, "--headless", "--no-sandbox", "--user-data-dir="+profile, "--window-size=1280,1100",
 		"--remote-debugging-port=0", "--enable-unsafe-extension-debugging", "--no-first-run", "--password-store=basic", "--use-mock-keychain", "--disable-dev-shm-usage",
 		"--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1",
 		"--no-proxy-server", "about:blank")}

@@ -1,0 +1,194 @@
+package page
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+)
+
+// gesture is the input that a page should expect next.
+type gesture struct {
+	// kind is click, press, hover or keys. Without one the input is not watched.
+	kind     string
+	target   element
+	releases int
+	// edits tells that the input changes what a field holds.
+	edits bool
+	// aimed, if set, has the target aimed at first, and receives the result.
+	aimed *aimed
+}
+
+type armedFrame struct {
+	Before  *frameCapture     `json:"before"`
+	Aimed   *aimed            `json:"aimed"`
+	Carried []json.RawMessage `json:"carried"`
+}
+
+func (a *action) token() string { return fmt.Sprint(a.serial, ".", a.gestures) }
+
+// arm prepares the page and its frames for a piece of input. The first time it also takes the baseline.
+func (a *action) arm(ctx context.Context, next gesture) error {
+	documents, err := a.Page.documents(ctx)
+	if err != nil {
+		return err
+	}
+	a.gestures++
+	a.settled = false
+	if next.target.document != nil {
+		a.diff.Target = next.target.node.Key()
+	}
+	var visited []engine.Document
+	var carried []json.RawMessage
+	visit := func(ctx context.Context, document engine.Document, baseline args) (*frameCapture, error) {
+		a.mu.Lock()
+		if visited = append(visited, document); !slices.Contains(a.armed, document) {
+			a.armed = append(a.armed, document)
+		}
+		a.mu.Unlock()
+		with := args{"serial": a.serial, "baseline": baseline, "token": a.token(), "gesture": next.kind, "releases": max(next.releases, 1), "edits": next.edits}
+		if document == next.target.document {
+			with["record"], with["aims"], with["errands"] = next.target.node.Record, next.aimed != nil, a.errandsFor(document)
+		}
+		answer, err := call[armedFrame](ctx, document, "arm", with)
+		if document == next.target.document {
+			carried = answer.Carried
+		}
+		if answer.Aimed != nil {
+			*next.aimed = *answer.Aimed
+			a.diff.Target.ID = answer.Aimed.Node.ID
+		}
+		return answer.Before, about(err, next.target.node)
+	}
+	if a.documents == nil {
+		a.started = time.Now()
+		a.state, _ = a.tab.State()
+		a.before, err = stitch(ctx, documents[0], documents, func(ctx context.Context, document engine.Document) (*frameCapture, error) {
+			return visit(ctx, document, args{"budget": a.options.Budget})
+		})
+		if err != nil {
+			a.abandon(ctx)
+			return err
+		}
+		a.documents = documents
+	}
+	var rest []engine.Document
+	for document := next.target.document; document != nil; document = document.Parent() {
+		rest = append(rest, document)
+	}
+	for _, document := range a.involved(documents) {
+		if !slices.Contains(rest, document) {
+			rest = append(rest, document)
+		}
+	}
+	rest = slices.DeleteFunc(rest, func(document engine.Document) bool { return slices.Contains(visited, document) })
+	_, err = inEach(ctx, rest, func(ctx context.Context, document engine.Document) (*frameCapture, error) {
+		return visit(ctx, document, nil)
+	})
+	if err != nil {
+		return err
+	}
+	return a.runErrands(ctx, carried)
+}
+
+// involved picks the documents that the action may have set going: the top one, those
+// that were armed, and those that are new.
+func (a *action) involved(documents []engine.Document) []engine.Document {
+	return slices.DeleteFunc(slices.Clone(documents), func(document engine.Document) bool {
+		return document.Parent() != nil && !slices.Contains(a.armed, document) && slices.Contains(a.documents, document)
+	})
+}
+
+// noted is the page script's last word on the present gesture.
+func (a *action) noted() string {
+	a.browser.mu.Lock()
+	defer a.browser.mu.Unlock()
+	state, _ := strings.CutPrefix(a.tab.note, a.token()+" ")
+	return state
+}
+
+// arrived tells whether the input that was just sent reached its target. Input that went
+// astray was cancelled by the page script, and gives a refusal that may be retried.
+func (a *action) arrived(ctx context.Context, target element, sendErr error) error {
+	if a.noted() == "done" {
+		if errors.Is(sendErr, engine.ErrDialog) || errors.Is(sendErr, engine.ErrTabClosed) {
+			return nil
+		}
+		return sendErr
+	}
+	state, err := "", sendErr
+	if err == nil {
+		state, err = call[string](ctx, target.document, "gestureOutcome", nil)
+	}
+	// Such an engine's keys may fire none of the events that are watched. A fill is still read back.
+	if sendErr == nil && (state == "waiting" || isGone(err)) && a.lacks(engine.RealInput) != "" {
+		a.skip("real input arrived")
+		return nil
+	}
+	if isGone(err) || errors.Is(err, engine.ErrDialog) || errors.Is(err, engine.ErrTabClosed) {
+		if a.awaitNote(ctx) {
+			return nil
+		}
+		if isGone(err) {
+			return fault.New(fault.Navigation, "the page was replaced before the input was seen to reach %s", a.name(target.node)).WithHint("take a new snapshot")
+		}
+	}
+	if err != nil || state == "done" {
+		return about(err, target.node)
+	}
+	if state == "pressed" {
+		return about(&refusal{Code: fault.Failed, Reason: "was pressed, but the release did not reach it", Hint: "look at the page with `snapshot`", Final: true}, target.node)
+	}
+	return a.wentAstray(ctx, target)
+}
+
+// awaitNote waits briefly for word of a press, which travels apart from the browser's own answer.
+func (a *action) awaitNote(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 300*time.Millisecond)
+	defer cancel()
+	for {
+		changed := a.browser.nextEvent()
+		if state := a.noted(); state == "done" || state == "pressed" {
+			return true
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return false
+		}
+	}
+}
+
+// wentAstray allows another try only if some frame is known to have cancelled the input.
+func (a *action) wentAstray(ctx context.Context, target element) error {
+	states, err := inEach(ctx, a.armed, func(ctx context.Context, document engine.Document) (string, error) {
+		return call[string](ctx, document, "gestureOutcome", nil)
+	})
+	if err != nil {
+		return about(err, target.node)
+	}
+	hint := "something outside the page may be in the way; try `press Escape`, then again"
+	if target.document.Parent() != nil {
+		hint += "; in a real window, a frame of another site gets no input beyond the window's edge, so keep `set viewport` within it"
+	}
+	return about(&refusal{Code: fault.Failed, Reason: "did not receive the input", Final: !slices.Contains(states, "missed"), Hint: hint}, target.node)
+}
+
+// send delivers input that nothing watches. A dialog that it opens is a result, not a failure.
+func (a *action) send(ctx context.Context, edits bool, deliver func(ctx context.Context) error) error {
+	if err := a.retry(ctx, func(ctx context.Context) error { return a.arm(ctx, gesture{edits: edits}) }); err != nil {
+		return err
+	}
+	ctx, cancel := a.bounded(ctx)
+	defer cancel()
+	if err := deliver(ctx); !errors.Is(err, engine.ErrDialog) && !errors.Is(err, engine.ErrTabClosed) {
+		return err
+	}
+	return nil
+}
