@@ -1,6 +1,7 @@
 // Accessible names, after the W3C's accname and where they differ after Chrome.
 
 import { childrenOf, collapse, isFrame, referencedBy, shorten } from './dom.js';
+import { generatedText } from './generated.js';
 import { memoized, styleOf } from './memo.js';
 import { isControl, roleOf } from './roles.js';
 import { isPassword } from './watch.js';
@@ -156,18 +157,6 @@ function embeddedValue(element) {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(' ');
   const isField = element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && /box$|spin|slider/.test(roleOf(element)));
   return isField && roleOf(element) !== 'checkbox' && !isPassword(element) ? element.value : '';
-}
-
-/** @param {Element} element @param {string} pseudo */
-export function generatedText(element, pseudo) {
-  const style = getComputedStyle(element, pseudo);
-  const { content } = style;
-  if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';
-  /** @type {string[]} */
-  const parts = content.replace(/url\("(?:[^"\\]|\\.)*"\)/g, '').match(/"(?:[^"\\]|\\.)*"|\//g) ?? [];
-  // What follows a slash is the alternative text.
-  const text = parts.slice(parts.indexOf('/') + 1).map((part) => part.slice(1, -1)).join('').replace(/\\[0-9a-f]{1,6} ?/g, ' ').replace(/\\(.)/g, '$1');
-  return style.display === 'inline' || !text ? text : ` ${text} `;
 }
 
 /** The visible text of an element, without the controls and pop-ups inside it. */
