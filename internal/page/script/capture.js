@@ -5,7 +5,7 @@ import { closest, idOf, shorten, within } from './dom.js';
 import { findModal } from './modal.js';
 import { faceOf, isPageRoot, isVisible } from './reach.js';
 import { keepRecent, takeRecent } from './recent.js';
-import { elementOf, followRecreated, recordOf } from './records.js';
+import { elementOf, followRecreated, holdsUnread, recordOf } from './records.js';
 import { titleOfDialog } from './rows.js';
 import { mainPane } from './scroll.js';
 import { windowOf } from './viewport.js';
@@ -121,8 +121,13 @@ function isInView(element) {
   return rect.top < innerHeight && rect.bottom > 0;
 }
 
+/** @param {Branch} branch of a capture that was kept */
+function withKeptRecord(branch) {
+  return branch.line.record && holdsUnread(branch.line.record) ? branch.line : withRecord(branch);
+}
+
 /** @param {Gathered} gathered @param {CaptureOptions} options */
-function report({ branches, above, below }, options) {
+function report({ branches, above, below }, options, toLine = withRecord) {
   const pane = above || below || branches.some(({ line }) => line.y) ? mainPane('y') : null;
   const height = pane?.clientHeight || 1;
   if (options.boxes) {
@@ -131,7 +136,7 @@ function report({ branches, above, below }, options) {
   return {
     title: shorten(document.title, 200),
     url: location.href,
-    nodes: branches.map(withRecord),
+    nodes: branches.map(toLine),
     modal: !options.scope && findModal() !== null,
     above,
     below,
@@ -162,9 +167,10 @@ function gatherToCompare(options) {
 
 /** @param {CaptureOptions} options */
 export function captureBefore(options) {
-  const gathered = takeRecent(options.budget) ?? gatherToCompare(options);
+  const kept = takeRecent(options.budget);
+  const gathered = kept ?? gatherToCompare(options);
   baseline = { elements: gathered.branches.map((branch) => branch.element), partial: gathered.above || gathered.below };
-  return report(gathered, options);
+  return report(gathered, options, kept ? withKeptRecord : withRecord);
 }
 
 /**

@@ -12,12 +12,15 @@ import { FIELD_ROLES } from './words.js';
 /** @type {{gathered: Gathered, signs: unknown[]} | null} */
 let recent = null;
 let hasFrames = false;
+/** @type {MediaQueryList | undefined} */
+let otherLook;
 
 /** @param {Gathered} gathered @param {number} budget */
 function signsOf({ branches }, budget) {
+  otherLook ??= matchMedia('print, (prefers-color-scheme: dark)');
   /** @type {unknown[]} */
   const signs = [budget, mutationCount(), location.href, focusedElement(), innerWidth, innerHeight, scrollX, scrollY,
-    document.documentElement?.scrollHeight, matchMedia('print, (prefers-color-scheme: dark)').matches];
+    document.documentElement?.scrollHeight, otherLook.matches];
   for (const { line, element } of branches) {
     const field = /** @type {HTMLInputElement} */ (element);
     if (FIELD_ROLES.has(line.role) || element.localName === 'input') signs.push(field.value, field.checked, field.indeterminate, field.validity?.valid);

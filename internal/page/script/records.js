@@ -153,6 +153,14 @@ function isUntouched(record, element) {
   return true;
 }
 
+/** Notes that a record holds at an action's start, if the DOM is as when it was last read. @param {number} id */
+export function holdsUnread(id) {
+  const record = records.get(id);
+  if (!record || record.stale || record.seenAt !== mutationCount() || record.identity.values || ownAction.running) return false;
+  record.action = ownAction.serial;
+  return true;
+}
+
 const newRecords = memoized(() => /** @type {RefRecord[]} */ ([]));
 
 /**
