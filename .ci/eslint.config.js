@@ -1,13 +1,21 @@
 import js from '@eslint/js';
 import globals from 'globals';
 
+const replaceable = Object.keys({ ...globals.browser, ...globals.builtin })
+  .filter((name) => name !== 'window' && name !== 'undefined');
+
 export default [
-  { ignores: ['**/node_modules/', '.cache/', 'tmp/'] },
+  { ignores: ['**/node_modules/', '.cache/', 'tmp/', 'internal/page/script/bundle/'] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' },
   },
   { files: ['internal/live/extension/*.js'], languageOptions: { globals: { chrome: 'readonly' } } },
+  {
+    // These run in the page's own world, where any global may have been replaced.
+    files: ['internal/page/script/hook.js', 'internal/engine/json.js'],
+    rules: { 'no-restricted-globals': ['error', ...replaceable] },
+  },
   { files: ['**/*.cjs'], languageOptions: { globals: globals.node } },
 ];

@@ -14,7 +14,12 @@ func main() {
 	ctx, interrupt := context.WithCancel(context.Background())
 	// Listening for signals starts two threads, which a short command need not wait for.
 	go func() {
-		signalled, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+		// Under nohup it stays ignored.
+		if !signal.Ignored(syscall.SIGHUP) {
+			endings = append(endings, syscall.SIGHUP)
+		}
+		signalled, stop := signal.NotifyContext(ctx, endings...)
 		<-signalled.Done()
 		// A second signal ends the process at once.
 		stop()

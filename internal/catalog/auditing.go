@@ -16,25 +16,25 @@ func auditing() command.Family {
 }
 
 // arriveAt opens an address, if one is given, and lets the page come to rest. It returns the trouble on the way.
-func arriveAt(ctx context.Context, env command.Env, address command.URL, cookie page.CookieLine, header page.HeaderLines) ([]string, error) {
+func arriveAt(ctx context.Context, env command.Env, address command.URL, signIn signInArgs) ([]string, error) {
 	if address == "" {
 		return nil, nil
 	}
-	if err := env.Page.SignIn(ctx, string(address), cookie, header); err != nil {
+	withheld, err := env.Page.SignIn(ctx, string(address), page.SignIn(signIn))
+	if err != nil {
 		return nil, err
 	}
 	trouble, err := env.Page.Visit(ctx, string(address))
 	if err == nil {
 		err = env.Page.AwaitRest(ctx)
 	}
-	return trouble, err
+	return append(trouble, withheld...), err
 }
 
 type vitalsArgs struct {
 	URL command.URL `json:"url" arg:"optional" help:"load this page first"`
 
-	Cookie page.CookieLine  `json:"cookie" env:"REINS_COOKIE,BROWSE_COOKIE" help:"cookies for the page's host"`
-	Header page.HeaderLines `json:"header" env:"REINS_HEADER,BROWSE_HEADER" help:"headers for the page's origin, one on each line"`
+	signInArgs
 }
 
 var vitals = command.Define(command.Spec{
@@ -45,7 +45,7 @@ var vitals = command.Define(command.Spec{
 	Effect:   command.Read,
 	Examples: []string{`vitals`, `vitals localhost:3000 --json`},
 }, func(ctx context.Context, env command.Env, args vitalsArgs) (page.Vitals, error) {
-	trouble, err := arriveAt(ctx, env, args.URL, args.Cookie, args.Header)
+	trouble, err := arriveAt(ctx, env, args.URL, args.signInArgs)
 	if err != nil {
 		return page.Vitals{}, err
 	}
@@ -60,8 +60,7 @@ type a11yArgs struct {
 	Builtin  bool             `json:"builtin" help:"use the built-in rules even if axe-core is there"`
 	All      bool             `json:"all" help:"print every finding"`
 
-	Cookie page.CookieLine  `json:"cookie" env:"REINS_COOKIE,BROWSE_COOKIE" help:"cookies for the page's host"`
-	Header page.HeaderLines `json:"header" env:"REINS_HEADER,BROWSE_HEADER" help:"headers for the page's origin, one on each line"`
+	signInArgs
 }
 
 func (a a11yArgs) Validate() error {
@@ -95,7 +94,7 @@ var a11y = command.Define(command.Spec{
 		}
 	}
 	if err == nil {
-		options.Trouble, err = arriveAt(ctx, env, args.URL, args.Cookie, args.Header)
+		options.Trouble, err = arriveAt(ctx, env, args.URL, args.signInArgs)
 	}
 	if err != nil {
 		return report, err

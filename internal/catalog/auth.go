@@ -64,6 +64,7 @@ func (a authLoginArgs) Validate() error {
 }
 
 func (a authLoginArgs) Reach(reach *command.Reach) {
+	reach.Secret = a.Name
 	switch {
 	case a.URL != "":
 		reach.GoTo(a.URL)
@@ -76,7 +77,7 @@ var authLogin = command.Define(command.Spec{
 	Name:    "auth login",
 	Summary: "Sign in with a login from the vault",
 	Details: "It opens the saved page, finds the form, gives the name, the password and a one-time code as the site asks for them, " +
-		"and fails unless the site lets it in. It types only into the origin that the login was saved for.",
+		"and fails unless the site then gives a new session cookie or token. It types only into the origin that the login was saved for.",
 	Effect:   command.Input,
 	Revives:  true,
 	Examples: []string{`auth login shop`, `auth login shop --no-navigate`},

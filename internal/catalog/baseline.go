@@ -99,7 +99,7 @@ func (c *comparison) capture(ctx context.Context) ([]byte, error) {
 func (c *comparison) update(ctx context.Context) (page.Waited, error) {
 	data, err := c.capture(ctx)
 	if err == nil {
-		err = files.Write(c.path, baseline.Marked(data), 0o644)
+		err = files.Write(c.path, baseline.Marked(data), files.Ordinary)
 	}
 	return page.Waited{Found: "wrote the baseline " + c.path}, err
 }
@@ -129,7 +129,7 @@ func (c *comparison) compare(ctx context.Context) (complaint *fault.Error, err e
 }
 
 func (c *comparison) diffPath() string {
-	return cmp.Or(string(c.Diff), filepath.Join(c.env.Session.Info().Files, strings.TrimSuffix(filepath.Base(c.path), filepath.Ext(c.path))+".diff.png"))
+	return cmp.Or(string(c.Diff), c.env.Session.NewFile(strings.TrimSuffix(filepath.Base(c.path), filepath.Ext(c.path))+".diff.png"))
 }
 
 func (c *comparison) writeDiff() error {
@@ -137,5 +137,5 @@ func (c *comparison) writeDiff() error {
 	if err != nil {
 		return err
 	}
-	return files.Write(c.diffPath(), picture, 0o644)
+	return files.Write(c.diffPath(), picture, files.Ordinary)
 }

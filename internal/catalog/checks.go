@@ -19,9 +19,7 @@ import (
 
 func checks() command.Family {
 	return command.Family{Title: "Test", Group: "checks", Commands: []*command.Command{
-		expectVisibility("element_visible", "Fail unless an element becomes visible", `'button "Save"'`, false),
-		expectVisibility("element_not_visible", "Fail unless an element is gone or hidden", `.spinner`, true),
-		expectText, expectURL,
+		expectVisible, expectAbsent, expectText, expectURL,
 		expectNone("no_console_errors", "console error", `'ResizeObserver loop'`, func(p page.Problems) []string { return p.ConsoleErrors }),
 		expectNone("no_network_failures", "failed request", `'re:/analytics/|^401 '`, func(p page.Problems) []string { return p.FailedRequests }),
 		expectPicture, expectPerformance, takeScene, problems, readJournal,
@@ -43,15 +41,26 @@ type visibilityArgs struct {
 	Target page.Target `json:"target" arg:"required" help:"the element; plain words are taken for its name"`
 }
 
-func expectVisibility(name, summary, example string, gone bool) *command.Command {
-	return command.Define(checkSpec(name, summary, "", example), func(ctx context.Context, env command.Env, args visibilityArgs) (page.Waited, error) {
-		return env.Page.WaitFor(ctx, sentence.Target(string(args.Target)), gone)
+var expectVisible = command.Define(checkSpec("element_visible", "Fail unless an element becomes visible", "", `'button "Save"'`),
+	func(ctx context.Context, env command.Env, args visibilityArgs) (page.Waited, error) {
+		return env.Page.WaitFor(ctx, sentence.Target(string(args.Target)), false)
 	})
+
+type absenceArgs visibilityArgs
+
+func (a absenceArgs) Validate() error {
+	_, err := sentence.AbsentTarget(string(a.Target))
+	return err
 }
+
+var expectAbsent = command.Define(checkSpec("element_not_visible", "Fail unless an element is gone or hidden", "", `.spinner`),
+	func(ctx context.Context, env command.Env, args absenceArgs) (page.Waited, error) {
+		return env.Page.WaitFor(ctx, sentence.Target(string(args.Target)), true)
+	})
 
 type expectTextArgs struct {
 	Target string  `json:"target" arg:"required" help:"the element; or the text, if there is no VALUE"`
-	Value  *string `json:"value" arg:"optional" help:"the text, in any letter case"`
+	Value  *string `json:"value" arg:"optional" help:"whole words or numbers, in any letter case"`
 }
 
 func (a expectTextArgs) Validate() error {

@@ -27,19 +27,33 @@ var setOffline = command.Define(command.Spec{
 })
 
 // confinedTo reads an --origin, and gives the words that end a reply about it.
-func confinedTo(address command.URL) (origin, words string, err error) {
-	if address == "" {
-		return engine.AnyOrigin, " for every origin", nil
+// everyOrigin is what --origin '*' is read as.
+const everyOrigin = "http://*"
+
+func validateOrigin(address command.URL) error {
+	if address != "" && address != everyOrigin && engine.Origin(string(address)) == "" {
+		return fault.New(fault.Usage, "--origin must be an http or https address, or *")
 	}
-	if origin = engine.Origin(string(address)); origin == "" {
-		return "", "", fault.New(fault.Usage, "--origin must be an http or https address")
+	return nil
+}
+
+// forOrigin makes a change for the origin that was named, or else for the page's own.
+func forOrigin(ctx context.Context, env command.Env, address command.URL, done func(where string) string,
+	change func(origin string) page.Change,
+) (page.Acted, error) {
+	switch origin := engine.Origin(string(address)); address {
+	case "":
+		return env.Page.ForOwnOrigin(ctx, done, change)
+	case everyOrigin:
+		return env.Page.Emulate(ctx, done(" for every origin"), change(engine.AnyOrigin))
+	default:
+		return env.Page.Emulate(ctx, done(" for "+snapshot.Address(origin)), change(origin))
 	}
-	return origin, " for " + snapshot.Address(origin), nil
 }
 
 type headersArgs struct {
 	JSON   string      `json:"headers" arg:"required" stdin:"true" help:"a JSON object of names and values; {} removes them"`
-	Origin command.URL `json:"origin" help:"send them to this origin only"`
+	Origin command.URL `json:"origin" help:"the origin that gets them, or * for every one; by default the page's own"`
 }
 
 func (a headersArgs) headers() (headers page.Headers, err error) {
@@ -51,29 +65,26 @@ func (a headersArgs) headers() (headers page.Headers, err error) {
 }
 
 func (a headersArgs) Validate() error {
-	_, _, originErr := confinedTo(a.Origin)
 	_, err := a.headers()
-	return cmp.Or(err, originErr)
+	return cmp.Or(err, validateOrigin(a.Origin))
 }
 
 var setHeaders = command.Define(command.Spec{
 	Name:     "set headers",
 	Summary:  "Add headers to requests",
-	Details:  "They replace those set before. Without --origin third parties get them too, so give one for a token.",
+	Details:  "They replace those set before for the same origin. In a blank tab they are for the next origin that is opened.",
 	Effect:   command.Network,
 	Examples: []string{`set headers '{"X-Feature": "beta"}'`, `set headers '{"Authorization": "Bearer TOKEN"}' --origin localhost:3000`, `set headers {}`},
 }, func(ctx context.Context, env command.Env, args headersArgs) (page.Acted, error) {
-	// Validate has checked both.
-	origin, where, _ := confinedTo(args.Origin)
-	headers, _ := args.headers()
+	headers, _ := args.headers() // Validate has checked them.
 	names := cmp.Or(snapshot.Shorten(strings.Join(slices.Sorted(maps.Keys(headers)), ", "), 200), "none")
-	return env.Page.Emulate(ctx, "set headers"+where+": "+names, headers.For(origin))
+	return forOrigin(ctx, env, args.Origin, func(where string) string { return "set headers" + where + ": " + names }, headers.For)
 })
 
 type credentialsArgs struct {
 	User     string      `json:"user" arg:"required" help:"the user's name; or off, alone"`
 	Password *string     `json:"password" arg:"optional" stdin:"true" help:"the password"`
-	Origin   command.URL `json:"origin" help:"answer this origin only"`
+	Origin   command.URL `json:"origin" help:"the origin that gets them, or * for any that asks; by default the page's own"`
 }
 
 func (a credentialsArgs) Validate() error {
@@ -84,22 +95,26 @@ func (a credentialsArgs) Validate() error {
 	case a.Password != nil && len(a.User)+len(*a.Password) > longest:
 		return fault.New(fault.TooLarge, "a name and its password may have at most %d bytes", longest).WithHint("check that the right values were given")
 	}
-	_, _, err := confinedTo(a.Origin)
-	return err
+	return validateOrigin(a.Origin)
 }
 
 var setCredentials = command.Define(command.Spec{
 	Name:     "set credentials",
 	Aliases:  []string{"auth"},
 	Summary:  "Answer HTTP authentication with a name and a password",
-	Details:  "They go only to a server that asks. Without --origin that may be any server.",
+	Details:  "They go only to a server that asks. In a blank tab they are for the next origin that is opened.",
 	Effect:   command.Network,
 	Examples: []string{`set credentials ada secret`, `set credentials ada --stdin --origin localhost:3000`, `set credentials off`},
 }, func(ctx context.Context, env command.Env, args credentialsArgs) (page.Acted, error) {
 	if args.Password == nil {
-		return env.Page.Emulate(ctx, "set credentials off", func(e *engine.Emulation) { e.Login = nil })
+		// This also takes back credentials that wait for an origin.
+		return forOrigin(ctx, env, "", func(string) string { return "set credentials off" }, func(string) page.Change {
+			return func(e *engine.Emulation) { e.Login = nil }
+		})
 	}
-	origin, where, _ := confinedTo(args.Origin) // Validate has checked it.
-	login := &engine.Login{User: args.User, Password: *args.Password, Origin: origin}
-	return env.Page.Emulate(ctx, "set credentials"+where, func(e *engine.Emulation) { e.Login = login })
+	return forOrigin(ctx, env, args.Origin, func(where string) string { return "set credentials" + where }, func(origin string) page.Change {
+		return func(e *engine.Emulation) {
+			e.Login = &engine.Login{User: args.User, Password: *args.Password, Origin: origin}
+		}
+	})
 })

@@ -65,8 +65,7 @@ type readArgs struct {
 	Filter   string      `json:"filter" public:"true" help:"only the sections that hold this text"`
 	All      bool        `json:"all" help:"print everything, however long"`
 
-	Cookie page.CookieLine  `json:"cookie" env:"REINS_COOKIE,BROWSE_COOKIE" help:"cookies for the page's host"`
-	Header page.HeaderLines `json:"header" env:"REINS_HEADER,BROWSE_HEADER" help:"headers for the page's origin, one on each line"`
+	signInArgs
 }
 
 func (a readArgs) pages(markdown string, budget int) ([]string, error) {
@@ -104,7 +103,7 @@ var readPage = command.Define(command.Spec{
 	Effect:   command.Read,
 	Examples: []string{`read`, `read https://example.com/guide --outline`, `read --page 2`, `read --filter install`, `read --selector '#comments'`},
 }, func(ctx context.Context, env command.Env, args readArgs) (Reading, error) {
-	trouble, err := arriveAt(ctx, env, args.URL, args.Cookie, args.Header)
+	trouble, err := arriveAt(ctx, env, args.URL, args.signInArgs)
 	if err != nil {
 		return Reading{}, err
 	}

@@ -170,5 +170,10 @@ var cookiesClear = command.Define(command.Spec{
 	if err != nil {
 		return Changed{}, err
 	}
+	if args.Name == nil {
+		if err := env.Page.StopAddingCookies(ctx, string(args.URL)); err != nil {
+			return Changed{}, err
+		}
+	}
 	return Changed{len(found), "removed " + page.Counted(len(found), "cookie")}, env.Page.RemoveCookies(ctx, found)
 })

@@ -156,7 +156,7 @@ var diffURL = command.Define(command.Spec{
 }, func(ctx context.Context, env command.Env, args diffURLArgs) (diff Diff, err error) {
 	withPictures := args.Screenshot || args.Full || args.Output != "" || args.Threshold != nil
 	look := func(address command.URL, which string) (string, error) {
-		trouble, err := arriveAt(ctx, env, address, "", "")
+		trouble, err := arriveAt(ctx, env, address, signInArgs{})
 		for _, each := range trouble {
 			diff.Trouble = append(diff.Trouble, fmt.Sprintf("%s page: %s", which, each))
 		}

@@ -147,7 +147,7 @@ func (a diffScreenshotArgs) compare(ctx context.Context, env command.Env, baseli
 	if diff.Changed == 0 {
 		return diff, nil
 	}
-	diff.Path = cmp.Or(string(a.Output), filepath.Join(env.Session.Info().Files, time.Now().Format("diff-20060102-150405.000")+".png"))
+	diff.Path = cmp.Or(string(a.Output), env.Session.NewFile(time.Now().Format("diff-20060102-150405.000")+".png"))
 	room := budget - len(diff.Text()) - 1
 	for i, elements := range under {
 		area := regions[i].Bounds
@@ -161,7 +161,7 @@ func (a diffScreenshotArgs) compare(ctx context.Context, env command.Env, baseli
 	if err != nil {
 		return nil, err
 	}
-	return diff, files.Write(diff.Path, marked, 0o644)
+	return diff, files.Write(diff.Path, marked, files.Ordinary)
 }
 
 var diffScreenshot = command.Define(command.Spec{

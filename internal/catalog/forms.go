@@ -43,6 +43,7 @@ func (a fillArgs) Validate() error {
 }
 
 func (a fillArgs) Reach(reach *command.Reach) {
+	reach.Secret, _ = a.Secret.split()
 	for i := 0; i < len(a.More); i += 2 {
 		reach.Targets = append(reach.Targets, page.Target(a.More[i]))
 	}
@@ -78,7 +79,7 @@ type typeArgs struct {
 var typeText = command.Define(command.Spec{
 	Name:     "type",
 	Summary:  "Add text to a field, key by key",
-	Details:  "It follows the focus from box to box, and promises only that the keys arrived.",
+	Details:  "It follows the focus from box to box. If the focus stays in one input, it fails unless that has taken the text.",
 	Effect:   command.Input,
 	Examples: []string{`type @e2 4937`},
 }, func(ctx context.Context, env command.Env, args typeArgs) (page.Acted, error) {
@@ -134,7 +135,7 @@ var selectOption = command.Define(command.Spec{
 
 type uploadArgs struct {
 	Target page.Target        `json:"target" arg:"required" help:"a file input, or a button that opens the chooser"`
-	Files  []command.ReadPath `json:"files" arg:"required" help:"the files"`
+	Files  []command.ReadTree `json:"files" arg:"required" help:"the files, or one folder for an input that takes folders"`
 }
 
 var upload = command.Define(command.Spec{

@@ -14,6 +14,13 @@ func navigation() command.Family {
 	return command.Family{Title: "Go somewhere", Group: "navigation", Commands: []*command.Command{open, back, forward, reload}}
 }
 
+// signInArgs are for the commands that open an address.
+type signInArgs struct {
+	Cookies page.CookieLine  `json:"cookie" env:"REINS_COOKIE,BROWSE_COOKIE" help:"cookies for the first origin opened"`
+	Headers page.HeaderLines `json:"header" env:"REINS_HEADER,BROWSE_HEADER" help:"headers for that origin, a line each"`
+	Origins page.Origins     `json:"origins" env:"REINS_ORIGINS" help:"other origins that get both"`
+}
+
 type openArgs struct {
 	URL command.URL `json:"url" arg:"required" help:"an address, a host such as localhost:3000, or a local file"`
 
@@ -23,8 +30,7 @@ type openArgs struct {
 	Device   page.Viewport `json:"device" help:"a device, as for set device"`
 	Dark     bool          `json:"dark" help:"prefer the dark colour scheme"`
 
-	Cookie page.CookieLine  `json:"cookie" env:"REINS_COOKIE,BROWSE_COOKIE" help:"cookies for the page's host"`
-	Header page.HeaderLines `json:"header" env:"REINS_HEADER,BROWSE_HEADER" help:"headers for the page's origin, one on each line"`
+	signInArgs
 }
 
 func (a openArgs) viewports() []page.Viewport {
@@ -59,7 +65,7 @@ var open = command.Define(command.Spec{
 	Aliases: []string{"goto", "navigate"},
 	Summary: "Go to a page and print its snapshot",
 	Details: "An error status is reported on a ! line; an address that cannot be reached fails. It also recovers from a crashed or stuck page. " +
-		"A size or --dark stays for the session. The variables REINS_COOKIE and REINS_HEADER sign in to the page's origin.",
+		"A size or --dark stays for the session. The variables REINS_COOKIE and REINS_HEADER sign in to the first origin that they are used for.",
 	Effect:   command.Navigate,
 	Revives:  true,
 	Examples: []string{`open localhost:3000/login`, `open https://example.com --headed`, `open localhost:3000 --phone --dark`},
@@ -69,10 +75,13 @@ var open = command.Define(command.Spec{
 			return page.Acted{}, err
 		}
 	}
-	if err := env.Page.SignIn(ctx, string(args.URL), args.Cookie, args.Header); err != nil {
+	withheld, err := env.Page.SignIn(ctx, string(args.URL), page.SignIn(args.signInArgs))
+	if err != nil {
 		return page.Acted{}, err
 	}
-	return env.Page.Open(ctx, string(args.URL))
+	opened, err := env.Page.Open(ctx, string(args.URL))
+	opened.Trouble = append(opened.Trouble, withheld...)
+	return opened, err
 })
 
 var back = command.Define(command.Spec{

@@ -45,5 +45,5 @@ var pdf = command.Define(command.Spec{
 	if err != nil {
 		return Saved{}, err
 	}
-	return Saved{Path: string(args.Path), Caveats: printed.Caveats}, files.Write(string(args.Path), printed.Data, 0o644)
+	return Saved{Path: string(args.Path), Caveats: printed.Caveats}, files.Write(string(args.Path), printed.Data, files.Ordinary)
 })

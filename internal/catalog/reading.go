@@ -97,13 +97,13 @@ var getStyles = command.Define(command.Spec{
 })
 
 var isVisible = command.Define(command.Spec{
-	Name: "is visible", Summary: "Print whether an element can be seen, without waiting for it", Effect: command.Read, Examples: []string{`is visible 'dialog "Cookie notice"'`},
+	Name: "is visible", Asks: true, Summary: "Print whether an element can be seen, without waiting for it", Effect: command.Read, Examples: []string{`is visible 'dialog "Cookie notice"'`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (Value, error) {
 	return plainValue(env.Page.Visible(ctx, args.Target))
 })
 
 func is(state, summary string) *command.Command {
-	return command.Define(command.Spec{Name: "is " + state, Summary: summary, Effect: command.Read, Examples: []string{"is " + state + " @e3"}},
+	return command.Define(command.Spec{Name: "is " + state, Asks: true, Summary: summary, Effect: command.Read, Examples: []string{"is " + state + " @e3"}},
 		func(ctx context.Context, env command.Env, args targetArgs) (Value, error) {
 			return plainValue(page.Read[bool](ctx, env.Page, args.Target, state))
 		})

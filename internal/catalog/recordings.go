@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"time"
 
 	"github.com/reins/reins/internal/command"
@@ -29,7 +28,7 @@ func (s Started) Text() string { return "recording " + s.What + " until `" + s.s
 
 // pathOr names a file in the session's folder, if no path was given.
 func pathOr(env command.Env, given command.WritePath, name, extension string) string {
-	return cmp.Or(string(given), filepath.Join(env.Session.Info().Files, name+time.Now().Format("-20060102-150405.000")+extension))
+	return cmp.Or(string(given), env.Session.NewFile(name+time.Now().Format("-20060102-150405.000")+extension))
 }
 
 type filmArgs struct {

@@ -3,7 +3,6 @@ package catalog
 import (
 	"context"
 	"crypto/rand"
-	"path/filepath"
 	"strings"
 
 	"github.com/reins/reins/internal/command"
@@ -30,7 +29,7 @@ var takeScene = command.Define(command.Spec{
 	} else if len(picture.Caveats) > 0 {
 		return Saved{}, notWhole(picture)
 	}
-	path := filepath.Join(env.Session.Info().Files, "scene-"+strings.ToLower(rand.Text()[:10])+".png")
+	path := env.Session.NewFile("scene-" + strings.ToLower(rand.Text()[:10]) + ".png")
 	return Saved{Path: path}, (&scene.Scene{PNG: picture.Data, Record: record}).Write(path)
 })
 

@@ -69,7 +69,7 @@ var screenshot = command.Define(command.Spec{
 	Name:     "screenshot",
 	Needs:    engine.Layout,
 	Summary:  "Save a picture of the page and print its path",
-	Details:  "Without a path it goes to the session's folder, which `status` names.",
+	Details:  "Without a path it goes to the session's folder, which `status` names, and is removed after a week or 200 later ones.",
 	Effect:   command.Read,
 	Examples: []string{`screenshot`, `screenshot page.png --full`, `screenshot cart.png --target @e7`, `screenshot --annotate`, `screenshot baseline.png --stable`},
 }, func(ctx context.Context, env command.Env, args screenshotArgs) (Saved, error) {
@@ -78,11 +78,10 @@ var screenshot = command.Define(command.Spec{
 		return Saved{}, err
 	}
 	path := string(args.Path)
-	if args.isFolder() {
-		if path == "" {
-			path = env.Session.Info().Files
-		}
-		path = filepath.Join(path, time.Now().Format("screenshot-20060102-150405.000")+".png")
+	if name := time.Now().Format("screenshot-20060102-150405.000") + ".png"; path == "" {
+		path = env.Session.NewFile(name)
+	} else if args.isFolder() {
+		path = filepath.Join(path, name)
 	}
-	return Saved{path, picture.Legend, picture.Caveats, picture.Trouble}, files.Write(path, picture.Data, 0o644)
+	return Saved{path, picture.Legend, picture.Caveats, picture.Trouble}, files.Write(path, picture.Data, files.Ordinary)
 })

@@ -106,7 +106,7 @@ var stateSave = command.Define(command.Spec{
 	}
 	result := carried("saved", saved, "to "+snapshot.Printable(string(args.Path)), env)
 	result.Path = string(args.Path)
-	return result, files.Write(result.Path, encoded, 0o600)
+	return result, files.Write(result.Path, encoded, files.Private)
 })
 
 type stateLoadArgs struct {

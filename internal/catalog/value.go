@@ -22,6 +22,12 @@ type Value struct {
 // Text is the value and nothing else.
 func (v Value) Text() string { return v.text }
 
+// IsFalse is for the value of `is` and of `eval`.
+func (v Value) IsFalse() bool {
+	encoded, isJSON := v.Value.(json.RawMessage)
+	return v.Value == any(false) || isJSON && string(encoded) == "false"
+}
+
 // Notice says how much was cut.
 func (v Value) Notice() string { return v.notice }
 

@@ -33,6 +33,8 @@ type app struct {
 	catalog  command.Catalog
 	folder   string
 	settings config.Values
+	// lookupEnv gives the arguments that come from the environment.
+	lookupEnv func(string) (string, bool)
 	// hub has the shared tabs, in a server.
 	hub *live.Hub
 	// flagged names the settings that the command line gave.
@@ -48,7 +50,7 @@ const interrupted = 130
 
 // Main runs a command line and returns the exit status.
 func Main(ctx context.Context, args []string, streams Streams) int {
-	a := &app{Streams: streams, catalog: catalog.All()}
+	a := &app{Streams: streams, catalog: catalog.All(), lookupEnv: os.LookupEnv}
 	var err error
 	if len(args) > 0 && args[0] == daemon.Argument {
 		// The client may have left by the time that the daemon says it is ready.

@@ -8,9 +8,9 @@ import (
 )
 
 // fromEnvironment gives the first of a parameter's variables that is set, if any.
-func fromEnvironment(param command.Param) []string {
+func (a *app) fromEnvironment(param command.Param) []string {
 	for _, name := range param.Variables {
-		if value := os.Getenv(name); value != "" {
+		if value, _ := a.lookupEnv(name); value != "" {
 			return []string{value}
 		}
 	}

@@ -40,6 +40,9 @@ func (l keyList) Text() string {
 		if !key.Expires.IsZero() {
 			lines[i] += map[bool]string{true: ", expired ", false: ", expires "}[key.Expired()] + key.Expires.Format(time.RFC3339)
 		}
+		if !key.Reviewer {
+			lines[i] += "; reaches " + strings.Join(append([]string{"its own sessions and scripts"}, key.Grants...), ", ")
+		}
 	}
 	return cmp.Or(strings.Join(lines, "\n"), "there are no keys")
 }
@@ -88,9 +91,14 @@ func (a *app) addKeys(root *cobra.Command) {
 func (a *app) keyCreate() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "key create NAME", Short: "Make a key for the server, and print it once", Args: cobra.ExactArgs(1),
-		Example: examples([]string{`key create laptop`, `key create ci --groups visual --expires 30d`, `key create ada --reviewer`}),
+		Long: "A key reaches its own sessions and scripts, and whatever the server's network does. Only --grant gives it more: " +
+			"vault is every login in the server's vault, and vault:NAME one; shared-tabs is the tabs that people share, " +
+			"and the extension needs it too; all-scripts is everybody's scripts and runs.",
+		Example: examples([]string{`key create agent --grant vault:shop`, `key create laptop --grant shared-tabs`, `key create ci --groups visual --expires 30d`, `key create ada --reviewer`}),
 	}
 	groups := cmd.Flags().StringSlice("groups", nil, "the only groups of tools that it may use, such as browser or visual")
+	grants := cmd.Flags().StringSlice("grant", nil, "what else it may reach: vault, vault:NAME, shared-tabs or all-scripts")
+	nameValue(cmd.Flags(), "grant", "GRANTS")
 	expires := cmd.Flags().String("expires", "", "how long it lasts, such as 12h or 30d")
 	reviewer := cmd.Flags().Bool("reviewer", false, "a person's sign-in to the review page, and to nothing else; needs a terminal")
 	nameValue(cmd.Flags(), "groups", "GROUPS")
@@ -100,6 +108,9 @@ func (a *app) keyCreate() *cobra.Command {
 		chosen, err := tools.ChooseGroups(a.wholeCatalog(), key.Groups...)
 		if err == nil && cmd.Flags().Changed("groups") && len(chosen) == 0 {
 			err = fault.New(fault.Usage, "--groups is empty").WithHint("name one, or leave it out for all")
+		}
+		if err == nil {
+			key.Grants, err = keys.ParseGrants(*grants)
 		}
 		if err == nil && cmd.Flags().Changed("expires") {
 			key.Expires, err = expiryAfter(positional(*expires))

@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -122,7 +123,7 @@ func (a *app) qaMerge() *cobra.Command {
 	}
 	out := outFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
-		report, err := qa.Merge(paths, *out)
+		report, err := qa.Merge(paths, *out, os.Getenv("REINS_RUN_ID"))
 		if err != nil {
 			return err
 		}
@@ -151,7 +152,7 @@ func (a *app) qaSave() *cobra.Command {
 		if err := json.Unmarshal(response.Data, &record); err != nil {
 			return err
 		}
-		saved, err := qa.Save(args[0], *name, record)
+		saved, err := qa.Save(cmd.Context(), args[0], *name, record)
 		if err != nil {
 			return err
 		}

@@ -55,7 +55,7 @@ func (a *app) qaHeal() *cobra.Command {
 		}
 		healing, err := qa.Heal(cmd.Context(), &given, suites[0])
 		if err == nil && *apply {
-			err = healing.Apply()
+			err = healing.Apply(cmd.Context())
 		}
 		if err != nil {
 			return err

@@ -5,8 +5,10 @@ import (
 	"context"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"runtime"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,6 +20,7 @@ import (
 	"github.com/reins/reins/internal/files"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/qa"
+	"github.com/reins/reins/internal/visual"
 )
 
 const (
@@ -88,10 +91,12 @@ func validCounts(settings *qa.Config) error {
 }
 
 func (f *qaFlags) validate() (serverTimeout time.Duration, err error) {
-	if err := validCounts(&f.Config); err != nil {
-		return 0, err
-	} else if f.Out == "" {
+	if f.Out == "" {
 		return 0, fault.New(fault.Usage, "--out is empty").WithHint("name a folder")
+	}
+	// The last report goes first, since any failure from here on must not leave it standing.
+	if err := cmp.Or(qa.ClearReport(f.Out), validCounts(&f.Config)); err != nil {
+		return 0, err
 	}
 	if f.Shard, err = qa.ParseShard(f.shard, os.LookupEnv); err != nil {
 		return 0, err
@@ -120,7 +125,7 @@ func (a *app) runSuites(ctx context.Context, given *qaFlags, paths []string) err
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(given.Out, 0o755); err != nil {
+	if err := os.MkdirAll(given.Out, files.Folder); err != nil {
 		return fault.New(fault.Failed, "cannot make the folder %s: %s", given.Out, files.Cause(err)).WithHint("choose another with --out")
 	}
 	if given.server != "" && plan.Len() > 0 {
@@ -130,6 +135,8 @@ func (a *app) runSuites(ctx context.Context, given *qaFlags, paths []string) err
 		}
 		defer stop()
 	}
+	// A reader that has left must cost neither the reports nor the orderly end of the app and the browsers.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	endMark := a.markOutput(a.Out)
 	report, broken := plan.Run(ctx, a.console(plan.Len()))
 	endMark()
@@ -150,6 +157,9 @@ func (a *app) usualWorkers() int {
 
 func (a *app) prepareQA(settings *qa.Config) error {
 	settings.Workers, settings.GreenFolder = cmp.Or(settings.Workers, a.usualWorkers()), filepath.Join(config.CacheFolder(), "green")
+	if err := (visual.Store{Root: a.folder}).Recover(context.Background()); err != nil {
+		return err
+	}
 	settings.SharedTab, settings.System = a.sharedTab, os.Getenv("REINS_PLATFORM")
 	if err := validCounts(settings); err != nil {
 		return err
@@ -173,7 +183,7 @@ func (a *app) prepareQA(settings *qa.Config) error {
 		turn <- struct{}{}
 		defer func() { <-turn }()
 		inSuite := *a
-		inSuite.folder = folder
+		inSuite.folder, inSuite.lookupEnv = folder, settings.LookupEnv
 		return inSuite.parseStep(ctx, words)
 	}
 	return nil

@@ -16,7 +16,7 @@ import (
 var update = flag.Bool("update", false, "rewrite docs/commands.md")
 
 func wholeTree(run dispatch) (*app, *cobra.Command) {
-	a := &app{Streams: Streams{strings.NewReader("text"), io.Discard, io.Discard}, catalog: catalog.All(), settings: config.Values{}}
+	a := &app{Streams: Streams{strings.NewReader("text"), io.Discard, io.Discard}, catalog: catalog.All(), lookupEnv: os.LookupEnv, settings: config.Values{}}
 	root := a.tree(a.wholeCatalog(), config.All, run)
 	a.addLocalCommands(root)
 	return a, root

@@ -52,7 +52,7 @@ func narrow(options *page.Options, flags *pflag.FlagSet) error {
 	if !flags.Changed("in") {
 		return nil
 	}
-	options.In = page.Target(flags.Lookup("in").Value.String())
+	options.In = page.Target(positional(flags.Lookup("in").Value.String()))
 	return options.In.Validate()
 }
 
@@ -62,7 +62,7 @@ func (a *app) arguments(declared *command.Command, flags *pflag.FlagSet, words [
 		var given []string
 		switch fromStdin, _ := flags.GetBool("stdin"); {
 		case len(param.Variables) > 0:
-			given = fromEnvironment(param)
+			given = a.fromEnvironment(param)
 		case param.Stdin && fromStdin:
 			text, err := files.ReadText(a.In, "standard input", command.MaxInput)
 			if err != nil {

@@ -33,12 +33,17 @@ func (a *app) serveLive(ctx context.Context, s *server.Server, hub *live.Hub) (s
 	}
 	shared := live.NewSession(hub, settings, a.catalog)
 	s.Live = func(caller keys.Key) (command.Runner, string, error) {
+		if !caller.Grants.Has(keys.SharedTabs) {
+			return nil, "", keys.NotGranted("the shared tabs", keys.SharedTabs)
+		}
 		return shared.As(caller.Name), settings.Files, nil
 	}
 	s.Handle(server.ExtensionRoute, func(w http.ResponseWriter, r *http.Request, key keys.Key) {
 		refusal := ""
 		if groups, _ := tools.ChooseGroups(s.Catalog, key.Groups...); len(key.Groups) > 0 && !slices.Contains(groups, tools.Core) {
 			refusal = "This key is not for the browser's tools. Make one without --groups."
+		} else if !key.Grants.Has(keys.SharedTabs) {
+			refusal = "This key is not for shared tabs. Make one with --grant shared-tabs."
 		}
 		hub.Admit(w, r, refusal)
 	})

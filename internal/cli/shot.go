@@ -34,7 +34,7 @@ func (a *app) shotCommand() *cobra.Command {
 		Use:   "shot URL... [ACTION...]",
 		Short: "Take pictures of pages in a browser of its own, and print their paths",
 		Long: "Actions run in order before each picture: click=SEL, hover=SEL, type=SEL:TEXT, wait=SEL, sleep=TIME and press=KEY. " +
-			"A selector means its first visible match. The variables REINS_COOKIE and REINS_HEADER sign in to the page's origin.",
+			"A selector means its first visible match. The variables REINS_COOKIE and REINS_HEADER sign in to the first page's origin, and to those in REINS_ORIGINS.",
 		Example: examples([]string{
 			`shot localhost:3000/help`, `shot --phone localhost:3000/portfolio --check`, `shot --all-widths --markdown localhost:3000 localhost:3000/help`,
 			`shot localhost:3000/companies/12 'click=.tab:nth-child(2)' wait=.drawer.active`,
@@ -122,7 +122,7 @@ func (a *app) planShots(given shotFlags, words []string) (_ []shot.Job, err erro
 		order.Words = append(order.Words, positional(word))
 	}
 	for _, param := range a.catalog.Find("open").Params() {
-		for _, value := range fromEnvironment(param) {
+		for _, value := range a.fromEnvironment(param) {
 			order.SignIn[param.Name] = value
 		}
 	}

@@ -28,7 +28,7 @@ func (a *app) downloadFolder() (string, error) {
 	if folder == "" {
 		return "", nil
 	}
-	if err := os.MkdirAll(folder, 0o755); err != nil {
+	if err := os.MkdirAll(folder, files.Folder); err != nil {
 		return "", fault.New(fault.Invalid, "--download-path: cannot make the folder %s: %s", folder, files.Cause(err)).WithHint("name a writable folder")
 	}
 	return folder, nil

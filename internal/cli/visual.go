@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -29,8 +30,9 @@ func (a *app) visualHost(box *tools.Box, caller server.Caller) *visual.Host {
 	host := &visual.Host{
 		Store: visual.Store{Root: a.folder}, Box: box, By: caller.Key.Name, Server: cmp.Or(caller.Server, "http://"+usualAddress),
 		Link: caller.Link, Linked: caller.Linked, Prepare: a.prepareQA,
-		Model:    func(name string) (*agent.Agent, error) { return healingModel(name).agent() },
-		Progress: func(cases int) qa.Progress { return liveOnly{a.consoleOn(a.Err, cases)} },
+		Variables: strings.Fields(strings.ReplaceAll(a.settings.Text("pass-env"), ",", " ")),
+		Model:     func(name string) (*agent.Agent, error) { return healingModel(name).agent() },
+		Progress:  func(cases int) qa.Progress { return liveOnly{a.consoleOn(a.Err, cases)} },
 		RefuseRead: func(path string) string {
 			guarded := session.Config{SignIn: session.SignIn{Vault: ownVault()}}
 			if err := a.guard(&guarded); err != nil {

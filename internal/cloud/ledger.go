@@ -65,7 +65,7 @@ func lockEntry(path string) (*entry, error) {
 
 func (e *entry) write(r record) error {
 	encoded, _ := json.Marshal(r) // It is plain data.
-	return files.Write(e.path, encoded, 0o600)
+	return files.Write(e.path, encoded, files.Private)
 }
 
 func (e *entry) close(settled bool) {

@@ -49,6 +49,8 @@ type Spec struct {
 	NeedsFiles bool
 	// Unguarded commands pass any policy, so that a session can always be seen and ended.
 	Unguarded bool
+	// Asks tells that the command answers true or false, and so is a check in a test.
+	Asks bool
 	// Immediate commands skip the queue.
 	Immediate bool
 	// Revives tells that the command may start a new browser after a crash has been reported.
@@ -75,6 +77,12 @@ type Verdict interface {
 	Failure() error
 }
 
+// Answerer is a Result that may be the answer to a question.
+type Answerer interface {
+	// IsFalse tells that the answer is no. The command has still succeeded.
+	IsFalse() bool
+}
+
 // Env is what a handler works with.
 type Env struct {
 	Page    *page.Page
@@ -88,6 +96,8 @@ type Env struct {
 type Session interface {
 	Info() SessionInfo
 	Vault() vault.Vault
+	// NewFile is the path in the session's folder for a file that was given none.
+	NewFile(name string) string
 	// Keep saves the state for --restore and returns it, or nil for a session without that setting.
 	Keep(ctx context.Context) (*engine.Storage, error)
 	Close()
@@ -160,7 +170,7 @@ func (c *Command) Decode(encoded json.RawMessage) (Call, error) {
 	}
 	for _, param := range c.Params() {
 		_, isGiven := given[param.Name]
-		if err := param.check(args.Elem().Field(param.field), isGiven); err != nil {
+		if err := param.check(args.Elem().FieldByIndex(param.field), isGiven); err != nil {
 			return nil, c.withUsage(err)
 		}
 	}

@@ -23,7 +23,7 @@ import (
 //	nearest:"a/b"        without the flag, this file in the caller's folder or the nearest one above that has it
 //	unless:"switch"      no nearest file is looked for if this switch is on
 //
-// A positional slice takes the rest of the line.
+// A positional slice takes the rest of the line. The fields of an embedded struct count as the command's own.
 type Param struct {
 	Name       string
 	Help       string
@@ -38,21 +38,23 @@ type Param struct {
 	Unless     string
 	Type       reflect.Type
 
-	field  int
-	public bool
+	// field is the way to its value, and position its place among the parameters.
+	field    []int
+	position int
+	public   bool
 }
 
 type validator interface{ Validate() error }
 
 // Params lists the command's arguments.
 func (c *Command) Params() []Param {
-	params := make([]Param, c.arguments.NumField())
-	for i := range params {
-		field := c.arguments.Field(i)
+	fields := slices.DeleteFunc(reflect.VisibleFields(c.arguments), func(field reflect.StructField) bool { return field.Anonymous })
+	params := make([]Param, len(fields))
+	for i, field := range fields {
 		params[i] = Param{
 			Name: field.Tag.Get("json"), Help: field.Tag.Get("help"), Short: field.Tag.Get("short"), Nearest: field.Tag.Get("nearest"), Unless: field.Tag.Get("unless"),
 			Positional: field.Tag.Get("arg") != "", Required: field.Tag.Get("arg") == "required",
-			ShellOnly: field.Tag.Get("shell") != "", Stdin: field.Tag.Get("stdin") != "", Type: field.Type, field: i, public: field.Tag.Get("public") != "", Variables: strings.FieldsFunc(field.Tag.Get("env"), func(r rune) bool { return r == ',' }),
+			ShellOnly: field.Tag.Get("shell") != "", Stdin: field.Tag.Get("stdin") != "", Type: field.Type, field: field.Index, position: i, public: field.Tag.Get("public") != "", Variables: strings.FieldsFunc(field.Tag.Get("env"), func(r rune) bool { return r == ',' }),
 		}
 		if choices := field.Tag.Get("choices"); choices != "" {
 			params[i].Choices = strings.Split(choices, ",")
@@ -74,7 +76,9 @@ func (p Param) Element() reflect.Type {
 
 // IsPath tells whether the parameter names a file or a folder.
 func (p Param) IsPath() bool {
-	return p.Element() == reflect.TypeFor[ReadPath]() || p.Element() == reflect.TypeFor[WritePath]()
+	return slices.Contains([]reflect.Type{
+		reflect.TypeFor[ReadPath](), reflect.TypeFor[ReadTree](), reflect.TypeFor[WritePath](),
+	}, p.Element())
 }
 
 // IsPublic tells whether a text given for the parameter may be logged.
@@ -99,7 +103,7 @@ func (c *Command) TakesTargets() bool {
 
 // Skips tells whether an optional positional argument leaves the remaining words to required ones after it.
 func (c *Command) Skips(param Param, remaining int) bool {
-	for _, later := range c.Params()[param.field+1:] {
+	for _, later := range c.Params()[param.position+1:] {
 		if later.Required {
 			remaining--
 		}

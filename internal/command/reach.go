@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reins/reins/internal/files"
 	"github.com/reins/reins/internal/page"
 )
 
@@ -20,6 +21,8 @@ type Reach struct {
 	Baseline string
 	// Login names a login whose saved page is a destination, which only the session's vault knows.
 	Login string
+	// Secret names the login in the vault that it uses.
+	Secret string
 }
 
 // Reacher is a command's arguments that reach further, or less far, than their types tell.
@@ -31,7 +34,7 @@ func (c *Command) Reach(encoded json.RawMessage) Reach {
 	_ = json.Unmarshal(encoded, args.Interface()) // Decode reports what is wrong.
 	reach := Reach{Effects: []Effect{c.Effect}}
 	for _, param := range c.Params() {
-		for _, value := range valuesOf(args.Elem().Field(param.field)) {
+		for _, value := range valuesOf(args.Elem().FieldByIndex(param.field)) {
 			if value.IsZero() {
 				continue
 			}
@@ -42,6 +45,10 @@ func (c *Command) Reach(encoded json.RawMessage) Reach {
 				}
 			case ReadPath:
 				reach.Reads = append(reach.Reads, string(typed))
+			case ReadTree:
+				// A link in the folder may lead elsewhere, so each file is judged too.
+				within, _ := files.Within(string(typed)) // Decode reports what is wrong.
+				reach.Reads = append(append(reach.Reads, string(typed)), within...)
 			case WritePath:
 				reach.Writes = append(reach.Writes, string(typed))
 			case page.Target:

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"net"
 	"net/url"
 	"os"
@@ -20,6 +21,9 @@ type URL string
 
 // ReadPath is the absolute path of a file that exists.
 type ReadPath string
+
+// ReadTree is a ReadPath that may also be a folder, and then stands for all that is in it.
+type ReadTree string
 
 // WritePath is the absolute path of a file to write.
 type WritePath string
@@ -64,6 +68,15 @@ func (p ReadPath) Validate() error {
 	return fault.New(fault.Invalid, "cannot read %s: %s", p, files.Cause(err)).WithHint("a relative path starts from the current folder")
 }
 
+// Validate refuses a folder with a file that cannot be read.
+func (t ReadTree) Validate() error {
+	within, err := files.Within(string(t))
+	for _, path := range within {
+		err = cmp.Or(err, ReadPath(path).Validate())
+	}
+	return err
+}
+
 // Validate refuses what is not a duration.
 func (d Duration) Validate() error {
 	_, err := config.ParseDuration(string(d))
@@ -73,10 +86,10 @@ func (d Duration) Validate() error {
 // Parse turns a word of a command line into the parameter's value on the wire. It resolves
 // paths against the caller's folder, which the daemon does not know.
 func (p Param) Parse(word, folder string) (any, error) {
-	switch p.Element() {
-	case reflect.TypeFor[URL]():
+	switch {
+	case p.Element() == reflect.TypeFor[URL]():
 		return ResolveURL(word, folder)
-	case reflect.TypeFor[ReadPath](), reflect.TypeFor[WritePath]():
+	case p.IsPath():
 		if word == "" {
 			return nil, fault.New(fault.Usage, "%s is empty", p.Label())
 		}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/keys"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/policy"
 	"github.com/reins/reins/internal/snapshot"
@@ -24,6 +25,8 @@ type Request struct {
 	// Bounded and Confined let a front end add to the session's guards.
 	Bounded  bool         `json:"bounded,omitempty"`
 	Confined *Confinement `json:"confined,omitempty"`
+	// Umask is that of a caller in another process, for the files that the command writes.
+	Umask *int `json:"umask,omitempty"`
 	// Recorded has a child session, which keeps no journal otherwise, note this command.
 	Recorded bool `json:"recorded,omitempty"`
 	// SharedOn turns a `status` of the session live into the question whether a tab is shared on that page.
@@ -35,11 +38,13 @@ type Request struct {
 	Answer *Answer `json:"answer,omitempty"`
 }
 
-// Confinement is the folders that a front end keeps its callers to.
+// Confinement is the folders and logins that a front end keeps its callers to.
 type Confinement struct {
 	policy.Folders
 	// Default yields to the folders of the user's own policy.
 	Default bool `json:"default"`
+	// Grants is set for a caller who holds a key.
+	Grants *keys.Grants `json:"grants,omitempty"`
 }
 
 // Response is a command's outcome.
@@ -48,6 +53,8 @@ type Response struct {
 	Data   json.RawMessage `json:"data,omitempty"`
 	Notice string          `json:"notice,omitempty"`
 	Error  *fault.Error    `json:"error,omitempty"`
+	// False tells that the command answered a question with no.
+	False bool `json:"false,omitempty"`
 	// Boundary is set if the front end is to mark all of the above as a page's.
 	Boundary *Boundary `json:"boundary,omitempty"`
 }
@@ -82,6 +89,9 @@ func Success(result Result, asJSON bool) Response {
 	var response Response
 	if noticer, ok := result.(Noticer); ok {
 		response.Notice = noticer.Notice()
+	}
+	if answerer, ok := result.(Answerer); ok {
+		response.False = answerer.IsFalse()
 	}
 	if verdict, ok := result.(Verdict); ok {
 		if err := verdict.Failure(); err != nil {

@@ -83,6 +83,7 @@ var All = []Setting{
 	{Name: "read-only", Kind: Switch, AtLaunch: true, Guard: true, Help: "allow only going to pages and reading them"},
 	{Name: "content-boundaries", Kind: Switch, AtLaunch: true, Guard: true, Help: "put text from pages between markers that a page cannot forge"},
 	{Name: "audit-log", Kind: Path, Value: "FILE", AtLaunch: true, Trusted: true, Help: "append a redacted JSON line for each command"},
+	{Name: "pass-env", Value: "NAMES", Trusted: true, Help: "for serve, mcp and ask: the only variables that a suite run by a tool may use, separated by commas"},
 	{Name: "proxy", Value: "URL", AtLaunch: true, Trusted: true, Help: "a proxy, as http://user:password@host:3128, or off (default $HTTPS_PROXY, $HTTP_PROXY or $ALL_PROXY)"},
 	{Name: "proxy-bypass", Value: "HOSTS", AtLaunch: true, Trusted: true, Help: "hosts that are reached without the proxy (default $NO_PROXY)"},
 }

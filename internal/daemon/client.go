@@ -18,6 +18,7 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/config"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/files"
 	"github.com/reins/reins/internal/vault"
 )
 
@@ -54,10 +55,9 @@ func (c *Client) Do(ctx context.Context, request command.Request) command.Respon
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	var answer io.Reader = conn
-	if startsNothing {
-		answer = whileAlive{conn}
-	}
+	answer := whileAlive{conn, silenceFor(request.Options.Timeout)}
+	request.Umask = new(files.Umask())
+	_ = conn.SetWriteDeadline(time.Now().Add(answer.silence))
 	var response reply
 	if err = json.NewEncoder(conn).Encode(envelope{c.Version, c.Settings, request}); err == nil {
 		err = json.NewDecoder(answer).Decode(&response)
@@ -87,7 +87,7 @@ func (c *Client) keepsGuards() error {
 
 func lostDaemon(place Place, err error) error {
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return fault.New(fault.Connection, "the daemon at %s does not answer", place.Socket).WithHint("it may be stopped; end the `reins %s` process", Argument)
+		return fault.New(fault.Connection, "the daemon at %s does not answer, so the command may not have happened", place.Socket).WithHint("it may be stopped; end the `reins %s` process", Argument)
 	}
 	lost := fault.New(fault.Connection, "the daemon ended before it answered, so the command may or may not have happened, and the page is lost")
 	if info, err := os.Stat(place.Log); err == nil && info.Size() > 0 {
@@ -176,7 +176,11 @@ func (c *Client) spawn(ctx context.Context, plan Plan) (taken bool, err error) {
 	}
 	defer context.AfterFunc(ctx, func() { _ = ready.Close() })()
 	line, err := bufio.NewReader(ready).ReadBytes('\n')
-	go func() { _ = daemon.Wait() }()
+	exited := make(chan struct{})
+	go func() {
+		_ = daemon.Wait()
+		close(exited)
+	}()
 	var state readiness
 	switch {
 	case ctx.Err() != nil:
@@ -184,6 +188,11 @@ func (c *Client) spawn(ctx context.Context, plan Plan) (taken bool, err error) {
 	case err != nil || json.Unmarshal(line, &state) != nil:
 		return false, lostDaemon(plan.Place, err)
 	case state.Error != nil:
+		// It is about to exit, and a failed command must leave nothing running.
+		select {
+		case <-exited:
+		case <-time.After(longestSilence):
+		}
 		return false, state.Error
 	default:
 		return state.Taken, nil

@@ -1,17 +1,26 @@
 package daemon
 
 import (
+	"cmp"
+	"errors"
 	"net"
+	"os"
 	"time"
 )
 
 const (
 	// lifeSignEvery is how often a daemon that is still at work sends a space, which JSON ignores.
-	lifeSignEvery  = 2 * time.Second
-	longestSilence = 10 * time.Second
+	lifeSignEvery   = 500 * time.Millisecond
+	shortestSilence = 3 * time.Second
+	longestSilence  = 10 * time.Second
 )
 
-// showLife lets a client tell a close that is saving a large state from a daemon that is stopped.
+// silenceFor is how long a client with some timeout waits for a sign of life. One that gave none gets the longest.
+func silenceFor(timeout time.Duration) time.Duration {
+	return min(max(cmp.Or(timeout, longestSilence), shortestSilence), longestSilence)
+}
+
+// showLife lets a client tell a command that takes long from a daemon that is stopped.
 func showLife(conn net.Conn) (stop func()) {
 	done, stopped := make(chan struct{}), make(chan struct{})
 	go func() {
@@ -21,7 +30,7 @@ func showLife(conn net.Conn) (stop func()) {
 			case <-done:
 				return
 			case <-time.After(lifeSignEvery):
-				_ = conn.SetWriteDeadline(time.Now().Add(lifeSignEvery))
+				_ = conn.SetWriteDeadline(time.Now().Add(shortestSilence))
 				_, _ = conn.Write([]byte(" "))
 			}
 		}
@@ -33,9 +42,18 @@ func showLife(conn net.Conn) (stop func()) {
 }
 
 // whileAlive gives up on a daemon that has fallen silent.
-type whileAlive struct{ conn net.Conn }
+type whileAlive struct {
+	conn    net.Conn
+	silence time.Duration
+}
 
-func (w whileAlive) Read(into []byte) (int, error) {
-	_ = w.conn.SetReadDeadline(time.Now().Add(longestSilence))
-	return w.conn.Read(into)
+func (w whileAlive) Read(into []byte) (count int, err error) {
+	// A client that was itself suspended finds its deadline passed, so it looks once more.
+	for _, patience := range []time.Duration{w.silence, lifeSignEvery / 5} {
+		_ = w.conn.SetReadDeadline(time.Now().Add(patience))
+		if count, err = w.conn.Read(into); !errors.Is(err, os.ErrDeadlineExceeded) {
+			break
+		}
+	}
+	return count, err
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -100,6 +101,7 @@ func Serve(ctx context.Context, in io.Reader, ready io.WriteCloser, catalog comm
 	var answering sync.WaitGroup
 	answering.Go(func() { s.accept(ctx, listener, &answering) })
 	go Sessions()
+	go session.SweepScreenshots(s.plan.Session.Files)
 	s.awaitEnd(ctx)
 	_, unreachable := os.Stat(place.Socket)
 	_ = listener.Close()
@@ -116,8 +118,12 @@ func Serve(ctx context.Context, in io.Reader, ready io.WriteCloser, catalog comm
 func (s *server) accept(ctx context.Context, listener net.Listener, answering *sync.WaitGroup) {
 	for {
 		conn, err := listener.Accept()
-		if err != nil {
+		if errors.Is(err, net.ErrClosed) {
 			return
+		} else if err != nil {
+			// A lack of descriptors or memory passes.
+			time.Sleep(20 * time.Millisecond)
+			continue
 		}
 		answering.Go(func() { s.answer(ctx, conn) })
 	}
@@ -197,6 +203,11 @@ func (s *server) answer(ctx context.Context, conn net.Conn) {
 	line, err := bufio.NewReader(io.LimitReader(conn, largestEnvelope)).ReadBytes('\n')
 	var received envelope
 	if err != nil || json.Unmarshal(line, &received) != nil {
+		_ = conn.Close()
+		return
+	}
+	// A client that gave up before it was accepted has reported a failure, so its command must not run now.
+	if _, err := conn.Write([]byte(" ")); err != nil {
 		_ = conn.Close()
 		return
 	}

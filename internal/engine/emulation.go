@@ -2,6 +2,8 @@ package engine
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -76,4 +78,20 @@ type Login struct{ User, Password, Origin string }
 type Emulator interface {
 	// Emulate applies to the tabs, frames and workers that exist, and to all later ones.
 	Emulate(ctx context.Context, emulation Emulation) error
+}
+
+// CookieHeader, among an origin's headers, adds to the browser's own cookies and does not replace them.
+const CookieHeader = "Cookie"
+
+// JoinCookies merges two values of a Cookie header. Where both have a name, the first wins.
+func JoinCookies(first, second string) string {
+	pairs := strings.FieldsFunc(first, func(r rune) bool { return r == ';' })
+	for pair := range strings.SplitSeq(second, ";") {
+		name, _, _ := strings.Cut(strings.TrimSpace(pair), "=")
+		isTaken := func(known string) bool { return strings.HasPrefix(strings.TrimSpace(known), name+"=") }
+		if name != "" && !slices.ContainsFunc(pairs, isTaken) {
+			pairs = append(pairs, " "+strings.TrimSpace(pair))
+		}
+	}
+	return strings.TrimSpace(strings.Join(pairs, ";"))
 }

@@ -31,8 +31,8 @@ func (e *LoadError) Error() string { return e.URL + ": " + e.Reason }
 
 // Setup is what an engine gives to every document and tab before it runs.
 type Setup struct {
-	// Script gives what runs in an isolated world and defines reins.call(method, args).
-	Script func() string
+	// Script runs in an isolated world and defines reins.call(method, args).
+	Script string
 	// Hook runs in the page's own world, after Script.
 	Hook string
 	// Listen receives events in order. It must not call the engine.

@@ -49,9 +49,22 @@ type Note struct {
 
 // ChooserOpened is a file chooser that was caught before it showed.
 type ChooserOpened struct {
-	Tab      Tab
-	Multiple bool
-	Choose   func(ctx context.Context, paths []string) error
+	Tab    Tab
+	Takes  func(ctx context.Context) (FileKinds, error)
+	Choose func(ctx context.Context, paths []string) error
+}
+
+// FileKinds is what a file input takes.
+type FileKinds struct {
+	Multiple bool `json:"multiple"`
+	Folder   bool `json:"folder"`
+}
+
+// PasswordTyped is a change to what a password field holds, by anyone.
+type PasswordTyped struct {
+	// Unfinished is the value that this one replaces, if that was only on the way to it.
+	Unfinished string `json:"unfinished"`
+	Value      string `json:"value"`
 }
 
 // DownloadBegan carries the name that the server suggests, which is not to be trusted.
@@ -80,3 +93,4 @@ func (Note) event()          {}
 func (ChooserOpened) event() {}
 func (DownloadBegan) event() {}
 func (DownloadEnded) event() {}
+func (PasswordTyped) event() {}

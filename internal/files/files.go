@@ -4,20 +4,29 @@ package files
 
 import (
 	"bytes"
-	"encoding/binary"
+	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/reins/reins/internal/fault"
 )
 
-// Write replaces path with data, creating its folder. Readers never see half a file.
+// The modes of new files and folders, which the umask narrows.
+const (
+	Ordinary fs.FileMode = 0o666
+	Private  fs.FileMode = 0o600
+	Folder   fs.FileMode = 0o777
+)
+
+// draftPrefix begins the name of a file that is still being written.
+const draftPrefix = ".reins-"
+
+// Write replaces path with data, creating its folder. Readers never see half a file. A file that exists keeps its
+// owner and its mode, except that it is made Private if that is asked for.
 func Write(path string, data []byte, mode fs.FileMode) error {
 	return WriteFrom(path, bytes.NewReader(data), mode)
 }
@@ -46,25 +55,50 @@ func replace(path string, source io.Reader, mode fs.FileMode, durably bool) erro
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
-	// A rename would put a plain file in the place of a device or a pipe.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return errIrregular
+	old, err := os.Stat(path)
+	if err == nil && mode == Private {
+		mode &= old.Mode()
+	} else if err == nil {
+		mode = old.Mode().Perm()
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	temporary, err := os.CreateTemp(filepath.Dir(path), ".reins-*")
+	draft, err := createDraft(path, mode)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(temporary.Name())
-	if _, err = io.Copy(temporary, source); err == nil && durably {
-		err = temporary.Sync()
+	defer os.Remove(draft.Name())
+	if _, err = io.Copy(draft, source); err == nil && durably {
+		err = draft.Sync()
 	}
-	if err = errors.Join(err, temporary.Chmod(mode), temporary.Close()); err != nil {
+	if err == nil && old != nil {
+		keepOwner(draft, old)
+		err = draft.Chmod(mode)
+	}
+	if err = errors.Join(err, draft.Close()); err != nil {
 		return err
 	}
-	return os.Rename(temporary.Name(), path)
+	return os.Rename(draft.Name(), path)
+}
+
+func createDraft(path string, mode fs.FileMode) (*os.File, error) {
+	// A rename would put a plain file in the place of a device or a pipe.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errIrregular
+	}
+	folder := filepath.Dir(path)
+	if err := os.MkdirAll(folder, Folder); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(filepath.Join(folder, draftPrefix+rand.Text()), os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
+}
+
+// RemoveDrafts clears away what killed writers have left in a folder. The caller knows that none is at work there.
+func RemoveDrafts(folder string) {
+	entries, _ := os.ReadDir(folder) // It may not exist.
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), draftPrefix) && !entry.IsDir() {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
+		}
+	}
 }
 
 // Cause strips the operation and path from a file error, for messages that name the path themselves.
@@ -76,43 +110,4 @@ func Cause(err error) error {
 		return onLink.Err
 	}
 	return err
-}
-
-// ReadText reads at most limit bytes as text with LF line ends. It accepts UTF-8,
-// with or without a byte order mark, and the UTF-16 that PowerShell writes.
-func ReadText(source io.Reader, name string, limit int) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(source, int64(limit)+1))
-	if err != nil {
-		return "", fault.New(fault.Invalid, "cannot read %s: %s", name, Cause(err))
-	}
-	if len(data) > limit {
-		return "", fault.New(fault.TooLarge, "%s is larger than the limit of %d bytes", name, limit).WithHint("check that it is the one you meant, or split it")
-	}
-	text := decode(data)
-	line := 0
-	for content := range strings.Lines(text) {
-		if line++; !utf8.ValidString(content) {
-			return "", fault.New(fault.Invalid, "%s:%d: the text is not UTF-8", name, line).WithHint("save it as UTF-8")
-		}
-	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), nil
-}
-
-func decode(data []byte) string {
-	var order binary.ByteOrder
-	switch {
-	case len(data) < 2:
-		return string(data)
-	case data[0] == 0xff && data[1] == 0xfe, data[0] != 0 && data[1] == 0:
-		order = binary.LittleEndian
-	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0 && data[1] != 0:
-		order = binary.BigEndian
-	default:
-		return strings.TrimPrefix(string(data), "\ufeff")
-	}
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
-	}
-	return strings.TrimPrefix(string(utf16.Decode(units)), "\ufeff")
 }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 )
 
 // WriteWith is Write for content that is made as it is written. Produce runs only once the file
@@ -38,13 +37,7 @@ func (p *producer) WriteTo(file io.Writer) (int64, error) {
 
 // Draft creates a file beside path, for content that takes long to make. It fails now if path could not be written later.
 func Draft(path string) (*os.File, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, writeFailure(path, errIrregular)
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return nil, writeFailure(path, err)
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".reins-*")
+	draft, err := createDraft(path, Private)
 	return draft, writeFailure(path, err)
 }
 

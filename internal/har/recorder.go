@@ -163,7 +163,7 @@ func (r *Recorder) Save(ctx context.Context, path, version string) (Saved, error
 			return
 		}
 		// An archive holds whatever the pages were sent.
-		done <- cmp.Or(ctx.Err(), files.WriteWith(path, 0o600, func(out io.Writer) (err error) {
+		done <- cmp.Or(ctx.Err(), files.WriteWith(path, files.Private, func(out io.Writer) (err error) {
 			saved, err = r.write(out, last, version)
 			return err
 		}))

@@ -1,14 +1,16 @@
 package journal
 
 import (
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/reins/reins/internal/sentence"
 )
 
 // Corrected is the entries without the attempts that later ones replaced: a value that the very next step
-// overwrote, a submit that was stopped and not checked, and a password that the page refused. Both
-// passwords would be one variable, and so both be right.
+// overwrote, a submit that was stopped and not checked, and a password that the page refused.
 func (r Record) Corrected() (kept []Entry) {
 	dropped := make([]bool, len(r.Entries))
 	for i, entry := range r.Entries {
@@ -25,7 +27,27 @@ func (r Record) Corrected() (kept []Entry) {
 			kept = append(kept, entry)
 		}
 	}
+	numberPasswords(kept)
 	return kept
+}
+
+// numberPasswords gives a second password for a field of the same name a variable of its own, as ${PASSWORD_2}.
+func numberPasswords(entries []Entry) {
+	known := map[string][]int{}
+	for i := range entries {
+		for _, argument := range []string{"value", "text"} {
+			variable, id := entries[i].Text(argument), entries[i].PasswordID
+			if id == 0 || variable == "" {
+				continue
+			} else if !slices.Contains(known[variable], id) {
+				known[variable] = append(known[variable], id)
+			}
+			if nth := slices.Index(known[variable], id) + 1; nth > 1 {
+				entries[i].Args = maps.Clone(entries[i].Args)
+				entries[i].Args[argument] = fmt.Sprintf("%s_%d}", strings.TrimSuffix(variable, "}"), nth)
+			}
+		}
+	}
 }
 
 func (e Entry) isUndoneBy(next Entry) bool {

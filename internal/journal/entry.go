@@ -23,10 +23,15 @@ type Entry struct {
 	Paths      []string `json:"paths,omitempty"`
 	// PasswordOn is the path of the page, if the step gave a password.
 	PasswordOn string `json:"password_on,omitempty"`
+	// PasswordID is the same for the steps that gave the same password.
+	PasswordID int `json:"password_id,omitempty"`
 	// Stopped tells that it tried to send a form, and the browser's validation said no.
 	Stopped bool `json:"stopped,omitempty"`
 	// Unsaved says why the step cannot be replayed, if it cannot.
 	Unsaved string `json:"unsaved,omitempty"`
+
+	// password is what was typed, until the journal has numbered it.
+	password string
 }
 
 // Values returns an argument as a list.

@@ -4,6 +4,7 @@ package journal
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -30,6 +31,8 @@ type Journal struct {
 	mu     sync.Mutex
 	record Record
 	bytes  int
+	// passwords has a digest of each that was typed, to tell two accounts apart.
+	passwords [][sha256.Size]byte
 	// shown is the reply of the last action.
 	shown page.Acted
 }
@@ -110,6 +113,12 @@ func (j *Journal) add(entries []Entry) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for _, entry := range entries {
+		if digest := sha256.Sum256([]byte(entry.password)); entry.password != "" {
+			if !slices.Contains(j.passwords, digest) {
+				j.passwords = append(j.passwords, digest)
+			}
+			entry.password, entry.PasswordID = "", slices.Index(j.passwords, digest)+1
+		}
 		encoded, _ := json.Marshal(entry)
 		if j.bytes += len(encoded); j.bytes > mostBytes || len(j.record.Entries) == MostEntries {
 			j.record.Full = true
@@ -125,7 +134,7 @@ func (j *Journal) Read(ctx context.Context, current *page.Page, forget bool) Rec
 	record, shown := j.record, j.shown
 	record.Entries = append([]Entry{}, record.Entries...)
 	if forget {
-		j.record, j.bytes, j.shown = Record{}, 0, page.Acted{}
+		j.record, j.bytes, j.shown, j.passwords = Record{}, 0, page.Acted{}, nil
 	}
 	j.mu.Unlock()
 	if len(record.Entries) > 0 && !slices.ContainsFunc(record.Entries, func(entry Entry) bool { return sentence.IsCheck(entry.Command) }) {
@@ -148,4 +157,16 @@ func (j *Journal) Drain() Record {
 
 func unsaved(name, format string, values ...any) []Entry {
 	return []Entry{{Command: name, Args: map[string]any{}, Unsaved: fmt.Sprintf(format, values...)}}
+}
+
+// Paths lists the files that the entries name.
+func (j *Journal) Paths() (paths []string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, entry := range j.record.Entries {
+		for _, name := range entry.Paths {
+			paths = append(paths, entry.Values(name)...)
+		}
+	}
+	return paths
 }

@@ -69,7 +69,7 @@ func begin(ctx context.Context, env command.Env, declared *command.Command, requ
 			n.Positional = append(n.Positional, param.Name)
 		}
 		switch kind := param.Element(); {
-		case kind == reflect.TypeFor[command.ReadPath](), kind == reflect.TypeFor[command.WritePath]():
+		case param.IsPath():
 			n.Paths = append(n.Paths, param.Name)
 		case kind == reflect.TypeFor[page.Target](), param.Name == "target" && (n.Command != "expect text_contains" || n.Text("value") != ""):
 			n.targets, asked = append(n.targets, param.Name), append(asked, page.Target(n.Text(param.Name)))
@@ -205,6 +205,7 @@ func (n *note) worded(ctx context.Context) []Entry {
 	case typed == "text" && strings.Contains(entry.Text(typed), "\t"):
 		return unsaved(n.Command, "a text with a tab was typed, which may have run into a password field")
 	case !field.Public:
+		entry.password = entry.Text(typed)
 		entry.Args[typed], entry.PasswordOn = variableFor(field.Name), cmp.Or(pathOf(n.address), "/")
 	}
 	return []Entry{entry}

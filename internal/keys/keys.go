@@ -26,6 +26,8 @@ type Key struct {
 	Name string `json:"name"`
 	// Groups are the groups of tools that it may use. None is all.
 	Groups []string `json:"groups,omitempty"`
+	// Grants are empty unless they were asked for.
+	Grants Grants `json:"grants,omitempty"`
 	// Reviewer marks a person's sign-in to the review page, which is no key for tools or routes.
 	Reviewer bool      `json:"reviewer,omitempty"`
 	Created  time.Time `json:"created"`
@@ -88,7 +90,7 @@ func (s Store) update(ctx context.Context, change func([]Key) ([]Key, error)) er
 		return err
 	}
 	encoded, _ := json.MarshalIndent(file{fileVersion, list}, "", "  ") // It holds only plain values.
-	return files.Write(s.Path, append(encoded, '\n'), 0o600)
+	return files.Write(s.Path, append(encoded, '\n'), files.Private)
 }
 
 func hash(text string) string {

@@ -54,7 +54,7 @@ func (i Installer) Choose(ctx context.Context, wanted Wanted) (string, error) {
 		}
 		err := i.install(ctx, build)
 		if fault.Is(err, fault.Launch) && fallback != "" {
-			_ = files.Write(failure, nil, 0o600) // Without the record, the next start tries again.
+			_ = files.Write(failure, nil, files.Private) // Without the record, the next start tries again.
 		}
 		return err
 	})

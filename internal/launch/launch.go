@@ -3,6 +3,7 @@ package launch
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"os"
 	"path/filepath"
@@ -146,7 +147,13 @@ func start(ctx context.Context, options Options, setup engine.Setup) (*Browser, 
 		return nil, fault.New(fault.Launch, "cannot make the browser's profile in %s: %s", options.Profile, files.Cause(err)).
 			WithHint("free some space, or point REINS_HOME at a writable folder")
 	}
-	routing, unroute, err := options.Route.Open()
+	var relay *engine.Login
+	password := ""
+	if options.Route.HasPassword() {
+		password = rand.Text()
+		relay = &engine.Login{User: proxy.User, Password: password, Origin: proxy.Greeting}
+	}
+	routing, unroute, err := options.Route.Open(password)
 	if err != nil {
 		RemoveProfile(options.Profile)
 		return nil, err
@@ -170,7 +177,7 @@ func start(ctx context.Context, options Options, setup engine.Setup) (*Browser, 
 	defer cancel()
 	connected, err := chromium.Connect(ready, transport, chromium.Options{
 		Setup: setup, Headed: options.Headed, Downloads: filepath.Join(options.Profile, "downloads"), InitScripts: options.InitScripts,
-		Sealed: options.Route.Reachable != nil,
+		Sealed: options.Route.Reachable != nil, Proxy: relay,
 	})
 	if err != nil {
 		if errors.Is(err, cdp.ErrClosed) {

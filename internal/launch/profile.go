@@ -120,7 +120,7 @@ func (k *keptProfile) quit(browser *chromium.Browser, exited <-chan struct{}) {
 	if cookies, err := browser.Cookies(ctx); err == nil {
 		cookies = slices.DeleteFunc(cookies, func(cookie engine.Cookie) bool { return cookie.Expires > 0 })
 		encoded, _ := json.Marshal(engine.Storage{Version: engine.StorageVersion, Cookies: cookies, Origins: []engine.OriginStorage{}})
-		_ = files.Write(filepath.Join(k.folder, sessionCookies), encoded, 0o600)
+		_ = files.Write(filepath.Join(k.folder, sessionCookies), encoded, files.Private)
 	}
 	browser.Quit()
 	select {

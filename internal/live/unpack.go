@@ -27,7 +27,7 @@ func Unpack(folder string) error {
 	entries, _ := extension.ReadDir("extension") // It is embedded.
 	for _, entry := range entries {
 		content, _ := extension.ReadFile("extension/" + entry.Name())
-		if err := files.Write(filepath.Join(folder, entry.Name()), content, 0o644); err != nil {
+		if err := files.Write(filepath.Join(folder, entry.Name()), content, files.Ordinary); err != nil {
 			return err
 		}
 	}

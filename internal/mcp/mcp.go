@@ -81,17 +81,9 @@ func (s Server) show(path string, text *sdk.TextContent) (sdk.Content, error) {
 	return &sdk.ImageContent{Data: fitted.Data, MIMEType: fitted.MIME}, err
 }
 
-type openWriter struct{ io.Writer }
-
-func (openWriter) Close() error { return nil }
-
 // Serve answers on a pair of streams until the client leaves.
 func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	reader, ok := in.(io.ReadCloser)
-	if !ok {
-		reader = io.NopCloser(in)
-	}
-	err := s.build().Run(ctx, &sdk.IOTransport{Reader: reader, Writer: openWriter{out}, MaxLineLength: 2 * command.MaxInput})
+	err := s.build().Run(ctx, stdio(in, out))
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
 	}

@@ -25,13 +25,21 @@ import (
 // Commands run one at a time and own the refs and the tabs' page memory. The mutex guards
 // what engine events touch, and is never held across a call into the engine.
 type Browser struct {
-	refs        refTable
-	kept        *keptSnapshot
-	lastAction  int
-	guards      *policy.Guards
-	emulation   engine.Emulation
-	secrets     secret.Set
-	credentials secret.Set
+	refs         refTable
+	kept         *keptSnapshot
+	lastAction   int
+	guards       *policy.Guards
+	emulation    engine.Emulation
+	secrets      secret.Set
+	passwords    secret.Set
+	credentials  secret.Set
+	signIns      *signIns
+	bindsCookies bool
+	// forNextOrigin are the headers and credentials that were set before any origin was opened.
+	forNextOrigin []func(origin string) Change
+
+	// sawDialog tells that a page has shown a dialog, of its own or the browser's.
+	sawDialog atomic.Bool
 
 	console  *logs.Console
 	requests *logs.Requests
@@ -53,7 +61,8 @@ type Browser struct {
 
 type tab struct {
 	engine.Tab
-	id string
+	id     string
+	opened time.Time
 
 	// Guarded by Browser.mu.
 	announced bool
@@ -67,6 +76,8 @@ type tab struct {
 	document  string
 	furniture snapshot.Furniture
 	beneath   *snapshot.Capture
+	// answeredIn is the tab's count of commits when a dialog was answered, if no input has come since.
+	answeredIn atomic.Pointer[int]
 	// interrupted is the action that an open dialog has cut short.
 	interrupted *action
 
@@ -79,15 +90,13 @@ type tab struct {
 func NewBrowser(downloadFolder string) *Browser {
 	return &Browser{
 		guards: &policy.Guards{}, changed: make(chan struct{}), downloads: downloads{folder: downloadFolder},
-		console: logs.NewConsole(), requests: logs.NewRequests(),
+		signIns: &signIns{}, console: logs.NewConsole(), requests: logs.NewRequests(),
 	}
 }
 
 // Setup is what an engine needs to serve this browser.
 func (b *Browser) Setup() engine.Setup {
-	// It is joined while the browser starts.
-	go script.Main()
-	return engine.Setup{Script: script.Main, Hook: script.Hook() + b.guardHook(), Listen: b.listen}
+	return engine.Setup{Script: script.Main, Hook: script.Hook + b.guardHook(), Listen: b.listen}
 }
 
 // Attach starts using an engine, with one blank tab. Tabs of an earlier engine are forgotten,
@@ -167,7 +176,7 @@ func (b *Browser) listen(event engine.Event) {
 	switch e := event.(type) {
 	case engine.TabOpened:
 		b.lastTab++
-		b.tabs = append(b.tabs, &tab{Tab: e.Tab, id: b.lastTabID()})
+		b.tabs = append(b.tabs, &tab{Tab: e.Tab, id: b.lastTabID(), opened: time.Now()})
 	case engine.TabClosed:
 		isClosed := func(each *tab) bool { return each.Tab == e.Tab }
 		b.tabs, b.visited = slices.DeleteFunc(b.tabs, isClosed), slices.DeleteFunc(b.visited, isClosed)

@@ -56,6 +56,8 @@ func inEachFor[R any](ctx context.Context, expected time.Duration, documents []e
 type frameCapture struct {
 	snapshot.Capture `json:",inline"`
 	KeptIDs          []int `json:"kept"`
+	// Loading tells that the document is still being parsed.
+	Loading bool `json:"loading"`
 }
 
 // stitch captures a document, and puts into it the captures of the frames that it shows.
@@ -76,11 +78,20 @@ func stitch(ctx context.Context, root engine.Document, all []engine.Document,
 	for _, id := range own.KeptIDs {
 		capture.Kept[snapshot.Key{Document: root.ID(), ID: id}] = true
 	}
+	if own.Loading && len(capture.Nodes) == 0 && root.Parent() != nil {
+		return nil, nil
+	}
 	// The root has been taken already, and only holds the place of the document that matters.
 	shown := []engine.Document{root}
 	for _, inner := range all {
 		if inner.Parent() == root && slices.ContainsFunc(capture.Nodes, func(node snapshot.Node) bool { return node.Frame == inner.Frame() }) {
 			shown = append(shown, inner)
+		}
+	}
+	// A frame that is on its way to another process has no document to ask.
+	for i := range capture.Nodes {
+		if node := &capture.Nodes[i]; node.Role == "iframe" {
+			node.Remark = notAnswering
 		}
 	}
 	inner, err := inEach(ctx, shown, func(ctx context.Context, document engine.Document) (*snapshot.Capture, error) {
@@ -95,13 +106,16 @@ func stitch(ctx context.Context, root engine.Document, all []engine.Document,
 	return capture, err
 }
 
+// notAnswering marks a frame whose content is not known, because it is stuck or has not arrived yet.
+const notAnswering = "(not answering)"
+
 func embed(outer *snapshot.Capture, frame string, inner *snapshot.Capture) {
 	at := slices.IndexFunc(outer.Nodes, func(node snapshot.Node) bool { return node.Frame == frame })
 	owner := &outer.Nodes[at]
-	if inner == nil {
-		owner.Remark = "(not answering)"
+	if inner == nil || owner.Sourced && inner.URL == "about:blank" && len(inner.Nodes) == 0 {
 		return
 	}
+	owner.Remark = ""
 	for i := range inner.Nodes {
 		node := &inner.Nodes[i]
 		node.Depth += owner.Depth + 1

@@ -63,7 +63,7 @@ func (a *action) fillConfined(ctx context.Context, ready field, text string, to 
 	boxes, err := ask[int](ctx, ready.element, "typeConfined", args{"text": text, "origin": to.Origin, "masked": to.Part == Password, "spread": to.Part == Code})
 	// A page may take a code at its last digit, and clear it or leave.
 	if to.Part != Code {
-		result.kept = func(now reading) bool { return now.Value == text || !ready.Secret && holds(text, now.Value) }
+		result.kept = func(now reading) bool { return now.Value == text || !ready.Secret && now.holds(text) }
 	}
 	if err == nil && boxes == 1 {
 		_, err = ask[any](ctx, ready.element, "commitText", nil)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
 )
 
 func describeDialog(dialog *engine.Dialog) string {
@@ -65,6 +66,8 @@ func (p *Page) AnswerDialog(ctx context.Context, answer Answer, takeTurn func(co
 		return Acted{}, fault.New(fault.Rejected, "%s takes no text", describeDialog(dialog)).WithHint("answer with `dialog accept` alone")
 	}
 	answered := time.Now()
+	p.browser.sawDialog.Store(true)
+	p.tab.answeredIn.Store(new(state.Commits))
 	if err := p.tab.AnswerDialog(ctx, answer.Accept, *cmp.Or(answer.Text, &dialog.Default)); err != nil {
 		return Acted{}, err
 	}
@@ -78,4 +81,11 @@ func (p *Page) AnswerDialog(ctx context.Context, answer Answer, takeTurn func(co
 	verb := map[bool]string{true: "accepted ", false: "dismissed "}[answer.Accept]
 	a.Page, a.done, a.settled, a.showsPage = p, []string{verb + describeDialog(dialog)}, false, a.showsPage && answer.Accept
 	return a.conclude(ctx, nil)
+}
+
+func (p *Page) noteDialogs(capture *snapshot.Capture) {
+	isDialog := func(node snapshot.Node) bool { return node.Role == "dialog" || node.Role == "alertdialog" }
+	if capture != nil && slices.ContainsFunc(capture.Nodes, isDialog) {
+		p.browser.sawDialog.Store(true)
+	}
 }

@@ -140,7 +140,7 @@ func moveFile(from, to string) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return info.Size(), files.WriteFrom(to, source, 0o644)
+	return info.Size(), files.WriteFrom(to, source, files.Ordinary)
 }
 
 // Download clicks a target and saves the file that this sends. A folder as path keeps the server's name for it.

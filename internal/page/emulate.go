@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"strings"
+	"time"
 
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
@@ -25,7 +26,7 @@ type Change func(*engine.Emulation)
 func (p *Page) Emulate(ctx context.Context, done string, change Change) (result Acted, err error) {
 	if state, _ := p.tab.State(); state.URL == "about:blank" && state.Lost == nil {
 		// There is no page to watch.
-		result, err = (&action{Page: p, done: []string{done}}).summary(), p.emulate(ctx, change)
+		result, err = (&action{Page: p, started: time.Now(), done: []string{done}}).summary(), p.emulate(ctx, change)
 	} else {
 		result, err = p.act(ctx, func(a *action) error {
 			err := a.send(ctx, false, func(ctx context.Context) error { return p.emulate(ctx, change) })
@@ -42,7 +43,7 @@ func (p *Page) Emulate(ctx context.Context, done string, change Change) (result 
 
 // Prepare changes the emulation for a page that is about to be opened, so it does not wait for the present one.
 func (p *Page) Prepare(ctx context.Context, change Change) error {
-	if state, _ := p.tab.State(); state.Dialog != nil {
+	if state, _ := p.tab.State(); state.Dialog != nil && !p.tab.keepsAsking() {
 		return engine.ErrDialog
 	}
 	// A stuck tab does not answer, and the one that replaces it gets the settings from the start.

@@ -1,11 +1,13 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
@@ -29,28 +31,43 @@ func (p *Page) Eventually(ctx context.Context, check func() (complaint *fault.Er
 	})
 }
 
-// WaitForTextIn waits until one visible element shows a text, in any letter case. A field shows its value.
+// WaitForTextIn waits until one visible element shows a text as whole words, in any letter case.
+// A field shows its value.
 func (p *Page) WaitForTextIn(ctx context.Context, target Target, wanted string) (result Waited, err error) {
-	plain := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
 	err = p.withElement(ctx, target, looking{seen: true}, func(ctx context.Context, found element) error {
-		visible, err := p.isVisible(ctx, found)
-		if err == nil && !visible {
-			err = p.notYet("is not visible")
+		if visible, err := p.isVisible(ctx, found); err != nil || !visible {
+			return about(cmp.Or(err, p.notYet("is not visible")), found.node)
 		}
-		// The text of a list is all of its options, chosen or not.
-		text := found.node.Value
-		if err == nil && found.node.Role != "combobox" {
-			text, err = ask[string](ctx, found, "readElement", args{"what": "text"})
-		}
-		if err == nil && !strings.Contains(plain(text), plain(wanted)) {
-			err = p.notYet("shows %s, without %s,", quoteBriefly(text), quoteBriefly(wanted))
+		text, err := ask[struct {
+			Found bool   `json:"found"`
+			Shown string `json:"shown"`
+		}](ctx, found, "showsWords", args{"words": wanted})
+		if err == nil && !text.Found {
+			err = p.notYet("shows %s, without %s,", quoteBriefly(text.Shown), quoteBriefly(wanted))
 		}
 		if err == nil {
-			result.Found = p.name(found.node) + " shows " + quoteBriefly(wanted)
+			result.Found = p.name(found.node) + " shows " + quoteBriefly(text.Shown)
 		}
 		return about(err, found.node)
 	})
 	return result, err
+}
+
+// HasWords tells whether a text holds another without cutting a word or a number in two.
+func HasWords(text, words string) bool {
+	// Only the scripts up to Cyrillic are sure to put spaces between words.
+	const lastSpaced = '\u052f'
+	splits := func(at int) bool {
+		before, _ := utf8.DecodeLastRuneInString(text[:at])
+		after, _ := utf8.DecodeRuneInString(text[at:])
+		return isWordCharacter(before) && isWordCharacter(after) && max(before, after) <= lastSpaced
+	}
+	for at := range len(text) {
+		if strings.HasPrefix(text[at:], words) && !splits(at) && !splits(at+len(words)) {
+			return true
+		}
+	}
+	return false
 }
 
 // WaitForPath waits until the page is at a path and no other, so that /login?next=/home is not /home.

@@ -27,7 +27,18 @@ type reading struct {
 	Multiline bool           `json:"multiline"`
 	Number    float64        `json:"number"`
 	Node      *snapshot.Node `json:"node"`
+	// DecimalComma tells that the field's language writes a half as 0,5.
+	DecimalComma bool `json:"decimalComma"`
 }
+
+func (r reading) decimal() byte {
+	if r.DecimalComma {
+		return ','
+	}
+	return '.'
+}
+
+func (r reading) holds(wanted string) bool { return holds(wanted, r.Value, r.decimal()) }
 
 // filled is a field that has been given a value, with the test of whether it has kept it.
 type filled struct {
@@ -102,6 +113,9 @@ func (a *action) fillOne(ctx context.Context, entry Entry) (result filled, err e
 			result, err = a.fillConfined(attempt, ready, text, *entry.Confined)
 			return err
 		}
+		if ready.Secret {
+			a.browser.keepPassword("", text)
+		}
 		switch ready.Kind {
 		case "text":
 			if result, err = a.fillText(attempt, ready, text); err == nil && !ready.Combobox && (text != ready.node.Value || ready.Secret) {
@@ -145,7 +159,7 @@ func parseSwitch(text string) (on, known bool) {
 
 func (a *action) fillText(ctx context.Context, ready field, text string) (filled, error) {
 	result := filled{field: ready, verb: "filled", wanted: text, kept: func(now reading) bool {
-		return now.Value == text || !ready.Secret && holds(text, now.Value)
+		return now.Value == text || !ready.Secret && now.holds(text)
 	}}
 	if _, err := ask[any](ctx, ready.element, "vetText", args{"text": text}); err != nil {
 		return result, err

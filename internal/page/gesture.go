@@ -40,6 +40,7 @@ func (a *action) arm(ctx context.Context, next gesture) error {
 		return err
 	}
 	a.gestures++
+	a.tab.answeredIn.Store(nil)
 	a.settled = false
 	if next.target.document != nil {
 		a.diff.Target = next.target.node.Key()

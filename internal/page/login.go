@@ -44,6 +44,9 @@ type login struct {
 	last             Acted
 	sentAt           time.Time
 	sentFrom, sentIn string
+	// The tokens that the browser had before the first form, which was at formAddress, and before the last.
+	beforeFirst, beforeLast []token
+	formAddress             string
 }
 
 // LogIn opens an address, if given, and answers the site's forms until it asks no more.
@@ -59,13 +62,22 @@ func (p *Page) LogIn(ctx context.Context, account Account, address string) (Logg
 		}
 	}
 	form, err := l.firstForm(ctx)
-	for err == nil && form != nil {
+	l.formAddress = l.LastURL()
+	for isFirst := true; err == nil && form != nil; isFirst = false {
+		if l.beforeLast, err = l.tokens(ctx); err != nil {
+			break
+		} else if isFirst {
+			l.beforeFirst = l.beforeLast
+		}
 		if err = l.note(l.answer(ctx, form)); err == nil {
 			form, err = l.nextForm(ctx)
 		}
 	}
 	if err == nil {
 		err = l.judge(ctx)
+	}
+	if err == nil {
+		err = l.requireEvidence(ctx)
 	}
 	if err != nil {
 		return LoggedIn{}, err

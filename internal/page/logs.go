@@ -19,6 +19,8 @@ func (b *Browser) keepInLogs(event engine.Event) bool {
 		if ended, archive := b.requests.Add(e, b.idOf(e.Tab)), b.archive.Load(); ended && archive != nil {
 			archive.Ended(e.Serial)
 		}
+	case engine.PasswordTyped:
+		b.keepPassword(e.Unfinished, e.Value)
 	case engine.Painted:
 		if film := b.film.Load(); film != nil {
 			film.Paint(e)

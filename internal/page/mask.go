@@ -2,15 +2,14 @@ package page
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 )
 
 // holds tells whether a field that was given wanted, and now reads got, has kept all of it.
 // A mask may regroup, change case and add a currency sign, a country code or decimals. It may
-// not drop or add anything that changes the meaning.
-func holds(wanted, got string) bool {
+// not drop or add anything that changes the meaning. Decimal is the mark of the page's language.
+func holds(wanted, got string, decimal byte) bool {
 	wanted, got = strings.TrimSpace(wanted), strings.TrimSpace(got)
 	if wanted == got {
 		return true
@@ -19,8 +18,8 @@ func holds(wanted, got string) bool {
 		// An emptied mask shows its pattern, as in (___) ___-____.
 		return !strings.ContainsFunc(got, isWordCharacter) || strings.HasPrefix(got, "+") && len(lettersOf(got)) <= 3
 	}
-	if a, b := amountOf(wanted), amountOf(got); a != "" && a == b && !strings.HasPrefix(wanted, "0") {
-		return true
+	if same, areAmounts := sameAmount(wanted, got, decimal); areAmounts {
+		return same
 	}
 	want, have := lettersOf(wanted), lettersOf(got)
 	if extra := len(have) - len(want); extra > 0 && extra <= 3 && strings.HasPrefix(got, "+") && !strings.HasPrefix(wanted, "+") {
@@ -67,24 +66,29 @@ func losesWordBreak(wanted, got string) bool {
 	return lines(got) < lines(wanted) || !strings.ContainsFunc(wanted, unicode.IsDigit) && words(got) < words(wanted)
 }
 
-// amountOf spells a number without its currency sign, thousands commas and idle decimals, or is empty.
-func amountOf(text string) string {
-	plain := strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Sc, r) || unicode.IsSpace(r) || r == '%' {
+// tookKeys tells whether a field that read before, and was typed into, has taken the text. Expected is what a
+// plain field would hold.
+func tookKeys(text, before, expected, got string, decimal byte) bool {
+	if holds(expected, got, decimal) || holds(text, got, decimal) {
+		return true
+	}
+	// A mask moves the group marks of an amount that grows.
+	ungrouped := strings.Map(func(r rune) rune {
+		if r == rune(otherMark(decimal)) {
 			return -1
 		}
 		return r
-	}, text)
-	whole, decimals, _ := strings.Cut(plain, ".")
-	groups := strings.Split(whole, ",")
-	if slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 }) {
-		return ""
+	}, before)
+	if _, areAmounts := sameAmount(text, got, decimal); areAmounts {
+		return holds(ungrouped+text, got, decimal)
 	}
-	plain = strings.Join(groups, "") + "." + strings.TrimRight(decimals, "0")
-	if _, err := strconv.ParseFloat(plain, 64); err != nil {
-		return ""
+	// A mask may put the caret elsewhere, and a field may complete a word.
+	if strings.Contains(string(lettersOf(got)), string(lettersOf(text))) && isSubsequence(signsOf(text), signsOf(got)) {
+		return true
 	}
-	return plain
+	// A field for tags takes out what stands before a separator.
+	at := strings.LastIndexAny(text, ", ;")
+	return at >= 0 && strings.TrimSpace(got) == text[at+1:]
 }
 
 // sameProse compares the text of an editor, which has its own ideas of paragraphs and spaces.

@@ -14,10 +14,17 @@ import (
 // Open goes to an address and prints the page. It is also the way out of a tab that is stuck or lost.
 func (p *Page) Open(ctx context.Context, url string) (Acted, error) {
 	remark, err := p.revive(ctx)
+	if err == nil {
+		err = p.bindNextOrigin(ctx, url)
+	}
 	if err != nil {
 		return Acted{}, err
 	}
 	result, err := p.navigate(ctx, false, func(ctx context.Context) error { return p.tab.Navigate(ctx, url) })
+	// The next question may have come only just now.
+	if errors.Is(err, engine.ErrDialog) && p.tab.keepsAsking() {
+		return p.Open(ctx, url)
+	}
 	if remark != "" {
 		result.Trouble = append(result.Trouble, remark)
 	}
@@ -81,6 +88,13 @@ func (t *tab) isUnused() bool {
 	return t.document == "" && state.URL == "about:blank"
 }
 
+// keepsAsking tells that a page has opened another dialog after an answer, and so may never stop.
+func (t *tab) keepsAsking() bool {
+	state, _ := t.State()
+	answered := t.answeredIn.Load()
+	return state.Dialog != nil && state.Dialog.Type != "beforeunload" && answered != nil && *answered == state.Commits
+}
+
 // stuckAfter is how long a page that is about to be left may take to answer.
 const stuckAfter = 2 * time.Second
 
@@ -98,6 +112,8 @@ func (p *Page) revive(ctx context.Context) (remark string, err error) {
 		return "tab " + old.id + " had been closed, so this is tab " + p.tab.id, nil
 	case errors.Is(state.Lost, engine.ErrTabCrashed):
 		remark = "the tab had crashed and was replaced; its history is lost"
+	case old.keepsAsking():
+		remark = "the page kept asking, so the tab was replaced; its history is lost"
 	case state.Lost != nil || state.Dialog != nil || state.Navigating && !state.Committed || old.isUnused() || p.answers(ctx):
 		return "", nil
 	default:
@@ -146,7 +162,7 @@ var loadCauses = []struct{ code, cause, hint string }{
 	{"TUNNEL_CONNECTION_FAILED", "the proxy made no connection to it", "check the host, and the address, user name and password in --proxy"},
 	{"EMPTY_RESPONSE", "the connection was closed without an answer", "check the server; with --proxy, also its address, user name and password"},
 	{"INTERNET_DISCONNECTED", "the browser is offline", "check the network, or `set offline off`"},
-	{"INVALID_AUTH_CREDENTIALS", "it asks for a user name and password", "give them with `set credentials USER PASSWORD`"},
+	{"INVALID_AUTH_CREDENTIALS", "it asks for a user name and password", "give them with `set credentials USER PASSWORD --origin URL`"},
 	{"ABORTED", "it answered without a page", "the tab keeps the page that it had"},
 }
 

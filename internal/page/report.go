@@ -19,9 +19,11 @@ type Acted struct {
 	// Navigated tells that the tab holds another document or route.
 	Navigated bool `json:"navigated"`
 	// Snapshot is the new page, where that is more useful than Changes.
-	Snapshot  string         `json:"snapshot,omitempty"`
-	Changes   []string       `json:"changes"`
-	Tabs      []TabInfo      `json:"tabs,omitempty"`
+	Snapshot string    `json:"snapshot,omitempty"`
+	Changes  []string  `json:"changes"`
+	Tabs     []TabInfo `json:"tabs,omitempty"`
+	// MoreTabs counts the new tabs that are not listed.
+	MoreTabs  int            `json:"more_tabs,omitempty"`
 	Downloads []Download     `json:"downloads,omitempty"`
 	Dialog    *engine.Dialog `json:"dialog,omitempty"`
 	Trouble   []string       `json:"trouble"`
@@ -45,6 +47,9 @@ func (r Acted) Text() string {
 		}
 		for _, opened := range r.Tabs {
 			lines = append(lines, "+ tab "+opened.line())
+		}
+		if r.MoreTabs > 0 {
+			lines = append(lines, "+ "+Counted(r.MoreTabs, "more tab")+"; `tab list` shows them")
 		}
 		for _, download := range r.Downloads {
 			lines = append(lines, "+ "+download.line())
@@ -81,21 +86,32 @@ func (a *action) summary() Acted {
 	if a.tab.chooser != nil && !a.chooserExpected {
 		result.Trouble = append(result.Trouble, "a file chooser opened and was left unanswered; use `upload TARGET FILE`")
 	}
-	var popups []*tab
-	for _, each := range a.browser.tabs {
-		if !each.announced && len(popups) < 5 {
-			each.announced, popups = true, append(popups, each)
-		}
-	}
 	a.browser.mu.Unlock()
-	for _, popup := range popups {
-		opened, _ := popup.State()
-		result.Tabs = append(result.Tabs, TabInfo{ID: popup.id, URL: opened.URL})
-	}
+	result.Tabs, result.MoreTabs = a.announcePopups()
 	if state.Dialog != nil {
 		result.Trouble = append(result.Trouble, describeDialog(state.Dialog)+" is open; answer with `dialog accept` or `dialog dismiss`")
 	}
 	return result
+}
+
+// announcePopups takes all tabs that the caller has not been told of, so that none is left for a later action.
+func (a *action) announcePopups() (listed []TabInfo, more int) {
+	const mostListed = 5
+	var popups []*tab
+	a.browser.mu.Lock()
+	for _, each := range a.browser.tabs {
+		if !each.announced {
+			each.announced, popups = true, append(popups, each)
+		}
+	}
+	a.browser.mu.Unlock()
+	// The action's own are the latest, and must not be the ones left out.
+	first := max(slices.IndexFunc(popups, func(popup *tab) bool { return popup.opened.After(a.started) }), 0)
+	for _, popup := range slices.Concat(popups[first:], popups[:first])[:min(len(popups), mostListed)] {
+		state, _ := popup.State()
+		listed = append(listed, TabInfo{ID: popup.id, URL: state.URL, Earlier: !popup.opened.After(a.started)})
+	}
+	return listed, len(popups) - len(listed)
 }
 
 type stoppedField struct {
@@ -169,6 +185,7 @@ func (a *action) report(ctx context.Context) (Acted, error) {
 		result.Trouble = append(result.Trouble, a.describeStopped(field))
 	}
 	a.describeOutcome(ctx, &result, after)
+	a.noteDialogs(a.before)
 	a.remember(after)
 	return result, nil
 }

@@ -51,6 +51,8 @@ type looking struct {
 	// seen takes transparent elements for hidden ones.
 	seen      bool
 	countOnly bool
+	// acts tells that input will go to the match, so no longer name may stand in for the one given.
+	acts bool
 	// most is how many matches of a document to give, if not only the first few.
 	most int
 }
@@ -63,6 +65,8 @@ func (p *Page) resolve(ctx context.Context, target Target, how looking) (element
 	}
 	nth, subject := p.options.Nth, target.String()
 	switch {
+	case found.count == 0 && len(found.near) > 0:
+		return element{}, found.missing("no element matches " + subject)
 	case found.count == 0:
 		return element{}, &refusal{Code: fault.NotFound, Reason: "no element matches " + subject, Hint: target.missingHint()}
 	case nth > found.count:
@@ -92,6 +96,15 @@ type matches struct {
 	// total counts the worse matches too, hidden ones among them.
 	total  int
 	hidden bool
+	// near are the elements with longer names that hold the wanted one, where nothing matches.
+	near []snapshot.Node
+}
+
+func (m matches) missing(reason string) *refusal {
+	return &refusal{
+		Code: fault.NotFound, Reason: reason, Offers: m.near[:min(len(m.near), 8)],
+		Hint: "if you mean one of these longer names, give all of it",
+	}
 }
 
 type frameMatches struct {
@@ -99,6 +112,7 @@ type frameMatches struct {
 	Count int             `json:"count"`
 	Total int             `json:"total"`
 	Nodes []snapshot.Node `json:"nodes"`
+	Near  []snapshot.Node `json:"near"`
 
 	document engine.Document
 	with     args
@@ -132,7 +146,7 @@ func (p *Page) search(ctx context.Context, target Target, how looking) (matches,
 		documents = documents[:1]
 	}
 	frames, err := inEach(ctx, documents, func(ctx context.Context, document engine.Document) (frameMatches, error) {
-		with := args{"query": parsed, "seen": how.seen, "countOnly": how.countOnly, "most": how.most}
+		with := args{"query": parsed, "seen": how.seen, "acts": how.acts, "countOnly": how.countOnly, "most": how.most}
 		if document == scope.document {
 			with["scope"] = scope.node.Record
 		}
@@ -167,6 +181,11 @@ func frameFit(ctx context.Context, document engine.Document) int {
 
 func (p *Page) best(ctx context.Context, frames []frameMatches) (matches, error) {
 	var result matches
+	for _, frame := range frames {
+		for _, node := range frame.Near {
+			result.near = append(result.near, element{document: frame.document}.in(node).node)
+		}
+	}
 	frames = slices.DeleteFunc(frames, func(frame frameMatches) bool { return frame.Count == 0 })
 	if len(frames) == 0 {
 		return result, nil
@@ -270,6 +289,12 @@ func (p *Page) withElement(ctx context.Context, target Target, how looking, use 
 	})
 	p.tellLoss(ctx, target, err)
 	return err
+}
+
+// withElement is Page.withElement for the target of an action.
+func (a *action) withElement(ctx context.Context, target Target, how looking, use func(context.Context, element) error) error {
+	how.acts = true
+	return a.Page.withElement(ctx, target, how, use)
 }
 
 func (t Target) isRef() bool {

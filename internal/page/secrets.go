@@ -13,6 +13,21 @@ func (b *Browser) keepCredential(value string) {
 	}
 }
 
+// keepPassword hides what was typed into a password field, in the place of an unfinished value, if there was one.
+func (b *Browser) keepPassword(unfinished, value string) {
+	const longest = 1024
+	if len(value) > longest {
+		return
+	}
+	for set, place := range map[*secret.Set]secret.Place{&b.passwords: secret.AsValue, &b.credentials: secret.AsWord} {
+		set.KeepPassword(value, place)
+		set.DropPassword(unfinished, place)
+	}
+}
+
+// Passwords are those that were typed into password fields. They are hidden in every reply but a script's.
+func (p *Page) Passwords() *secret.Set { return &p.browser.passwords }
+
 // KeepSecret sees to it that no reply and no log of the session shows a value.
 func (p *Page) KeepSecret(value string) {
 	p.browser.secrets.Keep(value)
@@ -22,7 +37,7 @@ func (p *Page) KeepSecret(value string) {
 // Secrets are hidden in every reply.
 func (p *Page) Secrets() *secret.Set { return &p.browser.secrets }
 
-// Credentials are the secrets and the sign-in values, which are hidden in logs and their files.
+// Credentials are the secrets, the passwords and the sign-in values, which are hidden in logs and their files.
 // A page may still show a sign-in value, which can be as plain as a user's name.
 func (p *Page) Credentials() *secret.Set { return &p.browser.credentials }
 

@@ -1,13 +1,9 @@
 package page
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"net/url"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/reins/reins/internal/engine"
@@ -58,15 +54,24 @@ func (h Headers) Validate() error {
 	return nil
 }
 
-// For is the change that makes these the headers of an origin.
+// For is the change that makes these the headers of an origin. Its cookies stay.
 func (h Headers) For(origin string) Change {
 	return func(e *engine.Emulation) {
-		if e.Headers == nil {
-			e.Headers = map[string]map[string]string{}
+		headers := Headers{}
+		maps.Copy(headers, h)
+		if cookies := e.Headers[origin][engine.CookieHeader]; cookies != "" {
+			headers[engine.CookieHeader] = cookies
 		}
-		if e.Headers[origin] = h; len(h) == 0 {
-			delete(e.Headers, origin)
-		}
+		headers.replace(e, origin)
+	}
+}
+
+func (h Headers) replace(e *engine.Emulation, origin string) {
+	if e.Headers == nil {
+		e.Headers = map[string]map[string]string{}
+	}
+	if e.Headers[origin] = h; len(h) == 0 {
+		delete(e.Headers, origin)
 	}
 }
 
@@ -137,40 +142,4 @@ func (l CookieLine) parse() (cookies []engine.Cookie, err error) {
 		return nil, failure.Prefixed(fmt.Sprintf("REINS_COOKIE, cookie %d: ", len(cookies)+1)).WithHint("write it as a=1; b=2, without attributes such as HttpOnly")
 	}
 	return cookies, nil
-}
-
-// SignIn gives cookies to an address's host and headers to its origin, for the rest of the session.
-func (p *Page) SignIn(ctx context.Context, address string, cookieLine CookieLine, headerLines HeaderLines) error {
-	cookies, cookieErr := cookieLine.parse()
-	headers, headerErr := headerLines.parse()
-	origin := engine.Origin(address)
-	if err := errors.Join(cookieErr, headerErr); err != nil || origin == "" {
-		return err
-	}
-	for _, value := range headers {
-		// The token of "Bearer TOKEN" is a secret without its scheme too.
-		p.browser.keepCredential(value[strings.LastIndexByte(value, ' ')+1:])
-	}
-	if len(headers) > 0 {
-		if err := p.Prepare(ctx, headers.For(origin)); err != nil {
-			return err
-		}
-	}
-	if len(cookies) == 0 {
-		return nil
-	}
-	site, _ := url.Parse(origin) // Origin has parsed it.
-	port, _ := strconv.Atoi(cmp.Or(site.Port(), map[string]string{"http": "80", "https": "443"}[site.Scheme]))
-	for i := range cookies {
-		cookie := &cookies[i]
-		p.browser.keepCredential(cookie.Value)
-		name := strings.ToLower(cookie.Name)
-		cookie.Domain, cookie.Port = strings.TrimSuffix(site.Host, ":"+site.Port()), port
-		cookie.Secure = site.Scheme == "https" || strings.HasPrefix(name, "__secure-") || strings.HasPrefix(name, "__host-")
-	}
-	refused, err := p.SetCookies(ctx, cookies)
-	if len(refused) > 0 {
-		return fault.New(fault.Invalid, "REINS_COOKIE: the browser does not accept these cookies for %s", origin).WithHint("check the names and values for stray characters")
-	}
-	return err
 }

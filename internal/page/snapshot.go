@@ -81,6 +81,7 @@ func (p *Page) Snapshot(ctx context.Context, options SnapshotOptions) (Snapshot,
 // remember keeps the page as it is without a modal, to tell what changed once a modal has closed.
 func (p *Page) remember(capture *snapshot.Capture) {
 	const mostRemembered = 5000
+	p.noteDialogs(capture)
 	if !capture.Modal && len(capture.Nodes) <= mostRemembered {
 		p.tab.beneath = capture
 	}

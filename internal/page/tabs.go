@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
@@ -20,6 +21,8 @@ type TabInfo struct {
 	Current bool           `json:"current"`
 	Crashed bool           `json:"crashed,omitempty"`
 	Dialog  *engine.Dialog `json:"dialog,omitempty"`
+	// Earlier marks a popup that opened before the action whose reply announces it.
+	Earlier bool `json:"earlier,omitempty"`
 }
 
 func (t TabInfo) line() string {
@@ -30,6 +33,9 @@ func (t TabInfo) line() string {
 	line += " " + snapshot.Address(t.URL)
 	if t.Current {
 		line += " current"
+	}
+	if t.Earlier {
+		line += " (opened before this command)"
 	}
 	if t.Crashed {
 		line += " crashed"
@@ -138,7 +144,7 @@ func (p *Page) switchTo(ctx context.Context, next *tab, done string) (Acted, err
 		result, err = p.show(ctx)
 	}
 	if errors.Is(err, engine.ErrDialog) {
-		result, err = (&action{Page: p}).summary(), nil
+		result, err = (&action{Page: p, started: time.Now()}).summary(), nil
 	}
 	result.Done = []string{done}
 	return result, p.undone(result.Done, err)
@@ -177,7 +183,7 @@ func (p *Page) CloseTab(ctx context.Context, id string) (Acted, error) {
 	}
 	p.browser.refs.forgetPage(closing.id, "")
 	if closing != p.tab {
-		result := (&action{Page: p}).summary()
+		result := (&action{Page: p, started: time.Now()}).summary()
 		result.Changes = []string{"- tab " + closing.id}
 		return result, nil
 	}

@@ -22,6 +22,9 @@ const longestTarget = 4096
 // Submit is the button that sends the form being filled in, whatever it is called.
 const Submit Target = "submit"
 
+// AnyDialog is whichever dialog is open.
+const AnyDialog Target = "dialog=*"
+
 // sorts are the kinds that match by whatever a person would call an element of that sort.
 // named.js says what belongs to each.
 var sorts = []string{"named", "control", "button", "link", "tab", "option", "heading", "image", "field", "list", "checkbox", "file", "row", "dialog", "section"}

@@ -61,7 +61,7 @@ func (p *Page) StopTrace(ctx context.Context, kind TraceKind, path string) (summ
 	}
 	ctx, cancel := context.WithTimeout(ctx, tracePatience)
 	defer cancel()
-	err = files.WriteWith(path, 0o600, func(out io.Writer) error {
+	err = files.WriteWith(path, files.Private, func(out io.Writer) error {
 		p.browser.trace = nil
 		trace, cut, err := running.tracer.StopTrace(ctx)
 		if errors.Is(err, engine.ErrDocumentGone) || err != nil && p.browser.tabByID(running.tab.id) == nil {

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -96,6 +97,7 @@ func (p *Page) Type(ctx context.Context, target Target, text string, delay time.
 	first, size := utf8.DecodeRuneInString(text)
 	return p.act(ctx, func(a *action) error {
 		var ready field
+		var start *caret
 		err := a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) (err error) {
 			if ready, err = a.prepare(ctx, found, true); err != nil {
 				return err
@@ -103,16 +105,57 @@ func (p *Page) Type(ctx context.Context, target Target, text string, delay time.
 			if _, err := a.focus(ctx, ready.element, "end"); err != nil {
 				return err
 			}
+			if start, err = ask[*caret](ctx, ready.element, "caretOf", nil); err != nil {
+				return err
+			}
+			if ready.Secret && start != nil {
+				a.browser.keepPassword("", start.Before+text+start.After)
+			}
 			return a.arrived(ctx, ready.element, a.typeRune(ctx, first))
 		})
 		if err == nil {
 			err = a.typeText(ctx, text[size:], delay)
 		}
-		if err == nil {
-			a.did("typed into", ready.element)
+		if err != nil {
+			return err
 		}
-		return err
+		a.did("typed into", ready.element)
+		// Enter and Tab take the text elsewhere.
+		if a.delivered = true; start == nil || strings.ContainsAny(text, "\n\t") {
+			return nil
+		}
+		return a.checkKeys(ctx, ready, text, *start)
 	})
+}
+
+// caret is the text on either side of the selection in an input, before it is typed into.
+type caret struct {
+	Before string `json:"before"`
+	After  string `json:"after"`
+	// Mutations is the page script's count of changes to the document.
+	Mutations int `json:"mutations"`
+}
+
+// checkKeys fails if a field that still has the focus has dropped or changed what was typed.
+func (a *action) checkKeys(ctx context.Context, typed field, text string, start caret) error {
+	if err := a.settle(ctx); err != nil {
+		return err
+	}
+	now, err := askBounded[*reading](ctx, a.Page, typed.element, "readBack", nil)
+	if err != nil || now == nil || now.Node == nil || !now.Node.Focused {
+		return ignoreGone(err)
+	}
+	expected := start.Before + text + start.After
+	if now.Value == expected || !typed.Secret && tookKeys(text, start.Before, expected, now.Value, now.decimal()) {
+		return nil
+	}
+	// A page may take a whole entry out of its field, as a scanner's form does, but then it shows something.
+	if end, err := askBounded[*caret](ctx, a.Page, typed.element, "caretOf", nil); err != nil ||
+		now.Value == "" && end != nil && end.Mutations != start.Mutations && !slices.Contains(now.Node.States, "invalid") {
+		return ignoreGone(err)
+	}
+	kept := filled{field: typed, wanted: expected}
+	return rejected(typed.element, kept.complaint(*now), "the page dropped or changed keys; `fill` replaces what it holds")
 }
 
 func (a *action) typeRune(ctx context.Context, r rune) error {

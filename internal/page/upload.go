@@ -3,14 +3,16 @@ package page
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/files"
 	"github.com/reins/reins/internal/snapshot"
 )
 
-// Upload gives files to a file input, or to the chooser that a click on the target opens.
+// Upload gives files, or one folder, to a file input, or to the chooser that a click on the target opens.
 func (p *Page) Upload(ctx context.Context, target Target, paths []string) (Acted, error) {
 	uploader, ok := p.tab.Tab.(engine.Uploader)
 	if !ok {
@@ -28,7 +30,10 @@ func (p *Page) Upload(ctx context.Context, target Target, paths []string) (Acted
 				ready.element = found
 				return err
 			}
-			if _, err := ask[any](ctx, ready.element, "vetFiles", args{"count": len(paths)}); err != nil {
+			takes, err := ask[engine.FileKinds](ctx, ready.element, "fileKinds", nil)
+			if err != nil {
+				return err
+			} else if err := vetFiles(ready.element, takes, paths); err != nil {
 				return err
 			}
 			if err := a.arm(ctx, gesture{target: ready.element, edits: true}); err != nil {
@@ -68,12 +73,30 @@ func (a *action) uploadByChooser(ctx context.Context, uploader engine.Uploader, 
 		return err
 	case !opened:
 		return rejected(button, "was clicked, but opened no file chooser", "name the file input, or the button that asks for a file")
-	case len(paths) > 1 && !chooser.Multiple:
-		return rejected(button, "takes only one file", "upload them one at a time")
 	}
 	ctx, cancel := a.bounded(ctx)
 	defer cancel()
+	takes, err := chooser.Takes(ctx)
+	if err != nil {
+		return err
+	} else if err := vetFiles(button, takes, paths); err != nil {
+		return err
+	}
 	return chooser.Choose(ctx, paths)
+}
+
+// vetFiles refuses what an input would drop without a word.
+func vetFiles(input element, takes engine.FileKinds, paths []string) error {
+	hasFolder := slices.ContainsFunc(paths, files.IsFolder)
+	switch {
+	case takes.Folder && (!hasFolder || len(paths) > 1):
+		return rejected(input, "takes one folder, and not files", "name the folder")
+	case !takes.Folder && hasFolder:
+		return rejected(input, "takes files, and not a folder", "name the files themselves")
+	case !takes.Multiple && len(paths) > 1:
+		return rejected(input, "takes only one file", "upload them one at a time")
+	}
+	return nil
 }
 
 // awaitEvent waits until happened, which runs under the browser's lock, is true.

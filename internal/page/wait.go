@@ -47,13 +47,21 @@ func (p *Page) WaitFor(ctx context.Context, target Target, gone bool) (Waited, e
 		if _, stale := refused(err, fault.Stale); stale && (gone || !target.isRef()) {
 			visible, err = !target.isRef() && gone, nil
 		}
+		if visible && target == AnyDialog {
+			p.browser.sawDialog.Store(true)
+		}
 		switch {
 		case err != nil:
 			return err
 		case gone && visible:
 			return p.notYet("%s is still visible", target)
+		case gone && target == AnyDialog && !p.browser.sawDialog.Load():
+			return fault.New(fault.Failed, "no dialog has been seen, so this would hold on any page").
+				WithHint("a panel without a role or a backdrop is no dialog; check for its text, as in: Should not see \"Edit flow\"")
 		case gone:
 			result.Found = "gone " + target.String()
+		case !visible && len(found.near) > 0:
+			return found.missing(fmt.Sprintf("%s is not visible after %s", target, p.options.Timeout))
 		case !visible:
 			return p.notYet("%s is not visible", target)
 		default:
@@ -98,6 +106,10 @@ func (p *Page) WaitForURL(ctx context.Context, pattern string) (Waited, error) {
 	matches, err := URLMatcher(pattern)
 	if err != nil {
 		return Waited{}, err
+	}
+	// As a check, /orders/1 must not hold on /orders/17.
+	if !strings.HasPrefix(pattern, "re:") && !strings.Contains(pattern, "*") {
+		matches = func(url string) bool { return HasWords(url, pattern) }
 	}
 	return p.waitForState(ctx, func(_ context.Context, state engine.TabState) (string, error) {
 		if !matches(state.URL) || state.Committed {
@@ -150,7 +162,7 @@ func (p *Page) WaitForLoad(ctx context.Context, wanted string) (Waited, error) {
 // WaitForScript waits until an expression, or a function's result, is truthy. An exception
 // counts as "not yet", since what the script reads may not exist yet, but a syntax error does not.
 func (p *Page) WaitForScript(ctx context.Context, source string) (Waited, error) {
-	test := "(async value => Boolean(await (typeof value === 'function' ? value() : value)))((\n" + strings.TrimRight(source, "; \n") + "\n))"
+	test := "(async value => !!(await (typeof value === 'function' ? value() : value)))((\n" + strings.TrimRight(source, "; \n") + "\n))"
 	return p.waitForState(ctx, func(ctx context.Context, _ engine.TabState) (string, error) {
 		value, err := p.Eval(ctx, test)
 		if thrown, ok := errors.AsType[*engine.ScriptError](err); ok && !strings.HasPrefix(thrown.Message, "SyntaxError") {

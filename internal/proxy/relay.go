@@ -3,6 +3,7 @@ package proxy
 import (
 	"bufio"
 	"context"
+	"crypto/subtle"
 	"crypto/tls"
 	"encoding/base64"
 	"errors"
@@ -22,8 +23,9 @@ import (
 const patience = 30 * time.Second
 
 // relay stands between Chrome and a proxy, on loopback. Chrome takes no credentials with a
-// proxy's address, and cannot both use a proxy and be kept to a list of hosts.
-func (r Route) relay() (address string, stop func(), err error) {
+// proxy's address, and cannot both use a proxy and be kept to a list of hosts. Any user of the machine can reach
+// the port, so where it lends a password it asks for one of its own.
+func (r Route) relay(password string) (address string, stop func(), err error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return "", nil, fault.New(fault.Launch, "cannot listen on loopback for the proxy: %s", err).WithHint("use --proxy off, or a proxy without a password")
@@ -46,6 +48,11 @@ func (r Route) relay() (address string, stop func(), err error) {
 	}
 	server := &http.Server{ReadHeaderTimeout: patience, ErrorLog: silent, Handler: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		switch {
+		case password != "" && !isAuthorized(request, password):
+			w.Header().Set("Proxy-Authenticate", `Basic realm="reins"`)
+			w.WriteHeader(http.StatusProxyAuthRequired)
+		case "http://"+request.URL.Host == Greeting:
+			w.Header().Set("Content-Type", "text/plain")
 		case request.URL.Host == "" || r.Reachable != nil && !r.Reachable.Match("http://"+request.URL.Host):
 			panic(http.ErrAbortHandler)
 		case request.Method == http.MethodConnect:
@@ -59,6 +66,17 @@ func (r Route) relay() (address string, stop func(), err error) {
 		_ = server.Close()
 		transport.CloseIdleConnections()
 	}, nil
+}
+
+// Greeting is an address that the relay answers itself, at which a browser can be asked for the password.
+const Greeting = "http://relay.reins.invalid"
+
+// User goes with the relay's password.
+const User = "reins"
+
+func isAuthorized(request *http.Request, password string) bool {
+	wanted := "Basic " + base64.StdEncoding.EncodeToString([]byte(User+":"+password))
+	return subtle.ConstantTimeCompare([]byte(request.Header.Get("Proxy-Authorization")), []byte(wanted)) == 1
 }
 
 // parse gives nil for no proxy.

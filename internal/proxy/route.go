@@ -72,14 +72,18 @@ func complete(address, place string) (string, error) {
 // nowhere is a proxy that cannot exist, since nothing can listen on port 0.
 const nowhere = "socks5://127.0.0.1:0"
 
-// Open returns Chrome's flags for the route, and a function to call when the browser has gone.
-func (r Route) Open() (flags []string, stop func(), err error) {
+// HasPassword tells whether a proxy's address holds credentials.
+func (r Route) HasPassword() bool { return strings.Contains(r.HTTP+r.HTTPS, "@") }
+
+// Open returns Chrome's flags for the route, and a function to call when the browser has gone. If the route has a
+// password, the browser must give the relay the one that is passed here.
+func (r Route) Open(password string) (flags []string, stop func(), err error) {
 	stop = func() {}
 	var server string
 	direct, proxied := r.direct(), r.HTTP != "" || r.HTTPS != ""
 	switch {
-	case proxied && (r.Reachable != nil || strings.Contains(r.HTTP+r.HTTPS, "@")):
-		if server, stop, err = r.relay(); err != nil {
+	case proxied && (r.Reachable != nil || r.HasPassword()):
+		if server, stop, err = r.relay(password); err != nil {
 			return nil, nil, err
 		}
 	case proxied:

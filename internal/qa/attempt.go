@@ -53,15 +53,15 @@ func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *se
 		a.note("in the setup, %s", note)
 	}
 	a.run(ctx, steps, prepared.state, func(Session) {
-		if a.finding.Detail = a.secrets.hide(strings.Join(append([]string{page.Counted(a.checks, "check") + " passed"}, a.caveats...), "\n")); a.checks == 0 {
+		a.finding.Detail = a.secrets.hide(strings.Join(append([]string{page.Counted(a.checks, "check") + " passed"}, a.caveats...), "\n"))
+		if slices.Contains(a.unjudged, each.Case) {
+			a.end(Error, fmt.Sprintf("%s:%d: %s", each.File, each.Expected.Line, explain(each.notJudged())))
+		} else if a.checks == 0 {
 			a.end(Error, fmt.Sprintf("%s:%d: nothing was checked\n%s", each.File, each.Line, addACheck))
 		}
 	})
 	a.finding.Expected, a.finding.ExpectedJudged = each.Expected.Value, judged || a.finding.ExpectedJudged
 	a.finding.Detail = strings.Join(append([]string{a.finding.Detail}, a.notes...), "\n")
-	if each.Expected.Value != "" && !judged && !steps[len(steps)-1].isExpected && a.finding.Status != Skip {
-		a.finding.Detail += fmt.Sprintf("\nexpected %s was not judged, since it is not a sentence that reins can check", snapshot.Quote(snapshot.Shorten(each.Expected.Value, 200)))
-	}
 	return a.finding
 }
 
@@ -86,6 +86,7 @@ func (a *attempt) run(ctx context.Context, steps []Step, state *engine.Storage, 
 		return
 	}
 	defer a.session.Close()
+	defer func() { a.passwords.KeepAll(a.session.Credentials()) }()
 	a.notePlatform()
 	for at, step := range steps {
 		result := StepResult{Text: snapshot.Shorten(a.secrets.hide(step.Value), longestOutput), Line: step.Line, Status: Skip}
@@ -97,7 +98,7 @@ func (a *attempt) run(ctx context.Context, steps []Step, state *engine.Storage, 
 	if a.finding.Status == Pass {
 		passed(a.session)
 	}
-	a.saveLessons()
+	a.saveLessons(ctx)
 	a.saveGreen()
 	var problems page.Problems
 	a.ask(context.WithoutCancel(ctx), "problems", nil, &problems)
@@ -113,7 +114,7 @@ func (a *attempt) take(ctx context.Context, bound *binding, step Step, result *S
 	result.DurationMS = time.Since(started).Milliseconds()
 	if response.Error == nil {
 		result.Status, result.Output = Pass, clip(a.secrets.hide(response.Text))
-		if sentence.IsCheck(name) || step.isExpected {
+		if a.config.isCheck(name) || step.isExpected {
 			if a.checks++; response.Notice != "" && !slices.Contains(a.caveats, response.Notice) {
 				a.caveats = append(a.caveats, response.Notice)
 			}
@@ -152,9 +153,33 @@ func (a *attempt) do(ctx context.Context, bound *binding, step Step) (name strin
 		return request.Command, a.compareOwnFile(ctx, request)
 	}
 	request.Witness = a.witnessFor(step, request)
-	response = a.session.Do(ctx, request)
+	response = a.untilTrue(ctx, request)
 	a.noteSights(step, request)
 	return request.Command, response
+}
+
+// untilTrue fails a step that answers false. A question is asked again until the timeout, as any check is.
+func (a *attempt) untilTrue(ctx context.Context, request command.Request) command.Response {
+	const pause = 50 * time.Millisecond
+	asks, deadline := a.config.Catalog.Find(request.Command).Asks, time.Now().Add(request.Options.Timeout)
+	response := a.session.Do(ctx, request)
+	for response.False && asks && time.Now().Before(deadline) && ctx.Err() == nil {
+		time.Sleep(pause)
+		response = a.session.Do(ctx, request)
+	}
+	if response.False && asks {
+		response.Error = fault.New(fault.Failed, "the answer is still false after %s", request.Options.Timeout).
+			WithHint("the report has the page's snapshot; --timeout waits longer")
+	} else if response.False {
+		response.Error = fault.New(fault.Failed, "the answer is false").WithHint("if the value does not matter, end the script with ; null")
+	}
+	return response
+}
+
+// isCheck tells whether a command judges the page.
+func (c *Config) isCheck(name string) bool {
+	declared := c.Catalog.Find(name)
+	return sentence.IsCheck(name) || declared != nil && declared.Asks
 }
 
 // ask runs a command for the runner's own ends, and tells whether it worked.

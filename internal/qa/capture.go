@@ -67,7 +67,7 @@ func (a *attempt) comparePicture(ctx context.Context, step Step, request command
 		return "", fault.New(fault.Failed, "the baseline %s does not exist", path).WithHint(review)
 	}
 	diff := a.picturePath(".diff.png")
-	if highlight, err := compared.Highlight(); err == nil && files.Write(a.inOut(diff), highlight, 0o644) == nil {
+	if highlight, err := compared.Highlight(); err == nil && files.Write(a.inOut(diff), highlight, files.Ordinary) == nil {
 		a.finding.DiffPath = diff
 	}
 	return "", fault.New(fault.Failed, "%d pixels differ from %s", compared.Pixels, path).WithHint("%s\n%s", clip(strings.Join(compared.Words().Lines, "\n")), review)

@@ -58,23 +58,6 @@ func stepList(steps []string) *yaml.Node {
 	return list
 }
 
-// withCase adds a case to a document of any of the three shapes.
-func withCase(root, added *yaml.Node) *yaml.Node {
-	cases := &root
-	if isSuite(root) {
-		for i := 0; i < len(root.Content); i += 2 {
-			if spelling(root.Content[i].Value) == "cases" {
-				cases = &root.Content[i+1]
-			}
-		}
-	}
-	if (*cases).Kind != yaml.SequenceNode {
-		*cases = &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{*cases}}
-	}
-	(*cases).Content = append((*cases).Content, added)
-	return root
-}
-
 // encodeDocument keeps the order of fields, and in YAML the comments.
 func encodeDocument(path string, root *yaml.Node) ([]byte, error) {
 	if !isJSON(path) {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 	"unicode"
@@ -90,16 +88,3 @@ const blotScript = `((values) => {
   };
   visit(document);
 })(%s)`
-
-// removeOldPictures clears away what the last report in a folder named, and nothing else.
-func removeOldPictures(folder string) {
-	old, err := ReadReport(filepath.Join(folder, reportFile))
-	if err != nil {
-		return
-	}
-	for _, finding := range old.Findings {
-		for _, path := range finding.pictures() {
-			_ = os.Remove(filepath.Join(folder, path)) // One that stays does no harm.
-		}
-	}
-}

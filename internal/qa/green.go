@@ -61,7 +61,7 @@ func repeatOf(steps []Step, at int) (repeat int) {
 
 func (g green) of(steps []Step, at int) map[string]page.Sight {
 	for _, each := range g.Steps {
-		if each.Step == steps[at].Value && each.Repeat == repeatOf(steps, at) {
+		if isHiddenFrom(each.Step, steps[at].Value) && each.Repeat == repeatOf(steps, at) {
 			return each.Saw
 		}
 	}
@@ -78,7 +78,7 @@ func (a *attempt) veiled(sight page.Sight) page.Sight {
 		if a.unique != "" {
 			text = strings.ReplaceAll(text, a.unique, "${"+uniqueName+"}")
 		}
-		return a.secrets.hide(text)
+		return a.session.Credentials().Hide(a.secrets.hide(text))
 	})
 	return sight
 }
@@ -137,8 +137,12 @@ func (a *attempt) greenName() string {
 
 func (a *attempt) saveGreen() {
 	if a.finding.Status == Pass && len(a.seen) > 0 && a.config.trial == nil {
-		encoded, _ := json.Marshal(green{greenVersion, a.seen})                     // It holds only plain values.
-		_ = files.Write(a.config.greenPath(a.Suite, a.greenName()), encoded, 0o600) // A run does not fail for want of a cache.
+		hidden := a.session.Credentials()
+		for i := range a.seen {
+			a.seen[i].Step = hidden.Hide(a.seen[i].Step)
+		}
+		encoded, _ := json.Marshal(green{greenVersion, a.seen})                             // It holds only plain values.
+		_ = files.Write(a.config.greenPath(a.Suite, a.greenName()), encoded, files.Private) // A run does not fail for want of a cache.
 	}
 }
 

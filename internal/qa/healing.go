@@ -1,8 +1,7 @@
 package qa
 
 import (
-	"bytes"
-	"os"
+	"context"
 	"slices"
 	"strings"
 
@@ -56,27 +55,18 @@ func (h *Healing) Failure() error {
 	return nil
 }
 
-// Apply writes the patch into the suite, with the line ends that the file has.
-func (h *Healing) Apply() error {
+// Apply writes the patch into the suite.
+func (h *Healing) Apply(ctx context.Context) error {
 	if h.Patch == "" {
 		return nil
 	}
-	if now, err := readFile(h.Suite, largestSuite); err != nil || now != h.before {
-		return fault.New(fault.Failed, "%s has changed since it was read, so the patch was not applied", h.Suite).WithHint("heal it again")
-	}
-	raw, err := os.ReadFile(h.Suite)
-	info, statErr := os.Stat(h.Suite)
-	if err != nil || statErr != nil {
-		return invalid("cannot read %s", h.Suite).WithHint("heal it again")
-	}
-	text := h.after
-	if bytes.Contains(raw, []byte("\r\n")) || bytes.Contains(raw, []byte("\r\x00\n")) {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	if bytes.HasPrefix(raw, []byte("\ufeff")) {
-		text = "\ufeff" + text
-	}
-	err = files.Write(h.Suite, []byte(text), info.Mode().Perm())
+	err := files.Edit(ctx, h.Suite, largestSuite, func(now string) (string, error) {
+		if now != h.before {
+			return "", fault.New(fault.Failed, "%s has changed since it was read, so the patch was not applied", h.Suite).
+				WithHint("heal it again")
+		}
+		return h.after, nil
+	})
 	h.Applied = err == nil
 	return err
 }

@@ -117,7 +117,7 @@ func (a *attempt) learn(step Step, plain []Step) {
 }
 
 // saveLessons keeps steps only from an attempt that passed, since nothing else shows that they were right.
-func (a *attempt) saveLessons() {
+func (a *attempt) saveLessons(ctx context.Context) {
 	for key, plain := range a.lessons {
 		if plain != nil && a.finding.Status != Pass {
 			delete(a.lessons, key)
@@ -126,7 +126,7 @@ func (a *attempt) saveLessons() {
 	if len(a.lessons) == 0 {
 		return
 	}
-	if err := a.learned[a.Suite].save(a.lessons); err != nil {
+	if err := a.learned[a.Suite].save(context.WithoutCancel(ctx), a.lessons); err != nil {
 		a.end(Error, "what the model did was not saved: "+explain(fault.From(err)))
 	} else {
 		a.note("updated %s", a.Suite.Path+learnedSuffix)

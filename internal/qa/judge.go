@@ -14,6 +14,7 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/journal"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/snapshot"
 )
 
@@ -124,5 +125,5 @@ func (p *modelTools) hasShown(text string) bool {
 	plain := func(text string) string {
 		return strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(text, `\"`, `"`)), " "))
 	}
-	return slices.ContainsFunc(p.snapshots, func(shown string) bool { return strings.Contains(plain(shown), plain(text)) })
+	return slices.ContainsFunc(p.snapshots, func(shown string) bool { return page.HasWords(plain(shown), plain(text)) })
 }

@@ -1,6 +1,7 @@
 package qa
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"maps"
@@ -8,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v4"
 
@@ -41,7 +41,6 @@ type learned struct {
 	suite *Suite
 	// steps is as the run found them, so that no case depends on when another ended.
 	steps map[lesson][]Step
-	mu    sync.Mutex
 }
 
 func readLearned(suite *Suite) (map[lesson][]Step, error) {
@@ -102,40 +101,45 @@ func (r *reader) lesson(node *yaml.Node) (lesson, []Step) {
 
 // save writes changes into the file, where no steps mean that a lesson is forgotten. The
 // entries follow the suite's order, and those that it no longer has are dropped.
-func (l *learned) save(changes map[lesson][]Step) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	steps, err := readLearned(l.suite)
-	if err != nil {
-		return err
-	} else if steps == nil {
-		steps = map[lesson][]Step{}
-	}
-	maps.Copy(steps, changes)
+func (l *learned) save(ctx context.Context, changes map[lesson][]Step) error {
+	path := l.suite.Path + learnedSuffix
+	return files.Edit(ctx, path, largestSuite, func(text string) (string, error) {
+		steps, err := parseLearned(path, text)
+		if err != nil {
+			return "", err
+		}
+		maps.Copy(steps, changes)
+		root := mapping("version", number(learnedVersion), "saved", l.entries(steps))
+		root.HeadComment = learnedHeading
+		encoded, err := encodeDocument(path, root)
+		if err == nil && len(encoded) > largestSuite {
+			err = invalid("%s would be larger than the limit of %d bytes", path, largestSuite)
+		} else if err == nil {
+			_, err = parseLearned(path, string(encoded))
+		}
+		return string(encoded), err
+	})
+}
+
+func (l *learned) entries(steps map[lesson][]Step) *yaml.Node {
 	entries := &yaml.Node{Kind: yaml.SequenceNode}
 	add := func(caseName string, written []Step) {
 		for _, step := range written {
 			if key := lessonOf(caseName, step); len(steps[key]) > 0 {
 				entries.Content = append(entries.Content, key.encode(steps[key]))
+				delete(steps, key)
 			}
 		}
 	}
-	add("", l.suite.Setup)
-	for _, each := range l.suite.Cases {
-		add(each.Name, append(slices.Clip(each.Steps), each.freeExpectation()))
+	// Another run may have saved steps for a case that the suite got after this one began.
+	present, _ := Load([]string{l.suite.Path})
+	for _, suite := range append([]*Suite{l.suite}, present...) {
+		add("", suite.Setup)
+		for _, each := range suite.Cases {
+			add(each.Name, append(slices.Clip(each.Steps), each.freeExpectation()))
+		}
 	}
-	path, root := l.suite.Path+learnedSuffix, mapping("version", number(learnedVersion), "saved", entries)
-	root.HeadComment = learnedHeading
-	encoded, err := encodeDocument(path, root)
-	if err == nil && len(encoded) > largestSuite {
-		err = invalid("%s would be larger than the limit of %d bytes", path, largestSuite)
-	} else if err == nil {
-		_, err = parseLearned(path, string(encoded))
-	}
-	if err != nil {
-		return err
-	}
-	return files.Write(path, encoded, 0o644)
+	return entries
 }
 
 func number(text string) *yaml.Node {

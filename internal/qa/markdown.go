@@ -54,7 +54,7 @@ func escapeMarkdown(text string) string {
 
 // AppendSummary adds the Markdown summary to a file that other steps of a job write to as well.
 func (r *Report) AppendSummary(path string) error {
-	file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, files.Ordinary)
 	if err == nil {
 		defer file.Close()
 		_, err = file.WriteString(r.markdown() + "\n")

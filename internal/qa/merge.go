@@ -1,6 +1,7 @@
 package qa
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,9 +13,17 @@ import (
 )
 
 // Merge joins the reports of all shards of one run, and copies their pictures to a folder.
-// A path is a report.json, its folder, or a folder of such folders.
-func Merge(paths []string, out string) (*Report, error) {
+// A path is a report.json, its folder, or a folder of such folders. Run, if given, is the only run that they may be of.
+func Merge(paths []string, out, run string) (*Report, error) {
 	sources, err := reportFiles(paths, out)
+	isOut := func(source string) bool {
+		from, fromErr := os.Stat(filepath.Dir(source))
+		to, toErr := os.Stat(out)
+		return fromErr == nil && toErr == nil && os.SameFile(from, to)
+	}
+	if !slices.ContainsFunc(sources, isOut) {
+		err = cmp.Or(ClearReport(out), err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -29,6 +38,9 @@ func Merge(paths []string, out string) (*Report, error) {
 			return nil, invalid("%s is not the report of a shard", source).WithHint("run each part with --shard")
 		case len(parts) > 0 && (part.Shard.Total != parts[0].Shard.Total || part.Shard.Plan != parts[0].Shard.Plan):
 			return nil, invalid("%s and %s are of different runs", sources[0], source).WithHint("give every shard the same suites, filters and total")
+		case len(parts) > 0 && part.Shard.Run != parts[0].Shard.Run, part.Shard.Run != cmp.Or(run, part.Shard.Run):
+			return nil, invalid("%s is of the run %.80q, and not of %.80q", source, part.Shard.Run, cmp.Or(run, append(parts, part)[0].Shard.Run)).
+				WithHint("one of them is left from an earlier run; run that shard again")
 		case given[part.Shard.Index] != "":
 			return nil, invalid("%s and %s are both shard %s", given[part.Shard.Index], source, part.Shard.Shard).WithHint("keep the later one")
 		}
@@ -87,7 +99,7 @@ func copyFile(from, to string) error {
 		return fmt.Errorf("cannot read %s: %w", from, files.Cause(err))
 	}
 	defer source.Close()
-	return files.WriteFrom(to, source, 0o644)
+	return files.WriteFrom(to, source, files.Ordinary)
 }
 
 func reportFiles(paths []string, out string) (found []string, err error) {

@@ -14,7 +14,7 @@ import (
 
 var (
 	suiteFields = []string{"version", "url", "setup", "cases", "mask"}
-	caseFields  = []string{"name", "url", "steps", "expected", "assertions", "screenshot_on_fail", "viewport", "tags", "skip", "mask"}
+	caseFields  = []string{"name", "url", "steps", "expected", "note", "assertions", "screenshot_on_fail", "viewport", "tags", "skip", "mask"}
 )
 
 // ParseSuite reads a suite, a list of cases or a single case.
@@ -77,7 +77,7 @@ func (r *reader) readCase(node *yaml.Node) []*Case {
 	text := func(name string) Text { return r.text(fields[name], name) }
 	c := &Case{
 		Place: r.place(node), Name: text("name").Value, URL: text("url"), masks: r.masks(fields["mask"]),
-		Steps: r.steps(fields["steps"]), Expected: text("expected"), Skip: text("skip").Value,
+		Steps: r.steps(fields["steps"]), Expected: text("expected"), Note: text("note").Value, Skip: text("skip").Value,
 	}
 	if c.Name == "" || len(c.Name) > longestName || strings.Contains(c.Name, "\n") {
 		r.fail(node, invalid("a case needs a name, of one line and at most %d bytes", longestName).WithHint("write it as `name: login-happy`"))

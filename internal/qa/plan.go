@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	credential "github.com/reins/reins/internal/secret"
+
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/sentence"
 )
@@ -28,6 +30,10 @@ type Plan struct {
 	Unset []Text
 	// Unchecked lists the cases that can only end as errors, because they check nothing.
 	Unchecked []*Case
+	// unjudged lists those that cannot pass either, because nothing can judge what they expect.
+	unjudged []*Case
+	// passwords are the values that went into password fields, which no report shows.
+	passwords credential.Set
 }
 
 type plannedCase struct {
@@ -80,7 +86,7 @@ func NewPlan(ctx context.Context, config *Config, suites []*Suite) (*Plan, error
 }
 
 func (p *Plan) vetCase(ctx context.Context, each *Case, needsSetup *bool) error {
-	steps, _ := p.script(each)
+	steps, judged := p.script(each)
 	var setup []Step
 	if *needsSetup && each.Skip == "" {
 		setup, *needsSetup = each.Suite.setupScript(), false
@@ -91,9 +97,13 @@ func (p *Plan) vetCase(ctx context.Context, each *Case, needsSetup *bool) error 
 		return err
 	}
 	if !slices.ContainsFunc(steps, func(step Step) bool {
-		return step.isExpected || sentence.IsCheck(step.Command) || step.Words != nil && step.Words[0] == "expect"
+		return step.isExpected || sentence.IsCheck(step.Command) ||
+			len(step.Words) > 1 && p.config.isCheck(step.Words[0]+" "+step.Words[1])
 	}) {
 		p.Unchecked = append(p.Unchecked, each)
+	}
+	if each.Expected.Value != "" && !judged && !steps[len(steps)-1].isExpected {
+		p.unjudged = append(p.unjudged, each)
 	}
 	hasBase := p.config.URL != "" || p.noteVariables(each.Suite.URL)
 	suite := *each.Suite
@@ -108,6 +118,7 @@ func (p *Plan) vetCase(ctx context.Context, each *Case, needsSetup *bool) error 
 		p.Bases = append(p.Bases, bound.base)
 	}
 	for _, step := range slices.Concat(setup, own) {
+		p.notePassword(step)
 		// A shell's quoting may hide a variable in the text that it has in the words.
 		if !p.noteVariables(Text{step.Place, step.Value + " " + strings.Join(step.Words, " ")}) || step.NotUnderstood != nil || step.isExpected {
 			continue
@@ -178,11 +189,18 @@ func (p *Plan) RequireVariables() error {
 		return nil
 	}
 	first := p.Unset[0]
+	if p.config.Confined != nil {
+		return first.blame(invalid("the variable %s is not set, or is not passed to suites that a tool runs", first.Value).
+			WithHint("ask the person to export it, and to start reins with --pass-env %s", first.Value))
+	}
 	return first.blame(invalid("the variable %s is not set, or is empty", first.Value).WithHint("export it; write $${%s} for those very characters", first.Value))
 }
 
-// RequireChecks refuses a plan with a case that checks nothing.
+// RequireChecks refuses a plan with a case that checks nothing, or not what it expects.
 func (p *Plan) RequireChecks() error {
+	if len(p.unjudged) > 0 {
+		return p.unjudged[0].Expected.blame(p.unjudged[0].notJudged())
+	}
 	if len(p.Unchecked) == 0 {
 		return nil
 	}
@@ -190,3 +208,8 @@ func (p *Plan) RequireChecks() error {
 }
 
 const addACheck = "add an assertion, or a step such as: Should see \"Welcome\""
+
+func (c *Case) notJudged() *fault.Error {
+	return invalid("expected %.200q is not judged, since it is no sentence that reins can check", c.Expected.Value).
+		WithHint(`write it as a check, such as: Should see "Thank you"; move prose to the field note; or run with --model`)
+}

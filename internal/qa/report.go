@@ -61,6 +61,8 @@ type Report struct {
 type ShardOfPlan struct {
 	Shard
 	Plan string `json:"plan"`
+	// Run is the CI system's id for the run, if it has one.
+	Run string `json:"run,omitempty"`
 }
 
 // Finding is the outcome of one case. Its paths start from the report's folder.
@@ -78,6 +80,7 @@ type Finding struct {
 	Order           int          `json:"order"`
 	Tags            []string     `json:"tags,omitempty"`
 	Expected        string       `json:"expected,omitempty"`
+	Note            string       `json:"note,omitempty"`
 	ExpectedJudged  bool         `json:"expected_judged"`
 	ModelJudged     bool         `json:"model_judged,omitempty"`
 	Evidence        []string     `json:"evidence,omitempty"`
@@ -103,7 +106,7 @@ type StepResult struct {
 func (f *Finding) describe(each plannedCase) {
 	f.TestName, f.File, f.Line, f.Order, f.Tags = each.Name, each.File, each.Line, each.order, each.Tags
 	f.ConsoleErrors, f.FailedRequests = append([]string{}, f.ConsoleErrors...), append([]string{}, f.FailedRequests...)
-	f.Steps = append([]StepResult{}, f.Steps...)
+	f.Steps, f.Note = append([]StepResult{}, f.Steps...), each.Note
 }
 
 func (f *Finding) isBad() bool { return f.Status == Fail || f.Status == Error }
@@ -184,7 +187,7 @@ func (r *Report) Write(folder string) error {
 		source, sink := io.Pipe()
 		defer source.Close()
 		go func() { sink.CloseWithError(render(sink)) }()
-		return files.WriteFrom(filepath.Join(folder, name), source, 0o644)
+		return files.WriteFrom(filepath.Join(folder, name), source, files.Ordinary)
 	}
 	return errors.Join(write(reportFile, r.writeJSON), write(junitFile, func(out io.Writer) error { return r.writeJUnit(out, folder) }),
 		write(PageFile, func(out io.Writer) error { return r.writePage(out, folder) }))

@@ -124,7 +124,10 @@ func (b *binding) request(ctx context.Context, step Step) (request command.Reque
 func (b *binding) commandLine(ctx context.Context, step Step) (request command.Request, err error) {
 	words := make([]string, len(step.Words))
 	for i, word := range step.Words {
-		words[i] = b.expand(word)
+		// A value cannot become a flag.
+		if words[i] = b.expand(word); strings.HasPrefix(words[i], "-") && !strings.HasPrefix(word, "-") {
+			words[i] = command.NotAFlag + words[i]
+		}
 		if i > 0 && strings.HasPrefix(words[i], "/") && (step.opens() || words[0] == "tab") {
 			if words[i], err = b.address(words[i]); err != nil {
 				return request, err

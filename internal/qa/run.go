@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	credential "github.com/reins/reins/internal/secret"
+
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
@@ -26,6 +28,8 @@ type Session interface {
 	command.Runner
 	Storage(ctx context.Context) (*engine.Storage, error)
 	Journal() *journal.Journal
+	// Credentials hides the passwords that were typed in it.
+	Credentials() *credential.Set
 	Info() command.SessionInfo
 	Close()
 }
@@ -69,19 +73,22 @@ func (p *Plan) Run(ctx context.Context, progress Progress) (*Report, error) {
 	for _, each := range p.cases {
 		r.setups[each.Suite] = &setup{}
 	}
-	removeOldPictures(p.config.Out)
 	sweepGreen(p.config.GreenFolder)
 	var workers sync.WaitGroup
 	for range min(max(p.config.Workers, 1), len(p.cases)) {
 		workers.Go(func() { r.work(ctx) })
 	}
 	workers.Wait()
+	// A later case may have typed a password that an earlier one only holds.
+	for i := range r.findings {
+		p.hidePasswords(&r.findings[i])
+	}
 	report := &Report{Started: started.UTC().Truncate(time.Second), DurationMS: time.Since(started).Milliseconds(), Findings: r.findings, Interrupted: ctx.Err() != nil}
 	if len(p.Bases) > 0 {
 		report.URL = p.secrets.hide(redactURL(p.Bases[0]))
 	}
 	if p.config.Shard.Total > 0 {
-		report.Shard = &ShardOfPlan{p.config.Shard, p.digest}
+		report.Shard = &ShardOfPlan{p.config.Shard, p.digest, runOfCI(p.config.LookupEnv)}
 	}
 	report.tally()
 	return report, r.broken
@@ -125,6 +132,7 @@ func (r *run) work(ctx context.Context) {
 			}
 		}
 		finding.describe(each)
+		r.hidePasswords(&finding)
 		if r.findings[at] = finding; halted == "" {
 			r.progress.Ended(finding)
 		}
@@ -168,7 +176,7 @@ func (w *worker) runCase(ctx context.Context, each plannedCase) (finding Finding
 	started := time.Now()
 	var earlier []string
 	for {
-		last := len(earlier) == w.config.Retries || slices.Contains(w.Unchecked, each.Case)
+		last := len(earlier) == w.config.Retries || slices.Contains(w.Unchecked, each.Case) || slices.Contains(w.unjudged, each.Case)
 		if finding = w.attemptCase(ctx, each, prepared, last); !finding.isBad() || last {
 			break
 		}

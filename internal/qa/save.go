@@ -2,8 +2,8 @@ package qa
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,14 +46,21 @@ func (s Saved) Text() string {
 }
 
 // Save adds a session's record to a suite as a case, and makes the suite if there is none.
-func Save(path, name string, record journal.Record) (Saved, error) {
+func Save(ctx context.Context, path, name string, record journal.Record) (Saved, error) {
 	saved := Saved{Path: path, Name: name, Steps: []string{}, Proposed: []string{}, Variables: []string{}, Omitted: append([]string{}, record.Omitted...)}
 	if err := requireReplayable(record); err != nil {
 		return saved, err
 	}
-	root, base, err := suiteToExtend(path, name)
+	err := files.Edit(ctx, path, largestSuite, func(text string) (string, error) { return saved.addTo(text, record) })
+	return saved, err
+}
+
+// addTo words the record, and returns the suite's text with that as a case.
+func (s *Saved) addTo(text string, record journal.Record) (string, error) {
+	path, name := s.Path, s.Name
+	root, base, err := suiteToExtend(path, text, name)
 	if err != nil {
-		return saved, err
+		return "", err
 	}
 	entries := record.Corrected()
 	first := slices.IndexFunc(entries, func(entry journal.Entry) bool { return entry.Command == "open" })
@@ -68,27 +75,23 @@ func Save(path, name string, record journal.Record) (Saved, error) {
 		switch {
 		case i < first && entry.Command == "set viewport" && len(entry.Args) == 1:
 			viewport = entry.Text("size")
-		case i == first && len(saved.Steps) == 0:
-			saved.URL = entry.Text("url")
+		case i == first && len(s.Steps) == 0:
+			s.URL = entry.Text("url")
 		default:
-			saved.Steps = append(saved.Steps, entry.Step())
+			s.Steps = append(s.Steps, entry.Step())
 		}
 	}
 	for _, entry := range record.Proposed {
-		saved.Proposed = append(saved.Proposed, entry.Step())
+		s.Proposed = append(s.Proposed, entry.Step())
 	}
-	saved.Variables = append(saved.Variables, variablesIn(strings.Join(append([]string{saved.URL}, saved.Steps...), "\n"))...)
-	slices.Sort(saved.Variables)
-	saved.Variables = slices.Compact(saved.Variables)
-	root = withCase(root, mapping("name", name, "url", saved.URL, "viewport", viewport, "steps", saved.Steps, "assertions", saved.Proposed))
-	encoded, err := encodeDocument(path, root)
-	if err == nil {
-		_, err = ParseSuite(path, string(encoded))
+	s.Variables = append(s.Variables, variablesIn(strings.Join(append([]string{s.URL}, s.Steps...), "\n"))...)
+	slices.Sort(s.Variables)
+	s.Variables = slices.Compact(s.Variables)
+	added := mapping("name", name, "url", s.URL, "viewport", viewport, "steps", s.Steps, "assertions", s.Proposed)
+	if text, err = appendCase(path, text, root, added); err == nil {
+		_, err = ParseSuite(path, text)
 	}
-	if err != nil {
-		return saved, err
-	}
-	return saved, files.Write(path, encoded, 0o644)
+	return text, err
 }
 
 func requireReplayable(record journal.Record) error {
@@ -130,13 +133,9 @@ func localize(entry journal.Entry, base, folder string) {
 }
 
 // suiteToExtend returns no root if there is no file yet.
-func suiteToExtend(path, name string) (root *yaml.Node, base string, err error) {
-	if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() && info.Size() == 0 {
+func suiteToExtend(path, text, name string) (root *yaml.Node, base string, err error) {
+	if text == "" {
 		return nil, "", nil
-	}
-	text, err := readFile(path, largestSuite)
-	if err != nil {
-		return nil, "", err
 	}
 	suite, err := ParseSuite(path, text)
 	if err != nil {

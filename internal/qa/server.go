@@ -41,8 +41,14 @@ func (p *Plan) StartServer(ctx context.Context, line string, patience time.Durat
 		_ = cmd.Wait() // Its state is read below.
 		close(exited)
 	}()
+	release, err := tieToLife(cmd.Process)
+	if err != nil {
+		stopTree(cmd.Process, grace)
+		return nil, fault.New(fault.Failed, "cannot watch the --server command: %s", err).WithHint("start the app yourself")
+	}
 	stop = func() {
 		stopTree(cmd.Process, grace)
+		release()
 		<-exited
 	}
 	waiting, cancel := context.WithTimeout(ctx, patience)

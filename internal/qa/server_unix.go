@@ -3,8 +3,10 @@
 package qa
 
 import (
+	"io"
 	"os"
 	"os/exec"
+	"strconv"
 	"syscall"
 	"time"
 )
@@ -28,4 +30,28 @@ func stopTree(process *os.Process, grace time.Duration) {
 		// Orphans come to this process where it reaps for the browser, and count as members until it has.
 		_, _ = syscall.Wait4(-process.Pid, nil, syscall.WNOHANG, nil)
 	}
+}
+
+// watchdog reads a line that never comes if reins dies, and then ends the process group in $0.
+const watchdog = `read line && exit
+kill -TERM -$0
+for second in 1 2 3 4 5; do kill -0 -$0 || exit; sleep 1; done
+kill -KILL -$0`
+
+// tieToLife has a process's group ended if this process dies before it has called release.
+func tieToLife(process *os.Process) (release func(), err error) {
+	cmd := exec.Command("/bin/sh", "-c", watchdog, strconv.Itoa(process.Pid))
+	// In a session of its own, no signal to the terminal or to this process's group reaches it.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	line, err := cmd.StdinPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return func() {
+		_, _ = io.WriteString(line, "\n") // It may have been killed.
+		_ = cmd.Wait()
+	}, nil
 }

@@ -29,5 +29,5 @@ func WriteStarter(path string) error {
 			return err
 		}
 	}
-	return files.Write(path, starter, 0o644)
+	return files.Write(path, starter, files.Ordinary)
 }

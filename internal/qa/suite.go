@@ -64,6 +64,8 @@ type Case struct {
 	Assertions       []Step
 	Tags             []string
 	ScreenshotOnFail bool
+	// Note is prose, which nobody judges.
+	Note string
 	// Skip is the reason, if it is skipped.
 	Skip string
 

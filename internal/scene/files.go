@@ -41,10 +41,10 @@ func (s *Scene) Files(path string) map[string][]byte {
 
 // Write writes both.
 func (s *Scene) Write(path string) error {
-	if err := files.Write(RecordPath(path), s.encodeRecord(), 0o644); err != nil {
+	if err := files.Write(RecordPath(path), s.encodeRecord(), files.Ordinary); err != nil {
 		return err
 	}
-	return files.Write(path, s.PNG, 0o644)
+	return files.Write(path, s.PNG, files.Ordinary)
 }
 
 // Remove deletes both, as far as they exist.

@@ -26,8 +26,10 @@ func (s Script) heading() string {
 
 // Text can be given back to `script edit --stdin`.
 func (s Script) Text() string {
-	return snapshot.Printable("# " + s.heading() + "\n" + strings.Join(s.Steps, "\n"))
+	return snapshot.Printable("# " + s.heading() + "\n" + s.written())
 }
+
+func (s Script) written() string { return cmp.Or(s.Source, strings.Join(s.Steps, "\n")) }
 
 type scriptList struct {
 	Scripts []Script `json:"scripts"`

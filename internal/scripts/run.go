@@ -1,6 +1,7 @@
 package scripts
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -20,7 +21,8 @@ type Host struct {
 	Session command.Runner
 	// Throwaway starts a session for a trial.
 	Throwaway func() (runner command.Runner, end func())
-	By        string
+	// By is the name of the caller's key, or empty for the user.
+	By string
 }
 
 // plan makes every request before the first runs.
@@ -47,8 +49,8 @@ func (h *Host) run(ctx context.Context, args runArgs, options page.Options, tria
 	if err != nil {
 		return Run{}, err
 	}
-	stored, err := folder.read(args.Name)
-	if err != nil {
+	stored, err := h.read(args.Name)
+	if err = cmp.Or(err, stored.requireRevision(args.Revision)); err != nil {
 		return Run{}, err
 	}
 	values, err := stored.values(args.Values)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
 	"github.com/reins/reins/internal/tools"
 )
 
@@ -32,10 +33,19 @@ func expand(text string, valueOf func(name string) string) string {
 	})
 }
 
+// setSource keeps the comments and blank lines among the steps, but for the heading that `script get` prints.
+func (s *Script) setSource(texts []string) {
+	source := strings.Trim(strings.NewReplacer("\ufeff", "", "\r\n", "\n").Replace(strings.Join(texts, "\n")), "\n")
+	source = strings.TrimPrefix(source, snapshot.Printable("# "+s.heading())+"\n")
+	if s.Steps, s.Source = splitSteps(source), source; source == strings.Join(s.Steps, "\n") {
+		s.Source = ""
+	}
+}
+
 // splitSteps takes each line for a step, but for blank ones and comments.
-func splitSteps(texts []string) (steps []string) {
-	for line := range strings.Lines(strings.Join(texts, "\n")) {
-		if line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")); line != "" && line[0] != '#' {
+func splitSteps(source string) (steps []string) {
+	for line := range strings.Lines(source) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 			steps = append(steps, line)
 		}
 	}
@@ -79,7 +89,7 @@ func atStep(index int, err error) error {
 
 // revise checks a script's steps, and lists its parameters. Defaults are name=value, or a bare name for none.
 func (s *Script) revise(box *tools.Box, defaults []string) error {
-	if size := len(strings.Join(slices.Concat(s.Steps, defaults), "")) + len(s.Description); len(s.Steps) > mostSteps || size > largestScript {
+	if size := len(s.written()) + len(strings.Join(defaults, "")) + len(s.Description); len(s.Steps) > mostSteps || size > largestScript {
 		return fault.New(fault.TooLarge, "a script may have at most %d steps and %d bytes", mostSteps, largestScript).WithHint("split it")
 	} else if len(s.Steps) == 0 {
 		return fault.New(fault.Usage, "the script has no steps").WithHint("give each as one argument, or on a line of standard input with --stdin")

@@ -29,6 +29,12 @@ type Script struct {
 	Description string   `json:"description"`
 	Params      []Param  `json:"params"`
 	Steps       []string `json:"steps"`
+	// Source is the steps as they were written, if that was with comments or blank lines.
+	Source string `json:"source,omitempty"`
+	// Revision counts its edits, so that a writer can tell that it has seen the latest.
+	Revision int `json:"revision"`
+	// Owner is the name of the key that made it. It is empty for the user's own.
+	Owner string `json:"owner,omitempty"`
 }
 
 // Param is a ${name} in the steps. Without a default it must be given.
@@ -97,11 +103,7 @@ func (s store) read(name string) (stored record, err error) {
 	}
 	data, err := os.ReadFile(s.path(name))
 	if errors.Is(err, fs.ErrNotExist) {
-		missing := fault.New(fault.NotFound, "there is no script %s", name).WithHint("`script list` shows them")
-		if fault.Nearest(name, s.names()) != "" {
-			missing = missing.Suggesting(name, s.names())
-		}
-		return stored, missing
+		return stored, fault.New(fault.NotFound, "there is no script %s", name).WithHint("`script list` shows them")
 	}
 	if err == nil {
 		err = json.Unmarshal(data, &stored)
@@ -135,5 +137,14 @@ func (s store) change(ctx context.Context, name string, change func(stored *reco
 	if err != nil {
 		return err
 	}
-	return files.Write(s.path(name), append(encoded, '\n'), 0o600)
+	return files.Write(s.path(name), append(encoded, '\n'), files.Private)
+}
+
+// requireRevision refuses a caller who names another revision than the stored one.
+func (s Script) requireRevision(seen *int) error {
+	if seen != nil && *seen != s.Revision {
+		return fault.New(fault.Stale, "somebody has changed the script %s since you read it, so nothing was done", s.Name).
+			WithHint("keep a copy of your changes, and read it again")
+	}
+	return nil
 }

@@ -16,30 +16,80 @@ const Hidden = "[hidden]"
 
 // Set is the secrets of one session. The zero value is empty, and safe for concurrent use.
 type Set struct {
-	mu     sync.RWMutex
-	values []string
+	mu      sync.RWMutex
+	entries []entry
+	// spared are texts that stay as they are, whatever they hold.
+	spared []string
 }
 
-// Keep adds a secret. The newest 500 are kept.
-func (s *Set) Keep(value string) {
+// entry is one spelling of a secret.
+type entry struct {
+	value, spelling string
+	place           Place
+	// keepers counts those who have kept it and not dropped it.
+	keepers int
+}
+
+// Keep adds a secret, which is hidden wherever it stands. The newest 500 are kept.
+func (s *Set) Keep(value string) { s.keep(value, Anywhere, 1) }
+
+// KeepPassword is Keep, except that a password which could be an ordinary word or number is hidden only in
+// one place. Elsewhere it is likelier to be a page's own word, and hiding that would tell what the password is.
+func (s *Set) KeepPassword(value string, ordinary Place) { s.keep(value, placeFor(value, ordinary), 1) }
+
+// DropPassword takes back one KeepPassword.
+func (s *Set) DropPassword(value string, ordinary Place) {
+	s.keep(value, placeFor(value, ordinary), -1)
+}
+
+func (s *Set) keep(value string, place Place, change int) {
 	const most = 500 * 4
+	spellings := []string{value}
+	if place != AsValue {
+		spellings = append(spellings, inBase64(value)...)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, spelling := range append(inBase64(value), value) {
-		if spelling != "" && !slices.Contains(s.values, spelling) {
-			s.values = append(s.values[max(len(s.values)+1-most, 0):], spelling)
+	for _, spelling := range spellings {
+		added := entry{value, spelling, place, change}
+		if spelling != value {
+			added.place = Anywhere
+		}
+		isSame := func(each entry) bool {
+			return each.value == value && each.spelling == spelling && each.place == added.place
+		}
+		if at := slices.IndexFunc(s.entries, isSame); at >= 0 {
+			s.entries[at].keepers += change
+		} else if spelling != "" {
+			s.entries = append(s.entries[max(len(s.entries)+1-most, 0):], added)
 		}
 	}
+	s.entries = slices.DeleteFunc(s.entries, func(each entry) bool { return each.keepers <= 0 })
 }
 
 // KeepAll adds the secrets of another set.
 func (s *Set) KeepAll(other *Set) {
 	other.mu.RLock()
-	values := slices.Clone(other.values)
+	entries := slices.Clone(other.entries)
 	other.mu.RUnlock()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.values = append(s.values, values...)
+	for _, each := range entries {
+		if !slices.Contains(s.entries, each) {
+			s.entries = append(s.entries, each)
+		}
+	}
+}
+
+// Spare leaves some texts alone, such as the path of a file that the reader is to open.
+func (s *Set) Spare(texts ...string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, text := range texts {
+		if text != "" {
+			s.spared = append(s.spared, text)
+		}
+	}
 }
 
 // inBase64 returns the part of an encoding that depends on the value alone, at each of the
@@ -59,7 +109,7 @@ func inBase64(value string) (spellings []string) {
 func (s *Set) Empty() bool {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return len(s.values) == 0
+	return len(s.entries) == 0
 }
 
 // Hide replaces each secret: plain, in base64, escaped for a URL, JSON or HTML in any mixture,
@@ -69,16 +119,24 @@ func (s *Set) Hide(text string) string {
 	defer s.mu.RUnlock()
 	var hidden strings.Builder
 	copied := 0
-	for at := 0; at < len(text) && len(s.values) > 0; {
-		longest := 0
-		for _, value := range s.values {
-			if text[at] == value[0] || startsEscape(text[at]) {
-				longest = max(longest, match(text[at:], value))
+	for at := 0; at < len(text) && len(s.entries) > 0; {
+		longest, spared := 0, 0
+		for _, each := range s.entries {
+			if text[at] != each.spelling[0] && !startsEscape(text[at]) {
+				continue
+			}
+			if length := match(text[at:], each.spelling); length > longest && each.place.holds(text[:at], text[at+length:]) {
+				longest = length
 			}
 		}
-		if longest == 0 {
+		for _, each := range s.spared {
+			if strings.HasPrefix(text[at:], each) {
+				spared = max(spared, len(each))
+			}
+		}
+		if longest <= spared {
 			_, size := utf8.DecodeRuneInString(text[at:])
-			at += size
+			at += max(size, spared)
 			continue
 		}
 		hidden.WriteString(text[copied:at] + Hidden)

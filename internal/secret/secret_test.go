@@ -57,3 +57,37 @@ func TestJSONStaysValid(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAnOrdinaryPasswordIsHiddenOnlyWhereItIsOne(t *testing.T) {
+	const text = `/home/admin/a.png admin@x.test administer {"admin": "admin"} ?admin=1&pw=admin Hello admin.`
+	for place, want := range map[Place]string{
+		AsValue: `/home/admin/a.png admin@x.test administer {"admin": "admin"} ?admin=1&pw=[hidden] Hello admin.`,
+		AsWord:  `/home/admin/a.png admin@x.test administer {"admin": "[hidden]"} ?admin=1&pw=[hidden] Hello [hidden].`,
+	} {
+		var set Set
+		if set.KeepPassword("admin", place); set.Hide(text) != want {
+			t.Errorf("got %s", set.Hide(text))
+		}
+	}
+}
+
+func TestSparedPathsStayWhole(t *testing.T) {
+	var set Set
+	set.Keep("admin")
+	set.Spare("/home/admin/files")
+	if got := set.Hide("/home/admin/files/a.png /admin/"); got != "/home/admin/files/a.png /[hidden]/" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAPasswordThatWasKeptTwiceOutlastsOneDrop(t *testing.T) {
+	var set Set
+	for _, value := range []string{"hunter22", "hunter22", "unfinished7"} {
+		set.KeepPassword(value, AsWord)
+	}
+	set.DropPassword("hunter22", AsWord)
+	set.DropPassword("unfinished7", AsWord)
+	if got := set.Hide("hunter22 unfinished7"); got != "[hidden] unfinished7" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -77,7 +77,7 @@ func readElement(words phrase, sort string) (element, bool) {
 		}
 	}
 	if len(rest) == 0 && said == "dialog" {
-		return element{target: page.NamedTarget("dialog", "*")}, true
+		return element{target: page.AnyDialog}, true
 	} else if len(rest) == 0 {
 		rest, said = words, ""
 	}

@@ -55,7 +55,7 @@ func Expectation(text string) (Step, bool) {
 	words, scope := cutScope(words)
 	step, ok, _ := read(words, scope, checkForms())
 	// Prose such as "Should not see other people's orders" would hold on any page.
-	isProse := step.Command == "expect element_not_visible" && !slices.ContainsFunc(words, func(each token) bool { return each.quoted })
+	isProse := step.Command == "expect element_not_visible" && !hasQuotes(words)
 	return step, ok && !isProse
 }
 
@@ -84,14 +84,15 @@ func withoutVerify(words phrase) (phrase, bool) {
 func read(words phrase, scope page.Target, forms []form) (Step, bool, error) {
 	for _, each := range forms {
 		var readings []Step
+		var refusal error
 		fit(each.parts, words, nil, func(slots []slot) {
 			if step, ok := each.build(slots); ok && (scope == "" || takesScope(step)) {
 				step.In = scope
-				readings = append(readings, step)
+				readings, refusal = append(readings, step), refuseDescriptions(step, slots)
 			}
 		})
 		if len(readings) == 1 {
-			return readings[0], true, nil
+			return readings[0], refusal == nil, refusal
 		} else if len(readings) > 1 {
 			return Step{}, false, fault.New(fault.Invalid, "the step can be read in %d ways", len(readings)).WithHint("put its names and values in quotes, as in: %s", each.example)
 		}

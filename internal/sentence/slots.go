@@ -57,14 +57,6 @@ func readElementSlot(kind string, words phrase) (value any, nth int, ok bool) {
 	return string(found.target), found.nth, ok
 }
 
-// isVague tells a description, such as "any error message", from the words on a page.
-func isVague(words phrase) bool {
-	if slices.ContainsFunc(words, func(each token) bool { return each.quoted }) {
-		return false
-	}
-	return words[0].is("a|an|any|no|some|all|my|their|his|her|its|that|anything|nothing") || len(words) > 1 && words[len(words)-1].is("message|text|page")
-}
-
 func readText(words phrase) (string, bool) {
 	if rest, _ := words.without("the|a|an"); len(rest) == 2 && rest[0].is("text|message") && rest[1].quoted {
 		return rest[1:].name()

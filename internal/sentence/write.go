@@ -91,7 +91,7 @@ func (w writing) element(target page.Target, withNoun bool) string {
 	sort, name, _ := strings.Cut(string(target), "=")
 	name = strings.TrimPrefix(name, "\u200b")
 	switch {
-	case target == "dialog=*":
+	case target == page.AnyDialog:
 		return "the dialog"
 	case !withNoun && (page.IsSort(sort) || sort == "text"):
 		return w.quote(name)

@@ -47,7 +47,7 @@ func (s *Server) boxOf(r *http.Request, key keys.Key) (*tools.Box, error) {
 	if err != nil {
 		return nil, err
 	}
-	box := &tools.Box{Catalog: s.Catalog, Options: s.Options, Refusal: func(group string) string {
+	box := &tools.Box{Catalog: s.Catalog, Options: s.Options, Grants: key.Grants, Refusal: func(group string) string {
 		if !slices.Contains(allowed, group) {
 			return "the key " + key.Name + " is not for that group; ask for one that is"
 		}

@@ -30,6 +30,8 @@ type Config struct {
 	// BehindProxy tells that a proxy in front provides TLS.
 	BehindProxy bool
 	LinkLife    time.Duration
+	// ReadTimeout is how long a request may take to arrive whole. By default it is 30 s.
+	ReadTimeout time.Duration
 
 	Version string
 	Keys    keys.Store
@@ -115,7 +117,8 @@ func (s *Server) Serve(ctx context.Context) error {
 	const patience = 30 * time.Second
 	server := &http.Server{
 		Handler: s.screened(s.routes), BaseContext: func(net.Listener) context.Context { return ctx }, ErrorLog: log.New(io.Discard, "", 0),
-		ReadHeaderTimeout: patience, IdleTimeout: 4 * patience, MaxHeaderBytes: 32 << 10,
+		// The deadline is lifted once a body has been read, so it does not bound a command or a stream.
+		ReadTimeout: cmp.Or(s.ReadTimeout, patience), IdleTimeout: 4 * patience, MaxHeaderBytes: 32 << 10,
 	}
 	listener := s.listener
 	if s.TLS != nil {

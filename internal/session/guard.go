@@ -10,6 +10,7 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/engine"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/keys"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/policy"
 	"github.com/reins/reins/internal/snapshot"
@@ -40,6 +41,14 @@ func (p *passage) refusePath(path string, write bool) string {
 		}
 	}
 	return guards.RefusePath(path, write)
+}
+
+// permitVault keeps a server's caller to the logins that its key was granted.
+func (p *passage) permitVault() error {
+	if confined := p.request.Confined; p.reach.Secret == "" || confined == nil || confined.Grants == nil || confined.Grants.HasLogin(p.reach.Secret) {
+		return nil
+	}
+	return keys.NotGranted("that login of the vault", keys.Vault+":"+p.reach.Secret)
 }
 
 // permitPlaces checks the files and hosts that the arguments name.

@@ -1,11 +1,14 @@
 package session
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/files"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/secret"
 )
@@ -20,7 +23,7 @@ func (s *Session) Do(ctx context.Context, request command.Request) command.Respo
 	} else {
 		response = p.run(ctx)
 	}
-	response = redact(response, s.pages.Page(request.Options).Secrets())
+	response = redact(response, p.hidden())
 	if p.isBounded() && !p.own {
 		response.Boundary = command.NewBoundary(s.origin())
 	}
@@ -29,6 +32,21 @@ func (s *Session) Do(ctx context.Context, request command.Request) command.Respo
 }
 
 func (p *passage) isBounded() bool { return p.config.Guards.Boundaries || p.request.Bounded }
+
+// hidden is what the reply must not show. The paths that it may name are spared, since callers open them.
+func (p *passage) hidden() *secret.Set {
+	current, hidden := p.pages.Page(p.request.Options), &secret.Set{}
+	hidden.KeepAll(current.Secrets())
+	// A script may ask for a password that was typed, but never gets one from the vault.
+	if p.declared == nil || p.declared.Effect != command.Script {
+		hidden.KeepAll(current.Passwords())
+	}
+	if launch := p.config.Launch; !hidden.Empty() {
+		hidden.Spare(p.config.Files, p.config.Downloads, launch.Profile, launch.KeptProfile, launch.Executable)
+		hidden.Spare(slices.Concat(p.reach.Writes, p.reach.Reads[:min(len(p.reach.Reads), 10)], p.journal.Paths())...)
+	}
+	return hidden
+}
 
 func redact(response command.Response, secrets *secret.Set) command.Response {
 	response.Text, response.Notice, response.Data = secrets.Hide(response.Text), secrets.Hide(response.Notice), secrets.HideJSON(response.Data)
@@ -46,7 +64,7 @@ func (p *passage) decode() (command.Call, error) {
 		return nil, fault.New(fault.Usage, "there is no command %q", p.request.Command).WithHint("see `reins --help`")
 	}
 	p.reach = p.withLoginPage(p.declared.Reach(p.request.Args))
-	if err := p.permitPlaces(); err != nil {
+	if err := cmp.Or(p.permitVault(), p.permitPlaces()); err != nil {
 		return nil, err
 	}
 	call, err := p.declared.Decode(p.request.Args)
@@ -87,6 +105,9 @@ func (p *passage) run(ctx context.Context) command.Response {
 	if !p.declared.Immediate {
 		if err := takeTurn(ctx); err != nil {
 			return command.Failure(err)
+		}
+		if p.request.Umask != nil {
+			files.SetUmask(*p.request.Umask)
 		}
 	}
 	if p.declared.WithoutSession == nil {

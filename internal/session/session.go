@@ -17,6 +17,7 @@ import (
 	"github.com/reins/reins/internal/launch"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/policy"
+	"github.com/reins/reins/internal/secret"
 )
 
 // Config is all that a session needs from its caller's environment.
@@ -68,6 +69,10 @@ func Start(ctx context.Context, config Config, catalog command.Catalog) (*Sessio
 
 func (s *Session) launch(ctx context.Context) error {
 	s.pages.Guard(&s.config.Guards)
+	// Only a Chrome that reins starts gets the flag.
+	if launch := s.config.Launch; launch.BindCookies && launch.StartsChrome() {
+		s.pages.BindsCookies()
+	}
 	browser, err := s.startBrowser(ctx)
 	if err != nil {
 		return err
@@ -161,6 +166,9 @@ func (s *Session) Info() command.SessionInfo {
 
 // Journal is the record of what the session did. A child session records nothing.
 func (s *Session) Journal() *journal.Journal { return &s.journal }
+
+// Credentials are the passwords and sign-in values that the session has seen, for a caller that writes about it.
+func (s *Session) Credentials() *secret.Set { return s.pages.Page(page.Defaults).Credentials() }
 
 // Close ends the browser and removes its profile. Commands that are running fail.
 func (s *Session) Close() {

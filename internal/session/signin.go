@@ -96,6 +96,8 @@ func (s *Session) restore(ctx context.Context, current *page.Page) (saved engine
 func (s *Session) shareSecrets(child *Session) {
 	from, to := s.pages.Page(page.Defaults), child.pages.Page(page.Defaults)
 	to.Secrets().KeepAll(from.Secrets())
+	to.Passwords().KeepAll(from.Passwords())
+	to.ShareSignIns(from)
 	to.Credentials().KeepAll(from.Credentials())
 }
 

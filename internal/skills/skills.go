@@ -74,7 +74,7 @@ func Install(root string, force bool) (paths []string, err error) {
 		paths = append(paths, path)
 	}
 	for _, path := range paths {
-		if err := files.Write(path, []byte(stub), 0o644); err != nil {
+		if err := files.Write(path, []byte(stub), files.Ordinary); err != nil {
 			return nil, err
 		}
 	}

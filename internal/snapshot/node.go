@@ -30,7 +30,9 @@ type Node struct {
 	// Row is the text around the node, where that tells it from look-alikes.
 	Row   string `json:"row"`
 	Frame string `json:"frame"`
-	Depth int    `json:"depth"`
+	// Sourced tells that the frame has an address to load.
+	Sourced bool `json:"sourced"`
+	Depth   int  `json:"depth"`
 	// Y is 0 in view, negative above it, and otherwise the distance below the fold.
 	Y int `json:"y"`
 	// Fixed nodes lie over the page, wherever it is scrolled.

@@ -17,6 +17,7 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/config"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/keys"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/policy"
 	"github.com/reins/reins/internal/snapshot"
@@ -150,7 +151,7 @@ func (b *Box) Request(declared *command.Command, given map[string]any) (command.
 // Confinement is the folders that the caller is kept to.
 func (b *Box) Confinement() *command.Confinement {
 	if b.Folder == "" {
-		return &command.Confinement{Folders: policy.Folders{Source: "the server"}}
+		return &command.Confinement{Folders: policy.Folders{Source: "the server"}, Grants: new(append(keys.Grants{}, b.Grants...))}
 	}
 	return &command.Confinement{Folders: policy.Folders{Source: "the default policy", Write: []string{b.Folder}}, Default: true}
 }

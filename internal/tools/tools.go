@@ -8,6 +8,7 @@ import (
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/keys"
 	"github.com/reins/reins/internal/page"
 )
 
@@ -23,6 +24,8 @@ type Box struct {
 	Folder string
 	// Shell tells that the caller has one, so that nothing is confined or marked.
 	Shell bool
+	// Grants are those of a remote caller's key.
+	Grants keys.Grants
 	// Refusal, if set, says how to get a group that was not chosen.
 	Refusal func(group string) string
 	// Getenv, if set, gives the arguments that come from the environment.

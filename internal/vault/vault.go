@@ -139,7 +139,7 @@ func writePrivate(path string, content []byte) error {
 	if err := makeFolder(filepath.Dir(path)); err != nil {
 		return err
 	}
-	return files.WriteDurably(path, content, 0o600)
+	return files.WriteDurably(path, content, files.Private)
 }
 
 // Session returns what SaveSession last stored under a session's name, or nil.

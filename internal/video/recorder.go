@@ -188,7 +188,7 @@ func (r *Recorder) Stop() (Film, error) {
 			r.failure = fault.From(r.failure).Prefixed("cannot record " + r.path + ": ")
 			return
 		}
-		r.film.Path, r.failure = r.path, files.Publish(r.draft, r.path, 0o644)
+		r.film.Path, r.failure = r.path, files.Publish(r.draft, r.path, files.Ordinary)
 	})
 	return r.film, r.failure
 }

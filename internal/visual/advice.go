@@ -102,7 +102,7 @@ func (h *Host) publish(ctx context.Context, id int, group, note string, paths []
 				return err
 			}
 			next.Pictures = append(next.Pictures, fmt.Sprintf("e%d-%d.%s", len(build.Evidence)+1, i+1, format))
-			if err := files.Write(h.file(build.ID, next.Pictures[i]), data, 0o644); err != nil {
+			if err := files.Write(h.file(build.ID, next.Pictures[i]), data, files.Ordinary); err != nil {
 				return err
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
 	"strconv"
 	"time"
 
@@ -52,7 +53,9 @@ func (h *Host) build(ctx context.Context, env command.Env, args buildArgs) (*Sum
 	}
 	h.prune(keep)
 	build := b.Build
-	if waiting := Awaiting(build.Checks); args.Update && len(waiting) > 0 {
+	// Rejections that were carried over are taken back too.
+	waiting := slices.DeleteFunc(slices.Clone(build.Checks), func(check *Check) bool { return !check.awaits() && check.Decision == nil })
+	if args.Update && len(waiting) > 0 {
 		if build, err = h.Decide(ctx, build.RulingOn(waiting, Approved), h.By, "--update-baselines"); err != nil {
 			return nil, err
 		}

@@ -130,8 +130,8 @@ func (b *builder) keepFailures(report *qa.Report, out string) error {
 		}
 		failure := Failure{ID: fmt.Sprint("f", len(b.Failures)+1), Suite: finding.File, Case: finding.TestName, Detail: snapshot.Shorten(finding.Detail, 2000), SharedTab: finding.SharedTab}
 		failure.Detail = strings.ReplaceAll(failure.Detail, "the report has", "`visual diff "+failure.ID+"` has")
-		failure.HasPicture = finding.ScreenshotPath != "" && files.Publish(filepath.Join(out, finding.ScreenshotPath), b.file(b.ID, failure.ID+".png"), 0o644) == nil
-		if err := files.Write(b.file(b.ID, failure.ID+".txt"), []byte(finding.Snapshot), 0o644); err != nil {
+		failure.HasPicture = finding.ScreenshotPath != "" && files.Publish(filepath.Join(out, finding.ScreenshotPath), b.file(b.ID, failure.ID+".png"), files.Ordinary) == nil
+		if err := files.Write(b.file(b.ID, failure.ID+".txt"), []byte(finding.Snapshot), files.Ordinary); err != nil {
 			return err
 		}
 		b.Failures = append(b.Failures, failure)
@@ -200,5 +200,8 @@ func (b *builder) run(ctx context.Context, plan *qa.Plan, config *qa.Config, pro
 		b.Checks = append(b.Checks, check)
 	}
 	slices.SortFunc(b.Checks, func(x, y *Check) int { return cmp.Or(len(x.ID)-len(y.ID), strings.Compare(x.ID, y.ID)) })
+	if err := b.keepRejections(); err != nil {
+		return err
+	}
 	return b.write(b.Build)
 }

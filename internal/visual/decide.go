@@ -1,6 +1,7 @@
 package visual
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"path/filepath"
@@ -25,6 +26,8 @@ type Decision struct {
 	// Way is how it was given: on the page, at a terminal, or by --update-baselines.
 	Way  string `json:"way"`
 	Note string `json:"note,omitempty"`
+	// From is the earlier build in which the same picture was rejected, if it was not in this one.
+	From int `json:"from_build,omitempty"`
 }
 
 // Ruling is a decision on checks as somebody has seen them.
@@ -41,29 +44,31 @@ func (s Store) Decide(ctx context.Context, ruling Ruling, by, way string) (*Buil
 	if ruling.Verdict != Approved && ruling.Verdict != Rejected || len(ruling.Checks) == 0 || len(ruling.Note) > longestNote {
 		return nil, fault.New(fault.Usage, "a decision is %s or %s, on at least one check, with a note of at most %d bytes", Approved, Rejected, longestNote)
 	}
-	decision := Decision{signed(by), ruling.Verdict, way, ruling.Note}
-	var swap replacement
-	build, err := s.change(ctx, ruling.Build, func(build *Build) error {
+	decision := Decision{Signature: signed(by), Verdict: ruling.Verdict, Way: way, Note: ruling.Note}
+	return s.holding(ctx, ruling.Build, func(build *Build) (err error) {
 		if build.Revision != ruling.Revision {
 			return fault.New(fault.Stale, "build %d has been compared again since it was shown", build.ID).WithHint("look at it again")
 		}
+		defer func() { err = cmp.Or(err, s.rollBack()) }()
+		swap := &replacement{store: s}
 		checks, err := build.Find(ruling.Checks...)
+		if err == nil && ruling.Verdict == Approved {
+			err = s.refuseSuperseded(build, checks)
+		}
 		for _, check := range checks {
 			if err == nil {
-				err = s.prepare(build, check, ruling.Verdict, &swap)
+				err = s.prepare(build, check, ruling.Verdict, swap)
 			}
 			check.Decision = &decision
 		}
 		if err == nil {
-			err = swap.commit()
+			err = cmp.Or(s.log(build, checks, swap), swap.stage(s.file(build.ID, buildFile), build.encoded()))
 		}
 		if err == nil {
-			err = s.log(build, checks)
+			err = swap.commit()
 		}
 		return err
 	})
-	swap.end(err == nil)
-	return build, err
 }
 
 func (s Store) prepare(build *Build, check *Check, verdict string, swap *replacement) error {
@@ -86,8 +91,7 @@ func (s Store) prepare(build *Build, check *Check, verdict string, swap *replace
 	if err != nil {
 		return err
 	} else if after == nil {
-		swap.remove(path, scene.RecordPath(path))
-		return nil
+		return cmp.Or(swap.stage(path, nil), swap.stage(scene.RecordPath(path), nil))
 	}
 	for name, data := range after.Files(path) {
 		if err := swap.stage(name, data); err != nil {
@@ -123,6 +127,8 @@ func (s Store) Open(encoded json.RawMessage, verdict string) (*Build, []*Check, 
 	}
 	if err == nil && len(checks) == 0 {
 		err = fault.New(fault.Failed, "none of that awaits a decision in build %d", build.ID).WithHint("`visual pending` lists what does")
+	} else if err == nil && verdict == Approved {
+		err = s.refuseSuperseded(build, checks)
 	}
 	return build, checks, err
 }

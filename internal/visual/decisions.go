@@ -35,7 +35,7 @@ func (s Store) readLog() (string, error) {
 	return files.ReadFile(path, 8*largestDecisions)
 }
 
-func (s Store) log(build *Build, checks []*Check) error {
+func (s Store) log(build *Build, checks []*Check, swap *replacement) error {
 	text, err := s.readLog()
 	if err != nil {
 		return err
@@ -48,7 +48,7 @@ func (s Store) log(build *Build, checks []*Check) error {
 		line, _ := json.Marshal(logged{decisionsVersion, *check.Decision, build.ID, check.Baseline, check.Before, check.After}) // It holds only plain values.
 		record = append(append(record, line...), '\n')
 	}
-	return files.WriteDurably(filepath.Join(s.folder(), decisionsFile), record, 0o644)
+	return swap.stage(filepath.Join(s.folder(), decisionsFile), record)
 }
 
 // latestDecisions lists the record from its end.

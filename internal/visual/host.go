@@ -14,6 +14,7 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/config"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/keys"
 	"github.com/reins/reins/internal/policy"
 	"github.com/reins/reins/internal/qa"
 	"github.com/reins/reins/internal/tools"
@@ -28,6 +29,8 @@ type Host struct {
 	Server string
 	// Link gives a picture an address, and Linked finds the picture of one, or nothing.
 	Link, Linked func(string) string
+	// Variables are all of the environment that a suite gets, if a tool runs it.
+	Variables []string
 	// Prepare completes what a run is given, and Progress watches one for the shell.
 	Prepare  func(*qa.Config) error
 	Progress func(cases int) qa.Progress
@@ -106,10 +109,12 @@ func (h *Host) configure(given *qa.Config, env command.Env) error {
 	if h.isRemote() {
 		given.Confined.Read = []string{h.Root}
 	}
+	if h.isRemote() && !h.Box.Grants.Has(keys.SharedTabs) {
+		given.SharedTab = nil
+	}
 	lookup := given.LookupEnv
 	given.LookupEnv = func(name string) (string, bool) {
-		isOwn := func(prefix string) bool { return strings.HasPrefix(strings.ToUpper(name), prefix) }
-		if slices.ContainsFunc([]string{"REINS_", "ANTHROPIC_", "OPENAI_"}, isOwn) {
+		if !slices.Contains(h.Variables, name) {
 			return "", false
 		}
 		return lookup(name)

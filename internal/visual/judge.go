@@ -43,7 +43,7 @@ func (s Store) judge(build int, check *Check, before, after *scene.Scene, rules 
 		check.Pixels, check.Top, check.Masks = compared.Pixels, compared.Top(), compared.Volatile(false)
 		highlight, err := compared.Highlight()
 		if err == nil {
-			err = files.Write(s.picture(build, check, "diff"), highlight, 0o644)
+			err = files.Write(s.picture(build, check, "diff"), highlight, files.Ordinary)
 		}
 		if err != nil {
 			return err
@@ -66,21 +66,30 @@ func (s Store) recompare(ctx context.Context, id int, load func(paths []string) 
 		if err != nil {
 			return err
 		}
-		rules := map[string]scene.Rules{}
-		for _, suite := range suites {
-			for _, each := range suite.Pictures() {
-				rules[filepath.ToSlash(each.Baseline(build.Platform))] = each.Rules
-			}
-		}
+		rules, groupWas := rulesByBaseline(suites, build.Platform), map[string]string{}
 		build.Revision++
 		for _, check := range build.Checks {
-			if check.Decision == nil && err == nil {
-				err = s.rejudge(build.ID, check, rules[check.Baseline])
+			// A rejection that was only carried over must not outlast a new mask.
+			if groupWas[check.ID] = check.Group; (check.Decision == nil || check.Decision.From != 0) && err == nil {
+				if err = s.rejudge(build.ID, check, rules[check.Baseline]); check.Status == Unchanged {
+					check.Decision = nil
+				}
 			}
 		}
 		build.Checks = slices.DeleteFunc(build.Checks, func(check *Check) bool { return check.Before == "" && check.After == "" })
+		build.regroupAdvice(groupWas)
 		return err
 	})
+}
+
+func rulesByBaseline(suites []*qa.Suite, platform string) map[string]scene.Rules {
+	rules := map[string]scene.Rules{}
+	for _, suite := range suites {
+		for _, each := range suite.Pictures() {
+			rules[filepath.ToSlash(each.Baseline(platform))] = each.Rules
+		}
+	}
+	return rules
 }
 
 func (s Store) rejudge(build int, check *Check, rules scene.Rules) error {

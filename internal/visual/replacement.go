@@ -1,79 +1,153 @@
 package visual
 
 import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 
+	"github.com/reins/reins/internal/baseline"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/files"
 )
 
-// replacement changes several files together: all are written aside first, then renamed, and put back if anything fails.
-type replacement struct{ swaps []swap }
+const (
+	undoVersion = 1
+	// undoFolder holds a replacement's files while it is under way. It lies among the builds, which git ignores.
+	undoFolder = "undo"
+	undoFile   = "undo.json"
+)
 
+// replacement changes several files together. What they held is kept, and listed in the undo file, before the first
+// is touched. Removing that file commits the change, so after a kill the next command finds it and puts all back.
+type replacement struct {
+	store   Store
+	Version int    `json:"version"`
+	Swaps   []swap `json:"swaps"`
+}
+
+// swap is one file, by its path from the project's folder. A digest is empty where there is no file.
 type swap struct {
-	// draft is empty for a file that is to go, and kept for one that was not there.
-	path, draft, kept string
-	done              bool
+	Path   string `json:"path"`
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
 }
 
+func (s Store) undoPath(name string) string { return filepath.Join(s.folder(), undoFolder, name) }
+
+// copyPath is where the old or the new content of the nth file waits.
+func (r *replacement) copyPath(n int, side string) string {
+	return r.store.undoPath(strconv.Itoa(n) + side)
+}
+
+func digestOf(data []byte) string {
+	if data == nil {
+		return ""
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(data))
+}
+
+// readIfThere gives nil for a file that does not exist.
+func readIfThere(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fault.New(fault.Failed, "cannot read %s: %s", path, files.Cause(err)).WithHint("make it readable")
+	}
+	return data, nil
+}
+
+// stage notes a file's new content, or for nil its removal.
 func (r *replacement) stage(path string, data []byte) error {
-	draft, err := files.Draft(path)
-	if err != nil {
-		return err
+	old, err := readIfThere(path)
+	relative, _ := filepath.Rel(r.store.Root, path) // It was made from the root.
+	for side, content := range map[string][]byte{".old": old, ".new": data} {
+		if err == nil && content != nil {
+			err = files.WriteDurably(r.copyPath(len(r.Swaps), side), content, files.Private)
+		}
 	}
-	r.swaps = append(r.swaps, swap{path: path, draft: draft.Name()})
-	_, err = draft.Write(data)
-	return unwritable(path, errors.Join(err, draft.Chmod(0o644), draft.Sync(), draft.Close()))
+	r.Swaps = append(r.Swaps, swap{filepath.ToSlash(relative), digestOf(old), digestOf(data)})
+	return err
 }
 
-func (r *replacement) remove(paths ...string) {
-	for _, path := range paths {
-		r.swaps = append(r.swaps, swap{path: path})
-	}
-}
-
-func unwritable(path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fault.New(fault.Failed, "cannot replace %s, so nothing was approved: %s", path, files.Cause(err)).WithHint("make its folder writable")
-}
-
+// commit needs the store's lock. After a failure the caller rolls back.
 func (r *replacement) commit() error {
-	for i := range r.swaps {
-		each := &r.swaps[i]
-		if _, err := os.Stat(each.path); err == nil {
-			each.kept = filepath.Join(filepath.Dir(each.path), ".reins-was-"+filepath.Base(each.path))
-			if err := files.Publish(each.path, each.kept, 0o644); err != nil {
-				return err
-			}
-		}
-		var err error
-		if each.draft != "" {
-			err = os.Rename(each.draft, each.path)
-		} else if each.kept != "" {
-			err = os.Remove(each.path)
-		}
-		if each.done = err == nil; err != nil {
-			return unwritable(each.path, err)
-		}
+	r.Version = undoVersion
+	encoded, _ := json.Marshal(r) // It holds only plain values.
+	err := files.WriteDurably(r.store.undoPath(undoFile), encoded, files.Ordinary)
+	for i := 0; i < len(r.Swaps) && err == nil; i++ {
+		err = r.put(i, ".new", r.Swaps[i].After)
+	}
+	if err == nil {
+		err = os.Remove(r.store.undoPath(undoFile))
+	}
+	if err != nil {
+		return fault.From(err).Prefixed("nothing was decided: ")
 	}
 	return nil
 }
 
-// end clears up, and unless the change is to stay, undoes it. Nothing more can be done about a failure here.
-func (r *replacement) end(stays bool) {
-	for _, each := range r.swaps {
-		if each.done && !stays && each.kept != "" {
-			_ = os.Rename(each.kept, each.path)
-		} else if each.done && !stays {
-			_ = os.Remove(each.path)
+// put gives the nth file one side's content.
+func (r *replacement) put(n int, side, digest string) error {
+	path := filepath.Join(r.store.Root, r.Swaps[n].Path)
+	if digest == "" {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fault.New(fault.Failed, "cannot remove %s: %s", path, files.Cause(err)).WithHint("make its folder writable")
 		}
-		// The folder goes only if it is empty.
-		for _, left := range []string{each.draft, each.kept, filepath.Dir(each.path)} {
-			_ = os.Remove(left)
+		_ = os.Remove(filepath.Dir(path)) // It fails unless it is empty.
+		return nil
+	}
+	data, err := readIfThere(r.copyPath(n, side))
+	if err == nil && digestOf(data) != digest {
+		err = fault.New(fault.Invalid, "the copy of %s is damaged", path).WithHint("take it from git, and delete %s", r.store.undoPath(""))
+	}
+	if err != nil {
+		return err
+	}
+	return files.WriteDurably(path, data, files.Ordinary)
+}
+
+// rollBack undoes a replacement that was not committed, if there is one, and clears up. It needs the store's lock.
+func (s Store) rollBack() error {
+	r := replacement{store: s}
+	encoded, err := readIfThere(s.undoPath(undoFile))
+	if encoded != nil && (json.Unmarshal(encoded, &r) != nil || r.Version != undoVersion) {
+		err = fault.New(fault.Invalid, "%s is damaged, or of a later version", s.undoPath(undoFile)).
+			WithHint("take the baselines from git, and delete that folder")
+	}
+	for i, each := range r.Swaps {
+		// The folder may have come with a checkout.
+		if err != nil || !filepath.IsLocal(each.Path) || !baseline.IsReviewed(filepath.Clean(each.Path)) {
+			continue
+		}
+		path := filepath.Join(s.Root, each.Path)
+		files.RemoveDrafts(filepath.Dir(path))
+		// A file that somebody has changed since is theirs.
+		if now, _ := readIfThere(path); digestOf(now) == each.After || now == nil && each.Before == "" {
+			err = r.put(i, ".old", each.Before)
 		}
 	}
+	if err != nil {
+		return err
+	}
+	_ = os.Remove(s.undoPath(undoFile)) // It goes first, so that a kill here cannot leave it without its copies.
+	return os.RemoveAll(s.undoPath(""))
+}
+
+// Recover rolls back a decision that was killed half-way. Whatever reads baselines or builds calls it first.
+func (s Store) Recover(ctx context.Context) error {
+	if !files.IsFolder(s.undoPath("")) {
+		return nil
+	}
+	unlock, err := s.lock(ctx)
+	if err == nil {
+		unlock()
+	}
+	return err
 }

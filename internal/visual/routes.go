@@ -29,6 +29,8 @@ type overview struct {
 	Builds    []listed `json:"builds"`
 	Build     *Build   `json:"build"`
 	Decisions []logged `json:"decisions"`
+	// Superseded has, by check, the later build that has another picture of it.
+	Superseded map[string]int `json:"superseded"`
 }
 
 func (overview) Text() string { return "" }
@@ -41,10 +43,13 @@ func (s Store) overview(id int, reviewer string) command.Response {
 		if err != nil {
 			continue
 		}
-		// A link to a build that has been pruned still leads to the page.
-		if shown.Builds = append(shown.Builds, listed{each, build.Started, build.Suites, build.counts()}); shown.Build == nil || each == id {
-			shown.Build = build
-		}
+		shown.Builds = append(shown.Builds, listed{each, build.Started, build.Suites, build.counts()})
+	}
+	// A link to a build that is gone still leads to the page, which says so and shows no other in its place.
+	if build, err := s.Read(id); err == nil {
+		shown.Build, shown.Superseded = build, s.supersededBy(build)
+	} else if !fault.Is(err, fault.NotFound) {
+		return command.Failure(err)
 	}
 	var err error
 	if shown.Decisions, err = s.latestDecisions(mostDecisions); err != nil {

@@ -53,11 +53,18 @@ func (s Store) finished() []int {
 	})
 }
 
+// lock also rolls back what its last holder left unfinished.
 func (s Store) lock(ctx context.Context) (unlock func(), err error) {
-	if err := files.Write(filepath.Join(s.folder(), ".gitignore"), []byte("*\n"), 0o644); err != nil {
+	if err := files.Write(filepath.Join(s.folder(), ".gitignore"), []byte("*\n"), files.Ordinary); err != nil {
 		return nil, err
 	}
-	return files.Lock(ctx, filepath.Join(s.folder(), "builds"))
+	if unlock, err = files.Lock(ctx, filepath.Join(s.folder(), "builds")); err != nil {
+		return nil, err
+	} else if err := s.rollBack(); err != nil {
+		unlock()
+		return nil, err
+	}
+	return unlock, nil
 }
 
 // reserve gives a new build its number and its folder.
@@ -68,7 +75,7 @@ func (s Store) reserve(ctx context.Context) (int, error) {
 	}
 	defer unlock()
 	id := append(s.ids(), 0)[0] + 1
-	if err := os.Mkdir(s.file(id, ""), 0o755); err != nil {
+	if err := os.Mkdir(s.file(id, ""), files.Folder); err != nil {
 		return 0, fault.New(fault.Failed, "cannot make %s: %s", s.file(id, ""), files.Cause(err)).WithHint("run it in a folder that is writable")
 	}
 	return id, nil
@@ -84,6 +91,13 @@ func (s Store) prune(keep int) {
 
 // Read gives a build, or for 0 the latest.
 func (s Store) Read(id int) (*Build, error) {
+	if err := s.Recover(context.Background()); err != nil {
+		return nil, err
+	}
+	return s.read(id)
+}
+
+func (s Store) read(id int) (*Build, error) {
 	if id == 0 {
 		if id = append(s.finished(), 0)[0]; id == 0 {
 			return nil, fault.New(fault.NotFound, "there is no build in this folder yet").WithHint("run `visual build` first")
@@ -111,13 +125,27 @@ func (s Store) Read(id int) (*Build, error) {
 	return &build, nil
 }
 
+func (b *Build) encoded() []byte {
+	encoded, _ := json.MarshalIndent(b, "", " ") // It holds only plain values.
+	return append(encoded, '\n')
+}
+
 func (s Store) write(build *Build) error {
-	encoded, _ := json.MarshalIndent(build, "", " ") // It holds only plain values.
-	return files.Write(s.file(build.ID, buildFile), append(encoded, '\n'), 0o644)
+	return files.Write(s.file(build.ID, buildFile), build.encoded(), files.Ordinary)
 }
 
 // change edits a build while no other process can.
 func (s Store) change(ctx context.Context, id int, edit func(*Build) error) (*Build, error) {
+	return s.holding(ctx, id, func(build *Build) error {
+		if err := edit(build); err != nil {
+			return err
+		}
+		return s.write(build)
+	})
+}
+
+// holding gives work a build that no other process can change meanwhile.
+func (s Store) holding(ctx context.Context, id int, work func(*Build) error) (*Build, error) {
 	build, err := s.Read(id)
 	if err != nil {
 		return nil, err
@@ -127,11 +155,8 @@ func (s Store) change(ctx context.Context, id int, edit func(*Build) error) (*Bu
 		return nil, err
 	}
 	defer unlock()
-	if build, err = s.Read(build.ID); err == nil {
-		err = edit(build)
-	}
-	if err == nil {
-		err = s.write(build)
+	if build, err = s.read(build.ID); err == nil {
+		err = work(build)
 	}
 	return build, err
 }

@@ -20,8 +20,9 @@ import (
 )
 
 const (
-	worldName   = "reins"
-	noteBinding = "reinsNote"
+	worldName       = "reins"
+	noteBinding     = "reinsNote"
+	passwordBinding = "reinsPassword"
 )
 
 func autoAttach(session cdp.Session) cdp.Waiter {
@@ -124,7 +125,9 @@ func prepareScripts(session cdp.Session) []cdp.Waiter {
 func (b *Browser) prepareDocuments(session cdp.Session, bare bool) []cdp.Waiter {
 	calls := []cdp.Waiter{cdp.Send(session, page.Enable, page.EnableParams{})}
 	calls = append(calls, prepareScripts(session)...)
-	calls = append(calls, cdp.Send(session, runtime.AddBinding, runtime.AddBindingParams{Name: noteBinding, ExecutionContextName: b.world}))
+	for _, name := range []string{noteBinding, passwordBinding} {
+		calls = append(calls, cdp.Send(session, runtime.AddBinding, runtime.AddBindingParams{Name: name, ExecutionContextName: b.world}))
+	}
 	for _, script := range b.scripts(!bare) {
 		calls = append(calls, cdp.Send(session, page.AddScriptToEvaluateOnNewDocument, script))
 	}

@@ -11,7 +11,7 @@ import (
 // scripts are what every document gets, in this order. With now, those that are there already get them too.
 func (b *Browser) scripts(now bool) []page.AddScriptToEvaluateOnNewDocumentParams {
 	return []page.AddScriptToEvaluateOnNewDocumentParams{
-		{Source: b.options.Script(), WorldName: b.world, RunImmediately: &now}, {Source: b.options.Hook, RunImmediately: &now},
+		{Source: b.options.Script, WorldName: b.world, RunImmediately: &now}, {Source: b.options.Hook, RunImmediately: &now},
 	}
 }
 

@@ -30,6 +30,8 @@ type Options struct {
 	Headed bool
 	// Sealed browsers can connect only to the hosts that the guards allow.
 	Sealed bool
+	// Proxy, if set, answers the challenge that the browser's proxy makes at Proxy.Origin.
+	Proxy *engine.Login
 	// Downloads is a folder for unfinished downloads.
 	Downloads string
 	// InitScripts run in the page's own world, before its scripts.
@@ -115,7 +117,10 @@ func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Br
 		err = cdp.WaitAll(ctx, autoAttach(b.root), b.allowDownloads())
 	}
 	about, versionErr := version.Result(ctx)
-	if err = errors.Join(err, versionErr); err != nil {
+	if err = errors.Join(err, versionErr); err == nil {
+		err = b.signInToProxy(ctx)
+	}
+	if err != nil {
 		conn.Close()
 		return nil, err
 	}

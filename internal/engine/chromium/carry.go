@@ -53,7 +53,7 @@ func (f fileInput) setPaths(ctx context.Context, paths []string) error {
 func (f fileInput) call(ctx context.Context, name string, values ...any) (*runtime.RemoteObject, error) {
 	answer, err := ask(ctx, f.tab, f.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		FunctionDeclaration: "function (...values) {" + strings.ReplaceAll(carryScript, "\nexport ", "\n") + "\nreturn " + name + "(this, ...values);}",
-		ObjectID:            f.object, Arguments: arguments(values...),
+		ObjectID:            f.object, Arguments: arguments(values...), AwaitPromise: new(true),
 	})
 	if err == nil && answer.ExceptionDetails != nil {
 		err = &engine.ScriptError{Message: exceptionText(answer.ExceptionDetails)}
@@ -77,8 +77,18 @@ func (f fileInput) fill(ctx context.Context, paths []string) error {
 	}
 	spare := fileInput{f.tab, f.session, created.ObjectID}
 	defer cdp.Send(f.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: spare.object})
-	if spare.setPaths(ctx, paths) == nil {
-		if found, err := spare.call(ctx, "holds", described); err != nil {
+	// A folder is known to be there by the first file in it.
+	probes, err := files.Within(paths...)
+	if err != nil {
+		return err
+	}
+	probes = probes[:min(len(probes), len(paths))]
+	probed, err := describeFiles(probes)
+	if err != nil {
+		return err
+	}
+	if spare.setPaths(ctx, probes) == nil {
+		if found, err := spare.call(ctx, "holds", probed); err != nil {
 			return err
 		} else if string(found.Value) == "true" {
 			return f.setPaths(ctx, paths)

@@ -1,9 +1,40 @@
-// Puts files into an input of a browser that cannot read them from this machine's disk.
+// Works on a file input: reads back what it was given, and fills it in a browser that cannot read this machine's disk.
 
 /** @typedef {{name: string, type: string, size: number, modified: number}} Described */
 /** @typedef {HTMLInputElement & {[key: symbol]: BlobPart[][]}} Receiver */
 
 const PARTS = Symbol.for('reins.parts');
+
+const ARRIVAL = Symbol.for('reins.arrival');
+
+/** @param {HTMLInputElement} input */
+export function takesFolder(input) {
+  return input.webkitdirectory;
+}
+
+/** Counts the files as they arrive, since many pages empty the input at once. @param {any} input */
+export function watch(input) {
+  /** @type {{count?: number, ended?: Promise<unknown>}} */
+  const arrival = input[ARRIVAL] = {};
+  const stop = new AbortController();
+  arrival.ended = new Promise((resolve) => {
+    /** @param {Event} event */
+    const note = (event) => {
+      if (event.composedPath()[0] !== input) return;
+      stop.abort();
+      resolve(arrival.count = input.files.length);
+    };
+    for (const target of [window, input]) {
+      for (const type of ['input', 'cancel']) target.addEventListener(type, note, { capture: true, signal: stop.signal });
+    }
+  });
+}
+
+/** The browser lists a folder in the background. @param {any} input @param {boolean} isFolder */
+export async function received(input, isFolder) {
+  if (isFolder) await input[ARRIVAL].ended;
+  return input[ARRIVAL].count ?? input.files.length;
+}
 
 /** An input that the page never sees. @param {HTMLInputElement} input */
 export function spareInput(input) {

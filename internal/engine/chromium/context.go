@@ -1,6 +1,7 @@
 package chromium
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"time"
@@ -33,7 +34,7 @@ func (b *Browser) Isolate(ctx context.Context, setup engine.Setup) (engine.Brows
 	options := b.options
 	options.Setup = setup
 	isolated := b.addContext(created.BrowserContextID, options)
-	if err := isolated.allowDownloads().Wait(ctx); err != nil {
+	if err := cmp.Or(isolated.allowDownloads().Wait(ctx), isolated.signInToProxy(ctx)); err != nil {
 		isolated.dispose()
 		return nil, translate(err)
 	}

@@ -103,18 +103,6 @@ func documentError(err error) error {
 	return err
 }
 
-// toJSON awaits a value and spells what JSON has no form for, in the page's world.
-const toJSON = `async function () {
-	'use strict';
-	return JSON.stringify(await this, (key, value) => {
-		if (typeof value === 'bigint' || typeof value === 'function' || value instanceof Error || value instanceof RegExp) return String(value);
-		if (value instanceof Node) return value instanceof Element ? value.outerHTML : value.textContent;
-		if (value instanceof Map) return Object.fromEntries(value);
-		if (value instanceof Set || value instanceof NodeList || value instanceof HTMLCollection) return [...value];
-		return value;
-	}) ?? 'null';
-}`
-
 func (d *document) Eval(ctx context.Context, source string) (json.RawMessage, error) {
 	d.tab.browser.mu.Lock()
 	world := d.frame.pageWorld
@@ -146,7 +134,8 @@ func (d *document) Eval(ctx context.Context, source string) (json.RawMessage, er
 
 func (d *document) serialize(ctx context.Context, value *runtime.RemoteObject) (json.RawMessage, error) {
 	answer, err := ask(ctx, d.tab, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: toJSON, ObjectID: value.ObjectID, AwaitPromise: new(true),
+		FunctionDeclaration: "async function () { 'use strict';\n" + engine.ToJSON() + "return toJSON(await this); }",
+		ObjectID:            value.ObjectID, AwaitPromise: new(true),
 	})
 	if err != nil {
 		return nil, documentError(err)
@@ -156,7 +145,7 @@ func (d *document) serialize(ctx context.Context, value *runtime.RemoteObject) (
 	}
 	var text string
 	if cdp.Decode(answer.Result.Value, &text) != nil || !json.Valid([]byte(text)) {
-		return nil, &engine.ScriptError{Message: "the page has replaced JSON.stringify with something that does not give JSON"}
+		return nil, &engine.ScriptError{Message: "the page has replaced the built-ins that write its result as JSON"}
 	}
 	return json.RawMessage(text), nil
 }

@@ -81,7 +81,9 @@ func (a *attachment) handleFetch(event cdp.Event) bool {
 }
 
 func (a *attachment) requestPaused(e pausedRequest) {
-	if a.kind == scratchTarget {
+	if a.kind == scratchTarget && a.browser.greetsProxy(e.Request.URL) {
+		cdp.Send(a.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
+	} else if a.kind == scratchTarget {
 		answerBlank(a.session, e.ID)
 	} else if !a.route(e) {
 		a.letThrough(e)
@@ -100,6 +102,9 @@ func (a *attachment) letThrough(e pausedRequest) {
 
 func mergeHeaders(own, extra map[string]string) (merged []*fetch.HeaderEntry) {
 	for name, value := range extra {
+		if name == engine.CookieHeader {
+			value = engine.JoinCookies(own[name], value)
+		}
 		maps.DeleteFunc(own, func(each, _ string) bool { return strings.EqualFold(each, name) })
 		merged = append(merged, &fetch.HeaderEntry{Name: name, Value: value})
 	}
@@ -116,8 +121,11 @@ const mostChallenges = 256
 func (a *attachment) challenged(e pausedRequest) {
 	answer := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
 	login := a.browser.emulation.Login
-	if login != nil && e.Challenge.Source != "Proxy" && !slices.Contains(a.answered, e.ID) &&
-		(login.Origin == engine.AnyOrigin || login.Origin == engine.Origin(e.Challenge.Origin)) {
+	isAsked := login != nil && (login.Origin == engine.AnyOrigin || login.Origin == engine.Origin(e.Challenge.Origin))
+	if e.Challenge.Source == "Proxy" {
+		login, isAsked = a.browser.options.Proxy, a.browser.options.Proxy != nil
+	}
+	if isAsked && !slices.Contains(a.answered, e.ID) {
 		answer = &fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: login.User, Password: login.Password}
 		a.answered = append(a.answered[max(len(a.answered)+1-mostChallenges, 0):], e.ID)
 	}

@@ -38,7 +38,7 @@ type oracle struct {
 }
 
 func newOracle(t *testing.T) *oracle {
-	browser, err := launch.Start(t.Context(), testkit.Launch(t), engine.Setup{Script: script.Main, Hook: script.Hook(), Listen: func(engine.Event) {}})
+	browser, err := launch.Start(t.Context(), testkit.Launch(t), engine.Setup{Script: script.Main, Hook: script.Hook, Listen: func(engine.Event) {}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -22,7 +22,7 @@ const otherDocument = "reins: another document"
 
 func (b *Browser) plainScript() string {
 	// The script keeps the timers as they are before the hook wraps them, or it would wait for its own.
-	return "if (self === top && !globalThis.reins?.call) {\n{const {setTimeout, clearTimeout, requestAnimationFrame} = globalThis;\n" + b.options.Script() + "}\n{" + b.options.Hook + "}\n}"
+	return "if (self === top && !globalThis.reins?.call) {\n{const {setTimeout, clearTimeout, requestAnimationFrame} = globalThis;\n" + b.options.Script + "}\n{" + b.options.Hook + "}\n}"
 }
 
 func (a *attachment) preparePlainly() []cdp.Waiter {

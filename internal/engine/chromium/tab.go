@@ -178,6 +178,8 @@ func (t *tab) handle(session cdp.Session, event cdp.Event) {
 func (t *tab) noted(e runtime.EventBindingCalled) {
 	if e.Name == noteBinding {
 		t.browser.options.Listen(engine.Note{Tab: t, Text: e.Payload})
+	} else if typed := (engine.PasswordTyped{}); e.Name == passwordBinding && cdp.Decode([]byte(e.Payload), &typed) == nil {
+		t.browser.options.Listen(typed)
 	}
 }
 

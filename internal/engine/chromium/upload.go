@@ -2,6 +2,8 @@ package chromium
 
 import (
 	"context"
+	"errors"
+	"strconv"
 
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
@@ -9,6 +11,8 @@ import (
 
 	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/files"
 )
 
 func catchChoosers(session cdp.Session, catch bool) cdp.Waiter {
@@ -34,16 +38,27 @@ func (t *tab) chooserOpened(session cdp.Session, e page.EventFileChooserOpened) 
 	if in := t.frames[e.FrameID]; in != nil && in.document != nil {
 		world = in.document.context
 	}
+	withInput := func(ctx context.Context, use func(fileInput) error) error {
+		resolved, err := ask(ctx, t, session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: e.BackendNodeID, ExecutionContextID: world})
+		if err != nil {
+			return documentError(err)
+		}
+		defer cdp.Send(session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: resolved.Object.ObjectID})
+		return use(fileInput{t, session, resolved.Object.ObjectID})
+	}
 	t.browser.options.Listen(engine.ChooserOpened{
-		Tab:      t,
-		Multiple: e.Mode == page.FileChooserOpenedModeSelectMultiple,
+		Tab: t,
+		Takes: func(ctx context.Context) (kinds engine.FileKinds, err error) {
+			kinds.Multiple = e.Mode == page.FileChooserOpenedModeSelectMultiple
+			err = withInput(ctx, func(input fileInput) error {
+				answer, err := input.call(ctx, "takesFolder")
+				kinds.Folder = err == nil && string(answer.Value) == "true"
+				return err
+			})
+			return kinds, err
+		},
 		Choose: func(ctx context.Context, paths []string) error {
-			resolved, err := ask(ctx, t, session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: e.BackendNodeID, ExecutionContextID: world})
-			if err != nil {
-				return documentError(err)
-			}
-			defer cdp.Send(session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: resolved.Object.ObjectID})
-			return fileInput{t, session, resolved.Object.ObjectID}.fill(ctx, paths)
+			return withInput(ctx, func(input fileInput) error { return input.upload(ctx, paths) })
 		},
 	})
 }
@@ -58,5 +73,34 @@ func (t *tab) SetFiles(ctx context.Context, in engine.Document, method string, a
 		return err
 	}
 	defer d.release(element)
-	return fileInput{t, d.session, element.ObjectID}.fill(ctx, paths)
+	return fileInput{t, d.session, element.ObjectID}.upload(ctx, paths)
+}
+
+// upload gives the input its files and reads them back, since Chrome drops some without a word.
+func (f fileInput) upload(ctx context.Context, paths []string) error {
+	if f.tab.browser.dialect != nil {
+		return f.fill(ctx, paths)
+	}
+	wanted, err := files.Within(paths...)
+	if err != nil {
+		return err
+	}
+	if _, err := f.call(ctx, "watch"); err != nil {
+		return err
+	}
+	if err := f.fill(ctx, paths); err != nil {
+		return err
+	}
+	answer, err := f.call(ctx, "received", files.IsFolder(paths[0]))
+	// A page that leaves or asks at once has heard of the files.
+	if errors.Is(err, engine.ErrDocumentGone) || errors.Is(err, engine.ErrDialog) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if got := string(answer.Value); got != strconv.Itoa(len(wanted)) {
+		return fault.New(fault.Rejected, "the input took %s of the %d files", got, len(wanted)).
+			WithHint("check that the browser can read them")
+	}
+	return nil
 }

@@ -11,7 +11,7 @@ import (
 
 // evaluating gives null where eval cannot be used: the page's policy forbids it, or the source awaits.
 const evaluating = `try { new Function(args); } catch { return null; }
-return link.spell((0, eval)(args));`
+return link.toJSON(await (0, eval)(args));`
 
 func (d *document) Eval(ctx context.Context, source string) (json.RawMessage, error) {
 	var text *string
@@ -19,7 +19,7 @@ func (d *document) Eval(ctx context.Context, source string) (json.RawMessage, er
 	if err == nil && text == nil {
 		// A driver refuses what does not parse before any of it has run.
 		for _, body := range functionBodies(source) {
-			if err = d.run(ctx, "return link.spell((async () => {"+body+"\n})())", nil, &text); !isRefusal(err, "javascript error") {
+			if err = d.run(ctx, "return link.toJSON(await (async () => {"+body+"\n})())", nil, &text); !isRefusal(err, "javascript error") {
 				break
 			}
 		}
@@ -30,7 +30,7 @@ func (d *document) Eval(ctx context.Context, source string) (json.RawMessage, er
 	case err != nil:
 		return nil, err
 	case text == nil || !json.Valid([]byte(*text)):
-		return nil, &engine.ScriptError{Message: "the page has replaced JSON.stringify with something that does not give JSON"}
+		return nil, &engine.ScriptError{Message: "the page has replaced the built-ins that write its result as JSON"}
 	}
 	return json.RawMessage(*text), nil
 }

@@ -8,15 +8,15 @@ import (
 
 // happening is an event as link.js keeps it.
 type happening struct {
-	Serial   int    `json:"serial"`
-	Kind     string `json:"kind"`
-	Text     string `json:"text"`
-	Level    string `json:"level"`
-	Method   string `json:"method"`
-	URL      string `json:"url"`
-	Line     int    `json:"line"`
-	Status   int    `json:"status"`
-	Multiple bool   `json:"multiple"`
+	Serial int              `json:"serial"`
+	Kind   string           `json:"kind"`
+	Text   string           `json:"text"`
+	Level  string           `json:"level"`
+	Method string           `json:"method"`
+	URL    string           `json:"url"`
+	Line   int              `json:"line"`
+	Status int              `json:"status"`
+	Takes  engine.FileKinds `json:"takes"`
 }
 
 // mark is the last event that has been heard from a document, which keeps the later ones.
@@ -52,7 +52,8 @@ func (u turn) announce(from *document, heard news) {
 			}
 			listen(failed)
 		case "chooser":
-			listen(engine.ChooserOpened{Tab: t, Multiple: e.Multiple, Choose: func(ctx context.Context, paths []string) error {
+			takes := func(context.Context) (engine.FileKinds, error) { return e.Takes, nil }
+			listen(engine.ChooserOpened{Tab: t, Takes: takes, Choose: func(ctx context.Context, paths []string) error {
 				return from.fillInput(ctx, paths)
 			}})
 		}

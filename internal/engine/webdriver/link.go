@@ -26,7 +26,8 @@ func unhooked(code string) string {
 func (b *Browser) installer() string {
 	modules := strings.ReplaceAll(linkSource+troubleSource, "\nexport ", "\n")
 	return "if (" + linkOfDocument + ") return;\n" + modules + "const link = " + linkOfDocument + " = makeLink(); watchTrouble(link.tell);\n" +
-		unhooked(b.setup.Script()) + b.setup.Hook + "\n;link.hooked();"
+		engine.ToJSON() + "link.toJSON = toJSON;\n" +
+		unhooked(b.setup.Script) + b.setup.Hook + "\n;link.hooked();"
 }
 
 // job is work for one document. It is begun once however often it is asked for, so that asking

@@ -8,17 +8,6 @@ function describeError(error) {
   return error instanceof Error ? `${error.name}: ${error.message}` : String(error);
 }
 
-/** Gives JSON for a value, and spells what JSON has no form for. @param {unknown} promised */
-async function spell(promised) {
-  return JSON.stringify(await promised, (_, value) => {
-    if (typeof value === 'bigint' || typeof value === 'function' || value instanceof Error || value instanceof RegExp) return String(value);
-    if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
-    if (value instanceof Node) return value instanceof Element ? value.outerHTML : value.textContent;
-    if (value instanceof Map) return Object.fromEntries(value);
-    return value instanceof Set || value instanceof NodeList || value instanceof HTMLCollection ? [...value] : value;
-  }) ?? 'null';
-}
-
 /** The text of what may be the browser's own error page. WebKit's has the address of a blank one. */
 function failureText() {
   if (window !== top || !/^(about:(blank|neterror|certerror)|chrome-error:|safari-resource:)/.test(document.URL)) return '';
@@ -108,7 +97,7 @@ export function makeLink() {
       if (!(input instanceof HTMLInputElement) || input.type !== 'file') return;
       event.preventDefault();
       link.input = input;
-      tell('chooser', { multiple: input.multiple });
+      tell('chooser', { takes: { multiple: input.multiple, folder: input.webkitdirectory } });
     },
   };
   // The click of an input that is in no document never reaches the window.
@@ -160,7 +149,7 @@ export function makeLink() {
   }
 
   const link = {
-    answer, tell, spell, insertText, focusTop,
+    answer, tell, insertText, focusTop,
     timers: [later, requestAnimationFrame.bind(window)],
     /** @type {HTMLInputElement | null} */
     input: null,

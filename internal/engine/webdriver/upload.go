@@ -75,6 +75,9 @@ func (u turn) carry(path string) (there string, err error) {
 	if err != nil {
 		return "", err
 	}
+	if info.IsDir() {
+		return "", fault.New(fault.Unsupported, "a WebDriver cannot be given a folder").WithHint("use Chrome or Chromium")
+	}
 	if info.Size() > largestUpload && u.options.Local {
 		return path, nil
 	} else if info.Size() > largestUpload {

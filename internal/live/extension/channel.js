@@ -58,7 +58,7 @@ export class Channel {
     const isGesture = /^(mousePressed|keyDown|rawKeyDown|touchEnd)$/.test(params.type) || Boolean(params.userGesture);
     if (isGesture || method === 'Page.navigate') [hold.acted, hold.mayOpen] = [Date.now(), isGesture];
     const debuggee = sessionId === hold.session ? { tabId: share.tabId } : { tabId: share.tabId, sessionId };
-    if (params.userGesture && !share.own) keepOpen(debuggee, params.uniqueContextId);
+    if (params.userGesture && !share.own) keepOpen(hold, debuggee, params.uniqueContextId);
     const result = /** @type {any} */ (await chrome.debugger.sendCommand(debuggee, ...call));
     if (shares.get(share.tabId)?.hold !== hold) throw new Error('Session with given id not found.');
     if (method !== 'Page.getNavigationHistory') return result;

@@ -32,26 +32,55 @@ export function requireAllowed(address) {
   if (whyNot(address)) throw new Refusal(whyNot(address));
 }
 
-// Chrome lets a page close a tab that has no history. It runs in the page, and puts the original back.
+/**
+ * Runs in the page. Chrome lets a script close a tab that has no history, so the tab is given some. One that another
+ * page opened can be closed whatever its history, so `close` is taken away too, also where a script could borrow it.
+ */
 function withoutClose() {
-  const { page = window.close, timer } = /** @type {any} */ (window.close);
-  const refuse = () => {
-    throw new Error('only a tab that the agent opened can be closed');
+  /** @param {any} view */
+  const disarm = (view) => {
+    try {
+      // A page may have its own use for the name, and a window of another origin cannot be changed.
+      if (!String(view.close).includes('[native code]')) return view;
+      const { open } = view;
+      view.close = () => {
+        throw new Error('only a tab that the agent opened can be closed');
+      };
+      view.open = (/** @type {unknown[]} */ ...args) => {
+        const opened = open.apply(view, args);
+        const { close } = opened ?? {};
+        if (opened && opened !== view && Object.getOwnPropertyDescriptor(opened, 'close')?.writable) opened.close = close.bind(opened);
+        return opened;
+      };
+    } catch {
+      // It is of another origin.
+    }
+    return view;
   };
-  // A page may have its own use for the name.
-  if (!String(page).includes('[native code]')) return;
-  clearTimeout(timer);
-  window.close = Object.assign(refuse, { page, timer: setTimeout(() => (window.close = page), 5000) });
+  if (window === top && history.length === 1) history.pushState(history.state, '');
+  for (const views = [window]; views.length;) {
+    const view = disarm(views.pop());
+    for (let i = 0; i < view.length; i++) views.push(view[i]);
+  }
 }
 
 /**
- * Keeps the script that is about to run from closing the person's tab outright.
+ * Keeps the script that is about to run from closing the person's tab.
+ * @param {import('./shares.js').Hold} hold
  * @param {chrome.debugger.DebuggerSession} debuggee
  * @param {string} uniqueContextId
  */
-export function keepOpen(debuggee, uniqueContextId) {
-  chrome.debugger.sendCommand(debuggee, 'Runtime.evaluate', { expression: `(${withoutClose})()`, uniqueContextId }).catch(() => {});
+export function keepOpen(hold, debuggee, uniqueContextId) {
+  const source = `(${withoutClose})()`;
+  chrome.debugger.sendCommand(debuggee, 'Runtime.evaluate', { expression: source, uniqueContextId, userGesture: true }).catch(() => {});
+  if (guarded.has(hold)) return;
+  guarded.add(hold);
+  // A new frame would have a `close` of its own, which can be aimed at the tab.
+  chrome.debugger.sendCommand(debuggee, 'Page.addScriptToEvaluateOnNewDocument', { source: `if (window !== top) ${source}` }).catch(() => {});
 }
+
+/** @type {WeakSet<object>} */
+const guarded = new WeakSet();
 
 /** @param {any} key */
 function pastes({ key, code, windowsVirtualKeyCode: number, modifiers = 0, commands = [] }) {

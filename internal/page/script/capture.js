@@ -136,6 +136,7 @@ function report({ branches, above, below }, options, toLine = withRecord) {
   return {
     title: shorten(document.title, 200),
     url: location.href,
+    loading: document.readyState === 'loading',
     nodes: branches.map(toLine),
     modal: !options.scope && findModal() !== null,
     above,

@@ -29,6 +29,7 @@ import { CONTROL_ROLES, FIELD_ROLES, setOf } from './words.js';
  * @property {number} [record]
  * @property {string} [row]
  * @property {string} [frame]
+ * @property {boolean} [sourced] the frame has an address to load
  * @property {number} [depth]
  * @property {number} [y] 0 in view, the distance below the fold, or -1 above
  * @property {boolean} [fixed]
@@ -165,7 +166,7 @@ export function lineOf(element, role, name, detail) {
   if (name) line.name = name;
   const states = statesOf(element, role);
   if (states.length) line.states = states;
-  if (role === 'iframe') line.frame = frameIds.get(element);
+  if (role === 'iframe') [line.frame, line.sourced] = [frameIds.get(element), /^(?!about:|javascript:)./.test(element.getAttribute('src') ?? '')];
   if (role === 'link') {
     const href = element.getAttribute('href');
     if (href && (detail.urls || !name) && !/^(javascript|data):/i.test(href)) line.url = shorten(linkAddress(href), 300);

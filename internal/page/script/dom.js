@@ -1,6 +1,7 @@
 // The flat tree, which is the document as it is drawn: through shadow roots and slots.
 
 import { shadowOf } from './bridge.js';
+import { withoutUnseen } from './matching.js';
 
 const FEW_CHILDREN = 100;
 const HUGE_PAGE = 40000;
@@ -138,7 +139,7 @@ export function isFrame(element) {
 
 /** @param {string} text */
 export function collapse(text) {
-  return text.replace(/[\s\u200b]+/g, ' ').trim();
+  return withoutUnseen(text).replace(/\s+/g, ' ').trim();
 }
 
 /** @param {string} text @param {number} limit */

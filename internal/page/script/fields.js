@@ -9,7 +9,7 @@ import { elementOf, lastElementOf, offer, standInOf } from './records.js';
 import { Refusal } from './refusal.js';
 import { isEditingHost, roleOf } from './roles.js';
 import { distanceFromView } from './viewport.js';
-import { isPassword } from './watch.js';
+import { isPassword, mutationCount } from './watch.js';
 import { FIELD_ROLES, setOf } from './words.js';
 
 /** Inputs whose value no keyboard types in the same way everywhere, with an example of each. @type {Record<string, string>} */
@@ -206,7 +206,27 @@ export function readBack({ record }) {
     number: Number(field.ariaValueNow) || 0,
     multiline: field.localName !== 'input' && field.matches(':read-write'),
     node: field.isConnected ? offer(field) : null,
+    decimalComma: hasDecimalComma(field),
   };
+}
+
+/** @param {Element} field */
+function hasDecimalComma(field) {
+  // Formatting is slow the first time, and most values have no mark to read.
+  if (!/\d[.,]\d{3}(?!\d)/.test(shownValue(field)) || field.matches('[type=number]')) return false;
+  try {
+    return (0.5).toLocaleString(closest(field, (each) => each.hasAttribute('lang'))?.getAttribute('lang') || undefined).includes(',');
+  } catch {
+    return false; // The attribute is not a language tag.
+  }
+}
+
+/** Null for what is no input. One that hides its selection, as a number field does, is taken to have the caret at its end. @param {{record: number}} args */
+export function caretOf({ record }) {
+  const field = lastElementOf(record);
+  if (!(field instanceof HTMLInputElement) || kindOf(field) !== 'text') return null;
+  const { value, selectionStart, selectionEnd } = field;
+  return { before: value.slice(0, selectionStart ?? undefined), after: value.slice(selectionEnd ?? Infinity), mutations: mutationCount() };
 }
 
 /** @param {{record: number}} args */
@@ -219,8 +239,8 @@ export function focusedControl() {
   return element && document.hasFocus() ? offer(element) : null;
 }
 
-/** @param {{record: number, count: number}} args */
-export function vetFiles({ record, count }) {
-  const field = /** @type {HTMLInputElement} */ (elementOf(record));
-  if (count > 1 && !field.multiple) throw new Refusal('rejected', 'takes only one file', { final: true, hint: 'upload them one at a time' });
+/** Tells what a file input takes. @param {{record: number}} args */
+export function fileKinds({ record }) {
+  const { multiple, webkitdirectory } = /** @type {HTMLInputElement} */ (elementOf(record));
+  return { multiple, folder: webkitdirectory };
 }

@@ -9,7 +9,8 @@ import { Refusal } from './refusal.js';
 import { dialogAround } from './rows.js';
 import { allRoots, isPassword, mutationCount } from './watch.js';
 
-const SENDING_WORDS = /^(save|submit|send|create|add|ok|apply|continue|confirm|update|search|sign (in|up)|log ?in|done)\b/i;
+/** Whole names only: "Add a row" and "Continue shopping" send nothing. */
+const SENDING_NAME = /^(save( changes)?|submit|send|create|ok|apply|confirm|update|search|sign (in|up)|log ?in)$/i;
 
 let watchedFrom = 0;
 /** @type {Set<Element>} */
@@ -39,26 +40,45 @@ export function stoppedFields() {
   }));
 }
 
-/** A control named "elements" hides the form's own property. @param {HTMLFormElement} form */
-function submitButtons(form) {
+/** @param {Element} element @returns {HTMLFormElement | null} */
+export function formOf(element) {
+  const { form } = /** @type {HTMLInputElement} */ (element);
+  return form instanceof HTMLFormElement ? form : element.closest('form');
+}
+
+/** @param {Element} holder */
+function buttonsNamedToSend(holder) {
+  return [...holder.querySelectorAll('button, input[type=button], [role=button]')]
+    .filter((each) => faceOf(each) && SENDING_NAME.test(nameOf(each)));
+}
+
+/**
+ * The buttons that could be the one to send a form. Only the markup's types choose among them, never a class.
+ * @param {HTMLFormElement} form
+ */
+export function sendingButtons(form) {
+  // A control named "elements" hides the form's own property.
   const controls = [...Reflect.get(HTMLFormElement.prototype, 'elements', form), ...form.querySelectorAll('input[type=image]')];
-  return controls.filter((each) => (each instanceof HTMLButtonElement || each instanceof HTMLInputElement) && /^(submit|image)$/.test(each.type) && faceOf(each));
+  // One that skips validation cancels, goes back or saves a draft.
+  const buttons = controls.filter((each) => (each instanceof HTMLButtonElement || each instanceof HTMLInputElement) &&
+    /^(submit|image)$/.test(each.type) && !each.formNoValidate && faceOf(each));
+  const declared = buttons.filter((button) => button.hasAttribute('type'));
+  const chosen = declared.length ? declared : buttons;
+  // A button that reads like the one to press leaves real doubt about another that the markup points to.
+  const named = chosen.length && !chosen.some((button) => SENDING_NAME.test(nameOf(button))) ? buttonsNamedToSend(form) : [];
+  return [...chosen, ...named.filter((button) => !declared.length || buttons.includes(button))];
 }
 
 /** The button that sends a field's form, or its dialog where the form has none. Null leaves it to Enter. @param {{record: number}} args */
 export function submitButton({ record }) {
-  const field = /** @type {HTMLInputElement | null} */ (lastElementOf(record));
-  const form = field?.form ?? field?.closest('form');
-  /** @param {Element} button */
-  const isMain = (button) => button.getAttribute('type') === 'submit' || /primary/.test(button.getAttribute('class') ?? '');
-  let buttons = form ? submitButtons(form) : [];
-  if (!buttons.length) {
-    const holder = (field && dialogAround(field)) ?? form;
-    buttons = [...holder?.querySelectorAll('button, input[type=button], [role=button]') ?? []]
-      .filter((each) => faceOf(each) && (isMain(each) || SENDING_WORDS.test(nameOf(each))));
+  const field = lastElementOf(record);
+  const form = field && formOf(field);
+  let candidates = form ? sendingButtons(form) : [];
+  const holder = (field && dialogAround(field)) ?? form;
+  if (!candidates.length && holder) {
+    const declared = [...holder.querySelectorAll('[type=submit]:not([formnovalidate])')].filter((each) => !formOf(each) && faceOf(each));
+    candidates = declared.length ? declared : buttonsNamedToSend(holder);
   }
-  // One that is marked as the main button beats those that only lack a type.
-  const candidates = buttons.some(isMain) ? buttons.filter(isMain) : buttons;
   if (candidates.length > 1) {
     throw new Refusal('ambiguous', 'is in a form with several buttons that could send it', { final: true, hint: 'click one', offers: candidates.slice(0, 8) });
   }

@@ -28,9 +28,9 @@ export const nearText = memoized((/** @type {Element} */ element) => {
   if (!FIELD_ROLES.has(role)) return '';
   if (looseLabel(element)) return looseLabel(element);
   const follows = /checkbox|radio|switch/.test(role);
-  /** @param {Node} from @param {'previousSibling' | 'nextSibling'} direction */
-  const beside = (from, direction) => {
-    for (let node = from[direction], steps = 0; node && steps < 6; node = node[direction], steps++) {
+  /** @param {Node} from @param {(node: Node) => Node | null} step */
+  const beside = (from, step) => {
+    for (let node = step(from), steps = 0; node && steps < 6; node = step(node), steps++) {
       if (node instanceof Text && node.data.trim()) return shorten(collapse(node.data), MAX_NEAR);
       if (!(node instanceof Element) || !node.checkVisibility() || node.ariaHidden === 'true') continue;
       if (node.matches('hr, [role=separator], .divider')) return null;
@@ -42,7 +42,7 @@ export const nearText = memoized((/** @type {Element} */ element) => {
     return '';
   };
   for (let level = element, climbed = 0; level.parentElement && climbed < MAX_NEAR_CLIMB; level = level.parentElement, climbed++) {
-    const text = (follows && beside(level, 'nextSibling')) || beside(level, 'previousSibling');
+    const text = (follows && beside(level, (node) => node.nextSibling)) || beside(level, (node) => node.previousSibling);
     if (text !== '') return text ?? '';
     if (level.parentElement.matches('form, body, li, tr')) break;
   }

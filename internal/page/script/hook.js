@@ -1,12 +1,21 @@
 // Runs in the page's own world, to see what an isolated world cannot: which work an action
 // started, closed shadow roots and listeners. Every wrapper passes its call through unchanged,
 // and nothing is left on the global object. bridge.js is the other end.
+//
+// A page may declare its own Request or Set, so every built-in is taken here, before the page runs. The linter
+// allows this file no global but `window`.
 (() => {
-  const { apply, getOwnPropertyDescriptor, defineProperty } = Reflect;
+  const {
+    Blob, CustomEvent, Element, ElementInternals, EventSource, EventTarget, FileReader, FocusEvent, Function,
+    HTMLElement, IDBDatabase, IDBFactory, IntersectionObserver, Map, Number, Promise, Proxy, Reflect, Request,
+    ResizeObserver, Response, SVGElement, Set, URL, WeakMap, WebSocket, Worker, XMLHttpRequest,
+    performance, queueMicrotask, setTimeout: later,
+  } = window;
+  const { apply, getOwnPropertyDescriptor, getPrototypeOf, defineProperty, ownKeys } = Reflect;
   const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
-  const { FocusEvent, CustomEvent, Element, Proxy, setTimeout: later } = window;
   const { then } = Promise.prototype;
   const { toString: sourceOf } = Function.prototype;
+  const { includes, replaceAll } = ''.constructor.prototype;
   const microtask = queueMicrotask.bind(window);
   const now = performance.now.bind(performance);
   const currentEvent = getOwnPropertyDescriptor(window, 'event')?.get?.bind(window);
@@ -18,6 +27,7 @@
   const REPEATS_OF_AN_INTERVAL = 12;
   const SLOW_TICK_MS = 500;
   const MICROTASK_DEPTH = 24;
+  const MOST_NAMED = 5;
 
   /**
    * Why a piece of work is running.
@@ -32,6 +42,17 @@
 
   /** @type {Cause} */
   const BACKGROUND = { action: 0, delay: 0, code: '', repeats: 0, requested: false, framesSince: 0 };
+  /**
+   * Gives a collection its own copy of its methods, since old libraries replace those on the prototype.
+   * @template {object} T
+   * @param {T} collection
+   */
+  function withOwnMethods(collection) {
+    const prototype = /** @type {object} */ (getPrototypeOf(collection));
+    for (const key of ownKeys(prototype)) defineProperty(collection, key, getOwnPropertyDescriptor(prototype, key) ?? {});
+    return collection;
+  }
+
   // A new document is itself the result of an action.
   let action = 1;
   let lastAction = 1;
@@ -40,9 +61,9 @@
   let entries = 0;
   let watchesLayout = false;
   /** @type {Map<unknown, string>} */
-  const pending = new Map();
+  const pending = withOwnMethods(new Map());
   /** @type {WeakMap<object, Cause>} */
-  const causeOfSource = new WeakMap();
+  const causeOfSource = withOwnMethods(new WeakMap());
 
   /**
    * @param {any} owner
@@ -115,7 +136,7 @@
     const code = parent.action && delay >= 10 ? apply(sourceOf, callback, []) : '';
     const repeats = code && code === parent.code && delay === parent.delay ? parent.repeats + 1 : 0;
     // A slow one shows itself at once, unless it is a sleep between steps, or polls for a result.
-    const ticks = repeats > 0 && delay >= SLOW_TICK_MS && !parent.requested && !code.includes('[native code]');
+    const ticks = repeats > 0 && delay >= SLOW_TICK_MS && !parent.requested && !apply(includes, code, ['[native code]']);
     const awaited = parent.action && delay <= LONGEST_TIMER_MS && repeats < REPEATS_OF_AN_INTERVAL && !ticks;
     const why = awaited ? { ...parent, delay, code, repeats, requested: false } : BACKGROUND;
     /** @type {number} */
@@ -189,7 +210,7 @@
   }
 
   /** @type {WeakMap<object, string>} */
-  const opened = new WeakMap();
+  const opened = withOwnMethods(new WeakMap());
   after(XMLHttpRequest.prototype, 'open', (self, [, url]) => opened.set(self, request(url)));
   after(XMLHttpRequest.prototype, 'send', (self) => self.readyState !== 4 && traceUntil(self, ['loadend'], opened.get(self) ?? 'request'));
   for (const name of ['readAsText', 'readAsDataURL', 'readAsArrayBuffer']) {
@@ -216,7 +237,8 @@
   if (internalsRoot) defineProperty(ElementInternals.prototype, 'shadowRoot', internalsRoot);
   for (const observer of [IntersectionObserver, ResizeObserver]) after(observer.prototype, 'observe', () => (watchesLayout = true));
 
-  const OPERATING = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu', 'drop']);
+  const OPERATING = withOwnMethods(
+    new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu', 'drop']));
   /** @param {unknown} target @param {string} type */
   function heard(target, type) {
     if (type === 'scroll') watchesLayout = true;
@@ -240,7 +262,14 @@
   apply(listen, channel, ['reins:begin', () => reset(++lastAction)]);
   apply(listen, channel, ['reins:end', () => reset(0)]);
   apply(listen, channel, ['reins:ask', () => {
-    const busy = [...new Set(pending.values())].slice(0, 5).map((text) => text.replaceAll('\n', ''));
-    apply(dispatch, channel, [new CustomEvent('reins:answer', { detail: [watchesLayout, ...busy].join('\n') })]);
+    let [detail, count] = [`${watchesLayout}`, 0];
+    pending.forEach((text) => {
+      if (count === MOST_NAMED) return;
+      const line = `\n${apply(replaceAll, text, ['\n', ''])}`;
+      if (apply(includes, `${detail}\n`, [`${line}\n`])) return;
+      detail += line;
+      count++;
+    });
+    apply(dispatch, channel, [new CustomEvent('reins:answer', { detail })]);
   }]);
 })();

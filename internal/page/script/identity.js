@@ -76,12 +76,45 @@ function hasTicked(was, is, seconds) {
   return readings(is).every((reading, i) => Math.abs(reading - (before[i] ?? reading)) <= Math.max(10, seconds * 2));
 }
 
+/** @type {[RegExp, number][]} */
+const SECONDS_IN = [[/^y/, 31536000], [/^mo/, 2592000], [/^w/, 604800], [/^d/, 86400], [/^h/, 3600], [/^m/, 60], [/^s/, 1]];
+
+/**
+ * The times that a text names, in seconds, each with how far its rounding can make it jump.
+ * @param {string} text
+ */
+function timesIn(text) {
+  const relative = [...text.toLowerCase().matchAll(RELATIVE_TIME)].map(([words]) => {
+    const amounts = [...words.matchAll(new RegExp(`(\\d+|\\ban? |few ) ?(${UNIT})\\b`, 'g'))]
+      .map(([, count, unit]) => ({ count: parseInt(count) || Number(count !== '0'), unit: SECONDS_IN.find(([start]) => start.test(unit))?.[1] ?? 1 }));
+    const seconds = words === 'yesterday' ? 86400 : amounts.reduce((sum, { count, unit }) => sum + count * unit, 0);
+    const isAhead = /^in |left|remaining/.test(words);
+    // "Now" and "today" are different promises, though both are no time away.
+    return { at: words === 'today' ? -1e9 : isAhead ? -seconds : seconds, step: Math.min(amounts.at(-1)?.unit ?? 10, 60), rises: /ago|^in |left|remaining|now/.test(words) };
+  });
+  const clocks = [...text.matchAll(CLOCK)].map(([, first, second, third]) => {
+    const at = Number(first) * 60 + Number(second);
+    return { at: third ? at * 60 + Number(third.slice(1)) : at, step: 1, rises: false };
+  });
+  return [...relative, ...clocks];
+}
+
+/**
+ * Tells whether two names differ only in times that have moved as far as time itself has, and no further.
+ * @param {string} was @param {string} is @param {number} seconds
+ */
+function isSameButLater(was, is, seconds) {
+  if (was === is) return true;
+  const [masked, before] = [withoutTimes(was), timesIn(was)];
+  return masked === withoutTimes(is) && /\p{L}/u.test(masked) && timesIn(is).every((time, i) => {
+    const moved = time.at - before[i]?.at;
+    return Math.abs(moved) <= seconds + Math.max(time.step, before[i]?.step) && (moved >= 0 || !time.rises);
+  });
+}
+
 /** @param {Identity} was @param {Identity} is */
 export function sameName(was, is) {
-  if (was.role !== is.role) return false;
-  if (was.name === is.name) return true;
-  const masked = withoutTimes(was.name);
-  return masked === withoutTimes(is.name) && /\p{L}/u.test(masked) && hasTicked(was.name, is.name, (is.time - was.time) / 1000);
+  return was.role === is.role && isSameButLater(was.name, is.name, (is.time - was.time) / 1000);
 }
 
 /** @param {Identity} was @param {Identity} is */
@@ -102,7 +135,7 @@ function sameRowText(was, is) {
 
 /** @param {Identity} was @param {Identity} is */
 export function samePlace(was, is) {
-  if (withoutTimes(was.dialog) !== withoutTimes(is.dialog)) return false;
+  if (!isSameButLater(was.dialog, is.dialog, (is.time - was.time) / 1000)) return false;
   return was.row !== null || was.route === is.route || was.heading === is.heading;
 }
 

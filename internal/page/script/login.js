@@ -60,6 +60,39 @@ export function shownLines({ origin }) {
   return text.slice(0, 50000).split('\n').map((line) => line.trim()).filter((line) => line && line.length < 300).slice(0, 300);
 }
 
+/** What a page has stored, of which a sign-in's token would be one. @param {{origin: string}} args */
+export async function storedTokens({ origin }) {
+  const [MOST, LONGEST] = [200, 20000];
+  if (window !== top && self.origin !== origin) return [];
+  try {
+    const items = [localStorage, sessionStorage].flatMap((area) =>
+      Object.entries(area).slice(0, MOST).map(([name, value]) => ({ name, value: value.slice(0, LONGEST) })));
+    const databases = (await indexedDB.databases()).slice(0, 10);
+    return [...items, ...(await Promise.all(databases.map(({ name = '' }) => recordKeys(name)))).flat()];
+  } catch {
+    return []; // A sandboxed page has no storage.
+  }
+}
+
+/** @param {string} name @returns {Promise<{name: string, value: string}[]>} */
+async function recordKeys(name) {
+  /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
+  const resultOf = (request) => new Promise((resolve, reject) => {
+    [request.onsuccess, request.onerror] = [() => resolve(request.result), reject];
+  });
+  const database = await resultOf(indexedDB.open(name));
+  const stores = [...database.objectStoreNames].slice(0, 10);
+  const keys = stores.map((store) => resultOf(database.transaction(store).objectStore(store).getAllKeys(null, 20)));
+  database.close();
+  return (await Promise.all(keys)).flatMap((own, i) => own.map((key) => ({ name: `${name} ${stores[i]} ${key}`, value: 'stored' })));
+}
+
+/** Tells that the address of a sign-in form now leads to a page without one. @param {{address: string}} args */
+export async function formRedirects({ address }) {
+  const answer = await fetch(address, { cache: 'no-store' }).catch(() => null);
+  return Boolean(answer?.ok && answer.redirected && !/type=["']?password/i.test(await answer.text()));
+}
+
 export function ownOrigin() {
   return self.origin;
 }

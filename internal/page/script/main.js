@@ -1,33 +1,35 @@
-// The page script's entry: the methods that the daemon calls. The parts, which parts.go lists, add the rest.
+// The page script's entry: the methods that the daemon calls. The parts, which the bundler lists, add the rest.
 
+import './aliases.js';
 import { arm, finish } from './action.js';
 import { aim, aimThrough, frameElement, requireReach, scrollTo } from './aim.js';
 import { connectHook } from './bridge.js';
 import { capture } from './capture.js';
 import { describe } from './describe.js';
 import { frameIds } from './dom.js';
-import { bringIntoView, commitText, copySelection, fileInput, focusOn, focusedControl, paste, pickValue, prepareField, readBack, vetFiles, vetText } from './fields.js';
+import { bringIntoView, caretOf, commitText, copySelection, fileInput, fileKinds, focusOn, focusedControl, paste, pickValue, prepareField, readBack, vetText } from './fields.js';
 import { enterWasTaken, stoppedFields, submitButton } from './forms.js';
 import { dragState, dropGesture, gestureOutcome, listenForInput } from './gesture.js';
 import { watchInteractions } from './interactions.js';
 import { forgetMemos } from './memo.js';
 import { findModal } from './modal.js';
 import { findTargets } from './query.js';
-import { cornersOf, pageMetrics, pointsThrough, readElement } from './read.js';
+import { cornersOf, pageMetrics, pointsThrough, readElement, showsWords } from './read.js';
 import { noteFrame } from './recent.js';
 import { elementOf, enclose, offer } from './records.js';
 import { Refusal } from './refusal.js';
 import { titleOfDialog } from './rows.js';
 import { scrollPane } from './scroll.js';
 import { nextFrame, settle } from './settle.js';
+import { watchTyping } from './typed.js';
 import { catchUp, possibleHosts, watchPasswords, watchRoot } from './watch.js';
 import { wordsFor } from './wording.js';
 
 /** @type {Record<string, (args: any) => unknown>} */
 const methods = {
-  aim, aimThrough, capture, commitText, copySelection, cornersOf, dragState, dropGesture, enclose, enterWasTaken,
+  aim, aimThrough, capture, caretOf, commitText, copySelection, cornersOf, dragState, dropGesture, enclose, enterWasTaken,
   findTargets, finish, focusOn, focusedControl, gestureOutcome, pageMetrics, paste, pickValue, pointsThrough,
-  prepareField, readBack, readElement, scrollPane, settle, stoppedFields, submitButton, vetFiles, vetText, wordsFor,
+  prepareField, readBack, readElement, scrollPane, settle, showsWords, stoppedFields, submitButton, fileKinds, vetText, wordsFor,
   about: () => ({ title: document.title, url: location.href, readyState: document.readyState }),
   arm: (args) => ({ carried: args.errands?.map(runErrand), ...arm(args) }),
   check: ({ record }) => offer(elementOf(record)),
@@ -73,6 +75,7 @@ async function call(method, args) {
 
 connectHook(watchRoot);
 watchPasswords();
+watchTyping();
 listenForInput();
 watchInteractions();
 

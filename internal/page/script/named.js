@@ -1,19 +1,25 @@
 // Finds elements by what a person would call them: name, label, placeholder or text, among those that suit the verb.
 
+import { captionMatches, textMatches } from './bytext.js';
 import { isOperable } from './clickable.js';
-import { closest, collapse, focusedElement } from './dom.js';
+import { closest, collapse, focusedElement, within } from './dom.js';
+import { formOf, sendingButtons } from './forms.js';
 import { looseLabel, nearText } from './hints.js';
+import { findWords, isDecorated, withoutUnseen } from './matching.js';
 import { findModal, modalOver } from './modal.js';
 import { labelsOf, nameOf, ownText } from './names.js';
-import { isPressable, textMatches } from './query.js';
+import { isPressable } from './query.js';
 import { faceOf, isInert, isPageRoot } from './reach.js';
 import { CONTROL_SELECTOR, roleOf } from './roles.js';
 import { rowAround, titleOfDialog } from './rows.js';
+import { visibleText } from './text.js';
 import { queryAll } from './watch.js';
 import { FIELD_ROLES } from './words.js';
 
 /** @typedef {import('./query.js').Match} NamedMatch */
 /** @typedef {import('./query.js').Search} NamedSearch */
+/** @typedef {(text: string, element?: Element) => number} Nearness */
+/** @typedef {(text: string, wanted: string, element?: Element) => unknown} Loosely when a longer text will do */
 
 // How near a text is to the name. These are what textMatches takes, too.
 const SAME = 0;
@@ -50,27 +56,36 @@ const SORTS = {
 
 /** A label's colon or asterisk, an arrow, and the hyphen of "e-mail" are no part of what people say. @param {string} text */
 function wordsOf(text) {
-  return text.toLowerCase().replace(/[‘’]/g, "'").replace(/(?<=[a-z])-(?=[a-z])/g, '').replace(/^[\s*←‹«]+|[\s:*.…!?→›»]+$/g, '');
+  return collapse(text).toLowerCase().normalize().replace(/[‘’]/g, "'").replace(/(?<=[a-z])-(?=[a-z])/g, '').replace(/^[\s*←‹«]+|[\s:*.…!?→›»]+$/g, '');
 }
 
-/** Whole words only, so that "Subscribe" is not in "Unsubscribe", nor "Invoice 10" in "Invoice 101". @param {string} text @param {string} words */
-function hasWords(text, words) {
-  // Digits, and the Latin, Greek and Cyrillic letters. Other scripts may have no spaces between words.
-  const [runsIn, runsOn] = [/(?:[a-z\d\u00df-\u052f\u1e00-\u1fff]|\d[.,])$/, /^(?:[a-z\d\u00df-\u052f\u1e00-\u1fff]|[.,]\d)/];
-  for (let at = text.indexOf(words); at >= 0; at = text.indexOf(words, at + 1)) {
-    if (!runsIn.test(text.slice(Math.max(at - 2, 0), at)) && !runsOn.test(text.slice(at + words.length, at + words.length + 2))) return true;
-  }
-  return false;
+/**
+ * "Email" may mean "Email address", or "Your email" if the markup calls that field so too. "Name" is not "Company name".
+ * @type {Loosely}
+ */
+function namesField(text, wanted, element) {
+  const found = findWords(text, wanted);
+  /** @param {string} attribute */
+  const confirms = (attribute) => wordsOf(element?.getAttribute(attribute) ?? '') === wanted;
+  return found && (!/\p{L}/u.test(found.before) || ['type', 'name', 'id', 'autocomplete'].some(confirms));
 }
 
-/** @param {string} wanted @param {boolean} exact */
-function nearnessTo(wanted, exact) {
+/** A longer name is another element's, unless it is a field's or the check is for words anywhere. @param {string} sort @param {NamedSearch} search @returns {Loosely} */
+function looselyFor(sort, { seen }) {
+  if (sort === 'named' && seen) return findWords;
+  /** @param {Element | undefined} element */
+  const takesValue = (element) => element && /^(field|list|file)$/.test(sort) && !SORTS.checkbox.best.test(roleOf(element));
+  return (text, wanted, element) => isDecorated(text, wanted) || (takesValue(element) && namesField(text, wanted, element));
+}
+
+/** @param {string} wanted @param {Loosely} [loosely] @returns {Nearness} */
+function nearnessTo(wanted, loosely) {
   const words = wordsOf(wanted);
-  return (/** @type {string} */ text) => {
+  return (text, element) => {
     if (text === wanted) return SAME;
     if (!text || !words) return UNLIKE;
     if (wordsOf(text) === words) return SAME_WORDS;
-    return !exact && (hasWords(wordsOf(text), words) || hasWords(text.toLowerCase(), words)) ? HAS_WORDS : UNLIKE;
+    return loosely?.(text, wanted.toLowerCase(), element) || loosely?.(wordsOf(text), words, element) ? HAS_WORDS : UNLIKE;
   };
 }
 
@@ -99,7 +114,7 @@ function candidatesFor(selector, wanted) {
   return all.filter((each) => {
     if (each.localName !== 'a' || lent.has(each)) return true;
     const text = each.textContent ?? '';
-    return start.test(text) || !text.trim() || each.hasAttribute('aria-label') || each.hasAttribute('aria-labelledby');
+    return start.test(withoutUnseen(text)) || !text.trim() || each.hasAttribute('aria-label') || each.hasAttribute('aria-labelledby');
   });
 }
 
@@ -116,7 +131,7 @@ function isWithinReach(element) {
   return Boolean(faceOf(element)) && !isInert(element) && !modalOver(element);
 }
 
-/** @param {string} sort @param {string} wanted @param {(text: string) => number} nearness @returns {NamedMatch[]} */
+/** @param {string} sort @param {string} wanted @param {Nearness} nearness @returns {NamedMatch[]} */
 function controlMatches(sort, wanted, nearness, among = SORTS[sort].among ?? NAMEABLE) {
   const { best, next } = SORTS[sort];
   return candidatesFor(among, wanted).flatMap((element) => {
@@ -124,7 +139,7 @@ function controlMatches(sort, wanted, nearness, among = SORTS[sort].among ?? NAM
     const suited = best.test(role) ? 0 : next?.test(role) ? 1 : -1;
     if (suited < 0) return [];
     // "Copy link" may be the whole name, and not a link called Copy.
-    const near = Math.min(UNLIKE, ...namesOf(element).map((name) => (wordsOf(name) === `${wordsOf(wanted)} ${sort}` ? SAME : nearness(name))));
+    const near = Math.min(UNLIKE, ...namesOf(element).map((name) => (wordsOf(name) === `${wordsOf(wanted)} ${sort}` ? SAME : nearness(name, element))));
     return near < UNLIKE ? { element, fit: rankOf(near, suited) } : [];
   });
 }
@@ -133,24 +148,24 @@ function controlMatches(sort, wanted, nearness, among = SORTS[sort].among ?? NAM
 export function isAloneCalled(element, sort, name) {
   // No link can rival a button, and a large page has thousands.
   const among = sort === 'button' ? 'button, input, summary, [role]' : undefined;
-  const rivals = controlMatches(sort, name, nearnessTo(name, true), among).filter(({ fit }) => fit < rankOf(SAME, 1));
+  const rivals = controlMatches(sort, name, nearnessTo(name), among).filter(({ fit }) => fit < rankOf(SAME, 1));
   return rivals.length === 1 && rivals[0].element === element;
 }
 
-/** @param {string} sort @param {string} wanted @param {(text: string) => number} nearness @param {NamedSearch} search @returns {NamedMatch[]} */
+/** @param {string} sort @param {string} wanted @param {Nearness} nearness @param {NamedSearch} search @returns {NamedMatch[]} */
 function elementMatches(sort, wanted, nearness, { inScope, seen }) {
   const { best, next, text } = SORTS[sort];
   const matches = controlMatches(sort, wanted, nearness).filter(({ element }) => inScope(element));
   // No text could beat such a match, and reading all of it is slow.
   if (!text || (!seen && matches.some(({ element, fit }) => fit < rankOf(SAME, 1) && isWithinReach(element)))) return matches;
-  for (const { element, fit } of textMatches(wanted, nearness)) {
+  for (const { element, fit, unseen } of (seen && text === 'any' ? textMatches : captionMatches)(wanted, nearness, UNLIKE)) {
     const label = closest(element, (ancestor) => ancestor.localName === 'label');
     const control = closest(element, isPressable) ?? (label instanceof HTMLLabelElement ? label.control : null);
     const role = control ? roleFor(control, sort) : '';
-    if (control && (best.test(role) || next?.test(role))) matches.push({ element: control, fit: rankOf(fit, 1) });
-    else if (!control && closest(element, isOperable)) matches.push({ element, fit: rankOf(fit, 1) });
+    if (control && (best.test(role) || next?.test(role))) matches.push({ element: control, fit: rankOf(fit, 1), unseen: unseen && seen });
+    else if (!control && closest(element, isOperable)) matches.push({ element, fit: rankOf(fit, 1), unseen });
     // A click on a heading, or on a sentence that has the words, would succeed and do nothing.
-    else if (text === 'any' || (text === 'whole' && fit < HAS_WORDS && !element.closest(TITLES))) matches.push({ element, fit: rankOf(fit, 2) });
+    else if (text === 'any' || (text === 'whole' && fit < HAS_WORDS && !element.closest(TITLES))) matches.push({ element, fit: rankOf(fit, 2), unseen });
   }
   return matches;
 }
@@ -165,22 +180,32 @@ function rowOfText(element) {
   return row && !isPageRoot(row) && !/^(main|dialog)$/.test(roleOf(row)) ? row : null;
 }
 
+/** A card without a role is a guess, so an action goes to the control that has the text, if one does. @param {Element} element */
+function pressableRow(element) {
+  const [row, control] = [rowOfText(element), closest(element, isOperable)];
+  const isGuess = !row || (roleOf(row) === 'generic' && !isOperable(row));
+  return isGuess && control && (!row || within(row, control)) ? control : row;
+}
+
 export function openDialogs() {
   const declared = queryAll('dialog, [role=dialog], [role=alertdialog]').filter((dialog) => faceOf(dialog));
   const modal = findModal()?.dialog;
   return modal && !declared.some((dialog) => modal.contains(dialog) || dialog.contains(modal)) ? [...declared, modal] : declared;
 }
 
-/** @param {string} sort @param {string} wanted @param {(text: string) => number} nearness @returns {NamedMatch[]} */
-function holderMatches(sort, wanted, nearness) {
+/** @param {string} sort @param {string} wanted @param {Nearness} nearness @param {NamedSearch} search @returns {NamedMatch[]} */
+function holderMatches(sort, wanted, nearness, { acts }) {
   /** @param {Element | null} element @param {number} near @param {number} suited */
   const match = (element, near, suited) => (element && !isPageRoot(element) && near < UNLIKE ? [{ element, fit: rankOf(near, suited) }] : []);
-  if (sort === 'row') return textMatches(wanted, nearness).flatMap(({ element, fit }) => match(rowOfText(element), fit, 0));
+  if (sort === 'row') {
+    return captionMatches(wanted, nearness, UNLIKE).flatMap(({ element, fit }) => match((acts ? pressableRow : rowOfText)(element), fit, 0));
+  }
   if (sort === 'dialog') {
     return openDialogs().flatMap((dialog) => {
       const title = titleOfDialog(dialog);
       // Only a dialog without a title is known by its text, or a "Delete" button would name any that has one.
-      return match(dialog, wanted === '*' ? SAME : nearness(title || collapse((dialog.textContent ?? '').slice(0, 2000))), title ? 0 : 1);
+      const near = wanted === '*' ? SAME : title ? nearness(title) : nearnessTo(wanted, findWords)(visibleText(dialog));
+      return match(dialog, near, title ? 0 : 1);
     });
   }
   const areas = queryAll(AREAS).filter((area) => !area.matches(`${CONTROL_SELECTOR}, ${TITLES}`));
@@ -202,20 +227,24 @@ function distinct(matches) {
   return [...byElement.values()].sort((a, b) => (a.element.compareDocumentPosition(b.element) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
 }
 
+/** @param {string} sort @param {string} wanted @param {Nearness} nearness @param {NamedSearch} search */
+function allMatches(sort, wanted, nearness, search) {
+  const all = (Object.hasOwn(SORTS, sort) ? elementMatches : holderMatches)(sort, wanted, nearness, search);
+  return distinct(all.filter(({ element }) => search.inScope(element)));
+}
+
+/** The elements whose names have the wanted one as a part, to offer when none matches. @param {string} sort @param {string} wanted @param {NamedSearch} search */
+export function nearNames(sort, wanted, search) {
+  return allMatches(sort, wanted, nearnessTo(wanted, findWords), search).map((match) => match.element);
+}
+
 /** @param {string} sort @param {string} wanted @param {boolean} exact @param {NamedSearch} search @returns {NamedMatch[]} */
 export function namedMatches(sort, wanted, exact, search) {
-  const nearness = nearnessTo(wanted, exact);
-  const all = Object.hasOwn(SORTS, sort) ? elementMatches(sort, wanted, nearness, search) : holderMatches(sort, wanted, nearness);
-  const matches = distinct(all.filter(({ element }) => search.inScope(element)));
+  const matches = allMatches(sort, wanted, nearnessTo(wanted, exact ? undefined : looselyFor(sort, search)), search);
   if (search.seen) return matches;
   // While the control of that very name is hidden or covered, a look-alike or a caption must not stand in for it.
   const isMeant = matches.some(({ fit }) => fit < rankOf(SAME, 2));
   return matches.filter(({ fit }) => !isMeant || fit < rankOf(SAME, 2));
-}
-
-/** @param {Element} element @returns {HTMLFormElement | null} */
-function formOf(element) {
-  return /** @type {HTMLInputElement} */ (element).form ?? element.closest('form');
 }
 
 /** The button of the form that has the focus; else one that is called Submit; else, if no field has the focus, that of any form. @param {NamedSearch} search */
@@ -224,12 +253,9 @@ export function submitMatches(search) {
   const field = focused && search.inScope(focused) && FIELD_ROLES.has(roleOf(focused)) ? focused : null;
   const form = field && formOf(field);
   const buttons = queryAll('button, input').filter((each) => /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (each).type) && faceOf(each));
-  /** @param {Element} button */
-  const isDeclared = (button) => button.hasAttribute('type') || /primary/.test(button.className);
-  // Within a form, a button that is marked as the one beats a button that only lacks a type.
-  const senders = [...Map.groupBy(buttons, formOf)].flatMap(([owner, own]) => {
-    if (field ? !form || owner !== form : !owner && !own.some(isDeclared)) return [];
-    return own.some(isDeclared) ? own.filter(isDeclared) : own;
+  const senders = [...new Set(buttons.map(formOf))].flatMap((owner) => {
+    if (owner) return !field || owner === form ? sendingButtons(owner) : [];
+    return field ? [] : buttons.filter((button) => !formOf(button) && button.hasAttribute('type'));
   });
   const called = namedMatches('button', 'Submit', true, search);
   return distinct([

@@ -33,9 +33,14 @@ const labelsByControl = memoized((/** @type {Node} */ root) => {
   return byControl;
 });
 
+/** A form has the property too if a field is named so. @param {Element} element */
+export function isLabelable(element) {
+  return 'labels' in element && element.localName !== 'form';
+}
+
 /** Like element.labels, which searches the whole document for each element. @param {Element} element */
 export function labelsOf(element) {
-  return 'labels' in element ? labelsByControl(element.getRootNode()).get(element) ?? [] : [];
+  return isLabelable(element) ? labelsByControl(element.getRootNode()).get(element) ?? [] : [];
 }
 
 export const nameOf = memoized((/** @type {Element} */ element) => {

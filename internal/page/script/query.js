@@ -1,21 +1,22 @@
 // Finds the elements that a target names, through all shadow roots of this document.
 
-import { isClickable } from './clickable.js';
-import { titleOf } from './describe.js';
+import { captionMatches, shownAcrossElements, textMatches } from './bytext.js';
+import { isClickable, isOperable } from './clickable.js';
+import { checkedState, titleOf } from './describe.js';
 import { closest, collapse, elementsIn, within } from './dom.js';
 import { looseLabel, nearText } from './hints.js';
-import { styleOf } from './memo.js';
+import { findWords, fold, isDecorated } from './matching.js';
 import { modalOver } from './modal.js';
-import { namedMatches, submitMatches } from './named.js';
+import { namedMatches, nearNames, submitMatches } from './named.js';
 import { labelsOf, nameOf, ownText } from './names.js';
 import { CAPTIONED } from './prune.js';
-import { faceOf, isInert, isVisible } from './reach.js';
+import { faceOf, isInert, isVisible, scopeOf } from './reach.js';
 import { elementOf, followRecreated, offer } from './records.js';
 import { Refusal } from './refusal.js';
 import { CONTROL_SELECTOR, isControl, isKnownRole, roleOf } from './roles.js';
 import { Walk } from './walk.js';
-import { allRoots, queryAll, scanForRoots } from './watch.js';
-import { FIELD_ROLES, UNRENDERED_TAGS } from './words.js';
+import { queryAll, scanForRoots } from './watch.js';
+import { FIELD_ROLES } from './words.js';
 
 /**
  * @typedef {object} Query
@@ -25,9 +26,19 @@ import { FIELD_ROLES, UNRENDERED_TAGS } from './words.js';
  * @property {boolean} [exact]
  */
 
-/** @typedef {{element: Element, fit: number}} Match a lower fit is a better one */
+/**
+ * @typedef {object} Match
+ * @property {Element} element
+ * @property {number} fit a lower one is better
+ * @property {boolean} [unseen] the text that matched is not shown, though the element may be
+ */
 
-/** @typedef {{inScope: (element: Element) => boolean, seen: boolean}} Search */
+/**
+ * @typedef {object} Search
+ * @property {(element: Element) => boolean} inScope
+ * @property {boolean} seen it is for a check of what is visible
+ * @property {boolean} [acts] it is for the target of an action
+ */
 
 const EXACT = 0;
 const ANY_CASE = 1;
@@ -37,15 +48,16 @@ const NO_FIT = 3;
 const COVERED = 10;
 const HIDDEN = 20;
 const MAX_LISTED = 8;
+const MAX_EXAMINED = 100;
 
 /** @param {string} text @param {string} wanted @param {boolean} allowPartial */
 export function fitOf(text, wanted, allowPartial) {
-  if (text === wanted) return EXACT;
-  const [lower, wantedLower] = [text.toLowerCase(), wanted.toLowerCase()];
+  const name = collapse(text);
+  if (name === wanted) return EXACT;
   // A label's colon or asterisk is not part of what people call the field.
-  if (lower === wantedLower || lower.replace(/\s*[:*]+$/, '') === wantedLower) return ANY_CASE;
-  if (wanted.endsWith('…') && wanted.length > 40 && text.startsWith(wanted.slice(0, -1))) return ANY_CASE;
-  return allowPartial && lower.includes(wantedLower) ? PARTIAL : NO_FIT;
+  if ([name, name.replace(/\s*[:*]+$/, '')].map(fold).includes(fold(wanted))) return ANY_CASE;
+  if (wanted.endsWith('…') && wanted.length > 40 && name.startsWith(wanted.slice(0, -1))) return ANY_CASE;
+  return allowPartial && findWords(text, wanted) ? PARTIAL : NO_FIT;
 }
 
 /** @param {Element[]} elements @param {(element: Element) => number} rate @returns {Match[]} */
@@ -71,6 +83,8 @@ function matchesOf({ kind, text, role = '', exact }, search) {
   const wanted = collapse(text);
   /** @param {string} candidate */
   const fit = (candidate, allowPartial = !exact) => (candidate ? fitOf(candidate, wanted, allowPartial) : NO_FIT);
+  /** A longer name is another control's, so it never stands in for the one to act on. @param {string} candidate */
+  const nameFit = (candidate) => fit(candidate, !exact && (!search.acts || isDecorated(candidate, wanted)));
   switch (kind) {
     case 'named':
       return namedMatches(role, wanted, Boolean(exact), search);
@@ -84,7 +98,9 @@ function matchesOf({ kind, text, role = '', exact }, search) {
     case 'label':
       return rated(queryAll(`${CONTROL_SELECTOR}, [aria-label], [aria-labelledby]`), (element) => {
         const labelled = FIELD_ROLES.has(roleOf(element)) || labelsOf(element).length || element.matches('[aria-label], [aria-labelledby]');
-        return labelled ? Math.min(fit(nameOf(element) || nearText(element)), fit(looseLabel(element)), ...labelsOf(element).map((label) => fit(ownText(label)))) : NO_FIT;
+        const labels = labelled ? [nameOf(element) || nearText(element), looseLabel(element), ...labelsOf(element).map((label) => ownText(label))] : [];
+        const takesText = FIELD_ROLES.has(roleOf(element)) && checkedState(element) === null;
+        return Math.min(NO_FIT, ...labels.map((label) => (takesText ? fit(label) : nameFit(label))));
       });
     case 'placeholder':
       return rated(queryAll('[placeholder], [aria-placeholder]'), (element) =>
@@ -92,10 +108,26 @@ function matchesOf({ kind, text, role = '', exact }, search) {
     case 'testid':
       return rated(queryAll(['data-testid', 'data-test-id', 'data-test'].map((name) => `[${name}="${CSS.escape(text)}"]`).join()), () => EXACT);
     case 'text':
-      return textMatches(wanted, fit);
+      return search.acts ? pressableByText(wanted, fit, nameFit) : shownText(wanted, fit, search.seen && !exact, search);
     default:
       return rated(kind === 'xpath' ? byXPath(text) : bySelector(text), () => EXACT);
   }
+}
+
+/** @param {string} wanted @param {(text: string) => number} fit @param {(text: string) => number} nameFit */
+function pressableByText(wanted, fit, nameFit) {
+  const named = new Set(captionMatches(wanted, nameFit, NO_FIT).map((match) => match.element));
+  /** @param {Element} element */
+  const isCaption = (element) => element.localName === 'label' || isOperable(element);
+  return textMatches(wanted, fit, NO_FIT).filter(({ element }) => named.has(element) || !closest(element, isCaption));
+}
+
+/** @param {string} wanted @param {(text: string) => number} fit @param {boolean} thorough @param {Search} search */
+function shownText(wanted, fit, thorough, { inScope }) {
+  const matches = textMatches(wanted, fit, NO_FIT);
+  const isShown = matches.some(({ element, unseen }) => !unseen && inScope(element) && isVisible(element));
+  const element = thorough && !isShown && shownAcrossElements(wanted);
+  return element ? [...matches.filter((match) => match.element !== element), { element, fit: PARTIAL }] : matches;
 }
 
 /** The first text of a card or an alert is printed as its name. @param {Element} element @param {string} role @param {string} wanted */
@@ -131,31 +163,6 @@ function byXPath(path) {
   }
 }
 
-/** The innermost elements that hold the text. @param {string} wanted @param {(text: string) => number} fit */
-export function textMatches(wanted, fit) {
-  /** @param {string} text */
-  const bare = (text) => text.replace(/[\s\u200b]+/g, '').toLowerCase();
-  const needle = bare(wanted);
-  /** @type {Match[]} */
-  const matches = [];
-  /** @type {(Element | Document | ShadowRoot)[]} */
-  const stack = allRoots().reverse();
-  for (let holder; (holder = stack.pop());) {
-    const inner = elementsIn(holder).filter((child) => !UNRENDERED_TAGS.has(child.localName) && bare(child.textContent ?? '').includes(needle));
-    const element = holder instanceof ShadowRoot ? holder.host : holder;
-    const direct = [...holder.childNodes].some((child) => child instanceof Text && bare(child.data).includes(needle));
-    if (element instanceof Element && (direct || (!inner.length && holder === element)) && element.localName !== 'textarea') {
-      const drawn = holder instanceof HTMLElement && holder.checkVisibility() && styleOf(holder).visibility === 'visible';
-      const text = collapse(drawn ? /** @type {HTMLElement} */ (holder).innerText : holder.textContent ?? '');
-      const own = [...holder.childNodes].flatMap((child) => (child instanceof Text && !drawn === !text ? collapse(child.data) : []));
-      matches.push({ element, fit: Math.min(fit(text), ...own.slice(0, 50).map((part) => Math.max(fit(part), ANY_CASE))) });
-    }
-    for (let i = inner.length - 1; i >= 0; i--) stack.push(inner[i]);
-  }
-  const buttons = rated(queryAll('input:is([type=submit], [type=button], [type=reset])'), (button) => fit(nameOf(button)));
-  return [...matches.filter((match) => match.fit < NO_FIT), ...buttons];
-}
-
 /**
  * Lists the best matches of a query.
  * @param {object} args
@@ -163,14 +170,16 @@ export function textMatches(wanted, fit) {
  * @param {number} [args.scope] the record of the element to look in
  * @param {number} [args.skip] how many matches to pass over
  * @param {boolean} [args.seen] only what `is visible` accepts counts as visible
+ * @param {boolean} [args.acts]
  * @param {boolean} [args.countOnly]
  * @param {number} [args.most] how many to list, if not only the first few
  */
-export function findTargets({ query, scope, skip = 0, seen, countOnly, most }) {
+export function findTargets({ query, scope, skip = 0, seen = false, acts, countOnly, most }) {
   const outer = scope ? elementOf(scope) : null;
   /** @param {Element} element */
   const inScope = (element) => !outer || within(outer, element);
-  const search = () => matchesOf(query, { inScope, seen: Boolean(seen) }).filter(({ element }) => inScope(element));
+  /** @param {boolean} [forAction] */
+  const search = (forAction = acts) => matchesOf(query, { inScope, seen, acts: forAction }).filter(({ element }) => inScope(element));
   scanForRoots();
   let matches = search();
   if (!matches.length) {
@@ -178,19 +187,25 @@ export function findTargets({ query, scope, skip = 0, seen, countOnly, most }) {
     matches = search();
   }
   for (const match of matches) {
-    if (!(seen ? isVisible(match.element) : faceOf(match.element))) match.fit += HIDDEN;
+    // A transparent control may come back under the pointer.
+    const isUnseen = match.unseen && (seen || !scopeOf(match.element)?.faded);
+    if (isUnseen || !(seen ? isVisible(match.element) : faceOf(match.element))) match.fit += HIDDEN;
     else if (isInert(match.element) || modalOver(match.element)) match.fit += COVERED;
   }
   const fit = matches.reduce((least, match) => Math.min(least, match.fit), Infinity);
   const found = matches.filter((match) => match.fit === fit).map((match) => match.element);
   // Text inside a control means that control.
   const best = query.kind === 'text' ? [...new Set(found.map((element) => closest(element, isPressable) ?? element))] : found;
+  const near = best.length || countOnly ? []
+    : query.kind === 'named' ? nearNames(query.role ?? '', collapse(query.text), { inScope, seen })
+      : acts && /^(text|label)$/.test(query.kind) ? search(false).map(({ element }) => closest(element, isPressable) ?? element) : [];
   followRecreated();
   return {
     fit: best.length ? fit : 0,
     count: best.length,
     total: matches.length,
     hidden: fit >= HIDDEN,
+    near: [...new Set(near)].slice(0, MAX_EXAMINED).filter((element) => faceOf(element)).slice(0, MAX_LISTED).map((element) => offer(element)),
     nodes: countOnly ? [] : best.slice(skip, skip + (most || MAX_LISTED)).map((element) => offer(element, !most && best.length > 1)),
   };
 }

@@ -243,8 +243,13 @@ export function isInert(element) {
   return Boolean(stop?.hasAttribute('inert'));
 }
 
+/** Tells whether an element's own text can be seen. @param {Element} element @param {Scope} scope */
+export function showsText(element, scope) {
+  return scope.shown && !scope.faded && isLegible(element);
+}
+
 /** Text of no size or no colour is there only for a machine to read. @param {Element} element */
-export function isLegible(element) {
+function isLegible(element) {
   const style = styleOf(element);
   if (parseFloat(style.fontSize) < 1 && element instanceof HTMLElement) return false;
   if (!/(^rgba\(.*,|\/) 0\)$/.test(style.webkitTextFillColor) || !(element instanceof HTMLElement)) return true;

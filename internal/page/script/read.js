@@ -1,16 +1,18 @@
 // Answers `get` and `is`.
 
 import { frameElement, fromFrame } from './aim.js';
-import { checkedState, isDisabled, shownValue } from './describe.js';
-import { childrenOf, collapse, descendants } from './dom.js';
+import { checkedState, displayedChoice, isDisabled, shownValue } from './describe.js';
+import { collapse, shorten } from './dom.js';
 import { fieldOf } from './fields.js';
+import { findWords } from './matching.js';
 import { styleOf } from './memo.js';
 import { boxesOf, editorAround, faceOf, isVisible } from './reach.js';
 import { elementOf } from './records.js';
 import { Refusal } from './refusal.js';
 import { roleOf } from './roles.js';
+import { visibleText } from './text.js';
 import { isPassword } from './watch.js';
-import { FIELD_ROLES, UNRENDERED_TAGS } from './words.js';
+import { FIELD_ROLES } from './words.js';
 
 const COMMON_STYLES = ('display position width height margin padding color background-color border border-radius ' +
   'font-family font-size font-weight line-height text-align opacity overflow z-index').split(' ');
@@ -19,16 +21,12 @@ function passwordRefusal() {
   return new Refusal('denied', 'is a password, whose value is never shown', { final: true, hint: 'only `eval` can read it' });
 }
 
-/** innerText stops at shadow roots, so text that crosses one is put together here. @param {Element} element @returns {string} */
-function textOf(element, depth = 0) {
-  const crosses = descendants(element, 3000).some((each) => each.localName === 'slot' || each.getRootNode() !== element.getRootNode());
-  if ((!crosses && !element.shadowRoot) || depth > 100) return element instanceof HTMLElement ? element.innerText : element.textContent ?? '';
-  return [...childrenOf(element)].map((child) => {
-    if (child instanceof Text) return child.data.replace(/\s+/g, ' ');
-    if (!(child instanceof Element) || UNRENDERED_TAGS.has(child.localName) || styleOf(child).display === 'none') return '';
-    const text = textOf(child, depth + 1);
-    return /^(inline|contents)/.test(styleOf(child).display) ? text : `\n${text}\n`;
-  }).join('').replace(/ *\n\s*/g, '\n');
+/** @param {Element} element */
+function textOf(element) {
+  if (element.matches('input, textarea')) return valueOf(element);
+  const text = visibleText(element);
+  if (text || isVisible(element) || !element.textContent?.trim()) return text;
+  throw new Refusal('hidden', 'is not visible, so it shows no text', { hint: '`get html` reads what is hidden' });
 }
 
 /** Frameworks copy what is typed into the value attribute. @param {Element} element @param {boolean} outer */
@@ -57,8 +55,7 @@ export function readElement({ record, what, names }) {
   const element = elementOf(record);
   switch (what) {
     case 'text':
-      return element.matches('input, textarea') ? valueOf(element) : element.checkVisibility() || styleOf(element).display === 'contents'
-        ? textOf(element).trim() : collapse(element.textContent ?? '');
+      return textOf(element);
     case 'html':
     case 'outerHTML':
       return htmlOf(element, what === 'outerHTML');
@@ -75,6 +72,20 @@ export function readElement({ record, what, names }) {
     default:
       return checkedOf(fieldOf(element));
   }
+}
+
+/**
+ * Looks for words in what an element shows, which for a field is its value.
+ * @param {{record: number, words: string}} args
+ */
+export function showsWords({ record, words }) {
+  const AROUND = 100;
+  const element = elementOf(record);
+  const text = roleOf(element) === 'combobox' ? shownValue(element) || displayedChoice(element) : textOf(element);
+  const found = findWords(text, words);
+  const from = Math.max((found?.before.length ?? 0) - AROUND, 0);
+  const excerpt = collapse(text.slice(from, from + words.length + 10 * AROUND).toWellFormed());
+  return { found: found !== null, shown: `${from ? '…' : ''}${shorten(excerpt, words.length + 2 * AROUND)}` };
 }
 
 /** @param {Element} element @param {string} name */

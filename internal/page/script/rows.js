@@ -4,7 +4,7 @@ import { isClickable } from './clickable.js';
 import { childrenOf, closest, collapse, parentOf, shorten, within } from './dom.js';
 import { memoized } from './memo.js';
 import { findModal } from './modal.js';
-import { nameOf, ownText } from './names.js';
+import { isLabelable, nameOf, ownText } from './names.js';
 import { isPageRoot } from './reach.js';
 import { isControl, roleOf } from './roles.js';
 import { isPassword } from './watch.js';
@@ -82,7 +82,7 @@ function memoizedByTag(card) {
 
 /** A control without words goes by its looks, or any empty element would be its twin. @param {Element} control */
 function roughName(control) {
-  if ('labels' in control && control.localName !== 'button') return nameOf(control);
+  if (isLabelable(control) && control.localName !== 'button') return nameOf(control);
   return (control.getAttribute('aria-label') ?? control.textContent?.trim()) || (control.localName === 'button' ? '' : `${control.classList[0]} ${control.firstElementChild?.localName}`);
 }
 
@@ -92,10 +92,12 @@ const knownCards = new WeakSet();
 /** The cards that have become known since the page could last change. */
 export const newCards = memoized(() => /** @type {Element[]} */ ([]));
 
-/** @param {Element} from @param {'previousElementSibling' | 'nextElementSibling'} direction */
-function siblingsOf(from, direction) {
+/** @param {Element} from @param {'before' | 'after'} side */
+function siblingsOf(from, side) {
+  /** @param {Element} element */
+  const step = (element) => (side === 'before' ? element.previousElementSibling : element.nextElementSibling);
   const siblings = [];
-  for (let next = from[direction]; next && siblings.length < MAX_TWIN_DISTANCE; next = next[direction]) siblings.push(next);
+  for (let next = step(from); next && siblings.length < MAX_TWIN_DISTANCE; next = step(next)) siblings.push(next);
   return siblings;
 }
 
@@ -107,7 +109,7 @@ function isTwinOf(other, box, control) {
 
 /** @param {Element} box @param {Element} control */
 function hasTwin(box, control) {
-  return [...siblingsOf(box, 'previousElementSibling'), ...siblingsOf(box, 'nextElementSibling')].some((other) => isTwinOf(other, box, control));
+  return [...siblingsOf(box, 'before'), ...siblingsOf(box, 'after')].some((other) => isTwinOf(other, box, control));
 }
 
 /** Rows of a form or of a layout grid are called so too, and are not records. @param {Element} box */
@@ -132,7 +134,7 @@ function isCardFor(box, control) {
 /** In a grid whose rows have no elements, a row is what stands between a control and its twin before it. @param {Element} cell @param {Element} control @returns {Row | null} */
 function rowOfSiblings(cell, control) {
   if (!hasTwin(cell, control)) return null;
-  const before = siblingsOf(cell, 'previousElementSibling');
+  const before = siblingsOf(cell, 'before');
   const end = before.findIndex((other) => isTwinOf(other, cell, control));
   const cells = before.slice(0, end < 0 ? undefined : end).reverse().filter((each) => !isControl(each) || roleOf(each) === 'link');
   const parts = cells.flatMap((each) => contentOf(each).parts.map((part) => part.text));

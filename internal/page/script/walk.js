@@ -4,16 +4,17 @@ import { hasPointerHandler, shadowOf } from './bridge.js';
 import { isClickable } from './clickable.js';
 import { lineOf, titleOf } from './describe.js';
 import { childrenOf, collapse, idOf, isFrame, rangeOf } from './dom.js';
+import { withoutUnseen } from './matching.js';
 import { styleOf } from './memo.js';
 import { generatedText } from './generated.js';
 import { nameOf } from './names.js';
 import { appendBranch, finishBranch, shortenOptions } from './prune.js';
-import { editorAround, enterScope, faceOf, isLegible, overlaps, scopeAround } from './reach.js';
+import { editorAround, enterScope, faceOf, overlaps, scopeAround, showsText } from './reach.js';
 import { isControl, isEditingHost, roleOf } from './roles.js';
 import { childrenNear, distanceFromView, firstOffsetInView, isOutside } from './viewport.js';
 import { virtualRange } from './virtual.js';
 import { watchRoot } from './watch.js';
-import { CELL_ROLES, STRUCTURE_ROLES, UNRENDERED_TAGS, setOf } from './words.js';
+import { CELL_ROLES, LEAF_TAGS, STRUCTURE_ROLES, UNRENDERED_TAGS, setOf } from './words.js';
 
 /** @typedef {import('./describe.js').Line} Line */
 /** @typedef {import('./reach.js').Scope} Scope */
@@ -45,7 +46,6 @@ import { CELL_ROLES, STRUCTURE_ROLES, UNRENDERED_TAGS, setOf } from './words.js'
  * @property {boolean} inControl
  */
 
-const LEAF_TAGS = setOf('input select textarea img video audio canvas iframe frame object embed progress meter');
 const PHRASE_TAGS = setOf('span strong b em i small code time svg');
 const MAX_VISITS = 30000;
 const LONG_TEXT = 2000;
@@ -191,7 +191,7 @@ export class Walk {
       if (this.run) this.run.text += text;
       return;
     }
-    if (!isLegible(level.element)) return;
+    if (!showsText(level.element, level.scope)) return;
     const { window, allowance, controlsOnly } = this.options;
     if (level.tall && allowance < Infinity) {
       const rect = rangeOf(node).getBoundingClientRect();
@@ -233,15 +233,15 @@ export class Walk {
     const { text, level, y } = this.run;
     this.run = null;
     const keepsLines = text.includes('\n') && styleOf(level.block).getPropertyValue('white-space-collapse') !== 'collapse';
-    const name = keepsLines ? text.replace(/^\s*\n/, '').trimEnd() : collapse(text.replace(/[\ue000-\uf8ff]/g, ''));
+    const name = keepsLines ? withoutUnseen(text).replace(/^\s*\n/, '').trimEnd() : collapse(text.replace(/[\ue000-\uf8ff]/g, ''));
     // What merely separates two links is not worth a line.
     if (/^[\s,.;:|·•]*$/.test(name)) return;
     appendBranch(level.owner, { line: { id: idOf(level.block), role: 'text', name, y, fixed: level.fixed || undefined }, element: level.block, children: [] });
   }
 }
 
-/** @param {Element} element @param {Scope | null} scope @param {Level} outer @returns {Flow} */
-function flowOf(element, scope, outer) {
+/** @param {Element} element @param {Scope | null} scope @param {{element: Element, scope: Scope}} outer @returns {Flow} */
+export function flowOf(element, scope, outer) {
   if (!scope || scope.display === 'inline' || scope.display === 'contents') return 'inline';
   // In a flex row every child counts as a block, though a span there is still part of its line.
   const inRow = outer.scope.display.endsWith('flex') && PHRASE_TAGS.has(element.localName) && styleOf(outer.element).flexDirection === 'row';

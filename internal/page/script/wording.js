@@ -17,10 +17,10 @@ import { isPassword } from './watch.js';
 function selectorsFor(element) {
   /** @param {string} name */
   const byAttribute = (name) => element.hasAttribute(name) && { sort: 'css', name: `${element.localName}[${name}=${JSON.stringify(element.getAttribute(name))}]` };
-  const testid = element.getAttribute('data-testid');
+  const [testid, id] = [element.getAttribute('data-testid'), element.getAttribute('id') ?? ''];
   return [
     testid && { sort: 'testid', name: testid },
-    /^[a-z][a-z_-]*$/i.test(element.id) && { sort: 'css', name: `#${element.id}` },
+    /^[a-z][a-z_-]*$/i.test(id) && { sort: 'css', name: `#${id}` },
     byAttribute('name'), byAttribute('href'),
   ].flatMap((words) => words || []);
 }

@@ -18,3 +18,6 @@ export const STRUCTURE_ROLES = new Set([
     'list listitem group radiogroup menu menubar tablist tabpanel toolbar tree feed progressbar meter application iframe'),
 ]);
 export const UNRENDERED_TAGS = setOf('script style template noscript head title desc defs metadata');
+
+/** What lies inside these is not drawn as text. */
+export const LEAF_TAGS = setOf('input select textarea img video audio canvas iframe frame object embed progress meter');

@@ -4,7 +4,7 @@ import { adviceOn, recordOf, spellTime, withSwatches } from './advice.js';
 import { enlargeable, frame, picture, scrollToChange, viewOf } from './pictures.js';
 import { attempt, element, field, find, keepKeyInMemory, post, whenSignedIn } from './shell.js';
 
-/** @typedef {{by: string, at: string, verdict: string, way: string, note?: string}} Decision */
+/** @typedef {{by: string, at: string, verdict: string, way: string, note?: string, from_build?: number}} Decision */
 /**
  * @typedef {{id: string, case: string, name: string, viewport: string, status: string, before?: string, after?: string, unreached?: boolean, group?: string,
  *   changed_pixels?: number, top?: number, words?: string[], notes?: string[], proposed_masks?: {mask: string, why: string}[], decision?: Decision}} Check
@@ -24,9 +24,13 @@ history.replaceState(null, '', location.pathname);
 let build;
 /** @type {Group[]} */
 let groups = [];
+/** By check, the later build that has another picture of it. @type {Record<string, number>} */
+let superseded = {};
 let [groupAt, checkAt, view] = [0, 0, 'sides'];
 /** Nothing can be decided until the pictures that are chosen are the ones on the screen. */
 let [drawing, isReady] = [0, false];
+let refusedAt = -Infinity;
+const DOUBLE_PRESS_MS = 1000;
 
 /** @param {Check} check @param {string} [verdict] a rejection can be taken back */
 const isOpen = (check, verdict) => check.status !== 'unchanged' && !check.unreached && (!check.decision || (verdict === 'approved' && check.decision.verdict === 'rejected'));
@@ -55,21 +59,28 @@ function tagOf(group) {
   return element('span', { className: `tag ${verdicts.has('rejected') ? 'bad' : 'good'}` }, verdicts.size > 1 ? 'partly rejected' : [...verdicts][0]);
 }
 
-/** @param {any} overview @param {string} [wanted] a group; by default the first that awaits a decision */
-function take(overview, wanted) {
-  build = overview.build;
+/**
+ * @param {any} overview @param {string} [wanted] a group; by default the first that awaits a decision
+ * @param {number} [check] its picture to show
+ */
+function take(overview, wanted, check) {
+  [build, superseded, groups] = [overview.build, overview.superseded, []];
   find('#decisions').replaceChildren(...recordOf(overview.decisions));
-  for (const part of ['#picker', '#group', '#beside', '#keys']) find(part).hidden = !build;
+  for (const part of ['#group', '#beside', '#keys']) find(part).hidden = !build;
+  find('#picker').hidden = !overview.builds.length;
+  find('#groups').replaceChildren();
   find('#about').textContent = build ? `${build.suites.slice(0, 3).join(', ')}${build.suites.length > 3 ? ' and more' : ''} on ${build.platform}, ${spellTime(build.started)}. You are ${overview.reviewer}.`
-    : 'There is no build yet. Run reins visual build in the folder of this server.';
-  if (!build) return Promise.resolve();
-  find('#builds').replaceChildren(...overview.builds.map((/** @type {any} */ { id, counts }) => element('option', { value: id, selected: id === build.id },
+    : overview.builds.length ? 'That build is not here. Only the latest are kept; choose one of those.'
+      : 'There is no build yet. Run reins visual build in the folder of this server.';
+  find('#about').className = build || !overview.builds.length ? 'hint' : 'bad';
+  find('#builds').replaceChildren(...build ? [] : [element('option', { disabled: true, selected: true }, 'Choose')], ...overview.builds.map((/** @type {any} */ { id, counts }) => element('option', { value: id, selected: id === build?.id },
     `${id}: ${counts.undecided ? `${counts.undecided} to decide` : counts.failed ? `${counts.failed} failed` : counts.rejected ? `${counts.rejected} rejected` : 'all is well'}`)));
+  if (!build) return Promise.resolve();
   const byCause = [...Map.groupBy(build.checks, check => check.group ?? 'unchanged')].map(([id, checks]) => ({ id, checks }));
   byCause.sort((a, b) => Number(a.id === 'unchanged') - Number(b.id === 'unchanged') || b.checks.length - a.checks.length);
   groups = [...build.failures.map(failure => ({ id: failure.id, checks: [], failure })), ...byCause];
   const at = [groups.findIndex(group => group.id === wanted), groups.findIndex(group => awaiting(group).length), 0].find(index => index >= 0) ?? 0;
-  return choose(at);
+  return choose(at, check);
 }
 
 /** @param {number} group @param {number} [check] by default its first that awaits a decision */
@@ -100,12 +111,17 @@ function drawWords(group, check) {
   find('#approve-group').textContent = open > 1 ? `Approve all ${open}` : 'Approve';
   find('#reject-group').textContent = open > 1 ? `Reject all ${open}` : 'Reject';
   const isSoleChoice = open === 1 && check && isOpen(check);
-  find('#approve').hidden = !check || !isOpen(check, 'approved') || Boolean(isSoleChoice);
+  const later = group.checks.map(each => isOpen(each, 'approved') && superseded[each.id]).find(Boolean);
+  find('#superseded').replaceChildren(...later ? [
+    element('a', { href: `#build=${later}` }, `Build ${later}`), ' has newer pictures, so these cannot be approved.'] : []);
+  find('#approve-group').hidden = Boolean(later);
+  find('#approve').hidden = !check || !isOpen(check, 'approved') || Boolean(isSoleChoice || superseded[check.id]);
   find('#reject').hidden = !check || !isOpen(check) || Boolean(isSoleChoice);
   find('#remark').hidden = !open && find('#approve').hidden;
   find('#check').hidden = !check && !group.failure?.has_picture;
   find('#check-title').textContent = check ? `${check.case} › ${check.name}` : 'The page as the case left it';
-  const decided = check?.decision && `${check.decision.verdict} by ${check.decision.by}, ${spellTime(check.decision.at)}`;
+  const decided = check?.decision && `${check.decision.verdict} by ${check.decision.by}, ${spellTime(check.decision.at)}` +
+    (check.decision.from_build ? `, in build ${check.decision.from_build}` : '');
   find('#check-about').textContent = [check?.id, check?.viewport, check?.changed_pixels && `${check.changed_pixels.toLocaleString()} pixels`, decided].filter(Boolean).join(' · ');
   find('#paging').hidden = group.checks.length < 2;
   find('#place').textContent = `${checkAt + 1} of ${group.checks.length}`;
@@ -135,16 +151,19 @@ async function draw() {
 async function decide(verdict, wholeGroup) {
   const group = groups[groupAt];
   const checks = wholeGroup ? awaiting(group) : group.checks.slice(checkAt, checkAt + 1).filter(check => isOpen(check, verdict));
-  if (!isReady || !checks.length) return;
+  if (!isReady || !checks.length || performance.now() - refusedAt < DOUBLE_PRESS_MS) return;
   isReady = false;
   await attempt(find('#group'), 'Saving…', async () => {
     const ruling = { build: build.id, revision: build.revision, checks: checks.map(check => check.id), verdict, note: field('#note').value };
     const overview = await post('review/decide', ruling).catch(async refusal => {
       await take(await post('review/show', { build: build.id }), group.id);
+      // The pictures may be others now, and a second press was not meant for those.
+      refusedAt = performance.now();
       throw refusal;
     });
     field('#note').value = '';
-    await take(overview, awaiting(group).some(check => !checks.includes(check)) ? group.id : undefined);
+    // It stays where it is, so that a key that is pressed twice or held cannot decide on what nobody has seen.
+    await take(overview, group.id, checkAt);
     return `${verdict === 'approved' ? 'Approved' : 'Rejected'} ${checks.length === 1 ? `${checks[0].case} › ${checks[0].name}` : `${checks.length} pictures`}.`;
   });
 }
@@ -164,13 +183,14 @@ const byKey = {
   'shift+a': () => decide('approved', true), 'shift+r': () => decide('rejected', true),
 };
 const buttonKeys = { previous: 'arrowleft', next: 'arrowright', approve: 'a', reject: 'r', 'approve-group': 'shift+a', 'reject-group': 'shift+r' };
-// The second press of a double click would fall on the next group, which nobody has seen.
+// The second press of a double click may fall on a button that has taken the first one's place.
 for (const [id, key] of Object.entries(buttonKeys)) find(`#${id}`).onclick = event => { if (event.detail < 2 || key.startsWith('arrow')) byKey[key](); };
 for (const button of document.querySelectorAll('#views button')) button.addEventListener('click', () => show(button.getAttribute('value') ?? view));
 find('#builds').onchange = () => attempt(find('#group'), '', async () => take(await post('review/show', { build: Number(field('#builds').value) })));
 
 addEventListener('keydown', event => {
   const key = event.key.toLowerCase();
+  if (event.repeat && key === 'enter') event.preventDefault();
   const isTaken = /** @type {Element} */ (event.target).matches(key.startsWith('arrow') ? 'input, select' : 'input:not([type=range], [type=checkbox]), select');
   const act = byKey[event.shiftKey && /^[a-z]$/.test(key) ? `shift+${key}` : key];
   const isHeldDecision = event.repeat && /^[ar]$/.test(key);

@@ -2,9 +2,9 @@
 
 import { Refusal, attempt, element, field, find, post, whenSignedIn } from './shell.js';
 
-/** @typedef {{name: string, description: string, steps: string[], params: {name: string, default?: string}[]}} Script */
+/** @typedef {{name: string, description: string, steps: string[], source?: string, revision: number, params: {name: string, default?: string}[]}} Script */
 /** @typedef {{step: string, status: string, output: string}} Step */
-/** @typedef {{id: number, started: string, by?: string, trial: boolean, ok: boolean, duration_ms: number, steps?: Step[]}} Run */
+/** @typedef {{id: number, script: string, started: string, by?: string, trial: boolean, ok: boolean, duration_ms: number, steps?: Step[]}} Run */
 
 const [editor, runner] = [find('#editor'), find('#runner')];
 const [name, description, steps] = ['script', 'description', 'steps'].map(each => field(`[name=${each}]`, editor));
@@ -12,8 +12,13 @@ const [name, description, steps] = ['script', 'description', 'steps'].map(each =
 /** The script in the editor, as it is stored. @type {Script | undefined} */
 let current;
 
-const isEdited = () => steps.value !== (current?.steps.join('\n') ?? '') || description.value !== (current?.description ?? '');
+const writtenSteps = () => current?.source ?? current?.steps.join('\n') ?? '';
+const isEdited = () => steps.value !== writtenSteps() || description.value !== (current?.description ?? '');
 const mayLeave = () => !isEdited() || confirm('Discard your changes?');
+
+/** It goes by whole words, so a passenger is no password. @param {string} parameter */
+const isSecret = parameter => /pass(wor)?d|pass(phrase|code)|secret|token|(^|[^a-z])(pass|pwd|pw)($|[^a-z])/.test(
+  parameter.replace(/(?<=[a-z])(?=[A-Z])/g, '_').toLowerCase());
 
 /** @param {string} [wanted] the script to show; by default the first, and '' is a new one */
 async function load(wanted) {
@@ -27,13 +32,13 @@ async function load(wanted) {
   if (!scripts.length) find('#scripts').append(element('li', { className: 'hint' }, 'None yet. Write the first.'));
 
   find('#editor-title').textContent = current ? `Edit ${current.name}` : 'New script';
-  [name.value, description.value, steps.value] = [current?.name ?? '', current?.description ?? '', current?.steps.join('\n') ?? ''];
+  [name.value, description.value, steps.value] = [current?.name ?? '', current?.description ?? '', writtenSteps()];
   name.readOnly = Boolean(current);
   find('#delete').hidden = runner.hidden = find('#journal').hidden = !current;
   find('#defaults').hidden = !current?.params.length;
   const typed = previous?.name === current?.name ? Object.fromEntries(parameters().map(input => [input.name, input.value])) : {};
   find('#params').replaceChildren(...(current?.params ?? []).map(param => element('label', {}, param.name, element('input', {
-    name: param.name, value: typed[param.name] ?? param.default ?? '', autocomplete: 'off', type: /pass|secret|token/i.test(param.name) ? 'password' : 'text',
+    name: param.name, value: typed[param.name] ?? param.default ?? '', autocomplete: 'off', type: isSecret(param.name) ? 'password' : 'text',
   }))));
   await showJournal();
 }
@@ -50,9 +55,12 @@ const pairOf = input => `${input.name}=${input.value}`;
 
 /** @param {Run} [latest] a run to show in full */
 async function showJournal(latest) {
+  const shown = current?.name;
   /** @type {Run[]} */
-  const runs = current ? (await post('v1/script_runs', { name: current.name })).runs : [];
-  find('#runs').replaceChildren(...runs.map(run => entryOf(run.id === latest?.id ? latest : run)));
+  const runs = shown ? (await post('v1/script_runs', { name: shown })).runs : [];
+  // Another script may have been chosen meanwhile.
+  if (current?.name !== shown) return;
+  find('#runs').replaceChildren(...runs.map(run => entryOf(run.id === latest?.id && run.script === latest.script ? latest : run)));
   if (!runs.length) find('#runs').append(element('p', { className: 'hint' }, 'It has not been run.'));
 }
 
@@ -66,12 +74,14 @@ function entryOf(run) {
   const show = list => entry.append(element('ol', {}, ...list.map(step => element('li', {},
     element('code', {}, step.step), element('pre', { className: step.status === 'failed' ? 'bad' : '' }, step.status === 'skipped' ? 'skipped' : step.output)))));
   if (run.steps) show(run.steps);
-  else entry.addEventListener('toggle', async () => show((await post('v1/script_runs', { name: current?.name, id: run.id })).runs[0].steps), { once: true });
+  else entry.addEventListener('toggle', async () => show((await post('v1/script_runs', { name: run.script, id: run.id })).runs[0].steps), { once: true });
   return entry;
 }
 
 async function save() {
-  const saved = await post(current ? 'v1/script_edit' : 'v1/script_create', { name: name.value.trim(), description: description.value, steps: [steps.value] });
+  const saved = await post(current ? 'v1/script_edit' : 'v1/script_create', {
+    name: name.value.trim(), description: description.value, steps: [steps.value], revision: current?.revision,
+  });
   await load(saved.name);
   return 'Saved.';
 }
@@ -86,21 +96,26 @@ runner.onsubmit = (/** @type {SubmitEvent} */ event) => {
   const verb = /** @type {HTMLButtonElement} */ (event.submitter).value;
   attempt(runner, 'Running…', async () => {
     if (isEdited()) throw new Refusal({ code: 'usage', message: 'Save your changes first.', hint: '' }, undefined);
+    const ran = current?.name;
     try {
-      await showJournal(await post(`v1/script_${verb}`, { name: current?.name, values: parameters().map(pairOf) }));
-      return 'It passed.';
+      await showJournal(await post(`v1/script_${verb}`, { name: ran, values: parameters().map(pairOf), revision: current?.revision }));
+      return current?.name === ran ? 'It passed.' : '';
     } catch (error) {
       if (error instanceof Refusal && error.data) await showJournal(error.data);
-      throw error;
+      if (current?.name === ran) throw error;
     }
   });
 };
-
 find('#defaults').onclick = () => attempt(runner, 'Saving…', async () => {
-  await post('v1/script_edit', { name: current?.name, default: parameters().map(input => input.value && input.type !== 'password' ? pairOf(input) : input.name) });
-  return 'These are the defaults now, but for passwords.';
+  const kept = parameters().filter(input => input.type !== 'password');
+  const changed = kept.filter(input => input.value !== (current?.params.find(param => param.name === input.name)?.default ?? ''));
+  const saved = await post('v1/script_edit', {
+    name: current?.name, revision: current?.revision, default: changed.map(input => (input.value ? pairOf(input) : input.name)),
+  });
+  if (current?.name !== saved.name) return '';
+  current = saved;
+  return kept.length < parameters().length ? 'These are the defaults now, but for passwords.' : 'These are the defaults now.';
 });
-
 find('#new').onclick = () => mayLeave() && choose('').then(() => name.focus());
 
 find('#delete').onclick = () => confirm(`Delete ${current?.name} and its journal?`) && attempt(editor, 'Deleting…', async () => {

@@ -1,0 +1,212 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/snapshot"
+)
+
+// Origins is REINS_ORIGINS: origins, separated by commas or spaces.
+type Origins string
+
+// Validate names the origin that is wrong.
+func (o Origins) Validate() error {
+	_, err := o.parse()
+	return err
+}
+
+func (o Origins) parse() (origins []string, err error) {
+	for _, word := range strings.Fields(strings.ReplaceAll(string(o), ",", " ")) {
+		origin := engine.Origin(word)
+		if origin == "" || strings.Contains(word, "*") {
+			return nil, fault.New(fault.Usage, "REINS_ORIGINS: %.100q is not an origin", word).
+				WithHint("write each with its scheme, as in https://app.example.com,http://localhost:4000")
+		} else if origins = append(origins, origin); len(origins) > mostHeaderOrigins/2 {
+			return nil, fault.New(fault.TooLarge, "REINS_ORIGINS may name at most %d", mostHeaderOrigins/2).WithHint("name fewer")
+		}
+	}
+	return origins, nil
+}
+
+// SignIn is the cookies and headers that the environment gives, and the further origins that may have them.
+type SignIn struct {
+	Cookies CookieLine
+	Headers HeaderLines
+	Origins Origins
+}
+
+// signIns remembers the first origin that each value was used for. A session shares it with its children.
+type signIns struct {
+	mu    sync.Mutex
+	first map[[2]string]string
+}
+
+// originOf binds a name and its value to an origin, unless they are bound already.
+func (s *signIns) originOf(name, value, origin string) (string, error) {
+	const most = 10_000
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	key := [2]string{name, value}
+	if s.first == nil {
+		s.first = map[[2]string]string{}
+	} else if len(s.first) == most && s.first[key] == "" {
+		return "", fault.New(fault.TooLarge, "a session takes at most %d sign-in values", most).WithHint("start a new one")
+	}
+	s.first[key] = cmp.Or(s.first[key], origin)
+	return s.first[key], nil
+}
+
+// ShareSignIns binds values to the same origins as another page's session does.
+func (p *Page) ShareSignIns(other *Page) { p.browser.signIns = other.browser.signIns }
+
+// BindsCookies tells the browser that its engine keeps each cookie to one port.
+func (b *Browser) BindsCookies() { b.bindsCookies = true }
+
+// SignIn gives each value, for the rest of the session, to the first origin that it is used for and to those that
+// are named. Withheld says what the address does not get.
+func (p *Page) SignIn(ctx context.Context, address string, given SignIn) (withheld []string, err error) {
+	cookies, cookieErr := given.Cookies.parse()
+	headers, headerErr := given.Headers.parse()
+	named, originErr := given.Origins.parse()
+	origin := engine.Origin(address)
+	if err := errors.Join(cookieErr, headerErr, originErr); err != nil || origin == "" {
+		return nil, err
+	}
+	receivers := func(variable, name, value string) []string {
+		first, bindErr := p.browser.signIns.originOf(name, value, origin)
+		if err = cmp.Or(err, bindErr); first == origin || slices.Contains(named, origin) {
+			return slices.Compact(slices.Sorted(slices.Values(append([]string{origin}, named...))))
+		}
+		line := variable + " was withheld from " + snapshot.Address(origin) + ", since it belongs to " +
+			snapshot.Address(first) + "; REINS_ORIGINS names other origins that may have it"
+		if !slices.Contains(withheld, line) {
+			withheld = append(withheld, line)
+		}
+		return nil
+	}
+	headersOf, cookiesOf := map[string]Headers{}, map[string][]engine.Cookie{}
+	for name, value := range headers {
+		// The token of "Bearer TOKEN" is a secret without its scheme too.
+		p.browser.keepCredential(value[strings.LastIndexByte(value, ' ')+1:])
+		for _, receiver := range receivers("REINS_HEADER", name, value) {
+			if headersOf[receiver] == nil {
+				headersOf[receiver] = Headers{}
+			}
+			headersOf[receiver][name] = value
+		}
+	}
+	for _, cookie := range cookies {
+		p.browser.keepCredential(cookie.Value)
+		for _, receiver := range receivers("REINS_COOKIE", cookie.Name, cookie.Value) {
+			cookiesOf[receiver] = append(cookiesOf[receiver], cookie)
+		}
+	}
+	for receiver, own := range headersOf {
+		err = cmp.Or(err, p.Prepare(ctx, own.For(receiver)))
+	}
+	for receiver, own := range cookiesOf {
+		err = cmp.Or(err, p.giveCookies(ctx, receiver, own))
+	}
+	return withheld, err
+}
+
+// giveCookies keeps them out of a jar that would offer them to every port of the host.
+func (p *Page) giveCookies(ctx context.Context, origin string, cookies []engine.Cookie) error {
+	if !p.browser.bindsCookies {
+		return p.addCookiesToRequests(ctx, origin, cookies)
+	}
+	site, _ := url.Parse(origin) // Origin has parsed it.
+	port, _ := strconv.Atoi(cmp.Or(site.Port(), map[string]string{"http": "80", "https": "443"}[site.Scheme]))
+	for i := range cookies {
+		cookie := &cookies[i]
+		name := strings.ToLower(cookie.Name)
+		cookie.Domain, cookie.Port = strings.TrimSuffix(site.Host, ":"+site.Port()), port
+		cookie.Secure = site.Scheme == "https" || strings.HasPrefix(name, "__secure-") || strings.HasPrefix(name, "__host-")
+	}
+	refused, err := p.SetCookies(ctx, cookies)
+	if len(refused) > 0 {
+		return fault.New(fault.Invalid, "REINS_COOKIE: the browser does not accept these cookies for %s", origin).
+			WithHint("check the names and values for stray characters")
+	}
+	return err
+}
+
+// addCookiesToRequests puts cookies into the header of each request to an origin. One that the site sets later wins.
+func (p *Page) addCookiesToRequests(ctx context.Context, origin string, cookies []engine.Cookie) error {
+	var pairs []string
+	for _, cookie := range cookies {
+		pairs = append(pairs, cookie.Name+"="+cookie.Value)
+	}
+	err := p.Prepare(ctx, func(e *engine.Emulation) {
+		headers := Headers{}
+		maps.Copy(headers, e.Headers[origin])
+		headers[engine.CookieHeader] = engine.JoinCookies(strings.Join(pairs, "; "), headers[engine.CookieHeader])
+		headers.replace(e, origin)
+	})
+	if fault.Is(err, fault.Unsupported) {
+		return fault.New(fault.Unsupported, "this browser cannot keep REINS_COOKIE to one port").
+			WithHint("`cookies set` and --state give a cookie to all ports of a host")
+	} else if err != nil {
+		return err
+	}
+	jar, err := p.Cookies(ctx)
+	site, _ := url.Parse(origin) // Origin has parsed it.
+	replaced := slices.DeleteFunc(jar, func(held engine.Cookie) bool {
+		isGiven := slices.ContainsFunc(cookies, func(given engine.Cookie) bool { return given.Name == held.Name })
+		return !isGiven || held.Domain != site.Hostname()
+	})
+	if err != nil || len(replaced) == 0 {
+		return err
+	}
+	return p.RemoveCookies(ctx, replaced)
+}
+
+// StopAddingCookies takes back addCookiesToRequests for the host of an address, or without one for all.
+func (p *Page) StopAddingCookies(ctx context.Context, address string) (err error) {
+	for origin, headers := range p.browser.emulation.Headers {
+		if rest := Headers(maps.Clone(headers)); rest[engine.CookieHeader] != "" && (address == "" || hostOf(address) == hostOf(origin)) {
+			delete(rest, engine.CookieHeader)
+			err = cmp.Or(err, p.Prepare(ctx, func(e *engine.Emulation) { rest.replace(e, origin) }))
+		}
+	}
+	return err
+}
+
+// ForOwnOrigin makes a change for the current page's origin. A blank tab has none, so the change then waits
+// for the first origin that is opened. Done gets the words for that origin.
+func (p *Page) ForOwnOrigin(ctx context.Context, done func(where string) string, change func(origin string) Change) (Acted, error) {
+	if origin := engine.Origin(p.LastURL()); origin != "" {
+		return p.Emulate(ctx, done(" for "+snapshot.Address(origin)), change(origin))
+	}
+	if _, err := capability[engine.Emulator](p.browser.engine, "emulate"); err != nil {
+		return Acted{}, err
+	} else if len(p.browser.forNextOrigin) == mostHeaderOrigins {
+		return Acted{}, fault.New(fault.TooLarge, "%d settings wait for an origin already", mostHeaderOrigins).WithHint("open a page")
+	}
+	p.browser.forNextOrigin = append(p.browser.forNextOrigin, change)
+	return p.Emulate(ctx, done(" for the next origin that is opened"), func(*engine.Emulation) {})
+}
+
+// bindNextOrigin makes the changes that have waited for an origin.
+func (p *Page) bindNextOrigin(ctx context.Context, address string) error {
+	origin, waiting := engine.Origin(address), p.browser.forNextOrigin
+	if origin == "" || waiting == nil {
+		return nil
+	}
+	p.browser.forNextOrigin = nil
+	return p.Prepare(ctx, func(emulation *engine.Emulation) {
+		for _, change := range waiting {
+			change(origin)(emulation)
+		}
+	})
+}

@@ -1,0 +1,1 @@
+if (!reins.methods.guardTouches) (() => {'use strict';var{listenForInput:s,expectGesture:n,isHovering:u,dropGesture:a,onPointer:t,foretellKeys:i,keysMayPass:c,dragState:p,gestureOutcome:d}=reins.shared();function o(){for(const r of["touchstart","touchmove","touchend"])addEventListener(r,t,{capture:true,passive:false})}Object.assign(reins.methods,{guardTouches:o});})();

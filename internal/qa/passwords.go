@@ -1,0 +1,46 @@
+package qa
+
+import (
+	"regexp"
+	"strings"
+
+	credential "github.com/reins/reins/internal/secret"
+)
+
+// notePassword goes by the field's name, for a step that may never run. A session knows those that do by their fields.
+func (p *Plan) notePassword(step Step) {
+	target, _ := step.Args["target"].(string)
+	if step.Command != "fill" && step.Command != "type" || !regexp.MustCompile(`(?i)pass(wor[dt]|code|phrase)`).MatchString(target) {
+		return
+	}
+	for _, argument := range []string{"value", "text"} {
+		if value, _ := step.Args[argument].(string); !strings.Contains(value, "${") {
+			p.passwords.KeepPassword(value, credential.AsWord)
+		}
+	}
+}
+
+// hidePasswords leaves a finding's names and paths alone, since programs go by those.
+func (p *Plan) hidePasswords(finding *Finding) {
+	texts := []*string{&finding.Detail, &finding.Snapshot, &finding.Expected, &finding.Note}
+	for i := range finding.Steps {
+		texts = append(texts, &finding.Steps[i].Text, &finding.Steps[i].Output)
+	}
+	for _, lines := range [][]string{finding.ConsoleErrors, finding.FailedRequests, finding.EarlierFailures, finding.Evidence} {
+		for i := range lines {
+			texts = append(texts, &lines[i])
+		}
+	}
+	for _, text := range texts {
+		*text = p.passwords.Hide(*text)
+	}
+}
+
+// isHiddenFrom tells whether a text is another, but for the passwords that were hidden in it.
+func isHiddenFrom(hidden, text string) bool {
+	if !strings.Contains(hidden, credential.Hidden) {
+		return hidden == text
+	}
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(hidden), regexp.QuoteMeta(credential.Hidden), ".+")
+	return regexp.MustCompile("(?s)^" + pattern + "$").MatchString(text)
+}
