@@ -30,6 +30,7 @@ type visit struct {
 	w     http.ResponseWriter
 	r     *http.Request
 	pages *template.Template
+	shop  *shop
 	view
 }
 
@@ -64,7 +65,7 @@ func Handler() http.Handler {
 			_, noConsent := r.Cookie("consent")
 			w.Header().Set("Content-Type", "text/html; charset=utf-8")
 			w.Header().Set("Cache-Control", "no-store")
-			handle(&visit{w, r, pages, view{visitor: s.visitorOf(w, r), Path: r.URL.Path, AskConsent: noConsent != nil}})
+			handle(&visit{w, r, pages, s, view{visitor: s.visitorOf(w, r), Path: r.URL.Path, AskConsent: noConsent != nil}})
 		})
 	}
 	mux.Handle("GET /assets/", http.FileServerFS(assets))
@@ -110,7 +111,10 @@ func (v *visit) signIn() {
 		v.refuse("login", "Sign in", "Wrong email or password")
 		return
 	}
-	v.SignedIn = true
+	// As on any careful site, a session gets a new id when it signs in.
+	signedIn := *v.visitor
+	signedIn.SignedIn = true
+	v.shop.newSession(v.w, &signedIn)
 	v.redirect("/dashboard")
 }
 

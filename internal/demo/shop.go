@@ -103,12 +103,16 @@ func (s *shop) visitorOf(w http.ResponseWriter, r *http.Request) *visitor {
 	if cookie, err := r.Cookie(sessionCookie); err == nil && s.visitors[cookie.Value] != nil {
 		return s.visitors[cookie.Value]
 	}
+	return s.newSession(w, &visitor{})
+}
+
+func (s *shop) newSession(w http.ResponseWriter, who *visitor) *visitor {
 	if len(s.arrivals) == mostVisitors {
 		delete(s.visitors, s.arrivals[0])
 		s.arrivals = s.arrivals[1:]
 	}
 	id := rand.Text()
-	s.visitors[id], s.arrivals = &visitor{}, append(s.arrivals, id)
+	s.visitors[id], s.arrivals = who, append(s.arrivals, id)
 	http.SetCookie(w, &http.Cookie{Name: sessionCookie, Value: id, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode})
 	return s.visitors[id]
 }

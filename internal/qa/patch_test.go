@@ -31,11 +31,11 @@ func TestAPatchKeepsTheFilesLineEnds(t *testing.T) {
 	if err := os.WriteFile(healing.Suite, []byte("\ufeffa\r\nb\r\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	err := healing.Apply()
+	err := healing.Apply(t.Context())
 	if got, _ := os.ReadFile(healing.Suite); err != nil || string(got) != "\ufeffa\r\nc\r\n" {
 		t.Errorf("got %q, %v", got, err)
 	}
-	if healing.Apply() == nil {
+	if healing.Apply(t.Context()) == nil {
 		t.Error("a file that has changed was patched")
 	}
 }

@@ -64,7 +64,7 @@ func TestSavedStepsOfVersionOneAreRead(t *testing.T) {
 }
 
 func TestReportOfVersionOneIsRead(t *testing.T) {
-	report, err := qa.Merge([]string{"../../testdata/qa/report-v1.json"}, t.TempDir())
+	report, err := qa.Merge([]string{"../../testdata/qa/report-v1.json"}, t.TempDir(), "")
 	if err != nil || report.Total != 2 || report.Passed != 1 || report.Skipped != 1 || len(report.Findings[0].Steps) == 0 {
 		t.Errorf("%v: %+v", err, report)
 	}

@@ -156,3 +156,19 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestDescriptionsAreRefusedWhereTheyWouldPassForWords(t *testing.T) {
+	for text, isRefused := range map[string]bool{
+		`Fill "Customer" with a random name`: true, `Type some text into Notes`: true, `Set Date to tomorrow`: true,
+		`Fill Email with valid credentials`: true, `Wait for the spinner to disappear`: true, `Should not see errors`: true,
+		`The error dialog should not be visible`: true, `Should not see the login form`: true,
+
+		`Fill Title with The Hobbit`: false, `Fill search with green tea`: false, `Fill "Name" with "a random name"`: false,
+		`Should not see Error`: false, `Should not see the delete button`: false, `Should not see ada@example.com`: false,
+		`The dialog should be closed`: false, `Should not see the Billing section`: false, `Wait for "loading" to disappear`: false,
+	} {
+		if _, err := Parse(text); (err != nil) != isRefused {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+}

@@ -33,7 +33,7 @@ func NewClient(address, key, session string) (*Client, error) {
 	case parsed.Scheme == "http" && !isLoopback(parsed.Hostname()):
 		return nil, fault.New(fault.Usage, "%s is not a loopback address, and the key would travel in the clear", parsed.Host).WithHint("use https")
 	case strings.TrimSpace(key) == "":
-		return nil, fault.New(fault.Usage, "--server needs a key in REINS_KEY").WithHint("on the server, `reins key create NAME` makes one")
+		return nil, fault.New(fault.Usage, "--server needs a key in REINS_KEY").WithHint("on the server, `reins key create NAME --grant shared-tabs` makes one")
 	}
 	return &Client{strings.TrimSuffix(address, "/"), strings.TrimSpace(key), session}, nil
 }

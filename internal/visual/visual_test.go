@@ -1,7 +1,9 @@
 package visual
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -98,5 +100,45 @@ func TestASummaryIsShortAndLosesNoGroup(t *testing.T) {
 	}
 	if shown != 60 {
 		t.Errorf("%d were shown", shown)
+	}
+}
+
+// A kill is a replacement that stops after any of its files, with a draft left beside the last.
+func TestADecisionThatWasKilledIsRolledBack(t *testing.T) {
+	for done := range 4 {
+		store, build := sample(t)
+		check, swap := build.Checks[0], &replacement{store: store, Version: undoVersion}
+		folder := filepath.Dir(filepath.Join(store.Root, check.Baseline))
+		err := cmp.Or(store.prepare(build, check, Approved, swap), swap.stage(filepath.Join(folder, "new", "a.png"), []byte("new")))
+		encoded, _ := json.Marshal(swap)
+		err = cmp.Or(err, os.WriteFile(store.undoPath(undoFile), encoded, 0o600), os.WriteFile(filepath.Join(folder, ".reins-draft"), nil, 0o600))
+		for i := range done {
+			err = cmp.Or(err, swap.put(i, ".new", swap.Swaps[i].After))
+		}
+		if _, readErr := store.Read(0); cmp.Or(err, readErr) != nil {
+			t.Fatal(cmp.Or(err, readErr))
+		}
+		if left, _ := os.ReadDir(folder); baselineOf(t, store, build) != check.Before || len(left) != 2 {
+			t.Errorf("after %d files the baseline is not the old one, or its folder holds %v", done, left)
+		}
+		if _, err := store.Decide(t.Context(), build.RulingOn(build.Checks[:1], Approved), "ada", "terminal"); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestAdviceFollowsItsChecksIntoNewGroups(t *testing.T) {
+	build := &Build{
+		Checks:    []*Check{{ID: "c1", Group: "gA"}, {ID: "c2", Group: "gB"}, {ID: "c3", Group: "gB"}, {ID: "c4"}},
+		Proposals: map[string]Proposal{"g1": {Decision: "approve"}, "g2": {Decision: "approve", Reason: "meant"}},
+		Evidence:  []Evidence{{Group: "g1"}, {Group: "g4"}},
+	}
+	build.regroupAdvice(map[string]string{"c1": "g1", "c2": "g2", "c3": "g3", "c4": "g4"})
+	if len(build.Proposals) != 1 || build.Proposals["gA"].Decision != "approve" {
+		t.Errorf("the proposals are %v", build.Proposals)
+	}
+	notes := build.Evidence
+	if len(notes) != 3 || notes[0].Group != "gA" || notes[1].Group != "" || notes[2].Group != "gB" || !strings.Contains(notes[2].Note, "approve c2,") {
+		t.Errorf("the evidence is %v", notes)
 	}
 }

@@ -44,7 +44,7 @@ function withoutClose() {
       if (!String(view.close).includes('[native code]')) return view;
       const { open } = view;
       view.close = () => {
-        throw new Error('only a tab that the agent opened can be closed');
+        if (view === top) throw new Error('only a tab that the agent opened can be closed');
       };
       view.open = (/** @type {unknown[]} */ ...args) => {
         const opened = open.apply(view, args);

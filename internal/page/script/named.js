@@ -12,7 +12,7 @@ import { isPressable } from './query.js';
 import { faceOf, isInert, isPageRoot } from './reach.js';
 import { CONTROL_SELECTOR, roleOf } from './roles.js';
 import { rowAround, titleOfDialog } from './rows.js';
-import { visibleText } from './text.js';
+import { phrasesOf, visibleText } from './text.js';
 import { queryAll } from './watch.js';
 import { FIELD_ROLES } from './words.js';
 
@@ -59,23 +59,30 @@ function wordsOf(text) {
   return collapse(text).toLowerCase().normalize().replace(/[‘’]/g, "'").replace(/(?<=[a-z])-(?=[a-z])/g, '').replace(/^[\s*←‹«]+|[\s:*.…!?→›»]+$/g, '');
 }
 
+/** What may stand before a field's name in its label, as in "Enter your email" and "Username or email". */
+const LEAD_IN = /^\P{L}*$|^(PLEASE )?((ENTER|TYPE|CHOOSE|SELECT) )?((YOUR|THE|AN?) )?$|( OR|\/) ?$/u;
+
+/** Tells whether the markup calls a field by a word too. @param {Element} field @param {string} word */
+export function isCalledInMarkup(field, word) {
+  return ['type', 'name', 'id', 'autocomplete'].some((attribute) => wordsOf(field.getAttribute(attribute) ?? '') === wordsOf(word));
+}
+
 /**
- * "Email" may mean "Email address", or "Your email" if the markup calls that field so too. "Name" is not "Company name".
+ * "Email" may mean "Email address", or "Work email" if the markup calls that field so. "Name" is not "Company name",
+ * and for a checkbox "Select" is not "Select all".
  * @type {Loosely}
  */
 function namesField(text, wanted, element) {
   const found = findWords(text, wanted);
-  /** @param {string} attribute */
-  const confirms = (attribute) => wordsOf(element?.getAttribute(attribute) ?? '') === wanted;
-  return found && (!/\p{L}/u.test(found.before) || ['type', 'name', 'id', 'autocomplete'].some(confirms));
+  if (!found || !element) return false;
+  return isCalledInMarkup(element, wanted) || (LEAD_IN.test(found.before) && !SORTS.checkbox.best.test(roleOf(element)));
 }
 
 /** A longer name is another element's, unless it is a field's or the check is for words anywhere. @param {string} sort @param {NamedSearch} search @returns {Loosely} */
 function looselyFor(sort, { seen }) {
   if (sort === 'named' && seen) return findWords;
-  /** @param {Element | undefined} element */
-  const takesValue = (element) => element && /^(field|list|file)$/.test(sort) && !SORTS.checkbox.best.test(roleOf(element));
-  return (text, wanted, element) => isDecorated(text, wanted) || (takesValue(element) && namesField(text, wanted, element));
+  const isField = /^(field|list|file|checkbox)$/.test(sort);
+  return (text, wanted, element) => isDecorated(text, wanted) || (isField && namesField(text, wanted, element));
 }
 
 /** @param {string} wanted @param {Loosely} [loosely] @returns {Nearness} */
@@ -140,7 +147,9 @@ function controlMatches(sort, wanted, nearness, among = SORTS[sort].among ?? NAM
     if (suited < 0) return [];
     // "Copy link" may be the whole name, and not a link called Copy.
     const near = Math.min(UNLIKE, ...namesOf(element).map((name) => (wordsOf(name) === `${wordsOf(wanted)} ${sort}` ? SAME : nearness(name, element))));
-    return near < UNLIKE ? { element, fit: rankOf(near, suited) } : [];
+    // A label may end in a count that is set off from its words.
+    const isCounted = near === UNLIKE && labelsOf(element).some((label) => phrasesOf(label, false).some((each) => nearness(each) < HAS_WORDS));
+    return near < UNLIKE || isCounted ? { element, fit: rankOf(Math.min(near, HAS_WORDS), suited) } : [];
   });
 }
 

@@ -7,7 +7,7 @@ import { closest, collapse, elementsIn, within } from './dom.js';
 import { looseLabel, nearText } from './hints.js';
 import { findWords, fold, isDecorated } from './matching.js';
 import { modalOver } from './modal.js';
-import { namedMatches, nearNames, submitMatches } from './named.js';
+import { isCalledInMarkup, namedMatches, nearNames, submitMatches } from './named.js';
 import { labelsOf, nameOf, ownText } from './names.js';
 import { CAPTIONED } from './prune.js';
 import { faceOf, isInert, isVisible, scopeOf } from './reach.js';
@@ -99,8 +99,8 @@ function matchesOf({ kind, text, role = '', exact }, search) {
       return rated(queryAll(`${CONTROL_SELECTOR}, [aria-label], [aria-labelledby]`), (element) => {
         const labelled = FIELD_ROLES.has(roleOf(element)) || labelsOf(element).length || element.matches('[aria-label], [aria-labelledby]');
         const labels = labelled ? [nameOf(element) || nearText(element), looseLabel(element), ...labelsOf(element).map((label) => ownText(label))] : [];
-        const takesText = FIELD_ROLES.has(roleOf(element)) && checkedState(element) === null;
-        return Math.min(NO_FIT, ...labels.map((label) => (takesText ? fit(label) : nameFit(label))));
+        const takesPart = FIELD_ROLES.has(roleOf(element)) && (checkedState(element) === null || isCalledInMarkup(element, wanted));
+        return Math.min(NO_FIT, ...labels.map((label) => (takesPart ? fit(label) : nameFit(label))));
       });
     case 'placeholder':
       return rated(queryAll('[placeholder], [aria-placeholder]'), (element) =>

@@ -2,7 +2,7 @@
 
 import { adviceOn, recordOf, spellTime, withSwatches } from './advice.js';
 import { enlargeable, frame, picture, scrollToChange, viewOf } from './pictures.js';
-import { attempt, element, field, find, keepKeyInMemory, post, whenSignedIn } from './shell.js';
+import { Refusal, attempt, element, field, find, keepKeyInMemory, post, whenSignedIn } from './shell.js';
 
 /** @typedef {{by: string, at: string, verdict: string, way: string, note?: string, from_build?: number}} Decision */
 /**
@@ -29,8 +29,6 @@ let superseded = {};
 let [groupAt, checkAt, view] = [0, 0, 'sides'];
 /** Nothing can be decided until the pictures that are chosen are the ones on the screen. */
 let [drawing, isReady] = [0, false];
-let refusedAt = -Infinity;
-const DOUBLE_PRESS_MS = 1000;
 
 /** @param {Check} check @param {string} [verdict] a rejection can be taken back */
 const isOpen = (check, verdict) => check.status !== 'unchanged' && !check.unreached && (!check.decision || (verdict === 'approved' && check.decision.verdict === 'rejected'));
@@ -151,14 +149,15 @@ async function draw() {
 async function decide(verdict, wholeGroup) {
   const group = groups[groupAt];
   const checks = wholeGroup ? awaiting(group) : group.checks.slice(checkAt, checkAt + 1).filter(check => isOpen(check, verdict));
-  if (!isReady || !checks.length || performance.now() - refusedAt < DOUBLE_PRESS_MS) return;
+  if (!isReady || !checks.length) return;
   isReady = false;
   await attempt(find('#group'), 'Saving…', async () => {
     const ruling = { build: build.id, revision: build.revision, checks: checks.map(check => check.id), verdict, note: field('#note').value };
     const overview = await post('review/decide', ruling).catch(async refusal => {
       await take(await post('review/show', { build: build.id }), group.id);
       // The pictures may be others now, and a second press was not meant for those.
-      refusedAt = performance.now();
+      isReady = false;
+      if (refusal instanceof Refusal) refusal.message += '\nChoose a group or a view to go on.';
       throw refusal;
     });
     field('#note').value = '';

@@ -36,7 +36,9 @@ async function load(wanted) {
   name.readOnly = Boolean(current);
   find('#delete').hidden = runner.hidden = find('#journal').hidden = !current;
   find('#defaults').hidden = !current?.params.length;
-  const typed = previous?.name === current?.name ? Object.fromEntries(parameters().map(input => [input.name, input.value])) : {};
+  // What was typed stays, and what only showed an old default gives way to the new one.
+  const edited = previous?.name === current?.name ? parameters().filter(input => differsFromDefault(input, previous)) : [];
+  const typed = Object.fromEntries(edited.map(input => [input.name, input.value]));
   find('#params').replaceChildren(...(current?.params ?? []).map(param => element('label', {}, param.name, element('input', {
     name: param.name, value: typed[param.name] ?? param.default ?? '', autocomplete: 'off', type: isSecret(param.name) ? 'password' : 'text',
   }))));
@@ -50,6 +52,8 @@ function choose(wanted) {
 }
 
 const parameters = () => [...find('#params').querySelectorAll('input')];
+/** @param {HTMLInputElement} input @param {Script} [script] */
+const differsFromDefault = (input, script) => input.value !== (script?.params.find(param => param.name === input.name)?.default ?? '');
 /** @param {HTMLInputElement} input */
 const pairOf = input => `${input.name}=${input.value}`;
 
@@ -108,7 +112,7 @@ runner.onsubmit = (/** @type {SubmitEvent} */ event) => {
 };
 find('#defaults').onclick = () => attempt(runner, 'Saving…', async () => {
   const kept = parameters().filter(input => input.type !== 'password');
-  const changed = kept.filter(input => input.value !== (current?.params.find(param => param.name === input.name)?.default ?? ''));
+  const changed = kept.filter(input => differsFromDefault(input, current));
   const saved = await post('v1/script_edit', {
     name: current?.name, revision: current?.revision, default: changed.map(input => (input.value ? pairOf(input) : input.name)),
   });
