@@ -10,6 +10,8 @@ import (
 	"syscall"
 	"testing"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/reins/reins/internal/testkit"
 )
 
@@ -120,6 +122,25 @@ func TestStatusAndCloseAnswerWhileThePageSpins(t *testing.T) {
 		t.Errorf("the command under way said %s", said)
 	}
 	s.expectNothingLeft(browser)
+}
+
+func TestADaemonOutOfDescriptorsRecovers(t *testing.T) {
+	s := newShell(t)
+	s.expect(0, ``, "open", s.page)
+	daemon := s.status().PID
+	var usual unix.Rlimit
+	if err := unix.Prlimit(daemon, unix.RLIMIT_NOFILE, nil, &usual); err != nil {
+		t.Fatal(err)
+	}
+	if err := unix.Prlimit(daemon, unix.RLIMIT_NOFILE, &unix.Rlimit{Cur: 0, Max: usual.Max}, nil); err != nil {
+		t.Fatal(err)
+	}
+	s.expect(3, `^error: .*answer`, "click", "button", "--timeout", "1s")
+	if err := unix.Prlimit(daemon, unix.RLIMIT_NOFILE, &usual, nil); err != nil {
+		t.Fatal(err)
+	}
+	// The click that its caller gave up on is not made later.
+	s.expect(0, `Count 1`, "click", "button")
 }
 
 func TestCtrlCCancelsTheCommandAndKeepsTheSession(t *testing.T) {

@@ -116,14 +116,58 @@ func TestPassOnRetryIsFlaky(t *testing.T) {
 	}
 }
 
-func TestServerIsStartedAndStopped(t *testing.T) {
+func freeAddress(t *testing.T) (address, port string) {
 	taken, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	address := taken.Addr().String()
-	_, port, _ := net.SplitHostPort(address)
-	taken.Close()
+	defer taken.Close()
+	_, port, _ = net.SplitHostPort(taken.Addr().String())
+	return taken.Addr().String(), port
+}
+
+func listens(address string) bool {
+	conn, err := net.Dial("tcp", address)
+	if err == nil {
+		conn.Close()
+	}
+	return err == nil
+}
+
+func TestServerEndsHoweverTheRunEnds(t *testing.T) {
+	for _, end := range []syscall.Signal{syscall.SIGHUP, syscall.SIGKILL, syscall.SIGPIPE} {
+		t.Run(end.String(), func(t *testing.T) {
+			address, port := freeAddress(t)
+			reached, ended := make(chan struct{}), make(chan struct{})
+			site := servePage(t, func(*http.Request) string {
+				close(reached)
+				<-ended
+				return "Ready"
+			})
+			run := newSuiteRun(t, fmt.Sprintf("{name: a, steps: [Open %s, Should see Ready]}", site),
+				"--url", address, "--server", "reins demo --port "+port+"; true")
+			run.Stdout = nil
+			output, err := run.StdoutPipe()
+			if err = errors.Join(err, run.Start()); err != nil {
+				t.Fatal(err)
+			}
+			<-reached
+			if end == syscall.SIGPIPE {
+				output.Close()
+			} else {
+				_ = run.Process.Signal(end)
+			}
+			close(ended)
+			_ = run.Wait()
+			if !testkit.Eventually(func() bool { return !listens(address) }) {
+				t.Error("the server is still running")
+			}
+		})
+	}
+}
+
+func TestServerIsStartedAndStopped(t *testing.T) {
+	address, port := freeAddress(t)
 	starter, err := os.ReadFile("../../internal/qa/assets/starter.yaml")
 	if err != nil {
 		t.Fatal(err)
@@ -131,8 +175,7 @@ func TestServerIsStartedAndStopped(t *testing.T) {
 	// The shell stays, so the server is a grandchild.
 	run := newSuiteRun(t, string(starter), "--url", address, "--server", "reins demo --port "+port+"; true")
 	run.ends(run.Run(), 0, "2 passed")
-	if left, err := net.Dial("tcp", address); err == nil {
-		left.Close()
+	if listens(address) {
 		t.Error("the server is still running")
 	}
 

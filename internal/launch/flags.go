@@ -9,6 +9,9 @@ import (
 	"strings"
 )
 
+// nowhere has a port on Chrome's list of unsafe ones: a request to it fails before any name is looked up.
+const nowhere = "https://nowhere.invalid:1/"
+
 func isShell(executable string) bool {
 	return strings.Contains(strings.ToLower(filepath.Base(executable)), "headless")
 }
@@ -32,6 +35,14 @@ func flags(options Options) []string {
 		"--disable-sync",
 		"--disable-quic",
 		"--disable-field-trial-config",
+		// Full Chrome has no switch that turns these services off, so they are given an address that it refuses.
+		"--gaia-url=" + nowhere,
+		"--component-updater=url-source=" + nowhere,
+		"--gcm-checkin-url=" + nowhere,
+		"--gcm-registration-url=" + nowhere,
+		"--gcm-mcs-endpoint=" + nowhere,
+		"--variations-server-url=" + nowhere,
+		"--variations-insecure-server-url=" + nowhere,
 		// A tab behind another must run as fast as the one in front.
 		"--disable-background-timer-throttling",
 		"--disable-backgrounding-occluded-windows",
@@ -45,7 +56,7 @@ func flags(options Options) []string {
 		// Chrome otherwise drops input until a new page has drawn its first frame.
 		"--allow-pre-commit-input",
 		"--disable-features=PaintHolding,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication," +
-			"NetworkTimeServiceQuerying,HttpsUpgrades,Prerender2",
+			"NetworkTimeServiceQuerying,HttpsUpgrades,Prerender2,PreconnectToSearch,AimEnabled,AimServerEligibilityEnabled",
 		// With it, every navigation builds a new frame and compositor, and attaches to them afresh.
 		"--disable-features=RenderDocument",
 		"--force-color-profile=srgb",

@@ -95,8 +95,16 @@ func writePreferences(profile string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	// The password manager's bubbles take the focus away from the page.
-	const preferences = `{"credentials_enable_service":false,"profile":{"password_manager_leak_detection":false}}`
+	// The password manager's bubbles take the focus away from the page. The others make Chrome call Google's hosts.
+	const preferences = `{
+		"credentials_enable_service": false,
+		"profile": {"password_manager_leak_detection": false},
+		"browser": {"enable_spellchecking": false},
+		"spellcheck": {"dictionaries": [], "dictionary": ""},
+		"safebrowsing": {"enabled": false},
+		"search": {"suggest_enabled": false},
+		"alternate_error_pages": {"enabled": false}
+	}`
 	return os.WriteFile(path, []byte(preferences), 0o600)
 }
 

@@ -66,7 +66,7 @@ func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *se
 }
 
 func (a *attempt) end(status Status, detail string) {
-	a.finding.Status, a.finding.Detail = status, a.secrets.hide(detail)
+	a.finding.Status, a.finding.Detail = status, hidePast(a.File, detail, a.secrets.hide)
 }
 
 // run takes the steps until one fails. If none does, passed has the last word.

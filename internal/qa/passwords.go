@@ -32,8 +32,16 @@ func (p *Plan) hidePasswords(finding *Finding) {
 		}
 	}
 	for _, text := range texts {
-		*text = p.passwords.Hide(*text)
+		*text = hidePast(finding.File, *text, p.passwords.Hide)
 	}
+}
+
+// hidePast spares the name of the file that a message starts with, which an editor or a CI system follows.
+func hidePast(file, message string, hide func(string) string) string {
+	if rest, found := strings.CutPrefix(message, file+":"); found {
+		return file + ":" + hide(rest)
+	}
+	return hide(message)
 }
 
 // isHiddenFrom tells whether a text is another, but for the passwords that were hidden in it.

@@ -74,7 +74,7 @@ func NewPlan(ctx context.Context, config *Config, suites []*Suite) (*Plan, error
 			// Every shard checks every case, so that all of them refuse a bad suite.
 			if err := plan.vetCase(ctx, each, &needsSetup); err != nil {
 				failure := fault.From(err)
-				return nil, &fault.Error{Code: failure.Code, Message: plan.secrets.hide(failure.Message), Hint: plan.secrets.hide(failure.Hint)}
+				return nil, &fault.Error{Code: failure.Code, Message: hidePast(suite.Path, failure.Message, plan.secrets.hide), Hint: plan.secrets.hide(failure.Hint)}
 			}
 		}
 	}
