@@ -72,10 +72,13 @@ func (d Diff) Text() string {
 	return strings.Join(lines, "\n")
 }
 
-// Failure is nil if nothing differs.
+// Failure is nil if all was compared and nothing differs.
 func (d Diff) Failure() error {
 	if d.Added+d.Removed > 0 {
 		return fault.New(fault.Failed, "the snapshots differ: %s added, %d removed", page.Counted(d.Added, "line"), d.Removed).WithHint("- marks the first one, and + the page as it is now")
+	} else if d.Partial {
+		return fault.New(fault.Failed, "the rest of the page was not compared, and may differ").
+			WithHint("take the first snapshot with --all, or of one target that fits the budget")
 	} else if d.Picture != nil {
 		return d.Picture.Failure()
 	}
@@ -120,7 +123,7 @@ func (a diffSnapshotArgs) compare(ctx context.Context, current *page.Page) (page
 var diffSnapshot = command.Define(command.Spec{
 	Name:     "diff snapshot",
 	Summary:  "Compare the page with the last snapshot, or with a saved one",
-	Details:  "Refs, the focus and the origin of the address do not count. With any difference the exit status is 1.",
+	Details:  "Refs, the focus and the origin of the address do not count. With any difference the exit status is 1, and also if the first snapshot held only a part of the page.",
 	Effect:   command.Read,
 	Examples: []string{`diff snapshot`, `diff snapshot --baseline before.txt`},
 }, func(ctx context.Context, env command.Env, args diffSnapshotArgs) (diff Diff, err error) {

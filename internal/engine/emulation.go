@@ -80,7 +80,7 @@ type Emulator interface {
 	Emulate(ctx context.Context, emulation Emulation) error
 }
 
-// CookieHeader, among an origin's headers, adds to the browser's own cookies and does not replace them.
+// CookieHeader is the one header of an origin that adds to what the browser sends, and does not replace it.
 const CookieHeader = "Cookie"
 
 // JoinCookies merges two values of a Cookie header. Where both have a name, the first wins.

@@ -20,17 +20,20 @@ import (
 
 const judgeInstructions = `You judge whether a test ended as it was expected to, from the page as it is now. You can look, but not act.
 Quote your evidence: a few short texts, each just as the page shows it, without a role or a ref. Choose those that would be missing if the outcome were wrong, and leave out dates and numbers that change from run to run.
+If the outcome also depends on something that is not on the page, as when an error or a row must be gone, set needs_absence.
 ${NAME} stands for a value that you are not shown.`
 
 // verdictSchema has the verdict last, so that the model comes to it by way of its evidence.
 const verdictSchema = `{"type": "object", "additionalProperties": false, "required": ["evidence", "reason", "verdict"], "properties": {
 	"evidence": {"type": "array", "maxItems": 10, "items": {"type": "string", "pattern": "\\S", "maxLength": 300}},
+	"needs_absence": {"type": "boolean"},
 	"reason": {"type": "string", "description": "one sentence"},
 	"verdict": {"type": "string", "enum": ["pass", "fail", "unsure"]}}}`
 
 type verdict struct {
 	Evidence        []string
 	Reason, Verdict string
+	NeedsAbsence    bool `json:"needs_absence"`
 	// checks has a step for each quotation that is a visible text, and not, say, an address or a field's state.
 	checks []Step
 }
@@ -64,6 +67,11 @@ func (a *attempt) judge(ctx context.Context, bound *binding, step Step) command.
 		return command.Failure(fault.New(fault.Failed, "model-judged: %s", reason).WithHint("%s", evidence))
 	}
 	switch a.note("model-judged: %s; %s", reason, evidence); {
+	case said.NeedsAbsence:
+		if saved != nil {
+			a.learn(step, nil)
+		}
+		a.note("that is not saved, since no quotation shows that something is absent")
 	case savedHolds:
 	case len(said.checks) == len(said.Evidence):
 		a.learn(step, said.checks)

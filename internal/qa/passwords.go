@@ -31,8 +31,9 @@ func (p *Plan) hidePasswords(finding *Finding) {
 			texts = append(texts, &lines[i])
 		}
 	}
+	veil := p.secrets.veil()
 	for _, text := range texts {
-		*text = hidePast(finding.File, *text, p.passwords.Hide)
+		*text = hidePast(finding.File, *text, func(text string) string { return p.passwords.Hide(veil(text)) })
 	}
 }
 

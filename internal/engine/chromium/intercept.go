@@ -81,11 +81,12 @@ func (a *attachment) handleFetch(event cdp.Event) bool {
 }
 
 func (a *attachment) requestPaused(e pausedRequest) {
-	if a.kind == scratchTarget && a.browser.greetsProxy(e.Request.URL) {
+	switch {
+	case a.kind == scratchTarget && a.browser.greetsProxy(e.Request.URL):
 		cdp.Send(a.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
-	} else if a.kind == scratchTarget {
+	case a.kind == scratchTarget:
 		answerBlank(a.session, e.ID)
-	} else if !a.route(e) {
+	case !a.route(e):
 		a.letThrough(e)
 	}
 }

@@ -30,6 +30,15 @@ type origins struct {
 	dropped int
 	// loaded were given storage, and are never dropped.
 	loaded map[string]bool
+	// partitioned has the first few origins of cross-site frames.
+	partitioned []string
+}
+
+func (o *origins) notePartitioned(origin string) {
+	const most = 5
+	if origin != "" && len(o.partitioned) < most && !slices.Contains(o.partitioned, origin) {
+		o.partitioned = append(o.partitioned, origin)
+	}
 }
 
 func (o *origins) visit(origin string) {
@@ -56,6 +65,8 @@ func (a *attachment) noteOrigin(event cdp.Event) {
 		origin, top := engine.Origin(e.Frame.URL), hostOf(engine.Origin(a.tab.url))
 		if hostOf(origin) == top || e.Frame.DomainAndRegistry != "" && strings.HasSuffix("."+top, "."+e.Frame.DomainAndRegistry) {
 			a.browser.origins.visit(origin)
+		} else {
+			a.browser.origins.notePartitioned(origin)
 		}
 		if e.Frame.ID == a.tab.top.id {
 			a.tab.seedDelivered(origin)
@@ -87,6 +98,9 @@ func (b *Browser) Storage(ctx context.Context, of engine.Tab, patience time.Dura
 	source, _ := of.(*tab)
 	b.mu.Lock()
 	all, dropped, seeds := b.origins.all(), b.origins.dropped, maps.Clone(source.seeds)
+	if framed := b.origins.partitioned; len(framed) > 0 {
+		saved.Omitted = append(saved.Omitted, "any storage of cross-site frames, as from "+strings.Join(framed, ", "))
+	}
 	b.mu.Unlock()
 	if dropped > 0 {
 		saved.Omitted = append(saved.Omitted, fmt.Sprintf("the storage of origins before the latest %d", engine.MostOrigins))

@@ -95,7 +95,7 @@ func (b *bundler) bundle(entry string, options api.BuildOptions) (text string, m
 	options.Bundle, options.Metafile, options.Format = true, true, api.FormatESModule
 	options.MinifyWhitespace, options.MinifyIdentifiers = true, true
 	result := api.Build(options)
-	if problems := append(result.Errors, result.Warnings...); len(problems) > 0 {
+	if problems := slices.Concat(result.Errors, result.Warnings); len(problems) > 0 {
 		b.err = errors.Join(b.err, errors.New(strings.Join(api.FormatMessages(problems, api.FormatMessagesOptions{}), "")))
 		return "", nil
 	}
