@@ -116,7 +116,7 @@ func shareBlankTab(env *testscript.Env) {
 	person, err := testkit.NewPerson(filepath.Join(folder, "profile"), run("extension", "unpack", filepath.Join(folder, "extension")))
 	check(err)
 	env.Defer(person.Close)
-	for _, step := range [][]string{{"connect", address, run("key", "create", "person")}, {"open", "about:blank"}, {"switch", "on"}} {
+	for _, step := range [][]string{{"connect", address, run("key", "create", "person", "--grant", "shared-tabs")}, {"open", "about:blank"}, {"switch", "on"}} {
 		_, err := inPanel(person, panelSteps[step[0]], step[1:]...)
 		check(err)
 	}

@@ -82,3 +82,12 @@ export function isDecorated(name, wanted) {
   return found !== null && !/[\p{L}\p{N}]/u.test(found.before) &&
     /^[:*.…!?]*(\s+[^\p{L}\p{N}\s#]\P{L}*|\s+\P{L}*\p{Sc})?\s*$/u.test(found.after);
 }
+
+/**
+ * Tells whether a label only adds a remark in brackets to the wanted one, as "Backup (takes a while)" does.
+ * @param {string} label @param {string} wanted
+ */
+export function addsRemark(label, wanted) {
+  const found = findWords(label, wanted);
+  return found?.before === '' && /^\s*\(.*\)\.?$/.test(found.after);
+}

@@ -5,7 +5,7 @@ import { isOperable } from './clickable.js';
 import { closest, collapse, focusedElement, within } from './dom.js';
 import { formOf, sendingButtons } from './forms.js';
 import { looseLabel, nearText } from './hints.js';
-import { findWords, isDecorated, withoutUnseen } from './matching.js';
+import { addsRemark, findWords, isDecorated, withoutUnseen } from './matching.js';
 import { findModal, modalOver } from './modal.js';
 import { labelsOf, nameOf, ownText } from './names.js';
 import { isPressable } from './query.js';
@@ -69,13 +69,14 @@ export function isCalledInMarkup(field, word) {
 
 /**
  * "Email" may mean "Email address", or "Work email" if the markup calls that field so. "Name" is not "Company name",
- * and for a checkbox "Select" is not "Select all".
+ * and for a checkbox "Select" is not "Select all", though a remark in brackets may follow.
  * @type {Loosely}
  */
 function namesField(text, wanted, element) {
   const found = findWords(text, wanted);
   if (!found || !element) return false;
-  return isCalledInMarkup(element, wanted) || (LEAD_IN.test(found.before) && !SORTS.checkbox.best.test(roleOf(element)));
+  if (isCalledInMarkup(element, wanted) || addsRemark(text, wanted)) return true;
+  return LEAD_IN.test(found.before) && !SORTS.checkbox.best.test(roleOf(element));
 }
 
 /** A longer name is another element's, unless it is a field's or the check is for words anywhere. @param {string} sort @param {NamedSearch} search @returns {Loosely} */

@@ -5,7 +5,7 @@ import { isClickable, isOperable } from './clickable.js';
 import { checkedState, titleOf } from './describe.js';
 import { closest, collapse, elementsIn, within } from './dom.js';
 import { looseLabel, nearText } from './hints.js';
-import { findWords, fold, isDecorated } from './matching.js';
+import { addsRemark, findWords, fold, isDecorated } from './matching.js';
 import { modalOver } from './modal.js';
 import { isCalledInMarkup, namedMatches, nearNames, submitMatches } from './named.js';
 import { labelsOf, nameOf, ownText } from './names.js';
@@ -99,8 +99,11 @@ function matchesOf({ kind, text, role = '', exact }, search) {
       return rated(queryAll(`${CONTROL_SELECTOR}, [aria-label], [aria-labelledby]`), (element) => {
         const labelled = FIELD_ROLES.has(roleOf(element)) || labelsOf(element).length || element.matches('[aria-label], [aria-labelledby]');
         const labels = labelled ? [nameOf(element) || nearText(element), looseLabel(element), ...labelsOf(element).map((label) => ownText(label))] : [];
-        const takesPart = FIELD_ROLES.has(roleOf(element)) && (checkedState(element) === null || isCalledInMarkup(element, wanted));
-        return Math.min(NO_FIT, ...labels.map((label) => (takesPart ? fit(label) : nameFit(label))));
+        // A checkbox's label may be a whole sentence, which people quote in part. "Select" is still not "Select all".
+        const isPhrase = wanted.split(' ').length >= 3;
+        const takesPart = FIELD_ROLES.has(roleOf(element)) &&
+          (checkedState(element) === null || isPhrase || isCalledInMarkup(element, wanted));
+        return Math.min(NO_FIT, ...labels.map((label) => (takesPart || addsRemark(label, wanted) ? fit(label) : nameFit(label))));
       });
     case 'placeholder':
       return rated(queryAll('[placeholder], [aria-placeholder]'), (element) =>
