@@ -9,7 +9,7 @@ export GOFLAGS += -trimpath
 .PHONY: build install browser demo test test-race test-apps lint bench soak release test-release reference clean
 
 build:
-	go build -ldflags '-s -w -X github.com/reins/reins/internal/cli.version=$(VERSION)' -o bin/ ./cmd/reins
+	go build -ldflags '-s -w -X github.com/reins/reins/internal/app/cli.version=$(VERSION)' -o bin/ ./cmd/reins
 
 install: build
 	install -d '$(DESTDIR)$(PREFIX)/bin'
@@ -35,12 +35,12 @@ test-race: browser
 
 test-apps: browser
 	@.ci/get gitea python-docs mcp-conformance full-browser webdrivers
-	go test -tags apps -count 1 -timeout 30m -v -run '^TestApp' -p 1 ./cmd/reins ./internal/engine/chromium
+	go test -tags apps -count 1 -timeout 30m -v -run '^TestApp' -p 1 ./cmd/reins ./internal/browser/chromium
 
 lint:
 	@.ci/get linters
 	go vet ./...
-	go build -o '$(CACHE)/bin/vet-from-source' ./internal/vet
+	go build -o '$(CACHE)/bin/vet-from-source' ./internal/dev/vet
 	for target in darwin/arm64 darwin/amd64 linux/arm64 windows/amd64; do GOOS=$${target%/*} GOARCH=$${target#*/} vet-from-source ./... || exit; done
 	golangci-lint run
 	.ci/node_modules/.bin/tsc -p .ci
@@ -48,10 +48,10 @@ lint:
 
 bench: browser
 	@.ci/get agent-browser playwright python-docs
-	go run ./internal/bench -reins bin/reins -cache '$(CACHE)' $(BENCH)
+	go run ./internal/dev/bench -reins bin/reins -cache '$(CACHE)' $(BENCH)
 
 soak: browser
-	go run ./internal/bench -reins bin/reins -soak $(SOAK)
+	go run ./internal/dev/bench -reins bin/reins -soak $(SOAK)
 
 release:
 	@.ci/get goreleaser
@@ -61,7 +61,7 @@ test-release: release browser
 	.ci/check-release
 
 reference:
-	go test ./internal/cli -run TestReference -update
+	go test ./internal/app/cli -run TestReference -update
 
 clean:
 	rm -rf bin dist .cache .ci/node_modules

@@ -11,10 +11,10 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' },
   },
-  { files: ['internal/live/extension/*.js'], languageOptions: { globals: { chrome: 'readonly' } } },
+  { files: ['internal/app/live/extension/*.js'], languageOptions: { globals: { chrome: 'readonly' } } },
   {
     // These run in the page's own world, where any global may have been replaced.
-    files: ['internal/page/script/hook.js', 'internal/engine/json.js'],
+    files: ['internal/page/script/hook.js', 'internal/browser/engine/json.js'],
     rules: { 'no-restricted-globals': ['error', ...replaceable] },
   },
   { files: ['**/*.cjs'], languageOptions: { globals: globals.node } },

@@ -5,7 +5,7 @@ package main
 import (
 	"testing"
 
-	"github.com/reins/reins/internal/testkit"
+	"github.com/reins/reins/internal/dev/testkit"
 )
 
 func TestAppGitea(t *testing.T) {

@@ -17,8 +17,8 @@ import (
 	"github.com/gorilla/websocket"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/reins/reins/internal/catalog"
-	"github.com/reins/reins/internal/testkit"
+	"github.com/reins/reins/internal/dev/testkit"
+	"github.com/reins/reins/internal/session/catalog"
 )
 
 // These cases share one browser, so each must keep to its own tabs and downloads.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reins/reins/internal/cloud"
-	"github.com/reins/reins/internal/testkit"
+	"github.com/reins/reins/internal/browser/cloud"
+	"github.com/reins/reins/internal/dev/testkit"
 )
 
 // backend is a way to get a browser, and the scripts of testdata/engines that it must pass beside conformance.

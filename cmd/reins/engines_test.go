@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reins/reins/internal/testkit"
+	"github.com/reins/reins/internal/dev/testkit"
 )
 
 // actAsEngine is the programs lightpanda and obscura: a real Chromium behind their flags, their gaps and their false successes.

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reins/reins/internal/demo"
-	"github.com/reins/reins/internal/skills"
-	"github.com/reins/reins/internal/testkit"
+	"github.com/reins/reins/internal/app/demo"
+	"github.com/reins/reins/internal/app/skills"
+	"github.com/reins/reins/internal/dev/testkit"
 )
 
 var codeBlock = regexp.MustCompile("(?ms)^```(sh|console)\n(.*?)^```")

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/reins/reins/internal/testkit"
+	"github.com/reins/reins/internal/dev/testkit"
 )
 
 const counterPage = `<!doctype html><title>Counter</title><script src=/log.js></script>

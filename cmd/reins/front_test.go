@@ -9,8 +9,8 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"github.com/reins/reins/internal/cdp"
-	"github.com/reins/reins/internal/testkit"
+	"github.com/reins/reins/internal/browser/cdp"
+	"github.com/reins/reins/internal/dev/testkit"
 )
 
 // call is a message on its way to the browser.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reins/reins/internal/launch"
+	"github.com/reins/reins/internal/browser/launch"
 )
 
 // pastTheTab are the cases that need what the extension refuses.

@@ -18,8 +18,8 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/reins/reins/internal/launch"
-	"github.com/reins/reins/internal/testkit"
+	"github.com/reins/reins/internal/browser/launch"
+	"github.com/reins/reins/internal/dev/testkit"
 )
 
 // TestMachine runs testdata/machine, whose README describes the machine that each case gets.

@@ -7,7 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/reins/reins/internal/cli"
+	"github.com/reins/reins/internal/app/cli"
 )
 
 func main() {

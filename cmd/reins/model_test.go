@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/reins/reins/internal/testkit/standin"
+	"github.com/reins/reins/internal/dev/testkit/standin"
 )
 
 func TestScriptWithTheOtherModelAPI(t *testing.T) {

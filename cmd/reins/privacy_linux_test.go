@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/reins/reins/internal/launch"
+	"github.com/reins/reins/internal/browser/launch"
 )
 
 // standInProxy answers every request with a page, and returns a function that lists the hosts that were asked for.

@@ -17,8 +17,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/reins/reins/internal/dev/testkit"
 	"github.com/reins/reins/internal/qa"
-	"github.com/reins/reins/internal/testkit"
 )
 
 // suiteRun is `reins qa run` in a folder of its own, for what a script cannot arrange.

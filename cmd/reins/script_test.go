@@ -12,8 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/reins/reins/internal/demo"
-	"github.com/reins/reins/internal/testkit"
+	"github.com/reins/reins/internal/app/demo"
+	"github.com/reins/reins/internal/dev/testkit"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")

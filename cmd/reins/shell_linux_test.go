@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/reins/reins/internal/catalog"
-	"github.com/reins/reins/internal/testkit"
+	"github.com/reins/reins/internal/dev/testkit"
+	"github.com/reins/reins/internal/session/catalog"
 )
 
 // shell runs the real program with a home of its own, beside a site with one page.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/reins/reins/internal/secret"
-	"github.com/reins/reins/internal/testkit"
+	"github.com/reins/reins/internal/dev/testkit"
+	"github.com/reins/reins/internal/guard/secret"
 )
 
 // serveTLS serves the case's files at $SECURE, with a certificate that nobody trusts.

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/image/font/gofont/gomono"
 
-	"github.com/reins/reins/internal/testkit"
+	"github.com/reins/reins/internal/dev/testkit"
 )
 
 func TestAppVisualOnGitea(t *testing.T) {

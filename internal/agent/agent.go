@@ -7,9 +7,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/model"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/agent/model"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
 )
 
 const (
@@ -152,15 +152,15 @@ func (r *run) consider(reply *model.Reply) (err error) {
 		return fault.New(fault.Failed, "the model gave %d answers that cannot be used; of the last: %s", r.repairs, brief(err.Error())).WithHint("try another --model")
 	}
 	r.tell("! the answer is sent back: "+brief(err.Error()), true)
-	r.history.correct(reply, fmt.Sprintf("That answer cannot be used: %s\nMend that, and answer again.", snapshot.Shorten(err.Error(), 2000)))
+	r.history.correct(reply, fmt.Sprintf("That answer cannot be used: %s\nMend that, and answer again.", display.Shorten(err.Error(), 2000)))
 	return nil
 }
 
 func (r *run) tell(line string, isTrouble bool) {
 	if r.Watch != nil {
-		r.Watch(snapshot.Printable(line), isTrouble)
+		r.Watch(display.Printable(line), isTrouble)
 	}
 }
 
 // brief quotes words of the model, which may be those of a page.
-func brief(text string) string { return snapshot.Quote(snapshot.Shorten(text, 500)) }
+func brief(text string) string { return display.Quote(display.Shorten(text, 500)) }

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reins/reins/internal/model"
-	"github.com/reins/reins/internal/testkit/standin"
-	"github.com/reins/reins/internal/tools"
+	"github.com/reins/reins/internal/agent/model"
+	"github.com/reins/reins/internal/agent/tools"
+	"github.com/reins/reins/internal/dev/testkit/standin"
 )
 
 // pages answers each call with a snapshot of the default budget.

@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/reins/reins/internal/agent/model"
+	"github.com/reins/reins/internal/agent/tools"
+	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/model"
 	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/snapshot"
-	"github.com/reins/reins/internal/tools"
 )
 
 // Answer is the result of `reins ask`.
@@ -29,9 +29,9 @@ type Answer struct {
 func (a Answer) Text() string {
 	switch answer := a.Answer.(type) {
 	case json.RawMessage:
-		return snapshot.Printable(string(answer))
+		return display.Printable(string(answer))
 	case string:
-		return snapshot.Printable(answer + "\n\n" + a.problems())
+		return display.Printable(answer + "\n\n" + a.problems())
 	}
 	return ""
 }
@@ -41,7 +41,7 @@ func (a Answer) Notice() string {
 	if _, isText := a.Answer.(string); a.unknown == "" && (isText || len(a.ConsoleErrors)+len(a.FailedRequests) == 0) {
 		return ""
 	}
-	return snapshot.Printable(a.problems())
+	return display.Printable(a.problems())
 }
 
 func (a Answer) problems() string {

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/model"
-	"github.com/reins/reins/internal/snapshot"
-	"github.com/reins/reins/internal/tools"
+	"github.com/reins/reins/internal/agent/model"
+	"github.com/reins/reins/internal/agent/tools"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
 )
 
 // Tools is what a model may call: a tools.Box, or something around one.
@@ -100,7 +100,7 @@ func (r *run) call(ctx context.Context, call model.Call) (model.Result, error) {
 	}
 	result := model.Result{ID: call.ID, Text: clip(r.Model.Hide(reply.Text), longestResult), Failed: reply.Failed}
 	// The arguments may hold a password, and the reply has been redacted.
-	r.tell(fmt.Sprintf("%2d %s: %s", r.Steps, snapshot.Shorten(r.Model.Hide(strings.Join(strings.Fields(call.Name), " ")), 60), gist(result)), reply.Failed)
+	r.tell(fmt.Sprintf("%2d %s: %s", r.Steps, display.Shorten(r.Model.Hide(strings.Join(strings.Fields(call.Name), " ")), 60), gist(result)), reply.Failed)
 	if reply.Picture != "" {
 		if picture, err := tools.Fit(reply.Picture); err != nil {
 			result.Text += "\nThe picture cannot be shown: " + err.Error()
@@ -128,5 +128,5 @@ func gist(result model.Result) string {
 			return lines[0] + "; " + lines[1]
 		}
 	}
-	return snapshot.Shorten(lines[0], longest)
+	return display.Shorten(lines[0], longest)
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reins/reins/internal/agent/model"
+	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/model"
-	"github.com/reins/reins/internal/snapshot"
 )
 
 const (
@@ -41,7 +41,7 @@ func (h *history) add(reply *model.Reply, results []model.Result) {
 	h.remark(reply)
 	h.pictures = nil
 	for i, result := range results {
-		call := snapshot.Shorten(fmt.Sprintf("%s %s", reply.Calls[i].Name, reply.Calls[i].Input), 300)
+		call := display.Shorten(fmt.Sprintf("%s %s", reply.Calls[i].Name, reply.Calls[i].Input), 300)
 		h.log, h.newest = append(h.log, call+" gave: "+gist(result)), append(h.newest, call+" gave:\n"+result.Text)
 		h.pictures = append(h.pictures, result.Pictures...)
 		h.size += len(reply.Calls[i].Input) + len(result.Text) + len(result.Pictures)*pictureBytes
@@ -60,7 +60,7 @@ func (h *history) correct(reply *model.Reply, correction string) {
 
 func (h *history) remark(reply *model.Reply) {
 	if h.size += len(reply.Text); reply.Text != "" {
-		h.log = append(h.log, "You wrote: "+snapshot.Shorten(reply.Text, h.limit/4))
+		h.log = append(h.log, "You wrote: "+display.Shorten(reply.Text, h.limit/4))
 	}
 }
 
@@ -91,7 +91,7 @@ func clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	return snapshot.Shorten(text, limit-2*ending) + "\n(The middle is left out. Ask for less at once.)\n" + strings.ToValidUTF8(text[len(text)-ending:], "")
+	return display.Shorten(text, limit-2*ending) + "\n(The middle is left out. Ask for less at once.)\n" + strings.ToValidUTF8(text[len(text)-ending:], "")
 }
 
 // tail keeps the last texts that fit, and always the very last.

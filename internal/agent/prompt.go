@@ -3,7 +3,7 @@ package agent
 import (
 	"strings"
 
-	"github.com/reins/reins/internal/tools"
+	"github.com/reins/reins/internal/agent/tools"
 )
 
 const general = `You operate a web browser for a person, through the tools. Do what they ask and no more, then answer.

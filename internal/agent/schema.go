@@ -13,9 +13,9 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
 )
 
 const largestSchema = 64 << 10

@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
 )
 
 // Answer is a person's word on a command that the policy holds. It is no command of the
@@ -39,7 +39,7 @@ func (s Shown) Text() string { return s.Shown }
 
 // NotHeld is the error for an unknown id.
 func NotHeld(id string) error {
-	return fault.New(fault.NotFound, "no command waits as %s", snapshot.Quote(snapshot.Shorten(id, 40))).WithHint("it may have run already, or its session has ended")
+	return fault.New(fault.NotFound, "no command waits as %s", display.Quote(display.Shorten(id, 40))).WithHint("it may have run already, or its session has ended")
 }
 
 // Spell writes a request whole, as a command line for a person to read.
@@ -49,7 +49,7 @@ func (c *Command) Spell(request Request) string {
 	words := []string{c.Name}
 	add := func(flag string, value any) {
 		text := fmt.Sprint(value)
-		if quoted := snapshot.Quote(text); text == "" || quoted != `"`+text+`"` || strings.ContainsAny(text, " '") || text[0] == '-' {
+		if quoted := display.Quote(text); text == "" || quoted != `"`+text+`"` || strings.ContainsAny(text, " '") || text[0] == '-' {
 			text = quoted
 		}
 		words = append(words, flag+text)

@@ -8,11 +8,11 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/guard/policy"
+	"github.com/reins/reins/internal/guard/vault"
 	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/policy"
-	"github.com/reins/reins/internal/vault"
 )
 
 // Effect is the most that a command can do, which is what a policy decides on.

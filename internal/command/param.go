@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 // Param is one field of a command's arguments, read from its tags:
@@ -84,7 +85,7 @@ func (p Param) IsPath() bool {
 // IsPublic tells whether a text given for the parameter may be logged.
 func (p Param) IsPublic() bool {
 	return p.public || len(p.Choices) > 0 || p.IsPath() || slices.Contains([]reflect.Type{
-		reflect.TypeFor[page.Target](), reflect.TypeFor[page.Viewport](), reflect.TypeFor[Duration](),
+		reflect.TypeFor[locator.Target](), reflect.TypeFor[page.Viewport](), reflect.TypeFor[Duration](),
 	}, p.Element())
 }
 
@@ -98,7 +99,7 @@ func (p Param) Label() string {
 
 // TakesTargets tells whether --in and --nth apply to the command.
 func (c *Command) TakesTargets() bool {
-	return slices.ContainsFunc(c.Params(), func(param Param) bool { return param.Element() == reflect.TypeFor[page.Target]() })
+	return slices.ContainsFunc(c.Params(), func(param Param) bool { return param.Element() == reflect.TypeFor[locator.Target]() })
 }
 
 // Skips tells whether an optional positional argument leaves the remaining words to required ones after it.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reins/reins/internal/files"
-	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/base/files"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 // Reach is what one call would do and touch, which is all that a policy needs to know of it.
@@ -16,7 +16,7 @@ type Reach struct {
 	// Destinations are the addresses that it goes to.
 	Destinations  []URL
 	Reads, Writes []string
-	Targets       []page.Target
+	Targets       []locator.Target
 	// Baseline is the one among the writes that --update-baselines asks for.
 	Baseline string
 	// Login names a login whose saved page is a destination, which only the session's vault knows.
@@ -51,7 +51,7 @@ func (c *Command) Reach(encoded json.RawMessage) Reach {
 				reach.Reads = append(append(reach.Reads, string(typed)), within...)
 			case WritePath:
 				reach.Writes = append(reach.Writes, string(typed))
-			case page.Target:
+			case locator.Target:
 				reach.Targets = append(reach.Targets, typed)
 			}
 		}

@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/reins/reins/internal/config"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/base/config"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
 )
 
 // URL is an absolute address. Parse also takes a bare host and a local file.

@@ -5,11 +5,11 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/keys"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/guard/keys"
+	"github.com/reins/reins/internal/guard/policy"
 	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/policy"
-	"github.com/reins/reins/internal/snapshot"
 )
 
 // MaxInput bounds the text that one command may carry.
@@ -73,7 +73,7 @@ func (r Response) Outcome() Outcome { return Outcome{r.Error == nil, r.Data, r.E
 // Line escapes the characters that JSON allows but a terminal would obey; their escapes mean the same.
 func (o Outcome) Line() string {
 	encoded, _ := Marshal(o) // Its data is JSON already.
-	return snapshot.Printable(string(encoded))
+	return display.Printable(string(encoded))
 }
 
 // Runner runs commands: a session in this process, or a client of a daemon.

@@ -5,14 +5,16 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // AuditOptions chooses what an accessibility audit looks at, and with what.
 type AuditOptions struct {
-	Target Target
+	Target locator.Target
 	// Tags keep the rules that have one of them.
 	Tags []string
 	// Axe is the source of axe-core, and AxeName where it came from. Without it the built-in rules are used.
@@ -53,9 +55,9 @@ func (p *Page) Accessibility(ctx context.Context, options AuditOptions) (Accessi
 
 func (a *audit) unchecked() (parts []string) {
 	if a.unjudged > 0 && a.Axe != "" {
-		parts = append(parts, Counted(a.unjudged, "case")+" that axe-core leaves to a person")
+		parts = append(parts, display.Count(a.unjudged, "case")+" that axe-core leaves to a person")
 	} else if a.unjudged > 0 {
-		parts = append(parts, "the contrast of "+Counted(a.unjudged, "text")+" on a picture or another box")
+		parts = append(parts, "the contrast of "+display.Count(a.unjudged, "text")+" on a picture or another box")
 	}
 	if a.partial {
 		parts = append(parts, "the end of a very large page")

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // Accessibility is what an audit found.
@@ -58,7 +58,7 @@ func (o Offender) line() string {
 		line += " in the frame " + o.Frame
 	}
 	if o.Detail != "" {
-		line += ": " + snapshot.Quote(o.Detail)
+		line += ": " + display.Quote(o.Detail)
 	}
 	return line
 }
@@ -68,7 +68,7 @@ func (v Violation) heading() string {
 	if v.WCAG != "" {
 		standard = "WCAG " + v.WCAG
 	}
-	return snapshot.Printable(fmt.Sprintf("%s (%s, %s): %s", v.Rule, standard, v.Impact, v.Mend))
+	return display.Printable(fmt.Sprintf("%s (%s, %s): %s", v.Rule, standard, v.Impact, v.Mend))
 }
 
 // Text has a line for each rule that is broken, and its elements under it.
@@ -101,15 +101,7 @@ func (a Accessibility) Failure() error {
 	if a.Total == 0 {
 		return nil
 	}
-	return fault.New(fault.Failed, "%s by %s", Counted(a.Total, "accessibility problem"), a.Engine).WithHint("`highlight REF` shows an element, and its selector finds it in the source")
-}
-
-// Counted spells a number of things.
-func Counted(number int, noun string) string {
-	if number != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(number, " ", noun)
+	return fault.New(fault.Failed, "%s by %s", display.Count(a.Total, "accessibility problem"), a.Engine).WithHint("`highlight REF` shows an element, and its selector finds it in the source")
 }
 
 // fitViolations gives the rules their elements in turns, so that one rule cannot crowd out the others.
@@ -147,5 +139,5 @@ func (p *Page) fitViolations(report *Accessibility, all []Violation) {
 
 func (p *Page) offender(found offence) Offender {
 	const longestDetail = 240
-	return Offender{*p.locate(found.document, &found.element), snapshot.Shorten(found.detail, longestDetail), snapshot.Address(found.frame)}
+	return Offender{*p.locate(found.document, &found.element), display.Shorten(found.detail, longestDetail), display.Address(found.frame)}
 }

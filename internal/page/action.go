@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // action is one command's input to a page, from the baseline before it to the report after.

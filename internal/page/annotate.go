@@ -14,8 +14,8 @@ import (
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // annotate draws on the picture rather than in the page, which is left untouched.

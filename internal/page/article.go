@@ -4,7 +4,8 @@ import (
 	"context"
 	"strings"
 
-	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 // Article is the content of a page as Markdown.
@@ -23,7 +24,7 @@ const (
 )
 
 // Article reads the page's main content, or all of one element, with the frames in it.
-func (p *Page) Article(ctx context.Context, target Target) (article Article, err error) {
+func (p *Page) Article(ctx context.Context, target locator.Target) (article Article, err error) {
 	err = p.examine(ctx, target, func(ctx context.Context, where region) (err error) {
 		if article, err = call[Article](ctx, where.document, "readArticle", args{"record": where.node.Record}); err != nil {
 			return err

@@ -6,9 +6,10 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // axeRun is an audit by axe-core, which runs in the page script's world and so never meets the page's own copy.
@@ -101,7 +102,7 @@ func (r *axeRun) finish(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.engine, r.unjudged = "axe-core "+snapshot.Address(result.Version), result.Unjudged
+	r.engine, r.unjudged = "axe-core "+display.Address(result.Version), result.Unjudged
 	for _, rule := range result.Rules {
 		rule.WCAG = criteriaOf(rule.Tags)
 		for _, node := range rule.Nodes {

@@ -5,8 +5,8 @@ import (
 	"context"
 	"math"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // keptSnapshot is the last snapshot that the caller asked for, and how to take it again.

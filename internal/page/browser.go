@@ -9,14 +9,15 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/har"
-	"github.com/reins/reins/internal/logs"
+	"github.com/reins/reins/internal/artifact/har"
+	"github.com/reins/reins/internal/artifact/logs"
+	"github.com/reins/reins/internal/artifact/video"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/guard/policy"
+	"github.com/reins/reins/internal/guard/secret"
+	"github.com/reins/reins/internal/page/locator"
 	"github.com/reins/reins/internal/page/script"
-	"github.com/reins/reins/internal/policy"
-	"github.com/reins/reins/internal/secret"
-	"github.com/reins/reins/internal/snapshot"
-	"github.com/reins/reins/internal/video"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // Browser is a session's tabs and refs. It outlives any one engine, so that no id or
@@ -215,8 +216,8 @@ type Options struct {
 	Budget int  `json:"budget"`
 	Quiet  bool `json:"quiet,omitempty"`
 	// In and Nth narrow the command's targets. Nth counts from 1.
-	In  Target `json:"in,omitempty"`
-	Nth int    `json:"nth,omitempty"`
+	In  locator.Target `json:"in,omitempty"`
+	Nth int            `json:"nth,omitempty"`
 }
 
 // Defaults are the contract's.

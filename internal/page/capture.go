@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // frameTimeout keeps one stuck frame from another process from holding up the whole page.

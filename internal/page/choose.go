@@ -3,12 +3,13 @@ package page
 import (
 	"context"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // SetChecked ticks or clears a checkbox, radio button or switch, clicking only if it must.
-func (p *Page) SetChecked(ctx context.Context, target Target, on bool) (Acted, error) {
+func (p *Page) SetChecked(ctx context.Context, target locator.Target, on bool) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
 		var result filled
 		err := a.withField(ctx, target, func(ctx context.Context, ready field) (err error) {
@@ -48,7 +49,7 @@ func (a *action) toggle(ctx context.Context, ready field, on bool) (filled, erro
 }
 
 // Select chooses options by label or value, in a native list or one built from ARIA roles.
-func (p *Page) Select(ctx context.Context, target Target, values []string) (Acted, error) {
+func (p *Page) Select(ctx context.Context, target locator.Target, values []string) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
 		var result filled
 		err := a.withField(ctx, target, func(ctx context.Context, ready field) (err error) {

@@ -3,7 +3,8 @@ package page
 import (
 	"context"
 
-	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 // ReadClipboard returns the clipboard's text.
@@ -20,6 +21,6 @@ func (p *Page) WriteClipboard(ctx context.Context, text string) error {
 }
 
 // Shortcut presses a letter with the platform's editing modifier.
-func (p *Page) Shortcut(ctx context.Context, letter string, target Target) (Acted, error) {
+func (p *Page) Shortcut(ctx context.Context, letter string, target locator.Target) (Acted, error) {
 	return p.Press(ctx, commandKey()+"+"+letter, target)
 }

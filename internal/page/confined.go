@@ -3,8 +3,8 @@ package page
 import (
 	"context"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
 )
 
 // Part is one of the things that a login has.
@@ -28,7 +28,7 @@ func wrongOrigin(subject, found, wanted string) *refusal {
 		found = "no origin"
 	}
 	return &refusal{
-		Code: fault.Denied, subject: subject, Reason: "belongs to " + snapshot.Address(found) + ", and the login is for " + snapshot.Address(wanted),
+		Code: fault.Denied, subject: subject, Reason: "belongs to " + display.Address(found) + ", and the login is for " + display.Address(wanted),
 		Hint: "nothing was typed there; if that origin is the right one, a person must `auth save` the login for it",
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 func describeDialog(dialog *engine.Dialog) string {

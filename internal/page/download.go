@@ -10,10 +10,11 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 // Download is a file that a page sent.
@@ -31,9 +32,9 @@ type Download struct {
 
 func (d Download) line() string {
 	if !d.Complete {
-		return "download " + snapshot.Quote(d.Path) + " (still coming)"
+		return "download " + display.Quote(d.Path) + " (still coming)"
 	}
-	return fmt.Sprintf("download %s (%d bytes)", snapshot.Quote(d.Path), d.Bytes)
+	return fmt.Sprintf("download %s (%d bytes)", display.Quote(d.Path), d.Bytes)
 }
 
 func (d Download) ended() bool { return d.Complete || d.failure != nil }
@@ -75,7 +76,7 @@ func safeFileName(suggested string) string {
 	if len(extension) > longestExtension {
 		extension = ""
 	}
-	return cmp.Or(snapshot.Shorten(strings.TrimSuffix(name, extension), longestStem), "download") + extension
+	return cmp.Or(display.Shorten(strings.TrimSuffix(name, extension), longestStem), "download") + extension
 }
 
 func (d *downloads) freePath(folder, name string) string {
@@ -100,7 +101,7 @@ func (d *downloads) drain() (news []Download, failed []string) {
 		switch {
 		case len(news)+len(failed) == mostReported:
 		case each.failure != nil:
-			failed = append(failed, "download "+snapshot.Quote(each.Path)+" failed: "+fault.From(each.failure).Message)
+			failed = append(failed, "download "+display.Quote(each.Path)+" failed: "+fault.From(each.failure).Message)
 		case each.Complete || !each.reported:
 			each.reported, news = true, append(news, *each)
 		}
@@ -144,7 +145,7 @@ func moveFile(from, to string) (int64, error) {
 }
 
 // Download clicks a target and saves the file that this sends. A folder as path keeps the server's name for it.
-func (p *Page) Download(ctx context.Context, target Target, path string) (Acted, error) {
+func (p *Page) Download(ctx context.Context, target locator.Target, path string) (Acted, error) {
 	state := &p.browser.downloads
 	want := func(path string) {
 		p.browser.mu.Lock()

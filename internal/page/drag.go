@@ -4,13 +4,14 @@ import (
 	"context"
 	"math"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 // Drag presses on one element, moves to another and releases there. Chrome turns that
 // into a native drag where the source is draggable.
-func (p *Page) Drag(ctx context.Context, from, to Target) (Acted, error) {
+func (p *Page) Drag(ctx context.Context, from, to locator.Target) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
 		var source, destination element
 		anyMatch := *p

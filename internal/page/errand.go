@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // errand is a question about a target that must be answered before any input, and that the action itself

@@ -9,9 +9,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 // IsKey tells whether Press would take a key or a chord.
@@ -33,7 +34,7 @@ func (p *Page) Eventually(ctx context.Context, check func() (complaint *fault.Er
 
 // WaitForTextIn waits until one visible element shows a text as whole words, in any letter case.
 // A field shows its value.
-func (p *Page) WaitForTextIn(ctx context.Context, target Target, wanted string) (result Waited, err error) {
+func (p *Page) WaitForTextIn(ctx context.Context, target locator.Target, wanted string) (result Waited, err error) {
 	err = p.withElement(ctx, target, looking{seen: true}, func(ctx context.Context, found element) error {
 		if visible, err := p.isVisible(ctx, found); err != nil || !visible {
 			return about(cmp.Or(err, p.notYet("is not visible")), found.node)
@@ -75,9 +76,9 @@ func HasWords(text, words string) bool {
 func (p *Page) WaitForPath(ctx context.Context, wanted string) (Waited, error) {
 	return p.waitForState(ctx, func(_ context.Context, state engine.TabState) (string, error) {
 		if !isAt(state.URL, wanted) || state.Committed {
-			return "", p.notYet("the address is %s, not %s,", snapshot.Address(state.URL), snapshot.Address(wanted))
+			return "", p.notYet("the address is %s, not %s,", display.Address(state.URL), display.Address(wanted))
 		}
-		return "at " + snapshot.Address(state.URL), nil
+		return "at " + display.Address(state.URL), nil
 	})
 }
 

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 // Table is rows of text. Each has a cell for each column, and no two columns share a name.
@@ -22,7 +23,7 @@ type Table struct {
 }
 
 // Extract reads the table or the cards in an element. A selector with several matches names the cards themselves.
-func (p *Page) Extract(ctx context.Context, target Target, urls bool) (Table, error) {
+func (p *Page) Extract(ctx context.Context, target locator.Target, urls bool) (Table, error) {
 	var table *Table
 	err := p.retry(ctx, func(ctx context.Context) (err error) {
 		table, err = p.extractMatches(ctx, target, urls)
@@ -58,7 +59,7 @@ func extractFrom(ctx context.Context, where region, urls bool) (*Table, error) {
 }
 
 // extractMatches gives nil unless the target matches several cards or rows of one document.
-func (p *Page) extractMatches(ctx context.Context, target Target, urls bool) (*Table, error) {
+func (p *Page) extractMatches(ctx context.Context, target locator.Target, urls bool) (*Table, error) {
 	const mostMatches = 5000
 	found, err := p.search(ctx, target, looking{seen: true, most: mostMatches})
 	if err == nil && found.count == 0 {
@@ -90,7 +91,7 @@ func (p *Page) tidy(table *Table) {
 	const longestName = 100
 	taken := map[string]bool{}
 	for i, given := range table.Columns {
-		given = snapshot.Shorten(p.Secrets().Hide(given), longestName)
+		given = display.Shorten(p.Secrets().Hide(given), longestName)
 		name := given
 		for n := 2; taken[name]; n++ {
 			name = given + " " + strconv.Itoa(n)

@@ -8,13 +8,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // Entry is a field and what it should hold.
 type Entry struct {
-	Target Target
+	Target locator.Target
 	Value  string
 	// Confined is set for a value from the vault.
 	Confined *Confinement
@@ -90,7 +92,7 @@ func (p *Page) Fill(ctx context.Context, entries []Entry, submit bool) (Acted, e
 }
 
 // withField waits for a target to be a usable field.
-func (a *action) withField(ctx context.Context, target Target, use func(ctx context.Context, ready field) error) error {
+func (a *action) withField(ctx context.Context, target locator.Target, use func(ctx context.Context, ready field) error) error {
 	return a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
 		ready, err := a.prepare(ctx, found, true)
 		if err != nil {
@@ -367,7 +369,7 @@ func (f *filled) outcome(now reading) string {
 	case f.kept == nil:
 		words = append(words, "value="+quoteBriefly(f.wanted))
 	default:
-		words = append(words, "value="+snapshot.Quote(snapshot.Shorten(now.Value, 120)))
+		words = append(words, "value="+display.Quote(display.Shorten(now.Value, 120)))
 	}
 	for _, state := range now.Node.States {
 		if state == "invalid" || state == "expanded" || state == "disabled" {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/video"
+	"github.com/reins/reins/internal/artifact/video"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // StartFilm records whichever tab is current, and returns once the film has its first picture.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // gesture is the input that a page should expect next.

@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/policy"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/guard/policy"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 // withoutWebRTC runs before any script of a page. The browser's flags stop the packets; this tells the page so.
@@ -40,7 +41,7 @@ func (p *Page) Where() (tab, url string, addresses []string) {
 }
 
 // Name says which element a target means just now, without waiting for one.
-func (p *Page) Name(ctx context.Context, target Target) (string, error) {
+func (p *Page) Name(ctx context.Context, target locator.Target) (string, error) {
 	ctx, cancel := p.bounded(ctx)
 	defer cancel()
 	found, err := p.resolve(ctx, target, looking{})
@@ -90,7 +91,7 @@ func (a *action) unlessBlocked(err error) error {
 		return err
 	}
 	a.tab.blocked = nil
-	return fault.New(fault.Denied, "blocked the navigation to %s: %s", snapshot.Address(blocked.URL), blocked.Reason).
+	return fault.New(fault.Denied, "blocked the navigation to %s: %s", display.Address(blocked.URL), blocked.Reason).
 		WithHint("the tab keeps the page that it had; %s", policy.Fixed)
 }
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // Handover waits until a person says that they have done what the message asks, and prints the page as they left it.

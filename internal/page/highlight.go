@@ -4,11 +4,12 @@ import (
 	"context"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 // Highlight scrolls to an element and outlines it for a while, in place of any earlier one.
-func (p *Page) Highlight(ctx context.Context, target Target, lasting time.Duration) (name string, err error) {
+func (p *Page) Highlight(ctx context.Context, target locator.Target, lasting time.Duration) (name string, err error) {
 	err = p.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
 		err := p.reveal(ctx, found, false)
 		if err == nil {

@@ -6,9 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // Layout is what a person would see as broken on a page, at its present width.
@@ -56,14 +57,14 @@ func (l Located) String() string {
 }
 
 // WithSelector adds where a developer finds the element.
-func (l Located) WithSelector() string { return l.String() + " at " + snapshot.Quote(l.Selector) }
+func (l Located) WithSelector() string { return l.String() + " at " + display.Quote(l.Selector) }
 
 func (f Finding) String() string {
 	edge := fmt.Sprintf("the %s edge of the viewport", f.Side)
 	if f.Other != nil && f.Other.Selector == f.Element.Selector {
 		edge = fmt.Sprintf("its own %s edge", f.Side)
 	} else if f.Other != nil {
-		edge = fmt.Sprintf("the %s edge of %s", f.Side, snapshot.Quote(f.Other.Selector))
+		edge = fmt.Sprintf("the %s edge of %s", f.Side, display.Quote(f.Other.Selector))
 	}
 	var flaw string
 	switch f.Kind {
@@ -76,17 +77,17 @@ func (f Finding) String() string {
 	case "overlap":
 		flaw = fmt.Sprintf("overlaps %s by %dx%d px", f.Other, f.Pixels, f.Height)
 	default:
-		flaw = fmt.Sprintf("(%dx%d px) did not load from %s", f.Pixels, f.Height, snapshot.Address(f.URL))
+		flaw = fmt.Sprintf("(%dx%d px) did not load from %s", f.Pixels, f.Height, display.Address(f.URL))
 	}
-	text := fmt.Sprintf("%s: %s %s\n  at %s", f.Kind, f.Element, flaw, snapshot.Quote(f.Element.Selector))
+	text := fmt.Sprintf("%s: %s %s\n  at %s", f.Kind, f.Element, flaw, display.Quote(f.Element.Selector))
 	if f.Frame != "" {
-		text += " in the frame " + snapshot.Address(f.Frame)
+		text += " in the frame " + display.Address(f.Frame)
 	}
 	if f.Alike > 0 {
 		text += fmt.Sprintf(", and %d more like it", f.Alike)
 	}
 	if f.Cause != nil {
-		text += fmt.Sprintf("\n  widened by %s at %s", f.Cause, snapshot.Quote(f.Cause.Selector))
+		text += fmt.Sprintf("\n  widened by %s at %s", f.Cause, display.Quote(f.Cause.Selector))
 	}
 	return text
 }
@@ -183,7 +184,7 @@ func (p *Page) layoutOf(documents []engine.Document, frames []*frameLayout) Layo
 			finding := found.Finding
 			finding.Element, finding.Other, finding.Cause = *p.locate(documents[i], found.Element), p.locate(documents[i], found.Other), p.locate(documents[i], found.Cause)
 			if i > 0 {
-				finding.Frame = snapshot.Address(frame.URL)
+				finding.Frame = display.Address(frame.URL)
 			}
 			if room -= len(finding.String()) + 1; !full() {
 				layout.Findings = append(layout.Findings, finding)
@@ -205,7 +206,7 @@ func (p *Page) locate(document engine.Document, found *frameElement) *Located {
 		return nil
 	}
 	node := found.Node
-	located := &Located{Role: node.Role, Name: snapshot.Shorten(node.Name, longestName), Selector: snapshot.Shorten(found.Selector, longestSelector)}
+	located := &Located{Role: node.Role, Name: display.Shorten(node.Name, longestName), Selector: display.Shorten(found.Selector, longestSelector)}
 	if node.Record != 0 {
 		node.Document = document.ID()
 		located.Ref = snapshot.Ref(p.refs().Assign(&node))

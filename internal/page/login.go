@@ -6,9 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // Account is what signs in to one origin.
@@ -82,7 +83,7 @@ func (p *Page) LogIn(ctx context.Context, account Account, address string) (Logg
 	if err != nil {
 		return LoggedIn{}, err
 	}
-	done := "signed in to " + snapshot.Address(account.Origin)
+	done := "signed in to " + display.Address(account.Origin)
 	if account.Username != "" {
 		done += " as " + quoteBriefly(account.Username)
 	}
@@ -117,7 +118,7 @@ func (l *login) firstForm(ctx context.Context) (form loginForm, err error) {
 			return wrongOrigin("the sign-in form", view.foreign, l.account.Origin)
 		}
 		return &refusal{
-			Code: fault.NotFound, Reason: "there is no sign-in form at " + snapshot.Address(l.LastURL()),
+			Code: fault.NotFound, Reason: "there is no sign-in form at " + display.Address(l.LastURL()),
 			Hint: "the session may be signed in already; else bring up the form and add --no-navigate, or use `fill TARGET --secret NAME`",
 		}
 	})

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // token is a cookie or a stored item.

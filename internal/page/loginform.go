@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // loginField is an input as the page script describes it.

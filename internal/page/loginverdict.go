@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // nextForm waits for the site to make up its mind, and returns no form if it asks for nothing more.

@@ -3,11 +3,11 @@ package page
 import (
 	"context"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/har"
-	"github.com/reins/reins/internal/logs"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/artifact/har"
+	"github.com/reins/reins/internal/artifact/logs"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // keepInLogs takes the events that no action waits for, and tells whether this was one.
@@ -58,7 +58,7 @@ func (p *Page) view() logs.View {
 	state, _ := p.tab.State()
 	return logs.View{
 		Budget: p.options.Budget, Tab: p.tab.id, Credentials: p.Credentials(),
-		Address: func(url string) string { return relativeTo(state.URL, snapshot.Address(url)) },
+		Address: func(url string) string { return relativeTo(state.URL, display.Address(url)) },
 	}
 }
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // Open goes to an address and prints the page. It is also the way out of a tab that is stuck or lost.
@@ -167,7 +167,7 @@ var loadCauses = []struct{ code, cause, hint string }{
 }
 
 func explainLoad(failed *engine.LoadError) *fault.Error {
-	address := snapshot.Address(failed.URL)
+	address := display.Address(failed.URL)
 	for _, known := range loadCauses {
 		if strings.Contains(failed.Reason, known.code) {
 			return fault.New(fault.Navigation, "cannot load %s: %s (%s)", address, known.cause, failed.Reason).WithHint("%s", known.hint)

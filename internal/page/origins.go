@@ -11,9 +11,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // Origins is REINS_ORIGINS: origins, separated by commas or spaces.
@@ -87,8 +87,8 @@ func (p *Page) SignIn(ctx context.Context, address string, given SignIn) (withhe
 		if err = cmp.Or(err, bindErr); first == origin || slices.Contains(named, origin) {
 			return slices.Compact(slices.Sorted(slices.Values(append([]string{origin}, named...))))
 		}
-		line := variable + " was withheld from " + snapshot.Address(origin) + ", since it belongs to " +
-			snapshot.Address(first) + "; REINS_ORIGINS names other origins that may have it"
+		line := variable + " was withheld from " + display.Address(origin) + ", since it belongs to " +
+			display.Address(first) + "; REINS_ORIGINS names other origins that may have it"
 		if !slices.Contains(withheld, line) {
 			withheld = append(withheld, line)
 		}
@@ -186,7 +186,7 @@ func (p *Page) StopAddingCookies(ctx context.Context, address string) (err error
 // for the first origin that is opened. Done gets the words for that origin.
 func (p *Page) ForOwnOrigin(ctx context.Context, done func(where string) string, change func(origin string) Change) (Acted, error) {
 	if origin := engine.Origin(p.LastURL()); origin != "" {
-		return p.Emulate(ctx, done(" for "+snapshot.Address(origin)), change(origin))
+		return p.Emulate(ctx, done(" for "+display.Address(origin)), change(origin))
 	}
 	if _, err := capability[engine.Emulator](p.browser.engine, "emulate"); err != nil {
 		return Acted{}, err

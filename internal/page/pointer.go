@@ -4,9 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // aiming relaxes what an element must be to be aimed at.
@@ -86,7 +87,7 @@ type Click struct {
 }
 
 // Click presses and releases on an element.
-func (p *Page) Click(ctx context.Context, target Target, click Click) (Acted, error) {
+func (p *Page) Click(ctx context.Context, target locator.Target, click Click) (Acted, error) {
 	held, err := parseModifiers(click.Modifiers)
 	if err != nil {
 		return Acted{}, err
@@ -145,7 +146,7 @@ func (a *action) clickOn(ctx context.Context, target element) error {
 }
 
 // Hover moves the pointer onto an element and leaves it there.
-func (p *Page) Hover(ctx context.Context, target Target) (Acted, error) {
+func (p *Page) Hover(ctx context.Context, target locator.Target) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
 		return a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
 			found, point, err := a.aim(ctx, found, aiming{lenient: true})

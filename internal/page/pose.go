@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // pose is what is done to a page for one picture, and undone after it.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // MostProblems bounds each list of Problems.
@@ -36,7 +36,7 @@ func (p *Problems) note(event engine.Event) {
 		return
 	}
 	_, entry := troubleOf(event)
-	line := entry.before + snapshot.Shorten(entry.url, longestTrouble) + entry.after
+	line := entry.before + display.Shorten(entry.url, longestTrouble) + entry.after
 	if line != "" && len(*list) < MostProblems && !slices.Contains(*list, line) {
 		*list = append(*list, line)
 	}

@@ -5,13 +5,14 @@ import (
 	"encoding/json"
 	"math"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 // Read asks an element for its text, html, outerHTML, value, attr, styles, enabled or checked.
 // Names are the attribute or the style properties.
-func Read[R any](ctx context.Context, p *Page, target Target, what string, names ...string) (value R, err error) {
+func Read[R any](ctx context.Context, p *Page, target locator.Target, what string, names ...string) (value R, err error) {
 	err = p.withElement(ctx, target, looking{hidden: true}, func(ctx context.Context, found element) (err error) {
 		value, err = ask[R](ctx, found, "readElement", args{"what": what, "names": names})
 		return err
@@ -20,7 +21,7 @@ func Read[R any](ctx context.Context, p *Page, target Target, what string, names
 }
 
 // Visible tells at once whether a target can be seen. What is not there is not visible.
-func (p *Page) Visible(ctx context.Context, target Target) (visible bool, err error) {
+func (p *Page) Visible(ctx context.Context, target locator.Target) (visible bool, err error) {
 	err = p.retry(ctx, func(ctx context.Context) error {
 		found, err := p.resolve(ctx, target, looking{seen: true})
 		if err == nil {
@@ -46,10 +47,10 @@ func isRemoved(err error) bool {
 }
 
 // Count is how many elements match, hidden ones too.
-func (p *Page) Count(ctx context.Context, target Target) (count int, err error) {
+func (p *Page) Count(ctx context.Context, target locator.Target) (count int, err error) {
 	err = p.retry(ctx, func(ctx context.Context) error {
 		found, err := p.search(ctx, target, looking{countOnly: true})
-		if err == nil && target.isRef() {
+		if err == nil && target.IsRef() {
 			_, err = ask[any](ctx, found.elements[0], "check", nil)
 		}
 		if count = found.total; isRemoved(err) {
@@ -94,7 +95,7 @@ func (p *Page) URL(ctx context.Context) (string, error) {
 }
 
 // Box is an element's bounding rectangle in the top viewport.
-func (p *Page) Box(ctx context.Context, target Target) (box engine.Rect, err error) {
+func (p *Page) Box(ctx context.Context, target locator.Target) (box engine.Rect, err error) {
 	err = p.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
 		box, err = boxOf(ctx, found)
 		return err

@@ -1,7 +1,8 @@
 package page
 
 import (
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 const (
@@ -76,10 +77,10 @@ func (r tabRefs) Assign(node *snapshot.Node) int {
 // name is how a message speaks of a node: its ref, role and name.
 func (p *Page) name(node snapshot.Node) string {
 	const longestName = 120
-	node.Name = snapshot.Shorten(node.Name, longestName)
+	node.Name = display.Shorten(node.Name, longestName)
 	label := node.Label()
 	if label == "combobox" && node.Value != "" {
-		label += " value=" + snapshot.Quote(snapshot.Shorten(node.Value, longestName))
+		label += " value=" + display.Quote(display.Shorten(node.Value, longestName))
 	}
 	if node.Record == 0 {
 		return label

@@ -7,11 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reins/reins/internal/cdp"
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/cdp"
+	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/page/script"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // refusal is why an element cannot be used. Unless it is final it means "not yet", and only
@@ -142,7 +143,7 @@ func (p *Page) Explain(err error) *fault.Error {
 		return p.explainRefusal(r)
 	}
 	if thrown, ok := errors.AsType[*engine.ScriptError](err); ok {
-		return fault.New(fault.Script, "%s", snapshot.Quote(snapshot.Shorten(thrown.Message, 2000))).WithHint("correct the script; it runs in the top frame, as in the console")
+		return fault.New(fault.Script, "%s", display.Quote(display.Shorten(thrown.Message, 2000))).WithHint("correct the script; it runs in the top frame, as in the console")
 	}
 	if failed, ok := errors.AsType[*engine.LoadError](err); ok {
 		return explainLoad(failed)
@@ -185,7 +186,7 @@ func (p *Page) explainRefusal(r *refusal) *fault.Error {
 	}
 	hint := r.Hint
 	if len(r.Choices) > 0 {
-		hint += ": " + snapshot.QuoteAll(r.Choices, ", ")
+		hint += ": " + display.QuoteAll(r.Choices, ", ")
 	}
 	if len(r.Offers) > 0 {
 		hint += ":"
@@ -193,7 +194,7 @@ func (p *Page) explainRefusal(r *refusal) *fault.Error {
 	for _, offer := range r.Offers {
 		hint += "\n  " + p.name(offer)
 		if offer.Row != "" {
-			hint += " in " + snapshot.Quote(offer.Row)
+			hint += " in " + display.Quote(offer.Row)
 		}
 	}
 	return &fault.Error{Code: r.Code, Message: message, Hint: hint}

@@ -4,8 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 // region is the part of a page that a command examines: one element, or with no record the whole top document.
@@ -25,7 +26,7 @@ func (r region) frame(parent engine.Document, id string) engine.Document {
 
 // examine runs work that takes time in proportion to the page, and so may take as long as a navigation.
 // An empty target is the whole page.
-func (p *Page) examine(ctx context.Context, target Target, work func(context.Context, region) error) error {
+func (p *Page) examine(ctx context.Context, target locator.Target, work func(context.Context, region) error) error {
 	if err := p.RequirePage(); err != nil {
 		return err
 	}

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // Acted is an action's reply.
@@ -49,7 +50,7 @@ func (r Acted) Text() string {
 			lines = append(lines, "+ tab "+opened.line())
 		}
 		if r.MoreTabs > 0 {
-			lines = append(lines, "+ "+Counted(r.MoreTabs, "more tab")+"; `tab list` shows them")
+			lines = append(lines, "+ "+display.Count(r.MoreTabs, "more tab")+"; `tab list` shows them")
 		}
 		for _, download := range r.Downloads {
 			lines = append(lines, "+ "+download.line())
@@ -191,7 +192,7 @@ func (a *action) report(ctx context.Context) (Acted, error) {
 }
 
 func (a *action) describeStopped(field stoppedField) string {
-	return "not submitted: " + a.name(field.Node) + " says " + snapshot.Quote(field.Message)
+	return "not submitted: " + a.name(field.Node) + " says " + display.Quote(field.Message)
 }
 
 // describeOutcome adds the new page or the changes, in what is left of the budget.
@@ -220,7 +221,7 @@ func (a *action) describeOutcome(ctx context.Context, result *Acted, after *snap
 		return
 	}
 	if result.Navigated || after.Title != a.before.Title {
-		heading := "~ " + snapshot.Shorten(after.Heading(), max(budget/3, MinBudget/3))
+		heading := "~ " + display.Shorten(after.Heading(), max(budget/3, MinBudget/3))
 		if result.Changes = append(result.Changes, heading); budget > 0 {
 			budget -= len(heading) + 1
 		}
@@ -228,8 +229,8 @@ func (a *action) describeOutcome(ctx context.Context, result *Acted, after *snap
 	result.Changes = append(result.Changes, changes.Lines(a.refs(), budget)...)
 	// A message that came and went while the page settled would otherwise read as "no change".
 	if changes.Empty() && len(a.messages) > 0 {
-		last := snapshot.Shorten(a.messages[len(a.messages)-1], MinBudget/2)
-		result.Changes = append(result.Changes, "+ status "+snapshot.Quote(last)+" (shown briefly)")
+		last := display.Shorten(a.messages[len(a.messages)-1], MinBudget/2)
+		result.Changes = append(result.Changes, "+ status "+display.Quote(last)+" (shown briefly)")
 	}
 }
 

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // element is a resolved target.
@@ -58,7 +60,7 @@ type looking struct {
 }
 
 // resolve finds the one element that a target means, through all frames.
-func (p *Page) resolve(ctx context.Context, target Target, how looking) (element, error) {
+func (p *Page) resolve(ctx context.Context, target locator.Target, how looking) (element, error) {
 	found, err := p.search(ctx, target, how)
 	if err != nil {
 		return element{}, err
@@ -68,7 +70,7 @@ func (p *Page) resolve(ctx context.Context, target Target, how looking) (element
 	case found.count == 0 && len(found.near) > 0:
 		return element{}, found.missing("no element matches " + subject)
 	case found.count == 0:
-		return element{}, &refusal{Code: fault.NotFound, Reason: "no element matches " + subject, Hint: target.missingHint()}
+		return element{}, &refusal{Code: fault.NotFound, Reason: "no element matches " + subject, Hint: target.MissingHint()}
 	case nth > found.count:
 		return element{}, &refusal{Code: fault.NotFound, subject: subject, Reason: fmt.Sprintf("has %d matches, so --nth %d is none", found.count, nth), Hint: "--nth counts from 1"}
 	case nth > 0 || found.count == 1:
@@ -124,8 +126,8 @@ const (
 	hiddenFit  = 20
 )
 
-func (p *Page) search(ctx context.Context, target Target, how looking) (matches, error) {
-	parsed, err := target.parse()
+func (p *Page) search(ctx context.Context, target locator.Target, how looking) (matches, error) {
+	parsed, err := target.Parse()
 	if err != nil {
 		return matches{}, err
 	}
@@ -134,7 +136,7 @@ func (p *Page) search(ctx context.Context, target Target, how looking) (matches,
 		return matches{}, err
 	}
 	if parsed.Kind == "ref" {
-		found, err := p.lookUp(ctx, parsed.ref, documents)
+		found, err := p.lookUp(ctx, parsed.Ref, documents)
 		return matches{elements: []element{found}, count: 1, total: 1}, err
 	}
 	var scope element
@@ -261,7 +263,7 @@ func (p *Page) lookUp(ctx context.Context, number int, documents []engine.Docume
 		stale.subject += " " + node.Label()
 		anywhere := *p
 		anywhere.options.In, anywhere.options.Nth = "", 0
-		if found, err := anywhere.search(ctx, Target(node.Role+" "+snapshot.Quote(node.Name)), looking{}); err == nil && found.count > 0 && !found.hidden {
+		if found, err := anywhere.search(ctx, locator.Target(node.Role+" "+display.Quote(node.Name)), looking{}); err == nil && found.count > 0 && !found.hidden {
 			stale.Hint = "check that this is what you mean, and use its ref"
 			for _, each := range found.elements[:min(len(found.elements), 5)] {
 				stale.Offers = append(stale.Offers, each.node)
@@ -272,7 +274,7 @@ func (p *Page) lookUp(ctx context.Context, number int, documents []engine.Docume
 }
 
 // withElement resolves a target and uses it, again and again while either says "not yet".
-func (p *Page) withElement(ctx context.Context, target Target, how looking, use func(ctx context.Context, found element) error) error {
+func (p *Page) withElement(ctx context.Context, target locator.Target, how looking, use func(ctx context.Context, found element) error) error {
 	use = p.witnessed(target, p.noting(target, use))
 	err := p.retry(ctx, func(ctx context.Context) error {
 		found, err := p.resolve(ctx, target, how)
@@ -282,7 +284,7 @@ func (p *Page) withElement(ctx context.Context, target Target, how looking, use 
 		err = use(ctx, found)
 		err = cmp.Or(err, p.runErrands(ctx, nil))
 		// A selector means whatever matches now, so an element that changed is looked for again.
-		if r, stale := refused(err, fault.Stale); stale && !target.isRef() {
+		if r, stale := refused(err, fault.Stale); stale && !target.IsRef() {
 			r.Final = false
 		}
 		return err
@@ -292,14 +294,9 @@ func (p *Page) withElement(ctx context.Context, target Target, how looking, use 
 }
 
 // withElement is Page.withElement for the target of an action.
-func (a *action) withElement(ctx context.Context, target Target, how looking, use func(context.Context, element) error) error {
+func (a *action) withElement(ctx context.Context, target locator.Target, how looking, use func(context.Context, element) error) error {
 	how.acts = true
 	return a.Page.withElement(ctx, target, how, use)
-}
-
-func (t Target) isRef() bool {
-	parsed, err := t.parse()
-	return err == nil && parsed.Kind == "ref"
 }
 
 func isGone(err error) bool { return errors.Is(err, engine.ErrDocumentGone) }

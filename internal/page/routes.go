@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 const (
@@ -49,7 +49,7 @@ func (p *Page) RemoveRoutes(ctx context.Context, pattern string) (int, error) {
 		for i, each := range all {
 			patterns[i] = each.Pattern
 		}
-		hint = "the routes are " + snapshot.Shorten(snapshot.QuoteAll(patterns, ", "), 1000)
+		hint = "the routes are " + display.Shorten(display.QuoteAll(patterns, ", "), 1000)
 	}
 	return 0, fault.New(fault.NotFound, "there is no route %s", quoteBriefly(pattern)).WithHint("%s", hint)
 }

@@ -6,13 +6,14 @@ import (
 	"image/png"
 	"math"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/scene"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/artifact/scene"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // Scene takes a stable PNG of an element, or else of the whole page, with the record of what it shows.
-func (p *Page) Scene(ctx context.Context, target Target) (picture Picture, record scene.Record, err error) {
+func (p *Page) Scene(ctx context.Context, target locator.Target) (picture Picture, record scene.Record, err error) {
 	framing := Framing{Full: target == "", Target: target, Stable: true, Format: "png"}
 	picture, err = p.screenshot(ctx, framing, func(ctx context.Context, picture Picture, shown engine.Rect) error {
 		size, err := png.DecodeConfig(bytes.NewReader(picture.Data))

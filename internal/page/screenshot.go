@@ -6,8 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 type metrics struct {
@@ -27,7 +28,7 @@ func (p *Page) metrics(ctx context.Context) (metrics, error) {
 // Framing says what a picture shows: the viewport, unless Full or Target is given.
 type Framing struct {
 	Full   bool
-	Target Target
+	Target locator.Target
 	// Annotate draws the refs of the controls on the picture, which must then be a PNG.
 	Annotate bool
 	// Stable waits for fonts and images and stops what moves, so that the pixels repeat.

@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // Scroll says how to scroll.
@@ -17,7 +18,7 @@ type Scroll struct {
 	// Pixels is the distance. 0 is most of a screen.
 	Pixels int
 	// Target is the pane, or something in it. Empty means whatever a person would scroll.
-	Target Target
+	Target locator.Target
 }
 
 type scrolled struct {
@@ -92,7 +93,7 @@ func (a *action) scrollFrom(ctx context.Context, from element, scroll Scroll) (*
 }
 
 // ScrollIntoView brings an element to the middle of the viewport.
-func (p *Page) ScrollIntoView(ctx context.Context, target Target) (Acted, error) {
+func (p *Page) ScrollIntoView(ctx context.Context, target locator.Target) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
 		return a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
 			if err := a.arm(ctx, gesture{target: found}); err != nil {

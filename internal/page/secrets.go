@@ -1,8 +1,8 @@
 package page
 
 import (
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/secret"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/guard/secret"
 )
 
 func (b *Browser) keepCredential(value string) {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // streamAfter is how long a body may keep coming, unasked for by the page, before it counts as a stream.
@@ -102,7 +102,7 @@ func (p *Page) giveUpNavigation(ctx context.Context, state engine.TabState) erro
 	what := "the next page"
 	for _, request := range state.Requests {
 		if request.Type == "document" && request.Answered.IsZero() {
-			what = snapshot.Address(request.URL)
+			what = display.Address(request.URL)
 		}
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerGrace)
@@ -176,12 +176,12 @@ func (a *action) untilNavigation(ctx context.Context) (context.Context, func()) 
 // describeBusy quotes what came through the page's own world, where a page could forge it.
 func (a *action) describeBusy(busy string) string {
 	if address, ok := strings.CutPrefix(busy, "request "); ok {
-		return "request " + relativeTo(a.state.URL, snapshot.Address(address))
+		return "request " + relativeTo(a.state.URL, display.Address(address))
 	}
 	if strings.Trim(busy, "abcdefghijklmnopqrstuvwxyz0123456789 ") != "" {
 		return quoteBriefly(busy)
 	}
-	return snapshot.Shorten(busy, 40)
+	return display.Shorten(busy, 40)
 }
 
 // loading lists what only the browser sees: frames, scripts, styles, popups and downloads.
@@ -194,7 +194,7 @@ func (a *action) loading(state engine.TabState, expectedDownloads int) []string 
 			awaited = time.Since(request.Answered) < streamAfter && !strings.Contains(request.MIME, "stream") && !strings.Contains(request.MIME, "ndjson")
 		}
 		if awaited && request.Started.After(a.started) && len(busy) < 3 {
-			busy = append(busy, "request "+relativeTo(state.URL, snapshot.Address(request.URL)))
+			busy = append(busy, "request "+relativeTo(state.URL, display.Address(request.URL)))
 		}
 	}
 	if slices.ContainsFunc(state.FramesNavigating, a.started.Before) {

@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // Named is what a ref stands for.
@@ -34,7 +35,7 @@ func (s Snapshot) Text() string { return s.Snapshot }
 
 // SnapshotOptions chooses what a snapshot holds.
 type SnapshotOptions struct {
-	Target       Target
+	Target       locator.Target
 	ControlsOnly bool
 	URLs         bool
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // withBrowser uses an optional ability that waits for no page, for as long as a navigation may take.

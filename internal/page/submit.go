@@ -3,8 +3,8 @@ package page
 import (
 	"context"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // submit sends a field's form by its button, or by Enter where it has none, and fails if it did not go.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // TabInfo describes a tab.
@@ -28,9 +28,9 @@ type TabInfo struct {
 func (t TabInfo) line() string {
 	line := t.ID
 	if t.Title != "" {
-		line += " " + snapshot.Quote(snapshot.Shorten(t.Title, 120))
+		line += " " + display.Quote(display.Shorten(t.Title, 120))
 	}
-	line += " " + snapshot.Address(t.URL)
+	line += " " + display.Address(t.URL)
 	if t.Current {
 		line += " current"
 	}

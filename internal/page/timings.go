@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // timings is what one document has recorded, in milliseconds from its origin.

@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 func (p *Page) touchScreen() (engine.Toucher, error) {
@@ -31,7 +32,7 @@ func (a *action) touch(ctx context.Context, screen engine.Toucher, next gesture,
 }
 
 // Tap touches an element with a finger.
-func (p *Page) Tap(ctx context.Context, target Target) (Acted, error) {
+func (p *Page) Tap(ctx context.Context, target locator.Target) (Acted, error) {
 	screen, err := p.touchScreen()
 	if err != nil {
 		return Acted{}, err

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
-	"github.com/reins/reins/internal/timeline"
+	"github.com/reins/reins/internal/artifact/timeline"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 // TraceKind is the command that a trace belongs to. A browser runs one of either at a time.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/browser/engine"
 )
 
 const (
@@ -30,7 +30,7 @@ type troubleLog struct {
 	dropped int
 }
 
-func quoteBriefly(text string) string { return snapshot.Quote(snapshot.Shorten(text, longestTrouble)) }
+func quoteBriefly(text string) string { return display.Quote(display.Shorten(text, longestTrouble)) }
 
 func troubleOf(event engine.Event) (engine.Tab, troubleEntry) {
 	switch e := event.(type) {
@@ -44,19 +44,19 @@ func troubleOf(event engine.Event) (engine.Tab, troubleEntry) {
 	case engine.Exception:
 		entry := troubleEntry{before: "exception " + quoteBriefly(e.Text)}
 		if e.URL != "" {
-			entry.before, entry.url, entry.after = entry.before+" at ", snapshot.Address(e.URL), fmt.Sprint(":", e.Line)
+			entry.before, entry.url, entry.after = entry.before+" at ", display.Address(e.URL), fmt.Sprint(":", e.Line)
 		}
 		return e.Tab, entry
 	case engine.Blocked:
-		return e.Tab, troubleEntry{before: "blocked " + snapshot.Address(e.Method) + " ", url: snapshot.Address(e.URL), after: " (" + e.Reason + ")", vital: true}
+		return e.Tab, troubleEntry{before: "blocked " + display.Address(e.Method) + " ", url: display.Address(e.URL), after: " (" + e.Reason + ")", vital: true}
 	case engine.RequestFailed:
 		// The browser asks for an icon by itself, which is no fault of the page.
 		if address, err := url.Parse(e.URL); err == nil && path.Base(address.Path) == "favicon.ico" {
 			return nil, troubleEntry{}
 		}
-		entry := troubleEntry{before: fmt.Sprintf("%d %s ", e.Status, snapshot.Address(e.Method)), url: snapshot.Address(e.URL)}
+		entry := troubleEntry{before: fmt.Sprintf("%d %s ", e.Status, display.Address(e.Method)), url: display.Address(e.URL)}
 		if e.Status == 0 {
-			entry.before, entry.after = "failed "+snapshot.Address(e.Method)+" ", " ("+e.Reason+")"
+			entry.before, entry.after = "failed "+display.Address(e.Method)+" ", " ("+e.Reason+")"
 		}
 		return e.Tab, entry
 	default:
@@ -119,5 +119,5 @@ func relativeTo(pageURL, address string) string {
 			address = "/" + rest
 		}
 	}
-	return snapshot.Shorten(address, longest)
+	return display.Shorten(address, longest)
 }

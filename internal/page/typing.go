@@ -8,9 +8,11 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // field is an element that is ready for the keyboard.
@@ -59,7 +61,7 @@ func (a *action) focusByScript(ctx context.Context, target element, selecting st
 }
 
 // Focus gives an element the keyboard.
-func (p *Page) Focus(ctx context.Context, target Target) (Acted, error) {
+func (p *Page) Focus(ctx context.Context, target locator.Target) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
 		return a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
 			ready, err := a.prepare(ctx, found, false)
@@ -89,7 +91,7 @@ func checkTyped(text string) error {
 }
 
 // Type adds text to an element key by key. After the first key it follows the focus, as a person's typing does.
-func (p *Page) Type(ctx context.Context, target Target, text string, delay time.Duration) (Acted, error) {
+func (p *Page) Type(ctx context.Context, target locator.Target, text string, delay time.Duration) (Acted, error) {
 	if err := checkTyped(text); err != nil {
 		return Acted{}, err
 	}
@@ -186,12 +188,12 @@ func (a *action) typeText(ctx context.Context, text string, delay time.Duration)
 }
 
 // Press presses a key or a chord, on the target if one is given and else wherever the focus is.
-func (p *Page) Press(ctx context.Context, chord string, target Target) (Acted, error) {
+func (p *Page) Press(ctx context.Context, chord string, target locator.Target) (Acted, error) {
 	events, err := parseChord(chord, p.tab.modifiers)
 	if err != nil {
 		return Acted{}, err
 	}
-	verb := "pressed " + snapshot.Printable(chord)
+	verb := "pressed " + display.Printable(chord)
 	return p.act(ctx, func(a *action) error {
 		if target == "" {
 			return a.keyboard(ctx, verb, func(ctx context.Context) error { return a.pressKeys(ctx, events) })
@@ -293,7 +295,7 @@ func (p *Page) KeyboardHold(ctx context.Context, name string, down bool) (Acted,
 		return Acted{}, err
 	}
 	return p.act(ctx, func(a *action) error {
-		verb := map[bool]string{true: "holding ", false: "released "}[down] + snapshot.Printable(name)
+		verb := map[bool]string{true: "holding ", false: "released "}[down] + display.Printable(name)
 		return a.keyboard(ctx, verb, func(ctx context.Context) error {
 			if a.tab.modifiers &^= held.modifier; down {
 				a.tab.modifiers |= held.modifier

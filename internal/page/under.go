@@ -6,8 +6,8 @@ import (
 	"image"
 	"image/png"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // ScreenshotWithElements takes a PNG, lets choose pick areas of it in its own pixels, and names the

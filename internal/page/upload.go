@@ -6,14 +6,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 // Upload gives files, or one folder, to a file input, or to the chooser that a click on the target opens.
-func (p *Page) Upload(ctx context.Context, target Target, paths []string) (Acted, error) {
+func (p *Page) Upload(ctx context.Context, target locator.Target, paths []string) (Acted, error) {
 	uploader, ok := p.tab.Tab.(engine.Uploader)
 	if !ok {
 		return Acted{}, fault.New(fault.Unsupported, "this browser cannot upload local files")
@@ -45,7 +46,7 @@ func (p *Page) Upload(ctx context.Context, target Target, paths []string) (Acted
 			err = a.uploadByChooser(ctx, uploader, ready.element, paths)
 		}
 		if err == nil {
-			a.done = append(a.done, "uploaded "+snapshot.Shorten(snapshot.QuoteAll(names, ", "), 500)+" to "+a.name(ready.node))
+			a.done = append(a.done, "uploaded "+display.Shorten(display.QuoteAll(names, ", "), 500)+" to "+a.name(ready.node))
 		}
 		return err
 	})

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // Vitals is how fast a page loaded and answered.
@@ -76,7 +77,7 @@ func (v *Vitals) fit(budget int) {
 			}
 		},
 		func(each *Vital) { each.Element = nil },
-		func(*Vital) { v.Title, v.URL, v.Trouble = "", snapshot.Shorten(v.URL, 40), nil },
+		func(*Vital) { v.Title, v.URL, v.Trouble = "", display.Shorten(v.URL, 40), nil },
 	} {
 		if budget == 0 || len(v.Text()) < budget {
 			return
@@ -128,7 +129,7 @@ func (p *Page) Vitals(ctx context.Context, trouble []string) (Vitals, error) {
 		vitals.Caveats = append(vitals.Caveats, "the page is still loading, so LCP and CLS may grow")
 	}
 	if loaded, _, _ := strings.Cut(top.LoadedURL, "#"); strings.HasPrefix(loaded, "http") && loaded != strings.SplitN(top.URL, "#", 2)[0] {
-		vitals.Caveats = append(vitals.Caveats, "the route has changed; the times are those of loading "+snapshot.Address(loaded))
+		vitals.Caveats = append(vitals.Caveats, "the route has changed; the times are those of loading "+display.Address(loaded))
 	}
 	if top.RecordedShifts >= mostShifts {
 		vitals.Caveats = append(vitals.Caveats, fmt.Sprintf("CLS counts only the first %d shifts", mostShifts))
@@ -152,7 +153,7 @@ func (p *Page) vital(measured measurement, name string, good, poor float64, whyA
 	case metric.Event != "":
 		vital.Detail = fmt.Sprintf("%s, whose listeners ran for %.0f ms", metric.Event, metric.Handlers)
 	case metric.URL != "":
-		vital.Detail = "from " + snapshot.Address(p.Credentials().Hide(metric.URL))
+		vital.Detail = "from " + display.Address(p.Credentials().Hide(metric.URL))
 	case metric.document != nil && vital.Element == nil:
 		vital.Detail = "its element is gone, or inside a shadow root, where the browser names none"
 	case name == "cls" && vital.Element != nil:

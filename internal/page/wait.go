@@ -9,9 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 // Waited is what a wait ended on.
@@ -36,7 +37,7 @@ func (p *Page) Sleep(ctx context.Context, duration time.Duration) (Waited, error
 }
 
 // WaitFor waits until some match of a target is visible, or with gone until none is.
-func (p *Page) WaitFor(ctx context.Context, target Target, gone bool) (Waited, error) {
+func (p *Page) WaitFor(ctx context.Context, target locator.Target, gone bool) (Waited, error) {
 	var result Waited
 	err := p.retry(ctx, func(ctx context.Context) error {
 		found, err := p.search(ctx, target, looking{seen: true})
@@ -44,10 +45,10 @@ func (p *Page) WaitFor(ctx context.Context, target Target, gone bool) (Waited, e
 		if visible {
 			visible, err = p.isVisible(ctx, found.elements[0])
 		}
-		if _, stale := refused(err, fault.Stale); stale && (gone || !target.isRef()) {
-			visible, err = !target.isRef() && gone, nil
+		if _, stale := refused(err, fault.Stale); stale && (gone || !target.IsRef()) {
+			visible, err = !target.IsRef() && gone, nil
 		}
-		if visible && target == AnyDialog {
+		if visible && target == locator.AnyDialog {
 			p.browser.sawDialog.Store(true)
 		}
 		switch {
@@ -55,7 +56,7 @@ func (p *Page) WaitFor(ctx context.Context, target Target, gone bool) (Waited, e
 			return err
 		case gone && visible:
 			return p.notYet("%s is still visible", target)
-		case gone && target == AnyDialog && !p.browser.sawDialog.Load():
+		case gone && target == locator.AnyDialog && !p.browser.sawDialog.Load():
 			return fault.New(fault.Failed, "no dialog has been seen, so this would hold on any page").
 				WithHint("a panel without a role or a backdrop is no dialog; check for its text, as in: Should not see \"Edit flow\"")
 		case gone:
@@ -70,14 +71,6 @@ func (p *Page) WaitFor(ctx context.Context, target Target, gone bool) (Waited, e
 		return nil
 	})
 	return result, err
-}
-
-// TextTarget matches the elements that hold a text. Quotes around it are part of the text.
-func TextTarget(text string) Target {
-	if _, quoted := unquote(strings.TrimSpace(text)); quoted {
-		text = "\u200b" + text // The page script drops this space, which keeps the parser from unquoting.
-	}
-	return Target("text=" + text)
 }
 
 // URLMatcher reads a pattern: re: and a regular expression, a glob with *, or else a part of the address.
@@ -113,9 +106,9 @@ func (p *Page) WaitForURL(ctx context.Context, pattern string) (Waited, error) {
 	}
 	return p.waitForState(ctx, func(_ context.Context, state engine.TabState) (string, error) {
 		if !matches(state.URL) || state.Committed {
-			return "", p.notYet("the address is %s, which does not match %s", snapshot.Address(state.URL), quoteBriefly(pattern))
+			return "", p.notYet("the address is %s, which does not match %s", display.Address(state.URL), quoteBriefly(pattern))
 		}
-		return "at " + snapshot.Address(state.URL), nil
+		return "at " + display.Address(state.URL), nil
 	})
 }
 

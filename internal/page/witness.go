@@ -3,9 +3,10 @@ package page
 import (
 	"context"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // Sight is an element as a test run saw it.
@@ -36,11 +37,11 @@ func (s *Sight) Rewrite(change func(string) string) {
 type Witness struct {
 	// Sort is what kind of element the command looks for.
 	Sort string
-	Seen map[Target]Sight
+	Seen map[locator.Target]Sight
 	// Lost is the target that matched nothing, if one did.
-	Lost Target
+	Lost locator.Target
 	// Choose, if set, picks among the controls that are there in its place, near the height Y. Chosen then words those.
-	Choose func(lost Target, present []Sight) []int
+	Choose func(lost locator.Target, present []Sight) []int
 	Y      int
 	Chosen []Wording
 }
@@ -49,7 +50,7 @@ type Witness struct {
 func (p *Page) SetWitness(witness *Witness) { p.witness = witness }
 
 // witnessed never fails a command: without a sight, the step merely cannot be healed.
-func (p *Page) witnessed(target Target, use useElement) useElement {
+func (p *Page) witnessed(target locator.Target, use useElement) useElement {
 	witness := p.witness
 	if witness == nil {
 		return use
@@ -69,7 +70,7 @@ func (p *Page) witnessed(target Target, use useElement) useElement {
 	}
 }
 
-func (p *Page) tellLoss(ctx context.Context, target Target, failure error) {
+func (p *Page) tellLoss(ctx context.Context, target locator.Target, failure error) {
 	witness := p.witness
 	if _, isLost := refused(failure, fault.NotFound); witness == nil || !isLost {
 		return

@@ -4,14 +4,15 @@ import (
 	"context"
 	"slices"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // Wording names an element without a ref, so that another run can find it.
 type Wording struct {
 	// Target and In matched that element and no other when it was used. Target is empty if nothing did.
-	Target, In Target
+	Target, In locator.Target
 	Role, Name string
 	// Public tells that the element was seen not to be a password field.
 	Public bool
@@ -19,24 +20,24 @@ type Wording struct {
 
 // Wordings holds a Wording for each target that a command has come to.
 type Wordings struct {
-	Of map[Target]Wording
+	Of map[locator.Target]Wording
 	// Reached lists those targets in order, and LastTook tells that the last of them took its input.
-	Reached  []Target
+	Reached  []locator.Target
 	LastTook bool
 
 	sort  string
-	asked []Target
+	asked []locator.Target
 }
 
 // NoteWordings has the command word the given targets, as elements of a sort, at the moment that it uses them.
-func (p *Page) NoteWordings(sort string, targets []Target) *Wordings {
-	p.wordings = &Wordings{Of: map[Target]Wording{}, sort: sort, asked: targets}
+func (p *Page) NoteWordings(sort string, targets []locator.Target) *Wordings {
+	p.wordings = &Wordings{Of: map[locator.Target]Wording{}, sort: sort, asked: targets}
 	return p.wordings
 }
 
 type useElement = func(ctx context.Context, found element) error
 
-func (p *Page) noting(target Target, use useElement) useElement {
+func (p *Page) noting(target locator.Target, use useElement) useElement {
 	noted := p.wordings
 	if noted == nil || !slices.Contains(noted.asked, target) {
 		return use
@@ -62,11 +63,11 @@ type proposedWords struct {
 	Name string `json:"name"`
 }
 
-func (w *proposedWords) target() Target {
+func (w *proposedWords) target() locator.Target {
 	if w == nil {
 		return ""
 	}
-	return NamedTarget(w.Sort, w.Name)
+	return locator.NamedTarget(w.Sort, w.Name)
 }
 
 type proposal struct {
@@ -92,14 +93,14 @@ func (p *Page) word(ctx context.Context, found element, sort string) Wording {
 }
 
 // chooseWords tries names before selectors, and last of all the caller's own selector.
-func (p *Page) chooseWords(ctx context.Context, found element, proposed *proposal, own Target) Wording {
+func (p *Page) chooseWords(ctx context.Context, found element, proposed *proposal, own locator.Target) Wording {
 	if proposed == nil {
 		return Wording{}
 	}
 	wording := Wording{Role: proposed.Role, Public: !proposed.Secret}
-	var targets []Target
+	var targets []locator.Target
 	for _, name := range proposed.Names {
-		targets = append(targets, NamedTarget(proposed.Sort, name))
+		targets = append(targets, locator.NamedTarget(proposed.Sort, name))
 	}
 	if len(targets) > 0 {
 		wording.Name = proposed.Names[0]
@@ -111,7 +112,7 @@ func (p *Page) chooseWords(ctx context.Context, found element, proposed *proposa
 	for _, selector := range proposed.Selectors {
 		targets = append(targets, selector.target())
 	}
-	if own != "" && !own.isRef() {
+	if own != "" && !own.IsRef() {
 		targets = append(targets, own)
 	}
 	replay := Page{browser: p.browser, tab: p.tab}
@@ -151,18 +152,18 @@ func (p *Page) WordFocus(ctx context.Context) Wording {
 }
 
 // WordSeen words the target of a check that has just passed. A selector says what it checks already, and is kept.
-func (p *Page) WordSeen(ctx context.Context, target Target, gone bool) Wording {
+func (p *Page) WordSeen(ctx context.Context, target locator.Target, gone bool) Wording {
 	ctx, cancel := p.bounded(ctx)
 	defer cancel()
-	parsed, _ := target.parse()
+	parsed, _ := target.Parse()
 	var kept Wording
-	if parsed.Kind != "ref" && !p.options.In.isRef() && p.options.Nth == 0 {
+	if parsed.Kind != "ref" && !p.options.In.IsRef() && p.options.Nth == 0 {
 		if kept = (Wording{Target: target, In: p.options.In}); parsed.Kind != "role" {
 			return kept
 		}
 	}
 	node := snapshot.Node{Role: parsed.Role, Name: parsed.Text}
-	if entry, known := p.browser.refs.entries[parsed.ref]; known {
+	if entry, known := p.browser.refs.entries[parsed.Ref]; known {
 		node.Role, node.Name = entry.role, entry.name
 	}
 	sort := "named"
@@ -171,8 +172,8 @@ func (p *Page) WordSeen(ctx context.Context, target Target, gone bool) Wording {
 	}
 	if gone {
 		at := Page{browser: p.browser, tab: p.tab}
-		if _, err := at.WaitFor(ctx, NamedTarget(sort, node.Name), true); err == nil && kept.In == "" {
-			return Wording{Target: NamedTarget(sort, node.Name)}
+		if _, err := at.WaitFor(ctx, locator.NamedTarget(sort, node.Name), true); err == nil && kept.In == "" {
+			return Wording{Target: locator.NamedTarget(sort, node.Name)}
 		}
 	} else if found, err := p.resolve(ctx, target, looking{seen: true}); err == nil {
 		if wording := p.word(ctx, found, sort); wording.Target != "" {
@@ -185,7 +186,7 @@ func (p *Page) WordSeen(ctx context.Context, target Target, gone bool) Wording {
 // Shows tells at once whether a text can be seen.
 func (p *Page) Shows(ctx context.Context, text string) bool {
 	now := Page{browser: p.browser, tab: p.tab}
-	_, err := now.WaitFor(ctx, TextTarget(text), false)
+	_, err := now.WaitFor(ctx, locator.TextTarget(text), false)
 	return err == nil
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/reins/reins/internal/sentence"
+	"github.com/reins/reins/internal/command/sentence"
 )
 
 var (

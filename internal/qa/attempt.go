@@ -10,12 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/command/sentence"
 	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/sentence"
-	"github.com/reins/reins/internal/snapshot"
 )
 
 // longestOutput bounds what a report keeps of each step's reply.
@@ -53,7 +53,7 @@ func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *se
 		a.note("in the setup, %s", note)
 	}
 	a.run(ctx, steps, prepared.state, func(Session) {
-		a.finding.Detail = a.secrets.hide(strings.Join(append([]string{page.Counted(a.checks, "check") + " passed"}, a.caveats...), "\n"))
+		a.finding.Detail = a.secrets.hide(strings.Join(append([]string{display.Count(a.checks, "check") + " passed"}, a.caveats...), "\n"))
 		if slices.Contains(a.unjudged, each.Case) {
 			a.end(Error, fmt.Sprintf("%s:%d: %s", each.File, each.Expected.Line, explain(each.notJudged())))
 		} else if a.checks == 0 {
@@ -89,7 +89,7 @@ func (a *attempt) run(ctx context.Context, steps []Step, state *engine.Storage, 
 	defer func() { a.passwords.KeepAll(a.session.Credentials()) }()
 	a.notePlatform()
 	for at, step := range steps {
-		result := StepResult{Text: snapshot.Shorten(a.secrets.hide(step.Value), longestOutput), Line: step.Line, Status: Skip}
+		result := StepResult{Text: display.Shorten(a.secrets.hide(step.Value), longestOutput), Line: step.Line, Status: Skip}
 		if a.steps, a.at = steps, at; a.finding.Status == Pass && !a.config.trial.omits(a) {
 			a.take(ctx, bound, step, &result)
 		}
@@ -126,7 +126,7 @@ func (a *attempt) take(ctx context.Context, bound *binding, step Step, result *S
 		result.Status = Error
 	}
 	result.Output = a.secrets.hide(strings.TrimSpace(clip(response.Text) + "\n" + explain(response.Error)))
-	a.end(result.Status, fmt.Sprintf("%s:%d: %s\n%s", step.File, step.Line, snapshot.Shorten(step.Value, 300), explain(response.Error)))
+	a.end(result.Status, fmt.Sprintf("%s:%d: %s\n%s", step.File, step.Line, display.Shorten(step.Value, 300), explain(response.Error)))
 }
 
 func (a *attempt) do(ctx context.Context, bound *binding, step Step) (name string, response command.Response) {
@@ -209,7 +209,7 @@ func clip(text string) string {
 	if end := strings.LastIndexByte(text[:longestOutput], '\n'); end > 0 {
 		return text[:end] + "\n…"
 	}
-	return strings.Clone(snapshot.Shorten(text, longestOutput))
+	return strings.Clone(display.Shorten(text, longestOutput))
 }
 
 func (a *attempt) inOut(path string) string {

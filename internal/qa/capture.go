@@ -6,11 +6,11 @@ import (
 	"os"
 	"strings"
 
-	"github.com/reins/reins/internal/baseline"
+	"github.com/reins/reins/internal/artifact/baseline"
+	"github.com/reins/reins/internal/artifact/scene"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
-	"github.com/reins/reins/internal/scene"
 )
 
 // Taken is a check's picture, with the baseline that it had then, if any.

@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
 )
 
 // reportMarks has, for each file of a report, what its beginning holds if reins wrote it.

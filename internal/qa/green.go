@@ -10,10 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/files"
-	"github.com/reins/reins/internal/journal"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/session/journal"
 )
 
 const (
@@ -84,13 +85,13 @@ func (a *attempt) veiled(sight page.Sight) page.Sight {
 }
 
 // targetsOf lists the elements that a request names, by their arguments.
-func targetsOf(request command.Request) map[page.Target]string {
+func targetsOf(request command.Request) map[locator.Target]string {
 	var args map[string]any
 	_ = json.Unmarshal(request.Args, &args) // They have been checked.
-	targets := map[page.Target]string{}
+	targets := map[locator.Target]string{}
 	for _, name := range []string{"target", "source", "destination"} {
 		if target, _ := args[name].(string); target != "" {
-			targets[page.Target(target)] = name
+			targets[locator.Target(target)] = name
 		}
 	}
 	return targets
@@ -102,7 +103,7 @@ func (a *attempt) witnessFor(step Step, request command.Request) *page.Witness {
 	if sort == "" || a.config.GreenFolder == "" || step.Place != a.steps[a.at].Place {
 		return nil
 	}
-	witness := &page.Witness{Sort: sort, Seen: map[page.Target]page.Sight{}}
+	witness := &page.Witness{Sort: sort, Seen: map[locator.Target]page.Sight{}}
 	if a.config.trial != nil {
 		a.config.trial.prepare(a, witness, request)
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/agent"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
 )
 
 // mostTrials bounds the runs of one case with candidates.
@@ -72,7 +72,7 @@ func Heal(ctx context.Context, given *Config, suite *Suite) (healing *Healing, e
 	} else if broken != "" {
 		for i := range healing.Cases {
 			healing.Cases[i].Healed = false
-			healing.Cases[i].Detail += "\nno patch is offered, since it changes a step that " + snapshot.Quote(broken) + " shares and then fails at"
+			healing.Cases[i].Detail += "\nno patch is offered, since it changes a step that " + display.Quote(broken) + " shares and then fails at"
 		}
 		return healing, nil
 	}
@@ -126,7 +126,7 @@ func (h *healer) healCase(ctx context.Context, text string, c *Case) (string, *H
 
 // briefly is a failure's step and cause.
 func briefly(finding Finding) string {
-	return strings.TrimSpace(snapshot.Shorten(Headline(finding.Detail), 300) + "\n" + finding.SharedTab)
+	return strings.TrimSpace(display.Shorten(Headline(finding.Detail), 300) + "\n" + finding.SharedTab)
 }
 
 // search tries the candidates for a loss, and goes on to the next loss with each that gets the case further.

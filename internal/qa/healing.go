@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
-	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
 )
 
 // Healing is what could be done for the failing cases of a suite.
@@ -34,23 +33,23 @@ func (h *Healing) Text() string {
 	var lines []string
 	for _, each := range h.Cases {
 		verdict := map[bool]string{true: "passes with the patch", false: "stays a failure"}[each.Healed]
-		lines = append(lines, snapshot.Quote(each.Name)+" "+verdict+"\n  "+strings.ReplaceAll(each.Detail, "\n", "\n  "))
+		lines = append(lines, display.Quote(each.Name)+" "+verdict+"\n  "+strings.ReplaceAll(each.Detail, "\n", "\n  "))
 	}
 	switch {
 	case len(lines) == 0:
-		return snapshot.Printable("no case of " + h.Suite + " fails, so there is nothing to heal")
+		return display.Printable("no case of " + h.Suite + " fails, so there is nothing to heal")
 	case h.Applied:
 		lines = append(lines, h.Patch, "applied to "+h.Suite)
 	case h.Patch != "":
 		lines = append(lines, h.Patch, "not applied; `reins qa heal --apply` writes it")
 	}
-	return snapshot.Printable(strings.Join(lines, "\n"))
+	return display.Printable(strings.Join(lines, "\n"))
 }
 
 // Failure is nil if every case that failed passes with the patch.
 func (h *Healing) Failure() error {
 	if left := slices.DeleteFunc(slices.Clone(h.Cases), func(each HealedCase) bool { return each.Healed }); len(left) > 0 {
-		return fault.New(fault.Failed, "%s of %s could not be healed", page.Counted(len(left), "case"), h.Suite).WithHint("mend the site, or the case by hand")
+		return fault.New(fault.Failed, "%s of %s could not be healed", display.Count(len(left), "case"), h.Suite).WithHint("mend the site, or the case by hand")
 	}
 	return nil
 }

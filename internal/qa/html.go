@@ -11,8 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
 )
 
 //go:embed assets
@@ -40,7 +39,7 @@ type outputLine struct{ Kind, Text string }
 
 // outputLines classes the lines of a reply by their marks.
 func outputLines(text string) (lines []outputLine) {
-	for line := range strings.Lines(snapshot.Printable(text)) {
+	for line := range strings.Lines(display.Printable(text)) {
 		mark, _, _ := strings.Cut(line, " ")
 		lines = append(lines, outputLine{map[string]string{"+": "added", "-": "removed", "~": "changed", "!": "trouble"}[mark], line})
 	}
@@ -50,7 +49,7 @@ func outputLines(text string) (lines []outputLine) {
 func (r *Report) writePage(out io.Writer, folder string) error {
 	embedded := int64(0)
 	page, err := template.New("report.html").Funcs(template.FuncMap{
-		"time": spellTime, "count": page.Counted, "lines": outputLines, "text": snapshot.Printable,
+		"time": spellTime, "count": display.Count, "lines": outputLines, "text": display.Printable,
 		"bad": func(f Finding) bool { return f.isBad() },
 		"broke": func(f Finding) bool {
 			return slices.ContainsFunc(f.Steps, func(step StepResult) bool { return step.Status == Fail || step.Status == Error })

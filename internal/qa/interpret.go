@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/agent"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/sentence"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/command/sentence"
 )
 
 const stepInstructions = `You take one step of a test, on the page that is open. Do that step and nothing after it, in the most direct way: your calls are saved, and repeated on every later run.
@@ -53,7 +53,7 @@ func (a *attempt) savedFor(step Step) []Step { return a.learned[a.Suite].steps[a
 func (a *attempt) replay(ctx context.Context, bound *binding, saved []Step) (done []Step, name string, response command.Response) {
 	for i, step := range saved {
 		if name, response = a.do(ctx, bound, step); response.Error != nil {
-			response.Error = response.Error.Prefixed(fmt.Sprintf("%s:%d: %s: ", step.File, step.Line, snapshot.Shorten(step.Value, 300)))
+			response.Error = response.Error.Prefixed(fmt.Sprintf("%s:%d: %s: ", step.File, step.Line, display.Shorten(step.Value, 300)))
 			return saved[:i], name, response
 		}
 	}

@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"github.com/reins/reins/internal/agent"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/journal"
 	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/session/journal"
 )
 
 const judgeInstructions = `You judge whether a test ended as it was expected to, from the page as it is now. You can look, but not act.
@@ -52,12 +52,12 @@ func (a *attempt) judge(ctx context.Context, bound *binding, step Step) command.
 	if a.undecided = err != nil || said.Verdict == "unsure"; err != nil {
 		return command.Failure(err)
 	}
-	reason := snapshot.Quote(snapshot.Shorten(a.secrets.hide(said.Reason), 500))
+	reason := display.Quote(display.Shorten(a.secrets.hide(said.Reason), 500))
 	if a.undecided {
 		return command.Failure(fault.New(fault.Failed, "the model cannot tell: %s", reason).WithHint("say what the page should show"))
 	}
 	a.finding.ExpectedJudged, a.finding.ModelJudged, a.finding.Evidence = true, true, a.secrets.hideAll(said.Evidence)
-	evidence := "evidence: " + cmp.Or(snapshot.QuoteAll(a.finding.Evidence, ", "), "none")
+	evidence := "evidence: " + cmp.Or(display.QuoteAll(a.finding.Evidence, ", "), "none")
 	savedHolds := saved != nil && a.holdsNow(ctx, bound, saved...)
 	if said.Verdict == "fail" {
 		// Evidence that outlives the outcome would let a run without a model pass.
@@ -87,7 +87,7 @@ func (a *attempt) askVerdict(ctx context.Context, bound *binding, step Step) (sa
 		return said, err
 	}
 	page := a.toolsFor(bound, step, []string{"snapshot", "find"})
-	steps := snapshot.Shorten(a.secrets.hide(strings.Join(textsOf(a.Steps), "\n")), 8000)
+	steps := display.Shorten(a.secrets.hide(strings.Join(textsOf(a.Steps), "\n")), 8000)
 	prompt, err := page.withSnapshot(ctx, fmt.Sprintf("The test %q took these steps:\n%s\nExpected: %s", a.Name, steps, step.Value))
 	if err != nil {
 		return said, err
@@ -103,7 +103,7 @@ func (a *attempt) askVerdict(ctx context.Context, bound *binding, step Step) (sa
 			if check, ok := page.shouldSee(quoted); ok && a.holdsNow(ctx, bound, check) {
 				said.checks = append(said.checks, check)
 			} else if !page.hasShown(quoted) {
-				return fmt.Errorf("the page does not show %s", snapshot.Quote(quoted))
+				return fmt.Errorf("the page does not show %s", display.Quote(quoted))
 			}
 		}
 		return nil

@@ -12,8 +12,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/reins/reins/internal/files"
-	"github.com/reins/reins/internal/sentence"
+	"github.com/reins/reins/internal/base/files"
+	"github.com/reins/reins/internal/command/sentence"
 )
 
 const (

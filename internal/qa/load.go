@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reins/reins/internal/baseline"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/artifact/baseline"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
 )
 
 const mostSuites = 5000

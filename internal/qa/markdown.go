@@ -5,9 +5,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
 )
 
 // markdown is the summary for GitHub, which takes at most 1 MiB. Only the cases that need attention are listed.
@@ -28,7 +28,7 @@ func (r *Report) markdown() string {
 			continue
 		}
 		lines := append([]string{finding.Detail}, finding.problems()...)
-		detail := snapshot.Printable(snapshot.Shorten(strings.Join(append(lines, finding.EarlierFailures...), "\n"), longestDetail))
+		detail := display.Printable(display.Shorten(strings.Join(append(lines, finding.EarlierFailures...), "\n"), longestDetail))
 		fence := "```"
 		for strings.Contains(detail, fence) {
 			fence += "`"
@@ -43,7 +43,7 @@ func (r *Report) markdown() string {
 
 func escapeMarkdown(text string) string {
 	var out strings.Builder
-	for _, r := range snapshot.Printable(strings.ReplaceAll(text, "\n", " ")) {
+	for _, r := range display.Printable(strings.ReplaceAll(text, "\n", " ")) {
 		if strings.ContainsRune("\\`*_{}[]()<>#+!|~&$@:.", r) {
 			out.WriteByte('\\')
 		}

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
 )
 
 // Merge joins the reports of all shards of one run, and copies their pictures to a folder.

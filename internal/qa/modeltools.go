@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/agent"
+	"github.com/reins/reins/internal/agent/tools"
+	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/journal"
 	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/tools"
+	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/session/journal"
 )
 
 // stepTools are those whose calls can be saved as steps. A picture or a script could show a variable's value.
@@ -125,7 +126,7 @@ func (p *modelTools) record(written map[string]string, typed []string) {
 		for name := range entry.Args {
 			entry.Rewrite(name, asWritten)
 		}
-		entry.In = page.Target(asWritten(string(entry.In)))
+		entry.In = locator.Target(asWritten(string(entry.In)))
 		// The journal names a password after its field, but the suite has its own name for it, or none.
 		if entry.PasswordOn != "" && i < len(typed) {
 			entry.Args[map[bool]string{true: "value", false: "text"}[entry.Command == "fill"]] = p.secrets.hide(typed[i])

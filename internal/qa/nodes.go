@@ -6,7 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/fault"
 )
 
 // These bound what aliases can make of a small file.

@@ -8,8 +8,8 @@ import (
 	"github.com/kballard/go-shellquote"
 	"go.yaml.in/yaml/v4"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/sentence"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/command/sentence"
 )
 
 var (

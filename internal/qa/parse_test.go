@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/fault"
 )
 
 func outline(suite *Suite) string {

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	credential "github.com/reins/reins/internal/secret"
+	credential "github.com/reins/reins/internal/guard/secret"
 )
 
 // notePassword goes by the field's name, for a step that may never run. A session knows those that do by their fields.

@@ -11,15 +11,15 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/sentence"
+	"github.com/reins/reins/internal/command/sentence"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 // reworded is the lost step, aimed at a candidate. All else in it stays, its variables too.
 func (l *loss) reworded(to candidate) (string, bool) {
 	target, in := l.written(string(to.Target)), l.written(string(to.In))
 	if l.step.Words == nil {
-		step := sentence.Step{Command: l.step.Command, Args: maps.Clone(l.step.Args), In: page.Target(in)}
+		step := sentence.Step{Command: l.step.Command, Args: maps.Clone(l.step.Args), In: locator.Target(in)}
 		step.Args[l.argument] = target
 		return sentence.Write(step)
 	}

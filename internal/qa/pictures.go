@@ -11,9 +11,9 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/reins/reins/internal/baseline"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/scene"
+	"github.com/reins/reins/internal/artifact/baseline"
+	"github.com/reins/reins/internal/artifact/scene"
+	"github.com/reins/reins/internal/base/fault"
 )
 
 const (

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"sync/atomic"
 
-	credential "github.com/reins/reins/internal/secret"
+	credential "github.com/reins/reins/internal/guard/secret"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/sentence"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/command/sentence"
 )
 
 // Plan is the cases of one run, which have been checked as far as that needs no browser.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
 )
 
 // Console prints a line for each case as it ends. On a terminal it keeps a last line on what is running.
@@ -67,7 +67,7 @@ func (c *Console) lines(finding Finding) string {
 	if len(problems) > mostProblems {
 		notes = append(notes, fmt.Sprintf("! and %d more", len(problems)-mostProblems))
 	}
-	return verdict + " " + snapshot.Printable(strings.Join(append([]string{line}, notes...), "\n      ")) + "\n"
+	return verdict + " " + display.Printable(strings.Join(append([]string{line}, notes...), "\n      ")) + "\n"
 }
 
 func (c *Console) print(lines string) {
@@ -76,8 +76,8 @@ func (c *Console) print(lines string) {
 		lines = eraseLine + lines
 		if len(c.running) > 0 {
 			// Cut by bytes, it is never wider than the terminal, so it never wraps.
-			status := fmt.Sprintf("%d/%d running %s", c.ended, c.Total, snapshot.Printable(strings.Join(c.running, ", ")))
-			lines += snapshot.Shorten(status, c.Columns-2)
+			status := fmt.Sprintf("%d/%d running %s", c.ended, c.Total, display.Printable(strings.Join(c.running, ", ")))
+			lines += display.Shorten(status, c.Columns-2)
 		}
 	}
 	fmt.Fprint(c.Out, lines)

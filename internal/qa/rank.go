@@ -8,8 +8,8 @@ import (
 
 	"github.com/agext/levenshtein"
 
+	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/snapshot"
 )
 
 const (
@@ -32,9 +32,9 @@ type candidate struct {
 }
 
 func describe(sight page.Sight) string {
-	text := snapshot.Printable(sight.Role) + " " + snapshot.Quote(snapshot.Shorten(sight.Name, 60))
+	text := display.Printable(sight.Role) + " " + display.Quote(display.Shorten(sight.Name, 60))
 	if sight.Row != "" {
-		text += " in " + snapshot.Quote(snapshot.Shorten(sight.Row, 40))
+		text += " in " + display.Quote(display.Shorten(sight.Row, 40))
 	}
 	return text
 }

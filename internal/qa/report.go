@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
-	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
 )
 
 const (
@@ -154,7 +154,7 @@ func (r *Report) tally() {
 	if r.Flaky > 0 {
 		r.Summary += fmt.Sprintf(" (%d flaky)", r.Flaky)
 	}
-	for _, part := range []string{fmt.Sprint(r.Failed, " failed"), page.Counted(r.Errors, "error"), fmt.Sprint(r.Skipped, " skipped")} {
+	for _, part := range []string{fmt.Sprint(r.Failed, " failed"), display.Count(r.Errors, "error"), fmt.Sprint(r.Skipped, " skipped")} {
 		if part[0] != '0' {
 			r.Summary += ", " + part
 		}
@@ -171,7 +171,7 @@ func (r *Report) Text() string { return r.Summary }
 func (r *Report) Failure() error {
 	switch {
 	case r.Failed+r.Errors > 0:
-		return fault.New(fault.Failed, "%d of %s did not pass", r.Failed+r.Errors, page.Counted(r.Total, "case"))
+		return fault.New(fault.Failed, "%d of %s did not pass", r.Failed+r.Errors, display.Count(r.Total, "case"))
 	case r.Interrupted:
 		return fault.New(fault.Failed, interruptedDetail)
 	case r.Passed == 0:

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/locator"
 )
 
 // binding turns the steps of one attempt into requests: it knows their variables, their base address and their folder.
@@ -169,7 +169,7 @@ func (b *binding) sentence(step Step) (request command.Request, err error) {
 		}
 	}
 	request = command.Request{Command: step.Command, Options: b.Options}
-	request.Options.In, request.Options.Nth = page.Target(b.expand(string(step.In))), step.Nth
+	request.Options.In, request.Options.Nth = locator.Target(b.expand(string(step.In))), step.Nth
 	if request.Args, err = json.Marshal(args); err == nil {
 		_, err = declared.Decode(request.Args)
 	}

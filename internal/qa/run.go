@@ -7,12 +7,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	credential "github.com/reins/reins/internal/secret"
+	credential "github.com/reins/reins/internal/guard/secret"
 
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/journal"
+	"github.com/reins/reins/internal/session/journal"
 )
 
 // Browser makes the sessions that cases run in.

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reins/reins/internal/catalog"
-	"github.com/reins/reins/internal/demo"
-	"github.com/reins/reins/internal/engine"
+	"github.com/reins/reins/internal/app/demo"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/dev/testkit"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/qa"
 	"github.com/reins/reins/internal/session"
-	"github.com/reins/reins/internal/testkit"
+	"github.com/reins/reins/internal/session/catalog"
 )
 
 type browser struct{ *session.Session }

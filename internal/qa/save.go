@@ -10,12 +10,11 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
-	"github.com/reins/reins/internal/journal"
-	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/sentence"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
+	"github.com/reins/reins/internal/command/sentence"
+	"github.com/reins/reins/internal/session/journal"
 )
 
 // Saved is a recorded case.
@@ -32,7 +31,7 @@ type Saved struct {
 
 // Text says what was written, and what is left to do.
 func (s Saved) Text() string {
-	lines := []string{fmt.Sprintf("saved %s to %s, with %s", snapshot.Quote(s.Name), s.Path, page.Counted(len(s.Steps), "step"))}
+	lines := []string{fmt.Sprintf("saved %s to %s, with %s", display.Quote(s.Name), s.Path, display.Count(len(s.Steps), "step"))}
 	for _, check := range s.Proposed {
 		lines = append(lines, "proposed: "+check)
 	}
@@ -42,7 +41,7 @@ func (s Saved) Text() string {
 	if len(s.Omitted) > 0 {
 		lines = append(lines, "! not recorded: "+strings.Join(s.Omitted, ", ")+"; add a `run:` step if the case depends on that")
 	}
-	return snapshot.Printable(strings.Join(lines, "\n"))
+	return display.Printable(strings.Join(lines, "\n"))
 }
 
 // Save adds a session's record to a suite as a case, and makes the suite if there is none.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	credential "github.com/reins/reins/internal/secret"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/base/display"
+	credential "github.com/reins/reins/internal/guard/secret"
 )
 
 // secret is one spelling of a value from the environment.
@@ -18,10 +18,10 @@ type secret struct{ name, spelling, value string }
 type secrets []secret
 
 func (s secrets) with(name, value string) secrets {
-	quoted := snapshot.Quote(value)
+	quoted := display.Quote(value)
 	for _, spelling := range []string{
 		value, strings.Join(strings.Fields(value), " "), quoted[1 : len(quoted)-1], strings.ToLower(value), strings.ToUpper(value),
-		url.QueryEscape(value), url.PathEscape(value), strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), snapshot.Address(value),
+		url.QueryEscape(value), url.PathEscape(value), strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), display.Address(value),
 	} {
 		if spelling != "" && !slices.ContainsFunc(s, func(known secret) bool { return known.spelling == spelling }) {
 			s = append(s, secret{name, spelling, value})

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/ring"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/ring"
 )
 
 func describeOutput(output string) string {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/fault"
 )
 
 const mostShards = 1000

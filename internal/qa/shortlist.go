@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/agent"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/tools"
+	"github.com/reins/reins/internal/agent/tools"
+	"github.com/reins/reins/internal/base/fault"
 )
 
 const healInstructions = `A step of a test has lost its element. You are told what that was, and which new controls the page has.

@@ -3,7 +3,7 @@ package qa
 import (
 	"os"
 
-	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/base/files"
 )
 
 func asset(name string) []byte {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/sentence"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/command/sentence"
 )
 
 // The limits of a suite.

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/command/sentence"
 	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/sentence"
 )
 
 // findTab waits for the one tab that "the new tab" or `the "Help" tab` means.

@@ -5,8 +5,9 @@ import (
 	"slices"
 
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/journal"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/session/journal"
 )
 
 // position is a step's place in a case's script or in the setup's, which a patch does not change.
@@ -54,7 +55,7 @@ func (t *trial) prepare(a *attempt, witness *page.Witness, request command.Reque
 	for _, sight := range saw {
 		witness.Y = sight.Y
 	}
-	witness.Choose = func(lost page.Target, present []page.Sight) (chosen []int) {
+	witness.Choose = func(lost locator.Target, present []page.Sight) (chosen []int) {
 		t.ranked = nil
 		if was, known := saw[targetsOf(request)[lost]]; known {
 			for i := range present {

@@ -11,11 +11,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
 	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/snapshot"
 )
 
 // auditLine is version 1 of the log's format.
@@ -72,18 +72,18 @@ func (p *passage) record(began time.Time, origin string, answer *command.Answer,
 		return
 	}
 	line := auditLine{
-		Version: 1, Time: began.UTC().Format("2006-01-02T15:04:05.000Z"), Session: p.config.Name, Command: snapshot.Shorten(cmp.Or(p.request.Command, "confirm"), 100),
+		Version: 1, Time: began.UTC().Format("2006-01-02T15:04:05.000Z"), Session: p.config.Name, Command: display.Shorten(cmp.Or(p.request.Command, "confirm"), 100),
 		Args: p.auditedArgs(), Effects: p.reach.Effects, Origin: origin, OK: response.Error == nil, Duration: time.Since(began).Milliseconds(),
 	}
 	if response.Error != nil {
 		line.Error, line.Held = response.Error.Code, response.Error.ID
 	}
 	if answer != nil {
-		line.Held, line.Answer = snapshot.Shorten(answer.ID, 40), answer.Step
+		line.Held, line.Answer = display.Shorten(answer.ID, 40), answer.Step
 	}
 	encoded, _ := command.Marshal(line) // It holds only plain values.
 	encoded = p.pages.Page(page.Defaults).Credentials().HideJSON(encoded)
-	_ = p.audit.append([]byte(snapshot.Printable(string(encoded)) + "\n")) // The next command reports it.
+	_ = p.audit.append([]byte(display.Printable(string(encoded)) + "\n")) // The next command reports it.
 }
 
 // auditedArgs gives only the length of free text, since any of it may be a password.
@@ -107,9 +107,9 @@ func (p *passage) auditedArgs() map[string]any {
 				return list
 			case string:
 				if param.Element() == reflect.TypeFor[command.URL]() {
-					return snapshot.Shorten(withoutTokens(credentials.Hide(typed)), longest)
+					return display.Shorten(withoutTokens(credentials.Hide(typed)), longest)
 				} else if param.IsPublic() {
-					return snapshot.Shorten(credentials.Hide(typed), longest)
+					return display.Shorten(credentials.Hide(typed), longest)
 				}
 				return fmt.Sprintf("[%d bytes]", len(typed))
 			case bool, float64:

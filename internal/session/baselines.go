@@ -3,11 +3,11 @@ package session
 import (
 	"slices"
 
-	"github.com/reins/reins/internal/baseline"
+	"github.com/reins/reins/internal/artifact/baseline"
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/policy"
-	"github.com/reins/reins/internal/snapshot"
+	"github.com/reins/reins/internal/guard/policy"
 )
 
 const onlyAPerson = "a person approves changes on the page of `reins visual review`, or with `reins visual approve` at a terminal"
@@ -19,7 +19,7 @@ func (p *passage) spareBaselines() error {
 		isUpdate := path == p.reach.Baseline
 		if baseline.IsReviewed(path) || baseline.IsReviewed(policy.Resolve(path)) || isTool && isUpdate ||
 			(isTool || p.parent != nil) && !isUpdate && baseline.IsOwn(path) {
-			return fault.New(fault.Denied, "cannot write %s: baselines, their suites and builds are not for commands to replace", snapshot.Quote(path)).WithHint(onlyAPerson)
+			return fault.New(fault.Denied, "cannot write %s: baselines, their suites and builds are not for commands to replace", display.Quote(path)).WithHint(onlyAPerson)
 		}
 	}
 	return nil

@@ -1,8 +1,8 @@
 package session
 
 import (
+	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/page"
 )
 

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/launch"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/browser/launch"
 	"github.com/reins/reins/internal/page"
 )
 

@@ -13,13 +13,13 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/reins/reins/internal/catalog"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/dev/testkit"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/session"
-	"github.com/reins/reins/internal/testkit"
+	"github.com/reins/reins/internal/session/catalog"
 )
 
 // family is a parent session and a site for its children.

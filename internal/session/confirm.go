@@ -10,11 +10,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/guard/policy"
 	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/policy"
-	"github.com/reins/reins/internal/snapshot"
 )
 
 // held is a command that waits for a person.
@@ -114,7 +114,7 @@ func (p *passage) describe(ctx context.Context, waiting held) (string, error) {
 		return "", changed(waiting)
 	}
 	lines := []string{
-		"session " + p.config.Name + ", tab " + waiting.tab + ", at " + snapshot.Address(waiting.url),
+		"session " + p.config.Name + ", tab " + waiting.tab + ", at " + display.Address(waiting.url),
 		"reins " + p.declared.Spell(p.request),
 	}
 	for _, target := range p.reach.Targets {
@@ -122,7 +122,7 @@ func (p *passage) describe(ctx context.Context, waiting held) (string, error) {
 		if err != nil {
 			name = "nothing just now"
 		}
-		lines = append(lines, fmt.Sprintf("where %s is %s", snapshot.Quote(string(target)), name))
+		lines = append(lines, fmt.Sprintf("where %s is %s", display.Quote(string(target)), name))
 	}
 	return current.Secrets().Hide(strings.Join(lines, "\n")), nil
 }

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/keys"
+	"github.com/reins/reins/internal/guard/keys"
+	"github.com/reins/reins/internal/guard/policy"
 	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/policy"
-	"github.com/reins/reins/internal/snapshot"
 )
 
 // passage is one request on its way through the pipeline.
@@ -65,12 +65,12 @@ func (p *passage) permitPlaces() error {
 			reason = "the browser's own pages are for the shell alone"
 		}
 		if reason != "" {
-			return fault.New(fault.Denied, "cannot open %s: %s", snapshot.Address(string(address)), reason).WithHint(policy.Fixed)
+			return fault.New(fault.Denied, "cannot open %s: %s", display.Address(string(address)), reason).WithHint(policy.Fixed)
 		}
 	}
 	for i, path := range slices.Concat(reads, p.reach.Writes) {
 		if reason := p.refusePath(path, i >= len(reads)); reason != "" {
-			return fault.New(fault.Denied, "cannot use %s: %s", snapshot.Quote(path), reason).WithHint(policy.Fixed)
+			return fault.New(fault.Denied, "cannot use %s: %s", display.Quote(path), reason).WithHint(policy.Fixed)
 		}
 	}
 	return p.spareBaselines()
@@ -167,10 +167,10 @@ func (p *passage) withhold(response command.Response) command.Response {
 func (s *Session) origin() string {
 	_, url, addresses := s.pages.Page(page.Defaults).Where()
 	if origin := engine.Origin(cmp.Or(addresses[0], url)); origin != "" {
-		return snapshot.Address(origin)
+		return display.Address(origin)
 	}
 	scheme := url[:max(slices.Index([]byte(url), ':'), 0)]
-	return snapshot.Address(scheme + ":")
+	return display.Address(scheme + ":")
 }
 
 // guardRequests fails closed: a browser that cannot enforce the guards is not used.

@@ -3,10 +3,10 @@ package session
 import (
 	"strings"
 
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/policy"
+	"github.com/reins/reins/internal/guard/policy"
 )
 
 func limitOf(browser engine.Browser, ability engine.Ability) engine.Limit {

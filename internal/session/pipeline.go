@@ -6,11 +6,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/guard/secret"
 	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/secret"
 )
 
 // Do runs one command: decode, queue, ask the policy, run, explain, redact, mark and record.

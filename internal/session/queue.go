@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/base/fault"
 )
 
 const (

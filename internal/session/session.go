@@ -10,14 +10,14 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/browser/launch"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
-	"github.com/reins/reins/internal/journal"
-	"github.com/reins/reins/internal/launch"
+	"github.com/reins/reins/internal/guard/policy"
+	"github.com/reins/reins/internal/guard/secret"
 	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/policy"
-	"github.com/reins/reins/internal/secret"
+	"github.com/reins/reins/internal/session/journal"
 )
 
 // Config is all that a session needs from its caller's environment.

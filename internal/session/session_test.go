@@ -11,12 +11,12 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/reins/reins/internal/catalog"
-	"github.com/reins/reins/internal/cdp"
+	"github.com/reins/reins/internal/browser/cdp"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/dev/testkit"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/session"
-	"github.com/reins/reins/internal/testkit"
+	"github.com/reins/reins/internal/session/catalog"
 )
 
 // saboteur turns one call into a call that Chrome refuses.

@@ -5,13 +5,13 @@ import (
 	"context"
 	"slices"
 
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/browser/state"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/engine"
-	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/guard/secret"
+	"github.com/reins/reins/internal/guard/vault"
 	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/secret"
-	"github.com/reins/reins/internal/state"
-	"github.com/reins/reins/internal/vault"
 )
 
 // SignIn is where a session's sign-ins come from.

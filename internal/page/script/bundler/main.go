@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/reins/reins/internal/files"
+	"github.com/reins/reins/internal/base/files"
 )
 
 const bundleFolder = "bundle"

@@ -1,0 +1,166 @@
+// Package model asks a language model for one reply, over Anthropic's Messages API or
+// OpenAI's Chat Completions. It knows nothing of browsers.
+package model
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"sync"
+
+	"github.com/reins/reins/internal/guard/secret"
+)
+
+// Client is one model at one server. It is safe for concurrent use.
+type Client struct {
+	// Name is the model's, as the server knows it.
+	Name string
+	// Waiting, if set, hears why a request is about to be sent again.
+	Waiting func(reason string)
+
+	dialect  dialect
+	endpoint string
+	// server is what messages may show of the endpoint.
+	server string
+	header http.Header
+	keys   secret.Set
+
+	mu     sync.Mutex
+	quirks quirks
+}
+
+// dialect is one API's spelling of requests and replies.
+type dialect interface {
+	encode(name string, request Request, known quirks) map[string]any
+	decode(body []byte) (*Reply, error)
+}
+
+// Request is a conversation so far. System, Tools and earlier Messages must stay as they
+// were, since a model's thinking is bound to all that came before it.
+type Request struct {
+	System   string
+	Tools    []Tool
+	Messages []Message
+	// Schema asks for JSON, as far as the server can enforce that. The caller still has to validate.
+	Schema json.RawMessage
+	// Final tells that an answer is wanted, and no more calls.
+	Final bool
+	// MaxTokens bounds the reply, its thinking included.
+	MaxTokens int
+}
+
+// Tool is something that the model may call.
+type Tool struct {
+	Name, Description string
+	Schema            any
+}
+
+// Message is a reply of the model, or else what is said to it.
+type Message struct {
+	Reply *Reply
+	// Results answer each call of the reply before.
+	Results  []Result
+	Text     string
+	Pictures []Picture
+}
+
+// Result is the outcome of a call.
+type Result struct {
+	ID, Text string
+	Failed   bool
+	Pictures []Picture
+}
+
+// Picture is an image.
+type Picture struct {
+	MIME string
+	Data []byte
+}
+
+// Reply is what the model said.
+type Reply struct {
+	Text  string
+	Calls []Call
+	Stop  Stop
+	Usage Usage
+
+	// echo is the reply as it must be sent back, with its thinking. An empty reply has none.
+	echo any
+}
+
+// Call asks for a tool. Its Input may be malformed.
+type Call struct {
+	ID, Name string
+	Input    json.RawMessage
+}
+
+// Stop is why a reply ended.
+type Stop int
+
+// The reasons. Only a reply that is Done has a whole text and whole calls.
+const (
+	Done Stop = iota
+	// Paused goes on when it is sent back.
+	Paused
+	CutOff
+	Refused
+	// ContextFull needs a shorter conversation.
+	ContextFull
+)
+
+// Usage counts tokens. Input includes those that came from a cache.
+type Usage struct {
+	Input  int `json:"input_tokens"`
+	Output int `json:"output_tokens"`
+}
+
+// Total is both kinds.
+func (u Usage) Total() int { return u.Input + u.Output }
+
+// Hide takes the client's keys out of a text.
+func (c *Client) Hide(text string) string { return c.keys.Hide(text) }
+
+// Send asks for the next reply. It retries what may pass, and respells what a server turns down.
+func (c *Client) Send(ctx context.Context, request Request) (*Reply, error) {
+	for {
+		c.mu.Lock()
+		known := c.quirks
+		c.mu.Unlock()
+		encoded, err := json.Marshal(c.dialect.encode(c.Name, request, known))
+		if err != nil {
+			return nil, err
+		}
+		body, refused := c.post(ctx, encoded)
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case refused == nil:
+			return c.read(body, len(encoded))
+		case refused.isContextFull():
+			return &Reply{Stop: ContextFull}, nil
+		}
+		learned := refused.quirk(known, encoded)
+		if learned == 0 {
+			return nil, c.explain(refused)
+		}
+		c.mu.Lock()
+		c.quirks |= learned
+		c.mu.Unlock()
+	}
+}
+
+func (c *Client) read(body []byte, sent int) (*Reply, error) {
+	reply, err := c.dialect.decode(body)
+	if err != nil {
+		failure := rejectionOf(http.StatusOK, body)
+		failure.message = err.Error() + ": " + failure.message
+		return nil, c.explain(failure)
+	}
+	// Some local servers count nothing, and a limit has to hold for them too.
+	if reply.Usage.Input <= 0 || reply.Usage.Output < 0 {
+		const bytesPerToken = 4
+		reply.Usage = Usage{sent / bytesPerToken, len(body) / bytesPerToken}
+	}
+	reply.Text = c.Hide(reply.Text)
+	return reply, nil
+}

@@ -1,0 +1,92 @@
+package model
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/reins/reins/internal/base/retry"
+)
+
+const (
+	retries      = 2
+	longestWait  = time.Minute
+	replyTimeout = 10 * time.Minute
+	largestReply = 8 << 20
+)
+
+// post retries as the vendors' own clients do.
+func (c *Client) post(ctx context.Context, body []byte) ([]byte, *rejection) {
+	for try := 0; ; try++ {
+		reply, refused := c.postOnce(ctx, body)
+		if refused == nil || !refused.mayPass() || try == retries || ctx.Err() != nil {
+			return reply, refused
+		}
+		wait := retry.Wait(refused.header, try)
+		if wait > longestWait {
+			refused.message += fmt.Sprintf(" (it asks for a wait of %s)", wait.Round(time.Second))
+			return nil, refused
+		}
+		if c.Waiting != nil {
+			c.Waiting(fmt.Sprintf("%s; trying again in %s", c.explain(refused).Message, wait.Round(time.Millisecond)))
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return nil, refused
+		}
+	}
+}
+
+func (c *Client) postOnce(ctx context.Context, body []byte) ([]byte, *rejection) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint, bytes.NewReader(body))
+	if err != nil {
+		return nil, unanswered(err)
+	}
+	request.Header = c.header.Clone()
+	// A redirect would take the key to a host that nobody named.
+	client := http.Client{Timeout: replyTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, unanswered(err)
+	}
+	defer response.Body.Close()
+	reply, err := io.ReadAll(io.LimitReader(response.Body, largestReply+1))
+	switch {
+	case err != nil:
+		return nil, unanswered(err)
+	case len(reply) > largestReply:
+		return nil, &rejection{status: response.StatusCode, message: fmt.Sprintf("the reply is larger than the limit of %d bytes", largestReply)}
+	case response.StatusCode == http.StatusOK:
+		return reply, nil
+	}
+	refused := rejectionOf(response.StatusCode, reply)
+	refused.header = response.Header
+	return nil, refused
+}
+
+// unanswered leaves out the address, whose query may hold a key.
+func unanswered(err error) *rejection {
+	if onURL, ok := errors.AsType[*url.Error](err); ok {
+		err = onURL.Err
+	}
+	return &rejection{message: err.Error()}
+}
+
+func (r *rejection) mayPass() bool {
+	if said := r.header.Get("X-Should-Retry"); said == "true" || said == "false" {
+		return said == "true"
+	}
+	switch r.status {
+	case 0, http.StatusRequestTimeout, http.StatusConflict:
+		return true
+	case http.StatusTooManyRequests:
+		return !r.mentions("insufficient_quota")
+	}
+	return r.status >= http.StatusInternalServerError
+}

@@ -1,0 +1,75 @@
+package tools
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/page/locator"
+)
+
+// Schema is the part of JSON Schema that every model's API accepts.
+type Schema struct {
+	Type        string             `json:"type"`
+	Description string             `json:"description,omitempty"`
+	Enum        []string           `json:"enum,omitempty"`
+	Items       *Schema            `json:"items,omitempty"`
+	Properties  map[string]*Schema `json:"properties,omitzero"`
+	Required    []string           `json:"required,omitempty"`
+}
+
+// Targets is said once, in a server's instructions or a system prompt, and not with each tool.
+const Targets = `A target is a ref from a snapshot (@e3), a role and name (button "Save"), text=…, label=… or a CSS selector.`
+
+// bareAction names the command that is only a first word, where a tool has others beside it.
+const bareAction = "switch"
+
+// SchemaOf describes a command's arguments.
+func (b *Box) SchemaOf(declared *command.Command) *Schema {
+	schema := &Schema{Type: "object", Properties: map[string]*Schema{}}
+	for _, param := range declared.Params() {
+		if !b.takes(param) {
+			continue
+		}
+		kinds := map[reflect.Kind]string{reflect.Bool: "boolean", reflect.Int: "integer", reflect.Float64: "number"}
+		property := &Schema{Type: cmp.Or(kinds[param.Element().Kind()], "string"), Enum: param.Choices}
+		if param.Repeats() {
+			property = &Schema{Type: "array", Items: property}
+		}
+		if property.Description = param.Help; param.Required && param.Element() == reflect.TypeFor[locator.Target]() {
+			property.Description += ", such as @e3"
+		}
+		if schema.Properties[param.Name] = property; param.Required {
+			schema.Required = append(schema.Required, param.Name)
+		}
+	}
+	return schema
+}
+
+func (b *Box) describe(tool *Tool) {
+	if declared := tool.actions[""]; len(tool.actions) == 1 && declared != nil {
+		tool.Schema, tool.Description = b.SchemaOf(declared), declared.Summary+"."
+		// The core is paid for in every conversation, and its details are in its replies.
+		if tool.Group != Core && declared.Details != "" {
+			tool.Description += " " + declared.Details
+		}
+		if declared.Name == "wait" {
+			tool.Schema.Properties["timeout"] = OptionsOf(declared)["timeout"]
+		}
+		return
+	}
+	choice := &Schema{Type: "string"}
+	tool.Schema = &Schema{Type: "object", Properties: map[string]*Schema{"action": choice}, Required: []string{"action"}}
+	var sentences []string
+	for _, action := range slices.Sorted(maps.Keys(tool.actions)) {
+		declared := tool.actions[action]
+		choice.Enum, sentences = append(choice.Enum, cmp.Or(action, bareAction)), append(sentences, cmp.Or(action, bareAction)+": "+declared.Summary+".")
+		for name, property := range b.SchemaOf(declared).Properties {
+			tool.Schema.Properties[name] = cmp.Or(tool.Schema.Properties[name], property)
+		}
+	}
+	tool.Description = strings.Join(sentences, " ")
+}

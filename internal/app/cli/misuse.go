@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/reins/reins/internal/base/fault"
+)
+
+// habit is a spelling that other tools have and reins lacks.
+type habit struct {
+	// line is the start of a command line, and flag one that stands anywhere in it. Either may be empty.
+	line, flag string
+	instead    string
+}
+
+var habits = []habit{
+	{line: "find role", instead: `name it in a target, as in: reins click 'button "Save"'`},
+	{line: "find text", instead: "name it in a target, as in: reins click text=Save"},
+	{line: "find label", instead: "name it in a target, as in: reins fill label=Email VALUE"},
+	{line: "find placeholder", instead: "name it in a target, as in: reins fill placeholder=Search VALUE"},
+	{line: "find testid", instead: "name it in a target, as in: reins click testid=save"},
+	{line: "find first", instead: "use --nth 1, as in: reins click .card --nth 1"},
+	{line: "find nth", instead: "use --nth, which counts from 1, as in: reins click .card --nth 3"},
+	{line: "frame", instead: "a target is looked for in every frame, so there is none to choose"},
+	{line: "chat", instead: "use `reins ask TASK`"},
+	{line: "key Enter", instead: "use `reins press Enter`; `key` makes the server's keys"},
+	{line: "keydown", instead: "use `reins keyboard down KEY`"},
+	{line: "keyup", instead: "use `reins keyboard up KEY`"},
+	{line: "window", instead: "use `reins tab new`, or another --session"},
+	{line: "version", instead: "use `reins --version`"},
+	{line: "wait", flag: "--download", instead: "use `reins download TARGET PATH`, which clicks and waits"},
+	{line: "snapshot", flag: "-s", instead: "use `reins snapshot TARGET`"},
+	{line: "snapshot", flag: "--selector", instead: "use `reins snapshot TARGET`"},
+	{line: "snapshot", flag: "-c", instead: "leave it out: a snapshot is always compact"},
+	{line: "snapshot", flag: "-d", instead: "use --budget BYTES, or `reins snapshot TARGET`"},
+	{line: "eval", flag: "-b", instead: "pipe the script to `reins eval --stdin`"},
+	{line: "cookies set", flag: "--curl", instead: "use `reins cookies import FILE`"},
+	{line: "auth save", flag: "--password", instead: "pipe it in with --password-stdin, or leave it out to be asked"},
+	{flag: "--max-output", instead: "use --budget BYTES"},
+	{flag: "--action-policy", instead: "use --policy FILE"},
+	{flag: "--confirm-actions", instead: "list them under `confirm` in a --policy FILE"},
+	{flag: "--color-scheme", instead: "use `reins set media dark`, or `reins open URL --dark`"},
+	{flag: "--headers", instead: "use `reins set headers JSON --origin ORIGIN`, or REINS_HEADER"},
+}
+
+func (h habit) isIn(args []string) bool {
+	hasFlag := slices.ContainsFunc(args, func(word string) bool { return word == h.flag || strings.HasPrefix(word, h.flag+"=") })
+	return (h.line == "" || strings.HasPrefix(strings.Join(args, " ")+" ", h.line+" ")) && (h.flag == "" || hasFlag)
+}
+
+// refuseElementState catches the one habit that would parse, since --state is also a launch option.
+func refuseElementState(cmd *cobra.Command) error {
+	if flag := cmd.Flag("state"); cmd.Name() == "wait" && flag != nil && slices.Contains([]string{"visible", "hidden", "attached", "detached"}, flag.Value.String()) {
+		return fault.New(fault.Usage, "--state names a file of cookies, and %q is a state of an element", flag.Value).WithHint("use `reins wait TARGET`, or `reins wait --gone TARGET`")
+	}
+	return nil
+}
+
+// explainMisuse gives every refused command line a next move.
+func explainMisuse(cmd *cobra.Command, args []string, err error) error {
+	failure, known := errors.AsType[*fault.Error](err)
+	if !known && cmd.ValidateArgs(cmd.Flags().Args()) == nil {
+		return fault.New(fault.Usage, "%s", err).WithHint("see `reins --help`")
+	}
+	if !known {
+		usage := strings.TrimSuffix(cmd.CommandPath(), cmd.Name()) + cmd.Use
+		example, _, _ := strings.Cut(strings.TrimSpace(cmd.Example), "\n")
+		if example != "" {
+			usage += "\n  for example: " + example
+		}
+		return fault.New(fault.Usage, "`%s` %s", cmd.CommandPath(), wrongArguments(cmd.Flags().Args())).WithHint("usage: %s", usage)
+	}
+	if failure.Code != fault.Usage && failure.Code != fault.Invalid || isReported(err) {
+		return err
+	}
+	if at := slices.IndexFunc(habits, func(h habit) bool { return h.isIn(args) }); at >= 0 {
+		return failure.WithHint("%s", habits[at].instead)
+	}
+	if failure.Code == fault.Usage && failure.Hint == "" {
+		return failure.WithHint("see `%s --help`", cmd.CommandPath())
+	}
+	return err
+}
+
+func wrongArguments(given []string) string {
+	if len(given) == 0 {
+		return "needs an argument"
+	}
+	return "does not take " + strconv.Quote(strings.ReplaceAll(strings.Join(given, " "), notAFlag, ""))
+}
+
+// explainValue rewords the flag library's complaint, which names the Go function that failed.
+func explainValue(cmd *cobra.Command, invalid *pflag.InvalidValueError) error {
+	wanted := "true or false"
+	switch flag := invalid.GetFlag(); {
+	case errors.Is(invalid, strconv.ErrRange):
+		wanted = "within range"
+	case flag.Value.Type() != "bool":
+		wanted = "a whole number"
+	}
+	return fault.New(fault.Usage, "--%s: %.60q is not %s", invalid.GetFlag().Name, positional(invalid.GetValue()), wanted).WithHint("see `%s --help`", cmd.CommandPath())
+}

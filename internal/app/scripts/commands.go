@@ -1,0 +1,182 @@
+package scripts
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/guard/keys"
+)
+
+type nameArgs struct {
+	Name string `json:"name" arg:"required" help:"the script"`
+}
+
+type writeArgs struct {
+	Name        string   `json:"name" arg:"required" help:"the script"`
+	Steps       []string `json:"steps" arg:"optional" stdin:"true" help:"command lines, quoted as in a shell, with ${name} for a parameter"`
+	Description *string  `json:"description" help:"what it is for"`
+	Default     []string `json:"default" help:"a parameter's default, as name=value; a bare name has none"`
+}
+
+type editArgs struct {
+	writeArgs
+	revisionArgs
+}
+
+type revisionArgs struct {
+	Revision *int `json:"revision" help:"refuse if the script is no longer at this revision, which --json gives"`
+}
+
+type runArgs struct {
+	Name   string   `json:"name" arg:"required" help:"the script"`
+	Values []string `json:"values" arg:"optional" help:"its parameters, each as name=value"`
+	revisionArgs
+}
+
+type runsArgs struct {
+	Name string `json:"name" arg:"required" help:"the script"`
+	ID   int    `json:"id" arg:"optional" help:"one run, with what each step printed"`
+}
+
+// Family declares the commands for a host. One that is only listed needs none.
+func Family(host *Host) command.Family {
+	spec := func(verb, summary string, effect command.Effect, examples ...string) command.Spec {
+		for i := range examples {
+			examples[i] = "script " + verb + examples[i]
+		}
+		return command.Spec{Name: "script " + verb, Summary: summary, Effect: effect, Examples: examples}
+	}
+	create := func(ctx context.Context, _ command.Env, args writeArgs) (Script, error) {
+		return host.write(ctx, editArgs{writeArgs: args}, true)
+	}
+	edit := func(ctx context.Context, _ command.Env, args editArgs) (Script, error) {
+		return host.write(ctx, args, false)
+	}
+	run := func(trial bool) func(context.Context, command.Env, runArgs) (Run, error) {
+		return func(ctx context.Context, env command.Env, args runArgs) (Run, error) {
+			return host.run(ctx, args, env.Options, trial)
+		}
+	}
+	return command.Family{Title: "Scripts", Group: "scripts", Beside: true, Commands: []*command.Command{
+		command.Define(spec("create", "Store a named list of commands with parameters", command.Storage,
+			` search 'open localhost:8080' 'fill label=Search ${term} --submit' --default term=green`), create),
+		command.Define(spec("edit", "Replace a script's steps, description or defaults", command.Storage, ` search --default term=black`), edit),
+		command.Define(spec("list", "List the scripts", command.Read, ``), host.list),
+		command.Define(spec("get", "Print a script", command.Read, ` search`), host.get),
+		command.Define(spec("delete", "Delete a script and its journal", command.Storage, ` search`), host.remove),
+		command.Define(spec("run", "Run a script in the session, and stop at the first failure", command.Input, ` search term=oolong`), run(false)),
+		command.Define(spec("trial", "Run a script in a throwaway session; what it does to a site is real", command.Input, ` search term=oolong`), run(true)),
+		command.Define(spec("runs", "Print the journal of a script's latest runs", command.Read, ` search`, ` search 3`), host.runs),
+	}}
+}
+
+func (h *Host) write(ctx context.Context, args editArgs, isNew bool) (script Script, err error) {
+	folder, err := openStore()
+	if err != nil {
+		return script, err
+	}
+	err = folder.change(ctx, args.Name, func(stored *record, readErr error) (bool, error) {
+		switch {
+		case isNew && !fault.Is(readErr, fault.NotFound):
+			return false, fault.New(fault.Usage, "there is a script %s already", args.Name).WithHint("`script edit` changes it")
+		case isNew && len(folder.names()) >= mostScripts:
+			return false, fault.New(fault.TooLarge, "there may be at most %d scripts", mostScripts).WithHint("delete some")
+		case isNew:
+			stored.Name, stored.Owner, stored.Runs = args.Name, h.By, []Run{}
+		default:
+			if err := cmp.Or(readErr, h.admit(stored.Script), stored.requireRevision(args.Revision)); err != nil {
+				return false, err
+			}
+		}
+		if stored.Revision++; args.Steps != nil {
+			stored.setSource(args.Steps)
+		}
+		if args.Description != nil {
+			stored.Description = *args.Description
+		}
+		err := stored.revise(h.Box, args.Default)
+		script = stored.Script
+		return true, err
+	})
+	return script, err
+}
+
+// reaches tells whether the caller may see what belongs to a key, or for no name to the user.
+func (h *Host) reaches(owner string) bool {
+	return h.By == "" || strings.EqualFold(owner, h.By) || h.Box.Grants.Has(keys.AllScripts)
+}
+
+func (h *Host) admit(script Script) error {
+	if !h.reaches(script.Owner) {
+		return keys.NotGranted("the scripts of others", keys.AllScripts)
+	}
+	return nil
+}
+
+func (h *Host) read(name string) (record, error) {
+	folder, err := openStore()
+	if err != nil {
+		return record{}, err
+	}
+	stored, err := folder.read(name)
+	// The names of other people's scripts are not suggested.
+	if fault.Is(err, fault.NotFound) && h.reaches("") && fault.Nearest(name, folder.names()) != "" {
+		err = fault.From(err).Suggesting(name, folder.names())
+	}
+	if err = cmp.Or(err, h.admit(stored.Script)); err != nil {
+		return record{}, err
+	}
+	return stored, nil
+}
+
+func (h *Host) get(_ context.Context, _ command.Env, args nameArgs) (Script, error) {
+	stored, err := h.read(args.Name)
+	return stored.Script, err
+}
+
+func (h *Host) list(context.Context, command.Env, struct{}) (scriptList, error) {
+	found := scriptList{Scripts: []Script{}}
+	folder, err := openStore()
+	for _, name := range folder.names() {
+		if stored, err := folder.read(name); err != nil && h.reaches("") {
+			found.notice = err.Error()
+		} else if err == nil && h.reaches(stored.Owner) {
+			found.Scripts = append(found.Scripts, stored.Script)
+		}
+	}
+	return found, err
+}
+
+func (h *Host) remove(ctx context.Context, _ command.Env, args nameArgs) (deleted, error) {
+	folder, err := openStore()
+	if err != nil {
+		return deleted{}, err
+	}
+	return deleted{args.Name}, folder.change(ctx, args.Name, func(stored *record, readErr error) (bool, error) {
+		if fault.Is(readErr, fault.NotFound) {
+			return false, readErr
+		}
+		return false, h.admit(stored.Script)
+	})
+}
+
+func (h *Host) runs(_ context.Context, _ command.Env, args runsArgs) (runList, error) {
+	stored, err := h.read(args.Name)
+	found := runList{[]Run{}}
+	for _, run := range slices.Backward(stored.Runs) {
+		if args.ID == 0 {
+			run.Steps = nil
+		}
+		if (args.ID == 0 || args.ID == run.ID) && h.reaches(run.By) {
+			found.Runs = append(found.Runs, run)
+		}
+	}
+	if err == nil && args.ID != 0 && len(found.Runs) == 0 {
+		err = fault.New(fault.NotFound, "%s has no run %d", args.Name, args.ID).WithHint("the latest %d are kept", keptRuns)
+	}
+	return found, err
+}

@@ -1,0 +1,102 @@
+package scripts
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/reins/reins/internal/base/display"
+)
+
+func (s Script) heading() string {
+	words := []string{s.Name}
+	for _, param := range s.Params {
+		if param.Default == nil {
+			words = append(words, param.Name+"=…")
+		} else {
+			words = append(words, "["+param.Name+"="+display.Quote(*param.Default)+"]")
+		}
+	}
+	if s.Description != "" {
+		words = append(words, display.Quote(s.Description))
+	}
+	return strings.Join(words, " ")
+}
+
+// Text can be given back to `script edit --stdin`.
+func (s Script) Text() string {
+	return display.Printable("# " + s.heading() + "\n" + s.written())
+}
+
+func (s Script) written() string { return cmp.Or(s.Source, strings.Join(s.Steps, "\n")) }
+
+type scriptList struct {
+	Scripts []Script `json:"scripts"`
+	notice  string
+}
+
+func (l scriptList) Notice() string { return l.notice }
+
+func (l scriptList) Text() string {
+	lines := make([]string, len(l.Scripts))
+	for i, script := range l.Scripts {
+		lines[i] = script.heading()
+	}
+	return cmp.Or(strings.Join(lines, "\n"), "there are no scripts")
+}
+
+type deleted struct {
+	Deleted string `json:"deleted"`
+}
+
+func (d deleted) Text() string { return "deleted the script " + d.Deleted }
+
+func (r Run) heading() string {
+	words := fmt.Sprintf("%s %d of %s %s in %d ms, at %s", map[bool]string{true: "trial", false: "run"}[r.Trial], r.ID, r.Script,
+		map[bool]string{true: "passed", false: "failed"}[r.OK], r.Duration, r.Started.Format(time.RFC3339))
+	if r.By != "" {
+		words += " by " + r.By
+	}
+	return words
+}
+
+// IsOwn tells that no page has a part in it.
+func (Script) IsOwn() bool { return true }
+
+func (scriptList) IsOwn() bool { return true }
+
+func (deleted) IsOwn() bool { return true }
+
+// Text has each step that ran, with what it printed.
+func (r Run) Text() string {
+	var lines []string
+	for _, step := range r.Steps {
+		if step.Status != "skipped" {
+			lines = append(lines, "$ "+display.Printable(step.Step))
+		}
+		// A failure that has just happened is printed as the command's own.
+		if step.Output != "" && (step.Status == "ok" || r.failure == nil) {
+			lines = append(lines, step.Output)
+		}
+	}
+	return strings.Join(append(lines, r.heading()), "\n")
+}
+
+// Failure is that of the step that stopped the run.
+func (r Run) Failure() error { return r.failure }
+
+// Notice tells of a run that is not in the journal.
+func (r Run) Notice() string { return r.notice }
+
+type runList struct {
+	Runs []Run `json:"runs"`
+}
+
+func (l runList) Text() string {
+	lines := make([]string, len(l.Runs))
+	for i, run := range l.Runs {
+		lines[i] = run.Text()
+	}
+	return cmp.Or(strings.Join(lines, "\n"), "it has not been run")
+}

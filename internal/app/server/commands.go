@@ -1,0 +1,115 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reins/reins/internal/agent/tools"
+	"github.com/reins/reins/internal/app/mcp"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/guard/keys"
+)
+
+// Reply writes the JSON that the command line would, with a status that follows its exit code.
+func Reply(w http.ResponseWriter, response command.Response) {
+	status := http.StatusOK
+	if response.Error != nil {
+		status = []int{1: http.StatusUnprocessableEntity, 2: http.StatusBadRequest, 3: http.StatusBadGateway, 4: http.StatusForbidden}[response.Error.Code.Exit()]
+	}
+	write(w, status, response)
+}
+
+// Fail writes a failure with a status of its own.
+func Fail(w http.ResponseWriter, status int, err error) { write(w, status, command.Failure(err)) }
+
+func write(w http.ResponseWriter, status int, response command.Response) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	fmt.Fprintln(w, response.Outcome().Line())
+}
+
+// boxOf gives a caller the tools that were asked for and that the key allows.
+func (s *Server) boxOf(r *http.Request, key keys.Key) (*tools.Box, error) {
+	session, err := s.sessionOf(r, key)
+	if err != nil {
+		return nil, err
+	}
+	allowed, _ := tools.ChooseGroups(s.Catalog, cmp.Or(strings.Join(key.Groups, ","), tools.All)) // A key with an unknown group has none.
+	asked, err := tools.ChooseGroups(s.Catalog, cmp.Or(strings.Join(r.URL.Query()["groups"], ","), tools.All))
+	if err != nil {
+		return nil, err
+	}
+	box := &tools.Box{Catalog: s.Catalog, Options: s.Options, Grants: key.Grants, Refusal: func(group string) string {
+		if !slices.Contains(allowed, group) {
+			return "the key " + key.Name + " is not for that group; ask for one that is"
+		}
+		return "add " + group + " to ?groups= in the server's address"
+	}}
+	box.Groups = slices.DeleteFunc(asked, func(group string) bool { return !slices.Contains(allowed, group) })
+	s.Equip(box, session, Caller{Key: key, Link: s.Link, Linked: s.linked, Server: s.PublicURL, Throwaway: func() (command.Runner, func()) { return s.throwaway(key) }})
+	box.Runner = keyed{box.Runner, s, key, r.Context()}
+	return box, nil
+}
+
+func (s *Server) runCommand(w http.ResponseWriter, r *http.Request, key keys.Key) {
+	name := strings.ReplaceAll(strings.Trim(r.PathValue("command"), "/"), "/", "_")
+	var routes []string
+	for _, each := range s.Catalog.Names() {
+		routes = append(routes, tools.NameOf(s.Catalog.Find(each)))
+	}
+	at := slices.Index(routes, name)
+	if at < 0 {
+		unknown := fault.New(fault.Usage, "there is no command %.60q", name).WithHint("GET / lists them")
+		if fault.Nearest(name, routes) != "" {
+			unknown = unknown.Suggesting(name, routes)
+		}
+		Fail(w, http.StatusNotFound, unknown)
+		return
+	} else if r.Method != http.MethodPost {
+		w.Header().Set("Allow", http.MethodPost)
+		Fail(w, http.StatusMethodNotAllowed, fault.New(fault.Usage, "a command takes POST").WithHint("send its arguments as a JSON object"))
+		return
+	}
+	body, err := io.ReadAll(r.Body)
+	if _, isLarge := errors.AsType[*http.MaxBytesError](err); isLarge {
+		Fail(w, http.StatusRequestEntityTooLarge, tooLarge())
+		return
+	}
+	given, decodeErr := tools.DecodeArguments(body)
+	box, boxErr := s.boxOf(r, key)
+	var request command.Request
+	if err = cmp.Or(err, decodeErr, boxErr); err == nil {
+		request, err = box.Request(s.Catalog.Find(s.Catalog.Names()[at]), given)
+	}
+	if err != nil {
+		Reply(w, command.Failure(err))
+		return
+	}
+	if replyToClient(w, r, box.Runner, request) {
+		return
+	}
+	// Unlike a model, a program gets boundaries only if the server has them on.
+	request.JSON, request.Bounded = true, false
+	Reply(w, box.Runner.Do(r.Context(), request))
+}
+
+func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request, key keys.Key) {
+	box, err := s.boxOf(r, key)
+	if err != nil {
+		Reply(w, command.Failure(err))
+		return
+	}
+	// A revoked key ends the command at once. The stream stays a moment, or its client would wait in vain for the refusal.
+	ctx, cancel := context.WithCancel(context.WithoutCancel(r.Context()))
+	defer cancel()
+	defer context.AfterFunc(r.Context(), func() { time.AfterFunc(5*time.Second, cancel) })()
+	mcp.Server{Box: box, Version: s.Version}.ServeHTTP(w, r.WithContext(ctx))
+}

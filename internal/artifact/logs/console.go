@@ -1,0 +1,189 @@
+package logs
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/ring"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/guard/secret"
+)
+
+const (
+	// ConsoleRoom bounds the errors of a console in bytes, and once more its other messages.
+	ConsoleRoom    = 1 << 20
+	longestMessage = 8 << 10
+	longestPlace   = 500
+	deepestStack   = 20
+)
+
+// Levels are those of a console, the mildest first.
+var Levels = []string{"debug", "log", "info", "warning", "error"}
+
+// Message is a line of the console, with its repeats.
+type Message struct {
+	Level string `json:"level"`
+	Text  string `json:"text"`
+	Count int    `json:"count"`
+	// Time is that of the last repeat.
+	Time   time.Time         `json:"time"`
+	Tab    string            `json:"tab,omitempty"`
+	Page   string            `json:"page,omitempty"`
+	Worker string            `json:"worker,omitempty"`
+	Stack  []engine.CallSite `json:"stack,omitempty"`
+
+	serial int
+}
+
+// Bytes is the memory that the message and its key hold on to.
+func (m Message) Bytes() int {
+	const overhead, perCall = 320, 64
+	bytes := overhead + len(m.Text) + len(m.Page)
+	for _, call := range m.Stack {
+		bytes += perCall + len(call.Function) + len(call.URL)
+	}
+	return bytes
+}
+
+// Events counts the repeats.
+func (m Message) Events() int { return m.Count }
+
+// Vital keeps errors through a flood of other messages.
+func (m Message) Vital() bool { return m.Level == "error" }
+
+// sameness is what repeats have in common.
+type sameness struct {
+	level, text, tab, page, worker string
+	site                           engine.CallSite
+}
+
+// Console is the messages of all of a session's tabs and workers. It is safe for concurrent use.
+type Console struct {
+	mu       sync.Mutex
+	messages *ring.Ring[sameness, Message]
+	serial   int
+}
+
+// NewConsole is empty.
+func NewConsole() *Console {
+	return &Console{messages: ring.New[sameness, Message](ConsoleRoom, ConsoleRoom)}
+}
+
+// Add keeps a line, or counts it as a repeat.
+func (c *Console) Add(line engine.Logged, tab string, credentials *secret.Set) {
+	keep := func(text string, limit int) string {
+		return display.Shorten(credentials.Hide(display.Shorten(text, 2*limit)), limit)
+	}
+	message := Message{
+		Level: line.Level, Text: keep(line.Text, longestMessage), Time: time.Now().Truncate(time.Millisecond),
+		Tab: tab, Page: keep(line.Page, longestPlace), Worker: line.Worker,
+	}
+	depth := 1
+	if message.Vital() || line.Traced {
+		depth = deepestStack
+	}
+	for _, call := range line.Stack[:min(len(line.Stack), depth)] {
+		call.Function, call.URL = keep(call.Function, longestPlace), keep(call.URL, longestPlace)
+		message.Stack = append(message.Stack, call)
+	}
+	key := sameness{level: message.Level, text: message.Text, tab: tab, page: message.Page, worker: message.Worker}
+	if len(message.Stack) > 0 {
+		key.site = message.Stack[0]
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	earlier, _ := c.messages.Get(key)
+	c.serial++
+	message.Count, message.serial = earlier.Count+1, c.serial
+	c.messages.Put(key, message)
+}
+
+// MessageFilter chooses messages. Its zero value takes all.
+type MessageFilter struct {
+	Levels []string
+	// Text is looked for in any letter case.
+	Text string
+	// Clear forgets what was chosen.
+	Clear bool
+}
+
+// List gives the chosen messages, each in the place of its last repeat.
+func (c *Console) List(filter MessageFilter, view View) Listing[Message] {
+	listing := Listing[Message]{noun: "messages", budget: view.Budget, cleared: filter.Clear, spell: view.spellMessage}
+	errorsOnly, wanted := slices.Equal(filter.Levels, []string{"error"}), strings.ToLower(filter.Text)
+	c.mu.Lock()
+	for key, each := range c.messages.All() {
+		if (len(filter.Levels) == 0 || slices.Contains(filter.Levels, each.Level)) && strings.Contains(strings.ToLower(each.Text), wanted) {
+			if listing.entries = append(listing.entries, view.abridge(each)); filter.Clear {
+				c.messages.Delete(key)
+			}
+		}
+	}
+	listing.dropped = c.messages.Dropped(errorsOnly, filter.Clear)
+	c.mu.Unlock()
+	slices.SortFunc(listing.entries, func(a, b Message) int { return cmp.Compare(a.serial, b.serial) })
+	return listing
+}
+
+// ListErrors is List for the errors alone.
+func (c *Console) ListErrors(filter MessageFilter, view View) Listing[Message] {
+	filter.Levels = []string{"error"}
+	listing := c.List(filter, view)
+	listing.noun = "errors"
+	return listing
+}
+
+// abridge keeps one message from taking the whole budget.
+func (v View) abridge(message Message) Message {
+	const budgetPerCall = 1000
+	if v.Budget > 0 {
+		message.Text = display.Shorten(message.Text, v.Budget/8)
+		message.Stack = message.Stack[:min(len(message.Stack), max(v.Budget/budgetPerCall, 1))]
+	}
+	message.Page = MaskURL(message.Page)
+	message.Stack = slices.Clone(message.Stack)
+	for i := range message.Stack {
+		message.Stack[i].URL = MaskURL(message.Stack[i].URL)
+	}
+	return message
+}
+
+func (v View) spellMessage(message, previous *Message) string {
+	var text strings.Builder
+	if message.Page != "" && (previous == nil || previous.Page != message.Page) {
+		text.WriteString("on " + display.Address(display.Shorten(message.Page, 160)) + "\n")
+	}
+	text.WriteString(message.Level + " " + display.Quote(message.Text))
+	if message.Count > 1 {
+		fmt.Fprintf(&text, " (%d times)", message.Count)
+	}
+	if len(message.Stack) == 1 {
+		return text.String() + " at " + v.place(message.Stack[0]) + v.whence(message.Tab, message.Worker)
+	}
+	text.WriteString(v.whence(message.Tab, message.Worker))
+	for _, call := range message.Stack {
+		text.WriteString("\n  at " + v.Call(call))
+	}
+	return text.String()
+}
+
+// Call spells a function and its place.
+func (v View) Call(call engine.CallSite) string {
+	name := ""
+	if call.Function != "" {
+		name = display.Quote(display.Shorten(call.Function, 80))
+	}
+	return strings.TrimSpace(name + " " + v.place(call))
+}
+
+func (v View) place(call engine.CallSite) string {
+	if call.Line == 0 {
+		return v.Address(call.URL)
+	}
+	return fmt.Sprintf("%s:%d:%d", v.Address(call.URL), call.Line, call.Column)
+}

@@ -1,0 +1,120 @@
+// Package scene is a picture of a page with a record of the elements in it, so that
+// two of them can be compared without a browser, and the difference put into words.
+package scene
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/reins/reins/internal/base/fault"
+)
+
+const (
+	recordVersion = 1
+	// MostElements bounds a record. What lies beyond is compared by its pixels alone.
+	MostElements = 20_000
+)
+
+// Box is x, y, width and height in CSS pixels, from the picture's corner.
+type Box [4]float64
+
+// Mapped scales a box and then shifts it, to a tenth of a pixel. An empty one stays so.
+func (b Box) Mapped(x, y, scale float64) Box {
+	if b.isEmpty() {
+		return Box{}
+	}
+	for i, shift := range [4]float64{x, y} {
+		b[i] = math.Round(10*(b[i]*scale+shift)) / 10
+	}
+	return b
+}
+
+func (b Box) isEmpty() bool { return b[2] <= 0 || b[3] <= 0 }
+
+func (b Box) pixels(scale float64) image.Rectangle {
+	return image.Rect(int(b[0]*scale), int(b[1]*scale), int(math.Ceil((b[0]+b[2])*scale)), int(math.Ceil((b[1]+b[3])*scale)))
+}
+
+// Element is one that is drawn, or that holds one that is.
+type Element struct {
+	Depth int    `json:"depth"`
+	Tag   string `json:"tag"`
+	// Nth is its place among its parent's children, the hidden ones too.
+	Nth    int               `json:"nth,omitempty"`
+	Attrs  map[string]string `json:"attrs,omitempty"`
+	Role   string            `json:"role,omitempty"`
+	Name   string            `json:"name,omitempty"`
+	Text   string            `json:"text,omitempty"`
+	Inline bool              `json:"inline,omitempty"`
+	Box    Box               `json:"box,omitzero"`
+	Looks  map[string]string `json:"looks,omitempty"`
+}
+
+// Record is the elements of one picture, in document order.
+type Record struct {
+	Version int `json:"version"`
+	// Picture is the digest of the picture that it describes.
+	Picture string `json:"picture_sha256"`
+	// Scale is the picture's pixels for each CSS pixel.
+	Scale    float64   `json:"scale"`
+	Elements []Element `json:"elements,omitempty"`
+}
+
+// Rewrite changes each text that came from the page.
+func (r *Record) Rewrite(change func(string) string) {
+	for i := range r.Elements {
+		each := &r.Elements[i]
+		each.Name, each.Text = change(each.Name), change(each.Text)
+		for _, values := range []map[string]string{each.Attrs, each.Looks} {
+			for name, value := range values {
+				values[name] = change(value)
+			}
+		}
+	}
+}
+
+// Scene is a PNG and its record.
+type Scene struct {
+	PNG    []byte
+	Record Record
+}
+
+// Digest tells pictures apart. No picture has none.
+func (s *Scene) Digest() string {
+	if s == nil {
+		return ""
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(s.PNG))
+}
+
+// encodeRecord gives each element a line, so that git shows which ones changed.
+func (s *Scene) encodeRecord() []byte {
+	head, _ := json.Marshal(Record{Version: recordVersion, Picture: s.Digest(), Scale: s.Record.Scale}) // All of these are plain values.
+	text := append(bytes.TrimSuffix(head, []byte("}")), `,"elements":[`...)
+	for i, each := range s.Record.Elements {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		line, _ := json.Marshal(each)
+		text = append(append(text, '\n'), line...)
+	}
+	return append(text, "\n]}\n"...)
+}
+
+// decodeRecord drops a record that is of another picture, as a merge may leave one.
+func (s *Scene) decodeRecord(text, name string) error {
+	var record Record
+	if err := json.Unmarshal([]byte(text), &record); err != nil || record.Version == 0 {
+		return fault.New(fault.Invalid, "%s is not a record of elements", name).WithHint("resolve its conflict, or delete it; the picture can do without")
+	} else if record.Version != recordVersion {
+		return fault.New(fault.Invalid, "%s is of version %d, and this reins reads %d", name, record.Version, recordVersion).WithHint("update reins")
+	}
+	if record.Picture == s.Digest() && record.Scale > 0 && len(record.Elements) <= MostElements {
+		s.Record = record
+	}
+	return nil
+}

@@ -1,0 +1,39 @@
+package chromium
+
+import (
+	"context"
+
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/reins/reins/internal/browser/cdp"
+)
+
+// scripts are what every document gets, in this order. With now, those that are there already get them too.
+func (b *Browser) scripts(now bool) []page.AddScriptToEvaluateOnNewDocumentParams {
+	return []page.AddScriptToEvaluateOnNewDocumentParams{
+		{Source: b.options.Script, WorldName: b.world, RunImmediately: &now}, {Source: b.options.Hook, RunImmediately: &now},
+	}
+}
+
+// furnishBlank runs the scripts in a new tab's blank page once somebody looks at it. Nearly every
+// tab leaves that page unseen, and compiling them there would add a twentieth to a cold start.
+func (t *tab) furnishBlank(ctx context.Context) error {
+	t.browser.mu.Lock()
+	bare := t.bare && t.commits == 0 && t.top.document == nil && !t.top.navigating()
+	t.bare = t.bare && !bare
+	t.browser.mu.Unlock()
+	if !bare {
+		return nil
+	}
+	// Once begun it must finish, or the page would stay without them, and later ones get them twice.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), contextPatience)
+	defer cancel()
+	for _, script := range t.browser.scripts(true) {
+		added, err := ask(ctx, t, t.session, page.AddScriptToEvaluateOnNewDocument, script)
+		if err != nil {
+			return err
+		}
+		cdp.Send(t.session, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(added))
+	}
+	return nil
+}

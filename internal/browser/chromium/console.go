@@ -1,0 +1,161 @@
+package chromium
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/reins/reins/internal/browser/cdp"
+	"github.com/reins/reins/internal/browser/engine"
+)
+
+// observe tells the listener what a target of any kind logs and requests.
+func (a *attachment) observe(event cdp.Event) {
+	switch event.Method {
+	case runtime.ConsoleAPICalled.Method:
+		on(event, a.consoleCalled)
+	case runtime.ExceptionThrown.Method:
+		on(event, a.exceptionThrown)
+	case log.EntryAdded.Method:
+		on(event, a.browserComplained)
+	default:
+		if a.kind != scratchTarget {
+			a.observeTraffic(event)
+		}
+	}
+}
+
+func (a *attachment) source() engine.Source {
+	if a.tab == nil {
+		return engine.Source{Worker: a.worker}
+	}
+	return engine.Source{Tab: a.tab, Worker: a.worker}
+}
+
+func (a *attachment) log(line engine.Logged) {
+	if line.Source = a.source(); a.tab != nil {
+		line.Page = a.tab.url
+	}
+	a.browser.options.Listen(line)
+	a.releaseLogged()
+}
+
+// releaseLogged keeps Chrome from holding every object that was ever logged, in case reins should ask for it.
+func (a *attachment) releaseLogged() {
+	const interval = 5 * time.Second
+	if time.Since(a.released) < interval {
+		return
+	}
+	a.released = time.Now()
+	sent := cdp.Send(a.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
+	// A page that logs in an endless loop never answers, and the calls must not pile up.
+	time.AfterFunc(interval, func() {
+		over, cancel := context.WithCancel(context.Background())
+		cancel()
+		_ = sent.Wait(over)
+	})
+}
+
+func (a *attachment) consoleCalled(e runtime.EventConsoleAPICalled) {
+	line := engine.Logged{Level: "log", Text: consoleText(e.Args), Stack: callSites(e.StackTrace), Traced: e.Type == "trace"}
+	switch e.Type {
+	case "endGroup", "clear", "profile", "profileEnd":
+		return
+	case "debug", "info", "warning":
+		line.Level = string(e.Type)
+	case "error", "assert":
+		line.Level = "error"
+		if a.tab != nil {
+			a.browser.options.Listen(engine.ConsoleError{Tab: a.tab, Text: line.Text})
+		}
+	}
+	if e.Type == "assert" {
+		line.Text = strings.TrimSuffix("Assertion failed: "+line.Text, ": console.assert")
+	}
+	// Where an error was made says more than where it was logged.
+	for _, arg := range e.Args {
+		if own := stackOf(arg); len(own) > 0 {
+			line.Stack, line.Traced = own, true
+		}
+	}
+	a.log(line)
+}
+
+func (a *attachment) exceptionThrown(e runtime.EventExceptionThrown) {
+	thrown := e.ExceptionDetails
+	text := exceptionText(thrown)
+	if a.tab != nil {
+		a.browser.options.Listen(engine.Exception{Tab: a.tab, Text: text, URL: thrown.URL, Line: int(thrown.LineNumber) + 1})
+	}
+	line := engine.Logged{Level: "error", Text: text, Stack: stackOf(thrown.Exception)}
+	switch {
+	case thrown.Exception == nil:
+	case strings.Contains(thrown.Text, "(in promise)"):
+		line.Text = "Uncaught (in promise) " + text
+	default:
+		line.Text = "Uncaught " + text
+	}
+	if len(line.Stack) == 0 {
+		line.Stack = callSites(thrown.StackTrace)
+	}
+	if len(line.Stack) == 0 && thrown.URL != "" {
+		line.Stack = []engine.CallSite{{URL: thrown.URL, Line: int(thrown.LineNumber) + 1, Column: int(thrown.ColumnNumber) + 1}}
+	}
+	a.log(line)
+}
+
+// browserComplained passes on what Chrome itself says of a page, as of CORS or a content security policy.
+func (a *attachment) browserComplained(e log.EventEntryAdded) {
+	entry := e.Entry
+	// A worker's lines are heard from the worker, and failed requests have a log of their own.
+	if entry.Source == "worker" || strings.HasPrefix(entry.Text, "Failed to load resource") {
+		return
+	}
+	line := engine.Logged{Level: strings.Replace(string(entry.Level), "verbose", "debug", 1), Text: entry.Text, Stack: callSites(entry.StackTrace)}
+	if len(line.Stack) == 0 && entry.URL != "" {
+		line.Stack = []engine.CallSite{{URL: entry.URL}}
+	}
+	a.log(line)
+}
+
+// callSites leaves out code that has no address, which is what keeps the hook's wrappers out of sight.
+func callSites(trace *runtime.StackTrace) (sites []engine.CallSite) {
+	for ; trace != nil; trace = trace.Parent {
+		for _, call := range trace.CallFrames {
+			if call.URL != "" {
+				sites = append(sites, engine.CallSite{Function: call.FunctionName, URL: call.URL, Line: int(call.LineNumber) + 1, Column: int(call.ColumnNumber) + 1})
+			}
+		}
+	}
+	return sites
+}
+
+// stackOf reads an Error's own stack, whose lines are "at NAME (URL:LINE:COLUMN)" or "at URL:LINE:COLUMN".
+func stackOf(value *runtime.RemoteObject) (sites []engine.CallSite) {
+	if value == nil || value.Subtype != runtime.RemoteObjectSubtypeError {
+		return nil
+	}
+	for _, line := range strings.Split(value.Description, stackLine)[1:] {
+		var site engine.CallSite
+		place := strings.TrimPrefix(line, "async ")
+		if name, rest, named := strings.Cut(place, " ("); named {
+			site.Function, place = name, strings.TrimSuffix(rest, ")")
+		}
+		place, site.Column = cutNumber(place)
+		site.URL, site.Line = cutNumber(place)
+		if site.Line > 0 && !strings.Contains(site.URL, "<anonymous>") {
+			sites = append(sites, site)
+		}
+	}
+	return sites
+}
+
+func cutNumber(text string) (before string, number int) {
+	colon := strings.LastIndexByte(text, ':')
+	number, _ = strconv.Atoi(text[colon+1:])
+	return text[:max(colon, 0)], number
+}

@@ -1,0 +1,207 @@
+package chromium
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/reins/reins/internal/browser/cdp"
+)
+
+// Guest is how reins behaves in a browser that it did not start. It drives only the tabs
+// that it opened or was told to take, and their popups, and lets go of all others at once.
+type Guest struct {
+	// Exclusive browsers were made for this session, so that nobody else's tabs are in them.
+	Exclusive bool
+	// Remote browsers are known to run on another machine, so that no path they name means a file of this one.
+	Remote bool
+	// Take names the tab to begin in, by its id or by part of its address or title.
+	Take string
+	// Invited browsers are behind the extension, which announces only the tabs that are shared.
+	Invited bool
+}
+
+// visit is a guest's state, guarded by connection.mu.
+type visit struct {
+	Guest
+	// wanted are the pages that reins has asked for, and that have not arrived yet.
+	wanted map[target.ID]bool
+	// held are new pages that may be among the unanswered calls to create one.
+	held      []target.EventAttachedToTarget
+	creations int
+	// lastClosed is the latest of reins's tabs to close. A popup that turns into a download may do so before that is announced.
+	lastClosed target.ID
+	// begun tells that the first tab has been chosen.
+	begun bool
+	// first is the tab that the extension announced first.
+	first *tab
+}
+
+// closePatience is how long leaving waits for the browser to close reins's tabs.
+const closePatience = 3 * time.Second
+
+func (c *connection) beGuest(guest Guest) {
+	c.guest = &visit{Guest: guest, wanted: map[target.ID]bool{}}
+	// A tab that is taken may still have the world of an earlier session.
+	c.world += "-" + rand.Text()[:8]
+}
+
+func (v *visit) wasOwn(top protocol.FrameID) bool { return string(top) == string(v.lastClosed) }
+
+// shared tells that others may be using the browser.
+func (c *connection) shared() bool { return c.guest != nil && !c.guest.Exclusive }
+
+// attended tells that a person may be at work in the browser's windows.
+func (b *Browser) attended() bool { return b.shared() && b.options.Headed }
+
+// greet learns what a launch would have known, before any target is attached.
+func (b *Browser) greet(ctx context.Context) error {
+	about, err := cdp.Call(ctx, b.root, browser.GetVersion, none)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.options.Headed = b.dialect == nil && (b.guest.Invited || !strings.Contains(about.Product+about.UserAgent, "Headless"))
+	return err
+}
+
+// admits tells whether a target that has no parent is reins's to drive. Any other is held or dismissed.
+func (c *connection) admits(e target.EventAttachedToTarget) bool {
+	info, guest := e.TargetInfo, c.guest
+	isPage := info.Type == "page"
+	switch {
+	case c.drives(info.TargetID):
+	case guest.wanted[info.TargetID]:
+		delete(guest.wanted, info.TargetID)
+		return true
+	case info.BrowserContextID != "" && c.contexts[info.BrowserContextID] != nil, isPage && c.drives(info.OpenerID):
+		return true
+	case guest.Invited, guest.Exclusive && e.WaitingForDebugger:
+		return true
+	case isPage && e.WaitingForDebugger && info.URL == "" && info.OpenerID == "" && c.mayHaveOpened():
+		go c.claimIfRequested(e)
+		return false
+	case isPage && guest.creations > 0:
+		guest.held = append(guest.held, e)
+		return false
+	}
+	c.dismiss(e)
+	return false
+}
+
+// mayHaveOpened tells that a tab of the session has just had input. A link that is opened in a new tab, by the middle button or a key, names no opener.
+func (c *connection) mayHaveOpened() bool {
+	return c.guest.creations == 0 && time.Since(time.UnixMilli(c.lastInput.Load())) < time.Second
+}
+
+// claimIfRequested takes a page for the session's only if one of its tabs has asked for a new one. The news of that may come second.
+func (c *connection) claimIfRequested(e target.EventAttachedToTarget) {
+	const step = 5 * time.Millisecond
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for range startGrace / step / 2 {
+		for _, each := range c.contexts[""].tabs {
+			if each.awaitsOffshoot {
+				c.guest.wanted[e.TargetInfo.TargetID] = true
+				c.attached(nil, e)
+				return
+			}
+		}
+		c.mu.Unlock()
+		time.Sleep(step)
+		c.mu.Lock()
+	}
+	c.dismiss(e)
+}
+
+func (c *connection) drives(id target.ID) bool {
+	for _, each := range c.targets {
+		if each.id == id {
+			return true
+		}
+	}
+	return false
+}
+
+// dismiss asks nothing of a page that was there before, since it may be frozen or discarded.
+func (c *connection) dismiss(e target.EventAttachedToTarget) {
+	leave := func() {
+		cdp.Send(c.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
+	}
+	if !e.WaitingForDebugger {
+		leave()
+		return
+	}
+	resumed := cdp.Send(cdp.Session{Conn: c.root.Conn, ID: string(e.SessionID)}, runtime.RunIfWaitingForDebugger, none)
+	go func() {
+		// A detach could overtake the call on its way to the page, and leave that paused.
+		ctx, cancel := context.WithTimeout(context.Background(), contextPatience)
+		defer cancel()
+		_ = resumed.Wait(ctx)
+		leave()
+	}()
+}
+
+// createPage returns once the new page is attached. Chrome announces that before it answers,
+// so a guest holds all new pages until it knows which is its own.
+func (b *Browser) createPage(ctx context.Context, params target.CreateTargetParams) (target.ID, error) {
+	params.URL, params.BrowserContextID = "about:blank", b.id
+	if b.guest == nil {
+		created, err := cdp.Call(ctx, b.root, target.CreateTarget, params)
+		return created.TargetID, err
+	}
+	b.mu.Lock()
+	b.guest.creations++
+	params.Background = cmp.Or(params.Background, new(b.attended()))
+	b.mu.Unlock()
+	// Not given up with ctx: a tab whose id nobody learns would stay for ever.
+	patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), contextPatience)
+	defer cancel()
+	created, err := cdp.Call(patient, b.root, target.CreateTarget, params)
+	b.mu.Lock()
+	if b.guest.creations--; err == nil && !b.drives(created.TargetID) {
+		b.guest.wanted[created.TargetID] = true
+	}
+	held := b.guest.held
+	b.guest.held = nil
+	for _, each := range held {
+		b.attached(nil, each)
+	}
+	missing := b.guest.wanted[created.TargetID]
+	b.mu.Unlock()
+	if missing {
+		err = b.attachTo(patient, created.TargetID)
+	}
+	return created.TargetID, err
+}
+
+func (c *connection) attachTo(ctx context.Context, id target.ID) error {
+	_, err := cdp.Call(ctx, c.root, target.AttachToTarget, target.AttachToTargetParams{TargetID: id, Flatten: new(true)})
+	return err
+}
+
+// leave closes the tabs that reins opened in a browser that goes on running.
+func (b *Browser) leave() {
+	var own []target.ID
+	b.mu.Lock()
+	for _, each := range b.targets {
+		if isOwnTab := each.kind == tabTarget && !each.tab.taken; isOwnTab || each.kind == scratchTarget {
+			own = append(own, each.id)
+			cdp.Send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: each.id})
+		}
+	}
+	b.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), closePatience)
+	defer cancel()
+	// Chrome lists a tab for a moment after it has said that it is closed.
+	for _, id := range own {
+		for cdp.Send(b.root, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: id}).Wait(ctx) == nil {
+			time.Sleep(5 * time.Millisecond)
+		}
+	}
+}

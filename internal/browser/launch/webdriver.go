@@ -1,0 +1,107 @@
+package launch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/reins/reins/internal/base/config"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/cdp"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/browser/webdriver"
+)
+
+// sessionPatience is how long a driver may take to make a session. A grid queues the request until a node is free.
+const sessionPatience = 5 * time.Minute
+
+// WebDriver is a W3C endpoint, and what is asked of it.
+type WebDriver struct {
+	Endpoint     string         `json:"endpoint"`
+	Capabilities map[string]any `json:"capabilities"`
+}
+
+// ParseWebDriver reads a port, HOST:PORT, or an http or https address. Its error never quotes one, which may hold a key.
+func ParseWebDriver(text string) (endpoint *url.URL, local bool, err error) {
+	if endpoint, err = ParseEndpoint(text); err != nil || !strings.HasPrefix(endpoint.Scheme, "http") {
+		return nil, false, fault.New(fault.Usage, "--webdriver is neither a port from 1 to 65535 nor an http or https address").
+			WithHint("write it as 4444 or http://grid.example.com:4444")
+	}
+	return endpoint, isLocal(*endpoint), nil
+}
+
+// driven is a browser behind a driver.
+type driven struct {
+	*webdriver.Browser
+	about Whereabouts
+	// release runs once the session is over.
+	release func()
+}
+
+func (d *driven) Whereabouts() Whereabouts { return d.about }
+
+func (d *driven) Close() {
+	d.Browser.Close()
+	d.release()
+}
+
+func (w *WebDriver) open(ctx context.Context, options Options, setup engine.Setup) (engine.Browser, error) {
+	if err := options.RequireUnsealed("--webdriver"); err != nil {
+		return nil, err
+	}
+	name := "the WebDriver at " + config.ShownEndpoint(w.Endpoint)
+	return w.drive(ctx, Whereabouts{Backend: name, Headed: options.Headed}, options, setup, func() {})
+}
+
+// drive makes a session. Release runs once when that is over, or could not be had.
+func (w *WebDriver) drive(ctx context.Context, about Whereabouts, options Options, setup engine.Setup, release func()) (engine.Browser, error) {
+	release = sync.OnceFunc(release)
+	endpoint, local, err := ParseWebDriver(w.Endpoint)
+	another := func(ctx context.Context) (*webdriver.Session, error) {
+		ctx, cancel := context.WithTimeout(ctx, sessionPatience)
+		defer cancel()
+		return webdriver.Open(ctx, endpoint, w.Capabilities)
+	}
+	var session *webdriver.Session
+	if err == nil {
+		session, err = another(ctx)
+	}
+	var browser *webdriver.Browser
+	if err == nil {
+		if host, offered := gridHost(ctx, session, *endpoint, about, options); offered {
+			return Join(ctx, host, options, setup)
+		}
+		limited, cancel := context.WithTimeout(ctx, options.Timeout)
+		defer cancel()
+		browser, err = webdriver.Connect(limited, session, setup, webdriver.Options{Local: local, Another: another})
+	}
+	if err != nil {
+		release()
+		known, _ := errors.AsType[*fault.Error](err)
+		return nil, cmp.Or(known, fault.New(fault.Launch, "%s gave no browser: %s", about.Backend, err).
+			WithHint("many drivers hold one session at a time, so close any other; --capabilities chooses among a grid's browsers"))
+	}
+	return &driven{Browser: browser, about: about, release: release}, nil
+}
+
+// gridHost connects to the CDP socket that a Selenium Grid offers for a Chrome. If that fails, WebDriver will do.
+func gridHost(ctx context.Context, session *webdriver.Session, endpoint url.URL, about Whereabouts, options Options) (Host, bool) {
+	told, err := url.Parse(session.Granted.CDP)
+	if err != nil || told.Path == "" || !session.IsChrome() {
+		return Host{}, false
+	}
+	// A grid in a container does not know its outer address, and the key is for no other host.
+	endpoint.Scheme, endpoint.Path, endpoint.RawQuery = strings.Replace(endpoint.Scheme, "http", "ws", 1), told.Path, told.RawQuery
+	limited, cancel := context.WithTimeout(ctx, options.Timeout)
+	defer cancel()
+	socket, err := cdp.DialEndpoint(limited, endpoint, nil)
+	if err != nil {
+		return Host{}, false
+	}
+	about.Backend += ", over CDP"
+	return Host{Transport: socket, Exclusive: true, Remote: !isLocal(endpoint), Whereabouts: about, Release: session.Hold(ctx)}, true
+}

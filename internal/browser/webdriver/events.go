@@ -1,0 +1,71 @@
+package webdriver
+
+import (
+	"context"
+
+	"github.com/reins/reins/internal/browser/engine"
+)
+
+// happening is an event as link.js keeps it.
+type happening struct {
+	Serial int              `json:"serial"`
+	Kind   string           `json:"kind"`
+	Text   string           `json:"text"`
+	Level  string           `json:"level"`
+	Method string           `json:"method"`
+	URL    string           `json:"url"`
+	Line   int              `json:"line"`
+	Status int              `json:"status"`
+	Takes  engine.FileKinds `json:"takes"`
+}
+
+// mark is the last event that has been heard from a document, which keeps the later ones.
+type mark struct {
+	Document string `json:"document"`
+	Serial   int    `json:"serial"`
+}
+
+func (u turn) announce(from *document, heard news) {
+	t, listen := from.tab, u.setup.Listen
+	logged := func(level, text string) {
+		switch level {
+		case "debug", "log", "info", "warning", "error":
+			listen(engine.Logged{Source: engine.Source{Tab: t}, Page: t.url, Level: level, Text: text})
+		}
+	}
+	for _, e := range heard.Events {
+		from.lastHeard = mark{heard.ID, e.Serial}
+		switch e.Kind {
+		case "note":
+			listen(engine.Note{Tab: t, Text: e.Text})
+		case "console":
+			if logged(e.Level, e.Text); e.Level == "error" {
+				listen(engine.ConsoleError{Tab: t, Text: e.Text})
+			}
+		case "exception":
+			logged("error", e.Text)
+			listen(engine.Exception{Tab: t, Text: e.Text, URL: e.URL, Line: e.Line})
+		case "request":
+			failed := engine.RequestFailed{Tab: t, Method: lettersOf(e.Method), URL: e.URL, Status: e.Status}
+			if e.Status == 0 {
+				failed.Reason = "no answer"
+			}
+			listen(failed)
+		case "chooser":
+			takes := func(context.Context) (engine.FileKinds, error) { return e.Takes, nil }
+			listen(engine.ChooserOpened{Tab: t, Takes: takes, Choose: func(ctx context.Context, paths []string) error {
+				return from.fillInput(ctx, paths)
+			}})
+		}
+	}
+}
+
+// lettersOf keeps a request's method from forging a line, since it comes from the page's world and is not quoted.
+func lettersOf(method string) string {
+	for i, r := range method {
+		if r < 'A' || r > 'Z' || i == 16 {
+			return method[:i]
+		}
+	}
+	return method
+}

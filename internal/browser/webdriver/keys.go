@@ -1,0 +1,112 @@
+package webdriver
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+)
+
+var modifierKeys = []struct {
+	name     string
+	modifier engine.Modifiers
+}{{"Control", engine.Control}, {"Alt", engine.Alt}, {"Meta", engine.Meta}, {"Shift", engine.Shift}}
+
+// keyValue is the character by which the protocol names a key, or "" if it has none.
+func keyValue(name string) string {
+	if utf8.RuneCountInString(name) == 1 {
+		return name
+	}
+	if number, err := strconv.Atoi(strings.TrimPrefix(name, "F")); err == nil {
+		return string('\ue030' + rune(number))
+	}
+	return map[string]string{
+		"Backspace": "\ue003", "Tab": "\ue004", "Enter": "\ue006", "Shift": "\ue008", "Control": "\ue009", "Alt": "\ue00a", "Pause": "\ue00b",
+		"Escape": "\ue00c", "PageUp": "\ue00e", "PageDown": "\ue00f", "End": "\ue010", "Home": "\ue011", "ArrowLeft": "\ue012",
+		"ArrowUp": "\ue013", "ArrowRight": "\ue014", "ArrowDown": "\ue015", "Insert": "\ue016", "Delete": "\ue017", "Meta": "\ue03d",
+	}[name]
+}
+
+func keyAction(name string, down bool) object {
+	return object{"type": map[bool]string{true: "keyDown", false: "keyUp"}[down], "value": keyValue(name)}
+}
+
+// hold adds what it takes to have just these modifiers down.
+func (u turn) hold(actions *sequence, wanted engine.Modifiers) {
+	for _, key := range modifierKeys {
+		if (u.held^wanted)&key.modifier != 0 {
+			actions.key(keyAction(key.name, wanted&key.modifier != 0))
+		}
+	}
+	u.held = wanted
+}
+
+func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
+	if at := slices.IndexFunc(events, func(event engine.KeyEvent) bool { return keyValue(event.Key) == "" }); at >= 0 {
+		return fault.New(fault.Unsupported, "WebDriver has no %s key", events[at].Key).WithHint("use Chrome or Chromium")
+	}
+	err := t.inPage(ctx, func(u turn) error {
+		// WebKit keeps nothing of a document that Enter leaves for another site, and may leave before it is asked.
+		if holder := cmp.Or(t.focusOwner(), t.top); u.isWebKit() && holder != nil && events[len(events)/2].Key == "Enter" {
+			if _, err := u.visit(t, holder, job{document: holder.id, serial: u.lastJob.Add(1), body: "reins.shared().foretellKeys()"}); err != nil {
+				return err
+			}
+			if err := u.enterTop(t); err != nil {
+				return err
+			}
+		}
+		var actions sequence
+		for _, event := range events {
+			actions.key(keyAction(event.Key, event.Down))
+			for _, key := range modifierKeys {
+				if key.name == event.Key {
+					if u.pinned &^= key.modifier; event.Down {
+						u.pinned |= key.modifier
+					}
+				}
+			}
+		}
+		u.held = u.pinned
+		return u.perform(actions, "")
+	})
+	if err != nil {
+		return err
+	}
+	return t.catchUp(ctx)
+}
+
+// InsertText uses the browser's editing command, since the protocol has only keys, and Enter or Tab would do more than type.
+func (t *tab) InsertText(ctx context.Context, text string) error {
+	documents, err := t.Documents(ctx)
+	if err != nil {
+		return err
+	}
+	focused := 0
+	t.mu.Lock()
+	if owner := t.focusOwner(); owner != nil && t.browser.isWebKit() {
+		focused = slices.Index(documents, engine.Document(owner))
+	}
+	t.mu.Unlock()
+	for focused >= 0 {
+		var result struct {
+			Frame string `json:"frame"`
+			Taken bool   `json:"taken"`
+		}
+		holder, _ := documents[focused].(*document)
+		if err := holder.run(ctx, "return link.insertText(args)", text, &result); err != nil {
+			return err
+		}
+		if result.Taken {
+			return nil
+		}
+		focused = slices.IndexFunc(documents, func(each engine.Document) bool {
+			return each.Parent() == engine.Document(holder) && each.Frame() == result.Frame
+		})
+	}
+	return fault.New(fault.Rejected, "what has the focus takes no text").WithHint("`focus` a field first")
+}

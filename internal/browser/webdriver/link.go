@@ -1,0 +1,126 @@
+package webdriver
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/reins/reins/internal/browser/cdp"
+	"github.com/reins/reins/internal/browser/engine"
+)
+
+//go:embed link.js
+var linkSource string
+
+//go:embed trouble.js
+var troubleSource string
+
+const linkOfDocument = "document[Symbol.for('reins')]"
+
+// unhooked gives code the timers as they were before the hook, which would take them for the page's.
+func unhooked(code string) string {
+	return "(function (setTimeout, requestAnimationFrame) {" + code + "\n})(...link.timers);"
+}
+
+func (b *Browser) installer() string {
+	modules := strings.ReplaceAll(linkSource+troubleSource, "\nexport ", "\n")
+	return "if (" + linkOfDocument + ") return;\n" + modules + "const link = " + linkOfDocument + " = makeLink(); watchTrouble(link.tell);\n" +
+		engine.ToJSON() + "link.toJSON = toJSON;\n" +
+		unhooked(b.setup.Script) + b.setup.Hook + "\n;link.hooked();"
+}
+
+// job is work for one document. It is begun once however often it is asked for, so that asking
+// can be brief, and can be repeated after a dialog. The zero value only asks for news.
+type job struct {
+	document string
+	serial   int64
+	// body is that of an async function, which sees link and args.
+	body string
+	args any
+}
+
+// news is what a document says with each answer.
+type news struct {
+	URL       string `json:"-"`
+	ID        string `json:"id"`
+	Title     string `json:"title"`
+	Routes    int    `json:"routes"`
+	Entries   int    `json:"entries"`
+	Parsing   bool   `json:"parsing"`
+	Leaving   bool   `json:"leaving"`
+	Reloading bool   `json:"reloading"`
+	FocusedAt int64  `json:"focusedAt"`
+	// Failure is the text of what may be the browser's error page.
+	Failure string       `json:"failure"`
+	Frames  []frameEntry `json:"frames"`
+	Events  []happening  `json:"events"`
+	// Outcome is nil while the job runs.
+	Outcome *outcome `json:"outcome"`
+}
+
+type outcome struct {
+	Value  json.RawMessage `json:"value"`
+	Thrown *string         `json:"thrown"`
+}
+
+// The address is added outside the link, where the page cannot forge it.
+const asking = `const link = ` + linkOfDocument + `, [id, serial, heard, topFocusedAt, encoded] = arguments;
+if (!link) return '';
+return (async () => {
+const answer = await link.answer(id, serial, heard, topFocusedAt, async (args = JSON.parse(encoded)) => {%s
+});
+return location.href + '\n' + answer;
+})();`
+
+// visit asks whatever document is in a frame now, or with nil the top one, and gives it the page script if it lacks that.
+func (u turn) visit(t *tab, frame *document, work job) (heard news, err error) {
+	encoded, err := json.Marshal(work.args)
+	if err != nil {
+		return heard, err
+	}
+	isTop, enter := frame == nil || frame.parent == nil, func(t *tab) error { return u.enter(t, frame) }
+	if isTop {
+		frame, enter = t.top, u.enterTop
+	}
+	var last mark
+	if frame != nil {
+		last = frame.lastHeard
+	}
+	err = u.inPage(t, func() error {
+		if err := enter(t); err != nil {
+			return err
+		}
+		for range 3 {
+			var answer *string
+			if err := u.execute(&answer, fmt.Sprintf(asking, work.body), work.document, work.serial, last, u.topFocusedAt(t), string(encoded)); err != nil {
+				return err
+			}
+			if answer == nil {
+				return errInterrupted
+			}
+			if url, text, linked := strings.Cut(*answer, "\n"); linked {
+				heard.URL = url
+				return cdp.Decode([]byte(text), &heard)
+			}
+			if err := u.execute(nil, u.installer()); err != nil {
+				return err
+			}
+		}
+		return engine.ErrDocumentGone
+	})
+	if err != nil {
+		return heard, err
+	}
+	if isTop {
+		err = u.follow(t, heard)
+		frame = t.top
+	}
+	if err == nil {
+		t.mu.Lock()
+		frame.focusedAt = heard.FocusedAt
+		t.mu.Unlock()
+		u.announce(frame, heard)
+	}
+	return heard, err
+}

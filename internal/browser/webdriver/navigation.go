@@ -1,0 +1,205 @@
+package webdriver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/reins/reins/internal/browser/engine"
+)
+
+// No driver says that a navigation was given up, as one to a download is. WebKit's shows the address
+// that is on its way, which tells nothing if that is the page's own. These bound the wait for a sign.
+const (
+	startGrace = 500 * time.Millisecond
+	leaveGrace = 2 * time.Second
+	// reloadGrace is for a navigation that is known to go to the page's own address.
+	reloadGrace = 10 * time.Minute
+)
+
+// navigation is a new top document that has not come yet.
+type navigation struct {
+	since    time.Time
+	patience time.Duration
+	// seen tells that the driver has shown its address.
+	seen    bool
+	givenUp bool
+}
+
+// look brings the tab's state up to date.
+func (u turn) look(t *tab) error {
+	_, err := u.visit(t, nil, job{})
+	pending := t.pending
+	if err != nil || pending == nil {
+		return err
+	}
+	var shown string
+	if err := u.get("url", &shown); err != nil {
+		return err
+	}
+	if shown != t.shown && shown != t.url && shown != "" && !u.isChrome() {
+		pending.seen = true
+		return nil
+	}
+	if !pending.seen && time.Since(pending.since) < pending.patience {
+		return nil
+	}
+	// The page may have come in the meantime.
+	if _, err := u.visit(t, nil, job{document: t.top.id, serial: u.lastJob.Add(1), body: "link.stay()"}); err != nil || t.pending != pending {
+		return err
+	}
+	t.update(func() { t.pending, pending.givenUp = nil, true })
+	return nil
+}
+
+// follow takes in what the top document says of itself.
+func (u turn) follow(t *tab, heard news) error {
+	fresh := t.top == nil || t.top.id != heard.ID
+	// ChromeDriver's blank page has an address of its own.
+	url := map[bool]string{true: blank, false: heard.URL}[heard.URL == "data:,"]
+	moved := fresh || url != t.top.url || heard.Routes != t.top.routes
+	shown := t.shown
+	if moved {
+		if err := u.get("url", &shown); err != nil {
+			return err
+		}
+		u.remember(engine.Origin(url))
+	}
+	t.update(func() {
+		// The blank page that a tab begins with is not the one that it waits for.
+		arrived := moved && (t.top != nil || url != blank || heard.Failure != "" && !isBlank(shown))
+		if fresh {
+			t.top, t.frames, t.loadError = &document{tab: t, id: heard.ID}, nil, nil
+		}
+		if moved {
+			t.top.url, t.top.routes, t.url = url, heard.Routes, url
+			if !heard.Leaving && (arrived || t.pending == nil) {
+				t.shown = shown
+			}
+		}
+		if fresh && heard.Failure != "" && !isBlank(shown) {
+			if t.url = shown; !strings.Contains(heard.Failure, "HTTP ERROR") {
+				t.loadError = &engine.LoadError{URL: shown, Reason: reasonOf(heard.Failure)}
+			}
+		}
+		if arrived {
+			if t.commits++; fresh || !heard.Leaving {
+				t.pending = nil
+			}
+		}
+		if t.entries = heard.Entries; url != blank {
+			t.firstEntries = cmp.Or(t.firstEntries, t.entries)
+		}
+		if t.title, t.parsing = heard.Title, heard.Parsing; heard.Leaving {
+			t.pending = cmp.Or(t.pending, &navigation{since: time.Now(), patience: startGrace})
+			if !u.isChrome() {
+				t.pending.patience = max(t.pending.patience, map[bool]time.Duration{true: reloadGrace, false: leaveGrace}[heard.Reloading])
+			}
+		}
+	})
+	if heard.Leaving || heard.Parsing {
+		u.lookSoon()
+	}
+	return nil
+}
+
+func isBlank(url string) bool { return url == blank || url == "" || url == "data:," }
+
+// reasonOf gives an error page's text Chrome's code, for the causes that have a hint.
+func reasonOf(text string) string {
+	for phrase, code := range map[string]string{
+		"connection refused": "CONNECTION_REFUSED", "error resolving": "NAME_NOT_RESOLVED", "no such file": "FILE_NOT_FOUND",
+		"too many redirects": "TOO_MANY_REDIRECTS", "tls certificate": "CERT_INVALID",
+	} {
+		if strings.Contains(strings.ToLower(text), phrase) {
+			return code
+		}
+	}
+	return strings.Map(printable, text)
+}
+
+// start sends a command that navigates, and tells whether a page or a route came of it.
+func (t *tab) start(ctx context.Context, patience time.Duration, path string, body any) (arrived bool, err error) {
+	begun := &navigation{patience: patience}
+	err = t.inPage(ctx, func(u turn) error {
+		// Without this the page that is being left could pass for the new one.
+		if t.top == nil {
+			if _, err := u.visit(t, nil, job{}); err != nil {
+				return err
+			}
+		}
+		err := u.post(path, body)
+		if err == nil {
+			begun.since = time.Now()
+			t.update(func() { t.pending = begun })
+		}
+		return err
+	})
+	for t.browser.lookSoon(); err == nil; {
+		state, changed := t.State()
+		t.mu.Lock()
+		waiting, givenUp := t.pending == begun, begun.givenUp
+		t.mu.Unlock()
+		if !waiting || state.Dialog != nil || state.Lost != nil {
+			return !givenUp, state.Lost
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+	}
+	return false, err
+}
+
+func (t *tab) Navigate(ctx context.Context, url string) error {
+	state, _ := t.State()
+	same, patience := strings.TrimSuffix(state.URL, "/") == strings.TrimSuffix(url, "/"), leaveGrace
+	stays := same && (strings.Contains(url, "#") || url == blank)
+	if stays {
+		patience = 0
+	} else if same {
+		patience = reloadGrace
+	}
+	arrived, err := t.start(ctx, patience, "url", object{"url": url})
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		return &engine.LoadError{URL: url, Reason: refused.Error()}
+	}
+	if err == nil && !arrived && !stays {
+		return &engine.LoadError{URL: url, Reason: "ABORTED"}
+	}
+	return err
+}
+
+func (t *tab) Traverse(ctx context.Context, delta int) error {
+	t.mu.Lock()
+	onFirstPage := t.entries == t.firstEntries || t.firstEntries == 0
+	t.mu.Unlock()
+	if onFirstPage {
+		return engine.ErrNoHistory
+	}
+	arrived, err := t.start(ctx, startGrace, map[bool]string{true: "back", false: "forward"}[delta < 0], nil)
+	if state, _ := t.State(); err == nil && arrived && delta < 0 && state.URL == blank {
+		// The blank page that every tab starts on is not somewhere the caller has been.
+		arrived = false
+		_, err = t.start(ctx, startGrace, "forward", nil)
+	}
+	if err == nil && !arrived {
+		return engine.ErrNoHistory
+	}
+	return err
+}
+
+func (t *tab) Reload(ctx context.Context) error {
+	_, err := t.start(ctx, reloadGrace, "refresh", nil)
+	return err
+}
+
+func (t *tab) StopLoading(ctx context.Context) error {
+	return t.inPage(ctx, func(u turn) error {
+		t.update(func() { t.pending = nil })
+		return u.execute(nil, "stop(); "+linkOfDocument+"?.stay()")
+	})
+}

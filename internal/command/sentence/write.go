@@ -1,0 +1,102 @@
+package sentence
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/page/locator"
+)
+
+// templates are the ways to write each command. {a} is an argument in quotes, [a] one without, and <a> an element.
+func templates(command string) []string {
+	return map[string][]string{
+		"open": {"Go to [url]", "Go to {url}"}, "back": {"Go back"}, "forward": {"Go forward"}, "reload": {"Reload the page"},
+		"click": {"Click <target>", "Right-click <target>"}, "dblclick": {"Double-click <target>"}, "hover": {"Hover over <target>"},
+		"fill":          {"Clear <target>", "Fill <target> with {value}", "Fill <target> with {value} and submit"},
+		"type":          {"Type {text} into <target> key by key"},
+		"keyboard type": {"Type {text}"},
+		"select":        {"Select {options} from <target>"},
+		"check":         {"Check <target>"}, "uncheck": {"Uncheck <target>"},
+		"press":  {"Press [key]", "Press [key] in <target>"},
+		"upload": {"Upload {files} to <target>"},
+		"drag":   {"Drag <source> to <destination>"},
+		"scroll": {"Scroll [how]", "Scroll to the [how]"}, "scrollintoview": {"Scroll to <target>"},
+		"wait":          {"Wait [target]", "Wait for <target>", "Wait for <target> to disappear", "Wait for the URL to contain {url}", "Wait for the page to load"},
+		"dialog accept": {"Accept the dialog", "Accept the dialog with {text}"}, "dialog dismiss": {"Dismiss the dialog"},
+		"tab": {"Switch to tab [id]"}, "tab close": {"Close the tab"},
+		"expect element_visible":     {"Should see <target>", "<target> is visible"},
+		"expect element_not_visible": {"Should not see <target>", "<target> is not visible"},
+		"expect text_contains":       {"Should see {target}", "<target> should contain {value}"},
+		"expect url_matches":         {"Should be on [pattern]", "The URL should match {pattern}"},
+		"expect no_console_errors":   {"No console errors"}, "expect no_network_failures": {"No network failures"},
+	}[command]
+}
+
+// Write says a step as a sentence, if there is one that Parse reads as exactly that step.
+func Write(step Step) (string, bool) {
+	wanted, _ := json.Marshal(step)
+	for _, template := range templates(step.Command) {
+		for _, style := range []writing{{`""`, false}, {`""`, true}, {`''`, false}, {`''`, true}, {"``", false}, {"``", true}} {
+			text := style.sentence(template, step)
+			read, err := Parse(text)
+			if got, _ := json.Marshal(read); err == nil && bytes.Equal(got, wanted) {
+				return text, true
+			}
+		}
+	}
+	return "", false
+}
+
+type writing struct {
+	quotes    string
+	withNouns bool
+}
+
+func (w writing) sentence(template string, step Step) string {
+	words := strings.Fields(template)
+	for i, word := range words {
+		if !strings.ContainsAny(word[:1], "{[<") {
+			continue
+		}
+		var values []string
+		switch value := step.Args[word[1:len(word)-1]].(type) {
+		case string:
+			values = []string{value}
+		case []string:
+			values = slices.Clone(value)
+		}
+		for j, value := range values {
+			switch word[0] {
+			case '{':
+				values[j] = w.quote(value)
+			case '<':
+				values[j] = w.element(locator.Target(value), w.withNouns)
+			}
+		}
+		words[i] = strings.Join(values, map[bool]string{true: " and ", false: " "}[word[0] == '{'])
+	}
+	if scope := w.element(step.In, true); strings.HasPrefix(scope, "the ") {
+		words = append(words, "in", scope)
+	} else if scope != "" {
+		words = append(words, "within", scope)
+	}
+	return strings.Join(words, " ")
+}
+
+func (w writing) quote(text string) string { return w.quotes[:1] + text + w.quotes[1:] }
+
+func (w writing) element(target locator.Target, withNoun bool) string {
+	sort, name, _ := strings.Cut(string(target), "=")
+	name = strings.TrimPrefix(name, "\u200b")
+	switch {
+	case target == locator.AnyDialog:
+		return "the dialog"
+	case !withNoun && (locator.IsSort(sort) || sort == "text"):
+		return w.quote(name)
+	case locator.IsSort(sort) || sort == "text":
+		return "the " + w.quote(name) + " " + sort
+	}
+	return string(target)
+}

@@ -1,0 +1,76 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/reins/reins/internal/artifact/logs"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/command"
+)
+
+func debugging() command.Family {
+	return command.Family{Title: "Debug", Group: "debug", Commands: []*command.Command{
+		listConsole, listErrors, listRequests, showRequest, addRoute, removeRoute, startArchive, stopArchive,
+		startFilm, stopFilm, startTrace, stopTrace, startProfiler, stopProfiler,
+	}}
+}
+
+// commaList reads a flag that may be repeated, or have several words between commas.
+func commaList(given []string) []string {
+	return strings.FieldsFunc(strings.ToLower(strings.Join(given, ",")), func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// wordsAmong is commaList for words from a list, or their other spellings.
+func wordsAmong(flag string, given, choices []string, spellings map[string]string) ([]string, error) {
+	words := commaList(given)
+	for i, word := range words {
+		if proper, known := spellings[word]; known {
+			words[i] = proper
+		} else if !slices.Contains(choices, word) {
+			return nil, fault.New(fault.Usage, "%s cannot be %.80q", flag, word).Suggesting(word, choices)
+		}
+	}
+	return words, nil
+}
+
+type consoleArgs struct {
+	Level  []string `json:"level" help:"only these, with commas between: debug, log, info, warning, error"`
+	Filter string   `json:"filter" help:"only messages that hold this text, in any letter case"`
+	Clear  bool     `json:"clear" help:"then forget them"`
+	All    bool     `json:"all" help:"print everything, however long"`
+}
+
+func (a consoleArgs) levels() ([]string, error) {
+	return wordsAmong("--level", a.Level, logs.Levels, map[string]string{"warn": "warning", "verbose": "debug"})
+}
+
+func (a consoleArgs) Validate() error {
+	_, err := a.levels()
+	return err
+}
+
+var listConsole = command.Define(command.Spec{
+	Name: "console", Needs: engine.Trouble, Summary: "List what the session's pages, frames and workers have logged", Effect: command.Read, Everywhere: true, Immediate: true,
+	Details:  "Repeats are folded, and the latest messages that fit the budget are printed.",
+	Examples: []string{`console`, `console --level warning,error`, `console --filter cart --clear`},
+}, func(_ context.Context, env command.Env, args consoleArgs) (logs.Listing[logs.Message], error) {
+	levels, _ := args.levels() // Validate has checked them.
+	return pageFor(env, args.All).Console(logs.MessageFilter{Levels: levels, Text: args.Filter, Clear: args.Clear}), nil
+})
+
+type errorsArgs struct {
+	Filter string `json:"filter" help:"only errors that hold this text, in any letter case"`
+	Clear  bool   `json:"clear" help:"then forget them"`
+	All    bool   `json:"all" help:"print everything, however long"`
+}
+
+var listErrors = command.Define(command.Spec{
+	Name: "errors", Needs: engine.Trouble, Summary: "List uncaught exceptions and console errors, with their stacks", Effect: command.Read, Everywhere: true, Immediate: true,
+	Details:  "Failed requests are in `network requests --failed`.",
+	Examples: []string{`errors`, `errors --clear`},
+}, func(_ context.Context, env command.Env, args errorsArgs) (logs.Listing[logs.Message], error) {
+	return pageFor(env, args.All).Errors(logs.MessageFilter{Text: args.Filter, Clear: args.Clear}), nil
+})

@@ -1,0 +1,150 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+
+	"github.com/reins/reins/internal/base/config"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/locator"
+)
+
+func forms() command.Family {
+	return command.Family{Title: "Fill in", Group: "input", Commands: []*command.Command{fill, typeText, press, focus, check, uncheck, selectOption, upload}}
+}
+
+type fillArgs struct {
+	Target locator.Target `json:"target" arg:"required" help:"the field"`
+	Value  *string        `json:"value" arg:"optional" stdin:"true" help:"its new content; an option for a list; true or false for a checkbox"`
+	More   []string       `json:"more" arg:"optional" help:"further pairs of target and value"`
+	Secret secretName     `json:"secret" public:"true" help:"give the last target, in place of a value, the password of a login in the vault; also NAME:username and NAME:totp"`
+	Submit bool           `json:"submit" help:"then send the last field's form"`
+}
+
+// words are targets and values in turn.
+func (a fillArgs) words() []string {
+	if a.Value == nil {
+		return append([]string{string(a.Target)}, a.More...)
+	}
+	return append([]string{string(a.Target), *a.Value}, a.More...)
+}
+
+func (a fillArgs) Validate() error {
+	switch unpaired := len(a.words())%2 != 0; {
+	case a.Value == nil && (a.Secret == "" || len(a.More) > 0):
+		return fault.New(fault.Usage, "VALUE is missing: the field's new content")
+	case a.Secret != "" && !unpaired:
+		return fault.New(fault.Usage, "with --secret the last target takes no value")
+	case a.Secret == "" && unpaired:
+		return fault.New(fault.Usage, "%q has no value to go with it", a.More[len(a.More)-1]).WithHint("give pairs of target and value, and quote a value that has spaces")
+	}
+	return nil
+}
+
+func (a fillArgs) Reach(reach *command.Reach) {
+	reach.Secret, _ = a.Secret.split()
+	for i := 0; i < len(a.More); i += 2 {
+		reach.Targets = append(reach.Targets, locator.Target(a.More[i]))
+	}
+}
+
+var fill = command.Define(command.Spec{
+	Name:    "fill",
+	Summary: "Replace what one or more fields hold",
+	Details: "It handles text, dates, sliders, colours, lists, checkboxes, rich text and code editors, and fails unless each field still holds " +
+		"its value once the page has settled. A mask's reformatting is accepted and printed.",
+	Effect:   command.Input,
+	Examples: []string{`fill @e1 ada@example.com`, `fill label=Email ada@example.com label=Country Portugal label=Newsletter true --submit`, `fill @e5 --stdin`, `fill @e2 --secret shop`},
+}, func(ctx context.Context, env command.Env, args fillArgs) (page.Acted, error) {
+	var entries []page.Entry
+	for pair := range slices.Chunk(args.words(), 2) {
+		entry := page.Entry{Target: locator.Target(pair[0])}
+		if len(pair) == 2 {
+			entry.Value = pair[1]
+		} else if err := args.Secret.fetchInto(&entry, env); err != nil {
+			return page.Acted{}, err
+		}
+		entries = append(entries, entry)
+	}
+	return env.Page.Fill(ctx, entries, args.Submit)
+})
+
+type typeArgs struct {
+	Target locator.Target   `json:"target" arg:"required" help:"the element to start in"`
+	Text   string           `json:"text" arg:"required" stdin:"true" help:"what to type"`
+	Delay  command.Duration `json:"delay" help:"a pause after each key"`
+}
+
+var typeText = command.Define(command.Spec{
+	Name:     "type",
+	Summary:  "Add text to a field, key by key",
+	Details:  "It follows the focus from box to box. If the focus stays in one input, it fails unless that has taken the text.",
+	Effect:   command.Input,
+	Examples: []string{`type @e2 4937`},
+}, func(ctx context.Context, env command.Env, args typeArgs) (page.Acted, error) {
+	delay, _ := config.ParseDuration(string(args.Delay)) // It is checked, or absent.
+	return env.Page.Type(ctx, args.Target, args.Text, delay)
+})
+
+type pressArgs struct {
+	Key    string         `json:"key" arg:"required" help:"a key such as Enter, or a chord such as Control+a"`
+	Target locator.Target `json:"target" help:"focus this element first"`
+}
+
+var press = command.Define(command.Spec{
+	Name: "press", Summary: "Press a key or a chord", Effect: command.Input,
+	Examples: []string{`press Enter`, `press Control+a`, `press ArrowDown --target @e4`},
+}, func(ctx context.Context, env command.Env, args pressArgs) (page.Acted, error) {
+	return env.Page.Press(ctx, args.Key, args.Target)
+})
+
+var focus = command.Define(command.Spec{
+	Name: "focus", Summary: "Give an element the keyboard", Effect: command.Input, Examples: []string{`focus @e1`},
+}, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
+	return env.Page.Focus(ctx, args.Target)
+})
+
+var check = command.Define(command.Spec{
+	Name: "check", Summary: "Tick a checkbox, radio button or switch", Effect: command.Input,
+	Examples: []string{`check @e4`, `check 'checkbox "Remember me"'`},
+}, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
+	return env.Page.SetChecked(ctx, args.Target, true)
+})
+
+var uncheck = command.Define(command.Spec{
+	Name: "uncheck", Summary: "Clear a checkbox or switch", Effect: command.Input, Examples: []string{`uncheck @e4`},
+}, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
+	return env.Page.SetChecked(ctx, args.Target, false)
+})
+
+type selectArgs struct {
+	Target  locator.Target `json:"target" arg:"required" help:"the list"`
+	Options []string       `json:"options" arg:"required" help:"labels or values; a label beats a value"`
+}
+
+var selectOption = command.Define(command.Spec{
+	Name:     "select",
+	Summary:  "Choose from a list",
+	Details:  "An ARIA combobox, listbox or menu is opened, searched if need be, and its option clicked.",
+	Effect:   command.Input,
+	Examples: []string{`select @e6 Large`, `select label=Extras Olives Capers`},
+}, func(ctx context.Context, env command.Env, args selectArgs) (page.Acted, error) {
+	return env.Page.Select(ctx, args.Target, args.Options)
+})
+
+type uploadArgs struct {
+	Target locator.Target     `json:"target" arg:"required" help:"a file input, or a button that opens the chooser"`
+	Files  []command.ReadTree `json:"files" arg:"required" help:"the files, or one folder for an input that takes folders"`
+}
+
+var upload = command.Define(command.Spec{
+	Name: "upload", Summary: "Attach files", Effect: command.Upload, Examples: []string{`upload @e8 photo.png`},
+}, func(ctx context.Context, env command.Env, args uploadArgs) (page.Acted, error) {
+	paths := make([]string, len(args.Files))
+	for i, file := range args.Files {
+		paths[i] = string(file)
+	}
+	return env.Page.Upload(ctx, args.Target, paths)
+})

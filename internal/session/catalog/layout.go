@@ -1,0 +1,21 @@
+package catalog
+
+import (
+	"context"
+
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/page"
+)
+
+var layout = command.Define(command.Spec{
+	Name:    "layout",
+	Needs:   engine.Layout,
+	Summary: "Name what looks broken at the page's present width",
+	Details: "It finds what makes the page scroll sideways, what runs past its container, clipped text, overlaps and broken images. " +
+		"Each finding has the element, the pixels and a selector. With any finding the exit status is 1.",
+	Effect:   command.Read,
+	Examples: []string{`layout`, `layout --json`},
+}, func(ctx context.Context, env command.Env, _ noArgs) (page.Layout, error) {
+	return env.Page.Layout(ctx)
+})

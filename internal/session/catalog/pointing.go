@@ -1,0 +1,131 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/locator"
+)
+
+func pointing() command.Family {
+	return command.Family{Title: "Point", Group: "input", Commands: []*command.Command{click, dblclick, hover, drag, tap, swipe, scroll, scrollIntoView, download}}
+}
+
+type targetArgs struct {
+	Target locator.Target `json:"target" arg:"required" help:"the element"`
+}
+
+type clickArgs struct {
+	Target    locator.Target `json:"target" arg:"required" help:"the element"`
+	Button    string         `json:"button" choices:"left,right,middle" help:"the mouse button"`
+	Modifiers []string       `json:"modifiers" help:"keys to hold, such as Control,Shift"`
+}
+
+var click = command.Define(command.Spec{
+	Name:     "click",
+	Summary:  "Click an element and print what changed",
+	Effect:   command.Input,
+	Examples: []string{`click @e3`, `click 'button "Delete"' --in 'row "Invoice 101"'`, `click @e3 --button right`, `click @e3 --modifiers Shift`},
+}, func(ctx context.Context, env command.Env, args clickArgs) (page.Acted, error) {
+	return env.Page.Click(ctx, args.Target, page.Click{Button: args.Button, Modifiers: args.Modifiers})
+})
+
+var dblclick = command.Define(command.Spec{
+	Name: "dblclick", Summary: "Double-click an element", Effect: command.Input, Examples: []string{`dblclick text=Minutes`},
+}, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
+	return env.Page.Click(ctx, args.Target, page.Click{Count: 2})
+})
+
+var hover = command.Define(command.Spec{
+	Name: "hover", Summary: "Move the pointer onto an element and leave it there", Effect: command.Input, Examples: []string{`hover 'button "Tools"'`},
+}, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
+	return env.Page.Hover(ctx, args.Target)
+})
+
+type dragArgs struct {
+	Source      locator.Target `json:"source" arg:"required" help:"the element to drag"`
+	Destination locator.Target `json:"destination" arg:"required" help:"the element to drop it on"`
+}
+
+var drag = command.Define(command.Spec{
+	Name:     "drag",
+	Summary:  "Drag one element onto another",
+	Details:  "It works with native drags and with those that a script follows. A native drag that nothing accepts fails. --nth counts among the sources.",
+	Effect:   command.Input,
+	Examples: []string{`drag @e4 @e9`},
+}, func(ctx context.Context, env command.Env, args dragArgs) (page.Acted, error) {
+	return env.Page.Drag(ctx, args.Source, args.Destination)
+})
+
+type scrollArgs struct {
+	How    []string       `json:"how" arg:"optional" help:"down (the default), up, left, right, top or bottom; a distance in pixels; a pane"`
+	Target locator.Target `json:"target" help:"the pane to scroll, or an element in it"`
+}
+
+func (a scrollArgs) parse() (page.Scroll, error) {
+	scroll := page.Scroll{Target: a.Target}
+	for _, word := range a.How {
+		pixels, err := strconv.Atoi(strings.TrimSuffix(word, "px"))
+		isDirection := slices.Contains([]string{"up", "down", "left", "right", "top", "bottom"}, strings.ToLower(word))
+		switch {
+		case isDirection && scroll.Direction == "":
+			scroll.Direction = strings.ToLower(word)
+		case err == nil && pixels > 0 && scroll.Pixels == 0:
+			scroll.Pixels = pixels
+		case err != nil && !isDirection && scroll.Target == "":
+			scroll.Target = locator.Target(word)
+		default:
+			return scroll, fault.New(fault.Usage, "%q is not expected: scroll takes a direction, a distance above 0 and a pane, each once", word)
+		}
+	}
+	if scroll.Direction == "" {
+		scroll.Direction = "down"
+	}
+	return scroll, nil
+}
+
+func (a scrollArgs) Validate() error {
+	_, err := a.parse()
+	return err
+}
+
+var scroll = command.Define(command.Spec{
+	Name:     "scroll",
+	Needs:    engine.Layout,
+	Summary:  "Scroll, and print what came into view",
+	Details:  "It moves the open modal, the page, or else the largest pane that scrolls, by most of a screen. At the end it fails, so a loop can stop on it.",
+	Effect:   command.Input,
+	Examples: []string{`scroll`, `scroll up 300`, `scroll bottom --target @e12`},
+}, func(ctx context.Context, env command.Env, args scrollArgs) (page.Acted, error) {
+	how, _ := args.parse() // Validate has checked it.
+	return env.Page.Scroll(ctx, how)
+})
+
+var scrollIntoView = command.Define(command.Spec{
+	Name: "scrollintoview", Needs: engine.Layout, Aliases: []string{"scrollinto"}, Summary: "Scroll to an element, and print what came into view",
+	Effect: command.Input, Examples: []string{`scrollintoview 'heading "Pricing"'`},
+}, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
+	return env.Page.ScrollIntoView(ctx, args.Target)
+})
+
+type downloadArgs struct {
+	Target locator.Target    `json:"target" arg:"required" help:"the link or button"`
+	Path   command.WritePath `json:"path" arg:"required" help:"the file to write, or a folder"`
+}
+
+var download = command.Define(command.Spec{
+	Name:     "download",
+	Needs:    engine.Downloads,
+	Summary:  "Click an element and save the file that it sends",
+	Details:  "The file is whole when the command returns. A download that a plain click starts goes to the session's folder, and the reply gives its path.",
+	Effect:   command.Download,
+	Examples: []string{`download 'link "Export"' orders.csv`},
+}, func(ctx context.Context, env command.Env, args downloadArgs) (page.Acted, error) {
+	return env.Page.Download(ctx, args.Target, string(args.Path))
+})

@@ -1,0 +1,114 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/reins/reins/internal/artifact/har"
+	"github.com/reins/reins/internal/artifact/timeline"
+	"github.com/reins/reins/internal/artifact/video"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/page"
+)
+
+// Started is a recording that has begun.
+type Started struct {
+	What string `json:"recording"`
+	stop string
+}
+
+// IsOwn tells that no page has a part in it.
+func (Started) IsOwn() bool { return true }
+
+// Text tells how to end it.
+func (s Started) Text() string { return "recording " + s.What + " until `" + s.stop + "`" }
+
+// pathOr names a file in the session's folder, if no path was given.
+func pathOr(env command.Env, given command.WritePath, name, extension string) string {
+	return cmp.Or(string(given), env.Session.NewFile(name+time.Now().Format("-20060102-150405.000")+extension))
+}
+
+type filmArgs struct {
+	Path command.WritePath `json:"path" arg:"required" help:"a .webm or .mp4 file, which needs ffmpeg, or a .gif"`
+	FPS  *int              `json:"fps" help:"the most frames a second, up to 60; 25 by default, and 10 for a GIF"`
+}
+
+func (a filmArgs) Validate() error {
+	if video.Format(string(a.Path)) == "" {
+		return fault.New(fault.Usage, "%s does not end in .webm, .mp4 or .gif", a.Path)
+	} else if a.FPS != nil && (*a.FPS < 1 || *a.FPS > 60) {
+		return fault.New(fault.Usage, "--fps must be from 1 to 60, not %d", *a.FPS)
+	}
+	return nil
+}
+
+var startFilm = command.Define(command.Spec{
+	Name: "record start", Summary: "Begin a video of the current tab, in real time and with the pointer", Effect: command.Read, Everywhere: true, NeedsFiles: true,
+	Details:  "It follows navigations and changes of tab. `close` finishes it too.",
+	Examples: []string{`record start demo.webm`, `record start bug.gif --fps 5`},
+}, func(ctx context.Context, env command.Env, args filmArgs) (Started, error) {
+	return Started{What: string(args.Path), stop: "record stop"}, env.Page.StartFilm(ctx, string(args.Path), *cmp.Or(args.FPS, new(0)))
+})
+
+var stopFilm = command.Define(command.Spec{
+	Name: "record stop", Summary: "Finish the video and print its path", Effect: command.Read, Everywhere: true, NeedsFiles: true, Examples: []string{`record stop`},
+}, func(ctx context.Context, env command.Env, _ noArgs) (video.Film, error) {
+	return env.Page.StopFilm(ctx)
+})
+
+// A full trace holds the headers of answers, which is why its effect is the wider one.
+var (
+	startTrace    = traceStarter(page.FullTrace, command.Network, "Begin to trace the tab's scripts, rendering and requests, with screenshots")
+	stopTrace     = traceStopper(page.FullTrace, command.Network, "trace.json")
+	startProfiler = traceStarter(page.Profile, command.Read, "Begin to sample the scripts of the tab, its frames and its workers")
+	stopProfiler  = traceStopper(page.Profile, command.Read, "profile.json", "search.cpuprofile")
+)
+
+func traceStarter(kind page.TraceKind, effect command.Effect, summary string) *command.Command {
+	name := string(kind) + " start"
+	spec := command.Spec{Name: name, Summary: summary, Effect: effect, Everywhere: true, NeedsFiles: true, Examples: []string{name}}
+	return command.Define(spec, func(ctx context.Context, env command.Env, _ noArgs) (Started, error) {
+		what := map[page.TraceKind]string{page.FullTrace: "a trace", page.Profile: "a profile"}[kind]
+		return Started{What: what, stop: string(kind) + " stop PATH"}, env.Page.StartTrace(ctx, kind)
+	})
+}
+
+type stopTraceArgs struct {
+	Path command.WritePath `json:"path" arg:"optional" help:"a .json, .json.gz or .cpuprofile file; by default one in the session's folder"`
+}
+
+func traceStopper(kind page.TraceKind, effect command.Effect, paths ...string) *command.Command {
+	spec := command.Spec{Name: string(kind) + " stop", Summary: "Write a file for Chrome DevTools, and print the longest tasks and hottest functions", Effect: effect, Everywhere: true, NeedsFiles: true}
+	for _, path := range paths {
+		spec.Examples = append(spec.Examples, spec.Name+" "+path)
+	}
+	return command.Define(spec, func(ctx context.Context, env command.Env, args stopTraceArgs) (timeline.Summary, error) {
+		return env.Page.StopTrace(ctx, kind, pathOr(env, args.Path, string(kind), ".json"))
+	})
+}
+
+type archiveArgs struct {
+	Content string `json:"content" choices:"text,all,none" help:"which answers keep their bodies; text by default"`
+	Reveal  bool   `json:"reveal" help:"keep cookies, tokens and passwords"`
+}
+
+var startArchive = command.Define(command.Spec{
+	Name: "network har start", Needs: engine.Requests, Summary: "Begin to record requests as an HTTP Archive", Effect: command.Network, Everywhere: true, NeedsFiles: true,
+	Examples: []string{`network har start`, `network har start --content all`},
+}, func(_ context.Context, env command.Env, args archiveArgs) (Started, error) {
+	return Started{What: "a HAR", stop: "network har stop PATH"}, env.Page.StartArchive(har.Options{Content: args.Content, Reveal: args.Reveal})
+})
+
+type stopArchiveArgs struct {
+	Path command.WritePath `json:"path" arg:"optional" help:"a .har file; by default one in the session's folder"`
+}
+
+var stopArchive = command.Define(command.Spec{
+	Name: "network har stop", Summary: "Write the HTTP Archive and print its path", Effect: command.Network, Everywhere: true, NeedsFiles: true,
+	Details: "If the file cannot be written, the recording goes on.", Examples: []string{`network har stop checkout.har`},
+}, func(ctx context.Context, env command.Env, args stopArchiveArgs) (har.Saved, error) {
+	return env.Page.StopArchive(ctx, pathOr(env, args.Path, "network", ".har"), env.Session.Info().Version)
+})

@@ -1,0 +1,38 @@
+package catalog
+
+import (
+	"context"
+	"crypto/rand"
+	"strings"
+
+	"github.com/reins/reins/internal/artifact/scene"
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/locator"
+)
+
+type sceneArgs struct {
+	Target locator.Target `json:"target" arg:"optional" help:"only this element; by default the whole page"`
+}
+
+var takeScene = command.Define(command.Spec{
+	Name: "scene", Summary: "Write a stable picture and a record of its elements, as a visual build does", Effect: command.Read,
+	Details: "Both go to the session's folder, the record as .elements.", Examples: []string{`scene`, `scene '#cart'`},
+}, func(ctx context.Context, env command.Env, args sceneArgs) (Saved, error) {
+	if args.Target != "" {
+		args.Target = locator.OrName(string(args.Target))
+	}
+	picture, record, err := env.Page.Scene(ctx, args.Target)
+	if err != nil {
+		return Saved{}, err
+	} else if len(picture.Caveats) > 0 {
+		return Saved{}, notWhole(picture)
+	}
+	path := env.Session.NewFile("scene-" + strings.ToLower(rand.Text()[:10]) + ".png")
+	return Saved{Path: path}, (&scene.Scene{PNG: picture.Data, Record: record}).Write(path)
+})
+
+func notWhole(picture page.Picture) error {
+	return fault.New(fault.Failed, "the picture is not whole, so it cannot be compared").WithHint("%s", strings.Join(picture.Caveats, "; "))
+}

@@ -1,0 +1,109 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/page"
+)
+
+func sessions() command.Family {
+	return command.Family{Title: "Sessions", Group: "navigation", Commands: []*command.Command{status, closeSession}}
+}
+
+// Status describes a session, running or not.
+type Status struct {
+	command.SessionInfo
+	Running bool `json:"running"`
+	// Crashed tells that the browser has gone, while the daemon is still there.
+	Crashed bool `json:"crashed,omitempty"`
+	page.Tabs
+}
+
+// Text has a line for each fact.
+func (s Status) Text() string {
+	if !s.Running {
+		return fmt.Sprintf("session %s is not running", s.Name)
+	}
+	mode := map[bool]string{true: "headed", false: "headless"}[s.Headed]
+	lines := []string{
+		fmt.Sprintf("session %s is running (reins %s, pid %d)", s.Name, s.Version, s.PID),
+		fmt.Sprintf("browser %s, %s (%s, pid %d)", s.Browser, mode, s.Executable, s.BrowserPID),
+		"files " + s.Files,
+	}
+	if s.Backend != "" {
+		lines[1] = fmt.Sprintf("browser %s, %s (%s)", display.Printable(s.Browser), mode, s.Backend)
+	}
+	if s.Debugging != "" {
+		lines = append(lines, "debugging "+s.Debugging)
+	}
+	if s.LiveView != "" {
+		lines = append(lines, "live view "+s.LiveView)
+	}
+	if s.Crashed {
+		lines[1] = "browser crashed; `reins open URL` starts a new one"
+	}
+	if s.Busy != "" {
+		lines = append(lines, "busy with "+s.Busy)
+	}
+	for line := range strings.Lines(s.Tabs.Text()) {
+		lines = append(lines, "tab "+strings.TrimSpace(line))
+	}
+	return strings.Join(lines, "\n")
+}
+
+var status = command.Define(command.Spec{
+	Name: "status", Summary: "Describe the session, without starting one", Effect: command.Read, Immediate: true, Unguarded: true, Examples: []string{`status`},
+	WithoutSession: func(name string) command.Result {
+		return Status{SessionInfo: command.SessionInfo{Name: name}, Tabs: page.Tabs{Tabs: []page.TabInfo{}}}
+	},
+}, func(ctx context.Context, env command.Env, _ noArgs) (Status, error) {
+	open, err := env.Page.Tabs(ctx)
+	open.Tabs = append([]page.TabInfo{}, open.Tabs...)
+	return Status{SessionInfo: env.Session.Info(), Running: true, Crashed: err != nil, Tabs: open}, nil
+})
+
+// Closed lists the sessions that were ended.
+type Closed struct {
+	Closed []string `json:"closed"`
+	// Saved is what was kept for --restore.
+	Saved *Carried `json:"saved,omitempty"`
+
+	failure error
+}
+
+// IsOwn tells that no page has a part in it. What was left out of a state is named in a page's words.
+func (c Closed) IsOwn() bool { return c.Saved == nil || c.Saved.Omitted == nil }
+
+// Failure tells that the session has ended without its state being kept, or its cloud browser released.
+func (c Closed) Failure() error { return c.failure }
+
+// Text has a line for each.
+func (c Closed) Text() string {
+	if len(c.Closed) == 0 {
+		return "nothing to close"
+	}
+	text := "closed session " + strings.Join(c.Closed, "\nclosed session ")
+	if c.Saved != nil {
+		text += "\n" + c.Saved.Text()
+	}
+	return text
+}
+
+var closeSession = command.Define(command.Spec{
+	Name: "close", Aliases: []string{"quit", "exit"}, Summary: "End the session, its browser and its temporary profile",
+	Effect: command.Navigate, Immediate: true, Unguarded: true, Examples: []string{`close`, `close --all`},
+	WithoutSession: func(string) command.Result { return Closed{Closed: []string{}} },
+}, func(ctx context.Context, env command.Env, _ noArgs) (Closed, error) {
+	kept, err := env.Session.Keep(ctx)
+	env.Session.Close()
+	closed := Closed{Closed: []string{env.Session.Info().Name}, failure: cmp.Or(err, env.Session.Unreleased())}
+	if kept != nil {
+		closed.Saved = new(carried("saved", *kept, "for --restore", env))
+	}
+	return closed, nil
+})
