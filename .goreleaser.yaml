@@ -14,7 +14,7 @@ builds:
     # Without cgo one Linux binary serves glibc and musl.
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/reins/reins/internal/app/cli.version={{ .Version }}"]
+    ldflags: ["-s -w -X github.com/reins/reins/internal/base/config.version={{ .Version }}"]
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64]
 
 archives:

@@ -9,7 +9,7 @@ export GOFLAGS += -trimpath
 .PHONY: build install browser demo test test-race test-apps lint bench soak release test-release reference clean
 
 build:
-	go build -ldflags '-s -w -X github.com/reins/reins/internal/app/cli.version=$(VERSION)' -o bin/ ./cmd/reins
+	go build -ldflags '-s -w -X github.com/reins/reins/internal/base/config.version=$(VERSION)' -o bin/ ./cmd/reins
 
 install: build
 	install -d '$(DESTDIR)$(PREFIX)/bin'

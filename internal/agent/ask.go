@@ -82,7 +82,7 @@ func (a *Agent) Ask(ctx context.Context, box *tools.Box, prompt string, schema *
 		})
 	}
 	// The session is the person's. After a close, the next call would start one without its guards.
-	outcome, err := a.Run(ctx, Task{Tools: Only(box, func(name string) bool { return name != "close" }), Prompt: prompt, Schema: schema})
+	outcome, err := a.Run(ctx, Task{Tools: Only(box, func(tool tools.Tool) bool { return tool.Name != "close" }), Prompt: prompt, Schema: schema})
 	if answer.Steps, answer.Usage = outcome.Steps, outcome.Usage; ctx.Err() == nil {
 		readProblems()
 	}

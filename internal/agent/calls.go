@@ -21,19 +21,19 @@ type Tools interface {
 }
 
 // Only keeps some of the tools. A call of another is refused.
-func Only(all Tools, keep func(name string) bool) Tools { return subset{all, keep} }
+func Only(all Tools, keep func(tools.Tool) bool) Tools { return subset{all, keep} }
 
 type subset struct {
 	all  Tools
-	keep func(name string) bool
+	keep func(tools.Tool) bool
 }
 
 func (s subset) List() []tools.Tool {
-	return slices.DeleteFunc(s.all.List(), func(tool tools.Tool) bool { return !s.keep(tool.Name) })
+	return slices.DeleteFunc(s.all.List(), func(tool tools.Tool) bool { return !s.keep(tool) })
 }
 
 func (s subset) Call(ctx context.Context, name string, arguments json.RawMessage) tools.Reply {
-	if !s.keep(name) {
+	if slices.ContainsFunc(s.all.List(), func(tool tools.Tool) bool { return tool.Name == name && !s.keep(tool) }) {
 		return Refusal(fault.New(fault.Denied, "there is no tool %.60q for this task", name))
 	}
 	return s.all.Call(ctx, name, arguments)

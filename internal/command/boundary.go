@@ -37,5 +37,5 @@ func (b *Boundary) Wrap(text string) string {
 	return b.Begin() + "\n" + text + "\n" + b.End()
 }
 
-// Own is a Result that may hold nothing from a page, and then needs no boundary.
-type Own interface{ IsOwn() bool }
+// ManyOrigins is the origin of a boundary around text from several pages.
+const ManyOrigins = "several"

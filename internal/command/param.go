@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -15,7 +16,11 @@ import (
 //	json:"name"          its name on the wire, and as a flag
 //	arg:"required"       positional, in the order of the fields; also arg:"optional"
 //	help:"…"             what it is
+//	value:"FILE"         what the help calls its value
+//	default:"2m"         its value if it is not given
 //	short:"i"            a one-letter flag
+//	dash:"true"          its whole name may follow a single dash too
+//	hidden:"true"        the help leaves it out
 //	choices:"left,right" the values that it may have
 //	stdin:"true"         --stdin may give it instead
 //	public:"true"        it is free text that is no secret, so the audit log may hold it
@@ -26,45 +31,52 @@ import (
 //
 // A positional slice takes the rest of the line. The fields of an embedded struct count as the command's own.
 type Param struct {
-	Name       string
-	Help       string
-	Short      string
-	Choices    []string
-	Positional bool
-	Required   bool
-	Stdin      bool
-	ShellOnly  bool
-	Variables  []string
-	Nearest    string
-	Unless     string
-	Type       reflect.Type
+	Name, Help, Value, Default, Short string
+	Choices, Variables                []string
+	Positional, Required              bool
+	Stdin, ShellOnly, Hidden          bool
+	Type                              reflect.Type
 
-	// field is the way to its value, and position its place among the parameters.
-	field    []int
-	position int
-	public   bool
+	nearest, unless string
+	public, dash    bool
+	field           []int
 }
 
 type validator interface{ Validate() error }
 
-// Params lists the command's arguments.
-func (c *Command) Params() []Param {
-	fields := slices.DeleteFunc(reflect.VisibleFields(c.arguments), func(field reflect.StructField) bool { return field.Anonymous })
-	params := make([]Param, len(fields))
-	for i, field := range fields {
-		params[i] = Param{
-			Name: field.Tag.Get("json"), Help: field.Tag.Get("help"), Short: field.Tag.Get("short"), Nearest: field.Tag.Get("nearest"), Unless: field.Tag.Get("unless"),
-			Positional: field.Tag.Get("arg") != "", Required: field.Tag.Get("arg") == "required",
-			ShellOnly: field.Tag.Get("shell") != "", Stdin: field.Tag.Get("stdin") != "", Type: field.Type, field: field.Index, position: i, public: field.Tag.Get("public") != "", Variables: strings.FieldsFunc(field.Tag.Get("env"), func(r rune) bool { return r == ',' }),
-		}
-		if choices := field.Tag.Get("choices"); choices != "" {
-			params[i].Choices = strings.Split(choices, ",")
+func paramsOf(arguments reflect.Type) (params []Param) {
+	for _, field := range reflect.VisibleFields(arguments) {
+		tag := field.Tag.Get
+		if !field.Anonymous {
+			params = append(params, Param{
+				Name: tag("json"), Help: tag("help"), Value: cmp.Or(tag("value"), strings.ToUpper(tag("json"))),
+				Default: tag("default"), Short: tag("short"),
+				Choices: SplitCommas(tag("choices")), Variables: SplitCommas(tag("env")),
+				Positional: tag("arg") != "", Required: tag("arg") == "required",
+				Stdin: tag("stdin") != "", ShellOnly: tag("shell") != "", Hidden: tag("hidden") != "", Type: field.Type,
+				nearest: tag("nearest"), unless: tag("unless"), public: tag("public") != "", dash: tag("dash") != "",
+				field: field.Index,
+			})
 		}
 	}
 	return params
 }
 
-// Repeats tells whether the parameter takes several values.
+// Params lists the command's own arguments.
+func (c *Command) Params() []Param {
+	c.readTags.Do(func() { c.params = paramsOf(c.arguments) })
+	return c.params
+}
+
+// Param returns one of them, or nil.
+func (c *Command) Param(name string) *Param {
+	if at := slices.IndexFunc(c.Params(), func(param Param) bool { return param.Name == name }); at >= 0 {
+		return &c.params[at]
+	}
+	return nil
+}
+
+// Repeats reports whether the parameter takes several values.
 func (p Param) Repeats() bool { return p.Type.Kind() == reflect.Slice }
 
 // Element is the type of one value.
@@ -75,45 +87,45 @@ func (p Param) Element() reflect.Type {
 	return p.Type
 }
 
-// IsPath tells whether the parameter names a file or a folder.
-func (p Param) IsPath() bool {
-	return slices.Contains([]reflect.Type{
-		reflect.TypeFor[ReadPath](), reflect.TypeFor[ReadTree](), reflect.TypeFor[WritePath](),
-	}, p.Element())
-}
+func holds[T any](p Param) bool { return p.Element() == reflect.TypeFor[T]() }
 
-// IsPublic tells whether a text given for the parameter may be logged.
+// IsSwitch reports whether the parameter is true or false.
+func (p Param) IsSwitch() bool { return holds[bool](p) }
+
+// IsTarget reports whether the parameter names an element.
+func (p Param) IsTarget() bool { return holds[locator.Target](p) }
+
+// IsURL reports whether the parameter is an address.
+func (p Param) IsURL() bool { return holds[URL](p) }
+
+// IsPath reports whether the parameter names a file or a folder.
+func (p Param) IsPath() bool { return holds[ReadPath](p) || holds[ReadTree](p) || holds[WritePath](p) }
+
+// IsPublic reports whether a text given for the parameter may be logged.
 func (p Param) IsPublic() bool {
-	return p.public || len(p.Choices) > 0 || p.IsPath() || slices.Contains([]reflect.Type{
-		reflect.TypeFor[locator.Target](), reflect.TypeFor[page.Viewport](), reflect.TypeFor[Duration](),
-	}, p.Element())
+	return p.public || len(p.Choices) > 0 || p.IsPath() || p.IsTarget() || holds[page.Viewport](p) || holds[Duration](p)
 }
 
 // Label is how messages and help spell the parameter.
 func (p Param) Label() string {
 	if p.Positional {
-		return strings.ToUpper(p.Name)
+		return p.Value
 	}
 	return "--" + p.Name
 }
 
-// TakesTargets tells whether --in and --nth apply to the command.
+// TakesTargets reports whether --in and --nth apply to the command.
 func (c *Command) TakesTargets() bool {
-	return slices.ContainsFunc(c.Params(), func(param Param) bool { return param.Element() == reflect.TypeFor[locator.Target]() })
-}
-
-// Skips tells whether an optional positional argument leaves the remaining words to required ones after it.
-func (c *Command) Skips(param Param, remaining int) bool {
-	for _, later := range c.Params()[param.position+1:] {
-		if later.Required {
-			remaining--
-		}
-	}
-	return !param.Required && remaining <= 0
+	return c.Runs == InSession && slices.ContainsFunc(c.Params(), func(param Param) bool {
+		return param.IsTarget() || c.Is(Check) && param.Name == "target"
+	})
 }
 
 // Usage is the command's name and positional arguments.
 func (c *Command) Usage() string {
+	if c.Synopsis != "" {
+		return c.Name + " " + c.Synopsis
+	}
 	words := []string{c.Name}
 	for _, param := range c.Params() {
 		word := param.Label()
@@ -130,15 +142,17 @@ func (c *Command) Usage() string {
 	return strings.Join(words, " ")
 }
 
+func (p Param) missing() error { return fault.New(fault.Usage, "%s is missing: %s", p.Label(), p.Help) }
+
 func (p Param) check(value reflect.Value, given bool) error {
 	if p.Required && (!given || p.Repeats() && value.Len() == 0) {
-		return fault.New(fault.Usage, "%s is missing: %s", p.Label(), p.Help)
+		return p.missing()
 	}
 	if !given {
 		return nil
 	}
-	if len(p.Choices) > 0 && !slices.Contains(p.Choices, value.String()) {
-		return fault.New(fault.Usage, "%s cannot be %q", p.Label(), value.String()).Suggesting(value.String(), p.Choices)
+	if word := value.String(); len(p.Choices) > 0 && !slices.Contains(p.Choices, word) {
+		return fault.New(fault.Usage, "%s cannot be %q", p.Label(), word).Suggesting(word, p.Choices)
 	}
 	for _, each := range valuesOf(value) {
 		if typed, ok := each.Interface().(validator); ok {
@@ -148,19 +162,4 @@ func (p Param) check(value reflect.Value, given bool) error {
 		}
 	}
 	return nil
-}
-
-// NotAFlag marks a word such as -5 or "- item", which a flag parser would otherwise claim.
-// No argument of a process can contain it.
-const NotAFlag = "\x00"
-
-// MarkValues puts NotAFlag before each such word.
-func MarkValues(words []string) []string {
-	marked := slices.Clone(words)
-	for i, word := range marked {
-		if rest := strings.TrimLeft(word, "-"); rest != word && rest != "" && (rest[0] < 'A' || len(word)-len(rest) > 2) {
-			marked[i] = NotAFlag + word
-		}
-	}
-	return marked
 }

@@ -2,14 +2,13 @@ package command
 
 import (
 	"cmp"
-	"net"
 	"net/url"
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/base/fault"
@@ -30,6 +29,12 @@ type WritePath string
 
 // Duration is a time as people write it: 500 (milliseconds), 2s, 1m.
 type Duration string
+
+// Value is 0 for a duration that was not given.
+func (d Duration) Value() time.Duration {
+	value, _ := config.ParseDuration(string(d)) // Decode has checked it.
+	return value
+}
 
 // Validate refuses an address that does not name a page.
 func (u URL) Validate() error {
@@ -83,11 +88,11 @@ func (d Duration) Validate() error {
 	return err
 }
 
-// Parse turns a word of a command line into the parameter's value on the wire. It resolves
+// parse turns a word of a command line into the parameter's value on the wire. It resolves
 // paths against the caller's folder, which the daemon does not know.
-func (p Param) Parse(word, folder string) (any, error) {
+func (p Param) parse(word, folder string) (any, error) {
 	switch {
-	case p.Element() == reflect.TypeFor[URL]():
+	case p.IsURL():
 		return ResolveURL(word, folder)
 	case p.IsPath():
 		if word == "" {
@@ -105,7 +110,9 @@ func (p Param) Parse(word, folder string) (any, error) {
 			err = strconv.ErrSyntax
 		}
 	case reflect.Bool:
-		value, err = strconv.ParseBool(word)
+		if value, err = strconv.ParseBool(word); err != nil {
+			return nil, fault.New(fault.Usage, "%s: %.60q is not true or false", p.Label(), word).WithHint("%s", p.Help)
+		}
 	default:
 		if lower := strings.ToLower(word); slices.Contains(p.Choices, lower) {
 			value = lower
@@ -115,66 +122,4 @@ func (p Param) Parse(word, folder string) (any, error) {
 		return nil, fault.New(fault.Usage, "%s must be a number, not %q", p.Label(), word).WithHint("%s", p.Help)
 	}
 	return value, nil
-}
-
-// ResolveURL completes what people type for an address. Without a folder it looks for no local file.
-func ResolveURL(typed, folder string) (URL, error) {
-	typed = strings.TrimSpace(typed)
-	if typed == "" {
-		return "", fault.New(fault.Usage, "the address is empty")
-	}
-	scheme, rest, hasColon := strings.Cut(typed, ":")
-	startsWithPort := rest != "" && rest[0] >= '0' && rest[0] <= '9'
-	if hasColon && !startsWithPort && len(scheme) > 1 && !strings.ContainsAny(scheme, "/.[?") {
-		return URL(typed), nil
-	}
-	if local, isLocal, err := localURL(typed, folder); isLocal {
-		return local, err
-	}
-	// A browser would read a bare number as an IPv4 address: 3000 is 0.0.11.184.
-	if port, _, _ := strings.Cut(typed, "/"); port != "" && strings.Trim(port, "0123456789") == "" {
-		return "", fault.New(fault.Usage, "%.60q has no host", typed).WithHint("for a port of this machine write localhost:%.60s", typed)
-	}
-	if strings.HasPrefix(typed, ":") {
-		typed = "localhost" + typed
-	}
-	host, _, _ := strings.Cut(typed, "/")
-	name, port, err := net.SplitHostPort(host)
-	if err != nil {
-		name = host
-	}
-	// Development servers seldom speak TLS, and public ones nearly always do.
-	local := !strings.Contains(name, ".") || net.ParseIP(name) != nil || slices.Contains([]string{".localhost", ".test", ".local"}, filepath.Ext(name))
-	if port != "443" && (local || port != "") {
-		return URL("http://" + typed), nil
-	}
-	return URL("https://" + typed), nil
-}
-
-func localURL(typed, folder string) (address URL, isLocal bool, err error) {
-	if folder == "" {
-		return "", false, nil
-	}
-	path, suffix := typed, ""
-	if at := strings.IndexAny(typed, "?#"); at > 0 && !exists(config.ResolvePath(typed, folder)) {
-		path, suffix = typed[:at], typed[at:]
-	}
-	resolved := config.ResolvePath(path, folder)
-	extension := strings.ToLower(filepath.Ext(path))
-	explicit := filepath.IsAbs(path) || strings.HasPrefix(path, ".") || strings.HasPrefix(path, "~/") ||
-		!strings.ContainsAny(path, "/:") && (extension == ".html" || extension == ".htm")
-	// A folder that happens to be called localhost or example.com is not what was meant.
-	if info, err := os.Stat(resolved); err == nil && (explicit || !info.IsDir()) {
-		slashed := "/" + strings.TrimPrefix(filepath.ToSlash(resolved), "/")
-		return URL((&url.URL{Scheme: "file", Path: slashed}).String() + suffix), true, nil
-	}
-	if explicit {
-		return "", true, fault.New(fault.Navigation, "there is no file %s", resolved).WithHint("for a page on a server give its host too, as in localhost:3000/login")
-	}
-	return "", false, nil
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

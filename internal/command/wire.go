@@ -1,9 +1,9 @@
 package command
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
+	"strconv"
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
@@ -15,7 +15,7 @@ import (
 // MaxInput bounds the text that one command may carry.
 const MaxInput = 8 << 20
 
-// Request asks for one command.
+// Request is an invocation that has been bound: its addresses and paths are absolute, and it holds no variable.
 type Request struct {
 	Command string          `json:"command"`
 	Args    json.RawMessage `json:"args,omitempty"`
@@ -27,15 +27,40 @@ type Request struct {
 	Confined *Confinement `json:"confined,omitempty"`
 	// Umask is that of a caller in another process, for the files that the command writes.
 	Umask *int `json:"umask,omitempty"`
-	// Recorded has a child session, which keeps no journal otherwise, note this command.
-	Recorded bool `json:"recorded,omitempty"`
-	// SharedOn turns a `status` of the session live into the question whether a tab is shared on that page.
-	// The reply's text is the address if one is. Unlike `tab list`, that touches nobody's browser.
-	SharedOn string `json:"shared_on,omitempty"`
-	// Witness is told of the command's targets. It cannot leave the process.
-	Witness *page.Witness `json:"-"`
-	// Answer stands in the place of a command.
-	Answer *Answer `json:"answer,omitempty"`
+}
+
+// Request asks for the command with arguments that need no binding.
+func (c *Command) Request(args any, options page.Options) Request {
+	encoded, _ := json.Marshal(args) // Arguments are plain values.
+	return Request{Command: c.Name, Args: encoded, Options: options}
+}
+
+// Check refuses bad arguments, and needs no browser.
+func (r Request) Check() error {
+	_, err := Find(r.Command).Decode(r.Args)
+	return err
+}
+
+// Invocation returns the request's own arguments, with --in and --nth.
+func (r Request) Invocation() Invocation {
+	given, _ := decodeObject(r.Args) // Decode reports what is wrong.
+	invocation, _ := Find(r.Command).FromObject(given)
+	if r.Options.In != "" {
+		invocation = invocation.With("in", string(r.Options.In))
+	}
+	if r.Options.Nth > 0 {
+		invocation = invocation.With("nth", strconv.Itoa(r.Options.Nth))
+	}
+	return invocation
+}
+
+// With returns a copy in which an argument has a value that needs no binding.
+func (r Request) With(name string, value any) Request {
+	args := map[string]any{}
+	_ = json.Unmarshal(r.Args, &args) // Bind has written them.
+	args[name] = value
+	r.Args, _ = json.Marshal(args)
+	return r
 }
 
 // Confinement is the folders and logins that a front end keeps its callers to.
@@ -53,10 +78,29 @@ type Response struct {
 	Data   json.RawMessage `json:"data,omitempty"`
 	Notice string          `json:"notice,omitempty"`
 	Error  *fault.Error    `json:"error,omitempty"`
-	// False tells that the command answered a question with no.
+	// Files are those that the command wrote.
+	Files []File `json:"files,omitempty"`
+	// Problems are the console errors, failed requests and dialogs that the reply reports.
+	Problems []string `json:"problems,omitempty"`
+	// False is true if the command answered a question with no.
 	False bool `json:"false,omitempty"`
 	// Boundary is set if the front end is to mark all of the above as a page's.
 	Boundary *Boundary `json:"boundary,omitempty"`
+}
+
+// File is a file that a command wrote.
+type File struct {
+	Path string `json:"path"`
+	// Show is true for a screenshot, which a model is to be shown.
+	Show bool `json:"show,omitempty"`
+}
+
+// Err returns the failure as an error that is nil on success.
+func (r Response) Err() error {
+	if r.Error == nil {
+		return nil
+	}
+	return r.Error
 }
 
 // Outcome is the one object that --json prints, and that a route answers with.
@@ -76,44 +120,24 @@ func (o Outcome) Line() string {
 	return display.Printable(string(encoded))
 }
 
-// Runner runs commands: a session in this process, or a client of a daemon.
+// Runner runs commands: a session in this process, a client of a daemon, or a host.
 type Runner interface {
 	Do(ctx context.Context, request Request) Response
 }
 
-// Failure is the response for an error.
-func Failure(err error) Response { return Response{Error: fault.From(err)} }
+// RunnerFunc is a function that is a Runner.
+type RunnerFunc func(ctx context.Context, request Request) Response
 
-// Success is the response for a result, in the form that was asked for. A Verdict may still fail.
-func Success(result Result, asJSON bool) Response {
-	var response Response
-	if noticer, ok := result.(Noticer); ok {
-		response.Notice = noticer.Notice()
-	}
-	if answerer, ok := result.(Answerer); ok {
-		response.False = answerer.IsFalse()
-	}
-	if verdict, ok := result.(Verdict); ok {
-		if err := verdict.Failure(); err != nil {
-			response.Error = fault.From(err)
-		}
-	}
-	if !asJSON {
-		response.Text = result.Text()
-		return response
-	}
-	var err error
-	if response.Data, err = Marshal(result); err != nil {
-		return Failure(err)
-	}
-	return response
-}
+// Do calls it.
+func (f RunnerFunc) Do(ctx context.Context, request Request) Response { return f(ctx, request) }
 
-// Marshal is json.Marshal without the escapes for HTML, which make markup hard to read.
-func Marshal(value any) ([]byte, error) {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(encoded.Bytes(), []byte("\n")), err
+// Fetch runs a command and decodes its data.
+func Fetch[R any](ctx context.Context, runner Runner, request Request) (data R, err error) {
+	request.JSON = true
+	response := runner.Do(ctx, request)
+	if response.Error != nil {
+		return data, response.Error
+	}
+	err = json.Unmarshal(response.Data, &data)
+	return data, err
 }

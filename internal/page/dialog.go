@@ -27,7 +27,7 @@ func (p *Page) explainDialog() *fault.Error {
 	if state, _ := p.tab.State(); state.Dialog != nil {
 		what = describeDialog(state.Dialog)
 	}
-	return fault.New(fault.Dialog, "%s is open", what).WithHint("answer it with `dialog accept` or `dialog dismiss`")
+	return fault.New(fault.Dialog, "%s is open", what).Advising(fault.AnswerDialog, "answer it with `dialog accept` or `dialog dismiss`")
 }
 
 // explainOtherDialog names a dialog in another tab, which freezes this one too if they share a process.

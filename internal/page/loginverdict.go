@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
@@ -14,8 +13,8 @@ import (
 
 // nextForm waits for the site to make up its mind, and returns no form if it asks for nothing more.
 func (l *login) nextForm(ctx context.Context) (next loginForm, err error) {
-	if at := slices.IndexFunc(l.last.Trouble, func(line string) bool { return strings.HasPrefix(line, "not submitted: ") }); at >= 0 {
-		return nil, fault.New(fault.Rejected, "%s", l.last.Trouble[at]).WithHint("fill in that field and add --no-navigate, or save the login again")
+	if l.last.NotSubmitted != "" {
+		return nil, fault.New(fault.Rejected, "%s", l.last.NotSubmitted).WithHint("fill in that field and add --no-navigate, or save the login again")
 	}
 	errBusy := &refusal{Code: fault.Timeout, Reason: "the site has not answered the sign-in", Hint: "see with `snapshot` how it ends; a slow site needs a longer --timeout"}
 	err = l.retry(ctx, func(ctx context.Context) error {

@@ -31,6 +31,7 @@ type refusal struct {
 	// NeedsClick marks a field in another site's frame, which WebKit lets no script focus until it has been used.
 	NeedsClick bool `json:"needsClick"`
 
+	advice fault.Advice
 	// The sentence begins with the node, or else with subject.
 	node    *snapshot.Node
 	subject string
@@ -158,7 +159,7 @@ func (p *Page) Explain(err error) *fault.Error {
 	case errors.Is(err, engine.ErrDialog):
 		return p.explainDialog()
 	case errors.Is(err, engine.ErrBrowserGone):
-		return fault.New(fault.Crashed, "the browser has exited, and its pages are lost").WithHint("`reins open URL` starts a new one")
+		return fault.New(fault.Crashed, "the browser has exited, and its pages are lost").Advising(fault.Reopen, "`reins open URL` starts a new one")
 	case errors.Is(err, engine.ErrTabCrashed):
 		return fault.New(fault.Crashed, "tab %s has crashed, and its page is lost", p.tab.id).WithHint("`reins open URL` loads a page in it again")
 	case errors.Is(err, engine.ErrTabUnshared):
@@ -197,7 +198,7 @@ func (p *Page) explainRefusal(r *refusal) *fault.Error {
 			hint += " in " + display.Quote(offer.Row)
 		}
 	}
-	return &fault.Error{Code: r.Code, Message: message, Hint: hint}
+	return &fault.Error{Code: r.Code, Message: message, Hint: hint, Advice: r.advice}
 }
 
 // undone explains why an action failed after some of it had happened.

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -32,11 +33,19 @@ type Acted struct {
 	Busy []string `json:"busy,omitempty"`
 	// Skipped are the checks that this engine cannot make.
 	Skipped []string `json:"skipped,omitempty"`
+	// NotSubmitted is set if the browser's validation stopped a form. It is among the trouble too.
+	NotSubmitted string `json:"-"`
 
 	quiet bool
 	// selfEvident tells that Done itself names a change, so "no change" would be untrue.
 	selfEvident bool
 }
+
+// Action returns the result itself, so that a result which embeds it is known for an action's.
+func (r Acted) Action() Acted { return r }
+
+// Problems is the trouble.
+func (r Acted) Problems() []string { return r.Trouble }
 
 // Text is the reply as the shell shows it.
 func (r Acted) Text() string {
@@ -184,6 +193,7 @@ func (a *action) report(ctx context.Context) (Acted, error) {
 	result.Title = after.Title
 	for _, field := range stopped {
 		result.Trouble = append(result.Trouble, a.describeStopped(field))
+		result.NotSubmitted = cmp.Or(result.NotSubmitted, a.describeStopped(field))
 	}
 	a.describeOutcome(ctx, &result, after)
 	a.noteDialogs(a.before)

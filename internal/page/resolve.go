@@ -70,7 +70,9 @@ func (p *Page) resolve(ctx context.Context, target locator.Target, how looking) 
 	case found.count == 0 && len(found.near) > 0:
 		return element{}, found.missing("no element matches " + subject)
 	case found.count == 0:
-		return element{}, &refusal{Code: fault.NotFound, Reason: "no element matches " + subject, Hint: target.MissingHint()}
+		missing := &refusal{Code: fault.NotFound, Reason: "no element matches " + subject}
+		missing.Hint, missing.advice = target.MissingHint()
+		return element{}, missing
 	case nth > found.count:
 		return element{}, &refusal{Code: fault.NotFound, subject: subject, Reason: fmt.Sprintf("has %d matches, so --nth %d is none", found.count, nth), Hint: "--nth counts from 1"}
 	case nth > 0 || found.count == 1:
@@ -83,7 +85,7 @@ func (p *Page) resolve(ctx context.Context, target locator.Target, how looking) 
 	}
 	ambiguous := &refusal{
 		Code: fault.Ambiguous, subject: subject, Reason: fmt.Sprintf("matches %d elements", found.count), Final: true,
-		Hint: "use a ref, or narrow with --in TARGET or --nth N",
+		Hint: "use a ref, or narrow with --in TARGET or --nth N", advice: fault.NarrowTarget,
 	}
 	for _, each := range found.elements[:min(len(found.elements), 8)] {
 		ambiguous.Offers = append(ambiguous.Offers, each.node)

@@ -2,10 +2,14 @@ package page
 
 import (
 	"context"
+	"errors"
 
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/page/snapshot"
 )
+
+// ErrNotSubmitted is the cause of a failure when the browser's validation has stopped a form.
+var ErrNotSubmitted = errors.New("the form was not submitted")
 
 // submit sends a field's form by its button, or by Enter where it has none, and fails if it did not go.
 func (a *action) submit(ctx context.Context, last element) error {
@@ -31,7 +35,10 @@ func (a *action) submit(ctx context.Context, last element) error {
 	stopped, err := call[[]stoppedField](ctx, last.document, "stoppedFields", nil)
 	if len(stopped) > 0 {
 		stopped[0].Node.Document = last.document.ID()
-		return fault.New(fault.Rejected, "%s", a.describeStopped(stopped[0])).WithHint("correct that field, and send the form again")
+		return &fault.Error{
+			Code: fault.Rejected, Message: a.describeStopped(stopped[0]), Cause: ErrNotSubmitted,
+			Hint: "correct that field, and send the form again",
+		}
 	}
 	if state, _ := a.tab.State(); err != nil || before == nil || state.Commits != a.state.Commits {
 		return ignoreGone(err)

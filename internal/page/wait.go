@@ -26,7 +26,7 @@ func (w Waited) Text() string { return w.Found }
 func (p *Page) notYet(format string, values ...any) error {
 	return &refusal{
 		Code: fault.Timeout, Reason: fmt.Sprintf(format, values...) + " after " + p.options.Timeout.String(),
-		Hint: "`snapshot` shows the page as it is; --timeout waits longer",
+		Hint: "`snapshot` shows the page as it is; --timeout waits longer", advice: fault.WaitLonger,
 	}
 }
 

@@ -46,8 +46,15 @@ type Witness struct {
 	Chosen []Wording
 }
 
-// SetWitness has the command tell a witness, which may be nil.
-func (p *Page) SetWitness(witness *Witness) { p.witness = witness }
+type witnessKey struct{}
+
+// WithWitness returns a context whose command reports its targets to a witness.
+func WithWitness(ctx context.Context, witness *Witness) context.Context {
+	return context.WithValue(ctx, witnessKey{}, witness)
+}
+
+// AdmitWitness lets the context's witness, if it has one, see the page.
+func (p *Page) AdmitWitness(ctx context.Context) { p.witness, _ = ctx.Value(witnessKey{}).(*Witness) }
 
 // witnessed never fails a command: without a sight, the step merely cannot be healed.
 func (p *Page) witnessed(target locator.Target, use useElement) useElement {

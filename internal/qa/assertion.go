@@ -6,7 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/reins/reins/internal/command/sentence"
+	"github.com/reins/reins/internal/command"
 )
 
 var (
@@ -20,7 +20,7 @@ var (
 func (r *reader) assertion(node *yaml.Node) Step {
 	if node.Kind == yaml.ScalarNode && strings.Contains(node.Value, " ") || isSnapshotMapping(node) {
 		step := r.step(node)
-		if r.fail(node, step.NotUnderstood); !sentence.IsCheck(step.Command) {
+		if r.fail(node, step.NotUnderstood); !step.isCheck() {
 			r.fail(node, invalid("this sentence checks nothing").WithHint("move it to the steps"))
 		}
 		return step
@@ -35,13 +35,13 @@ func (r *reader) assertion(node *yaml.Node) Step {
 		r.fail(cmp.Or(fields["check"], node), invalid("unknown check %.80q", given).Suggesting(given, checkNames))
 	}
 	step := Step{Text: Text{r.place(node), strings.Join(strings.Fields(check+" "+target+" "+value), " ")}}
-	step.Command, step.Args = "expect "+check, map[string]any{}
+	step.Invocation = command.Invoke("expect " + check)
 	take := func(field, text, argument string, required bool) {
 		switch {
 		case argument == "" && text != "":
 			r.fail(fields[field], invalid("%s takes no %s", check, field).WithHint("`reins expect %s --help` says what it takes", check))
 		case text != "":
-			step.Args[argument] = text
+			step.Args[argument] = []string{text}
 		case required:
 			r.fail(node, invalid("%s needs a %s", check, field).WithHint("give one, in quotes if it begins with #"))
 		}

@@ -14,7 +14,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/command/sentence"
+	"github.com/reins/reins/internal/command/steps"
 	"github.com/reins/reins/internal/page"
 )
 
@@ -70,7 +70,7 @@ func (a *attempt) end(status Status, detail string) {
 }
 
 // run takes the steps until one fails. If none does, passed has the last word.
-func (a *attempt) run(ctx context.Context, steps []Step, state *engine.Storage, passed func(Session)) {
+func (a *attempt) run(ctx context.Context, script []Step, state *engine.Storage, passed func(Session)) {
 	a.finding.Status = Pass
 	defer func() {
 		if ctx.Err() != nil && a.finding.Status != Pass {
@@ -88,13 +88,18 @@ func (a *attempt) run(ctx context.Context, steps []Step, state *engine.Storage, 
 	defer a.session.Close()
 	defer func() { a.passwords.KeepAll(a.session.Credentials()) }()
 	a.notePlatform()
-	for at, step := range steps {
-		result := StepResult{Text: display.Shorten(a.secrets.hide(step.Value), longestOutput), Line: step.Line, Status: Skip}
-		if a.steps, a.at = steps, at; a.finding.Status == Pass && !a.config.trial.omits(a) {
-			a.take(ctx, bound, step, &result)
-		}
-		a.finding.Steps = append(a.finding.Steps, result)
+	a.steps, a.at = script, -1
+	for _, step := range script {
+		text := display.Shorten(a.secrets.hide(step.Value), longestOutput)
+		a.finding.Steps = append(a.finding.Steps, StepResult{Text: text, Line: step.Line, Status: Skip})
 	}
+	// The finding gets the failure, if there is one.
+	_, _ = steps.Run(ctx, script, func(ctx context.Context, step Step) command.Response {
+		if a.at++; a.config.trial.omits(a) {
+			return command.Response{}
+		}
+		return a.take(ctx, bound, step, &a.finding.Steps[a.at])
+	})
 	if a.finding.Status == Pass {
 		passed(a.session)
 	}
@@ -108,60 +113,61 @@ func (a *attempt) run(ctx context.Context, steps []Step, state *engine.Storage, 
 	}
 }
 
-func (a *attempt) take(ctx context.Context, bound *binding, step Step, result *StepResult) {
+func (a *attempt) take(ctx context.Context, bound *binding, step Step, result *StepResult) command.Response {
 	started := time.Now()
-	name, response := a.do(ctx, bound, step)
+	response := a.do(ctx, bound, step)
 	result.DurationMS = time.Since(started).Milliseconds()
 	if response.Error == nil {
 		result.Status, result.Output = Pass, clip(a.secrets.hide(response.Text))
-		if a.config.isCheck(name) || step.isExpected {
+		if step.isCheck() || step.isExpected {
 			if a.checks++; response.Notice != "" && !slices.Contains(a.caveats, response.Notice) {
 				a.caveats = append(a.caveats, response.Notice)
 			}
 		}
-		return
+		return response
 	}
 	// A site that cannot be reached has not been tested.
-	if result.Status = Fail; a.undecided || response.Error.Code.Exit() != 1 || name == "open" && response.Error.Code == fault.Navigation {
+	if result.Status = Fail; a.undecided || response.Error.Code.Exit() != 1 || step.opens() && response.Error.Code == fault.Navigation {
 		result.Status = Error
 	}
 	result.Output = a.secrets.hide(strings.TrimSpace(clip(response.Text) + "\n" + explain(response.Error)))
 	a.end(result.Status, fmt.Sprintf("%s:%d: %s\n%s", step.File, step.Line, display.Shorten(step.Value, 300), explain(response.Error)))
+	return response
 }
 
-func (a *attempt) do(ctx context.Context, bound *binding, step Step) (name string, response command.Response) {
+func (a *attempt) do(ctx context.Context, bound *binding, step Step) (response command.Response) {
 	if step.isExpected {
-		return "", a.judge(ctx, bound, step)
+		return a.judge(ctx, bound, step)
 	} else if step.NotUnderstood != nil {
-		return "", a.interpret(ctx, bound, step)
+		return a.interpret(ctx, bound, step)
 	}
-	request, err := bound.request(ctx, step)
-	if err == nil && step.Command == "tab" {
+	request, err := bound.request(step)
+	if err == nil && step.Command == "tab" && !step.isCommandLine {
 		request, err = a.findTab(ctx, request)
 	}
 	if err != nil {
-		return "", command.Failure(err)
+		return command.Failure(err)
 	}
 	switch {
 	case !a.usesOwnFile(step):
 		said, err := a.comparePicture(ctx, step, request)
 		if err != nil {
-			return pictureCommand, command.Failure(err)
+			return command.Failure(err)
 		}
-		return pictureCommand, command.Response{Text: said}
+		return command.Response{Text: said}
 	case request.Command == pictureCommand:
-		return request.Command, a.compareOwnFile(ctx, request)
+		return a.compareOwnFile(ctx, request)
 	}
-	request.Witness = a.witnessFor(step, request)
-	response = a.untilTrue(ctx, request)
-	a.noteSights(step, request)
-	return request.Command, response
+	witness := a.witnessFor(step, request)
+	response = a.untilTrue(page.WithWitness(ctx, witness), request)
+	a.noteSights(step, request, witness)
+	return response
 }
 
 // untilTrue fails a step that answers false. A question is asked again until the timeout, as any check is.
 func (a *attempt) untilTrue(ctx context.Context, request command.Request) command.Response {
 	const pause = 50 * time.Millisecond
-	asks, deadline := a.config.Catalog.Find(request.Command).Asks, time.Now().Add(request.Options.Timeout)
+	asks, deadline := command.Find(request.Command).Is(command.Asks), time.Now().Add(request.Options.Timeout)
 	response := a.session.Do(ctx, request)
 	for response.False && asks && time.Now().Before(deadline) && ctx.Err() == nil {
 		time.Sleep(pause)
@@ -176,12 +182,6 @@ func (a *attempt) untilTrue(ctx context.Context, request command.Request) comman
 	return response
 }
 
-// isCheck tells whether a command judges the page.
-func (c *Config) isCheck(name string) bool {
-	declared := c.Catalog.Find(name)
-	return sentence.IsCheck(name) || declared != nil && declared.Asks
-}
-
 // ask runs a command for the runner's own ends, and tells whether it worked.
 func (a *attempt) ask(ctx context.Context, name string, args map[string]any, into any) bool {
 	request := command.Request{Command: name, Options: a.config.Options, JSON: into != nil}
@@ -192,14 +192,13 @@ func (a *attempt) ask(ctx context.Context, name string, args map[string]any, int
 
 // explain gives a failure with its hint, in the terms of a suite where that has others than the shell.
 func explain(failure *fault.Error) string {
-	hint := strings.NewReplacer(
-		"use a ref, or narrow with --in TARGET or --nth N", `say which, as in: in the "…" row, or the 2nd "…" button`,
-		"see what is there with `snapshot` or `find TEXT`", "the report has the page's snapshot",
-		"`snapshot` shows the page as it is;", "the report has the page's snapshot;",
-		"answer it with `dialog accept` or `dialog dismiss`", "add the step: Accept the dialog, or: Dismiss the dialog",
-		"`reins open URL` starts a new one", "the next case gets a new one; --retries tries this one again",
-	).Replace(failure.Hint)
-	return strings.TrimSpace(failure.Error() + "\n" + hint)
+	return strings.TrimSpace(failure.Error() + "\n" + failure.Reworded(map[fault.Advice]string{
+		fault.NarrowTarget: `say which, as in: in the "…" row, or the 2nd "…" button`,
+		fault.LookAtPage:   "the report has the page's snapshot",
+		fault.WaitLonger:   "the report has the page's snapshot; --timeout waits longer",
+		fault.AnswerDialog: "add the step: Accept the dialog, or: Dismiss the dialog",
+		fault.Reopen:       "the next case gets a new one; --retries tries this one again",
+	}).Hint)
 }
 
 func clip(text string) string {

@@ -2,7 +2,6 @@ package qa
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"strings"
 
@@ -102,18 +101,20 @@ func (a *attempt) captureSteadily(ctx context.Context, taken *Taken, request com
 }
 
 func (a *attempt) capture(ctx context.Context, asked command.Request) (*scene.Scene, error) {
-	var args struct {
-		Target string `json:"target,omitempty"`
-	}
-	_ = json.Unmarshal(asked.Args, &args) // They have been checked.
 	request := command.Request{Command: "scene", Options: asked.Options, Confined: asked.Confined}
-	request.Args, _ = json.Marshal(args)
+	if target := asked.Invocation().Text("target"); target != "" {
+		request = request.With("target", target)
+	}
 	response := a.session.Do(ctx, request)
 	if response.Error != nil {
 		return nil, response.Error
 	}
-	defer scene.Remove(response.Text)
-	taken, err := scene.Read(response.Text)
+	var path string
+	for _, file := range response.Files {
+		path = file.Path
+		defer scene.Remove(path)
+	}
+	taken, err := scene.Read(path)
 	if err != nil || taken == nil {
 		return nil, fault.New(fault.Failed, "the picture was not kept: %s", response.Text).WithHint("the policy must allow `scene` and reading")
 	}
@@ -129,7 +130,7 @@ func (a *attempt) compareOwnFile(ctx context.Context, request command.Request) c
 		wider := *request.Confined
 		wider.Write, request.Confined = append([]string{a.inOut(picturesFolder)}, wider.Write...), &wider
 	}
-	response := a.session.Do(ctx, withArgument(request, "diff", a.inOut(diff)))
+	response := a.session.Do(ctx, request.With("diff", a.inOut(diff)))
 	if isFile(a.inOut(diff)) && response.Error != nil {
 		a.finding.DiffPath = diff
 	}

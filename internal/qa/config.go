@@ -13,11 +13,8 @@ import (
 
 // Config is what a run is given.
 type Config struct {
-	Catalog command.Catalog
-	Options page.Options
-	// ParseCommand reads a command line, whose paths start from a folder.
-	ParseCommand func(ctx context.Context, words []string, folder string) (command.Request, error)
-	LookupEnv    func(name string) (string, bool)
+	Options   page.Options
+	LookupEnv func(name string) (string, bool)
 	// Launch starts a browser. Each worker has its own, so that a crash costs one case.
 	Launch func(ctx context.Context) (Browser, error)
 	// Model, if set, takes the steps and judges the outcomes that the grammar does not understand.

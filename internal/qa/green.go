@@ -1,6 +1,7 @@
 package qa
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -14,7 +15,6 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
-	"github.com/reins/reins/internal/session/journal"
 )
 
 const (
@@ -86,20 +86,16 @@ func (a *attempt) veiled(sight page.Sight) page.Sight {
 
 // targetsOf lists the elements that a request names, by their arguments.
 func targetsOf(request command.Request) map[locator.Target]string {
-	var args map[string]any
-	_ = json.Unmarshal(request.Args, &args) // They have been checked.
-	targets := map[locator.Target]string{}
-	for _, name := range []string{"target", "source", "destination"} {
-		if target, _ := args[name].(string); target != "" {
-			targets[locator.Target(target)] = name
-		}
+	invocation, targets := request.Invocation(), map[locator.Target]string{}
+	for _, name := range invocation.Targets() {
+		targets[locator.Target(invocation.Text(name))] = name
 	}
 	return targets
 }
 
 // witnessFor gives none for a step that checks or waits, so that healing can never touch one.
 func (a *attempt) witnessFor(step Step, request command.Request) *page.Witness {
-	sort, _ := journal.SortOfTargets(request.Command)
+	sort := cmp.Or(command.Find(request.Command).Record, command.AsGiven).Kind
 	if sort == "" || a.config.GreenFolder == "" || step.Place != a.steps[a.at].Place {
 		return nil
 	}
@@ -110,15 +106,15 @@ func (a *attempt) witnessFor(step Step, request command.Request) *page.Witness {
 	return witness
 }
 
-func (a *attempt) noteSights(step Step, request command.Request) {
-	if request.Witness == nil {
+func (a *attempt) noteSights(step Step, request command.Request, witness *page.Witness) {
+	if witness == nil {
 		return
 	} else if a.config.trial != nil {
-		a.config.trial.noteLoss(a, step, request)
+		a.config.trial.noteLoss(a, step, request, witness)
 	}
 	seen := greenStep{Step: step.Value, Repeat: repeatOf(a.steps, a.at), Saw: map[string]page.Sight{}}
 	for target, argument := range targetsOf(request) {
-		if sight, ok := request.Witness.Seen[target]; ok {
+		if sight, ok := witness.Seen[target]; ok {
 			sight = a.veiled(sight)
 			for i, name := range sight.Others {
 				sight.Others[i] = digestOfName(name)

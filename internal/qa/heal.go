@@ -37,7 +37,7 @@ func Heal(ctx context.Context, given *Config, suite *Suite) (healing *Healing, e
 		return nil, err
 	}
 	defer os.RemoveAll(config.Out)
-	plan, err := NewPlan(ctx, given, []*Suite{suite})
+	plan, err := NewPlan(given, []*Suite{suite})
 	if err == nil {
 		err = plan.RequireVariables()
 	}

@@ -8,10 +8,11 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/agent"
+	"github.com/reins/reins/internal/agent/tools"
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/command/sentence"
+	"github.com/reins/reins/internal/command/steps"
 )
 
 const stepInstructions = `You take one step of a test, on the page that is open. Do that step and nothing after it, in the most direct way: your calls are saved, and repeated on every later run.
@@ -27,14 +28,14 @@ func (a *attempt) interpret(ctx context.Context, bound *binding, step Step) comm
 	if saved == nil {
 		return a.askModel(ctx, bound, step, nil, nil)
 	}
-	done, name, response := a.replay(ctx, bound, saved)
+	done, response := a.replay(ctx, bound, saved)
 	// A model may find an element anew, but a check that failed has failed.
-	if lost := response.Error; lost == nil || a.config.Model == nil || sentence.IsCheck(name) || name == "wait" || lost.Code != fault.NotFound && lost.Code != fault.Ambiguous {
+	if lost := response.Error; lost == nil || a.config.Model == nil || saved[len(done)].Declared().Is(command.Check|command.Waits) || lost.Code != fault.NotFound && lost.Code != fault.Ambiguous {
 		return response
 	}
 	a.note("%s no longer works, so the model was asked again", saved[len(done)].Place)
 	end := len(saved)
-	for sentence.IsCheck(saved[end-1].Command) {
+	for saved[end-1].isCheck() {
 		end--
 	}
 	return a.askModel(ctx, bound, step, done, saved[end:])
@@ -49,20 +50,21 @@ func (a *attempt) lessonOf(step Step) lesson {
 
 func (a *attempt) savedFor(step Step) []Step { return a.learned[a.Suite].steps[a.lessonOf(step)] }
 
-// replay takes saved steps, and names the command of the one that failed, if any did.
-func (a *attempt) replay(ctx context.Context, bound *binding, saved []Step) (done []Step, name string, response command.Response) {
-	for i, step := range saved {
-		if name, response = a.do(ctx, bound, step); response.Error != nil {
-			response.Error = response.Error.Prefixed(fmt.Sprintf("%s:%d: %s: ", step.File, step.Line, display.Shorten(step.Value, 300)))
-			return saved[:i], name, response
-		}
+// replay takes saved steps, and returns those that were done.
+func (a *attempt) replay(ctx context.Context, bound *binding, saved []Step) (done []Step, response command.Response) {
+	results, failure := steps.Run(ctx, saved, func(ctx context.Context, step Step) command.Response { return a.do(ctx, bound, step) })
+	if failure == nil {
+		return saved, command.Response{Text: "as saved: " + strings.Join(textsOf(saved), "\n")}
 	}
-	return saved, "", command.Response{Text: "as saved: " + strings.Join(textsOf(saved), "\n")}
+	done, response = saved[:len(results)-1], results[len(results)-1].Response
+	failed := saved[len(done)]
+	response.Error = failure.Prefixed(fmt.Sprintf("%s:%d: %s: ", failed.File, failed.Line, display.Shorten(failed.Value, 300)))
+	return done, response
 }
 
 // askModel has the model take a step, or what is left of it. The checks that closed its saved steps must still hold.
 func (a *attempt) askModel(ctx context.Context, bound *binding, step Step, done, closing []Step) command.Response {
-	page := a.toolsFor(bound, step, stepTools)
+	page := a.toolsFor(bound, step, func(tool tools.Tool) bool { return tool.ForTests })
 	page.recorded = slices.Clone(done)
 	prompt := "The step: " + step.Value
 	if len(done) > 0 {
@@ -79,7 +81,7 @@ func (a *attempt) askModel(ctx context.Context, bound *binding, step Step, done,
 		}})
 	}
 	if err == nil {
-		if _, _, checked := a.replay(ctx, bound, closing); checked.Error != nil {
+		if _, checked := a.replay(ctx, bound, closing); checked.Error != nil {
 			return checked
 		}
 		repeated := func(each Step) bool { return slices.Contains(textsOf(page.recorded), each.Value) }

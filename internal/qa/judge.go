@@ -11,11 +11,12 @@ import (
 	"time"
 
 	"github.com/reins/reins/internal/agent"
+	"github.com/reins/reins/internal/agent/tools"
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/command/sentence"
 	"github.com/reins/reins/internal/page"
-	"github.com/reins/reins/internal/session/journal"
 )
 
 const judgeInstructions = `You judge whether a test ended as it was expected to, from the page as it is now. You can look, but not act.
@@ -43,7 +44,7 @@ type verdict struct {
 func (a *attempt) judge(ctx context.Context, bound *binding, step Step) command.Response {
 	saved := a.savedFor(step)
 	if a.config.Model == nil {
-		_, _, response := a.replay(ctx, bound, saved)
+		_, response := a.replay(ctx, bound, saved)
 		a.finding.ExpectedJudged, a.finding.ModelJudged = true, true
 		a.note("model-judged in an earlier run, whose evidence was looked for: %s", strings.Join(textsOf(saved), "; "))
 		return response
@@ -86,7 +87,7 @@ func (a *attempt) askVerdict(ctx context.Context, bound *binding, step Step) (sa
 	if err != nil {
 		return said, err
 	}
-	page := a.toolsFor(bound, step, []string{"snapshot", "find"})
+	page := a.toolsFor(bound, step, func(tool tools.Tool) bool { return tool.Name == "snapshot" || tool.Name == "find" })
 	steps := display.Shorten(a.secrets.hide(strings.Join(textsOf(a.Steps), "\n")), 8000)
 	prompt, err := page.withSnapshot(ctx, fmt.Sprintf("The test %q took these steps:\n%s\nExpected: %s", a.Name, steps, step.Value))
 	if err != nil {
@@ -115,7 +116,7 @@ func (a *attempt) askVerdict(ctx context.Context, bound *binding, step Step) (sa
 func (a *attempt) holdsNow(ctx context.Context, bound *binding, checks ...Step) bool {
 	const patience = 2 * time.Second
 	return !slices.ContainsFunc(checks, func(check Step) bool {
-		request, err := bound.request(ctx, check)
+		request, err := bound.request(check)
 		request.Options.Timeout = min(request.Options.Timeout, patience)
 		return err != nil || a.session.Do(ctx, request).Error != nil
 	})
@@ -123,8 +124,8 @@ func (a *attempt) holdsNow(ctx context.Context, bound *binding, checks ...Step) 
 
 // shouldSee is the check for a quotation.
 func (p *modelTools) shouldSee(quoted string) (Step, bool) {
-	entry := journal.Entry{Command: "expect text_contains", Args: map[string]any{"target": p.secrets.hide(strings.TrimSpace(quoted))}, Positional: []string{"target"}}
-	check := (&reader{}).step(scalar(entry.Step()))
+	entry := command.Invoke("expect text_contains", "target", p.secrets.hide(strings.TrimSpace(quoted)))
+	check := (&reader{}).step(scalar(sentence.Step(entry)))
 	return check, check.Command == entry.Command && !slices.ContainsFunc(variablesIn(quoted), func(name string) bool { return !p.secrets.has(name) })
 }
 

@@ -13,7 +13,6 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/reins/reins/internal/base/files"
-	"github.com/reins/reins/internal/command/sentence"
 )
 
 const (
@@ -92,7 +91,7 @@ func (r *reader) lesson(node *yaml.Node) (lesson, []Step) {
 	for _, step := range plain {
 		if r.err == nil && step.NotUnderstood != nil {
 			r.err = step.blame(step.NotUnderstood)
-		} else if r.err == nil && key.isExpected && !sentence.IsCheck(step.Command) {
+		} else if r.err == nil && key.isExpected && !step.isCheck() {
 			r.err = step.blame(invalid("this sentence checks nothing").WithHint("an expected outcome takes only checks"))
 		}
 	}

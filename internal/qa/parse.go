@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
 	"go.yaml.in/yaml/v4"
 
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/command/sentence"
 )
 
@@ -143,15 +143,12 @@ func (r *reader) step(node *yaml.Node) (step Step) {
 		step.Value = "run: " + r.text(node.Content[1], "run").Value
 	}
 	if prefix, line, _ := strings.Cut(step.Value, ":"); strings.EqualFold(prefix, "run") {
-		words, err := shellquote.Split(line)
-		if len(words) > 0 && words[0] == "reins" {
-			words = words[1:]
-		}
-		if step.Words = words; err != nil || len(words) == 0 {
-			r.fail(node, invalid("`run:` needs a command, with each quote closed").WithHint("write it as in a shell: run: press Enter"))
-		}
+		var err error
+		step.Invocation, err = command.ParseLine(line)
+		step.isCommandLine = true
+		r.fail(node, err)
 		return step
 	}
-	step.Step, step.NotUnderstood = sentence.Parse(step.Value)
+	step.Invocation, step.NotUnderstood = sentence.Parse(step.Value)
 	return step
 }

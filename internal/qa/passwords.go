@@ -9,14 +9,13 @@ import (
 
 // notePassword goes by the field's name, for a step that may never run. A session knows those that do by their fields.
 func (p *Plan) notePassword(step Step) {
-	target, _ := step.Args["target"].(string)
-	if step.Command != "fill" && step.Command != "type" || !regexp.MustCompile(`(?i)pass(wor[dt]|code|phrase)`).MatchString(target) {
+	declared := step.Declared()
+	if declared == nil || declared.Record == nil || declared.Record.Kind != "field" {
 		return
 	}
-	for _, argument := range []string{"value", "text"} {
-		if value, _ := step.Args[argument].(string); !strings.Contains(value, "${") {
-			p.passwords.KeepPassword(value, credential.AsWord)
-		}
+	isPassword := regexp.MustCompile(`(?i)pass(wor[dt]|code|phrase)`).MatchString(step.Invocation.Text("target"))
+	if value := step.Invocation.Text(declared.Record.Types); isPassword && !strings.Contains(value, "${") {
+		p.passwords.KeepPassword(value, credential.AsWord)
 	}
 }
 

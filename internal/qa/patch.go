@@ -2,44 +2,26 @@ package qa
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
 	"go.yaml.in/yaml/v4"
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/command/sentence"
-	"github.com/reins/reins/internal/page/locator"
 )
 
 // reworded is the lost step, aimed at a candidate. All else in it stays, its variables too.
 func (l *loss) reworded(to candidate) (string, bool) {
-	target, in := l.written(string(to.Target)), l.written(string(to.In))
-	if l.step.Words == nil {
-		step := sentence.Step{Command: l.step.Command, Args: maps.Clone(l.step.Args), In: locator.Target(in)}
-		step.Args[l.argument] = target
-		return sentence.Write(step)
+	step := l.step.With(l.argument, l.written(string(to.Target))).With("in").With("nth")
+	if to.In != "" {
+		step = step.With("in", l.written(string(to.In)))
 	}
-	var words []string
-	replaced := false
-	for i := 0; i < len(l.step.Words); i++ {
-		switch word := l.step.Words[i]; {
-		case word == "--in" || word == "--nth":
-			i++
-		case strings.HasPrefix(word, "--in=") || strings.HasPrefix(word, "--nth="):
-		case i > 0 && !replaced && word == l.written(string(l.request.Witness.Lost)):
-			words, replaced = append(words, target), true
-		default:
-			words = append(words, word)
-		}
+	if l.step.isCommandLine {
+		return "run: " + step.CommandLine(), true
 	}
-	if in != "" {
-		words = append(words, "--in", in)
-	}
-	return "run: " + shellquote.Join(words...), replaced
+	return sentence.Write(step)
 }
 
 // withStep replaces one step in a suite's text, and not a byte else. It fails for a step that spans lines.
@@ -84,7 +66,7 @@ func withStep(text string, step Step, reworded string) (string, bool) {
 func sameChecks(a, b *Suite) bool {
 	checks := func(c *Case) []string {
 		steps, _ := c.script()
-		return textsOf(slices.DeleteFunc(steps, func(step Step) bool { return !sentence.IsCheck(step.Command) }))
+		return textsOf(slices.DeleteFunc(steps, func(step Step) bool { return !step.isCheck() }))
 	}
 	return slices.EqualFunc(a.Cases, b.Cases, func(x, y *Case) bool { return len(x.Steps) == len(y.Steps) && slices.Equal(checks(x), checks(y)) })
 }

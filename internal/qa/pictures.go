@@ -14,6 +14,7 @@ import (
 	"github.com/reins/reins/internal/artifact/baseline"
 	"github.com/reins/reins/internal/artifact/scene"
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/command"
 )
 
 const (
@@ -83,17 +84,13 @@ func freeSlug(name string, taken map[string]bool) string {
 
 // notePicture finds out whether a step takes one.
 func (r *reader) notePicture(node *yaml.Node, step *Step) {
-	file, _ := step.Args["baseline"].(string)
-	if len(step.Words) > 2 && step.Words[0] == "expect" && spelling(step.Words[1]) == "screenshotdiff" {
-		for i, word := range step.Words {
-			if strings.HasPrefix(word, "--update-baselines") {
-				r.fail(node, invalid("a step cannot update its own baseline").WithHint("give --update-baselines to the run"))
-			} else if file == "" && strings.EqualFold(path.Ext(word), ".png") && !strings.HasPrefix(word, "--") && step.Words[i-1] != "--diff" {
-				file = word
-			}
+	var file string
+	if step.Command == pictureCommand {
+		if file = step.Invocation.Text("baseline"); step.Has("update-baselines") {
+			r.fail(node, invalid("a step cannot update its own baseline").WithHint("give --update-baselines to the run"))
 		}
 	}
-	if name, isSnapshot := step.Args["snapshot"].(string); isSnapshot {
+	if name := step.Invocation.Text("snapshot"); step.Has("snapshot") {
 		if step.picture = (&picture{name: name}); name == "" || len(name) > longestName {
 			r.fail(node, invalid("a snapshot needs a name of at most %d bytes", longestName).WithHint(`write it as: Take a snapshot "cart"`))
 		}
@@ -116,9 +113,9 @@ func (r *reader) snapshotStep(node *yaml.Node) Step {
 	fields := r.fields(node, "a snapshot", snapshotFields, 0)
 	name := r.text(fields["snapshot"], "snapshot").Value
 	step := Step{Text: Text{r.place(node), fmt.Sprintf(`Take a snapshot "%s"`, name)}}
-	step.Command, step.Args = pictureCommand, map[string]any{"snapshot": name}
+	step.Invocation = command.Invoke(pictureCommand, "snapshot", name)
 	if target := r.text(fields["target"], "target").Value; target != "" {
-		step.Args["target"], step.Value = target, step.Value+" of "+target
+		step.Args["target"], step.Value = []string{target}, step.Value+" of "+target
 	} else if fields["target"] != nil {
 		r.fail(fields["target"], invalid("the target is empty").WithHint("put it in quotes if it begins with #"))
 	}

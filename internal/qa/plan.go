@@ -2,9 +2,9 @@ package qa
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -13,7 +13,6 @@ import (
 	credential "github.com/reins/reins/internal/guard/secret"
 
 	"github.com/reins/reins/internal/base/fault"
-	"github.com/reins/reins/internal/command/sentence"
 )
 
 // Plan is the cases of one run, which have been checked as far as that needs no browser.
@@ -54,7 +53,7 @@ func (p *Plan) Cases() (cases []*Case) {
 }
 
 // NewPlan picks the cases to run. A step that needs a variable which is not set is not checked.
-func NewPlan(ctx context.Context, config *Config, suites []*Suite) (*Plan, error) {
+func NewPlan(config *Config, suites []*Suite) (*Plan, error) {
 	plan, digest, order := &Plan{config: config, learned: map[*Suite]*learned{}}, sha256.New(), 0
 	for _, suite := range suites {
 		saved, err := readLearned(suite)
@@ -72,7 +71,7 @@ func NewPlan(ctx context.Context, config *Config, suites []*Suite) (*Plan, error
 				plan.cases = append(plan.cases, plannedCase{each, order})
 			}
 			// Every shard checks every case, so that all of them refuse a bad suite.
-			if err := plan.vetCase(ctx, each, &needsSetup); err != nil {
+			if err := plan.vetCase(each, &needsSetup); err != nil {
 				failure := fault.From(err)
 				return nil, &fault.Error{Code: failure.Code, Message: hidePast(suite.Path, failure.Message, plan.secrets.hide), Hint: plan.secrets.hide(failure.Hint)}
 			}
@@ -85,7 +84,7 @@ func NewPlan(ctx context.Context, config *Config, suites []*Suite) (*Plan, error
 	return plan, nil
 }
 
-func (p *Plan) vetCase(ctx context.Context, each *Case, needsSetup *bool) error {
+func (p *Plan) vetCase(each *Case, needsSetup *bool) error {
 	steps, judged := p.script(each)
 	var setup []Step
 	if *needsSetup && each.Skip == "" {
@@ -96,10 +95,7 @@ func (p *Plan) vetCase(ctx context.Context, each *Case, needsSetup *bool) error 
 	if err := cmp.Or(setupErr, ownErr); err != nil || each.Skip != "" {
 		return err
 	}
-	if !slices.ContainsFunc(steps, func(step Step) bool {
-		return step.isExpected || sentence.IsCheck(step.Command) ||
-			len(step.Words) > 1 && p.config.isCheck(step.Words[0]+" "+step.Words[1])
-	}) {
+	if !slices.ContainsFunc(steps, func(step Step) bool { return step.isExpected || step.isCheck() }) {
 		p.Unchecked = append(p.Unchecked, each)
 	}
 	if each.Expected.Value != "" && !judged && !steps[len(steps)-1].isExpected {
@@ -120,10 +116,10 @@ func (p *Plan) vetCase(ctx context.Context, each *Case, needsSetup *bool) error 
 	for _, step := range slices.Concat(setup, own) {
 		p.notePassword(step)
 		// A shell's quoting may hide a variable in the text that it has in the words.
-		if !p.noteVariables(Text{step.Place, step.Value + " " + strings.Join(step.Words, " ")}) || step.NotUnderstood != nil || step.isExpected {
+		if !p.noteVariables(Text{step.Place, step.Value + " " + strings.Join(slices.Concat(slices.Collect(maps.Values(step.Args))...), " ")}) || step.NotUnderstood != nil || step.isExpected {
 			continue
 		}
-		if _, err := bound.request(ctx, step); err != nil {
+		if _, err := bound.request(step); err != nil {
 			return step.blame(err)
 		}
 	}

@@ -2,16 +2,12 @@ package qa
 
 import (
 	"cmp"
-	"context"
-	"encoding/json"
 	"net/url"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/page/locator"
 )
 
 // binding turns the steps of one attempt into requests: it knows their variables, their base address and their folder.
@@ -58,15 +54,19 @@ func originOf(address string) string {
 	return ""
 }
 
-func (b *binding) expand(text string) string {
-	return expand(text, func(name string) string {
-		if name == uniqueName {
-			return b.unique
-		}
-		value, _ := b.LookupEnv(name)
-		return value
-	})
+func (b *binding) lookUp(name string) (string, bool) {
+	if name == uniqueName {
+		return b.unique, true
+	}
+	return b.getenv(name), isVariableName(name)
 }
+
+func (b *binding) getenv(name string) string {
+	value, _ := b.LookupEnv(name)
+	return value
+}
+
+func (b *binding) expand(text string) string { return command.Expand(text, b.lookUp) }
 
 // isAbsolute tells an address with a scheme or a host from a path such as /login or help.html.
 func isAbsolute(address string) bool {
@@ -109,84 +109,31 @@ func (b *binding) address(typed string) (string, error) {
 }
 
 // request is a step with its variables, addresses and paths resolved, and its arguments checked.
-func (b *binding) request(ctx context.Context, step Step) (request command.Request, err error) {
-	if step.Words != nil {
-		request, err = b.commandLine(ctx, step)
-	} else {
-		request, err = b.sentence(step)
-	}
-	if request.Confined = b.Confined; err == nil && request.Command == pictureCommand && b.UpdateBaselines {
-		request = withArgument(request, "update-baselines", true)
-	}
-	return request, err
-}
-
-func (b *binding) commandLine(ctx context.Context, step Step) (request command.Request, err error) {
-	words := make([]string, len(step.Words))
-	for i, word := range step.Words {
-		// A value cannot become a flag.
-		if words[i] = b.expand(word); strings.HasPrefix(words[i], "-") && !strings.HasPrefix(word, "-") {
-			words[i] = command.NotAFlag + words[i]
-		}
-		if i > 0 && strings.HasPrefix(words[i], "/") && (step.opens() || words[0] == "tab") {
-			if words[i], err = b.address(words[i]); err != nil {
-				return request, err
+func (b *binding) request(step Step) (command.Request, error) {
+	caller := command.Caller{Options: b.Options, Folder: b.folder, Shell: b.Confined == nil, Address: b.address}
+	invocation := step.Expand(b.lookUp).With("snapshot")
+	switch pattern := invocation.Text("pattern"); {
+	case step.isCommandLine:
+		// As in a shell, a bare word may be a host or a file. Only a path follows the base.
+		caller.Getenv, caller.Address = b.getenv, func(typed string) (string, error) {
+			if strings.HasPrefix(typed, "/") {
+				return b.address(typed)
 			}
+			return typed, nil
 		}
-	}
-	request, err = b.ParseCommand(ctx, words, b.folder)
-	request.JSON = false
-	return request, err
-}
-
-func (b *binding) sentence(step Step) (request command.Request, err error) {
-	if step.picture != nil && !step.picture.hasFile {
-		step.Command = "scene"
-	}
-	declared, args := b.Catalog.Find(step.Command), map[string]any{}
-	for _, param := range declared.Params() {
-		switch value := step.Args[param.Name].(type) {
-		case nil:
-		case string:
-			args[param.Name], err = b.argument(param, value)
-		case []string:
-			values := make([]any, len(value))
-			for i := 0; i < len(value) && err == nil; i++ {
-				values[i], err = b.argument(param, value[i])
-			}
-			args[param.Name] = values
-		default:
-			args[param.Name] = value
-		}
-		if err != nil {
-			return request, err
-		}
-	}
+	case step.picture != nil && !step.picture.hasFile:
+		invocation.Command = "scene"
 	// The page is below the base's path, as it was when it was opened.
-	if pattern, _ := args["pattern"].(string); args["path"] == true && !strings.Contains(pattern, "*") && originOf(b.base) != "" {
-		if whole, err := b.address(pattern); err == nil {
-			args["pattern"] = strings.TrimPrefix(whole, map[bool]string{false: originOf(b.base)}[isAbsolute(pattern)])
+	case invocation.Switch("path") && !strings.Contains(pattern, "*") && originOf(b.base) != "":
+		if whole, err := b.address(pattern); err == nil && isAbsolute(pattern) {
+			invocation = invocation.With("pattern", whole)
+		} else if err == nil {
+			invocation = invocation.With("pattern", strings.TrimPrefix(whole, originOf(b.base)))
 		}
 	}
-	request = command.Request{Command: step.Command, Options: b.Options}
-	request.Options.In, request.Options.Nth = locator.Target(b.expand(string(step.In))), step.Nth
-	if request.Args, err = json.Marshal(args); err == nil {
-		_, err = declared.Decode(request.Args)
+	request, err := caller.BindAndCheck(invocation)
+	if request.Bounded, request.Confined = false, b.Confined; request.Command == pictureCommand && b.UpdateBaselines {
+		request = request.With("update-baselines", true)
 	}
 	return request, err
-}
-
-func (b *binding) argument(param command.Param, text string) (any, error) {
-	if param.Element() == reflect.TypeFor[command.URL]() {
-		return b.address(b.expand(text))
-	}
-	return param.Parse(b.expand(text), b.folder)
-}
-
-func withArgument(request command.Request, name string, value any) command.Request {
-	args := map[string]any{}
-	_ = json.Unmarshal(request.Args, &args) // They have been checked.
-	args[name] = value
-	request.Args, _ = json.Marshal(args)
-	return request
 }

@@ -7,12 +7,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	credential "github.com/reins/reins/internal/guard/secret"
-
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
-	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/session/journal"
+	"github.com/reins/reins/internal/session"
 )
 
 // Browser makes the sessions that cases run in.
@@ -24,15 +21,7 @@ type Browser interface {
 }
 
 // Session is one case's part of a browser.
-type Session interface {
-	command.Runner
-	Storage(ctx context.Context) (*engine.Storage, error)
-	Journal() *journal.Journal
-	// Credentials hides the passwords that were typed in it.
-	Credentials() *credential.Set
-	Info() command.SessionInfo
-	Close()
-}
+type Session = *session.Session
 
 // Progress hears of cases as they begin and end, from several goroutines.
 type Progress interface {

@@ -10,19 +10,12 @@ import (
 	"testing"
 
 	"github.com/reins/reins/internal/app/demo"
-	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/dev/testkit"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/qa"
 	"github.com/reins/reins/internal/session"
-	"github.com/reins/reins/internal/session/catalog"
+	_ "github.com/reins/reins/internal/session/catalog"
 )
-
-type browser struct{ *session.Session }
-
-func (b browser) Isolate(ctx context.Context, state *engine.Storage) (qa.Session, error) {
-	return b.Session.Isolate(ctx, state)
-}
 
 func TestATerminalIsShownWhatIsRunning(t *testing.T) {
 	shop := httptest.NewServer(demo.Handler())
@@ -32,13 +25,13 @@ func TestATerminalIsShownWhatIsRunning(t *testing.T) {
 		t.Fatal(err)
 	}
 	config := &qa.Config{
-		Catalog: catalog.All(), Options: page.Defaults, URL: shop.URL, Out: t.TempDir(),
+		Options: page.Defaults, URL: shop.URL, Out: t.TempDir(),
 		Launch: func(ctx context.Context) (qa.Browser, error) {
-			parent, err := session.Start(ctx, session.Config{Launch: testkit.Launch(t), Files: t.TempDir()}, catalog.All())
-			return browser{parent}, err
+			parent, err := session.Start(ctx, session.Config{Launch: testkit.Launch(t), Files: t.TempDir()})
+			return parent, err
 		},
 	}
-	plan, err := qa.NewPlan(t.Context(), config, []*qa.Suite{suite})
+	plan, err := qa.NewPlan(config, []*qa.Suite{suite})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,8 +50,8 @@ func TestSavedStepsOfVersionOneAreRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	config := &qa.Config{Catalog: catalog.All(), Frozen: true, LookupEnv: func(string) (string, bool) { return "", false }}
-	if plan, err := qa.NewPlan(t.Context(), config, suites); err != nil || len(plan.Unchecked) > 0 || len(plan.Unset) != 1 {
+	config := &qa.Config{Frozen: true, LookupEnv: func(string) (string, bool) { return "", false }}
+	if plan, err := qa.NewPlan(config, suites); err != nil || len(plan.Unchecked) > 0 || len(plan.Unset) != 1 {
 		t.Errorf("%v: %+v", err, plan)
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/base/files"
-	"github.com/reins/reins/internal/command/sentence"
+	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/session/journal"
 )
 
@@ -62,7 +62,7 @@ func (s *Saved) addTo(text string, record journal.Record) (string, error) {
 		return "", err
 	}
 	entries := record.Corrected()
-	first := slices.IndexFunc(entries, func(entry journal.Entry) bool { return entry.Command == "open" })
+	first := slices.IndexFunc(entries, journal.Entry.Opens)
 	if root == nil {
 		base = originOf(entries[first].Text("url"))
 		root = mapping("version", number(suiteVersion), "url", base, "cases", &yaml.Node{Kind: yaml.SequenceNode})
@@ -70,7 +70,7 @@ func (s *Saved) addTo(text string, record journal.Record) (string, error) {
 	folder, _ := filepath.Abs(filepath.Dir(path)) // Without it, paths stay whole.
 	viewport := ""
 	for i, entry := range entries {
-		localize(entry, base, folder)
+		entry.Invocation = localize(entry.Invocation, base, folder)
 		switch {
 		case i < first && entry.Command == "set viewport" && len(entry.Args) == 1:
 			viewport = entry.Text("size")
@@ -95,40 +95,37 @@ func (s *Saved) addTo(text string, record journal.Record) (string, error) {
 
 func requireReplayable(record journal.Record) error {
 	const afresh = "`reins journal` lists the steps, and `reins journal --clear` starts afresh"
-	opens := func(entry journal.Entry) bool { return entry.Command == "open" }
-	checks := func(entry journal.Entry) bool { return sentence.IsCheck(entry.Command) }
 	unsaved := slices.IndexFunc(record.Entries, func(entry journal.Entry) bool { return entry.Unsaved != "" })
 	switch {
-	case !slices.ContainsFunc(record.Entries, opens):
+	case !slices.ContainsFunc(record.Entries, journal.Entry.Opens):
 		return fault.New(fault.Failed, "the session has opened no page, so there is nothing to save").WithHint("begin with `reins open URL`; --session picks another")
 	case record.Full:
 		return fault.New(fault.TooLarge, "the session did more than the journal holds, %d steps or 1 MB", journal.MostEntries).WithHint(afresh)
 	case unsaved >= 0:
 		return fault.New(fault.Ambiguous, "step %d cannot be saved: %s", unsaved+1, record.Entries[unsaved].Unsaved).WithHint(afresh)
-	case len(record.Proposed) == 0 && !slices.ContainsFunc(record.Entries, checks):
+	case len(record.Proposed) == 0 && !slices.ContainsFunc(record.Entries, journal.Entry.IsCheck):
 		return fault.New(fault.Failed, "the session checked nothing, and its page shows nothing to propose").WithHint("make a check with `reins expect`, and save again")
 	}
 	return nil
 }
 
 // localize makes addresses start from the base, and paths from the suite's folder.
-func localize(entry journal.Entry, base, folder string) {
-	if base = strings.TrimSuffix(base, "/"); base != "" && (entry.Command == "open" || entry.Command == "tab new") {
-		entry.Rewrite("url", func(address string) string {
-			if rest, ok := strings.CutPrefix(address, base); ok && (rest == "" || rest[0] == '/') {
+func localize(step command.Invocation, base, folder string) command.Invocation {
+	base = strings.TrimSuffix(base, "/")
+	return step.Map(func(name, word string) string {
+		switch param := step.Declared().Param(name); {
+		case param == nil:
+		case param.IsURL() && param.Positional && base != "":
+			if rest, ok := strings.CutPrefix(word, base); ok && (rest == "" || rest[0] == '/') {
 				return cmp.Or(rest, "/")
 			}
-			return address
-		})
-	}
-	for _, name := range entry.Paths {
-		entry.Rewrite(name, func(path string) string {
-			if relative, err := filepath.Rel(folder, path); err == nil {
+		case param.IsPath():
+			if relative, err := filepath.Rel(folder, word); err == nil {
 				return filepath.ToSlash(relative)
 			}
-			return path
-		})
-	}
+		}
+		return word
+	})
 }
 
 // suiteToExtend returns no root if there is no file yet.

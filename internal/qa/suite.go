@@ -4,11 +4,12 @@ package qa
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/command/sentence"
+	"github.com/reins/reins/internal/session/journal"
 )
 
 // The limits of a suite.
@@ -77,9 +78,9 @@ type Case struct {
 // Step is a sentence, an assertion or a command line.
 type Step struct {
 	Text
-	sentence.Step
-	// Words is the command line of a `run:` step.
-	Words []string
+	command.Invocation
+	// isCommandLine marks a `run:` step.
+	isCommandLine bool
 	// NotUnderstood is why the grammar could not read it. Such a step needs a model, or the steps that were saved from one.
 	NotUnderstood error
 	// repeat counts the steps of the same text before one that is not understood.
@@ -89,12 +90,9 @@ type Step struct {
 	picture    *picture
 }
 
-func (s Step) opens() bool {
-	return s.Command == "open" || len(s.Words) > 0 && slices.Contains([]string{"open", "goto", "navigate"}, s.Words[0])
-}
+func (s Step) opens() bool { return journal.Entry{Invocation: s.Invocation}.Opens() }
 
-// isTally tells the checks of all that has happened, which come last so that they miss nothing.
-func (s Step) isTally() bool { return strings.HasPrefix(s.Command, "expect no_") }
+func (s Step) isCheck() bool { return s.Declared().Is(command.Check | command.Asks) }
 
 // opening is the step that brings a fresh browser to the first page, unless the steps begin with one.
 func opening(address Text, steps []Step) []Step {
@@ -105,7 +103,7 @@ func opening(address Text, steps []Step) []Step {
 	if address.Value == "" {
 		text.Value = "Go to the base address"
 	}
-	return []Step{{Text: text, Step: sentence.Step{Command: "open", Args: map[string]any{"url": address.Value}}}}
+	return []Step{{Text: text, Invocation: command.Invoke("open", "url", address.Value)}}
 }
 
 func (s *Suite) setupScript() []Step {
@@ -121,8 +119,8 @@ func (c *Case) freeExpectation() Step { return Step{Text: c.Expected, isExpected
 func (c *Case) script() (steps []Step, judged bool) {
 	if c.Viewport.Value != "" {
 		steps = append(steps, Step{
-			Text: Text{c.Viewport.Place, "Set the viewport to " + c.Viewport.Value},
-			Step: sentence.Step{Command: "set viewport", Args: map[string]any{"size": c.Viewport.Value}},
+			Text:       Text{c.Viewport.Place, "Set the viewport to " + c.Viewport.Value},
+			Invocation: command.Invoke("set viewport", "size", c.Viewport.Value),
 		})
 	}
 	address := c.URL
@@ -133,11 +131,11 @@ func (c *Case) script() (steps []Step, judged bool) {
 	checks := c.Assertions
 	expectation, judged := sentence.Expectation(c.Expected.Value)
 	if judged {
-		checks = append([]Step{{Text: c.Expected, Step: expectation}}, checks...)
+		checks = append([]Step{{Text: c.Expected, Invocation: expectation}}, checks...)
 	}
-	for _, tallies := range []bool{false, true} {
+	for _, cumulative := range []bool{false, true} {
 		for _, check := range checks {
-			if check.isTally() == tallies {
+			if check.Declared().Is(command.Cumulative) == cumulative {
 				steps = append(steps, check)
 			}
 		}

@@ -26,7 +26,7 @@ func (a *attempt) findTab(ctx context.Context, request command.Request) (command
 		matches := tabsMeant(open.Tabs, args.ID)
 		switch {
 		case len(matches) == 1:
-			return withArgument(request, "id", matches[0].ID), nil
+			return request.With("id", matches[0].ID), nil
 		case len(matches) > 1:
 			return request, fault.New(fault.Ambiguous, "%d tabs match", len(matches)).WithHint("name one, as in: Switch to tab 2\n%s", open.Text())
 		case time.Now().After(deadline):

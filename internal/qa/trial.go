@@ -7,7 +7,6 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
-	"github.com/reins/reins/internal/session/journal"
 )
 
 // position is a step's place in a case's script or in the setup's, which a patch does not change.
@@ -32,7 +31,6 @@ type trial struct {
 type loss struct {
 	position
 	step     Step
-	request  command.Request
 	argument string
 	// known tells that a green run saw the target, as was.
 	known      bool
@@ -70,15 +68,15 @@ func (t *trial) prepare(a *attempt, witness *page.Witness, request command.Reque
 	}
 }
 
-func (t *trial) noteLoss(a *attempt, step Step, request command.Request) {
-	argument := targetsOf(request)[request.Witness.Lost]
+func (t *trial) noteLoss(a *attempt, step Step, request command.Request, witness *page.Witness) {
+	argument := targetsOf(request)[witness.Lost]
 	if argument == "" {
 		return
 	}
-	t.lost = &loss{position: position{a.isSetup, a.at}, step: step, request: request, argument: argument, veil: a.secrets.veil()}
-	t.lost.written = func(text string) string { return a.veiled(page.Sight{Name: journal.Escape(text)}).Name }
+	t.lost = &loss{position: position{a.isSetup, a.at}, step: step, argument: argument, veil: a.secrets.veil()}
+	t.lost.written = func(text string) string { return a.veiled(page.Sight{Name: command.Escape(text)}).Name }
 	t.lost.was, t.lost.known = t.saw(a)[argument]
-	for i, wording := range request.Witness.Chosen {
+	for i, wording := range witness.Chosen {
 		if t.ranked[i].Wording = wording; wording.Target != "" {
 			t.lost.candidates = append(t.lost.candidates, t.ranked[i])
 		}
@@ -98,7 +96,7 @@ func (h *healer) try(ctx context.Context, text string, original *Case, omitted *
 	config := *h.config
 	config.trial = &trial{original: original, omitted: omitted}
 	config.Only = func(each *Case) bool { return each.Name == original.Name }
-	plan, err := NewPlan(ctx, &config, []*Suite{suite})
+	plan, err := NewPlan(&config, []*Suite{suite})
 	if err != nil {
 		return nil, err
 	}

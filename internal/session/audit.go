@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"sync"
 	"time"
@@ -15,7 +14,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/guard/secret"
 )
 
 // auditLine is version 1 of the log's format.
@@ -30,9 +29,9 @@ type auditLine struct {
 	OK      bool             `json:"ok"`
 	Error   fault.Code       `json:"error,omitempty"`
 	// Held is the id under which the command waits, or was answered.
-	Held     string       `json:"held,omitempty"`
-	Answer   command.Step `json:"answer,omitempty"`
-	Duration int64        `json:"duration_ms"`
+	Held     string `json:"held,omitempty"`
+	Answer   Choice `json:"answer,omitempty"`
+	Duration int64  `json:"duration_ms"`
 }
 
 // auditLog is shared by a session and its children. Without a path it does nothing.
@@ -67,34 +66,47 @@ func (l *auditLog) append(line []byte) error {
 	return nil
 }
 
-func (p *passage) record(began time.Time, origin string, answer *command.Answer, response command.Response) {
-	if p.audit.path == "" || answer != nil && answer.Step == command.Show {
+// entry is what the audit log needs to know of a command.
+type entry struct {
+	session string
+	began   time.Time
+	// startedOn is the origin of the page when the command began.
+	startedOn string
+	request   command.Request
+	declared  *command.Command
+	reach     command.Reach
+	// answer is set if a person has answered the command, which was held.
+	answer *Answer
+}
+
+func (l *auditLog) record(e entry, response command.Response, credentials *secret.Set) {
+	if l.path == "" || e.answer != nil && e.answer.Choice == Show {
 		return
 	}
 	line := auditLine{
-		Version: 1, Time: began.UTC().Format("2006-01-02T15:04:05.000Z"), Session: p.config.Name, Command: display.Shorten(cmp.Or(p.request.Command, "confirm"), 100),
-		Args: p.auditedArgs(), Effects: p.reach.Effects, Origin: origin, OK: response.Error == nil, Duration: time.Since(began).Milliseconds(),
+		Version: 1, Time: e.began.UTC().Format("2006-01-02T15:04:05.000Z"), Session: e.session,
+		Command: display.Shorten(e.request.Command, 100), Args: e.args(credentials), Effects: e.reach.Effects,
+		Origin: e.startedOn, OK: response.Error == nil, Duration: time.Since(e.began).Milliseconds(),
 	}
 	if response.Error != nil {
 		line.Error, line.Held = response.Error.Code, response.Error.ID
 	}
-	if answer != nil {
-		line.Held, line.Answer = display.Shorten(answer.ID, 40), answer.Step
+	if e.answer != nil {
+		line.Held, line.Answer = display.Shorten(e.answer.ID, 40), e.answer.Choice
 	}
 	encoded, _ := command.Marshal(line) // It holds only plain values.
-	encoded = p.pages.Page(page.Defaults).Credentials().HideJSON(encoded)
-	_ = p.audit.append([]byte(display.Printable(string(encoded)) + "\n")) // The next command reports it.
+	// The next command reports a failure.
+	_ = l.append([]byte(display.Printable(string(credentials.HideJSON(encoded))) + "\n"))
 }
 
-// auditedArgs gives only the length of free text, since any of it may be a password.
-func (p *passage) auditedArgs() map[string]any {
+// args gives only the length of free text, since any of it may be a password.
+func (e entry) args(credentials *secret.Set) map[string]any {
 	audited := map[string]any{}
 	var args map[string]any
-	if p.declared == nil || json.Unmarshal(p.request.Args, &args) != nil {
+	if e.declared == nil || json.Unmarshal(e.request.Args, &args) != nil {
 		return audited
 	}
-	credentials := p.pages.Page(page.Defaults).Credentials()
-	for _, param := range p.declared.Params() {
+	for _, param := range e.declared.Params() {
 		var spell func(value any) any
 		spell = func(value any) any {
 			const longest, most = 2000, 100
@@ -106,7 +118,7 @@ func (p *passage) auditedArgs() map[string]any {
 				}
 				return list
 			case string:
-				if param.Element() == reflect.TypeFor[command.URL]() {
+				if param.IsURL() {
 					return display.Shorten(withoutTokens(credentials.Hide(typed)), longest)
 				} else if param.IsPublic() {
 					return display.Shorten(credentials.Hide(typed), longest)

@@ -16,7 +16,7 @@ import (
 // state it has the one that the parent started from.
 func (s *Session) Isolate(ctx context.Context, storage *engine.Storage) (*Session, error) {
 	config := s.config
-	child := &Session{config: config, catalog: s.catalog, parent: s, audit: s.audit, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)), closed: make(chan struct{})}
+	child := &Session{config: config, parent: s, audit: s.audit, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)), closed: make(chan struct{})}
 	if err := child.launch(ctx); err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ import (
 	"github.com/reins/reins/internal/dev/testkit"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/session"
-	"github.com/reins/reins/internal/session/catalog"
+	_ "github.com/reins/reins/internal/session/catalog"
 )
 
 // family is a parent session and a site for its children.
@@ -40,7 +40,7 @@ func newFamily(t *testing.T) family {
 		fmt.Fprintf(w, `<!doctype html><title>%s</title><a href="/file">File</a>`, r.Header.Get("Cookie"))
 	}))
 	t.Cleanup(server.Close)
-	parent, err := session.Start(t.Context(), session.Config{Launch: testkit.Launch(t), Files: t.TempDir()}, catalog.All())
+	parent, err := session.Start(t.Context(), session.Config{Launch: testkit.Launch(t), Files: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

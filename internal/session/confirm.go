@@ -17,6 +17,50 @@ import (
 	"github.com/reins/reins/internal/page"
 )
 
+// Answer is a person's word on a command that the policy holds.
+type Answer struct {
+	ID     string `json:"id"`
+	Choice Choice `json:"choice"`
+	// Shown is what the person approved. The command runs only if that still describes it.
+	Shown string `json:"shown"`
+	// JSON asks for the held command's reply in that form.
+	JSON bool `json:"json"`
+}
+
+// Choice is what an Answer asks for.
+type Choice string
+
+// The choices.
+const (
+	Show    Choice = "show"
+	Approve Choice = "approve"
+	Refuse  Choice = "refuse"
+)
+
+// Request sends the answer. Its command is internal, so no batch, tool or route can give one.
+func (a Answer) Request() command.Request { return answerHeld.Request(a, page.Options{}) }
+
+var answerHeld = command.Define(command.Spec{
+	Name: "answer-held", Traits: command.Internal | command.Unguarded | command.Immediate,
+	WithoutSession: func(string) command.Result { return command.Forwarded{Response: command.Failure(NotHeld(""))} },
+}, func(ctx context.Context, env command.Env, answer Answer) (command.Forwarded, error) {
+	p := env.Session.(*Session).begin(command.Request{Command: "confirm"})
+	p.answer = &answer
+	return command.Forwarded{Response: p.finish(p.runAnswer(ctx))}, nil
+})
+
+// NotHeld is the error for an unknown id.
+func NotHeld(id string) error {
+	return fault.New(fault.NotFound, "no command waits as %s", display.Quote(display.Shorten(id, 40))).
+		WithHint("it may have run already, or its session has ended")
+}
+
+type description struct {
+	Shown string `json:"shown"`
+}
+
+func (d description) Text() string { return d.Shown }
+
 // held is a command that waits for a person.
 type held struct {
 	id       string
@@ -44,7 +88,7 @@ func (w *waitingRoom) find(id string, take bool) (held, error) {
 	defer w.mu.Unlock()
 	at := slices.IndexFunc(w.held, func(each held) bool { return strings.EqualFold(each.id, id) })
 	if at < 0 {
-		return held{}, command.NotHeld(id)
+		return held{}, NotHeld(id)
 	}
 	found := w.held[at]
 	if take {
@@ -71,18 +115,18 @@ func (p *passage) hold(current *page.Page, reason string) error {
 	return failure
 }
 
-// answer shows, drops or runs a held command.
-func (p *passage) answer(ctx context.Context) command.Response {
-	answer := p.request.Answer
-	waiting, err := p.waiting.find(answer.ID, answer.Step != command.Show)
+// runAnswer shows, drops or runs a held command.
+func (p *passage) runAnswer(ctx context.Context) command.Response {
+	answer := p.answer
+	waiting, err := p.waiting.find(answer.ID, answer.Choice != Show)
 	if err != nil {
 		return command.Failure(err)
 	}
-	asJSON := p.request.JSON
-	p.request, p.declared = waiting.request, p.catalog.Find(waiting.request.Command)
+	asJSON := answer.JSON
+	p.request, p.declared = waiting.request, command.Find(waiting.request.Command)
 	p.request.JSON, p.reach = asJSON, p.withLoginPage(p.declared.Reach(p.request.Args))
-	if answer.Step == command.Refuse {
-		return command.Success(command.Shown{Shown: waiting.id + " will not run"}, asJSON)
+	if answer.Choice == Refuse {
+		return command.Success(description{waiting.id + " will not run"}, asJSON)
 	}
 	release, err := p.queue.take(ctx, "confirm", p.request.Options.Timeout)
 	if err != nil {
@@ -93,13 +137,13 @@ func (p *passage) answer(ctx context.Context) command.Response {
 	switch {
 	case err != nil:
 		return command.Failure(err)
-	case answer.Step == command.Show:
-		return command.Success(command.Shown{Shown: shown}, asJSON)
+	case answer.Choice == Show:
+		return command.Success(description{shown}, asJSON)
 	case answer.Shown != shown:
 		return command.Failure(changed(waiting))
 	}
 	// The turn is kept, so that no other command changes the page between this look and the run.
-	p.confirmed = answer
+	p.confirmed = true
 	return p.run(ctx)
 }
 
@@ -115,7 +159,7 @@ func (p *passage) describe(ctx context.Context, waiting held) (string, error) {
 	}
 	lines := []string{
 		"session " + p.config.Name + ", tab " + waiting.tab + ", at " + display.Address(waiting.url),
-		"reins " + p.declared.Spell(p.request),
+		"reins " + spell(p.request.Invocation()),
 	}
 	for _, target := range p.reach.Targets {
 		name, err := current.Name(ctx, target)
@@ -125,4 +169,20 @@ func (p *passage) describe(ctx context.Context, waiting held) (string, error) {
 		lines = append(lines, fmt.Sprintf("where %s is %s", display.Quote(string(target)), name))
 	}
 	return current.Secrets().Hide(strings.Join(lines, "\n")), nil
+}
+
+// spell writes a command for a person to read. Unlike a shell's quotes, these keep it on one line.
+func spell(invocation command.Invocation) string {
+	words := invocation.Words()
+	for i, word := range words {
+		if quoted := display.Quote(word); word == "" || quoted != `"`+word+`"` || strings.ContainsAny(word, " '") {
+			words[i] = quoted
+		}
+	}
+	for _, param := range invocation.Declared().Params() {
+		if len(param.Variables) > 0 && invocation.Has(param.Name) {
+			words = append(words, "(with $"+param.Variables[0]+")")
+		}
+	}
+	return strings.Join(words, " ")
 }

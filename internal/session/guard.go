@@ -19,11 +19,9 @@ import (
 // passage is one request on its way through the pipeline.
 type passage struct {
 	*Session
-	request  command.Request
-	declared *command.Command
-	reach    command.Reach
-	// confirmed is the person's answer, if this is the run of a command that was held.
-	confirmed *command.Answer
+	entry
+	// confirmed is true for the run of a held command that a person has approved.
+	confirmed bool
 	// own tells that the reply holds nothing from a page.
 	own bool
 }
@@ -92,13 +90,13 @@ func (p *passage) decide(effect command.Effect, addresses []string) (decision po
 }
 
 // permit judges the command's effects. It returns the page that checks each target's own frame too.
-func (p *passage) permit(current *page.Page) (*page.Page, error) {
+func (p *passage) permit(ctx context.Context, current *page.Page) (*page.Page, error) {
 	_, url, addresses := current.Where()
 	if err := p.spareReview(append([]string{url}, addresses...)); err != nil {
 		return nil, err
 	}
-	if p.request.Witness != nil && p.decide(command.Read, addresses).Verdict == policy.Allow {
-		current.SetWitness(p.request.Witness)
+	if p.decide(command.Read, addresses).Verdict == policy.Allow {
+		current.AdmitWitness(ctx)
 	}
 	var decision policy.Decision
 	for _, effect := range p.reach.Effects {
@@ -107,7 +105,7 @@ func (p *passage) permit(current *page.Page) (*page.Page, error) {
 			decision = decision.Stricter(p.decide(effect, []string{string(address)}))
 		}
 		switch {
-		case p.declared.Everywhere:
+		case p.declared.Is(command.Everywhere):
 			decision = decision.Stricter(p.decide(effect, []string{policy.Everywhere}))
 		case len(p.reach.Destinations) > 0:
 		case aimed, effect == command.Navigate:
@@ -132,7 +130,7 @@ func (p *passage) enforce(current *page.Page, decision policy.Decision) error {
 	switch {
 	case decision.Verdict == policy.Deny:
 		return p.denied(decision.Reason)
-	case decision.Verdict == policy.Confirm && p.confirmed == nil:
+	case decision.Verdict == policy.Confirm && !p.confirmed:
 		return p.hold(current, decision.Reason)
 	default:
 		return nil
@@ -149,7 +147,7 @@ func (w withheld) Text() string { return "done; the page is not shown, since " +
 func (p *passage) withhold(response command.Response) command.Response {
 	_, _, addresses := p.pages.Page(p.request.Options).Where()
 	decision := p.decide(command.Read, addresses)
-	if decision.Verdict == policy.Allow || decision.Verdict == policy.Confirm && p.confirmed != nil || p.own || p.declared.Everywhere {
+	if decision.Verdict == policy.Allow || decision.Verdict == policy.Confirm && p.confirmed || p.own || p.declared.Is(command.Everywhere) {
 		return response
 	}
 	p.own = true

@@ -9,25 +9,57 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/guard/policy"
 	"github.com/reins/reins/internal/guard/secret"
 	"github.com/reins/reins/internal/page"
 )
 
 // Do runs one command: decode, queue, ask the policy, run, explain, redact, mark and record.
 func (s *Session) Do(ctx context.Context, request command.Request) command.Response {
-	began, origin := time.Now(), s.origin()
-	p := &passage{Session: s, request: request, own: true}
-	var response command.Response
-	if request.Answer != nil {
-		response = p.answer(ctx)
-	} else {
-		response = p.run(ctx)
+	p := s.begin(request)
+	return p.finish(p.run(ctx))
+}
+
+func (s *Session) begin(request command.Request) *passage {
+	p := &passage{Session: s, own: true}
+	p.entry = entry{session: s.config.Name, began: time.Now(), startedOn: s.origin(), request: request}
+	return p
+}
+
+func (p *passage) finish(response command.Response) command.Response {
+	if p.declared.Is(command.Internal) {
+		return response
 	}
 	response = redact(response, p.hidden())
 	if p.isBounded() && !p.own {
-		response.Boundary = command.NewBoundary(s.origin())
+		response.Boundary = command.NewBoundary(p.origin())
 	}
-	p.record(began, origin, request.Answer, response)
+	p.audit.record(p.entry, response, p.Credentials())
+	return response
+}
+
+// RunBeside runs a command that needs no session under a session's guards: the policy's rules that name it, the
+// boundaries and the audit log. Effects do not apply, since only its steps act on a page, and those are judged.
+func RunBeside(name string, guards *policy.Guards, request command.Request, call func() (command.Result, error)) command.Response {
+	log := &auditLog{path: guards.AuditLog}
+	logged := entry{session: name, began: time.Now(), request: request, declared: command.Find(request.Command)}
+	var result command.Result
+	err := log.append(nil)
+	if reason := guards.RefuseByName(request.Command); reason != "" {
+		err = fault.New(fault.Denied, "`%s` was refused: %s", request.Command, reason).WithHint(policy.Fixed)
+	} else if err == nil {
+		result, err = call()
+	}
+	var response command.Response
+	if err != nil {
+		response = command.Failure(err)
+	} else {
+		response = command.Success(result, request.JSON)
+	}
+	if err == nil && (guards.Boundaries || request.Bounded) && !command.IsOwn(result) {
+		response.Boundary = command.NewBoundary(command.ManyOrigins)
+	}
+	log.record(logged, response, &secret.Set{})
 	return response
 }
 
@@ -50,6 +82,10 @@ func (p *passage) hidden() *secret.Set {
 
 func redact(response command.Response, secrets *secret.Set) command.Response {
 	response.Text, response.Notice, response.Data = secrets.Hide(response.Text), secrets.Hide(response.Notice), secrets.HideJSON(response.Data)
+	response.Problems = slices.Clone(response.Problems)
+	for i, problem := range response.Problems {
+		response.Problems[i] = secrets.Hide(problem)
+	}
 	if response.Error != nil {
 		failure := *response.Error
 		failure.Message, failure.Hint = secrets.Hide(failure.Message), secrets.Hide(failure.Hint)
@@ -60,7 +96,7 @@ func redact(response command.Response, secrets *secret.Set) command.Response {
 
 // decode checks all that needs no look at the page.
 func (p *passage) decode() (command.Call, error) {
-	if p.declared = p.catalog.Find(p.request.Command); p.declared == nil {
+	if p.declared = command.Find(p.request.Command); p.declared == nil {
 		return nil, fault.New(fault.Usage, "there is no command %q", p.request.Command).WithHint("see `reins --help`")
 	}
 	p.reach = p.withLoginPage(p.declared.Reach(p.request.Args))
@@ -71,11 +107,8 @@ func (p *passage) decode() (command.Call, error) {
 	if err == nil {
 		err = page.ValidateBudget(p.request.Options.Budget)
 	}
-	if err == nil && !p.declared.Unguarded {
+	if err == nil && !p.declared.Is(command.Unguarded) {
 		err = p.audit.append(nil)
-	}
-	if err == nil && (p.parent == nil || p.request.Recorded) {
-		call = p.journal.Around(p.declared, p.request, call)
 	}
 	return call, err
 }
@@ -93,7 +126,7 @@ func (p *passage) run(ctx context.Context) command.Response {
 	defer func() { release() }()
 	takeTurn := func(ctx context.Context) error {
 		// A confirmed command has its turn already.
-		if p.confirmed != nil {
+		if p.confirmed {
 			return nil
 		}
 		done, err := p.queue.take(ctx, p.declared.Name, options.Timeout)
@@ -102,7 +135,7 @@ func (p *passage) run(ctx context.Context) command.Response {
 		}
 		return err
 	}
-	if !p.declared.Immediate {
+	if !p.declared.Is(command.Immediate) {
 		if err := takeTurn(ctx); err != nil {
 			return command.Failure(err)
 		}
@@ -111,27 +144,26 @@ func (p *passage) run(ctx context.Context) command.Response {
 		}
 	}
 	if p.declared.WithoutSession == nil {
-		if err := p.requireBrowser(ctx, p.declared.Revives); err != nil {
+		if err := p.requireBrowser(ctx, p.declared.Is(command.Revives)); err != nil {
 			return command.Failure(p.explain(p.pages.Page(options), err))
 		}
 	}
 	env := command.Env{Page: p.pages.Page(options), Options: options, Session: p.Session, TakeTurn: takeTurn}
-	if p.declared.Unguarded {
+	if p.declared.Is(command.Unguarded) {
 		return p.call(ctx, call, env)
 	}
-	if env.Page, err = p.permit(env.Page); err != nil {
+	if env.Page, err = p.permit(ctx, env.Page); err != nil {
 		return command.Failure(err)
 	}
 	return p.withinLimits(func() command.Response { return p.withhold(p.call(ctx, call, env)) })
 }
 
 func (p *passage) call(ctx context.Context, call command.Call, env command.Env) command.Response {
-	result, err := call(ctx, env)
+	result, err := p.journal.Around(ctx, env.Page, p.request, func() (command.Result, error) { return call(ctx, env) })
 	if err != nil {
 		p.own = false
 		return command.Failure(p.noteBlank(env.Page, p.explain(env.Page, err)))
 	}
-	own, mayBeOwn := result.(command.Own)
-	p.own = mayBeOwn && own.IsOwn()
+	p.own = command.IsOwn(result)
 	return command.Success(result, p.request.JSON)
 }

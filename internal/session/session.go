@@ -37,8 +37,7 @@ type Config struct {
 
 // Session is one browser and the commands that run in it.
 type Session struct {
-	config  Config
-	catalog command.Catalog
+	config Config
 	// parent is the session whose browser a child session is a context in.
 	parent  *Session
 	pages   *page.Browser
@@ -58,8 +57,9 @@ type Session struct {
 }
 
 // Start launches the session's browser.
-func Start(ctx context.Context, config Config, catalog command.Catalog) (*Session, error) {
-	s := &Session{config: config, catalog: catalog, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)), closed: make(chan struct{})}
+func Start(ctx context.Context, config Config) (*Session, error) {
+	s := &Session{config: config, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)), closed: make(chan struct{})}
+	s.journal.Start()
 	s.audit = &auditLog{path: config.Guards.AuditLog}
 	if err := s.audit.append(nil); err != nil {
 		return nil, fault.New(fault.Invalid, "%s", fault.From(err).Message).WithHint("no session starts without it")
@@ -120,7 +120,7 @@ func (s *Session) requireBrowser(ctx context.Context, revives bool) error {
 
 func (s *Session) explain(current *page.Page, err error) error {
 	if s.isClosed() {
-		return fault.New(fault.Connection, "the session was closed while the command ran").WithHint("`reins open URL` starts a new one")
+		return fault.New(fault.Connection, "the session was closed while the command ran").Advising(fault.Reopen, "`reins open URL` starts a new one")
 	}
 	// Whatever a call reported as the browser died, the death is the cause.
 	if s.BrowserGone() && !fault.Is(err, fault.Launch) && !errors.Is(err, context.Canceled) {
@@ -164,8 +164,13 @@ func (s *Session) Info() command.SessionInfo {
 	}
 }
 
-// Journal is the record of what the session did. A child session records nothing.
-func (s *Session) Journal() *journal.Journal { return &s.journal }
+// Journal returns the steps that were recorded, and with forget starts a new recording.
+func (s *Session) Journal(ctx context.Context, current *page.Page, forget bool) command.Result {
+	return s.journal.Read(ctx, current, forget)
+}
+
+// Record runs work in a child session, which records nothing otherwise, and returns the steps that it took.
+func (s *Session) Record(work func()) []journal.Entry { return s.journal.During(work) }
 
 // Credentials are the passwords and sign-in values that the session has seen, for a caller that writes about it.
 func (s *Session) Credentials() *secret.Set { return s.pages.Page(page.Defaults).Credentials() }

@@ -16,7 +16,7 @@ import (
 	"github.com/reins/reins/internal/dev/testkit"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/session"
-	"github.com/reins/reins/internal/session/catalog"
+	_ "github.com/reins/reins/internal/session/catalog"
 )
 
 // saboteur turns one call into a call that Chrome refuses.
@@ -46,7 +46,7 @@ func TestEachFailedCallOfAClickIsAnErrorAndLeaksNothing(t *testing.T) {
 	var countdown atomic.Int64
 	config := session.Config{Launch: testkit.Launch(t)}
 	config.Launch.Wrap = func(inner cdp.Transport) cdp.Transport { return saboteur{inner, &countdown} }
-	running, err := session.Start(t.Context(), config, catalog.All())
+	running, err := session.Start(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/page/locator"
 )
 
 // Schema is the part of JSON Schema that every model's API accepts.
@@ -28,10 +27,17 @@ const Targets = `A target is a ref from a snapshot (@e3), a role and name (butto
 const bareAction = "switch"
 
 // SchemaOf describes a command's arguments.
-func (b *Box) SchemaOf(declared *command.Command) *Schema {
+func (b *Box) SchemaOf(declared *command.Command) *Schema { return b.schemaOf(declared.Params()) }
+
+// OptionsOf describes the arguments that a command takes beside its own.
+func (b *Box) OptionsOf(declared *command.Command) map[string]*Schema {
+	return b.schemaOf(declared.Options()).Properties
+}
+
+func (b *Box) schemaOf(params []command.Param) *Schema {
 	schema := &Schema{Type: "object", Properties: map[string]*Schema{}}
-	for _, param := range declared.Params() {
-		if !b.takes(param) {
+	for _, param := range params {
+		if !b.CanGive(param) {
 			continue
 		}
 		kinds := map[reflect.Kind]string{reflect.Bool: "boolean", reflect.Int: "integer", reflect.Float64: "number"}
@@ -39,7 +45,7 @@ func (b *Box) SchemaOf(declared *command.Command) *Schema {
 		if param.Repeats() {
 			property = &Schema{Type: "array", Items: property}
 		}
-		if property.Description = param.Help; param.Required && param.Element() == reflect.TypeFor[locator.Target]() {
+		if property.Description = param.Help; param.Required && param.IsTarget() {
 			property.Description += ", such as @e3"
 		}
 		if schema.Properties[param.Name] = property; param.Required {
@@ -53,11 +59,11 @@ func (b *Box) describe(tool *Tool) {
 	if declared := tool.actions[""]; len(tool.actions) == 1 && declared != nil {
 		tool.Schema, tool.Description = b.SchemaOf(declared), declared.Summary+"."
 		// The core is paid for in every conversation, and its details are in its replies.
-		if tool.Group != Core && declared.Details != "" {
+		if tool.Group != command.CoreGroup && declared.Details != "" {
 			tool.Description += " " + declared.Details
 		}
-		if declared.Name == "wait" {
-			tool.Schema.Properties["timeout"] = OptionsOf(declared)["timeout"]
+		if declared.Is(command.Waits) {
+			tool.Schema.Properties["timeout"] = b.OptionsOf(declared)["timeout"]
 		}
 		return
 	}

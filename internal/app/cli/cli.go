@@ -1,119 +1,98 @@
-// Package cli is the command line: it builds the cobra tree from the catalog, and maps
-// results to streams and errors to exit codes.
+// Package cli is the command line. It parses one line, has the host run it, and maps the outcome to an exit status.
 package cli
 
 import (
+	// These packages declare commands, which importing them registers.
+	"cmp"
 	"context"
-	"io"
+	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"slices"
+	"strconv"
+	"strings"
 	"syscall"
 
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
-
-	"github.com/reins/reins/internal/app/live"
+	_ "github.com/reins/reins/internal/app/demo"
+	_ "github.com/reins/reins/internal/app/doctor"
+	_ "github.com/reins/reins/internal/app/scripts"
+	_ "github.com/reins/reins/internal/app/server"
+	_ "github.com/reins/reins/internal/app/shot"
+	_ "github.com/reins/reins/internal/app/skills"
 	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/session/catalog"
+	_ "github.com/reins/reins/internal/session/catalog"
 	"github.com/reins/reins/internal/session/daemon"
+	"github.com/reins/reins/internal/session/host"
 )
 
 // Streams are the process's standard streams.
-type Streams struct {
-	In       io.Reader
-	Out, Err io.Writer
-}
-
-// app is one run of the program.
-type app struct {
-	Streams
-	catalog  command.Catalog
-	folder   string
-	settings config.Values
-	// lookupEnv gives the arguments that come from the environment.
-	lookupEnv func(string) (string, bool)
-	// hub has the shared tabs, in a server.
-	hub *live.Hub
-	// flagged names the settings that the command line gave.
-	flagged []string
-	// sharesSignIn gives child sessions the cookies of an attached browser.
-	sharesSignIn bool
-	// ownsSessions ties the daemons that it starts to this process's life.
-	ownsSessions bool
-}
+type Streams = host.Streams
 
 // interrupted is the shell's status for a command ended by Ctrl-C.
 const interrupted = 130
 
 // Main runs a command line and returns the exit status.
 func Main(ctx context.Context, args []string, streams Streams) int {
-	a := &app{Streams: streams, catalog: catalog.All(), lookupEnv: os.LookupEnv}
+	h, response := &host.Host{Streams: streams, Settings: config.Values{}}, command.Response{}
 	var err error
 	if len(args) > 0 && args[0] == daemon.Argument {
 		// The client may have left by the time that the daemon says it is ready.
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-		err = daemon.Serve(ctx, streams.In, os.Stdout, a.catalog)
+		err = daemon.Serve(ctx, streams.In, os.Stdout)
 	} else {
-		err = a.run(ctx, args)
+		h, err = host.New(streams)
+		response, err = run(ctx, h, err, args)
 	}
-	if err == nil {
+	if err != nil {
+		response = command.Failure(explainMisuse(args, err))
+		noteJSON(h, args)
+	}
+	if err := h.Print(response); err != nil && response.Error == nil {
+		fmt.Fprintln(h.Err, fault.From(err).Text())
+		return 1
+	}
+	switch {
+	case response.Error == nil:
 		return 0
-	}
-	failure := fault.From(err)
-	if !isReported(err) {
-		a.printFailure(failure, a.wantsJSON(args))
-	}
-	if ctx.Err() != nil {
+	case ctx.Err() != nil:
 		return interrupted
 	}
-	return failure.Code.Exit()
+	return response.Error.Code.Exit()
 }
 
-func (a *app) run(ctx context.Context, args []string) (err error) {
-	if a.folder, err = os.Getwd(); err != nil {
-		return fault.New(fault.Failed, "the current folder cannot be used: %s", err).WithHint("change to one that exists")
+// run returns an error if the command line was refused. Help works in spite of settings that cannot be read.
+func run(ctx context.Context, h *host.Host, settingsErr error, args []string) (command.Response, error) {
+	line, err := command.Parse(args)
+	if errors.Is(err, command.ErrHelp) || len(args) > 0 && slices.Contains(treeOnly, args[0]) {
+		return command.Response{}, runTree(ctx, h, args)
+	} else if err = cmp.Or(err, settingsErr, refuseElementState(line)); err != nil {
+		return command.Response{}, err
 	}
-	listed, isNarrowed := a.narrowed(args)
-	settings := settingsNamed(args)
-	if !isNarrowed {
-		listed, settings = a.wholeCatalog(), config.All
+	h.ReleaseLeftovers(ctx)
+	if line, err = h.TakeSettings(line); err != nil {
+		return command.Response{}, err
 	}
-	root := a.tree(listed, settings, func(cmd *cobra.Command, request command.Request) error {
-		return a.print(a.runCommand(cmd.Context(), request))
-	})
-	if !isNarrowed {
-		a.addLocalCommands(root)
+	// Only this line may read standard input, and not the steps that it runs.
+	caller := h.Caller
+	caller.Stdin = h.In
+	request, err := caller.BindAndCheck(line)
+	if err != nil {
+		return command.Response{}, err
 	}
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if a.settings, err = config.Load(a.folder); err != nil {
-			return err
-		}
-		a.releaseLeftovers(cmd.Context())
-		cmd.Flags().Visit(func(flag *pflag.Flag) {
-			// A command's own flag may have a setting's name, as `qa run --server` does.
-			if settingFlag(cmd, flag.Name) != nil {
-				a.flagged = append(a.flagged, flag.Name)
-			}
-		})
-		if err := applyFlags(a.settings, cmd); err != nil {
-			return err
-		}
-		a.takeSimulator(cmd)
-		return a.chooseLive()
-	}
-	return execute(ctx, root, args)
+	request.JSON = h.WantsJSON()
+	return h.Do(ctx, request), nil
 }
 
-// wantsJSON works for a command line that could not be parsed, too.
-func (a *app) wantsJSON(args []string) bool {
-	if end := slices.Index(args, "--"); end >= 0 {
-		args = args[:end]
+// noteJSON heeds --json in a command line that could not be parsed.
+func noteJSON(h *host.Host, args []string) {
+	for _, word := range args {
+		if word == "--" {
+			return
+		} else if word == "--json" || strings.HasPrefix(word, "--json=") {
+			h.Settings["json"] = strconv.FormatBool(word != "--json=false")
+		}
 	}
-	if a.settings == nil {
-		a.settings, _ = config.Load(a.folder) // Another error is being reported.
-	}
-	return a.settings.Switch("json") && !slices.Contains(args, "--json=false") || slices.Contains(args, "--json") || slices.Contains(args, "--json=true")
 }

@@ -1,17 +1,18 @@
 package cli
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/kballard/go-shellquote"
-	"github.com/spf13/cobra"
 
+	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/session/catalog"
+	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/session/host"
 )
 
 var missingFile = regexp.MustCompile(`cannot read (\S+): no such file`)
@@ -19,14 +20,14 @@ var missingFile = regexp.MustCompile(`cannot read (\S+): no such file`)
 // parseExample makes the files that an example reads.
 func parseExample(t *testing.T, folder, example string) (parsed command.Request, err error) {
 	t.Helper()
-	a, root := wholeTree(func(_ *cobra.Command, request command.Request) error {
-		parsed = request
-		return nil
-	})
-	a.folder = folder
-	words, err := shellquote.Split(example)
+	written, _, _ := strings.Cut(example, " < ")
+	words, _ := shellquote.Split(written)
+	line, err := command.Parse(words)
 	if err == nil {
-		err = execute(context.Background(), root, words)
+		line, err = (&host.Host{Settings: config.Values{}}).TakeSettings(line)
+	}
+	if err == nil {
+		parsed, err = command.Caller{Shell: true, Folder: folder, Stdin: strings.NewReader("text"), Options: page.Defaults}.BindAndCheck(line)
 	}
 	if err == nil {
 		return parsed, nil
@@ -41,15 +42,12 @@ func parseExample(t *testing.T, folder, example string) (parsed command.Request,
 func eachExample(t *testing.T, use func(example string, request command.Request)) {
 	t.Helper()
 	folder := t.TempDir()
-	for _, name := range catalog.All().Names() {
-		examples := catalog.All().Find(name).Examples
+	for _, declared := range command.All() {
+		name, examples := declared.Name, declared.Examples
 		if len(examples) == 0 {
 			t.Errorf("%s has no example", name)
 		}
 		for _, example := range examples {
-			if example == "close --all" {
-				continue // It would close the developer's own sessions.
-			}
 			if request, err := parseExample(t, folder, example); err != nil || request.Command != name {
 				t.Errorf("%s gives %q, %v", example, request.Command, err)
 			} else {
@@ -61,4 +59,14 @@ func eachExample(t *testing.T, use func(example string, request command.Request)
 
 func TestEveryExampleOfTheCatalogParses(t *testing.T) {
 	eachExample(t, func(string, command.Request) {})
+}
+
+func TestEveryStepIsPrintedAsItIsParsed(t *testing.T) {
+	eachExample(t, func(example string, _ command.Request) {
+		if step, err := command.ParseLine(example); err == nil {
+			if again, err := command.ParseLine(step.CommandLine()); err != nil || !again.Equal(step) {
+				t.Errorf("%s is printed as %s: %v", example, step.CommandLine(), err)
+			}
+		}
+	})
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/dev/testkit"
 	"github.com/reins/reins/internal/session"
-	"github.com/reins/reins/internal/session/catalog"
 )
 
 func TestNoCommandSlipsPastAPolicyThatDeniesAll(t *testing.T) {
@@ -23,13 +22,13 @@ func TestNoCommandSlipsPastAPolicyThatDeniesAll(t *testing.T) {
 		if err := settings.Guards.Load(path, nil, true); err != nil {
 			t.Fatal(err)
 		}
-		guarded, err := session.Start(context.Background(), settings, catalog.All())
+		guarded, err := session.Start(context.Background(), settings)
 		if err != nil {
 			t.Fatal(err)
 		}
 		eachExample(t, func(example string, request command.Request) {
 			// A session must always be able to be seen and ended.
-			if slices.Contains([]string{"status", "close"}, request.Command) {
+			if slices.Contains([]string{"status", "close"}, request.Command) || command.Find(request.Command).Runs != command.InSession {
 				return
 			}
 			if response := guarded.Do(context.Background(), request); response.Error == nil || response.Error.Code != fault.Denied {

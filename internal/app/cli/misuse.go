@@ -1,15 +1,11 @@
 package cli
 
 import (
-	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
-
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/command"
 )
 
 // habit is a spelling that other tools have and reins lacks.
@@ -55,54 +51,22 @@ func (h habit) isIn(args []string) bool {
 }
 
 // refuseElementState catches the one habit that would parse, since --state is also a launch option.
-func refuseElementState(cmd *cobra.Command) error {
-	if flag := cmd.Flag("state"); cmd.Name() == "wait" && flag != nil && slices.Contains([]string{"visible", "hidden", "attached", "detached"}, flag.Value.String()) {
-		return fault.New(fault.Usage, "--state names a file of cookies, and %q is a state of an element", flag.Value).WithHint("use `reins wait TARGET`, or `reins wait --gone TARGET`")
+func refuseElementState(line command.Invocation) error {
+	if state := line.Text("state"); line.Declared().Is(command.Waits) && slices.Contains([]string{"visible", "hidden", "attached", "detached"}, state) {
+		return fault.New(fault.Usage, "--state names a file of cookies, and %q is a state of an element", state).WithHint("use `reins wait TARGET`, or `reins wait --gone TARGET`")
 	}
 	return nil
 }
 
 // explainMisuse gives every refused command line a next move.
-func explainMisuse(cmd *cobra.Command, args []string, err error) error {
-	failure, known := errors.AsType[*fault.Error](err)
-	if !known && cmd.ValidateArgs(cmd.Flags().Args()) == nil {
-		return fault.New(fault.Usage, "%s", err).WithHint("see `reins --help`")
-	}
-	if !known {
-		usage := strings.TrimSuffix(cmd.CommandPath(), cmd.Name()) + cmd.Use
-		example, _, _ := strings.Cut(strings.TrimSpace(cmd.Example), "\n")
-		if example != "" {
-			usage += "\n  for example: " + example
-		}
-		return fault.New(fault.Usage, "`%s` %s", cmd.CommandPath(), wrongArguments(cmd.Flags().Args())).WithHint("usage: %s", usage)
-	}
-	if failure.Code != fault.Usage && failure.Code != fault.Invalid || isReported(err) {
+func explainMisuse(args []string, err error) error {
+	failure := fault.From(err)
+	if failure.Code != fault.Usage && failure.Code != fault.Invalid {
 		return err
-	}
-	if at := slices.IndexFunc(habits, func(h habit) bool { return h.isIn(args) }); at >= 0 {
+	} else if at := slices.IndexFunc(habits, func(h habit) bool { return h.isIn(args) }); at >= 0 {
 		return failure.WithHint("%s", habits[at].instead)
-	}
-	if failure.Code == fault.Usage && failure.Hint == "" {
-		return failure.WithHint("see `%s --help`", cmd.CommandPath())
+	} else if failure.Hint == "" {
+		return failure.WithHint("see `reins --help`")
 	}
 	return err
-}
-
-func wrongArguments(given []string) string {
-	if len(given) == 0 {
-		return "needs an argument"
-	}
-	return "does not take " + strconv.Quote(strings.ReplaceAll(strings.Join(given, " "), notAFlag, ""))
-}
-
-// explainValue rewords the flag library's complaint, which names the Go function that failed.
-func explainValue(cmd *cobra.Command, invalid *pflag.InvalidValueError) error {
-	wanted := "true or false"
-	switch flag := invalid.GetFlag(); {
-	case errors.Is(invalid, strconv.ErrRange):
-		wanted = "within range"
-	case flag.Value.Type() != "bool":
-		wanted = "a whole number"
-	}
-	return fault.New(fault.Usage, "--%s: %.60q is not %s", invalid.GetFlag().Name, positional(invalid.GetValue()), wanted).WithHint("see `%s --help`", cmd.CommandPath())
 }

@@ -2,29 +2,20 @@ package cli
 
 import (
 	"flag"
-	"io"
 	"os"
 	"strings"
 	"testing"
 
-	"github.com/spf13/cobra"
-
 	"github.com/reins/reins/internal/base/config"
-	"github.com/reins/reins/internal/session/catalog"
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/command/help"
+	"github.com/reins/reins/internal/session/host"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/commands.md")
 
-func wholeTree(run dispatch) (*app, *cobra.Command) {
-	a := &app{Streams: Streams{strings.NewReader("text"), io.Discard, io.Discard}, catalog: catalog.All(), lookupEnv: os.LookupEnv, settings: config.Values{}}
-	root := a.tree(a.wholeCatalog(), config.All, run)
-	a.addLocalCommands(root)
-	return a, root
-}
-
 func TestReferenceIsCurrent(t *testing.T) {
-	a, root := wholeTree(nil)
-	current := a.reference(root)
+	current := help.Reference()
 	const path = "../../../docs/commands.md"
 	if *update {
 		if err := os.WriteFile(path, []byte(current), 0o644); err != nil {
@@ -36,27 +27,17 @@ func TestReferenceIsCurrent(t *testing.T) {
 	}
 }
 
-func TestNarrowingHidesNoCommandOfTheCommandLine(t *testing.T) {
-	a, root := wholeTree(nil)
-	for _, cmd := range leaves(root) {
-		words := strings.Fields(cmd.CommandPath())[1:]
-		if kept, isNarrowed := a.narrowed(words); isNarrowed && kept.Find(strings.Join(words, " ")) == nil {
-			t.Errorf("%s is lost", cmd.CommandPath())
-		}
+func TestTheHelpFitsOneScreen(t *testing.T) {
+	var out strings.Builder
+	if Main(t.Context(), []string{"--help"}, Streams{Out: &out}) != 0 || strings.Count(out.String(), "\n") > 40 || !strings.Contains(out.String(), "click TARGET") {
+		t.Errorf("the help is:\n%s", &out)
 	}
 }
 
 func TestACommandsOwnFlagIsNeverTakenForASetting(t *testing.T) {
-	_, root := wholeTree(nil)
-	for _, cmd := range leaves(root) {
-		for _, setting := range config.All {
-			own := cmd.Flags().Lookup(setting.Name)
-			if own == nil || own == root.PersistentFlags().Lookup(setting.Name) {
-				continue
-			}
-			if own.Changed = true; settingFlag(cmd, setting.Name) != nil {
-				t.Errorf("--%s of `%s` would change the setting of that name too", setting.Name, cmd.CommandPath())
-			}
-		}
+	h := &host.Host{Settings: config.Values{}}
+	line, _ := command.Parse([]string{"--timeout", "1s", "qa", "run", "qa/", "--server", "npm start"})
+	if line, err := h.TakeSettings(line); err != nil || line.Text("server") != "npm start" || len(h.Settings) != 1 {
+		t.Errorf("got %v with the settings %v: %v", line, h.Settings, err)
 	}
 }

@@ -2,207 +2,107 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/command/help"
+	"github.com/reins/reins/internal/session/host"
 )
 
-// dispatch is what becomes of a command line once it is a request.
-type dispatch func(cmd *cobra.Command, request command.Request) error
+// treeOnly are the first words that only the cobra tree knows.
+var treeOnly = []string{"help", cobra.ShellCompRequestCmd, cobra.ShellCompNoDescRequestCmd}
 
-// tree builds the commands of the catalog under a root that has those settings as flags.
-func (a *app) tree(catalog command.Catalog, settings []config.Setting, run dispatch) *cobra.Command {
+// tree builds a cobra command for each declared one, for help, the version and completion. Building it takes as long
+// as all the rest of a short command, so a line that runs a command goes straight to command.Parse.
+func tree() *cobra.Command {
 	cobra.EnableCommandSorting = false
-	root := &cobra.Command{
-		Use:           "reins",
-		Short:         "Drive Chrome from the shell",
-		Example:       examples([]string{`open localhost:3000`, `fill @e1 ada@example.com`, `click @e3`}),
-		Version:       Version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		Args:          cobra.ArbitraryArgs,
-		RunE:          needSubcommand,
-	}
-	root.SetOut(a.Out)
-	root.SetErr(a.Err)
+	root := &cobra.Command{Use: "reins", Version: config.Version(), SilenceErrors: true, SilenceUsage: true, Args: cobra.ArbitraryArgs}
+	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetVersionTemplate("reins {{.Version}}\n")
-	root.SetHelpFunc(printHelp)
-	root.SetFlagErrorFunc(explainFlag)
-	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		return pflag.NormalizedName(config.Proper(name))
+	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) {
+		_ = help.Write(cmd.OutOrStdout(), strings.Join(strings.Fields(cmd.CommandPath())[1:], " ")) // It is a command.
 	})
-	root.PersistentFlags().SortFlags = false
-	for _, setting := range settings {
-		switch setting.Kind {
-		case config.Switch:
-			root.PersistentFlags().BoolP(setting.Name, setting.Short, false, setting.Help)
-		case config.Paths:
-			root.PersistentFlags().StringArrayP(setting.Name, setting.Short, nil, setting.Help)
-			nameValue(root.PersistentFlags(), setting.Name, setting.Value)
-		default:
-			root.PersistentFlags().StringP(setting.Name, setting.Short, setting.Default, setting.Help)
-			nameValue(root.PersistentFlags(), setting.Name, setting.Value)
-		}
-	}
-	for _, family := range catalog {
-		root.AddGroup(&cobra.Group{ID: family.Title, Title: family.Title})
-		for _, declared := range family.Commands {
-			attach(root, family.Title, declared.Name, a.cobraCommand(declared, run))
+	root.SetHelpCommand(&cobra.Command{
+		Use: "help", Short: "Print help on a command or a topic", ValidArgs: help.Topics(),
+		RunE: func(cmd *cobra.Command, words []string) error {
+			if named, rest, _ := root.Find(words); len(rest) == 0 {
+				return named.Help()
+			}
+			return help.Write(cmd.OutOrStdout(), strings.Join(words, " "))
+		},
+	})
+	// Every command has the settings, and this one has no flag of its own.
+	root.PersistentFlags().AddFlagSet(completion.Flags(command.Args{}))
+	for _, declared := range command.All() {
+		cmd := descend(root, strings.Fields(declared.Name))
+		// Cobra completes only commands that can run.
+		cmd.Short, cmd.Aliases, cmd.Run = declared.Summary, declared.Aliases, cmd.HelpFunc()
+		cmd.Flags().AddFlagSet(declared.Flags(command.Args{}))
+		for _, param := range declared.Params() {
+			if choices := cobra.FixedCompletions(param.Choices, cobra.ShellCompDirectiveNoFileComp); len(param.Choices) > 0 {
+				if cmd.RegisterFlagCompletionFunc(param.Name, choices) != nil {
+					cmd.ValidArgs = param.Choices
+				}
+			}
 		}
 	}
 	return root
 }
 
-// attach puts a command at a name of one or more words, and makes each earlier word a command if it is none yet.
-func attach(parent *cobra.Command, group, name string, cmd *cobra.Command) {
-	first, rest, nested := strings.Cut(name, " ")
-	if !nested {
-		cmd.GroupID = group
-		parent.AddCommand(cmd)
-		return
+func descend(parent *cobra.Command, words []string) *cobra.Command {
+	if len(words) == 0 {
+		return parent
 	}
-	cmd.Use = strings.TrimPrefix(cmd.Use, first+" ")
-	at := slices.IndexFunc(parent.Commands(), func(each *cobra.Command) bool { return each.Name() == first })
+	at := slices.IndexFunc(parent.Commands(), func(each *cobra.Command) bool { return each.Name() == words[0] })
 	if at < 0 {
 		at = len(parent.Commands())
-		parent.AddCommand(&cobra.Command{Use: first, GroupID: group, Args: cobra.ArbitraryArgs, RunE: needSubcommand})
+		parent.AddCommand(&cobra.Command{Use: words[0], Args: cobra.ArbitraryArgs})
 	}
-	attach(parent.Commands()[at], "", rest, cmd)
+	return descend(parent.Commands()[at], words[1:])
 }
 
-func needSubcommand(cmd *cobra.Command, args []string) error {
-	var names []string
-	for _, each := range cmd.Commands() {
-		if !each.Hidden {
-			names = append(names, each.Name())
-		}
-	}
-	switch {
-	case len(args) == 0 && !cmd.HasParent():
-		return cmd.Help()
-	case len(args) == 0:
-		return fault.New(fault.Usage, "%s needs a subcommand", cmd.Name()).WithHint("choose from: %s", strings.Join(names, ", "))
-	}
-	unknown := fault.New(fault.Usage, "`%s` has no command %q", cmd.CommandPath(), positional(args[0]))
-	if !cmd.HasParent() && fault.Nearest(args[0], names) == "" {
-		return unknown.WithHint("see `reins --help`")
-	}
-	return unknown.Suggesting(args[0], names)
+func runTree(ctx context.Context, h *host.Host, args []string) error {
+	root := tree()
+	root.SetOut(h.Out)
+	root.SetErr(h.Err)
+	root.SetArgs(append([]string{}, args...))
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fault.New(fault.Usage, "%s", err).WithHint("see `reins --help`")
+	})
+	return root.ExecuteContext(ctx)
 }
 
-func examples(lines []string) string { return "  reins " + strings.Join(lines, "\n  reins ") }
-
-func (a *app) cobraCommand(declared *command.Command, run dispatch) *cobra.Command {
-	cmd := &cobra.Command{
-		Use: declared.Usage(), Aliases: declared.Aliases, Short: declared.Summary, Long: declared.Details,
-		Example: examples(declared.Examples), Args: cobra.ArbitraryArgs,
-	}
-	flags := cmd.Flags()
-	flags.SortFlags = false
-	var arguments []string
-	for _, param := range declared.Params() {
-		help := param.Help
-		if len(param.Choices) > 0 {
-			help += ": " + strings.Join(param.Choices, ", ")
-		}
-		switch {
-		case len(param.Variables) > 0:
-		case param.Positional:
-			arguments = append(arguments, param.Label()+"\t"+help)
-		case param.Type.Kind() == reflect.Bool:
-			flags.BoolP(param.Name, param.Short, false, help)
-		default:
-			flags.StringArrayP(param.Name, param.Short, nil, help)
-			nameValue(flags, param.Name, strings.ToUpper(param.Name))
-			if len(param.Choices) > 0 {
-				_ = cmd.RegisterFlagCompletionFunc(param.Name, cobra.FixedCompletions(param.Choices, cobra.ShellCompDirectiveNoFileComp))
-			}
-		}
-		if param.Stdin {
-			flags.Bool("stdin", false, "read "+param.Label()+" from standard input")
-		}
-	}
-	cmd.Annotations = map[string]string{argumentsNote: strings.Join(arguments, "\n")}
-	if declared.TakesTargets() {
-		flags.String("in", "", "look only inside this element")
-		flags.Int("nth", 0, "take the Nth match, counting from 1")
-		nameValue(flags, "in", "TARGET")
-		nameValue(flags, "nth", "N")
-	}
-	cmd.RunE = func(cmd *cobra.Command, words []string) error {
-		request, err := a.request(declared, cmd, words)
-		if err != nil {
-			return err
-		}
-		return run(cmd, request)
-	}
-	return cmd
+type completionArgs struct {
+	Shell string `json:"shell" arg:"required" choices:"bash,zsh,fish,powershell" help:"the shell"`
 }
 
-// settingFlag is nil unless the flag was given. A command's own flag of that name, as in `demo --port`, is not the setting.
-func settingFlag(cmd *cobra.Command, name string) *pflag.Flag {
-	if flag := cmd.Flag(name); flag != nil && flag.Changed && flag == cmd.Root().PersistentFlags().Lookup(name) {
-		return flag
-	}
-	return nil
+type completionScript struct {
+	Script string `json:"script"`
 }
 
-// applyFlags lays the settings given as flags over the others.
-func applyFlags(settings config.Values, cmd *cobra.Command) error {
-	if err := refuseElementState(cmd); err != nil {
-		return err
-	}
-	for _, setting := range config.All {
-		if flag := settingFlag(cmd, setting.Name); flag != nil {
-			text := flag.Value.String()
-			if several, ok := flag.Value.(pflag.SliceValue); ok {
-				text = strings.Join(several.GetSlice(), "\n")
-			}
-			if err := settings.Set(setting, strings.ReplaceAll(text, notAFlag, ""), "--"+setting.Name); err != nil {
-				return err
-			}
-		}
-	}
-	return page.ValidateBudget(settings.Number("budget"))
-}
+func (c completionScript) Text() string { return strings.TrimSuffix(c.Script, "\n") }
 
-func explainFlag(cmd *cobra.Command, err error) error {
-	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		return explainValue(cmd, invalid)
+var completion = command.Define(command.Spec{
+	Name: "completion", Family: command.Tools, Runs: command.AtTerminal,
+	Summary:  "Print the completion script for bash, zsh, fish or powershell",
+	Examples: []string{`completion bash`},
+}, func(_ context.Context, _ *host.Host, args completionArgs) (_ completionScript, err error) {
+	// The scripts know only the program's name, and ask it for the rest.
+	var script strings.Builder
+	switch root := (&cobra.Command{Use: "reins"}); args.Shell {
+	case "bash":
+		err = root.GenBashCompletionV2(&script, true)
+	case "zsh":
+		err = root.GenZshCompletion(&script)
+	case "fish":
+		err = root.GenFishCompletion(&script, true)
+	default:
+		err = root.GenPowerShellCompletionWithDesc(&script)
 	}
-	failure := fault.New(fault.Usage, "%s", strings.ReplaceAll(err.Error(), notAFlag, ""))
-	var names []string
-	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
-	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		typed := unknown.GetSpecifiedName()
-		if shorthands := unknown.GetSpecifiedShortnames(); shorthands != "" {
-			typed = shorthands
-		}
-		if nearest := fault.Nearest("--"+typed, names); nearest != "" && len(typed) > 1 {
-			return failure.WithHint("did you mean %s?", nearest)
-		}
-	}
-	return failure.WithHint("see `%s --help`; put -- before an argument that begins with a dash", cmd.CommandPath())
-}
-
-const notAFlag = command.NotAFlag
-
-func positional(word string) string { return strings.TrimPrefix(word, notAFlag) }
-
-func execute(ctx context.Context, root *cobra.Command, args []string) error {
-	root.SetArgs(command.MarkValues(withBrowseFlags(root, args)))
-	cmd, err := root.ExecuteContextC(ctx)
-	if err != nil && ctx.Err() == nil {
-		return explainMisuse(cmd, args, err)
-	}
-	return err
-}
+	return completionScript{script.String()}, err
+})

@@ -9,13 +9,13 @@ import (
 	"github.com/reins/reins/internal/browser/launch"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/session"
+	"github.com/reins/reins/internal/session/host"
 )
 
 // Session is the one session in the shared tabs. It begins with its first command, and anew after a close.
 type Session struct {
-	hub     *Hub
-	config  session.Config
-	catalog command.Catalog
+	hub    *Hub
+	config session.Config
 
 	// joining is held across a start, and mu never.
 	joining sync.Mutex
@@ -25,8 +25,8 @@ type Session struct {
 }
 
 // NewSession takes the guards and folders of a configuration. Its browser is the person's.
-func NewSession(hub *Hub, config session.Config, catalog command.Catalog) *Session {
-	s := &Session{hub: hub, config: config, catalog: catalog}
+func NewSession(hub *Hub, config session.Config) *Session {
+	s := &Session{hub: hub, config: config}
 	s.config.Launch = launch.Options{Timeout: config.Launch.Timeout, Lend: s.lend}
 	return s
 }
@@ -78,13 +78,11 @@ func (c caller) Do(ctx context.Context, request command.Request) (response comma
 			response = command.Failure(fault.New(fault.Crashed, "the session in the shared tabs failed: %v", cause).WithHint("`reins --live close` starts afresh"))
 		}
 	}()
-	declared := c.catalog.Find(request.Command)
+	declared := command.Find(request.Command)
 	running, _ := c.current()
 	switch {
-	case request.SharedOn != "":
-		return command.Response{Text: map[bool]string{true: request.SharedOn}[c.hub.Shares(request.SharedOn)]}
-	case declared == nil && running == nil && request.Answer != nil:
-		return command.Failure(command.NotHeld(request.Answer.ID))
+	case declared == host.IsShared:
+		return command.Success(host.Sharing{Shared: c.hub.Shares(request.Invocation().Text("url"))}, true)
 	case declared != nil && declared.WithoutSession != nil && (running == nil || request.Command == "status" && running.BrowserGone()):
 		return command.Success(declared.WithoutSession(c.config.Name), request.JSON)
 	case declared == nil && running != nil, declared != nil && declared.WithoutSession != nil:
@@ -117,7 +115,7 @@ func (s *Session) join(ctx context.Context, declared *command.Command, request c
 	running, _ := s.current()
 	var err error
 	if running == nil {
-		if running, err = session.Start(ctx, s.config, s.catalog); err != nil {
+		if running, err = session.Start(ctx, s.config); err != nil {
 			return nil, nil, err
 		}
 		s.mu.Lock()
@@ -126,7 +124,7 @@ func (s *Session) join(ctx context.Context, declared *command.Command, request c
 	} else if running.BrowserGone() {
 		var samePage bool
 		// A command that was meant for one page must not fall on another.
-		looksAfresh := declared.Revives || declared.OnlyReads() && len(declared.Reach(request.Args).Targets) == 0
+		looksAfresh := declared.Is(command.Revives) || declared.OnlyReads() && len(declared.Reach(request.Args).Targets) == 0
 		if samePage, err = running.Rejoin(ctx); err == nil && !samePage && !looksAfresh {
 			err = fault.New(fault.Stale, "another page is shared now, so `%s` did not run", declared.Name).WithHint("take a new snapshot")
 		}

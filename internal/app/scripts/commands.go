@@ -9,6 +9,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/guard/keys"
+	"github.com/reins/reins/internal/session/host"
 )
 
 type nameArgs struct {
@@ -42,39 +43,42 @@ type runsArgs struct {
 	ID   int    `json:"id" arg:"optional" help:"one run, with what each step printed"`
 }
 
-// Family declares the commands for a host. One that is only listed needs none.
-func Family(host *Host) command.Family {
-	spec := func(verb, summary string, effect command.Effect, examples ...string) command.Spec {
-		for i := range examples {
-			examples[i] = "script " + verb + examples[i]
-		}
-		return command.Spec{Name: "script " + verb, Summary: summary, Effect: effect, Examples: examples}
+func spec(verb, summary string, effect command.Effect, examples ...string) command.Spec {
+	for i := range examples {
+		examples[i] = "script " + verb + examples[i]
 	}
-	create := func(ctx context.Context, _ command.Env, args writeArgs) (Script, error) {
-		return host.write(ctx, editArgs{writeArgs: args}, true)
-	}
-	edit := func(ctx context.Context, _ command.Env, args editArgs) (Script, error) {
-		return host.write(ctx, args, false)
-	}
-	run := func(trial bool) func(context.Context, command.Env, runArgs) (Run, error) {
-		return func(ctx context.Context, env command.Env, args runArgs) (Run, error) {
-			return host.run(ctx, args, env.Options, trial)
-		}
-	}
-	return command.Family{Title: "Scripts", Group: "scripts", Beside: true, Commands: []*command.Command{
-		command.Define(spec("create", "Store a named list of commands with parameters", command.Storage,
-			` search 'open localhost:8080' 'fill label=Search ${term} --submit' --default term=green`), create),
-		command.Define(spec("edit", "Replace a script's steps, description or defaults", command.Storage, ` search --default term=black`), edit),
-		command.Define(spec("list", "List the scripts", command.Read, ``), host.list),
-		command.Define(spec("get", "Print a script", command.Read, ` search`), host.get),
-		command.Define(spec("delete", "Delete a script and its journal", command.Storage, ` search`), host.remove),
-		command.Define(spec("run", "Run a script in the session, and stop at the first failure", command.Input, ` search term=oolong`), run(false)),
-		command.Define(spec("trial", "Run a script in a throwaway session; what it does to a site is real", command.Input, ` search term=oolong`), run(true)),
-		command.Define(spec("runs", "Print the journal of a script's latest runs", command.Read, ` search`, ` search 3`), host.runs),
-	}}
+	return command.Spec{Name: "script " + verb, Family: command.Scripts, Runs: command.OnHost, Summary: summary, Effect: effect, Examples: examples}
 }
 
-func (h *Host) write(ctx context.Context, args editArgs, isNew bool) (script Script, err error) {
+var _ = []*command.Command{
+	command.Define(spec("create", "Store a named list of commands with parameters", command.Storage,
+		` search 'open localhost:8080' 'fill label=Search ${term} --submit' --default term=green`),
+		func(ctx context.Context, h *host.Host, args writeArgs) (Script, error) {
+			return write(ctx, h, editArgs{writeArgs: args}, true)
+		}),
+	command.Define(spec("edit", "Replace a script's steps, description or defaults", command.Storage, ` search --default term=black`),
+		func(ctx context.Context, h *host.Host, args editArgs) (Script, error) {
+			return write(ctx, h, args, false)
+		}),
+	command.Define(spec("list", "List the scripts", command.Read, ``), list),
+	command.Define(spec("get", "Print a script", command.Read, ` search`), get),
+	command.Define(spec("delete", "Delete a script and its runs", command.Storage, ` search`), remove),
+	command.Define(spec("run", "Run a script in the session, and stop at the first failure", command.Input, ` search term=oolong`),
+		func(ctx context.Context, h *host.Host, args runArgs) (Run, error) { return run(ctx, h, args, false) }),
+	command.Define(spec("trial", "Run a script in a throwaway session; what it does to a site is real", command.Input, ` search term=oolong`),
+		func(ctx context.Context, h *host.Host, args runArgs) (Run, error) { return run(ctx, h, args, true) }),
+	command.Define(spec("runs", "Print a script's latest runs", command.Read, ` search`, ` search 3`), runs),
+}
+
+// keyOf is the name of the caller's key, or empty for the user.
+func keyOf(h *host.Host) string {
+	if h.Remote == nil {
+		return ""
+	}
+	return h.Remote.Key
+}
+
+func write(ctx context.Context, h *host.Host, args editArgs, isNew bool) (script Script, err error) {
 	folder, err := openStore()
 	if err != nil {
 		return script, err
@@ -86,9 +90,9 @@ func (h *Host) write(ctx context.Context, args editArgs, isNew bool) (script Scr
 		case isNew && len(folder.names()) >= mostScripts:
 			return false, fault.New(fault.TooLarge, "there may be at most %d scripts", mostScripts).WithHint("delete some")
 		case isNew:
-			stored.Name, stored.Owner, stored.Runs = args.Name, h.By, []Run{}
+			stored.Name, stored.Owner, stored.Runs = args.Name, keyOf(h), []Run{}
 		default:
-			if err := cmp.Or(readErr, h.admit(stored.Script), stored.requireRevision(args.Revision)); err != nil {
+			if err := cmp.Or(readErr, admit(h, stored.Script), stored.requireRevision(args.Revision)); err != nil {
 				return false, err
 			}
 		}
@@ -98,7 +102,7 @@ func (h *Host) write(ctx context.Context, args editArgs, isNew bool) (script Scr
 		if args.Description != nil {
 			stored.Description = *args.Description
 		}
-		err := stored.revise(h.Box, args.Default)
+		err := stored.revise(args.Default)
 		script = stored.Script
 		return true, err
 	})
@@ -106,52 +110,52 @@ func (h *Host) write(ctx context.Context, args editArgs, isNew bool) (script Scr
 }
 
 // reaches tells whether the caller may see what belongs to a key, or for no name to the user.
-func (h *Host) reaches(owner string) bool {
-	return h.By == "" || strings.EqualFold(owner, h.By) || h.Box.Grants.Has(keys.AllScripts)
+func reaches(h *host.Host, owner string) bool {
+	return keyOf(h) == "" || strings.EqualFold(owner, keyOf(h)) || h.Grants.Has(keys.AllScripts)
 }
 
-func (h *Host) admit(script Script) error {
-	if !h.reaches(script.Owner) {
+func admit(h *host.Host, script Script) error {
+	if !reaches(h, script.Owner) {
 		return keys.NotGranted("the scripts of others", keys.AllScripts)
 	}
 	return nil
 }
 
-func (h *Host) read(name string) (record, error) {
+func read(h *host.Host, name string) (record, error) {
 	folder, err := openStore()
 	if err != nil {
 		return record{}, err
 	}
 	stored, err := folder.read(name)
 	// The names of other people's scripts are not suggested.
-	if fault.Is(err, fault.NotFound) && h.reaches("") && fault.Nearest(name, folder.names()) != "" {
+	if fault.Is(err, fault.NotFound) && reaches(h, "") && fault.Nearest(name, folder.names()) != "" {
 		err = fault.From(err).Suggesting(name, folder.names())
 	}
-	if err = cmp.Or(err, h.admit(stored.Script)); err != nil {
+	if err = cmp.Or(err, admit(h, stored.Script)); err != nil {
 		return record{}, err
 	}
 	return stored, nil
 }
 
-func (h *Host) get(_ context.Context, _ command.Env, args nameArgs) (Script, error) {
-	stored, err := h.read(args.Name)
+func get(_ context.Context, h *host.Host, args nameArgs) (Script, error) {
+	stored, err := read(h, args.Name)
 	return stored.Script, err
 }
 
-func (h *Host) list(context.Context, command.Env, struct{}) (scriptList, error) {
+func list(_ context.Context, h *host.Host, _ command.NoArgs) (scriptList, error) {
 	found := scriptList{Scripts: []Script{}}
 	folder, err := openStore()
 	for _, name := range folder.names() {
-		if stored, err := folder.read(name); err != nil && h.reaches("") {
+		if stored, err := folder.read(name); err != nil && reaches(h, "") {
 			found.notice = err.Error()
-		} else if err == nil && h.reaches(stored.Owner) {
+		} else if err == nil && reaches(h, stored.Owner) {
 			found.Scripts = append(found.Scripts, stored.Script)
 		}
 	}
 	return found, err
 }
 
-func (h *Host) remove(ctx context.Context, _ command.Env, args nameArgs) (deleted, error) {
+func remove(ctx context.Context, h *host.Host, args nameArgs) (deleted, error) {
 	folder, err := openStore()
 	if err != nil {
 		return deleted{}, err
@@ -160,18 +164,18 @@ func (h *Host) remove(ctx context.Context, _ command.Env, args nameArgs) (delete
 		if fault.Is(readErr, fault.NotFound) {
 			return false, readErr
 		}
-		return false, h.admit(stored.Script)
+		return false, admit(h, stored.Script)
 	})
 }
 
-func (h *Host) runs(_ context.Context, _ command.Env, args runsArgs) (runList, error) {
-	stored, err := h.read(args.Name)
+func runs(_ context.Context, h *host.Host, args runsArgs) (runList, error) {
+	stored, err := read(h, args.Name)
 	found := runList{[]Run{}}
 	for _, run := range slices.Backward(stored.Runs) {
 		if args.ID == 0 {
 			run.Steps = nil
 		}
-		if (args.ID == 0 || args.ID == run.ID) && h.reaches(run.By) {
+		if (args.ID == 0 || args.ID == run.ID) && reaches(h, run.By) {
 			found.Runs = append(found.Runs, run)
 		}
 	}

@@ -7,49 +7,19 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reins/reins/internal/agent/tools"
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/command/steps"
 	"github.com/reins/reins/internal/guard/secret"
-	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/session/host"
 )
 
-// Host is what one caller's scripts run with.
-type Host struct {
-	// Box holds a script's steps to the caller's own groups and folders.
-	Box     *tools.Box
-	Session command.Runner
-	// Throwaway starts a session for a trial.
-	Throwaway func() (runner command.Runner, end func())
-	// By is the name of the caller's key, or empty for the user.
-	By string
-}
-
-// plan makes every request before the first runs.
-func (h *Host) plan(script Script, values map[string]string, options page.Options) ([]command.Request, error) {
-	box := *h.Box
-	box.Options = options
-	requests := make([]command.Request, len(script.Steps))
-	for i, step := range script.Steps {
-		declared, given, err := parseStep(&box, step, func(name string) string { return values[name] })
-		if err == nil {
-			requests[i], err = box.Request(declared, given)
-		}
-		if err != nil {
-			return nil, atStep(i, err)
-		}
-		// Nobody reads the pages on the way.
-		requests[i].Options.Quiet = requests[i].Options.Quiet || i < len(script.Steps)-1
-	}
-	return requests, nil
-}
-
-func (h *Host) run(ctx context.Context, args runArgs, options page.Options, trial bool) (Run, error) {
+func run(ctx context.Context, h *host.Host, args runArgs, trial bool) (Run, error) {
 	folder, err := openStore()
 	if err != nil {
 		return Run{}, err
 	}
-	stored, err := h.read(args.Name)
+	stored, err := read(h, args.Name)
 	if err = cmp.Or(err, stored.requireRevision(args.Revision)); err != nil {
 		return Run{}, err
 	}
@@ -57,28 +27,36 @@ func (h *Host) run(ctx context.Context, args runArgs, options page.Options, tria
 	if err != nil {
 		return Run{}, err
 	}
-	requests, err := h.plan(stored.Script, values, options)
+	list, err := steps.FromLines("step", stored.Steps)
 	if err != nil {
 		return Run{}, err
 	}
-	runner := h.Session
-	if trial {
-		var end func()
-		runner, end = h.Throwaway()
-		defer end()
+	requests, err := steps.Bind(list, func(step command.Invocation) (command.Request, error) {
+		return h.Bind(step.Expand(func(name string) (string, bool) { return values[name], isParamName(name) }))
+	})
+	if err != nil {
+		return Run{}, err
 	}
-	run := Run{Script: stored.Name, Started: time.Now().UTC(), By: h.By, Trial: trial}
-	for i, request := range requests {
-		step := StepRun{Step: stored.Steps[i], Status: "skipped"}
-		if run.failure == nil {
-			began, response := time.Now(), runner.Do(ctx, request)
-			step.Status, step.Output, step.Duration = "ok", response.Text, time.Since(began).Milliseconds()
-			if response.Error != nil {
-				step.Status, step.Output = "failed", strings.TrimSpace(step.Output+"\n"+display.Printable(response.Error.Text()))
-				run.failure = atStep(i, response.Error)
-			}
+	// Nobody reads the pages on the way.
+	for i := range len(requests) - 1 {
+		requests[i].Options.Quiet = true
+	}
+	runner := h.Session()
+	if trial {
+		runner = h.Throwaway()
+		defer host.End(ctx, runner)
+	}
+	run := Run{Script: stored.Name, Started: time.Now().UTC(), By: keyOf(h), Trial: trial}
+	for _, step := range stored.Steps {
+		run.Steps = append(run.Steps, StepRun{Step: step, Status: "skipped"})
+	}
+	results, _ := steps.Run(ctx, requests, runner.Do)
+	for i, result := range results {
+		step := &run.Steps[i]
+		if step.Status, step.Output, step.Duration = "ok", result.Text, result.Duration.Milliseconds(); result.Error != nil {
+			step.Status, step.Output = "failed", strings.TrimSpace(step.Output+"\n"+display.Printable(result.Error.Text()))
+			run.failure = list[i].Blame(result.Error)
 		}
-		run.Steps = append(run.Steps, step)
 	}
 	run.OK, run.Duration = run.failure == nil, time.Since(run.Started).Milliseconds()
 	err = folder.change(context.WithoutCancel(ctx), args.Name, func(stored *record, readErr error) (bool, error) {
@@ -92,7 +70,7 @@ func (h *Host) run(ctx context.Context, args runArgs, options page.Options, tria
 	if err != nil {
 		run.notice = "the run is not in the journal: " + err.Error()
 	}
-	return run.within(options.Budget), nil
+	return run.within(h.Options.Budget), nil
 }
 
 // forJournal hides the values that were given, since any may be a password.

@@ -2,18 +2,13 @@ package scripts
 
 import (
 	"cmp"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/kballard/go-shellquote"
-
-	"github.com/reins/reins/internal/agent/tools"
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/command/steps"
 )
 
 const (
@@ -21,21 +16,11 @@ const (
 	largestScript = 64 << 10
 )
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$?\$\{([A-Za-z_][\w-]*)\}`) })
-
-// expand fills in each ${name}. $${name} stands for itself.
-func expand(text string, valueOf func(name string) string) string {
-	return placeholder().ReplaceAllStringFunc(text, func(found string) string {
-		if strings.HasPrefix(found, "$$") {
-			return found[1:]
-		}
-		return valueOf(found[2 : len(found)-1])
-	})
-}
+func isParamName(name string) bool { return name[0] > '9' }
 
 // setSource keeps the comments and blank lines among the steps, but for the heading that `script get` prints.
 func (s *Script) setSource(texts []string) {
-	source := strings.Trim(strings.NewReplacer("\ufeff", "", "\r\n", "\n").Replace(strings.Join(texts, "\n")), "\n")
+	source := strings.Trim(strings.ReplaceAll(strings.Join(texts, "\n"), "\r\n", "\n"), "\n")
 	source = strings.TrimPrefix(source, display.Printable("# "+s.heading())+"\n")
 	if s.Steps, s.Source = splitSteps(source), source; source == strings.Join(s.Steps, "\n") {
 		s.Source = ""
@@ -43,52 +28,17 @@ func (s *Script) setSource(texts []string) {
 }
 
 // splitSteps takes each line for a step, but for blank ones and comments.
-func splitSteps(source string) (steps []string) {
+func splitSteps(source string) (lines []string) {
 	for line := range strings.Lines(source) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			steps = append(steps, line)
+			lines = append(lines, line)
 		}
 	}
-	return steps
-}
-
-// parseStep puts values in after the line has been read, so that none can become a flag or another argument.
-func parseStep(box *tools.Box, step string, valueOf func(name string) string) (*command.Command, map[string]any, error) {
-	words, err := shellquote.Split(step)
-	if err != nil {
-		return nil, nil, fault.New(fault.Invalid, "%s", strings.ToLower(err.Error())).WithHint("quote as in a shell")
-	}
-	declared, given, err := box.Parse(words)
-	if err != nil {
-		return nil, nil, err
-	}
-	if box.Catalog.FamilyOf(declared).Beside {
-		return nil, nil, fault.New(fault.Invalid, "`%s` cannot be a step", declared.Name).WithHint("a step is a command for the browser")
-	}
-	var fill func(value any) any
-	fill = func(value any) any {
-		switch typed := value.(type) {
-		case string:
-			return expand(typed, valueOf)
-		case []any:
-			for i := range typed {
-				typed[i] = fill(typed[i])
-			}
-		}
-		return value
-	}
-	for name, value := range given {
-		given[name] = fill(value)
-	}
-	return declared, given, nil
-}
-
-func atStep(index int, err error) error {
-	return fault.From(err).Prefixed(fmt.Sprintf("step %d: ", index+1))
+	return lines
 }
 
 // revise checks a script's steps, and lists its parameters. Defaults are name=value, or a bare name for none.
-func (s *Script) revise(box *tools.Box, defaults []string) error {
+func (s *Script) revise(defaults []string) error {
 	if size := len(s.written()) + len(strings.Join(defaults, "")) + len(s.Description); len(s.Steps) > mostSteps || size > largestScript {
 		return fault.New(fault.TooLarge, "a script may have at most %d steps and %d bytes", mostSteps, largestScript).WithHint("split it")
 	} else if len(s.Steps) == 0 {
@@ -96,17 +46,20 @@ func (s *Script) revise(box *tools.Box, defaults []string) error {
 	}
 	earlier := s.Params
 	s.Params = []Param{}
-	for i, step := range s.Steps {
-		if _, _, err := parseStep(box, step, func(string) string { return "" }); err != nil {
-			return atStep(i, err)
-		}
-		expand(step, func(name string) string {
+	if _, err := steps.FromLines("step", s.Steps); err != nil {
+		return err
+	}
+	for _, step := range s.Steps {
+		command.Expand(step, func(name string) (string, bool) {
+			if !isParamName(name) {
+				return "", false
+			}
 			if at := indexOf(earlier, name); indexOf(s.Params, name) < 0 && at >= 0 {
 				s.Params = append(s.Params, earlier[at])
 			} else if indexOf(s.Params, name) < 0 {
 				s.Params = append(s.Params, Param{Name: name})
 			}
-			return ""
+			return "", true
 		})
 	}
 	for _, pair := range defaults {

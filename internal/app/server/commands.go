@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -13,9 +14,11 @@ import (
 
 	"github.com/reins/reins/internal/agent/tools"
 	"github.com/reins/reins/internal/app/mcp"
+	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/guard/keys"
+	"github.com/reins/reins/internal/session/host"
 )
 
 // Reply writes the JSON that the command line would, with a status that follows its exit code.
@@ -42,28 +45,34 @@ func (s *Server) boxOf(r *http.Request, key keys.Key) (*tools.Box, error) {
 	if err != nil {
 		return nil, err
 	}
-	allowed, _ := tools.ChooseGroups(s.Catalog, cmp.Or(strings.Join(key.Groups, ","), tools.All)) // A key with an unknown group has none.
-	asked, err := tools.ChooseGroups(s.Catalog, cmp.Or(strings.Join(r.URL.Query()["groups"], ","), tools.All))
+	allowed, _ := command.ChooseGroups(cmp.Or(strings.Join(key.Groups, ","), command.AllGroups)) // A key with an unknown group has none.
+	asked, err := command.ChooseGroups(cmp.Or(strings.Join(r.URL.Query()["groups"], ","), command.AllGroups))
 	if err != nil {
 		return nil, err
 	}
-	box := &tools.Box{Catalog: s.Catalog, Options: s.Options, Grants: key.Grants, Refusal: func(group string) string {
+	caller := command.Caller{Options: s.Host.Options, Grants: key.Grants, HowToGet: func(group string) string {
 		if !slices.Contains(allowed, group) {
 			return "the key " + key.Name + " is not for that group; ask for one that is"
 		}
 		return "add " + group + " to ?groups= in the server's address"
 	}}
-	box.Groups = slices.DeleteFunc(asked, func(group string) bool { return !slices.Contains(allowed, group) })
-	s.Equip(box, session, Caller{Key: key, Link: s.Link, Linked: s.linked, Server: s.PublicURL, Throwaway: func() (command.Runner, func()) { return s.throwaway(key) }})
-	box.Runner = keyed{box.Runner, s, key, r.Context()}
-	return box, nil
+	// The list is never nil, which would mean every group.
+	caller.Groups = slices.DeleteFunc(append([]string{}, asked...), func(group string) bool { return !slices.Contains(allowed, group) })
+	runner := s.Host.For(caller, session)
+	runner.Remote = &host.Remote{
+		Key: key.Name, Server: s.PublicURL, Link: s.Link, Linked: s.linked,
+		// No caller can give a session this name.
+		Throwaway: func() command.Runner { return callerSession{s, key, " " + rand.Text()} },
+	}
+	return &tools.Box{Caller: caller, Runner: keyed{runner, s, key, r.Context()}}, nil
 }
 
 func (s *Server) runCommand(w http.ResponseWriter, r *http.Request, key keys.Key) {
 	name := strings.ReplaceAll(strings.Trim(r.PathValue("command"), "/"), "/", "_")
 	var routes []string
-	for _, each := range s.Catalog.Names() {
-		routes = append(routes, tools.NameOf(s.Catalog.Find(each)))
+	offered := command.Remote()
+	for _, each := range offered {
+		routes = append(routes, each.Slug())
 	}
 	at := slices.Index(routes, name)
 	if at < 0 {
@@ -83,11 +92,12 @@ func (s *Server) runCommand(w http.ResponseWriter, r *http.Request, key keys.Key
 		Fail(w, http.StatusRequestEntityTooLarge, tooLarge())
 		return
 	}
-	given, decodeErr := tools.DecodeArguments(body)
+	given, decodeErr := command.DecodeObject(body)
 	box, boxErr := s.boxOf(r, key)
+	invocation, argsErr := offered[at].FromObject(given)
 	var request command.Request
-	if err = cmp.Or(err, decodeErr, boxErr); err == nil {
-		request, err = box.Request(s.Catalog.Find(s.Catalog.Names()[at]), given)
+	if err = cmp.Or(err, decodeErr, boxErr, argsErr); err == nil {
+		request, err = box.Bind(invocation)
 	}
 	if err != nil {
 		Reply(w, command.Failure(err))
@@ -111,5 +121,19 @@ func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request, key keys.Key) 
 	ctx, cancel := context.WithCancel(context.WithoutCancel(r.Context()))
 	defer cancel()
 	defer context.AfterFunc(r.Context(), func() { time.AfterFunc(5*time.Second, cancel) })()
-	mcp.Server{Box: box, Version: s.Version}.ServeHTTP(w, r.WithContext(ctx))
+	mcp.Server{Box: box, Version: config.Version()}.ServeHTTP(w, r.WithContext(ctx))
+}
+
+// replyToClient serves a reins on another machine, and tells whether the caller was one.
+func replyToClient(w http.ResponseWriter, r *http.Request, runner command.Runner, request command.Request) bool {
+	wanted := r.Header.Get(host.ReplyHeader)
+	if wanted == "" {
+		return false
+	}
+	request.JSON, request.Bounded = strings.Contains(wanted, "json"), strings.Contains(wanted, "bounded")
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set(host.ReplyHeader, wanted)
+	encoded, _ := command.Marshal(runner.Do(r.Context(), request)) // Its data is JSON already.
+	_, _ = w.Write(encoded)                                        // A caller who has left needs no answer.
+	return true
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -81,6 +82,7 @@ func (s *Server) withLinks(response command.Response, folder string) command.Res
 		encoded, _ := command.Marshal(text) // A string always encodes.
 		return strings.Trim(string(encoded), `"`)
 	}
+	made := map[string]string{}
 	replace := func(text, prefix string) string {
 		if !strings.Contains(text, prefix) {
 			return text
@@ -88,12 +90,19 @@ func (s *Server) withLinks(response command.Response, folder string) command.Res
 		pattern := regexp.MustCompile(`("path":")?` + regexp.QuoteMeta(prefix) + `([\w.-]+\.(?:png|jpg|webp))`)
 		return pattern.ReplaceAllStringFunc(text, func(found string) string {
 			parts := pattern.FindStringSubmatch(found)
-			return strings.Replace(parts[1], "path", "url", 1) + s.link(filepath.Join(folder, parts[2]), true)
+			if made[parts[2]] == "" {
+				made[parts[2]] = s.link(filepath.Join(folder, parts[2]), true)
+			}
+			return strings.Replace(parts[1], "path", "url", 1) + made[parts[2]]
 		})
 	}
 	prefix := folder + string(filepath.Separator)
 	if response.Text = replace(response.Text, prefix); response.Data != nil {
 		response.Data = []byte(replace(string(response.Data), inJSON(prefix)))
+	}
+	response.Files = slices.Clone(response.Files)
+	for i, file := range response.Files {
+		response.Files[i].Path = replace(file.Path, prefix)
 	}
 	if response.Error != nil {
 		failure := *response.Error

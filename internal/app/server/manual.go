@@ -11,6 +11,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/reins/reins/internal/agent/tools"
+	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/command"
 )
 
@@ -36,13 +37,11 @@ OpenAPI is at %[2]s/openapi.json, and the page for people at %[2]s/ui/
 `
 
 // eachOffered visits the commands that a remote caller can use.
-func (s *Server) eachOffered(visit func(box *tools.Box, family command.Family, declared *command.Command)) {
-	box := &tools.Box{Catalog: s.Catalog}
-	for _, family := range s.Catalog {
-		for _, declared := range family.Commands {
-			if box.Offers(declared) {
-				visit(box, family, declared)
-			}
+func (s *Server) eachOffered(visit func(box *tools.Box, family *command.Family, declared *command.Command)) {
+	box := &tools.Box{}
+	for _, declared := range command.Remote() {
+		if box.CanUse(declared) {
+			visit(box, declared.Family, declared)
 		}
 	}
 }
@@ -52,7 +51,8 @@ func exampleOf(box *tools.Box, declared *command.Command) map[string]any {
 	schema := box.SchemaOf(declared)
 	for _, example := range declared.Examples {
 		words, _ := shellquote.Split(example)
-		_, given, err := box.Parse(words)
+		invocation, err := command.Parse(words)
+		given := invocation.Typed()
 		if err == nil && !slices.ContainsFunc(slices.Collect(maps.Keys(given)), func(name string) bool { return schema.Properties[name] == nil }) {
 			return given
 		}
@@ -62,14 +62,14 @@ func exampleOf(box *tools.Box, declared *command.Command) map[string]any {
 
 func (s *Server) manual(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	fmt.Fprintf(w, introduction, s.Version, s.PublicURL, tools.Targets, s.LinkLife, strings.Join(tools.GroupNames(s.Catalog), ", "))
+	fmt.Fprintf(w, introduction, config.Version(), s.PublicURL, tools.Targets, s.LinkLife, strings.Join(command.GroupNames(), ", "))
 	title := ""
-	s.eachOffered(func(box *tools.Box, family command.Family, declared *command.Command) {
+	s.eachOffered(func(box *tools.Box, family *command.Family, declared *command.Command) {
 		if family.Title != title {
 			title = family.Title
 			fmt.Fprintf(w, "\n## %s\n", title)
 		}
-		fmt.Fprintf(w, "\nPOST /v1/%s\n  %s\n", tools.NameOf(declared), strings.TrimSpace(declared.Summary+". "+declared.Details))
+		fmt.Fprintf(w, "\nPOST /v1/%s\n  %s\n", declared.Slug(), strings.TrimSpace(declared.Summary+". "+declared.Details))
 		schema := box.SchemaOf(declared)
 		for _, param := range declared.Params() {
 			if property := schema.Properties[param.Name]; property != nil {
@@ -78,7 +78,7 @@ func (s *Server) manual(w http.ResponseWriter, _ *http.Request) {
 			}
 		}
 		encoded, _ := command.Marshal(exampleOf(box, declared)) // It holds only plain values.
-		fmt.Fprintf(w, "  curl -s -H \"Authorization: Bearer $REINS_KEY\" %s/v1/%s -d '%s'\n", s.PublicURL, tools.NameOf(declared), strings.ReplaceAll(string(encoded), "'", `'\''`))
+		fmt.Fprintf(w, "  curl -s -H \"Authorization: Bearer $REINS_KEY\" %s/v1/%s -d '%s'\n", s.PublicURL, declared.Slug(), strings.ReplaceAll(string(encoded), "'", `'\''`))
 	})
 }
 
@@ -89,18 +89,18 @@ func (s *Server) openAPI(w http.ResponseWriter, _ *http.Request) {
 	inJSON := func(content object) object { return object{"application/json": content} }
 	outcome := inJSON(object{"schema": object{"$ref": "#/components/schemas/Outcome"}})
 	paths := object{}
-	s.eachOffered(func(box *tools.Box, family command.Family, declared *command.Command) {
+	s.eachOffered(func(box *tools.Box, family *command.Family, declared *command.Command) {
 		schema := box.SchemaOf(declared)
-		maps.Copy(schema.Properties, tools.OptionsOf(declared))
-		paths["/v1/"+tools.NameOf(declared)] = object{"post": object{
-			"operationId": tools.NameOf(declared), "summary": declared.Summary, "description": declared.Details, "tags": []string{family.Title},
+		maps.Copy(schema.Properties, box.OptionsOf(declared))
+		paths["/v1/"+declared.Slug()] = object{"post": object{
+			"operationId": declared.Slug(), "summary": declared.Summary, "description": declared.Details, "tags": []string{family.Title},
 			"parameters":  []object{{"$ref": "#/components/parameters/session"}},
 			"requestBody": object{"required": len(schema.Required) > 0, "content": inJSON(object{"schema": schema, "example": exampleOf(box, declared)})},
 			"responses":   object{"200": object{"description": "It happened.", "content": outcome}, "default": object{"description": "It failed.", "content": outcome}},
 		}}
 	})
 	document, _ := command.Marshal(object{ // It holds only plain values.
-		"openapi": "3.1.0", "info": object{"title": "reins", "version": s.Version, "description": tools.Targets},
+		"openapi": "3.1.0", "info": object{"title": "reins", "version": config.Version(), "description": tools.Targets},
 		"servers": []object{{"url": s.PublicURL}}, "security": []object{{"key": []string{}}}, "paths": paths,
 		"components": object{
 			"securitySchemes": object{"key": object{"type": "http", "scheme": "bearer"}},

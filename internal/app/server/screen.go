@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/session/host"
 )
 
 // largestBody holds any command's text.
@@ -47,6 +48,6 @@ func tooLarge() error {
 }
 
 func (s *Server) isOwnHost(hostAndPort string) bool {
-	host := strings.ToLower((&url.URL{Host: hostAndPort}).Hostname())
-	return isLoopback(host) || host == strings.ToLower(s.public.Hostname()) || net.ParseIP(host) != nil && s.listener.Addr().String() == hostAndPort
+	name := strings.ToLower((&url.URL{Host: hostAndPort}).Hostname())
+	return host.IsLoopback(name) || name == strings.ToLower(s.public.Hostname()) || net.ParseIP(name) != nil && s.listener.Addr().String() == hostAndPort
 }

@@ -14,11 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reins/reins/internal/agent/tools"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/guard/keys"
-	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/session/host"
 )
 
 // Config is what a server is made of.
@@ -33,27 +32,9 @@ type Config struct {
 	// ReadTimeout is how long a request may take to arrive whole. By default it is 30 s.
 	ReadTimeout time.Duration
 
-	Version string
-	Keys    keys.Store
-	Catalog command.Catalog
-	Options page.Options
-	// Session returns the runner of a session that starts with its first command, and the folder of its pictures.
-	Session func(name string) (runner command.Runner, folder string)
-	// Equip gives a caller's box its runner: the session's, and those of the families that run beside it.
-	Equip func(box *tools.Box, session command.Runner, caller Caller)
-}
-
-// Caller is who makes a request.
-type Caller struct {
-	Key keys.Key
-	// Link gives a picture an address that needs no key.
-	Link func(path string) string
-	// Linked finds the picture of such an address, or nothing.
-	Linked func(link string) string
-	// Server is the server's own address.
-	Server string
-	// Throwaway starts a session that lasts until end is called.
-	Throwaway func() (runner command.Runner, end func())
+	Keys keys.Store
+	// Host is the process, whose settings and guards every caller gets.
+	Host *host.Host
 }
 
 // Server is a listening server. Other packages add their routes before Serve.
@@ -76,21 +57,21 @@ func New(config Config) (*Server, error) {
 	if !strings.Contains(s.Listen, ":") {
 		s.Listen = "127.0.0.1:" + s.Listen
 	}
-	host, _, err := net.SplitHostPort(s.Listen)
+	name, _, err := net.SplitHostPort(s.Listen)
 	switch {
 	case err != nil:
 		return nil, fault.New(fault.Usage, "--listen %q is not a host and a port", config.Listen).WithHint("write it as 127.0.0.1:7346")
-	case !isLoopback(host) && s.TLS == nil && !s.BehindProxy:
+	case !host.IsLoopback(name) && s.TLS == nil && !s.BehindProxy:
 		return nil, fault.New(fault.Usage, "%s is not a loopback address, and keys would travel in the clear", s.Listen).
 			WithHint("give --tls-cert and --tls-key, or --behind-proxy if a proxy in front provides TLS")
-	case s.PublicURL == "" && (s.BehindProxy || host == "" || net.ParseIP(host).IsUnspecified()):
+	case s.PublicURL == "" && (s.BehindProxy || name == "" || net.ParseIP(name).IsUnspecified()):
 		return nil, fault.New(fault.Usage, "links need the address by which callers reach the server").WithHint("give it as --public-url https://reins.example.com")
 	}
 	if s.listener, err = net.Listen("tcp", s.Listen); err != nil {
 		return nil, fault.New(fault.Failed, "%s", err).WithHint("choose another with --listen")
 	}
 	_, port, _ := net.SplitHostPort(s.listener.Addr().String())
-	own := map[bool]string{true: "http://", false: "https://"}[s.TLS == nil] + net.JoinHostPort(host, port)
+	own := map[bool]string{true: "http://", false: "https://"}[s.TLS == nil] + net.JoinHostPort(name, port)
 	s.PublicURL = strings.TrimSuffix(cmp.Or(s.PublicURL, own), "/")
 	if s.public, err = url.Parse(s.PublicURL); err != nil || s.public.Host == "" || s.public.Scheme != "http" && s.public.Scheme != "https" || strings.ContainsAny(s.PublicURL, "?#@\"' ") {
 		return nil, errors.Join(fault.New(fault.Usage, "--public-url %q is not a plain http or https address", config.PublicURL).WithHint("write it as https://reins.example.com"), s.listener.Close())
@@ -109,8 +90,6 @@ func New(config Config) (*Server, error) {
 
 // Address is the one listened on, with its actual port.
 func (s *Server) Address() string { return s.listener.Addr().String() }
-
-func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 // Serve answers until the context ends, and then closes its sessions.
 func (s *Server) Serve(ctx context.Context) error {

@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"fmt"
 	"net/http"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/guard/keys"
+	"github.com/reins/reins/internal/session/host"
 )
 
 const mostSessions = 16
@@ -84,7 +84,8 @@ func (s *Server) enter(id string, key keys.Key) (*ownSession, error) {
 		}
 		s.sessions.serial++
 		own = &ownSession{key: key}
-		own.runner, own.folder = s.Session(fmt.Sprint("serve-", os.Getpid(), "-", s.sessions.serial))
+		name := fmt.Sprint("serve-", os.Getpid(), "-", s.sessions.serial)
+		own.runner, own.folder = s.Host.Private(name), host.FilesOf(name)
 		s.sessions.open[id] = own
 	}
 	own.running++
@@ -99,13 +100,7 @@ func (s *Server) closeSessions(ends func(*ownSession) bool) {
 	for id, own := range s.sessions.open {
 		if ends(own) {
 			delete(s.sessions.open, id)
-			closing.Go(func() { own.runner.Do(context.Background(), command.Request{Command: "close"}) })
+			closing.Go(func() { host.End(context.Background(), own.runner) })
 		}
 	}
-}
-
-// throwaway has a name that no caller can give.
-func (s *Server) throwaway(key keys.Key) (command.Runner, func()) {
-	own := callerSession{s, key, " " + rand.Text()}
-	return own, func() { own.Do(context.Background(), command.Request{Command: "close"}) }
 }

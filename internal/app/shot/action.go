@@ -7,15 +7,8 @@ import (
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/command/steps"
 )
-
-// step is one command on the way to a picture.
-type step struct {
-	// label names an action in a message. It leaves out typed text, which may be a password.
-	label   string
-	command string
-	args    map[string]any
-}
 
 var verbs = []string{"click", "hover", "type", "wait", "sleep", "press"}
 
@@ -25,9 +18,10 @@ func isAction(word string) bool {
 	return found && !strings.ContainsAny(verb, `./\:?#`)
 }
 
-func parseAction(word string) (step, error) {
+// parseAction labels the step without its typed text, which may be a password.
+func parseAction(word string) (steps.Step, error) {
 	verb, value, _ := strings.Cut(word, "=")
-	action := step{command: verb, args: map[string]any{"target": value}}
+	action := steps.Step{Invocation: command.Invoke(verb, "target", value)}
 	var err error
 	switch verb {
 	case "click", "hover":
@@ -36,22 +30,22 @@ func parseAction(word string) (step, error) {
 			err = fault.New(fault.Usage, "wait takes a selector").WithHint("for a time write sleep=500ms")
 		}
 	case "sleep":
-		action.command, err = "wait", command.Duration(value).Validate()
 		// The wait command knows a time by its first digit.
-		action.args["target"] = "0" + strings.TrimLeft(value, "+ ")
+		action.Invocation = command.Invoke("wait", "target", "0"+strings.TrimLeft(value, "+ "))
+		err = command.Duration(value).Validate()
 	case "press":
-		action.args = map[string]any{"key": value}
+		action.Invocation = command.Invoke(verb, "key", value)
 	case "type":
 		selector, text, found := splitTyped(value)
-		if value, action.args = selector, map[string]any{"target": selector, "text": text}; !found {
+		if value, action.Invocation = selector, command.Invoke(verb, "target", selector, "text", text); !found {
 			err = fault.New(fault.Usage, "there is no text to type").WithHint("write type=SELECTOR:TEXT")
 		}
 	default:
 		return action, fault.New(fault.Usage, "there is no action %.40q", verb).Suggesting(verb, verbs)
 	}
-	action.label = verb + "=" + strings.ReplaceAll(display.Shorten(value, 200), "\n", " ")
+	action.Label = verb + "=" + strings.ReplaceAll(display.Shorten(value, 200), "\n", " ")
 	if err != nil {
-		return action, fault.From(err).Prefixed(action.label + ": ")
+		return action, action.Blame(err)
 	}
 	return action, nil
 }

@@ -3,16 +3,16 @@ package shot
 
 import (
 	"cmp"
-	"encoding/json"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/command/steps"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 )
@@ -32,24 +32,22 @@ type Order struct {
 	Out, Folder       string
 	Target            locator.Target
 	Full, Dark, Check bool
-	// SignIn holds further arguments of open.
-	SignIn  map[string]any
-	Options page.Options
 }
 
 // Job is the commands for one picture.
 type Job struct {
-	picture Picture
-	steps   []step
-	options page.Options
+	picture  Picture
+	steps    []steps.Step
+	requests []command.Request
 }
 
 // Plan checks an order, and needs no browser.
-func Plan(order Order, catalog command.Catalog) ([]Job, error) {
+func Plan(order Order, caller command.Caller) ([]Job, error) {
 	addresses, actions, err := order.read()
 	if err != nil {
 		return nil, err
 	}
+	caller.Options.Quiet, caller.Options.Nth = true, 1
 	var jobs []Job
 	for _, address := range addresses {
 		for _, viewport := range order.Viewports {
@@ -58,10 +56,8 @@ func Plan(order Order, catalog command.Catalog) ([]Job, error) {
 				return nil, err
 			}
 			job := order.job(Picture{Path: path, URL: string(address), Viewport: viewport}, actions)
-			for _, each := range job.steps {
-				if _, err := catalog.Find(each.command).Decode(each.encoded()); err != nil {
-					return nil, each.blame(fault.From(err))
-				}
+			if job.requests, err = steps.Bind(job.steps, caller.BindAndCheck); err != nil {
+				return nil, fault.From(err).Reworded(hints)
 			}
 			job.picture.URL = withoutLogin(job.picture.URL)
 			jobs = append(jobs, job)
@@ -70,7 +66,7 @@ func Plan(order Order, catalog command.Catalog) ([]Job, error) {
 	return jobs, nil
 }
 
-func (o Order) read() (addresses []command.URL, actions []step, err error) {
+func (o Order) read() (addresses []command.URL, actions []steps.Step, err error) {
 	for _, word := range o.Words {
 		if isAction(word) {
 			action, err := parseAction(word)
@@ -93,18 +89,16 @@ func (o Order) read() (addresses []command.URL, actions []step, err error) {
 	return addresses, actions, nil
 }
 
-func (o Order) job(picture Picture, actions []step) Job {
-	open := map[string]any{"url": picture.URL, "viewport": picture.Viewport, "dark": o.Dark}
-	maps.Copy(open, o.SignIn)
-	capture := step{command: "screenshot", args: map[string]any{"path": config.ResolvePath(picture.Path, o.Folder), "full": o.Full, "stable": true}}
+func (o Order) job(picture Picture, actions []steps.Step) Job {
+	open := command.Invoke("open", "url", picture.URL, "viewport", string(picture.Viewport), "dark", strconv.FormatBool(o.Dark))
+	capture := steps.Step{Invocation: command.Invoke("screenshot", "path", picture.Path, "full", strconv.FormatBool(o.Full), "stable", "true")}
 	if o.Target != "" {
-		capture.label, capture.args["target"] = "--target", o.Target
+		capture = steps.Step{Invocation: capture.With("target", string(o.Target)), Label: "--target"}
 	}
-	job := Job{picture: picture, options: o.Options, steps: slices.Concat([]step{{command: "open", args: open}}, actions, []step{capture})}
+	job := Job{picture: picture, steps: slices.Concat([]steps.Step{{Invocation: open}}, actions, []steps.Step{capture})}
 	if o.Check {
-		job.steps = append(job.steps, step{label: "--check", command: "layout"})
+		job.steps = append(job.steps, steps.Step{Invocation: command.Invoke("layout"), Label: "--check"})
 	}
-	job.options.Quiet, job.options.Nth = true, 1
 	return job
 }
 
@@ -133,23 +127,10 @@ func (o Order) pathOf(address command.URL, viewport page.Viewport, pages int) (s
 	}
 }
 
-func (s step) encoded() json.RawMessage {
-	encoded, _ := json.Marshal(s.args) // They are strings and switches.
-	return encoded
-}
-
-// blame names the step, and replaces the hints that only make sense in a session.
-func (s step) blame(failure *fault.Error) *fault.Error {
-	switch {
-	case failure.Code == fault.Dialog:
-		failure = failure.WithHint("shot cannot answer a dialog; use `reins open`, `dialog accept` and `screenshot`")
-	case strings.HasPrefix(failure.Hint, "usage: "):
-		failure = failure.WithHint("see `reins shot --help`")
-	case strings.Contains(failure.Hint, "snapshot"):
-		failure = failure.WithHint("`reins open URL` prints what is on the page; --timeout waits longer")
-	}
-	if s.label == "" {
-		return failure
-	}
-	return failure.Prefixed(s.label + ": ")
+// hints replace those that only make sense in a session.
+var hints = map[fault.Advice]string{
+	fault.AnswerDialog: "shot cannot answer a dialog; use `reins open`, `dialog accept` and `screenshot`",
+	fault.SeeUsage:     "see `reins shot --help`",
+	fault.LookAtPage:   "`reins open URL` prints what is on the page; --timeout waits longer",
+	fault.WaitLonger:   "`reins open URL` prints what is on the page; --timeout waits longer",
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/command/steps"
 	"github.com/reins/reins/internal/page"
 )
 
@@ -26,36 +27,34 @@ type Picture struct {
 	Layout  *page.Layout `json:"layout,omitempty"`
 }
 
-// reply is what is used of the replies to a job's commands.
-type reply struct {
-	URL     string   `json:"url"`
-	Trouble []string `json:"trouble"`
-	Caveats []string `json:"caveats"`
-}
-
-// Take runs the job. After a failure the picture still holds the trouble seen until then.
+// Take runs the job. After a failure the picture still holds the problems seen until then.
 func (j Job) Take(ctx context.Context, runner command.Runner) (Picture, error) {
 	picture := j.picture
 	picture.Path, picture.Trouble, picture.Notes = "", []string{}, []string{}
-	for _, next := range j.steps {
-		response := runner.Do(ctx, command.Request{Command: next.command, Args: next.encoded(), Options: j.options, JSON: true})
-		// A layout with findings is a failure that comes with its data.
-		if next.command == "layout" && response.Data != nil {
-			return picture, json.Unmarshal(response.Data, &picture.Layout)
-		}
-		if response.Error != nil {
-			return picture, next.blame(response.Error)
-		}
-		var answer reply
-		if err := json.Unmarshal(response.Data, &answer); err != nil {
+	results, failure := steps.Run(ctx, j.requests, func(ctx context.Context, request command.Request) command.Response {
+		request.JSON = true
+		return runner.Do(ctx, request)
+	})
+	for i, result := range results {
+		// Only the layout check follows the screenshot, and its findings are a failure that comes with data.
+		if picture.Path != "" && result.Data != nil {
+			err := json.Unmarshal(result.Data, &picture.Layout)
 			return picture, err
 		}
-		picture.Trouble, picture.Notes = append(picture.Trouble, answer.Trouble...), append(picture.Notes, answer.Caveats...)
-		if next.command == "screenshot" {
+		var data struct {
+			URL     string   `json:"url"`
+			Caveats []string `json:"caveats"`
+		}
+		_ = json.Unmarshal(result.Data, &data) // A failure has none.
+		picture.Trouble, picture.Notes = append(picture.Trouble, result.Problems...), append(picture.Notes, data.Caveats...)
+		if len(result.Files) > 0 {
 			picture.Path = j.picture.Path
-		} else if from, to := place(picture.URL), place(answer.URL); next.command == "open" && from != to && from != "" {
+		} else if from, to := place(picture.URL), place(data.URL); i == 0 && result.Error == nil && from != to && from != "" {
 			picture.Notes = append(picture.Notes, fmt.Sprintf("%s redirected to %s; if it needs a sign-in, set REINS_COOKIE or REINS_HEADER", from, to))
 		}
+	}
+	if failure != nil {
+		return picture, j.steps[len(results)-1].Blame(failure.Reworded(hints))
 	}
 	return picture, nil
 }

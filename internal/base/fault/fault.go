@@ -73,6 +73,9 @@ type Error struct {
 	Hint    string `json:"hint"`
 	// ID is what a command that waits for confirmation is known by.
 	ID string `json:"id,omitempty"`
+	// Advice and Cause are for callers in the same process.
+	Advice Advice `json:"-"`
+	Cause  error  `json:"-"`
 }
 
 // New formats a failure that has no hint yet.
@@ -82,13 +85,17 @@ func New(code Code, format string, args ...any) *Error {
 
 // WithHint returns a copy that says what to do next.
 func (e *Error) WithHint(format string, args ...any) *Error {
-	return &Error{Code: e.Code, Message: e.Message, Hint: fmt.Sprintf(format, args...)}
+	return &Error{Code: e.Code, Message: e.Message, Hint: fmt.Sprintf(format, args...), Cause: e.Cause}
 }
 
 // Prefixed returns a copy whose message begins with where the failure happened.
 func (e *Error) Prefixed(prefix string) *Error {
-	return &Error{Code: e.Code, Message: prefix + e.Message, Hint: e.Hint, ID: e.ID}
+	prefixed := *e
+	prefixed.Message = prefix + e.Message
+	return &prefixed
 }
+
+func (e *Error) Unwrap() error { return e.Cause }
 
 func (e *Error) Error() string {
 	return strings.ReplaceAll(string(e.Code), "_", " ") + ": " + e.Message

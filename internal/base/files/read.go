@@ -62,8 +62,14 @@ func readBytes(source io.Reader, name string, limit int) ([]byte, error) {
 	return data, nil
 }
 
+// Decoded converts what a byte order mark names to UTF-8, and drops the mark.
+func Decoded(source io.Reader) io.Reader {
+	return transform.NewReader(source, unicode.BOMOverride(transform.Nop))
+}
+
 func decode(data []byte, name string) (string, error) {
-	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data)) // These replace, and never fail.
+	decoded, _ := io.ReadAll(Decoded(bytes.NewReader(data))) // The decoders replace, and never fail.
+	text := string(decoded)
 	line := 0
 	for content := range strings.Lines(text) {
 		if line++; !utf8.ValidString(content) {

@@ -10,12 +10,13 @@ import (
 // <argument:kind> is one or more words that readSlot reads as the command's argument.
 type form struct {
 	command string
-	fixed   map[string]any
+	fixed   with
 	example string
 	parts   []string
 }
 
-type with = map[string]any
+// with is pairs of an argument and the word that a form always gives it.
+type with = []string
 
 func ways(command string, fixed with, example string, patterns ...string) []form {
 	forms := make([]form, len(patterns))
@@ -44,12 +45,12 @@ var actionForms = sync.OnceValue(func() []form {
 		ways("forward", nil, `Go forward`, "go|goes|navigate forward"),
 		ways("reload", nil, `Reload the page`, "reload|reloads|refresh|refreshes the? page?"),
 		ways("click", nil, `Click "Save"`, clickVerbs+" on? <target:control>"),
-		ways("click", with{"target": "submit"}, `Submit the form`, "submit|submits the? form?"),
+		ways("click", with{"target", "submit"}, `Submit the form`, "submit|submits the? form?"),
 		ways("dblclick", nil, `Double-click "Minutes"`, "double-click|double-clicks|doubleclick|dblclick on? <target:control>", "double click|clicks on? <target:control>"),
-		ways("click", with{"button": "right"}, `Right-click "Report"`, "right-click|right-clicks on? <target:control>", "right click|clicks on? <target:control>"),
+		ways("click", with{"button", "right"}, `Right-click "Report"`, "right-click|right-clicks on? <target:control>", "right click|clicks on? <target:control>"),
 		ways("hover", nil, `Hover over "Tools"`, "hover|hovers over|on? <target:control>", "mouse over <target:control>"),
 		ways("type", nil, `Type "4937" into "Code" key by key`, typeVerbs+" <text:value> in|into <target:field> key by key"),
-		ways("fill", with{"submit": true}, `Fill "Search" with "green" and submit`,
+		ways("fill", with{"submit", "true"}, `Fill "Search" with "green" and submit`,
 			fillVerbs+" in|out? <target:field> with|as <value:value> and submit", typeVerbs+" <value:value> in|into <target:field> and submit"),
 		ways("fill", nil, `Fill "Email" with "ada@example.com"`,
 			fillVerbs+" in|out? <target:field> with|as <value:value>", fillVerbs+" in|out? <value:value> in|into <target:field>",
@@ -58,7 +59,7 @@ var actionForms = sync.OnceValue(func() []form {
 			typeVerbs+" in|into <target:field> <value:quoted>", typeVerbs+" in? <value:value> in|into <target:field>",
 			typeVerbs+" <value:quoted> as|for <target:field->", typeVerbs+" <target:field> with|as <value:value>", typeVerbs+" <target:field-> <value:quoted>"),
 		ways("keyboard type", nil, `Type "hello"`, "type|types <text:quoted>"),
-		ways("fill", with{"value": ""}, `Clear "Search"`, "clear|clears|empty <target:field>"),
+		ways("fill", with{"value", ""}, `Clear "Search"`, "clear|clears|empty <target:field>"),
 		ways("select", nil, `Select "Express" from "Delivery"`,
 			selectVerbs+" the? option? <options:values> from|in|for|as <target:list>"),
 		ways("check", nil, `Check "Remember me"`, "check|checks|tick|ticks <target:checkbox>", selectVerbs+" <target:checkbox!>", "turn|switch on <target:checkbox>"),
@@ -67,20 +68,20 @@ var actionForms = sync.OnceValue(func() []form {
 		ways("press", nil, `Press Enter`, pressVerbs+" the? <key:key> key?", pressVerbs+" the? <key:key> key? in|on <target:control>"),
 		ways("click", nil, `Press the "Save" button`, pressVerbs+` <target:control">`),
 		ways("upload", nil, `Upload "photo.png" to "Avatar"`, "upload|uploads|attach|attaches the? file|files? <files:values> to|in|into|as <target:file>"),
-		ways("upload", with{"target": "input[type=file]"}, `Upload "photo.png"`, "upload|uploads|attach|attaches the? file|files? <files:values>"),
+		ways("upload", with{"target", "input[type=file]"}, `Upload "photo.png"`, "upload|uploads|attach|attaches the? file|files? <files:values>"),
 		ways("drag", nil, `Drag "Write tests" to "Done"`, "drag|drags <source:named> to|onto|into <destination:named>"),
 		ways("scroll", nil, `Scroll down`, "scroll|scrolls <how:scroll>"),
 		ways("scrollintoview", nil, `Scroll to "Pricing"`, "scroll|scrolls down|up? to <target:named>"),
-		ways("wait", with{"load": true}, `Wait for the page to load`, waitVerbs+" for the? page to? load"),
+		ways("wait", with{"load", "true"}, `Wait for the page to load`, waitVerbs+" for the? page to? load"),
 		ways("wait", nil, `Wait for the URL to contain /orders`, waitVerbs+" for|until the? url|address to? be|is|contain|contains|match|matches? <url:name>"),
-		ways("wait", with{"gone": true}, `Wait for "Loading" to disappear`,
+		ways("wait", with{"gone", "true"}, `Wait for "Loading" to disappear`,
 			waitVerbs+" for|until <target:named> to? disappear|disappears|close|closes", waitVerbs+" for|until <target:named> to? be|is gone|hidden"),
 		ways("wait", nil, `Wait for "Export ready"`, waitVerbs+" for? <target:time>", waitVerbs+" for|until <target:named> to? appear|appears",
 			waitVerbs+" for|until <target:named> to? be|is "+shownWords, waitVerbs+" for <target:named>"),
 		ways("dialog accept", nil, `Accept the dialog`, "accept|accepts|confirm|confirms the? "+dialogNouns, "accept|accepts|answer|answers the? "+dialogNouns+" with <text:value>"),
 		ways("dialog dismiss", nil, `Dismiss the dialog`, "dismiss|dismisses|cancel|cancels the? "+dialogNouns),
 		ways("tab", nil, `Switch to the new tab`, "switch|switches back? to the? tab|window <id:tab>", "switch|switches back? to the? <id:tab> tab|window"),
-		ways("tab", with{"id": OtherTab}, `Switch tab`, "switch|switches tab|tabs"),
+		ways("tab", with{"id", OtherTab}, `Switch tab`, "switch|switches tab|tabs"),
 		ways("expect screenshot_diff", nil, `Take a snapshot "cart"`,
 			"take|takes a? visual? snapshot named|called? <snapshot:name>", "take|takes a? visual? snapshot named|called? <snapshot:quoted> of <target:named>"),
 		ways("tab close", nil, `Close the tab`, "close|closes the|this? current? tab"),
@@ -97,7 +98,7 @@ var checkForms = sync.OnceValue(func() []form {
 		ways("expect element_not_visible", nil, `Should not see "Error"`,
 			"should|do|does? not see <target:named!>", "shouldn't|don't see <target:named!>", "should no longer see <target:named!>",
 			"should|do|does? not see <target:textTarget>", "shouldn't|don't see <target:textTarget>", "should no longer see <target:textTarget>"),
-		ways("expect url_matches", with{"path": true}, `Should be on /dashboard`,
+		ways("expect url_matches", with{"path", "true"}, `Should be on /dashboard`,
 			"should? be|is|am|are|gets? redirect|redirects|redirected|taken|sent to <pattern:path>", "should? be|is|am|are|land|lands|stay|stays|remain|remains on|at <pattern:path>",
 			"the? url|address should? be|is <pattern:path>"),
 		ways("expect url_matches", nil, `The URL should contain /orders`, "the? url|address should? contain|contains|match|matches <pattern:name>"),

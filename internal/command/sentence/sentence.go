@@ -3,32 +3,22 @@
 package sentence
 
 import (
-	"maps"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page/locator"
 )
 
-// Step is a command of the catalog. Addresses and paths are as they were written.
-type Step struct {
-	Command string
-	// Args holds strings, lists of strings and switches.
-	Args map[string]any
-	In   locator.Target
-	Nth  int
-}
-
-// IsCheck tells whether a command judges the page.
-func IsCheck(command string) bool { return strings.HasPrefix(command, "expect ") }
-
 // Parse reads a step.
-func Parse(text string) (Step, error) {
+func Parse(text string) (command.Invocation, error) {
 	words, err := locator.Tokenize(text)
 	if err != nil {
-		return Step{}, err
+		return command.Invocation{}, err
 	}
 	words = withoutLeadIn(words)
 	rest, scope := locator.CutScope(words)
@@ -36,20 +26,20 @@ func Parse(text string) (Step, error) {
 		if step, ok, err := read(claim, scope, checkForms()); ok || err != nil {
 			return step, err
 		}
-		return Step{}, notUnderstood(text, claim, checkForms())
+		return command.Invocation{}, notUnderstood(text, claim, checkForms())
 	}
 	all := slices.Concat(actionForms(), checkForms())
 	if step, ok, err := read(rest, scope, all); ok || err != nil {
 		return step, err
 	}
-	return Step{}, notUnderstood(text, words, all)
+	return command.Invocation{}, notUnderstood(text, words, all)
 }
 
 // Expectation reads a case's expected outcome, if it is a sentence that can be checked.
-func Expectation(text string) (Step, bool) {
+func Expectation(text string) (command.Invocation, bool) {
 	words, err := locator.Tokenize(text)
 	if err != nil {
-		return Step{}, false
+		return command.Invocation{}, false
 	}
 	words, _ = withoutVerify(withoutLeadIn(words))
 	words, scope := locator.CutScope(words)
@@ -81,29 +71,28 @@ func withoutVerify(words locator.Phrase) (locator.Phrase, bool) {
 }
 
 // read takes the first form that fits.
-func read(words locator.Phrase, scope locator.Target, forms []form) (Step, bool, error) {
+func read(words locator.Phrase, scope locator.Target, forms []form) (command.Invocation, bool, error) {
 	for _, each := range forms {
-		var readings []Step
+		var readings []command.Invocation
 		var refusal error
 		fit(each.parts, words, nil, func(slots []slot) {
 			if step, ok := each.build(slots); ok && (scope == "" || takesScope(step)) {
-				step.In = scope
+				if scope != "" {
+					step = step.With("in", string(scope))
+				}
 				readings, refusal = append(readings, step), refuseDescriptions(step, slots)
 			}
 		})
 		if len(readings) == 1 {
 			return readings[0], refusal == nil, refusal
 		} else if len(readings) > 1 {
-			return Step{}, false, fault.New(fault.Invalid, "the step can be read in %d ways", len(readings)).WithHint("put its names and values in quotes, as in: %s", each.example)
+			return command.Invocation{}, false, fault.New(fault.Invalid, "the step can be read in %d ways", len(readings)).WithHint("put its names and values in quotes, as in: %s", each.example)
 		}
 	}
-	return Step{}, false, nil
+	return command.Invocation{}, false, nil
 }
 
-func takesScope(step Step) bool {
-	_, hasTarget := step.Args["target"]
-	return hasTarget || step.Command == "drag"
-}
+func takesScope(step command.Invocation) bool { return step.Has("target") || step.Has("source") }
 
 // slot is the words that took the place of a <name> in a pattern.
 type slot struct {
@@ -133,9 +122,8 @@ func fit(parts []string, words locator.Phrase, slots []slot, found func([]slot))
 	}
 }
 
-func (f form) build(slots []slot) (Step, bool) {
-	step := Step{Command: f.command, Args: map[string]any{}}
-	maps.Copy(step.Args, f.fixed)
+func (f form) build(slots []slot) (command.Invocation, bool) {
+	step := command.Invoke(f.command, f.fixed...)
 	for _, each := range slots {
 		argument, kind, _ := strings.Cut(each.name, ":")
 		value, nth, ok := readSlot(kind, each.words)
@@ -143,7 +131,14 @@ func (f form) build(slots []slot) (Step, bool) {
 		if !ok || nth > 0 && argument == "destination" {
 			return step, false
 		}
-		step.Args[argument], step.Nth = value, max(step.Nth, nth)
+		if list, isList := value.([]string); isList {
+			step.Args[argument] = list
+		} else {
+			step.Args[argument] = []string{fmt.Sprint(value)}
+		}
+		if nth > 0 {
+			step.Args["nth"] = []string{strconv.Itoa(nth)}
+		}
 	}
 	return step, true
 }
@@ -176,8 +171,8 @@ func notUnderstood(text string, words locator.Phrase, forms []form) error {
 }
 
 // refuseDescriptions looks at the words of a step that has been read.
-func refuseDescriptions(step Step, slots []slot) (err error) {
-	isNegative := step.Command == "expect element_not_visible" || step.Args["gone"] == true
+func refuseDescriptions(step command.Invocation, slots []slot) (err error) {
+	isNegative := step.Command == "expect element_not_visible" || step.Switch("gone")
 	for _, each := range slots {
 		if argument, kind, _ := strings.Cut(each.name, ":"); kind == "value" && err == nil {
 			err = locator.RefuseDescribedValue(each.words)

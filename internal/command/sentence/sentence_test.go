@@ -2,7 +2,6 @@ package sentence
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -11,19 +10,19 @@ import (
 	"unicode/utf8"
 
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page/locator"
 )
 
-func spell(step Step) string {
+func spell(step command.Invocation) string {
 	words := []string{step.Command}
-	for _, name := range slices.Sorted(maps.Keys(step.Args)) {
-		words = append(words, fmt.Sprint(step.Args[name]))
+	for _, name := range slices.Sorted(maps.Keys(step.With("in").With("nth").Args)) {
+		words = append(words, strings.Join(step.Args[name], ", "))
 	}
-	if step.In != "" {
-		words = append(words, "in "+string(step.In))
-	}
-	if step.Nth > 0 {
-		words = append(words, fmt.Sprint("nth ", step.Nth))
+	for _, name := range []string{"in", "nth"} {
+		if step.Has(name) {
+			words = append(words, name+" "+step.Text(name))
+		}
 	}
 	return strings.Join(words, " | ")
 }
@@ -52,16 +51,16 @@ var readings = map[string]string{
 	`Enter 3 in Quantity in the "Sencha" row`:         `fill | field=Quantity | 3 | in row=Sencha`,
 	`Fill path with "C:\new"`:                         `fill | field=path | C:\new`,
 	`Fill Search with "" and submit`:                  `fill | true | field=Search | `,
-	`Select "Olives", "Capers" and "Ham" from Extras`: `select | [Olives Capers Ham] | list=Extras`,
-	`Select Country "New Zealand"`:                    `select | [New Zealand] | list=Country`,
+	`Select "Olives", "Capers" and "Ham" from Extras`: `select | Olives, Capers, Ham | list=Extras`,
+	`Select Country "New Zealand"`:                    `select | New Zealand | list=Country`,
 	`Select the "Express" radio button`:               `check | checkbox=Express`,
 	`Check the terms box`:                             `check | checkbox=terms`,
 	`Press Ctrl + a`:                                  `press | Ctrl+a`,
 	`Press the Enter key in Search`:                   `press | Enter | control=Search`,
 	`Press "Save"`:                                    `click | control=Save`,
-	`Upload a.png to Avatar`:                          `upload | [a.png] | file=Avatar`,
+	`Upload a.png to Avatar`:                          `upload | a.png | file=Avatar`,
 	`Drag "Go to shop" to Done`:                       `drag | named=Done | named=Go to shop`,
-	`Scroll down 300px`:                               `scroll | [down 300]`,
+	`Scroll down 300px`:                               `scroll | down, 300`,
 	`Scroll down to Pricing`:                          `scrollintoview | named=Pricing`,
 	`Wait 2 seconds`:                                  `wait | 2s`,
 	`Wait until "Saving" is gone`:                     `wait | true | named=Saving`,
@@ -137,7 +136,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		Target(text)
+		locator.OrName(text)
 		Expectation(text)
 		step, err := Parse(text)
 		if err != nil {

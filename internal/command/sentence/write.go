@@ -1,16 +1,15 @@
 package sentence
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
 	"strings"
 
+	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page/locator"
 )
 
 // templates are the ways to write each command. {a} is an argument in quotes, [a] one without, and <a> an element.
-func templates(command string) []string {
+func templates(name string) []string {
 	return map[string][]string{
 		"open": {"Go to [url]", "Go to {url}"}, "back": {"Go back"}, "forward": {"Go forward"}, "reload": {"Reload the page"},
 		"click": {"Click <target>", "Right-click <target>"}, "dblclick": {"Double-click <target>"}, "hover": {"Hover over <target>"},
@@ -31,17 +30,15 @@ func templates(command string) []string {
 		"expect text_contains":       {"Should see {target}", "<target> should contain {value}"},
 		"expect url_matches":         {"Should be on [pattern]", "The URL should match {pattern}"},
 		"expect no_console_errors":   {"No console errors"}, "expect no_network_failures": {"No network failures"},
-	}[command]
+	}[name]
 }
 
 // Write says a step as a sentence, if there is one that Parse reads as exactly that step.
-func Write(step Step) (string, bool) {
-	wanted, _ := json.Marshal(step)
+func Write(step command.Invocation) (string, bool) {
 	for _, template := range templates(step.Command) {
 		for _, style := range []writing{{`""`, false}, {`""`, true}, {`''`, false}, {`''`, true}, {"``", false}, {"``", true}} {
 			text := style.sentence(template, step)
-			read, err := Parse(text)
-			if got, _ := json.Marshal(read); err == nil && bytes.Equal(got, wanted) {
+			if read, err := Parse(text); err == nil && read.Equal(step) {
 				return text, true
 			}
 		}
@@ -49,35 +46,37 @@ func Write(step Step) (string, bool) {
 	return "", false
 }
 
+// Step says an invocation as a step of a suite: a sentence if it has one, or else `run:` and a command line.
+func Step(invocation command.Invocation) string {
+	if text, ok := Write(invocation); ok {
+		return text
+	}
+	return "run: " + invocation.CommandLine()
+}
+
 type writing struct {
 	quotes    string
 	withNouns bool
 }
 
-func (w writing) sentence(template string, step Step) string {
+func (w writing) sentence(template string, step command.Invocation) string {
 	words := strings.Fields(template)
 	for i, word := range words {
 		if !strings.ContainsAny(word[:1], "{[<") {
 			continue
 		}
-		var values []string
-		switch value := step.Args[word[1:len(word)-1]].(type) {
-		case string:
-			values = []string{value}
-		case []string:
-			values = slices.Clone(value)
-		}
+		values, separator := slices.Clone(step.Args[word[1:len(word)-1]]), " "
 		for j, value := range values {
 			switch word[0] {
 			case '{':
-				values[j] = w.quote(value)
+				values[j], separator = w.quote(value), " and "
 			case '<':
 				values[j] = w.element(locator.Target(value), w.withNouns)
 			}
 		}
-		words[i] = strings.Join(values, map[bool]string{true: " and ", false: " "}[word[0] == '{'])
+		words[i] = strings.Join(values, separator)
 	}
-	if scope := w.element(step.In, true); strings.HasPrefix(scope, "the ") {
+	if scope := w.element(locator.Target(step.Text("in")), true); strings.HasPrefix(scope, "the ") {
 		words = append(words, "in", scope)
 	} else if scope != "" {
 		words = append(words, "within", scope)

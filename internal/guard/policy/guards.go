@@ -47,6 +47,22 @@ func (g *Guards) Decide(act Act) Decision { return g.judge(act, Rules.decideAlon
 // may touch by the way, which a list of allowed origins cannot be expected to name.
 func (g *Guards) Object(act Act) Decision { return g.judge(act, Rules.object) }
 
+// RefuseByName says why a command that acts on no page must not run, or nothing. Only a rule that names the command
+// counts, or one that denies everything. Nobody can confirm such a command, so a rule that asks for that refuses it.
+func (g *Guards) RefuseByName(command string) string {
+	for _, rules := range g.Rules {
+		for i, rule := range slices.Concat(rules.Deny, rules.Confirm) {
+			for _, action := range rule.Actions {
+				isNamed := !slices.Contains(Effects, Effect(action)) && strings.HasPrefix(command+" ", action+" ")
+				if len(rule.Origins) == 0 && (isNamed || action == everything && i < len(rules.Deny)) {
+					return rules.Source + " denies it"
+				}
+			}
+		}
+	}
+	return ""
+}
+
 func (g *Guards) judge(act Act, by func(Rules, Act) Decision) (decision Decision) {
 	for _, rules := range g.Rules {
 		decision = decision.Stricter(rules.decide(act, by))

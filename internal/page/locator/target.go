@@ -65,13 +65,13 @@ func (t Target) IsExplicit() bool {
 
 // MissingHint is the next move when nothing matches. Words with a capital are seldom meant as tags:
 // they are a name, or a role and a name whose quotes the shell took.
-func (t Target) MissingHint() string {
+func (t Target) MissingHint() (string, fault.Advice) {
 	text := string(t)
 	isWords := !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != ' ' })
 	if isWords && text != strings.ToLower(text) && text != strings.ToUpper(text) && !t.IsExplicit() {
-		return `it was read as a CSS selector; to match by text write text=Save, or by role and name 'button "Save"', with both kinds of quotes`
+		return `it was read as a CSS selector; to match by text write text=Save, or by role and name 'button "Save"', with both kinds of quotes`, 0
 	}
-	return "see what is there with `snapshot` or `find TEXT`"
+	return "see what is there with `snapshot` or `find TEXT`", fault.LookAtPage
 }
 
 // Query is a parsed target. All but Ref is understood by the page script.

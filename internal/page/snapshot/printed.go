@@ -1,10 +1,13 @@
 package snapshot
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rogpeppe/go-internal/diff"
 
@@ -104,4 +107,15 @@ func ComparePrinted(before, after Printed) []Edit {
 		}
 	}
 	return kept
+}
+
+var lineStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[+~]?\s*(?:@e\d+ )?([a-z]*) ?("(?:[^"\\]|\\.)*")?`)
+})
+
+// ReadLine returns the role and the name on a line of a snapshot, or on an added or changed one. Either may be empty.
+func ReadLine(line string) (role, name string) {
+	match := lineStart().FindStringSubmatch(line)
+	_ = json.Unmarshal([]byte(match[2]), &name) // A line may have no name.
+	return match[1], name
 }

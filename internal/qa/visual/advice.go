@@ -15,7 +15,6 @@ import (
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/base/files"
-	"github.com/reins/reins/internal/command"
 )
 
 const (
@@ -44,7 +43,7 @@ func (b *Build) groupNamed(name string) (string, error) {
 	return checks[0].Group, nil
 }
 
-func (h *Host) propose(ctx context.Context, _ command.Env, args proposeArgs) (said, error) {
+func (h *Host) propose(ctx context.Context, args proposeArgs) (said, error) {
 	group := ""
 	build, err := h.change(ctx, args.Build, func(build *Build) (err error) {
 		if group, err = build.groupNamed(args.Group); build.Proposals == nil {
@@ -59,12 +58,12 @@ func (h *Host) propose(ctx context.Context, _ command.Env, args proposeArgs) (sa
 	return said{fmt.Sprintf("proposed to %s %s; a person decides at %s&group=%[2]s", args.Decision, group, h.review(build.ID))}, nil
 }
 
-func (h *Host) evidence(ctx context.Context, _ command.Env, args evidenceArgs) (said, error) {
+func (h *Host) evidence(ctx context.Context, args evidenceArgs) (said, error) {
 	var paths []string
 	for _, path := range args.Picture {
-		reason := h.RefuseRead(string(path))
-		if reason == "" && !h.Box.Shell {
-			reason = h.Box.Confinement().Refuse(string(path), false)
+		reason := h.refuseRead(string(path))
+		if reason == "" && !h.process.Shell {
+			reason = h.process.Confinement().Refuse(string(path), false)
 		}
 		// A screenshot without a path lies in its session's folder.
 		if reason != "" && h.Linked(string(path)) == "" {

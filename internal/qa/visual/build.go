@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/reins/reins/internal/base/fault"
-	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/qa"
 )
 
@@ -28,7 +27,7 @@ func buildsKept(given int) (int, error) {
 	return given, nil
 }
 
-func (h *Host) build(ctx context.Context, env command.Env, args buildArgs) (*Summary, error) {
+func (h *Host) build(ctx context.Context, args buildArgs) (*Summary, error) {
 	keep, keepErr := buildsKept(args.Keep)
 	suites, err := h.load(args.Suite)
 	if err = cmp.Or(keepErr, err); err != nil {
@@ -38,10 +37,10 @@ func (h *Host) build(ctx context.Context, env command.Env, args buildArgs) (*Sum
 		Version: buildVersion, Revision: 1, Started: signed("").At, By: h.author(), Checks: []*Check{}, Failures: []Failure{}, Proposals: map[string]Proposal{}, Evidence: []Evidence{},
 	}, suites)
 	settings := &qa.Config{URL: args.URL, Tags: args.Tag, Names: args.Name, Workers: args.Workers, Retries: args.Retries, OnPicture: b.keep}
-	if err := h.configure(settings, env); err != nil {
+	if err := h.configure(settings); err != nil {
 		return nil, err
 	}
-	plan, err := qa.NewPlan(ctx, settings, suites)
+	plan, err := qa.NewPlan(settings, suites)
 	if err == nil {
 		err = plan.RequireVariables()
 	}
@@ -56,7 +55,7 @@ func (h *Host) build(ctx context.Context, env command.Env, args buildArgs) (*Sum
 	// Rejections that were carried over are taken back too.
 	waiting := slices.DeleteFunc(slices.Clone(build.Checks), func(check *Check) bool { return !check.awaits() && check.Decision == nil })
 	if args.Update && len(waiting) > 0 {
-		if build, err = h.Decide(ctx, build.RulingOn(waiting, Approved), h.By, "--update-baselines"); err != nil {
+		if build, err = h.Decide(ctx, build.RulingOn(waiting, Approved), h.Key, "--update-baselines"); err != nil {
 			return nil, err
 		}
 	}
@@ -85,8 +84,8 @@ func (h *Host) runBuild(ctx context.Context, b *builder, plan *qa.Plan, settings
 		return err
 	}
 	var progress qa.Progress = unwatched{}
-	if h.Box.Shell {
-		progress = h.Progress(plan.Len())
+	if h.process.Shell {
+		progress = atTerminal{qa.NewConsole(h.process.Err, plan.Len(), h.process.Options.Quiet)}
 	}
 	if err = b.run(ctx, plan, settings, progress); err != nil {
 		_ = os.RemoveAll(h.file(b.ID, "")) // Without build.json it is no build.

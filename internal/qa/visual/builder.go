@@ -111,7 +111,7 @@ func (b *builder) runAgain(ctx context.Context, config qa.Config) error {
 		return nil
 	}
 	config.OnPicture, config.Only = b.compareSecond, func(each *qa.Case) bool { return b.fresh[each] }
-	plan, err := qa.NewPlan(ctx, &config, b.suites)
+	plan, err := qa.NewPlan(&config, b.suites)
 	if err != nil {
 		return err
 	}

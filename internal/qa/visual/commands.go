@@ -2,10 +2,13 @@ package visual
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/reins/reins/internal/artifact/baseline"
+	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/session/host"
 )
 
 type buildArgs struct {
@@ -68,44 +71,92 @@ func (a evidenceArgs) Validate() error {
 type approveArgs struct {
 	ID    []string `json:"id" arg:"optional" help:"groups or checks; by default all that await a decision"`
 	Build int      `json:"build" help:"by default the latest"`
+	Note  string   `json:"note" value:"TEXT" shell:"true" help:"a remark for the record"`
 }
 
-// Title heads the commands in the help.
-const Title = "Visual review"
-
-// Family declares the commands for a host. One that is only listed needs none.
-func Family(host *Host) command.Family {
-	spec := func(verb, summary, details string, effect command.Effect, examples ...string) command.Spec {
-		for i := range examples {
-			examples[i] = "visual " + verb + examples[i]
-		}
-		return command.Spec{Name: "visual " + verb, Summary: summary, Details: details, Effect: effect, Examples: examples}
+func spec(verb, summary, details string, effect command.Effect, examples ...string) command.Spec {
+	for i := range examples {
+		examples[i] = "visual " + verb + examples[i]
 	}
-	return command.Family{Title: Title, Group: "visual", Beside: true, Apart: true, Commands: []*command.Command{
-		command.Define(spec("build", "Run suites, and compare their pictures with the baselines", "It fails if a case does, or if any difference is undecided.",
-			command.Input, ` qa/`, ` qa/shop.yaml --server 'npm start'`), host.build),
-		command.Define(spec("pending", "List what awaits a decision, by group", "", command.Read, ``), host.pending),
-		command.Define(spec("diff", "Describe one difference in words, with links to its pictures", "", command.Read, ` c3`), host.diff),
-		command.Define(spec("recompare", "Compare a build again without a browser, as after a mask changes", "", command.Storage, ``),
-			func(ctx context.Context, _ command.Env, args recompareArgs) (*Summary, error) {
-				build, err := host.recompare(ctx, args.Build, host.load)
-				if err != nil {
-					return nil, err
-				}
-				return host.verdictOn(build), nil
-			}),
-		command.Define(spec("propose", "Propose a decision for a group, with a reason", "The reviewer sees it beside the pictures.", command.Storage,
-			` new approve 'The first baselines'`), host.propose),
-		command.Define(spec("heal", "Look for a patch with which a failed case passes", "It is offered, and never applied.", command.Input, ` f1`), host.heal),
-		command.Define(spec("evidence", "Publish a note and pictures to a build", "", command.Storage, ` 'As in the design' --picture design.png`), host.evidence),
-		command.Define(spec("help", "Explain the workflow of visual review", "", command.Read, ``),
-			func(context.Context, command.Env, struct{}) (said, error) { return said{workflow}, nil }),
-		command.Define(spec("approve", "Make pictures the new baselines, which only a person at a terminal can", "As a tool or a route it always refuses, with a link to the review page.",
-			command.Storage, ``, ` c3 c4`),
-			func(_ context.Context, _ command.Env, args approveArgs) (said, error) {
-				return said{}, host.refuse(args.Build)
-			}),
-	}}
+	return command.Spec{Name: "visual " + verb, Family: command.Review, Runs: command.OnHost, Summary: summary, Details: details, Effect: effect, Examples: examples}
+}
+
+func define[A any, R command.Result](spec command.Spec, method func(*Host, context.Context, A) (R, error)) *command.Command {
+	return command.Define(spec, func(ctx context.Context, process *host.Host, args A) (R, error) {
+		return method(hostOf(process), ctx, args)
+	})
+}
+
+var _ = []*command.Command{
+	define(spec("build", "Run suites, and compare their pictures with the baselines", "It fails if a case does, or if any difference is undecided.",
+		command.Input, ` qa/`, ` qa/shop.yaml --server 'npm start'`), (*Host).build),
+	define(spec("pending", "List what awaits a decision, by group", "", command.Read, ``), (*Host).pending),
+	define(spec("diff", "Describe one difference in words, with links to its pictures", "", command.Read, ` c3`), (*Host).diff),
+	define(spec("recompare", "Compare a build again without a browser, as after a mask changes", "", command.Storage, ``), (*Host).compareAgain),
+	define(spec("propose", "Propose a decision for a group, with a reason", "The reviewer sees it beside the pictures.", command.Storage,
+		` new approve 'The first baselines'`), (*Host).propose),
+	define(spec("heal", "Look for a patch with which a failed case passes", "It is offered, and never applied.", command.Input, ` f1`), (*Host).heal),
+	define(spec("evidence", "Publish a note and pictures to a build", "", command.Storage, ` 'As in the design' --picture design.png`), (*Host).evidence),
+	define(spec("help", "Explain the workflow of visual review", "", command.Read, ``),
+		func(*Host, context.Context, command.NoArgs) (said, error) { return said{workflow}, nil }),
+	define(spec("approve", "Make pictures the new baselines, which only a person at a terminal can", "As a tool or a route it always refuses, with a link to the review page.",
+		command.Storage, ``, ` c3 c4`), (*Host).approve),
+	define(command.Spec{
+		Name: "visual reject", Family: command.Review, Runs: command.AtTerminal,
+		Summary:  "Record that differences are wrong, at a terminal",
+		Examples: []string{`visual reject c3 --note 'The price is cut off'`},
+	}, (*Host).reject),
+}
+
+func (h *Host) compareAgain(ctx context.Context, args recompareArgs) (*Summary, error) {
+	build, err := h.recompare(ctx, args.Build, h.load)
+	if err != nil {
+		return nil, err
+	}
+	return h.verdictOn(build), nil
+}
+
+func (h *Host) approve(ctx context.Context, args approveArgs) (decided, error) {
+	if !h.process.HasTerminal() {
+		return decided{}, h.refuse(args.Build)
+	}
+	return h.askAndDecide(ctx, args, "Approve", Approved)
+}
+
+func (h *Host) reject(ctx context.Context, args approveArgs) (decided, error) {
+	if err := h.process.RequireTerminal("visual reject"); err != nil {
+		return decided{}, err
+	}
+	return h.askAndDecide(ctx, args, "Reject", Rejected)
+}
+
+type decided struct {
+	Build   int      `json:"build"`
+	Verdict string   `json:"verdict"`
+	Checks  []string `json:"checks"`
+}
+
+func (decided) IsOwn() bool { return true }
+
+func (d decided) Text() string {
+	return fmt.Sprintf("%s %s of build %d", d.Verdict, display.Count(len(d.Checks), "check"), d.Build)
+}
+
+func (h *Host) askAndDecide(ctx context.Context, args approveArgs, verb, verdict string) (decided, error) {
+	build, checks, err := h.open(args, verdict)
+	if err != nil {
+		return decided{}, err
+	}
+	question := fmt.Sprintf("%s\n%s %s of build %d?", build.Describe(checks), verb, display.Count(len(checks), "check"), build.ID)
+	if yes, err := h.process.Ask(ctx, question); err != nil {
+		return decided{}, err
+	} else if !yes {
+		return decided{}, fault.New(fault.Denied, "nothing was %s", verdict).WithHint("`reins visual review` shows the pictures")
+	}
+	ruling := build.RulingOn(checks, verdict)
+	ruling.Note = args.Note
+	_, err = h.Decide(ctx, ruling, UserName(), "terminal")
+	return decided{build.ID, verdict, ruling.Checks}, err
 }
 
 func (h *Host) refuse(id int) error {

@@ -3,7 +3,6 @@ package visual
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"path/filepath"
 	"slices"
 
@@ -110,10 +109,8 @@ func (s Store) readTaken(build int, check *Check) (*scene.Scene, error) {
 	return after, err
 }
 
-// Open takes the arguments of `visual approve`, and gives the checks that a verdict is open on. A rejection can be taken back by name.
-func (s Store) Open(encoded json.RawMessage, verdict string) (*Build, []*Check, error) {
-	var args approveArgs
-	_ = json.Unmarshal(encoded, &args) // They have been checked.
+// open returns the checks that a verdict is open on. A rejection can be taken back by name.
+func (s Store) open(args approveArgs, verdict string) (*Build, []*Check, error) {
 	build, err := s.Read(args.Build)
 	if err != nil {
 		return nil, nil, err

@@ -5,11 +5,10 @@ import (
 	"context"
 
 	"github.com/reins/reins/internal/base/fault"
-	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/qa"
 )
 
-func (h *Host) heal(ctx context.Context, env command.Env, args healArgs) (*qa.Healing, error) {
+func (h *Host) heal(ctx context.Context, args healArgs) (*qa.Healing, error) {
 	build, err := h.Read(args.Build)
 	if err != nil {
 		return nil, err
@@ -20,13 +19,13 @@ func (h *Host) heal(ctx context.Context, env command.Env, args healArgs) (*qa.He
 	}
 	suites, err := h.load([]string{failure.Suite})
 	settings := &qa.Config{URL: args.URL, Only: func(each *qa.Case) bool { return each.Name == failure.Case }}
-	if err = cmp.Or(err, h.configure(settings, env)); err != nil {
+	if err = cmp.Or(err, h.configure(settings)); err != nil {
 		return nil, err
 	}
 	if args.Model != "" && h.isRemote() {
 		return nil, fault.New(fault.Denied, "a remote caller cannot use the server's model").WithHint("leave it out; healing needs none")
 	} else if args.Model != "" {
-		if settings.Model, err = h.Model(args.Model); err != nil {
+		if settings.Model, err = qa.HealingModel(args.Model); err != nil {
 			return nil, err
 		}
 	}

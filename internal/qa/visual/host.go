@@ -5,12 +5,11 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/user"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/reins/reins/internal/agent"
-	"github.com/reins/reins/internal/agent/tools"
 	"github.com/reins/reins/internal/artifact/baseline"
 	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/base/fault"
@@ -18,25 +17,66 @@ import (
 	"github.com/reins/reins/internal/guard/keys"
 	"github.com/reins/reins/internal/guard/policy"
 	"github.com/reins/reins/internal/qa"
+	"github.com/reins/reins/internal/session/host"
 )
 
-// Host is what the commands are given for one caller. The store's root is the current folder.
+// UsualServer is where the review page is served, unless another address is given.
+const UsualServer = "127.0.0.1:7346"
+
+func init() {
+	qa.RecoverBaselines = func(root string) error { return Store{Root: root}.Recover(context.Background()) }
+}
+
+// Host is one caller's view of the builds in the current folder.
 type Host struct {
 	Store
-	Box *tools.Box
-	By  string
-	// Server is the address of the one that has the review page.
-	Server string
-	// Link gives a picture an address, and Linked finds the picture of one, or nothing.
-	Link, Linked func(string) string
-	// Variables are all of the environment that a suite gets, if a tool runs it.
-	Variables []string
-	// Prepare completes what a run is given, and Progress watches one for the shell.
-	Prepare  func(*qa.Config) error
-	Progress func(cases int) qa.Progress
-	Model    func(name string) (*agent.Agent, error)
-	// RefuseRead says why the guards keep a file from being read, or nothing.
-	RefuseRead func(path string) string
+	host.Remote
+	process *host.Host
+}
+
+func hostOf(process *host.Host) *Host {
+	if process.Remote != nil {
+		return &Host{Store{Root: process.Root}, *process.Remote, process.WithoutKeptSignIn()}
+	}
+	local := host.Remote{Key: UserName(), Server: "http://" + UsualServer, Link: func(path string) string { return path }, Linked: sessionPicture}
+	return &Host{Store{Root: process.Root}, local, process}
+}
+
+// sessionPicture is Linked on this machine, where a link is a path.
+func sessionPicture(path string) string {
+	if !policy.Holds(policy.Resolve(host.FilesOf("")), policy.Resolve(path)) {
+		return ""
+	}
+	return path
+}
+
+// UserName is who decides at this machine's terminal.
+func UserName() string {
+	name := cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"))
+	if name == "" {
+		if current, err := user.Current(); err == nil {
+			name = filepath.Base(current.Username)
+		}
+	}
+	return cmp.Or(name, "unknown")
+}
+
+// refuseRead says why the guards keep a file from being read, or nothing.
+func (h *Host) refuseRead(path string) string {
+	guards, err := h.process.Guards()
+	if err != nil {
+		return err.Error()
+	}
+	return guards.RefusePath(path, false)
+}
+
+// atTerminal shows progress at a terminal, and nothing in a pipe.
+type atTerminal struct{ *qa.Console }
+
+func (a atTerminal) Ended(finding qa.Finding) {
+	if a.Columns > 0 {
+		a.Console.Ended(finding)
+	}
 }
 
 // running lets one caller at a time start browsers in a server.
@@ -51,14 +91,14 @@ func takeTurn(ctx context.Context) (end func(), err error) {
 	}
 }
 
-func (h *Host) isRemote() bool { return h.Box.Folder == "" }
+func (h *Host) isRemote() bool { return h.process.IsRemote() }
 
 // author keeps a local agent's words from being taken for its user's.
 func (h *Host) author() string {
-	if h.Box.Shell || h.isRemote() {
-		return h.By
+	if h.process.Shell || h.isRemote() {
+		return h.Key
 	}
-	return "an agent of " + h.By
+	return "an agent of " + h.Key
 }
 
 func (h *Host) review(build int) string {
@@ -75,7 +115,7 @@ func (h *Host) load(named []string) ([]*qa.Suite, error) {
 		whole := config.ResolvePath(name, h.Root)
 		paths[i], _ = filepath.Rel(h.Root, whole) // It is empty where there is no way.
 		if !filepath.IsLocal(paths[i]) {
-			return nil, fault.New(map[bool]fault.Code{true: fault.Usage, false: fault.Denied}[h.Box.Shell], "%.200q lies outside the folder in which reins was started", name).
+			return nil, fault.New(map[bool]fault.Code{true: fault.Usage, false: fault.Denied}[h.process.Shell], "%.200q lies outside the folder in which reins was started", name).
 				WithHint("builds are kept in that folder, so name a suite below it, such as qa/")
 		} else if err := h.admit(paths[i]); err != nil {
 			return nil, err
@@ -94,27 +134,27 @@ func (h *Host) admit(path string) error {
 	info, err := os.Stat(whole)
 	isHidden := slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(part string) bool { return len(part) > 1 && part[0] == '.' })
 	isSuite := err != nil || info.IsDir() || slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
-	if !h.Box.Shell && (isHidden || !isSuite || !policy.Holds(policy.Resolve(h.Root), policy.Resolve(whole))) {
+	if !h.process.Shell && (isHidden || !isSuite || !policy.Holds(policy.Resolve(h.Root), policy.Resolve(whole))) {
 		return fault.New(fault.Denied, "%.200q is not a suite that a tool may run", path).WithHint("name a folder, or a .yaml, .yml or .json file, in the project")
 	}
 	return nil
 }
 
-func (h *Host) configure(given *qa.Config, env command.Env) error {
-	if err := h.Prepare(given); err != nil || h.Box.Shell {
+func (h *Host) configure(given *qa.Config) error {
+	if err := given.Complete(h.process); err != nil || h.process.Shell {
 		return err
 	}
-	given.Options.Timeout, given.Options.Settle = env.Options.Timeout, env.Options.Settle
-	given.Confined = h.Box.Confinement()
+	given.Options.Timeout, given.Options.Settle = h.process.Options.Timeout, h.process.Options.Settle
+	given.Confined = h.process.Confinement()
 	if h.isRemote() {
 		given.Confined.Read = []string{h.Root}
 	}
-	if h.isRemote() && !h.Box.Grants.Has(keys.SharedTabs) {
+	if h.isRemote() && !h.process.Grants.Has(keys.SharedTabs) {
 		given.SharedTab = nil
 	}
 	lookup := given.LookupEnv
 	given.LookupEnv = func(name string) (string, bool) {
-		if !slices.Contains(h.Variables, name) {
+		if !slices.Contains(command.SplitCommas(h.process.Settings.Text("pass-env")), name) {
 			return "", false
 		}
 		return lookup(name)

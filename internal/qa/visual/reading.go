@@ -8,10 +8,9 @@ import (
 
 	"github.com/reins/reins/internal/artifact/baseline"
 	"github.com/reins/reins/internal/base/files"
-	"github.com/reins/reins/internal/command"
 )
 
-func (h *Host) pending(_ context.Context, _ command.Env, args pendingArgs) (*Summary, error) {
+func (h *Host) pending(_ context.Context, args pendingArgs) (*Summary, error) {
 	const mostEarlier = 5
 	build, err := h.Read(args.Build)
 	if err != nil {
@@ -36,7 +35,7 @@ func (h *Host) pending(_ context.Context, _ command.Env, args pendingArgs) (*Sum
 	return summary, nil
 }
 
-func (h *Host) diff(_ context.Context, _ command.Env, args diffArgs) (Difference, error) {
+func (h *Host) diff(_ context.Context, args diffArgs) (Difference, error) {
 	const mostOthers = 30
 	build, err := h.Read(args.Build)
 	if err != nil {

@@ -12,10 +12,6 @@ import (
 	"github.com/reins/reins/internal/page/locator"
 )
 
-func auditing() command.Family {
-	return command.Family{Title: "Compare and audit", Group: "debug", Commands: []*command.Command{diffSnapshot, diffScreenshot, diffURL, vitals, a11y}}
-}
-
 // arriveAt opens an address, if one is given, and lets the page come to rest. It returns the trouble on the way.
 func arriveAt(ctx context.Context, env command.Env, address command.URL, signIn signInArgs) ([]string, error) {
 	if address == "" {
@@ -38,8 +34,8 @@ type vitalsArgs struct {
 	signInArgs
 }
 
-var vitals = command.Define(command.Spec{
-	Name:     "vitals",
+var _ = command.Define(command.Spec{
+	Name: "vitals", Family: command.Auditing,
 	Needs:    engine.Timings,
 	Summary:  "Print LCP, CLS, INP, FCP and TTFB, with ratings and the elements responsible",
 	Details:  "The figures run from the page's navigation until now, so INP needs a click or a key first. A poor rating is no failure; `expect performance` sets a limit.",
@@ -78,8 +74,8 @@ func (a a11yArgs) Reach(reach *command.Reach) {
 	}
 }
 
-var a11y = command.Define(command.Spec{
-	Name:    "a11y",
+var _ = command.Define(command.Spec{
+	Name: "a11y", Family: command.Auditing,
 	Needs:   engine.Layout,
 	Summary: "Name the page's accessibility problems, each with a ref, the WCAG rule and the mend",
 	Details: "It uses axe-core if the project has it, and otherwise built-in rules for names, labels, alt text, contrast, headings, language, title, " +

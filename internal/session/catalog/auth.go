@@ -11,6 +11,7 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/guard/vault"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/session/journal"
 )
 
 func accountOf(login vault.Login) page.Account {
@@ -73,13 +74,20 @@ func (a authLoginArgs) Reach(reach *command.Reach) {
 	}
 }
 
-var authLogin = command.Define(command.Spec{
-	Name:    "auth login",
+// openingFirst records the sign-in page as a step of its own, whose address can then follow a suite's base.
+func openingFirst(step command.Invocation, _ string, result command.Result) []command.Invocation {
+	if login, _ := result.(page.LoggedIn); login.Opened != "" {
+		return []command.Invocation{journal.Opening(login.Opened), step.With("url").With("no-navigate", "true")}
+	}
+	return []command.Invocation{step}
+}
+
+var _ = command.Define(command.Spec{
+	Name: "auth login", Family: command.SignIns, Traits: command.Revives, Record: &command.Recording{Reword: openingFirst},
 	Summary: "Sign in with a login from the vault",
 	Details: "It opens the saved page, finds the form, gives the name, the password and a one-time code as the site asks for them, " +
 		"and fails unless the site then gives a new session cookie or token. It types only into the origin that the login was saved for.",
 	Effect:   command.Input,
-	Revives:  true,
 	Examples: []string{`auth login shop`, `auth login shop --no-navigate`},
 }, func(ctx context.Context, env command.Env, args authLoginArgs) (page.LoggedIn, error) {
 	login, err := env.Session.Vault().Login(args.Name)

@@ -42,8 +42,18 @@ func (a baselineArgs) Reach(reach *command.Reach) {
 	}
 }
 
-var expectPicture = command.Define(checkSpec("screenshot_diff", "Fail unless the page, or one element, comes to look like a baseline",
-	"Any changed pixel fails it, but for the smoothing of edges. So does a missing baseline.", `home.png --update-baselines`, `home.png`, `'#cart' cart.png`),
+func screenshotCheck() command.Spec {
+	spec := checkSpec("screenshot_diff", "Fail unless the page, or one element, comes to look like a baseline",
+		"Any changed pixel fails it, but for the smoothing of edges. So does a missing baseline.",
+		`home.png --update-baselines`, `home.png`, `'#cart' cart.png`)
+	// A saved case must not update its own baseline.
+	spec.Record.Split = func(check command.Invocation) []command.Invocation {
+		return []command.Invocation{check.With("update-baselines").With("diff")}
+	}
+	return spec
+}
+
+var _ = command.Define(screenshotCheck(),
 	func(ctx context.Context, env command.Env, args baselineArgs) (page.Waited, error) {
 		check := comparison{baselineArgs: args, env: env, path: string(args.Baseline)}
 		missing, err := check.readBaseline()

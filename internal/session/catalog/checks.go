@@ -17,17 +17,35 @@ import (
 	"github.com/reins/reins/internal/session/journal"
 )
 
-func checks() command.Family {
-	return command.Family{Title: "Test", Group: "checks", Commands: []*command.Command{
-		expectVisible, expectAbsent, expectText, expectURL,
-		expectNone("no_console_errors", "console error", `'ResizeObserver loop'`, func(p page.Problems) []string { return p.ConsoleErrors }),
-		expectNone("no_network_failures", "failed request", `'re:/analytics/|^401 '`, func(p page.Problems) []string { return p.FailedRequests }),
-		expectPicture, expectPerformance, takeScene, problems, readJournal,
+var _ = []*command.Command{
+	expectNone("no_console_errors", "console error", `'ResizeObserver loop'`,
+		func(p page.Problems) []string { return p.ConsoleErrors }),
+	expectNone("no_network_failures", "failed request", `'re:/analytics/|^401 '`,
+		func(p page.Problems) []string { return p.FailedRequests }),
+}
+
+// awaits says how a check's target is recorded.
+func awaits(gone bool) *command.Recording {
+	return &command.Recording{Awaits: func(step command.Invocation) (locator.Target, bool) {
+		// Without a value, the target of text_contains is the text itself.
+		if !step.Has("target") || step.Declared().Param("value") != nil && !step.Has("value") {
+			return "", false
+		}
+		return locator.OrName(step.Text("target")), gone
 	}}
 }
 
+// testTool offers a check to a model that takes a step of a test.
+func testTool(spec command.Spec) command.Spec {
+	spec.Traits |= command.TestTool
+	return spec
+}
+
 func checkSpec(name, summary, details string, examples ...string) command.Spec {
-	spec := command.Spec{Name: "expect " + name, Summary: summary, Details: details, Effect: command.Read}
+	spec := command.Spec{
+		Name: "expect " + name, Family: command.Testing, Summary: summary, Details: details,
+		Effect: command.Read, Traits: command.Check, Record: awaits(name == "element_not_visible"),
+	}
 	if dashed := strings.ReplaceAll(name, "_", "-"); dashed != name {
 		spec.Aliases = []string{dashed}
 	}
@@ -41,7 +59,7 @@ type visibilityArgs struct {
 	Target locator.Target `json:"target" arg:"required" help:"the element; plain words are taken for its name"`
 }
 
-var expectVisible = command.Define(checkSpec("element_visible", "Fail unless an element becomes visible", "", `'button "Save"'`),
+var _ = command.Define(testTool(checkSpec("element_visible", "Fail unless an element becomes visible", "", `'button "Save"'`)),
 	func(ctx context.Context, env command.Env, args visibilityArgs) (page.Waited, error) {
 		return env.Page.WaitFor(ctx, locator.OrName(string(args.Target)), false)
 	})
@@ -53,7 +71,7 @@ func (a absenceArgs) Validate() error {
 	return err
 }
 
-var expectAbsent = command.Define(checkSpec("element_not_visible", "Fail unless an element is gone or hidden", "", `.spinner`),
+var _ = command.Define(testTool(checkSpec("element_not_visible", "Fail unless an element is gone or hidden", "", `.spinner`)),
 	func(ctx context.Context, env command.Env, args absenceArgs) (page.Waited, error) {
 		return env.Page.WaitFor(ctx, locator.OrName(string(args.Target)), true)
 	})
@@ -72,7 +90,7 @@ func (a expectTextArgs) Validate() error {
 	return locator.OrName(a.Target).Validate()
 }
 
-var expectText = command.Define(checkSpec("text_contains", "Fail unless the page, or one element, comes to show a text", "", `'Order placed'`, `'#total' 42.00`),
+var _ = command.Define(testTool(checkSpec("text_contains", "Fail unless the page, or one element, comes to show a text", "", `'Order placed'`, `'#total' 42.00`)),
 	func(ctx context.Context, env command.Env, args expectTextArgs) (page.Waited, error) {
 		if args.Value == nil {
 			return env.Page.WaitFor(ctx, locator.TextTarget(args.Target), false)
@@ -93,7 +111,7 @@ func (a expectURLArgs) Validate() error {
 	return err
 }
 
-var expectURL = command.Define(checkSpec("url_matches", "Fail unless the address comes to match", "", `/dashboard`, `'**/orders/*'`, `/ --path`),
+var _ = command.Define(testTool(checkSpec("url_matches", "Fail unless the address comes to match", "", `/dashboard`, `'**/orders/*'`, `/ --path`)),
 	func(ctx context.Context, env command.Env, args expectURLArgs) (page.Waited, error) {
 		if args.Path && !strings.Contains(args.Pattern, "*") && !strings.HasPrefix(args.Pattern, "re:") {
 			return env.Page.WaitForPath(ctx, args.Pattern)
@@ -129,7 +147,7 @@ func (a ignoreArgs) Validate() error {
 
 func expectNone(name, what, example string, pick func(page.Problems) []string) *command.Command {
 	spec := checkSpec(name, "Fail if the session has had a "+what, "`problems --clear` starts afresh.", "", example)
-	spec.Needs = engine.Trouble
+	spec.Needs, spec.Traits = engine.Trouble, spec.Traits|command.Cumulative
 	return command.Define(spec, func(ctx context.Context, env command.Env, args ignoreArgs) (page.Waited, error) {
 		// The round trip brings in what the page has already reported.
 		if _, err := env.Page.Title(ctx); err != nil {
@@ -177,7 +195,7 @@ func (a performanceArgs) Validate() error {
 	return err
 }
 
-var expectPerformance = command.Define(checkSpec("performance", "Fail if a Web Vital or a load time is over a limit", "A metric that the page has no value for fails too.", `lcp 2.5s`, `cls 0.1`),
+var _ = command.Define(checkSpec("performance", "Fail if a Web Vital or a load time is over a limit", "A metric that the page has no value for fails too.", `lcp 2.5s`, `cls 0.1`),
 	func(ctx context.Context, env command.Env, args performanceArgs) (page.Waited, error) {
 		limit, _ := args.limit() // Validate has checked it.
 		return env.Page.WaitForMetric(ctx, args.Metric, limit)
@@ -187,8 +205,8 @@ type clearArgs struct {
 	Clear bool `json:"clear" help:"then forget them"`
 }
 
-var problems = command.Define(command.Spec{
-	Name: "problems", Needs: engine.Trouble, Summary: "List the session's console errors and failed requests", Effect: command.Read, Immediate: true,
+var _ = command.Define(command.Spec{
+	Name: "problems", Family: command.Testing, Traits: command.Immediate, Needs: engine.Trouble, Summary: "List the session's console errors and failed requests", Effect: command.Read,
 	Examples: []string{`problems`, `problems --clear`},
 	WithoutSession: func(string) command.Result {
 		return page.Problems{ConsoleErrors: []string{}, FailedRequests: []string{}}
@@ -197,15 +215,11 @@ var problems = command.Define(command.Spec{
 	return env.Page.Problems(args.Clear), nil
 })
 
-var readJournal = command.Define(command.Spec{
-	Name: "journal", Summary: "List the session's steps, as `qa save` would write them", Effect: command.Read,
+var _ = command.Define(command.Spec{
+	Name: "journal", Family: command.Testing, Summary: "List the session's steps, as `qa save` would write them", Effect: command.Read,
 	Details:        "After --clear, the recording starts from the present page.",
 	Examples:       []string{`journal`, `journal --clear`},
 	WithoutSession: func(string) command.Result { return journal.Record{Entries: []journal.Entry{}} },
-}, func(ctx context.Context, env command.Env, args clearArgs) (journal.Record, error) {
-	keeper, ok := env.Session.(interface{ Journal() *journal.Journal })
-	if !ok {
-		return journal.Record{}, fault.New(fault.Unsupported, "this session keeps no journal")
-	}
-	return keeper.Journal().Read(ctx, env.Page, args.Clear), nil
+}, func(ctx context.Context, env command.Env, args clearArgs) (command.Result, error) {
+	return env.Session.Journal(ctx, env.Page, args.Clear), nil
 })

@@ -14,8 +14,8 @@ type clipboardReadArgs struct {
 	All bool `json:"all" help:"print the whole text, however long"`
 }
 
-var clipboardRead = command.Define(command.Spec{
-	Name:     "clipboard read",
+var _ = command.Define(command.Spec{
+	Name: "clipboard read", Family: command.SignIns,
 	Summary:  "Print the clipboard's text",
 	Details:  "A headless browser has a clipboard of its own; a headed one shares the desktop's.",
 	Effect:   command.Storage,
@@ -29,8 +29,8 @@ type clipboardWriteArgs struct {
 	Text string `json:"text" arg:"required" stdin:"true" help:"the text"`
 }
 
-var clipboardWrite = command.Define(command.Spec{
-	Name: "clipboard write", Summary: "Put a text on the clipboard", Effect: command.Input, Examples: []string{`clipboard write 'Hello, world'`},
+var _ = command.Define(command.Spec{
+	Name: "clipboard write", Family: command.SignIns, Summary: "Put a text on the clipboard", Effect: command.Input, Examples: []string{`clipboard write 'Hello, world'`},
 }, func(ctx context.Context, env command.Env, args clipboardWriteArgs) (Changed, error) {
 	length := utf8.RuneCountInString(args.Text)
 	return Changed{length, "put " + display.Count(length, "character") + " on the clipboard"}, env.Page.WriteClipboard(ctx, args.Text)
@@ -42,8 +42,10 @@ type clipboardKeyArgs struct {
 
 func clipboardKey(verb, letter, summary string) *command.Command {
 	return command.Define(command.Spec{
-		Name: "clipboard " + verb, Summary: summary + ", by the keyboard's shortcut", Effect: command.Input, Examples: []string{"clipboard " + verb},
+		Name: "clipboard " + verb, Family: command.SignIns, Summary: summary + ", by the keyboard's shortcut", Effect: command.Input, Examples: []string{"clipboard " + verb},
 	}, func(ctx context.Context, env command.Env, args clipboardKeyArgs) (page.Acted, error) {
 		return env.Page.Shortcut(ctx, letter, args.Target)
 	})
 }
+
+var _ = []*command.Command{clipboardKey("copy", "c", "Copy the selection"), clipboardKey("paste", "v", "Paste")}

@@ -19,14 +19,13 @@ type offlineArgs struct {
 	State string `json:"state" arg:"optional" choices:"on,off" help:"on, unless given"`
 }
 
-var setOffline = command.Define(command.Spec{
-	Name: "set offline", Summary: "Cut the pages off from the network, or connect them again",
+var _ = command.Define(command.Spec{
+	Name: "set offline", Family: command.Emulation, Summary: "Cut the pages off from the network, or connect them again",
 	Effect: command.Network, Examples: []string{`set offline on`, `set offline off`},
 }, func(ctx context.Context, env command.Env, args offlineArgs) (page.Acted, error) {
 	return env.Page.Emulate(ctx, "set offline "+cmp.Or(args.State, "on"), func(e *engine.Emulation) { e.Offline = args.State != "off" })
 })
 
-// confinedTo reads an --origin, and gives the words that end a reply about it.
 // everyOrigin is what --origin '*' is read as.
 const everyOrigin = "http://*"
 
@@ -69,8 +68,8 @@ func (a headersArgs) Validate() error {
 	return cmp.Or(err, validateOrigin(a.Origin))
 }
 
-var setHeaders = command.Define(command.Spec{
-	Name:     "set headers",
+var _ = command.Define(command.Spec{
+	Name: "set headers", Family: command.Emulation,
 	Summary:  "Add headers to requests",
 	Details:  "They replace those set before for the same origin. In a blank tab they are for the next origin that is opened.",
 	Effect:   command.Network,
@@ -98,8 +97,8 @@ func (a credentialsArgs) Validate() error {
 	return validateOrigin(a.Origin)
 }
 
-var setCredentials = command.Define(command.Spec{
-	Name:     "set credentials",
+var _ = command.Define(command.Spec{
+	Name: "set credentials", Family: command.Emulation,
 	Aliases:  []string{"auth"},
 	Summary:  "Answer HTTP authentication with a name and a password",
 	Details:  "They go only to a server that asks. In a blank tab they are for the next origin that is opened.",

@@ -96,8 +96,8 @@ func (a readArgs) pages(markdown string, budget int) ([]string, error) {
 	return prose.Pages(strings.Join(outline, "\n"), budget), nil
 }
 
-var readPage = command.Define(command.Spec{
-	Name:     "read",
+var _ = command.Define(command.Spec{
+	Name: "read", Family: command.Looking, Traits: command.Common,
 	Summary:  "Print the page's main content as Markdown",
 	Details:  "Menus, footers and hidden text are left out, and frames are read in their places. A text over the budget comes in pages.",
 	Effect:   command.Read,

@@ -25,13 +25,12 @@ func (a cookiesImportArgs) Validate() error {
 	return nil
 }
 
-var cookiesImport = command.Define(command.Spec{
-	Name:       "cookies import",
-	Summary:    "Add cookies from cookies.txt, JSON or a cURL command",
-	Details:    "The form is told by the content. \"Copy as cURL\" of a signed-in request, from any browser's DevTools, gives its cookies to that request's host.",
-	Effect:     command.Storage,
-	Everywhere: true,
-	Examples:   []string{`cookies import cookies.txt`, `cookies import --stdin`},
+var _ = command.Define(command.Spec{
+	Name: "cookies import", Family: command.SignIns, Traits: command.Everywhere,
+	Summary:  "Add cookies from cookies.txt, JSON or a cURL command",
+	Details:  "The form is told by the content. \"Copy as cURL\" of a signed-in request, from any browser's DevTools, gives its cookies to that request's host.",
+	Effect:   command.Storage,
+	Examples: []string{`cookies import cookies.txt`, `cookies import --stdin`},
 }, func(ctx context.Context, env command.Env, args cookiesImportArgs) (Carried, error) {
 	name, text := cmp.Or(string(args.File), "the text"), args.Text
 	var err error

@@ -91,8 +91,8 @@ func listCookies(ctx context.Context, env command.Env, args cookiesArgs) (Cookie
 	return list, err
 }
 
-var cookies = command.Define(command.Spec{
-	Name: "cookies", Needs: engine.AllCookies, Summary: "List the cookies of all sites", Effect: command.Storage, Everywhere: true, Examples: []string{`cookies`, `cookies --url localhost:3000`},
+var _ = command.Define(command.Spec{
+	Name: "cookies", Family: command.SignIns, Traits: command.Everywhere, Needs: engine.AllCookies, Summary: "List the cookies of all sites", Effect: command.Storage, Examples: []string{`cookies`, `cookies --url localhost:3000`},
 }, listCookies)
 
 type cookiesGetArgs struct {
@@ -101,8 +101,8 @@ type cookiesGetArgs struct {
 	All  bool        `json:"all" help:"print all, however long"`
 }
 
-var cookiesGet = command.Define(command.Spec{
-	Name: "cookies get", Needs: engine.AllCookies, Summary: "Print a cookie's value", Effect: command.Storage, Everywhere: true, Examples: []string{`cookies get session`},
+var _ = command.Define(command.Spec{
+	Name: "cookies get", Family: command.SignIns, Traits: command.Everywhere, Needs: engine.AllCookies, Summary: "Print a cookie's value", Effect: command.Storage, Examples: []string{`cookies get session`},
 }, func(ctx context.Context, env command.Env, args cookiesGetArgs) (command.Result, error) {
 	if args.Name == nil {
 		return listCookies(ctx, env, cookiesArgs{args.URL, args.All})
@@ -131,10 +131,9 @@ type cookiesSetArgs struct {
 	Expires  string      `json:"expires" public:"true" help:"Unix seconds or a date; by default the end of the session"`
 }
 
-var cookiesSet = command.Define(command.Spec{
-	Name: "cookies set", Summary: "Set a cookie", Effect: command.Storage,
-	Everywhere: true,
-	Examples:   []string{`cookies set theme dark`, `cookies set session --stdin --url localhost:3000 --http-only`},
+var _ = command.Define(command.Spec{
+	Name: "cookies set", Family: command.SignIns, Traits: command.Everywhere, Summary: "Set a cookie", Effect: command.Storage,
+	Examples: []string{`cookies set theme dark`, `cookies set session --stdin --url localhost:3000 --http-only`},
 }, func(ctx context.Context, env command.Env, args cookiesSetArgs) (Changed, error) {
 	cookie := engine.Cookie{
 		Name: args.Name, Value: args.Value, Domain: args.Domain, Path: args.Path, HTTPOnly: args.HTTPOnly, Secure: args.Secure,
@@ -160,8 +159,8 @@ type cookiesClearArgs struct {
 	URL  command.URL `json:"url" help:"only those for this host"`
 }
 
-var cookiesClear = command.Define(command.Spec{
-	Name: "cookies clear", Needs: engine.AllCookies, Aliases: []string{"delete"}, Summary: "Remove cookies", Effect: command.Storage, Everywhere: true, Examples: []string{`cookies clear`, `cookies clear session`},
+var _ = command.Define(command.Spec{
+	Name: "cookies clear", Family: command.SignIns, Traits: command.Everywhere, Needs: engine.AllCookies, Aliases: []string{"delete"}, Summary: "Remove cookies", Effect: command.Storage, Examples: []string{`cookies clear`, `cookies clear session`},
 }, func(ctx context.Context, env command.Env, args cookiesClearArgs) (Changed, error) {
 	found, err := cookieFilter{args.Name, args.URL}.find(ctx, env)
 	if err == nil && args.Name != nil && len(found) == 0 {

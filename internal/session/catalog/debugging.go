@@ -11,21 +11,13 @@ import (
 	"github.com/reins/reins/internal/command"
 )
 
-func debugging() command.Family {
-	return command.Family{Title: "Debug", Group: "debug", Commands: []*command.Command{
-		listConsole, listErrors, listRequests, showRequest, addRoute, removeRoute, startArchive, stopArchive,
-		startFilm, stopFilm, startTrace, stopTrace, startProfiler, stopProfiler,
-	}}
+func lowerWords(given []string) []string {
+	return command.SplitCommas(strings.ToLower(strings.Join(given, ",")))
 }
 
-// commaList reads a flag that may be repeated, or have several words between commas.
-func commaList(given []string) []string {
-	return strings.FieldsFunc(strings.ToLower(strings.Join(given, ",")), func(r rune) bool { return r == ',' || r == ' ' })
-}
-
-// wordsAmong is commaList for words from a list, or their other spellings.
+// wordsAmong reads a flag that may be repeated or have commas, and takes words from a list, or their other spellings.
 func wordsAmong(flag string, given, choices []string, spellings map[string]string) ([]string, error) {
-	words := commaList(given)
+	words := lowerWords(given)
 	for i, word := range words {
 		if proper, known := spellings[word]; known {
 			words[i] = proper
@@ -52,8 +44,8 @@ func (a consoleArgs) Validate() error {
 	return err
 }
 
-var listConsole = command.Define(command.Spec{
-	Name: "console", Needs: engine.Trouble, Summary: "List what the session's pages, frames and workers have logged", Effect: command.Read, Everywhere: true, Immediate: true,
+var _ = command.Define(command.Spec{
+	Name: "console", Family: command.Debugging, Traits: command.Everywhere | command.Immediate, Needs: engine.Trouble, Summary: "List what the session's pages, frames and workers have logged", Effect: command.Read,
 	Details:  "Repeats are folded, and the latest messages that fit the budget are printed.",
 	Examples: []string{`console`, `console --level warning,error`, `console --filter cart --clear`},
 }, func(_ context.Context, env command.Env, args consoleArgs) (logs.Listing[logs.Message], error) {
@@ -67,8 +59,8 @@ type errorsArgs struct {
 	All    bool   `json:"all" help:"print everything, however long"`
 }
 
-var listErrors = command.Define(command.Spec{
-	Name: "errors", Needs: engine.Trouble, Summary: "List uncaught exceptions and console errors, with their stacks", Effect: command.Read, Everywhere: true, Immediate: true,
+var _ = command.Define(command.Spec{
+	Name: "errors", Family: command.Debugging, Traits: command.Common | command.Everywhere | command.Immediate, Needs: engine.Trouble, Summary: "List uncaught exceptions and console errors, with their stacks", Effect: command.Read,
 	Details:  "Failed requests are in `network requests --failed`.",
 	Examples: []string{`errors`, `errors --clear`},
 }, func(_ context.Context, env command.Env, args errorsArgs) (logs.Listing[logs.Message], error) {

@@ -10,14 +10,6 @@ import (
 	"github.com/reins/reins/internal/page"
 )
 
-func devices() command.Family {
-	return command.Family{Title: "Use the mouse and keyboard directly", Group: "input", Commands: []*command.Command{
-		mouseMove, mouseButton("mouse down", "Press a button where the pointer is", engine.Press),
-		mouseButton("mouse up", "Release a button where the pointer is", engine.Release), mouseClick, mouseWheel,
-		keyboardType, keyboardInsert, keyboardHold("keyboard down", "Hold a key", true), keyboardHold("keyboard up", "Release a key", false),
-	}}
-}
-
 type mouseMoveArgs struct {
 	X     float64 `json:"x" arg:"required" help:"pixels from the left of the viewport"`
 	Y     float64 `json:"y" arg:"required" help:"pixels from its top"`
@@ -32,8 +24,8 @@ func (a mouseMoveArgs) Validate() error {
 	return nil
 }
 
-var mouseMove = command.Define(command.Spec{
-	Name: "mouse move", Summary: "Move the pointer to a point", Effect: command.Input, Examples: []string{`mouse move 320 200 --steps 5`},
+var _ = command.Define(command.Spec{
+	Name: "mouse move", Family: command.Devices, Record: command.AsGiven, Summary: "Move the pointer to a point", Effect: command.Input, Examples: []string{`mouse move 320 200 --steps 5`},
 }, func(ctx context.Context, env command.Env, args mouseMoveArgs) (page.Acted, error) {
 	return env.Page.MouseMove(ctx, engine.Point{X: args.X, Y: args.Y}, args.Steps)
 })
@@ -43,7 +35,7 @@ type buttonArgs struct {
 }
 
 func mouseButton(name, summary string, what engine.PointerAction) *command.Command {
-	return command.Define(command.Spec{Name: name, Summary: summary, Effect: command.Input, Examples: []string{name, name + " right"}},
+	return command.Define(command.Spec{Name: name, Family: command.Devices, Record: command.AsGiven, Summary: summary, Effect: command.Input, Examples: []string{name, name + " right"}},
 		func(ctx context.Context, env command.Env, args buttonArgs) (page.Acted, error) {
 			return env.Page.MouseButton(ctx, what, cmp.Or(args.Button, "left"))
 		})
@@ -55,8 +47,8 @@ type mouseClickArgs struct {
 	Button string  `json:"button" choices:"left,right,middle" help:"the mouse button"`
 }
 
-var mouseClick = command.Define(command.Spec{
-	Name: "mouse click", Summary: "Click at a point, whatever is there", Effect: command.Input, Examples: []string{`mouse click 320 200`},
+var _ = command.Define(command.Spec{
+	Name: "mouse click", Family: command.Devices, Record: command.AsGiven, Summary: "Click at a point, whatever is there", Effect: command.Input, Examples: []string{`mouse click 320 200`},
 }, func(ctx context.Context, env command.Env, args mouseClickArgs) (page.Acted, error) {
 	return env.Page.MouseClick(ctx, engine.Point{X: args.X, Y: args.Y}, cmp.Or(args.Button, "left"))
 })
@@ -66,8 +58,8 @@ type wheelArgs struct {
 	DX float64 `json:"dx" arg:"optional" help:"pixels to the right"`
 }
 
-var mouseWheel = command.Define(command.Spec{
-	Name: "mouse wheel", Summary: "Turn the wheel where the pointer is", Effect: command.Input, Examples: []string{`mouse wheel 400`, `mouse wheel -120`},
+var _ = command.Define(command.Spec{
+	Name: "mouse wheel", Family: command.Devices, Record: command.AsGiven, Summary: "Turn the wheel where the pointer is", Effect: command.Input, Examples: []string{`mouse wheel 400`, `mouse wheel -120`},
 }, func(ctx context.Context, env command.Env, args wheelArgs) (page.Acted, error) {
 	return env.Page.MouseWheel(ctx, engine.Point{X: args.DX, Y: args.DY})
 })
@@ -76,14 +68,14 @@ type textArgs struct {
 	Text string `json:"text" arg:"required" stdin:"true" help:"the text"`
 }
 
-var keyboardType = command.Define(command.Spec{
-	Name: "keyboard type", Summary: "Type wherever the focus is", Effect: command.Input, Examples: []string{`keyboard type hello`},
+var _ = command.Define(command.Spec{
+	Name: "keyboard type", Family: command.Devices, Record: &command.Recording{Types: "text"}, Summary: "Type wherever the focus is", Effect: command.Input, Examples: []string{`keyboard type hello`},
 }, func(ctx context.Context, env command.Env, args textArgs) (page.Acted, error) {
 	return env.Page.KeyboardType(ctx, args.Text)
 })
 
-var keyboardInsert = command.Define(command.Spec{
-	Name: "keyboard inserttext", Summary: "Insert text at the focus, without key events", Effect: command.Input, Examples: []string{`keyboard inserttext hello`},
+var _ = command.Define(command.Spec{
+	Name: "keyboard inserttext", Family: command.Devices, Record: &command.Recording{Types: "text"}, Summary: "Insert text at the focus, without key events", Effect: command.Input, Examples: []string{`keyboard inserttext hello`},
 }, func(ctx context.Context, env command.Env, args textArgs) (page.Acted, error) {
 	return env.Page.KeyboardInsert(ctx, args.Text)
 })
@@ -93,8 +85,15 @@ type keyArgs struct {
 }
 
 func keyboardHold(name, summary string, down bool) *command.Command {
-	return command.Define(command.Spec{Name: name, Summary: summary, Effect: command.Input, Examples: []string{name + " Shift"}},
+	return command.Define(command.Spec{Name: name, Family: command.Devices, Record: &command.Recording{Types: "key"}, Summary: summary, Effect: command.Input, Examples: []string{name + " Shift"}},
 		func(ctx context.Context, env command.Env, args keyArgs) (page.Acted, error) {
 			return env.Page.KeyboardHold(ctx, args.Key, down)
 		})
+}
+
+var _ = []*command.Command{
+	mouseButton("mouse down", "Press a button where the pointer is", engine.Press),
+	mouseButton("mouse up", "Release a button where the pointer is", engine.Release),
+	keyboardHold("keyboard down", "Hold a key", true),
+	keyboardHold("keyboard up", "Release a key", false),
 }

@@ -122,8 +122,8 @@ func (a diffSnapshotArgs) compare(ctx context.Context, current *page.Page) (page
 	return current.SinceSaved(ctx, saved, page.SnapshotOptions{Target: a.Selector, ControlsOnly: a.Interactive, URLs: a.URLs})
 }
 
-var diffSnapshot = command.Define(command.Spec{
-	Name:     "diff snapshot",
+var _ = command.Define(command.Spec{
+	Name: "diff snapshot", Family: command.Auditing,
 	Summary:  "Compare the page with the last snapshot, or with a saved one",
 	Details:  "Refs, the focus and the origin of the address do not count. With any difference the exit status is 1, and also if the first snapshot held only a part of the page.",
 	Effect:   command.Read,
@@ -151,12 +151,11 @@ func (a diffURLArgs) pictures() diffScreenshotArgs {
 
 func (a diffURLArgs) Validate() error { return a.pictures().validateFlags() }
 
-var diffURL = command.Define(command.Spec{
-	Name:     "diff url",
+var _ = command.Define(command.Spec{
+	Name: "diff url", Family: command.Auditing, Traits: command.Revives,
 	Summary:  "Open two addresses in turn and compare their whole snapshots",
 	Details:  "The second stays open, and the refs are its own. With any difference the exit status is 1.",
 	Effect:   command.Navigate,
-	Revives:  true,
 	Examples: []string{`diff url https://example.com localhost:3000`, `diff url localhost:3000/old localhost:3000/new --screenshot`},
 }, func(ctx context.Context, env command.Env, args diffURLArgs) (diff Diff, err error) {
 	withPictures := args.Screenshot || args.Full || args.Output != "" || args.Threshold != nil

@@ -166,13 +166,12 @@ func (a diffScreenshotArgs) compare(ctx context.Context, env command.Env, baseli
 	return diff, files.Write(diff.Path, marked, files.Ordinary)
 }
 
-var diffScreenshot = command.Define(command.Spec{
-	Name:       "diff screenshot",
-	NeedsFiles: true,
-	Summary:    "Compare the page with a picture, and name the elements where they differ",
-	Details:    "It writes a picture with the changes in red. The smoothing of edges does not count. With any difference the exit status is 1.",
-	Effect:     command.Read,
-	Examples:   []string{`diff screenshot --baseline before.png`, `diff screenshot --baseline before.png --full --output changes.png`},
+var _ = command.Define(command.Spec{
+	Name: "diff screenshot", Family: command.Auditing, Traits: command.NeedsFiles,
+	Summary:  "Compare the page with a picture, and name the elements where they differ",
+	Details:  "It writes a picture with the changes in red. The smoothing of edges does not count. With any difference the exit status is 1.",
+	Effect:   command.Read,
+	Examples: []string{`diff screenshot --baseline before.png`, `diff screenshot --baseline before.png --full --output changes.png`},
 }, func(ctx context.Context, env command.Env, args diffScreenshotArgs) (*PictureDiff, error) {
 	data, _, err := pixels.ReadFile(string(args.Baseline))
 	if err != nil {

@@ -15,12 +15,6 @@ import (
 	"github.com/reins/reins/internal/page"
 )
 
-func emulation() command.Family {
-	return command.Family{Title: "Emulate", Group: "emulation", Commands: []*command.Command{
-		setViewport, setDevice, setMedia, setGeo, setLocale, setTimezone, setOffline, setThrottle, setHeaders, setCredentials,
-	}}
-}
-
 type viewportArgs struct {
 	Size   string `json:"size" arg:"required" help:"default, phone, desktop, a size such as 1280x720, or the width alone"`
 	Height string `json:"height" arg:"optional" help:"the height, after a width"`
@@ -37,8 +31,8 @@ func (a viewportArgs) viewport() page.Viewport {
 
 func (a viewportArgs) Validate() error { return a.viewport().Validate() }
 
-var setViewport = command.Define(command.Spec{
-	Name:     "set viewport",
+var _ = command.Define(command.Spec{
+	Name: "set viewport", Family: command.Emulation, Record: command.AsGiven,
 	Summary:  "Set the size of the page",
 	Details:  "`default` is 1280x900 and `desktop` is 1920x1080. `phone` is 390x844 at 2x, with touch and an iPhone's user agent.",
 	Effect:   command.Navigate,
@@ -67,8 +61,8 @@ func (a deviceArgs) viewport() page.Viewport { return page.Viewport(strings.Join
 
 func (a deviceArgs) Validate() error { return a.viewport().Validate() }
 
-var setDevice = command.Define(command.Spec{
-	Name:     "set device",
+var _ = command.Define(command.Spec{
+	Name: "set device", Family: command.Emulation,
 	Summary:  "Take the size, touch screen and user agent of a device",
 	Details:  "A server sees the new user agent from the next request on. `set device default` goes back.",
 	Effect:   command.Navigate,
@@ -113,8 +107,8 @@ func (a mediaArgs) Validate() error {
 	return err
 }
 
-var setMedia = command.Define(command.Spec{
-	Name:     "set media",
+var _ = command.Define(command.Spec{
+	Name: "set media", Family: command.Emulation,
 	Summary:  "Set what CSS media queries see",
 	Details:  "What is not named goes back to the browser's own.",
 	Effect:   command.Navigate,
@@ -169,8 +163,8 @@ func (a geoArgs) Validate() error {
 	return err
 }
 
-var setGeo = command.Define(command.Spec{
-	Name: "set geo", Aliases: []string{"geolocation"}, Summary: "Set the position, and let pages ask for it",
+var _ = command.Define(command.Spec{
+	Name: "set geo", Family: command.Emulation, Aliases: []string{"geolocation"}, Summary: "Set the position, and let pages ask for it",
 	Effect: command.Navigate, Examples: []string{`set geo 38.72 -9.14`, `set geo off`},
 }, func(ctx context.Context, env command.Env, args geoArgs) (page.Acted, error) {
 	at, _ := args.location() // Validate has checked it.
@@ -198,8 +192,8 @@ func (a localeArgs) Validate() error {
 	return nil
 }
 
-var setLocale = command.Define(command.Spec{
-	Name: "set locale", Summary: "Set the language, for servers and for the formats of dates and numbers",
+var _ = command.Define(command.Spec{
+	Name: "set locale", Family: command.Emulation, Summary: "Set the language, for servers and for the formats of dates and numbers",
 	Effect: command.Navigate, Examples: []string{`set locale de-DE`},
 }, func(ctx context.Context, env command.Env, args localeArgs) (page.Acted, error) {
 	return env.Page.Emulate(ctx, "set locale "+args.tag(), func(e *engine.Emulation) { e.Locale = unlessOwn(args.tag()) })
@@ -217,8 +211,8 @@ func (a timezoneArgs) Validate() error {
 	return nil
 }
 
-var setTimezone = command.Define(command.Spec{
-	Name: "set timezone", Summary: "Set the time zone", Effect: command.Navigate, Examples: []string{`set timezone Asia/Tokyo`},
+var _ = command.Define(command.Spec{
+	Name: "set timezone", Family: command.Emulation, Summary: "Set the time zone", Effect: command.Navigate, Examples: []string{`set timezone Asia/Tokyo`},
 }, func(ctx context.Context, env command.Env, args timezoneArgs) (page.Acted, error) {
 	return env.Page.Emulate(ctx, "set timezone "+args.Zone, func(e *engine.Emulation) { e.Timezone = unlessOwn(args.Zone) })
 })

@@ -118,8 +118,8 @@ func caveatsOf(table page.Table, cut bool) (caveats []string) {
 	return caveats
 }
 
-var extract = command.Define(command.Spec{
-	Name:     "extract",
+var _ = command.Define(command.Spec{
+	Name: "extract", Family: command.Looking,
 	Summary:  "Print a table or repeated cards as JSON or CSV",
 	Details:  "Hidden text is left out, and no CSV cell can become a spreadsheet formula. Rows over the budget come in pages, each a whole array or file.",
 	Effect:   command.Read,

@@ -3,17 +3,13 @@ package catalog
 import (
 	"context"
 	"slices"
+	"strings"
 
-	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 )
-
-func forms() command.Family {
-	return command.Family{Title: "Fill in", Group: "input", Commands: []*command.Command{fill, typeText, press, focus, check, uncheck, selectOption, upload}}
-}
 
 type fillArgs struct {
 	Target locator.Target `json:"target" arg:"required" help:"the field"`
@@ -50,8 +46,8 @@ func (a fillArgs) Reach(reach *command.Reach) {
 	}
 }
 
-var fill = command.Define(command.Spec{
-	Name:    "fill",
+var _ = command.Define(command.Spec{
+	Name: "fill", Family: command.Forms, Traits: command.Core | command.Common | command.TestTool, Record: &command.Recording{Kind: "field", Types: "value", Sets: true, Split: fieldByField, Reword: asTick},
 	Summary: "Replace what one or more fields hold",
 	Details: "It handles text, dates, sliders, colours, lists, checkboxes, rich text and code editors, and fails unless each field still holds " +
 		"its value once the page has settled. A mask's reformatting is accepted and printed.",
@@ -71,20 +67,40 @@ var fill = command.Define(command.Spec{
 	return env.Page.Fill(ctx, entries, args.Submit)
 })
 
+// fieldByField records a step for each field. The secret and the submit go with the last.
+func fieldByField(fill command.Invocation) (steps []command.Invocation) {
+	for pair := range slices.Chunk(slices.Concat(fill.Args["target"], fill.Args["value"], fill.Args["more"]), 2) {
+		steps = append(steps, command.Invoke(fill.Command, "target", pair[0]).With("value", pair[1:]...))
+	}
+	last := &steps[len(steps)-1]
+	*last = last.With("secret", fill.Args["secret"]...).With("submit", fill.Args["submit"]...)
+	return steps
+}
+
+// asTick records the filling of a checkbox as people say it.
+func asTick(step command.Invocation, role string, _ command.Result) []command.Invocation {
+	name, isNamed := strings.CutPrefix(step.Text("target"), "field=")
+	verb := map[string]string{"true": "check", "false": "uncheck"}[step.Text("value")]
+	if isNamed && verb != "" && !step.Has("submit") && slices.Contains([]string{"checkbox", "radio", "switch"}, role) {
+		step = command.Invoke(verb, "target", "checkbox="+name).With("in", step.Args["in"]...)
+	}
+	return []command.Invocation{step}
+}
+
 type typeArgs struct {
 	Target locator.Target   `json:"target" arg:"required" help:"the element to start in"`
 	Text   string           `json:"text" arg:"required" stdin:"true" help:"what to type"`
 	Delay  command.Duration `json:"delay" help:"a pause after each key"`
 }
 
-var typeText = command.Define(command.Spec{
-	Name:     "type",
+var _ = command.Define(command.Spec{
+	Name: "type", Family: command.Forms, Traits: command.TestTool, Record: &command.Recording{Kind: "field", Types: "text"},
 	Summary:  "Add text to a field, key by key",
 	Details:  "It follows the focus from box to box. If the focus stays in one input, it fails unless that has taken the text.",
 	Effect:   command.Input,
 	Examples: []string{`type @e2 4937`},
 }, func(ctx context.Context, env command.Env, args typeArgs) (page.Acted, error) {
-	delay, _ := config.ParseDuration(string(args.Delay)) // It is checked, or absent.
+	delay := args.Delay.Value()
 	return env.Page.Type(ctx, args.Target, args.Text, delay)
 })
 
@@ -93,28 +109,28 @@ type pressArgs struct {
 	Target locator.Target `json:"target" help:"focus this element first"`
 }
 
-var press = command.Define(command.Spec{
-	Name: "press", Summary: "Press a key or a chord", Effect: command.Input,
+var _ = command.Define(command.Spec{
+	Name: "press", Family: command.Forms, Traits: command.Core | command.Common | command.TestTool, Record: &command.Recording{Kind: "control", Types: "key", Presses: true}, Summary: "Press a key or a chord", Effect: command.Input,
 	Examples: []string{`press Enter`, `press Control+a`, `press ArrowDown --target @e4`},
 }, func(ctx context.Context, env command.Env, args pressArgs) (page.Acted, error) {
 	return env.Page.Press(ctx, args.Key, args.Target)
 })
 
-var focus = command.Define(command.Spec{
-	Name: "focus", Summary: "Give an element the keyboard", Effect: command.Input, Examples: []string{`focus @e1`},
+var _ = command.Define(command.Spec{
+	Name: "focus", Family: command.Forms, Traits: command.Harmless, Record: &command.Recording{Kind: "control"}, Summary: "Give an element the keyboard", Effect: command.Input, Examples: []string{`focus @e1`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
 	return env.Page.Focus(ctx, args.Target)
 })
 
-var check = command.Define(command.Spec{
-	Name: "check", Summary: "Tick a checkbox, radio button or switch", Effect: command.Input,
+var _ = command.Define(command.Spec{
+	Name: "check", Family: command.Forms, Traits: command.TestTool, Record: &command.Recording{Kind: "checkbox", Sets: true}, Summary: "Tick a checkbox, radio button or switch", Effect: command.Input,
 	Examples: []string{`check @e4`, `check 'checkbox "Remember me"'`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
 	return env.Page.SetChecked(ctx, args.Target, true)
 })
 
-var uncheck = command.Define(command.Spec{
-	Name: "uncheck", Summary: "Clear a checkbox or switch", Effect: command.Input, Examples: []string{`uncheck @e4`},
+var _ = command.Define(command.Spec{
+	Name: "uncheck", Family: command.Forms, Traits: command.TestTool, Record: &command.Recording{Kind: "checkbox", Sets: true}, Summary: "Clear a checkbox or switch", Effect: command.Input, Examples: []string{`uncheck @e4`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
 	return env.Page.SetChecked(ctx, args.Target, false)
 })
@@ -124,8 +140,8 @@ type selectArgs struct {
 	Options []string       `json:"options" arg:"required" help:"labels or values; a label beats a value"`
 }
 
-var selectOption = command.Define(command.Spec{
-	Name:     "select",
+var _ = command.Define(command.Spec{
+	Name: "select", Family: command.Forms, Traits: command.Core | command.Common | command.TestTool, Record: &command.Recording{Kind: "list", Sets: true},
 	Summary:  "Choose from a list",
 	Details:  "An ARIA combobox, listbox or menu is opened, searched if need be, and its option clicked.",
 	Effect:   command.Input,
@@ -139,8 +155,8 @@ type uploadArgs struct {
 	Files  []command.ReadTree `json:"files" arg:"required" help:"the files, or one folder for an input that takes folders"`
 }
 
-var upload = command.Define(command.Spec{
-	Name: "upload", Summary: "Attach files", Effect: command.Upload, Examples: []string{`upload @e8 photo.png`},
+var _ = command.Define(command.Spec{
+	Name: "upload", Family: command.Forms, Traits: command.TestTool, Record: &command.Recording{Kind: "file"}, Summary: "Attach files", Effect: command.Upload, Examples: []string{`upload @e8 photo.png`},
 }, func(ctx context.Context, env command.Env, args uploadArgs) (page.Acted, error) {
 	paths := make([]string, len(args.Files))
 	for i, file := range args.Files {

@@ -33,8 +33,8 @@ func (a highlightArgs) Validate() error {
 	return nil
 }
 
-var highlight = command.Define(command.Spec{
-	Name:     "highlight",
+var _ = command.Define(command.Spec{
+	Name: "highlight", Family: command.Looking,
 	Needs:    engine.Layout,
 	Summary:  "Scroll to an element and outline it for a while",
 	Details:  "The outline shows in a window, a screenshot and a recording. It changes neither the DOM nor the layout.",

@@ -8,14 +8,14 @@ import (
 	"github.com/reins/reins/internal/page"
 )
 
-var layout = command.Define(command.Spec{
-	Name:    "layout",
+var _ = command.Define(command.Spec{
+	Name: "layout", Family: command.Looking,
 	Needs:   engine.Layout,
 	Summary: "Name what looks broken at the page's present width",
 	Details: "It finds what makes the page scroll sideways, what runs past its container, clipped text, overlaps and broken images. " +
 		"Each finding has the element, the pixels and a selector. With any finding the exit status is 1.",
 	Effect:   command.Read,
 	Examples: []string{`layout`, `layout --json`},
-}, func(ctx context.Context, env command.Env, _ noArgs) (page.Layout, error) {
+}, func(ctx context.Context, env command.Env, _ command.NoArgs) (page.Layout, error) {
 	return env.Page.Layout(ctx)
 })

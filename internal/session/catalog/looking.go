@@ -10,10 +10,6 @@ import (
 	"github.com/reins/reins/internal/page/locator"
 )
 
-func looking() command.Family {
-	return command.Family{Title: "Look", Group: "values", Commands: []*command.Command{snapshotPage, find, readPage, extract, screenshot, highlight, pdf, layout, wait}}
-}
-
 type snapshotArgs struct {
 	Target      locator.Target `json:"target" arg:"optional" help:"print only this part of the page"`
 	Interactive bool           `json:"interactive" short:"i" help:"keep only the controls"`
@@ -29,8 +25,8 @@ func (a snapshotArgs) Validate() error {
 	return nil
 }
 
-var snapshotPage = command.Define(command.Spec{
-	Name:     "snapshot",
+var _ = command.Define(command.Spec{
+	Name: "snapshot", Family: command.Looking, Traits: command.Core | command.Common | command.TestTool,
 	Summary:  "Print the page as text, with a ref for each control",
 	Details:  "A page that fits the budget is printed whole. Otherwise it is the viewport, then as much below as fits, then a line on what was left out.",
 	Effect:   command.Read,
@@ -56,8 +52,8 @@ func (a findArgs) Validate() error {
 	return nil
 }
 
-var find = command.Define(command.Spec{
-	Name:     "find",
+var _ = command.Define(command.Spec{
+	Name: "find", Family: command.Looking, Traits: command.Core | command.Common | command.TestTool,
 	Summary:  "Print the lines that hold a text, anywhere on the page",
 	Details:  "Each comes with its row or card and the heading above it. No match is an error.",
 	Effect:   command.Read,

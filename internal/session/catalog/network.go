@@ -43,9 +43,9 @@ func (a requestsArgs) filter() (logs.RequestFilter, error) {
 		"manifest", "ping", "preflight", "prefetch", "texttrack", "cspviolationreport", "other",
 	}, map[string]string{"doc": "document", "js": "script", "css": "stylesheet", "img": "image", "ws": "websocket"})
 	matchesURL, err := page.URLMatcher(a.Filter)
-	methods := commaList(a.Method)
+	methods := lowerWords(a.Method)
 	var statuses [][2]int
-	for _, word := range commaList(a.Status) {
+	for _, word := range lowerWords(a.Status) {
 		bounds, statusErr := statusRange(word)
 		statuses, err = append(statuses, bounds), cmp.Or(err, statusErr)
 	}
@@ -61,8 +61,8 @@ func (a requestsArgs) Validate() error {
 	return err
 }
 
-var listRequests = command.Define(command.Spec{
-	Name: "network requests", Needs: engine.Requests, Summary: "List the requests of the session's pages, frames and workers", Effect: command.Read, Everywhere: true, Immediate: true,
+var _ = command.Define(command.Spec{
+	Name: "network requests", Family: command.Debugging, Traits: command.Everywhere | command.Immediate, Needs: engine.Requests, Summary: "List the requests of the session's pages, frames and workers", Effect: command.Read,
 	Details:  "The latest that fit the budget are printed, each with an id for `network request`.",
 	Examples: []string{`network requests`, `network requests --failed`, `network requests --filter /api/ --type fetch,xhr`, `network requests --method POST --status 2xx`},
 }, func(_ context.Context, env command.Env, args requestsArgs) (logs.Listing[logs.Summary], error) {
@@ -88,8 +88,8 @@ func (a requestArgs) Validate() error {
 	return nil
 }
 
-var showRequest = command.Define(command.Spec{
-	Name: "network request", Needs: engine.Requests, Summary: "Print one request and its answer, with headers and bodies", Effect: command.Network, Everywhere: true, Immediate: true,
+var _ = command.Define(command.Spec{
+	Name: "network request", Family: command.Debugging, Traits: command.Everywhere | command.Immediate, Needs: engine.Requests, Summary: "Print one request and its answer, with headers and bodies", Effect: command.Network,
 	Details:  "Cookies, and headers and fields whose names tell of credentials, are masked.",
 	Examples: []string{`network request r12`, `network request r12 --reveal --all`},
 }, func(ctx context.Context, env command.Env, args requestArgs) (logs.Detail, error) {

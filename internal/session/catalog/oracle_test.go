@@ -18,7 +18,7 @@ import (
 	"github.com/reins/reins/internal/dev/testkit"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/session"
-	"github.com/reins/reins/internal/session/catalog"
+	_ "github.com/reins/reins/internal/session/catalog"
 )
 
 // trial is a session and a site with the pages of testdata/pages/audit.
@@ -30,7 +30,7 @@ type trial struct {
 }
 
 func newTrial(t *testing.T) trial {
-	started, err := session.Start(t.Context(), session.Config{Launch: testkit.Launch(t), Files: t.TempDir()}, catalog.All())
+	started, err := session.Start(t.Context(), session.Config{Launch: testkit.Launch(t), Files: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -37,8 +37,8 @@ func (a pdfArgs) paper() engine.Paper {
 	return paper
 }
 
-var pdf = command.Define(command.Spec{
-	Name: "pdf", Needs: engine.Layout, Summary: "Print the page to a PDF, with its backgrounds, and print the path", Effect: command.Read,
+var _ = command.Define(command.Spec{
+	Name: "pdf", Family: command.Looking, Needs: engine.Layout, Summary: "Print the page to a PDF, with its backgrounds, and print the path", Effect: command.Read,
 	Examples: []string{`pdf invoice.pdf`, `pdf report.pdf --paper a4 --landscape`},
 }, func(ctx context.Context, env command.Env, args pdfArgs) (Saved, error) {
 	printed, err := env.Page.PDF(ctx, args.paper())

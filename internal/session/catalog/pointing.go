@@ -13,10 +13,6 @@ import (
 	"github.com/reins/reins/internal/page/locator"
 )
 
-func pointing() command.Family {
-	return command.Family{Title: "Point", Group: "input", Commands: []*command.Command{click, dblclick, hover, drag, tap, swipe, scroll, scrollIntoView, download}}
-}
-
 type targetArgs struct {
 	Target locator.Target `json:"target" arg:"required" help:"the element"`
 }
@@ -27,8 +23,8 @@ type clickArgs struct {
 	Modifiers []string       `json:"modifiers" help:"keys to hold, such as Control,Shift"`
 }
 
-var click = command.Define(command.Spec{
-	Name:     "click",
+var _ = command.Define(command.Spec{
+	Name: "click", Family: command.Pointing, Traits: command.Core | command.Common | command.TestTool, Record: &command.Recording{Kind: "control", Presses: true},
 	Summary:  "Click an element and print what changed",
 	Effect:   command.Input,
 	Examples: []string{`click @e3`, `click 'button "Delete"' --in 'row "Invoice 101"'`, `click @e3 --button right`, `click @e3 --modifiers Shift`},
@@ -36,14 +32,14 @@ var click = command.Define(command.Spec{
 	return env.Page.Click(ctx, args.Target, page.Click{Button: args.Button, Modifiers: args.Modifiers})
 })
 
-var dblclick = command.Define(command.Spec{
-	Name: "dblclick", Summary: "Double-click an element", Effect: command.Input, Examples: []string{`dblclick text=Minutes`},
+var _ = command.Define(command.Spec{
+	Name: "dblclick", Family: command.Pointing, Traits: command.TestTool, Record: &command.Recording{Kind: "control"}, Summary: "Double-click an element", Effect: command.Input, Examples: []string{`dblclick text=Minutes`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
 	return env.Page.Click(ctx, args.Target, page.Click{Count: 2})
 })
 
-var hover = command.Define(command.Spec{
-	Name: "hover", Summary: "Move the pointer onto an element and leave it there", Effect: command.Input, Examples: []string{`hover 'button "Tools"'`},
+var _ = command.Define(command.Spec{
+	Name: "hover", Family: command.Pointing, Traits: command.Core | command.TestTool | command.Harmless, Record: &command.Recording{Kind: "control"}, Summary: "Move the pointer onto an element and leave it there", Effect: command.Input, Examples: []string{`hover 'button "Tools"'`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
 	return env.Page.Hover(ctx, args.Target)
 })
@@ -53,8 +49,8 @@ type dragArgs struct {
 	Destination locator.Target `json:"destination" arg:"required" help:"the element to drop it on"`
 }
 
-var drag = command.Define(command.Spec{
-	Name:     "drag",
+var _ = command.Define(command.Spec{
+	Name: "drag", Family: command.Pointing, Traits: command.TestTool, Record: &command.Recording{Kind: "named"},
 	Summary:  "Drag one element onto another",
 	Details:  "It works with native drags and with those that a script follows. A native drag that nothing accepts fails. --nth counts among the sources.",
 	Effect:   command.Input,
@@ -90,13 +86,26 @@ func (a scrollArgs) parse() (page.Scroll, error) {
 	return scroll, nil
 }
 
+// paneApart records the pane as --target, and the direction even if it was left out, as the sentence has them.
+func paneApart(step command.Invocation) []command.Invocation {
+	scroll, _ := scrollArgs{How: step.Args["how"], Target: locator.Target(step.Text("target"))}.parse() // It is valid.
+	how := []string{scroll.Direction}
+	if scroll.Pixels > 0 {
+		how = append(how, strconv.Itoa(scroll.Pixels))
+	}
+	if step = step.With("how", how...); scroll.Target != "" {
+		step = step.With("target", string(scroll.Target))
+	}
+	return []command.Invocation{step}
+}
+
 func (a scrollArgs) Validate() error {
 	_, err := a.parse()
 	return err
 }
 
-var scroll = command.Define(command.Spec{
-	Name:     "scroll",
+var _ = command.Define(command.Spec{
+	Name: "scroll", Family: command.Pointing, Traits: command.Core | command.Common | command.TestTool | command.Harmless, Record: &command.Recording{Kind: "named", Split: paneApart},
 	Needs:    engine.Layout,
 	Summary:  "Scroll, and print what came into view",
 	Details:  "It moves the open modal, the page, or else the largest pane that scrolls, by most of a screen. At the end it fails, so a loop can stop on it.",
@@ -107,8 +116,8 @@ var scroll = command.Define(command.Spec{
 	return env.Page.Scroll(ctx, how)
 })
 
-var scrollIntoView = command.Define(command.Spec{
-	Name: "scrollintoview", Needs: engine.Layout, Aliases: []string{"scrollinto"}, Summary: "Scroll to an element, and print what came into view",
+var _ = command.Define(command.Spec{
+	Name: "scrollintoview", Family: command.Pointing, Traits: command.TestTool | command.Harmless, Record: &command.Recording{Kind: "named"}, Needs: engine.Layout, Aliases: []string{"scrollinto"}, Summary: "Scroll to an element, and print what came into view",
 	Effect: command.Input, Examples: []string{`scrollintoview 'heading "Pricing"'`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
 	return env.Page.ScrollIntoView(ctx, args.Target)
@@ -119,8 +128,8 @@ type downloadArgs struct {
 	Path   command.WritePath `json:"path" arg:"required" help:"the file to write, or a folder"`
 }
 
-var download = command.Define(command.Spec{
-	Name:     "download",
+var _ = command.Define(command.Spec{
+	Name: "download", Family: command.Pointing, Record: &command.Recording{Kind: "control"},
 	Needs:    engine.Downloads,
 	Summary:  "Click an element and save the file that it sends",
 	Details:  "The file is whole when the command returns. A download that a plain click starts goes to the session's folder, and the reply gives its path.",

@@ -12,16 +12,12 @@ import (
 	"github.com/reins/reins/internal/page/locator"
 )
 
-func reading() command.Family {
-	return command.Family{Title: "Read a value", Group: "values", Commands: []*command.Command{
-		getText("text", "Print an element's visible text", `get text h1`),
-		getText("html", "Print the HTML inside an element", `get html '#cart' --all`),
-		getText("value", "Print what a field holds, unless it is a password", `get value @e1`),
-		getAttr, getTitle, getURL, getCount, getBox, getStyles, isVisible,
-		is("enabled", "Print whether a control is enabled"),
-		is("checked", "Print whether a checkbox, radio button or switch is ticked"),
-		eval,
-	}}
+var _ = []*command.Command{
+	getText("text", "Print an element's visible text", `get text h1`),
+	getText("html", "Print the HTML inside an element", `get html '#cart' --all`),
+	getText("value", "Print what a field holds, unless it is a password", `get value @e1`),
+	is("enabled", "Print whether a control is enabled"),
+	is("checked", "Print whether a checkbox, radio button or switch is ticked"),
 }
 
 type getArgs struct {
@@ -30,7 +26,7 @@ type getArgs struct {
 }
 
 func getText(what, summary, example string) *command.Command {
-	return command.Define(command.Spec{Name: "get " + what, Summary: summary, Effect: command.Read, Examples: []string{example}},
+	return command.Define(command.Spec{Name: "get " + what, Family: command.Values, Summary: summary, Effect: command.Read, Examples: []string{example}},
 		func(ctx context.Context, env command.Env, args getArgs) (Value, error) {
 			text, err := page.Read[string](ctx, env.Page, args.Target, what)
 			return textValue(text, budgetOf(env, args.All), display.Printable), err
@@ -43,35 +39,35 @@ type attrArgs struct {
 	All    bool           `json:"all" help:"print the whole value, however long"`
 }
 
-var getAttr = command.Define(command.Spec{
-	Name: "get attr", Summary: "Print an attribute", Effect: command.Read, Examples: []string{`get attr @e4 href`},
+var _ = command.Define(command.Spec{
+	Name: "get attr", Family: command.Values, Summary: "Print an attribute", Effect: command.Read, Examples: []string{`get attr @e4 href`},
 }, func(ctx context.Context, env command.Env, args attrArgs) (Value, error) {
 	text, err := page.Read[string](ctx, env.Page, args.Target, "attr", args.Name)
 	return textValue(text, budgetOf(env, args.All), display.Printable), err
 })
 
-var getTitle = command.Define(command.Spec{
-	Name: "get title", Summary: "Print the page's title", Effect: command.Read, Examples: []string{`get title`},
-}, func(ctx context.Context, env command.Env, _ noArgs) (Value, error) {
+var _ = command.Define(command.Spec{
+	Name: "get title", Family: command.Values, Summary: "Print the page's title", Effect: command.Read, Examples: []string{`get title`},
+}, func(ctx context.Context, env command.Env, _ command.NoArgs) (Value, error) {
 	title, err := env.Page.Title(ctx)
 	return textValue(title, env.Options.Budget, display.Printable), err
 })
 
-var getURL = command.Define(command.Spec{
-	Name: "get url", Summary: "Print the page's address", Effect: command.Read, Examples: []string{`get url`},
-}, func(ctx context.Context, env command.Env, _ noArgs) (Value, error) {
+var _ = command.Define(command.Spec{
+	Name: "get url", Family: command.Values, Summary: "Print the page's address", Effect: command.Read, Examples: []string{`get url`},
+}, func(ctx context.Context, env command.Env, _ command.NoArgs) (Value, error) {
 	url, err := env.Page.URL(ctx)
 	return textValue(url, env.Options.Budget, display.Printable), err
 })
 
-var getCount = command.Define(command.Spec{
-	Name: "get count", Summary: "Print how many elements match, hidden ones too", Effect: command.Read, Examples: []string{`get count 'tbody tr'`},
+var _ = command.Define(command.Spec{
+	Name: "get count", Family: command.Values, Summary: "Print how many elements match, hidden ones too", Effect: command.Read, Examples: []string{`get count 'tbody tr'`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (Value, error) {
 	return plainValue(env.Page.Count(ctx, args.Target))
 })
 
-var getBox = command.Define(command.Spec{
-	Name: "get box", Needs: engine.Layout, Summary: "Print an element's place in the viewport, as JSON", Effect: command.Read, Examples: []string{`get box canvas`},
+var _ = command.Define(command.Spec{
+	Name: "get box", Family: command.Values, Needs: engine.Layout, Summary: "Print an element's place in the viewport, as JSON", Effect: command.Read, Examples: []string{`get box canvas`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (Value, error) {
 	box, err := env.Page.Box(ctx, args.Target)
 	return Value{Value: box, text: fmt.Sprintf(`{"x":%g,"y":%g,"width":%g,"height":%g}`, box.X, box.Y, box.Width, box.Height)}, err
@@ -82,8 +78,8 @@ type stylesArgs struct {
 	Properties []string       `json:"properties" arg:"optional" help:"CSS properties; one alone prints its bare value"`
 }
 
-var getStyles = command.Define(command.Spec{
-	Name: "get styles", Summary: "Print computed styles", Effect: command.Read, Examples: []string{`get styles h1`, `get styles h1 font-size`},
+var _ = command.Define(command.Spec{
+	Name: "get styles", Family: command.Values, Summary: "Print computed styles", Effect: command.Read, Examples: []string{`get styles h1`, `get styles h1 font-size`},
 }, func(ctx context.Context, env command.Env, args stylesArgs) (Value, error) {
 	pairs, err := page.Read[[][2]string](ctx, env.Page, args.Target, "styles", args.Properties...)
 	styles, lines := map[string]string{}, make([]string, len(pairs))
@@ -97,14 +93,14 @@ var getStyles = command.Define(command.Spec{
 	return value, err
 })
 
-var isVisible = command.Define(command.Spec{
-	Name: "is visible", Asks: true, Summary: "Print whether an element can be seen, without waiting for it", Effect: command.Read, Examples: []string{`is visible 'dialog "Cookie notice"'`},
+var _ = command.Define(command.Spec{
+	Name: "is visible", Family: command.Values, Traits: command.Asks, Summary: "Print whether an element can be seen, without waiting for it", Effect: command.Read, Examples: []string{`is visible 'dialog "Cookie notice"'`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (Value, error) {
 	return plainValue(env.Page.Visible(ctx, args.Target))
 })
 
 func is(state, summary string) *command.Command {
-	return command.Define(command.Spec{Name: "is " + state, Asks: true, Summary: summary, Effect: command.Read, Examples: []string{"is " + state + " @e3"}},
+	return command.Define(command.Spec{Name: "is " + state, Family: command.Values, Traits: command.Asks, Summary: summary, Effect: command.Read, Examples: []string{"is " + state + " @e3"}},
 		func(ctx context.Context, env command.Env, args targetArgs) (Value, error) {
 			return plainValue(page.Read[bool](ctx, env.Page, args.Target, state))
 		})
@@ -115,8 +111,8 @@ type evalArgs struct {
 	All bool   `json:"all" help:"print the whole result, however long"`
 }
 
-var eval = command.Define(command.Spec{
-	Name:     "eval",
+var _ = command.Define(command.Spec{
+	Name: "eval", Family: command.Values, Traits: command.Core | command.Common,
 	Summary:  "Run JavaScript in the page and print the result as JSON",
 	Details:  "A promise is awaited. Unlike an action, it does not wait for the page to settle.",
 	Effect:   command.Script,

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/reins/reins/internal/artifact/logs"
-	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/base/files"
@@ -47,7 +46,7 @@ func (a routeArgs) Reach(reach *command.Reach) {
 }
 
 func (a routeArgs) delay() time.Duration {
-	delay, _ := config.ParseDuration(string(a.Delay)) // Its type has checked it.
+	delay := a.Delay.Value()
 	return delay
 }
 
@@ -139,8 +138,8 @@ func (r Routed) Text() string {
 	return "routed " + display.Quote(display.Shorten(r.Pattern, 120)) + ": " + outcome
 }
 
-var addRoute = command.Define(command.Spec{
-	Name: "network route", Summary: "Fail, answer or delay the requests whose address matches", Effect: command.Network, Everywhere: true,
+var _ = command.Define(command.Spec{
+	Name: "network route", Family: command.Debugging, Traits: command.Everywhere, Summary: "Fail, answer or delay the requests whose address matches", Effect: command.Network,
 	Details: "It holds for all tabs, frames and workers. Of several routes that match, the latest wins.",
 	Examples: []string{
 		`network route '**/*.png' --abort`, `network route /api/cart --status 500 --body '{"error": "down"}'`, `network route /api/ --delay 2s`,
@@ -168,8 +167,8 @@ func (Unrouted) IsOwn() bool { return true }
 // Text gives the number.
 func (u Unrouted) Text() string { return "removed " + display.Count(u.Removed, "route") }
 
-var removeRoute = command.Define(command.Spec{
-	Name: "network unroute", Summary: "Remove one route, or all", Effect: command.Network, Everywhere: true,
+var _ = command.Define(command.Spec{
+	Name: "network unroute", Family: command.Debugging, Traits: command.Everywhere, Summary: "Remove one route, or all", Effect: command.Network,
 	Examples: []string{`network unroute`, `network unroute /api/cart`},
 }, func(ctx context.Context, env command.Env, args unrouteArgs) (Unrouted, error) {
 	removed, err := env.Page.RemoveRoutes(ctx, args.Pattern)

@@ -16,8 +16,8 @@ type sceneArgs struct {
 	Target locator.Target `json:"target" arg:"optional" help:"only this element; by default the whole page"`
 }
 
-var takeScene = command.Define(command.Spec{
-	Name: "scene", Summary: "Write a stable picture and a record of its elements, as a visual build does", Effect: command.Read,
+var _ = command.Define(command.Spec{
+	Name: "scene", Family: command.Testing, Summary: "Write a stable picture and a record of its elements, as a visual build does", Effect: command.Read,
 	Details: "Both go to the session's folder, the record as .elements.", Examples: []string{`scene`, `scene '#cart'`},
 }, func(ctx context.Context, env command.Env, args sceneArgs) (Saved, error) {
 	if args.Target != "" {

@@ -55,7 +55,15 @@ type Saved struct {
 	Caveats []string `json:"caveats,omitempty"`
 	// Trouble has come since the last action. The next action reports it too.
 	Trouble []string `json:"trouble,omitempty"`
+
+	isScreenshot bool
 }
+
+// Files names the file.
+func (s Saved) Files() []command.File { return []command.File{{Path: s.Path, Show: s.isScreenshot}} }
+
+// Problems is the trouble.
+func (s Saved) Problems() []string { return s.Trouble }
 
 // IsOwn tells that the reply is a bare path.
 func (s Saved) IsOwn() bool { return s.Legend == "" && len(s.Caveats)+len(s.Trouble) == 0 }
@@ -66,8 +74,8 @@ func (s Saved) Notice() string { return strings.Join(s.Caveats, "; ") }
 // Text begins with the path, on a line of its own.
 func (s Saved) Text() string { return strings.TrimSuffix(s.Path+"\n"+s.Legend, "\n") }
 
-var screenshot = command.Define(command.Spec{
-	Name:     "screenshot",
+var _ = command.Define(command.Spec{
+	Name: "screenshot", Family: command.Looking, Traits: command.Core | command.Common,
 	Needs:    engine.Layout,
 	Summary:  "Save a picture of the page and print its path",
 	Details:  "Without a path it goes to the session's folder, which `status` names, and is removed after a week or 200 later ones.",
@@ -84,5 +92,5 @@ var screenshot = command.Define(command.Spec{
 	} else if args.isFolder() {
 		path = filepath.Join(path, name)
 	}
-	return Saved{path, picture.Legend, picture.Caveats, picture.Trouble}, files.Write(path, picture.Data, files.Ordinary)
+	return Saved{path, picture.Legend, picture.Caveats, picture.Trouble, true}, files.Write(path, picture.Data, files.Ordinary)
 })

@@ -3,17 +3,16 @@ package catalog
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/session/host"
 )
-
-func sessions() command.Family {
-	return command.Family{Title: "Sessions", Group: "navigation", Commands: []*command.Command{status, closeSession}}
-}
 
 // Status describes a session, running or not.
 type Status struct {
@@ -57,11 +56,11 @@ func (s Status) Text() string {
 }
 
 var status = command.Define(command.Spec{
-	Name: "status", Summary: "Describe the session, without starting one", Effect: command.Read, Immediate: true, Unguarded: true, Examples: []string{`status`},
+	Name: "status", Family: command.Sessions, Traits: command.Unguarded | command.Immediate, Summary: "Describe the session, without starting one", Effect: command.Read, Examples: []string{`status`},
 	WithoutSession: func(name string) command.Result {
 		return Status{SessionInfo: command.SessionInfo{Name: name}, Tabs: page.Tabs{Tabs: []page.TabInfo{}}}
 	},
-}, func(ctx context.Context, env command.Env, _ noArgs) (Status, error) {
+}, func(ctx context.Context, env command.Env, _ command.NoArgs) (Status, error) {
 	open, err := env.Page.Tabs(ctx)
 	open.Tabs = append([]page.TabInfo{}, open.Tabs...)
 	return Status{SessionInfo: env.Session.Info(), Running: true, Crashed: err != nil, Tabs: open}, nil
@@ -94,11 +93,28 @@ func (c Closed) Text() string {
 	return text
 }
 
-var closeSession = command.Define(command.Spec{
-	Name: "close", Aliases: []string{"quit", "exit"}, Summary: "End the session, its browser and its temporary profile",
-	Effect: command.Navigate, Immediate: true, Unguarded: true, Examples: []string{`close`, `close --all`},
+type closeArgs struct {
+	All bool `json:"all" shell:"true" help:"end every session"`
+}
+
+func mergeClosed(replies []json.RawMessage) command.Result {
+	all := Closed{Closed: []string{}}
+	for _, reply := range replies {
+		var one Closed
+		_ = json.Unmarshal(reply, &one) // A session that has ended meanwhile adds nothing.
+		all.Closed = append(all.Closed, one.Closed...)
+	}
+	return all
+}
+
+var _ = command.Define(command.Spec{
+	Name: "close", Merge: mergeClosed, Family: command.Sessions, Traits: command.Core | command.Common | command.Destructive | command.Unguarded | command.Immediate, Aliases: []string{"quit", "exit"}, Summary: "End the session, its browser and its temporary profile",
+	Effect: command.Navigate, Examples: []string{`close`, `close --all`},
 	WithoutSession: func(string) command.Result { return Closed{Closed: []string{}} },
-}, func(ctx context.Context, env command.Env, _ noArgs) (Closed, error) {
+}, func(ctx context.Context, env command.Env, args closeArgs) (Closed, error) {
+	if args.All {
+		return Closed{}, fault.New(fault.Usage, "a step cannot close other sessions").WithHint("leave out --all")
+	}
 	kept, err := env.Session.Keep(ctx)
 	env.Session.Close()
 	closed := Closed{Closed: []string{env.Session.Info().Name}, failure: cmp.Or(err, env.Session.Unreleased())}
@@ -106,4 +122,37 @@ var closeSession = command.Define(command.Spec{
 		closed.Saved = new(carried("saved", *kept, "for --restore", env))
 	}
 	return closed, nil
+})
+
+type sessionList struct {
+	Sessions []Status `json:"sessions"`
+}
+
+func (l sessionList) Text() string {
+	lines := make([]string, len(l.Sessions))
+	for i, each := range l.Sessions {
+		lines[i] = each.Name
+		for _, tab := range each.Tabs.Tabs {
+			if tab.Current {
+				lines[i] += " " + display.Address(tab.URL)
+			}
+		}
+	}
+	return cmp.Or(strings.Join(lines, "\n"), "no session is running")
+}
+
+var _ = command.Define(command.Spec{
+	Name: "session list", Family: command.Sessions, Runs: command.AtTerminal,
+	Summary:  "List the running sessions",
+	Examples: []string{`session list`},
+}, func(ctx context.Context, h *host.Host, _ command.NoArgs) (command.Result, error) {
+	replies, err := h.AskAll(ctx, status)
+	list := sessionList{[]Status{}}
+	for _, reply := range replies {
+		// A server keeps the socket of the shared tabs while none is in use.
+		if one := (Status{}); json.Unmarshal(reply, &one) == nil && one.Running {
+			list.Sessions = append(list.Sessions, one)
+		}
+	}
+	return command.Partial{Result: list, Err: err}, nil
 })

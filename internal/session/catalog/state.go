@@ -14,16 +14,6 @@ import (
 	"github.com/reins/reins/internal/page"
 )
 
-// SignedInFamily is the title under which the command line puts its own commands for the vault.
-const SignedInFamily = "Sign-ins and storage"
-
-func signedIn() command.Family {
-	return command.Family{Title: SignedInFamily, Group: "storage", Commands: []*command.Command{
-		cookies, cookiesGet, cookiesSet, cookiesClear, cookiesImport, webStorage("local"), webStorage("session"),
-		clipboardRead, clipboardWrite, clipboardKey("copy", "c", "Copy the selection"), clipboardKey("paste", "v", "Paste"), stateSave, stateLoad, authLogin,
-	}}
-}
-
 // Carried counts what went into a file or came from one.
 type Carried struct {
 	Path      string `json:"path,omitempty"`
@@ -86,14 +76,13 @@ type stateSaveArgs struct {
 	Path command.WritePath `json:"path" arg:"required" help:"the JSON file to write, with mode 0600"`
 }
 
-var stateSave = command.Define(command.Spec{
-	Name:       "state save",
-	Needs:      engine.AllCookies,
-	Summary:    "Save cookies and storage to a file that Playwright reads too",
-	Details:    "It holds all cookies, the local storage and IndexedDB of each visited origin, and this tab's session storage. Whoever has the file is signed in.",
-	Effect:     command.Storage,
-	Everywhere: true,
-	Examples:   []string{`state save auth.json`},
+var _ = command.Define(command.Spec{
+	Name: "state save", Family: command.SignIns, Traits: command.Everywhere,
+	Needs:    engine.AllCookies,
+	Summary:  "Save cookies and storage to a file that Playwright reads too",
+	Details:  "It holds all cookies, the local storage and IndexedDB of each visited origin, and this tab's session storage. Whoever has the file is signed in.",
+	Effect:   command.Storage,
+	Examples: []string{`state save auth.json`},
 }, func(ctx context.Context, env command.Env, args stateSaveArgs) (Carried, error) {
 	saved, err := env.Page.Storage(ctx)
 	if err != nil {
@@ -113,13 +102,12 @@ type stateLoadArgs struct {
 	Path command.ReadPath `json:"path" arg:"required" help:"a file from state save, or Playwright's storageState"`
 }
 
-var stateLoad = command.Define(command.Spec{
-	Name:       "state load",
-	Summary:    "Add the cookies and storage of a file",
-	Details:    "No server is asked, and an open page is not reloaded. --state does the same as a session starts.",
-	Effect:     command.Storage,
-	Everywhere: true,
-	Examples:   []string{`state load auth.json`},
+var _ = command.Define(command.Spec{
+	Name: "state load", Family: command.SignIns, Traits: command.Everywhere,
+	Summary:  "Add the cookies and storage of a file",
+	Details:  "No server is asked, and an open page is not reloaded. --state does the same as a session starts.",
+	Effect:   command.Storage,
+	Examples: []string{`state load auth.json`},
 }, func(ctx context.Context, env command.Env, args stateLoadArgs) (Carried, error) {
 	saved, err := state.Read(string(args.Path))
 	if err != nil {

@@ -52,7 +52,7 @@ func (a storageArgs) Validate() error {
 func webStorage(area string) *command.Command {
 	name := "storage " + area
 	return command.Define(command.Spec{
-		Name: name, Summary: "Read or change the current page's " + area + " storage", Effect: command.Storage,
+		Name: name, Family: command.SignIns, Summary: "Read or change the current page's " + area + " storage", Effect: command.Storage,
 		Examples: []string{name, name + " get token", name + " set theme dark", name + " clear"},
 	}, func(ctx context.Context, env command.Env, args storageArgs) (command.Result, error) {
 		switch args.Action {
@@ -98,3 +98,5 @@ func readItems(ctx context.Context, env command.Env, area string, args storageAr
 func noItem(area, key string) error {
 	return fault.New(fault.NotFound, "%s storage has no item %s", area, display.Quote(display.Shorten(key, longestListed))).WithHint("`storage %s` lists them", area)
 }
+
+var _ = []*command.Command{webStorage("local"), webStorage("session")}

@@ -72,8 +72,8 @@ func describeThrottle(throttle engine.Throttle) (words string) {
 	return words
 }
 
-var setThrottle = command.Define(command.Spec{
-	Name: "set throttle", Summary: "Slow the network or the processor", Effect: command.Navigate,
+var _ = command.Define(command.Spec{
+	Name: "set throttle", Family: command.Emulation, Summary: "Slow the network or the processor", Effect: command.Navigate,
 	Details:  "Flags change a preset. What is not named goes back to full speed.",
 	Examples: []string{`set throttle slow-4g`, `set throttle 4g --cpu 4`, `set throttle --latency 300ms --download 1000`, `set throttle off`},
 }, func(ctx context.Context, env command.Env, args throttleArgs) (page.Acted, error) {

@@ -9,8 +9,8 @@ import (
 	"github.com/reins/reins/internal/page/locator"
 )
 
-var tap = command.Define(command.Spec{
-	Name: "tap", Summary: "Touch an element with a finger and print what changed", Effect: command.Input, Examples: []string{`tap @e3`},
+var _ = command.Define(command.Spec{
+	Name: "tap", Family: command.Pointing, Summary: "Touch an element with a finger and print what changed", Effect: command.Input, Examples: []string{`tap @e3`},
 	Details: "It needs a touch screen: `set device phone` in Chrome, or --provider ios.",
 }, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
 	return env.Page.Tap(ctx, args.Target)
@@ -29,8 +29,8 @@ func (a swipeArgs) Validate() error {
 	return nil
 }
 
-var swipe = command.Define(command.Spec{
-	Name: "swipe", Summary: "Move a finger over the screen and print what changed", Effect: command.Input,
+var _ = command.Define(command.Spec{
+	Name: "swipe", Family: command.Pointing, Summary: "Move a finger over the screen and print what changed", Effect: command.Input,
 	Details:  "It needs a touch screen, as `tap` does. `swipe up` shows what is further down. The finger stops at the screen's edge.",
 	Examples: []string{`swipe up`, `swipe left 200 --target @e7`},
 }, func(ctx context.Context, env command.Env, args swipeArgs) (page.Acted, error) {

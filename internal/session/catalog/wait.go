@@ -46,8 +46,23 @@ func (a waitArgs) Reach(reach *command.Reach) {
 // No selector begins with a digit.
 func (a waitArgs) isTime() bool { return a.Target != "" && a.Target[0] >= '0' && a.Target[0] <= '9' }
 
-var wait = command.Define(command.Spec{
-	Name:     "wait",
+// textAsTarget records --text as the target that its sentence has.
+func textAsTarget(step command.Invocation) []command.Invocation {
+	if step.Has("text") {
+		step = step.With("target", string(locator.TextTarget(step.Text("text")))).With("text")
+	}
+	return []command.Invocation{step}
+}
+
+func awaited(step command.Invocation) (element locator.Target, gone bool) {
+	if args := (waitArgs{Target: locator.Target(step.Text("target"))}); !args.isTime() && !step.Has("load") {
+		element = args.Target
+	}
+	return element, step.Has("gone")
+}
+
+var _ = command.Define(command.Spec{
+	Name: "wait", Family: command.Looking, Traits: command.Core | command.Common | command.TestTool | command.Waits, Record: &command.Recording{Split: textAsTarget, Awaits: awaited},
 	Summary:  "Wait for an element, a text, an address or a time",
 	Details:  "Actions wait for their own consequences, so this is for what comes later or by itself.",
 	Effect:   command.Read,

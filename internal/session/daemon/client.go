@@ -29,7 +29,6 @@ const Argument = "__daemon"
 type Client struct {
 	Session string
 	Version string
-	Catalog command.Catalog
 	// Settings are the launch settings that the caller gave.
 	Settings config.Values
 	// Plan is called only when a daemon has to be started. It may take long, to download a browser.
@@ -42,14 +41,12 @@ type Client struct {
 // Do sends one command. A dial is retried, but never a command that was delivered.
 func (c *Client) Do(ctx context.Context, request command.Request) command.Response {
 	place := PlaceOf(c.Session)
-	declared := c.Catalog.Find(request.Command)
+	declared := command.Find(request.Command)
 	startsNothing := declared != nil && declared.WithoutSession != nil
-	conn, err := c.connect(ctx, place, !startsNothing && request.Answer == nil)
+	conn, err := c.connect(ctx, place, !startsNothing)
 	switch {
 	case err != nil:
 		return command.Failure(err)
-	case conn == nil && request.Answer != nil:
-		return command.Failure(command.NotHeld(request.Answer.ID))
 	case conn == nil:
 		return command.Success(declared.WithoutSession(c.Session), request.JSON)
 	}

@@ -12,7 +12,7 @@ import (
 
 // Host answers on a session's socket for a runner in this process, until stop is called.
 // Of the plan it heeds the place, the session's name and version, and the settings.
-func Host(ctx context.Context, plan Plan, catalog command.Catalog, runner command.Runner) (stop func(), err error) {
+func Host(ctx context.Context, plan Plan, runner command.Runner) (stop func(), err error) {
 	lock, err := plan.Place.Claim()
 	if err != nil {
 		return nil, placeError(plan.Place.Lock, err)
@@ -25,7 +25,7 @@ func Host(ctx context.Context, plan Plan, catalog command.Catalog, runner comman
 		plan.Place.Vacate(lock)
 		return nil, placeError(plan.Place.Socket, err)
 	}
-	s := &server{plan: plan, catalog: catalog, runner: runner}
+	s := &server{plan: plan, runner: runner}
 	var answering sync.WaitGroup
 	answering.Go(func() { s.accept(ctx, listener, &answering) })
 	return func() {

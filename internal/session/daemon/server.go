@@ -60,8 +60,7 @@ type reply struct {
 const largestEnvelope = 6*command.MaxInput + 1<<20
 
 type server struct {
-	plan    Plan
-	catalog command.Catalog
+	plan Plan
 	// session is nil where the runner is only hosted.
 	session *session.Session
 	runner  command.Runner
@@ -75,12 +74,12 @@ type server struct {
 }
 
 // Serve is the daemon's whole life. It reads its plan from in, and reports on ready once.
-func Serve(ctx context.Context, in io.Reader, ready io.WriteCloser, catalog command.Catalog) error {
+func Serve(ctx context.Context, in io.Reader, ready io.WriteCloser) error {
 	report := func(state readiness) {
 		_ = json.NewEncoder(ready).Encode(state) // A client that has left needs no answer.
 		_ = ready.Close()
 	}
-	s := &server{catalog: catalog}
+	s := &server{}
 	if err := json.NewDecoder(in).Decode(&s.plan); err != nil {
 		return fault.New(fault.Usage, "the daemon is started by other commands, not by hand").WithHint("`reins open URL` starts one")
 	}
@@ -154,7 +153,7 @@ func (s *server) start(ctx context.Context) (net.Listener, error) {
 		_ = log.Close()
 	}
 	var err error
-	if s.session, err = session.Start(ctx, s.plan.Session, s.catalog); err != nil {
+	if s.session, err = session.Start(ctx, s.plan.Session); err != nil {
 		return nil, err
 	}
 	s.runner, s.closed = s.session, s.session.Closed()
@@ -236,7 +235,7 @@ func (s *server) answer(ctx context.Context, conn net.Conn) {
 }
 
 func (s *server) run(ctx context.Context, received envelope) command.Response {
-	if declared := s.catalog.Find(received.Request.Command); declared != nil && declared.WithoutSession != nil {
+	if declared := command.Find(received.Request.Command); declared != nil && declared.WithoutSession != nil {
 		return s.runner.Do(ctx, received.Request)
 	}
 	if err := s.admit(received); err != nil {
@@ -287,7 +286,7 @@ func (s *server) admit(received envelope) error {
 		return refuse(fault.Version, fmt.Sprintf("session %s is run by reins %s, and this is reins %s", own.Name, own.Version, received.Version),
 			"end it with `%s`, which loses its pages, and run the command again")
 	}
-	if flag, wanted, actual := received.Settings.Differs(s.plan.Settings); flag != "" && received.Request.Answer == nil {
+	if flag, wanted, actual := received.Settings.Differs(s.plan.Settings); flag != "" {
 		return refuse(fault.Usage, fmt.Sprintf("session %s was started with %s=%q, not %s=%q", own.Name, flag, actual, flag, wanted),
 			"restart it with `%s` and then this command, or use another --session")
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/dev/testkit"
 	"github.com/reins/reins/internal/session"
-	"github.com/reins/reins/internal/session/catalog"
+	_ "github.com/reins/reins/internal/session/catalog"
 	"github.com/reins/reins/internal/session/daemon"
 )
 
@@ -21,11 +21,11 @@ func TestADaemonOfAnotherVersionOnlyReportsAndCloses(t *testing.T) {
 	plan, _ := json.Marshal(daemon.Plan{Place: daemon.PlaceOf("old"), Session: session.Config{Name: "old", Version: "0.0.1", Launch: testkit.Launch(t)}})
 	readiness, ready := io.Pipe()
 	ended := make(chan error)
-	go func() { ended <- daemon.Serve(t.Context(), bytes.NewReader(plan), ready, catalog.All()) }()
+	go func() { ended <- daemon.Serve(t.Context(), bytes.NewReader(plan), ready) }()
 	if line, _ := bufio.NewReader(readiness).ReadString('\n'); line != "{}\n" {
 		t.Fatalf("the daemon said %s", line)
 	}
-	client := &daemon.Client{Session: "old", Version: "0.0.2", Catalog: catalog.All()}
+	client := &daemon.Client{Session: "old", Version: "0.0.2"}
 
 	refused := client.Do(t.Context(), command.Request{Command: "get title"}).Error
 	if refused == nil || refused.Code != fault.Version || !strings.Contains(refused.Hint, "reins close --session old") {

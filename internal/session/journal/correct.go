@@ -2,11 +2,8 @@ package journal
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-
-	"github.com/reins/reins/internal/command/sentence"
 )
 
 // Corrected is the entries without the attempts that later ones replaced: a value that the very next step
@@ -20,7 +17,7 @@ func (r Record) Corrected() (kept []Entry) {
 		} else if again := entry.retriedIn(rest); again >= 0 {
 			dropped[i] = true
 			for j, between := range rest[:again] {
-				dropped[i+1+j] = dropped[i+1+j] || between.sends() && between.Command != "fill"
+				dropped[i+1+j] = dropped[i+1+j] || between.recording().Presses
 			}
 		}
 		if !dropped[i] {
@@ -35,34 +32,35 @@ func (r Record) Corrected() (kept []Entry) {
 func numberPasswords(entries []Entry) {
 	known := map[string][]int{}
 	for i := range entries {
-		for _, argument := range []string{"value", "text"} {
-			variable, id := entries[i].Text(argument), entries[i].PasswordID
-			if id == 0 || variable == "" {
-				continue
-			} else if !slices.Contains(known[variable], id) {
-				known[variable] = append(known[variable], id)
-			}
-			if nth := slices.Index(known[variable], id) + 1; nth > 1 {
-				entries[i].Args = maps.Clone(entries[i].Args)
-				entries[i].Args[argument] = fmt.Sprintf("%s_%d}", strings.TrimSuffix(variable, "}"), nth)
-			}
+		variable, id := entries[i].Text(entries[i].Typed()), entries[i].PasswordID
+		if id == 0 {
+			continue
+		} else if !slices.Contains(known[variable], id) {
+			known[variable] = append(known[variable], id)
+		}
+		if nth := slices.Index(known[variable], id) + 1; nth > 1 {
+			numbered := fmt.Sprintf("%s_%d}", strings.TrimSuffix(variable, "}"), nth)
+			entries[i].Invocation = entries[i].With(entries[i].Typed(), numbered)
 		}
 	}
 }
 
+// replacesText reports whether the step gives a field a whole new text.
+func (e Entry) replacesText() bool { return e.recording().Sets && e.Typed() != "" }
+
 func (e Entry) isUndoneBy(next Entry) bool {
-	if e.Command == "fill" {
+	if e.replacesText() {
 		return e.refilledBy(next) && !e.sends()
 	}
-	return e.Stopped && e.sends() && !sentence.IsCheck(next.Command)
+	return e.Stopped && e.sends() && !next.IsCheck()
 }
 
 func (e Entry) refilledBy(next Entry) bool {
-	return e.Command == "fill" && next.Command == "fill" && e.In == next.In && e.Text("target") == next.Text("target")
+	return e.replacesText() && next.replacesText() && e.Text("in") == next.Text("in") && e.Text("target") == next.Text("target")
 }
 
 func (e Entry) sends() bool {
-	return e.Command == "click" || e.Command == "press" || e.Args["submit"] == true
+	return e.recording().Presses || e.Switch("submit")
 }
 
 // retriedIn finds where a password was given again on the same page, after nothing but filling in its form and sending it once.
@@ -74,7 +72,7 @@ func (e Entry) retriedIn(rest []Entry) int {
 			return -1
 		case e.refilledBy(next) && next.PasswordOn == e.PasswordOn:
 			return i
-		case next.sends() && sent, !next.sends() && !slices.Contains([]string{"fill", "check", "uncheck", "select"}, next.Command):
+		case next.sends() && sent, !next.sends() && !next.recording().Sets:
 			return -1
 		}
 		sent = sent || next.sends()

@@ -6,14 +6,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/command/sentence"
 	"github.com/reins/reins/internal/page"
 )
 
@@ -23,12 +22,10 @@ const (
 	mostBytes   = 1 << 20
 )
 
-// notSubmitted begins what an action says of a submit that the browser's validation stopped.
-const notSubmitted = "not submitted: "
-
-// Journal is a session's record. Its zero value is empty.
+// Journal is a session's record. Its zero value is empty, and records nothing until Start.
 type Journal struct {
 	mu     sync.Mutex
+	isOn   atomic.Bool
 	record Record
 	bytes  int
 	// passwords has a digest of each that was typed, to tell two accounts apart.
@@ -65,34 +62,49 @@ func (r Record) Text() string {
 	return strings.Join(lines, "\n")
 }
 
-// Around returns a call that also records itself.
-func (j *Journal) Around(declared *command.Command, request command.Request, call command.Call) command.Call {
-	sort, recorded := SortOfTargets(declared.Name)
-	return func(ctx context.Context, env command.Env) (command.Result, error) {
-		if !recorded || j.isFull() {
-			result, err := call(ctx, env)
-			if err == nil && !recorded && declared.Effect != command.Read {
-				j.omit(declared.Name)
-			}
-			return result, err
-		}
-		noted := begin(ctx, env, declared, request, sort)
-		result, err := call(ctx, env)
-		if verdict, ok := result.(command.Verdict); ok && err == nil && verdict.Failure() != nil {
-			return result, nil
-		}
-		acted, isAction := result.(page.Acted)
-		if login, ok := result.(page.LoggedIn); ok {
-			acted, isAction = login.Acted, true
-		}
-		noted.Stopped = slices.ContainsFunc(acted.Trouble, func(line string) bool { return strings.HasPrefix(line, notSubmitted) })
-		if j.add(noted.entries(ctx, result, err)); isAction && err == nil {
-			j.mu.Lock()
-			j.shown = acted
-			j.mu.Unlock()
+// Start has it record from now on.
+func (j *Journal) Start() { j.isOn.Store(true) }
+
+// During records only while work runs, and returns the steps that it took.
+func (j *Journal) During(work func()) []Entry {
+	j.isOn.Store(true)
+	work()
+	j.isOn.Store(false)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	entries := j.record.Entries
+	j.record, j.bytes = Record{}, 0
+	return entries
+}
+
+// Around makes a command's call, and records what it did.
+func (j *Journal) Around(ctx context.Context, current *page.Page, request command.Request, call func() (command.Result, error)) (command.Result, error) {
+	declared := command.Find(request.Command)
+	if !j.isOn.Load() || declared.Is(command.Internal) || j.isFull() {
+		return call()
+	} else if declared.Record == nil {
+		result, err := call()
+		if err == nil && declared.Effect != command.Read {
+			j.omit(declared.Name)
 		}
 		return result, err
 	}
+	noted := begin(ctx, current, request.Invocation())
+	result, err := call()
+	if verdict, ok := result.(command.Verdict); ok && err == nil && verdict.Failure() != nil {
+		return result, nil
+	}
+	entries := noted.entries(ctx, result, err)
+	if action, ok := result.(interface{ Action() page.Acted }); ok && err == nil {
+		for i := range entries {
+			entries[i].Stopped = action.Action().NotSubmitted != ""
+		}
+		j.mu.Lock()
+		j.shown = action.Action()
+		j.mu.Unlock()
+	}
+	j.add(entries)
+	return result, err
 }
 
 func (j *Journal) isFull() bool {
@@ -137,26 +149,13 @@ func (j *Journal) Read(ctx context.Context, current *page.Page, forget bool) Rec
 		j.record, j.bytes, j.shown, j.passwords = Record{}, 0, page.Acted{}, nil
 	}
 	j.mu.Unlock()
-	if len(record.Entries) > 0 && !slices.ContainsFunc(record.Entries, func(entry Entry) bool { return sentence.IsCheck(entry.Command) }) {
+	if len(record.Entries) > 0 && !slices.ContainsFunc(record.Entries, Entry.IsCheck) {
 		record.Proposed = propose(ctx, current, shown)
 	}
 	if address, err := current.URL(ctx); forget && err == nil && address != "about:blank" {
-		j.add([]Entry{opening(address)})
+		j.add([]Entry{{Invocation: escaped(Opening(address))}})
 	}
 	return record
-}
-
-// Drain returns the record and empties the journal. It asks nothing of the page.
-func (j *Journal) Drain() Record {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	record := j.record
-	j.record, j.bytes = Record{}, 0
-	return record
-}
-
-func unsaved(name, format string, values ...any) []Entry {
-	return []Entry{{Command: name, Args: map[string]any{}, Unsaved: fmt.Sprintf(format, values...)}}
 }
 
 // Paths lists the files that the entries name.
@@ -164,8 +163,10 @@ func (j *Journal) Paths() (paths []string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for _, entry := range j.record.Entries {
-		for _, name := range entry.Paths {
-			paths = append(paths, entry.Values(name)...)
+		for _, param := range entry.Declared().Params() {
+			if param.IsPath() {
+				paths = append(paths, entry.Args[param.Name]...)
+			}
 		}
 	}
 	return paths

@@ -1,13 +1,11 @@
 package journal
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
+	"fmt"
 	"net/url"
-	"reflect"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,221 +16,134 @@ import (
 	"github.com/reins/reins/internal/page/locator"
 )
 
-// SortOfTargets lists the commands that are recorded, with the sort of element that their sentences look for.
-// Any other is left out, because its arguments, like a script, might hold a secret.
-func SortOfTargets(name string) (sort string, recorded bool) {
-	switch name {
-	case "click", "dblclick", "hover", "download", "press", "focus":
-		return "control", true
-	case "fill", "type":
-		return "field", true
-	case "select":
-		return "list", true
-	case "check", "uncheck":
-		return "checkbox", true
-	case "upload":
-		return "file", true
-	case "drag", "scroll", "scrollintoview":
-		return "named", true
-	case "open", "back", "forward", "reload", "wait", "set viewport", "auth login":
-		return "", true
-	}
-	family, _, _ := strings.Cut(name, " ")
-	return "", slices.Contains([]string{"expect", "tab", "dialog", "mouse", "keyboard"}, family)
-}
-
 // note is a command that is running.
 type note struct {
-	Entry
-	env command.Env
-	// targets names the arguments that are elements.
-	targets  []string
+	*command.Recording
+	page  *page.Page
+	steps []command.Invocation
+	// wordings gets a locator for each target at the moment of its use.
 	wordings *page.Wordings
-	focus    page.Wording
-	// address is where the command began, if it types.
+	// focus is the field that a command without a target types into, and address the page that it began on.
+	focus   page.Wording
 	address string
 }
 
-func begin(ctx context.Context, env command.Env, declared *command.Command, request command.Request, sort string) *note {
-	n := &note{Entry: Entry{Command: declared.Name, Args: map[string]any{}}, env: env}
-	decoder := json.NewDecoder(bytes.NewReader(request.Args))
-	decoder.UseNumber()
-	_ = decoder.Decode(&n.Args) // The pipeline has checked them, and there may be none.
-	n.simplify()
-	var asked []locator.Target
-	for _, param := range declared.Params() {
-		if value := n.Args[param.Name]; value == nil || value == false || value == "" && !param.Required {
-			delete(n.Args, param.Name)
-			continue
-		}
-		if param.Positional {
-			n.Positional = append(n.Positional, param.Name)
-		}
-		switch kind := param.Element(); {
-		case param.IsPath():
-			n.Paths = append(n.Paths, param.Name)
-		case kind == reflect.TypeFor[locator.Target](), param.Name == "target" && (n.Command != "expect text_contains" || n.Text("value") != ""):
-			n.targets, asked = append(n.targets, param.Name), append(asked, locator.Target(n.Text(param.Name)))
+func begin(ctx context.Context, current *page.Page, given command.Invocation) *note {
+	n := &note{Recording: given.Declared().Record, page: current, address: current.LastURL()}
+	// The locators that are found take the place of --in and --nth, and the environment is the next run's own.
+	given = given.With("in").With("nth")
+	for _, param := range given.Declared().Params() {
+		if len(param.Variables) > 0 {
+			given = given.With(param.Name)
 		}
 	}
-	for pair := range slices.Chunk(n.Values("more"), 2) {
-		asked = append(asked, locator.Target(pair[0]))
+	if n.steps = []command.Invocation{given}; n.Split != nil {
+		n.steps = n.Split(given)
 	}
-	if sort != "" {
-		n.wordings = env.Page.NoteWordings(sort, asked)
-	}
-	if n.typed() != "" {
-		if n.address = env.Page.LastURL(); len(n.targets) == 0 {
-			n.focus = env.Page.WordFocus(ctx)
+	var targets []locator.Target
+	for _, step := range n.steps {
+		for _, name := range step.Targets() {
+			targets = append(targets, locator.Target(step.Text(name)))
 		}
+	}
+	if n.Kind != "" {
+		n.wordings = current.NoteWordings(n.Kind, targets)
+	}
+	if n.types(given) && len(targets) == 0 {
+		n.focus = current.WordFocus(ctx)
 	}
 	return n
 }
 
-// simplify spells a command as its sentence does.
-func (n *note) simplify() {
-	switch n.Command {
-	case "wait":
-		if text := n.Text("text"); text != "" {
-			n.Args["target"], n.Args["text"] = string(locator.TextTarget(text)), nil
-		}
-	case "scroll":
-		var how []string
-		for _, word := range n.Values("how") {
-			if strings.Trim(word, "0123456789px") == "" || slices.Contains([]string{"up", "down", "left", "right", "top", "bottom"}, strings.ToLower(word)) {
-				how = append(how, word)
-			} else {
-				n.Args["target"] = word
-			}
-		}
-		if n.Args["how"] = how; len(how) == 0 {
-			n.Args["how"] = []string{"down"}
-		}
-	case "expect screenshot_diff":
-		n.Args["update-baselines"], n.Args["diff"] = nil, nil
+// types reports whether a step puts text into a field. A key does only if it is a character.
+func (n *note) types(step command.Invocation) bool {
+	text := step.Text(n.Types)
+	if n.Types == "key" {
+		return utf8.RuneCountInString(strings.TrimPrefix(strings.ToLower(text), "shift+")) == 1
 	}
-}
-
-// typed names the argument that goes into a field, if there is one.
-func (n *note) typed() string {
-	key := strings.TrimPrefix(strings.ToLower(n.Text("key")), "shift+")
-	switch {
-	case n.Command == "fill":
-		return "value"
-	case n.Command == "type", n.Command == "keyboard type", n.Command == "keyboard inserttext":
-		return "text"
-	case utf8.RuneCountInString(key) == 1:
-		return "key"
-	}
-	return ""
+	return text != ""
 }
 
 // entries is what to record once the command has ended.
-func (n *note) entries(ctx context.Context, result command.Result, failure error) []Entry {
-	if n.Command == "fill" {
-		return n.fills(ctx, failure)
-	} else if failure != nil {
-		return nil
-	}
-	// As a step of its own, the address can follow a suite's base.
-	if login, ok := result.(page.LoggedIn); ok && login.Opened != "" {
-		n.Args = map[string]any{"name": n.Args["name"], "no-navigate": true}
-		return append([]Entry{opening(login.Opened)}, n.worded(ctx)...)
-	}
-	return n.worded(ctx)
-}
-
-func opening(address string) Entry {
-	return Entry{Command: "open", Args: map[string]any{"url": withoutPassword(Escape(address))}, Positional: []string{"url"}}
-}
-
-// fills gives each field a step. Those before a field that failed were filled, and stay so.
-func (n *note) fills(ctx context.Context, failure error) (entries []Entry) {
-	pairs := slices.Collect(slices.Chunk(append([]string{n.Text("target"), n.Text("value")}, n.Values("more")...), 2))
-	last := len(pairs) - 1
-	if failure != nil && !n.onlySubmitFailed(len(pairs), fault.From(failure)) {
-		pairs = pairs[:min(max(len(n.wordings.Reached)-1, 0), len(pairs))]
-	}
-	for i, pair := range pairs {
-		one := *n
-		pair = append(slices.Clip(pair), "")
-		one.Args, one.Positional = map[string]any{"target": pair[0], "value": pair[1]}, []string{"target", "value"}
-		if i == last && n.Text("secret") != "" {
-			one.Args = map[string]any{"target": pair[0], "secret": n.Text("secret")}
-		}
-		submits := failure == nil && i == len(pairs)-1 && n.Args["submit"] == true
-		if submits {
-			one.Args["submit"] = true
-		}
-		worded := one.worded(ctx)
-		name, isNamed := strings.CutPrefix(worded[0].Text("target"), "field=")
-		role, verb := n.wordings.Of[locator.Target(pair[0])].Role, map[string]string{"true": "check", "false": "uncheck"}[pair[1]]
-		if isNamed && !submits && verb != "" && (role == "checkbox" || role == "radio" || role == "switch") {
-			worded[0].Command, worded[0].Args = verb, map[string]any{"target": "checkbox=" + name}
-		}
-		entries = append(entries, worded...)
+func (n *note) entries(ctx context.Context, result command.Result, failure error) (entries []Entry) {
+	for _, step := range n.done(failure) {
+		entries = append(entries, n.worded(ctx, step, result)...)
 	}
 	return entries
 }
 
-func (n *note) onlySubmitFailed(fields int, failure *fault.Error) bool {
-	isAboutValue := failure.Code == fault.NotFound || failure.Code == fault.Rejected && !strings.HasPrefix(failure.Message, notSubmitted)
-	return n.Args["submit"] == true && len(n.wordings.Reached) == fields && n.wordings.LastTook && !isAboutValue
+// done lists the steps that happened. After a failure those are the fields before the one that failed.
+func (n *note) done(failure error) []command.Invocation {
+	if failure == nil {
+		return n.steps
+	} else if n.wordings == nil {
+		return nil
+	}
+	reached, last := len(n.wordings.Reached), &n.steps[len(n.steps)-1]
+	isAboutValue := fault.Is(failure, fault.NotFound) ||
+		fault.Is(failure, fault.Rejected) && !errors.Is(failure, page.ErrNotSubmitted)
+	if last.Has("submit") && reached == len(n.steps) && n.wordings.LastTook && !isAboutValue {
+		*last = last.With("submit")
+		return n.steps
+	}
+	return n.steps[:max(min(reached, len(n.steps))-1, 0)]
 }
 
-// worded puts words in the place of targets, and a variable in the place of a password.
-func (n *note) worded(ctx context.Context) []Entry {
-	entry, field := n.Entry, n.focus
-	for i, name := range n.targets {
-		if field = n.wordingOf(ctx, locator.Target(entry.Text(name))); field.Target == "" {
-			return unsaved(n.Command, "`%s` was used on %s, and no name or selector meant that alone", n.Command,
+// worded puts locators in the place of a step's targets, and a variable in the place of a password.
+func (n *note) worded(ctx context.Context, step command.Invocation, result command.Result) (entries []Entry) {
+	unsaved := func(format string, values ...any) []Entry {
+		return []Entry{{Invocation: command.Invoke(step.Command), Unsaved: fmt.Sprintf(format, values...)}}
+	}
+	field := n.focus
+	for i, target := range n.targetsOf(ctx, step) {
+		if field = target.Wording; field.Target == "" {
+			return unsaved("`%s` was used on %s, and no name or selector meant that alone", step.Command,
 				strings.TrimSpace(cmp.Or(field.Role, "an element")+" "+display.Quote(display.Shorten(field.Name, 80))))
+		} else if i > 0 && string(field.In) != step.Text("in") {
+			return unsaved("the two ends of a `%s` could be named only within different parts of the page", step.Command)
 		}
-		if i > 0 && field.In != entry.In {
-			return unsaved(n.Command, "the two ends of a `%s` could be named only within different parts of the page", n.Command)
+		if step = step.With(target.argument, string(field.Target)); field.In != "" {
+			step = step.With("in", string(field.In))
 		}
-		entry.Args[name], entry.In = string(field.Target), field.In
 	}
-	for name := range entry.Args {
-		entry.Rewrite(name, Escape)
-	}
-	entry.In = locator.Target(Escape(string(entry.In)))
-	entry.Rewrite("url", withoutPassword)
-	switch typed := n.typed(); {
-	case typed == "" || entry.Text(typed) == "":
-	case typed == "key" && !field.Public:
-		return unsaved(n.Command, "a password was typed with `%s`, which `fill` could have done", n.Command)
-	case typed == "text" && strings.Contains(entry.Text(typed), "\t"):
-		return unsaved(n.Command, "a text with a tab was typed, which may have run into a password field")
-	case !field.Public:
-		entry.password = entry.Text(typed)
-		entry.Args[typed], entry.PasswordOn = variableFor(field.Name), cmp.Or(pathOf(n.address), "/")
-	}
-	return []Entry{entry}
-}
-
-func (n *note) wordingOf(ctx context.Context, target locator.Target) page.Wording {
-	isTime := target[0] >= '0' && target[0] <= '9'
 	switch {
-	case n.wordings != nil:
-		return n.wordings.Of[target]
-	case n.Command == "wait" && (isTime || n.Args["load"] == true):
-		return page.Wording{Target: target}
-	case n.Command != "wait":
-		target = locator.OrName(string(target))
+	case !n.types(step):
+	case n.Types == "key" && !field.Public:
+		return unsaved("a password was typed with `%s`, which `fill` could have done", step.Command)
+	case n.Types == "text" && strings.Contains(step.Text(n.Types), "\t"):
+		return unsaved("a text with a tab was typed, which may have run into a password field")
+	case !field.Public:
+		return []Entry{{
+			Invocation: escaped(step).With(n.Types, variableFor(field.Name)),
+			PasswordOn: cmp.Or(pathOf(n.address), "/"), password: step.Text(n.Types),
+		}}
 	}
-	return n.env.Page.WordSeen(ctx, target, n.Args["gone"] == true || n.Command == "expect element_not_visible")
+	reworded := []command.Invocation{step}
+	if n.Reword != nil {
+		reworded = n.Reword(step, field.Role, result)
+	}
+	for _, each := range reworded {
+		entries = append(entries, Entry{Invocation: escaped(each)})
+	}
+	return entries
 }
 
-// withoutPassword takes it out of an address such as http://user:password@host.
-func withoutPassword(address string) string {
-	scheme, rest, _ := strings.Cut(address, "://")
-	authority := rest[:strings.IndexAny(rest+"/", "/?#")]
-	at := strings.LastIndex(authority, "@")
-	if user, _, has := strings.Cut(authority[:max(at, 0)], ":"); has {
-		return scheme + "://" + user + ":" + variableFor("URL password") + rest[at:]
+type wordedTarget struct {
+	page.Wording
+	argument string
+}
+
+func (n *note) targetsOf(ctx context.Context, step command.Invocation) (targets []wordedTarget) {
+	if n.Awaits != nil {
+		if element, gone := n.Awaits(step); element != "" {
+			return []wordedTarget{{n.page.WordSeen(ctx, element, gone), "target"}}
+		}
+	} else if n.wordings != nil {
+		for _, name := range step.Targets() {
+			targets = append(targets, wordedTarget{n.wordings.Of[locator.Target(step.Text(name))], name})
+		}
 	}
-	return address
+	return targets
 }
 
 func pathOf(address string) string {

@@ -2,12 +2,13 @@ package journal
 
 import (
 	"context"
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // propose makes checks of what the last action showed: where it led, and the most telling of the texts that it brought.
@@ -21,18 +22,18 @@ func propose(ctx context.Context, current *page.Page, shown page.Acted) (checks 
 		shown.Snapshot = now.Text()
 	}
 	if path := pathOf(address); path != "" {
-		check := Entry{Command: "expect url_matches", Args: map[string]any{"pattern": Escape(path), "path": true}, Positional: []string{"pattern"}}
+		check := command.Invoke("expect url_matches", "pattern", path, "path", "true")
 		// A record's number is another on the next run.
 		if glob := regexp.MustCompile(`/(\d+|[0-9a-f-]{16,})(/|$)`).ReplaceAllString(path, "/*$2"); glob != path {
-			check.Args = map[string]any{"pattern": "**" + Escape(glob)}
+			check = check.With("pattern", "**"+glob).With("path")
 		}
-		checks = append(checks, check)
+		checks = append(checks, Entry{Invocation: escaped(check)})
 	}
 	const mostTried = 10
 	texts := tellingTexts(slices.Concat(shown.Changes, strings.Split(shown.Snapshot, "\n")))
 	for _, text := range texts[:min(len(texts), mostTried)] {
 		if current.Shows(ctx, text) {
-			return append(checks, Entry{Command: "expect text_contains", Args: map[string]any{"target": Escape(text)}, Positional: []string{"target"}})
+			return append(checks, Entry{Invocation: escaped(command.Invoke("expect text_contains", "target", text))})
 		}
 	}
 	return checks
@@ -41,14 +42,11 @@ func propose(ctx context.Context, current *page.Page, shown page.Acted) (checks 
 // tellingTexts puts messages before headings and those before other text, and last what has digits, which tend to change.
 func tellingTexts(lines []string) []string {
 	const shortest, longest = 3, 120
-	pattern := regexp.MustCompile(`^[+~]?\s*(?:@e\d+ )?([a-z]*) ?("(?:[^"\\]|\\.)*")?`)
 	outcome := regexp.MustCompile(`(?i)\b(has been|have been|success\w*|saved|created|deleted|updated|thank you)\b`)
 	var ranked [6][]string
 	inMessage := false
 	for _, line := range lines {
-		match := pattern.FindStringSubmatch(line)
-		role, text := match[1], ""
-		_ = json.Unmarshal([]byte(match[2]), &text) // A line may have no text.
+		role, text := snapshot.ReadLine(line)
 		isMessage := role == "alert" || role == "status" || role == "" && inMessage
 		inMessage = isMessage && text == ""
 		rank := 2

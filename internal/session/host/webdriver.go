@@ -1,0 +1,75 @@
+package host
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/launch"
+)
+
+func configureWebDriver(_ context.Context, h *Host, options *launch.Options) error {
+	_, local, err := launch.ParseWebDriver(h.Settings.Text("webdriver"))
+	if err != nil {
+		return err
+	}
+	capabilities, err := h.capabilities()
+	if err != nil {
+		return err
+	}
+	// Other browsers pass this over. A user's own options for Chrome replace it.
+	if _, given := capabilities["goog:chromeOptions"]; !given {
+		flags := []string{"--disable-background-networking"}
+		if !options.Headed {
+			flags = append(flags, "--headless")
+		}
+		if local && os.Geteuid() == 0 {
+			flags = append(flags, "--no-sandbox")
+		}
+		capabilities["goog:chromeOptions"] = map[string]any{"args": flags}
+	}
+	options.WebDriver = &launch.WebDriver{Endpoint: h.Settings.Text("webdriver"), Capabilities: capabilities}
+	return nil
+}
+
+func configureIOS(ctx context.Context, h *Host, options *launch.Options) error {
+	capabilities, err := h.capabilities()
+	if err != nil {
+		return err
+	}
+	if options.IOS, err = launch.FindIOS(ctx, h.Settings.Text("device")); err != nil {
+		return err
+	}
+	options.IOS.Capabilities = capabilities
+	return nil
+}
+
+// capabilities never quotes the setting, which may hold a grid's key.
+func (h *Host) capabilities() (map[string]any, error) {
+	capabilities := map[string]any{}
+	if text := h.Settings.Text("capabilities"); text != "" && (json.Unmarshal([]byte(text), &capabilities) != nil || capabilities == nil) {
+		return nil, fault.New(fault.Usage, "--capabilities is not a JSON object").WithHint(`write it as '{"browserName":"firefox"}'`)
+	}
+	for _, own := range []string{"pageLoadStrategy", "unhandledPromptBehavior"} {
+		if _, given := capabilities[own]; given {
+			return nil, fault.New(fault.Usage, "--capabilities cannot have %s", own).WithHint("reins waits for pages and answers dialogs itself")
+		}
+	}
+	if h.Settings.Switch("ignore-https-errors") {
+		capabilities["acceptInsecureCerts"] = true
+	}
+	return capabilities, nil
+}
+
+// HasOneBrowser tells a back end that is likely to hold only one session.
+func (h *Host) HasOneBrowser() bool {
+	chosen, _ := h.namedBackend() // The start reports the error.
+	return chosen != nil && (chosen.setting == "webdriver" || len(chosen.values) == 1 && chosen.values[0] == "ios")
+}
+
+// StartsChrome reports whether the settings name no other back end than a Chrome of the session's own.
+func (h *Host) StartsChrome() bool {
+	chosen, err := h.namedBackend()
+	return chosen == nil && err == nil
+}
