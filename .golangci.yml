@@ -5,22 +5,116 @@ run:
 
 linters:
   default: standard
-  enable: [copyloopvar, depguard, errorlint, gocritic, intrange, misspell, nolintlint, revive, unconvert, usestdlibvars, wastedassign]
+  enable: [copyloopvar, depguard, errorlint, gocritic, intrange, lll, misspell, nolintlint, revive, unconvert, usestdlibvars, wastedassign]
   settings:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, (*hash/maphash.Hash).WriteString, (*hash/maphash.Hash).WriteByte]
-    # The order of the packages is held by internal/dev/vet. These rules forbid what that order alone would allow.
+    lll:
+      line-length: 120
+    # Imports point down this list of groups, so each rule denies the groups above its own.
     depguard:
       rules:
-        front-ends:
-          files: ["**/internal/{visual,qa,shot,server,mcp,scripts,skills,agent,tools,model}/**", "!$test"]
+        app:
+          files: ["**/internal/app/**", "!$test"]
           deny:
-            - {pkg: github.com/reins/reins/internal/session/daemon, desc: a front end is given its runners}
-            - {pkg: github.com/reins/reins/internal/session, desc: a front end is given its runners}
-            - {pkg: github.com/reins/reins/internal/browser/launch, desc: a front end is given its runners}
-            - {pkg: github.com/reins/reins/internal/session/catalog, desc: a front end is given its catalog}
+            - {pkg: github.com/reins/reins/internal/dev}
+        qa:
+          files: ["**/internal/qa/**", "!$test"]
+          deny:
+            - {pkg: github.com/reins/reins/internal/dev}
+            - {pkg: github.com/reins/reins/internal/app}
+        agent:
+          files: ["**/internal/agent/**", "!$test"]
+          deny:
+            - {pkg: github.com/reins/reins/internal/dev}
+            - {pkg: github.com/reins/reins/internal/app}
+            - {pkg: github.com/reins/reins/internal/qa}
+        session:
+          files: ["**/internal/session/**", "!$test"]
+          deny:
+            - {pkg: github.com/reins/reins/internal/dev}
+            - {pkg: github.com/reins/reins/internal/app}
+            - {pkg: github.com/reins/reins/internal/qa}
+            - {pkg: github.com/reins/reins/internal/agent}
+        command:
+          files: ["**/internal/command/**", "!$test"]
+          deny:
+            - {pkg: github.com/reins/reins/internal/dev}
+            - {pkg: github.com/reins/reins/internal/app}
+            - {pkg: github.com/reins/reins/internal/qa}
+            - {pkg: github.com/reins/reins/internal/agent}
+            - {pkg: github.com/reins/reins/internal/session}
+        inspect:
+          files: ["**/internal/inspect/**", "!$test"]
+          deny:
+            - {pkg: github.com/reins/reins/internal/dev}
+            - {pkg: github.com/reins/reins/internal/app}
+            - {pkg: github.com/reins/reins/internal/qa}
+            - {pkg: github.com/reins/reins/internal/agent}
+            - {pkg: github.com/reins/reins/internal/session}
+            - {pkg: github.com/reins/reins/internal/command}
+        page:
+          files: ["**/internal/page/**", "!$test"]
+          deny:
+            - {pkg: github.com/reins/reins/internal/dev}
+            - {pkg: github.com/reins/reins/internal/app}
+            - {pkg: github.com/reins/reins/internal/qa}
+            - {pkg: github.com/reins/reins/internal/agent}
+            - {pkg: github.com/reins/reins/internal/session}
+            - {pkg: github.com/reins/reins/internal/command}
+            - {pkg: github.com/reins/reins/internal/inspect}
+        artifact:
+          files: ["**/internal/artifact/**", "!$test"]
+          deny:
+            - {pkg: github.com/reins/reins/internal/dev}
+            - {pkg: github.com/reins/reins/internal/app}
+            - {pkg: github.com/reins/reins/internal/qa}
+            - {pkg: github.com/reins/reins/internal/agent}
+            - {pkg: github.com/reins/reins/internal/session}
+            - {pkg: github.com/reins/reins/internal/command}
+            - {pkg: github.com/reins/reins/internal/inspect}
+            - {pkg: github.com/reins/reins/internal/page}
+        browser:
+          files: ["**/internal/browser/**", "!$test"]
+          deny:
+            - {pkg: github.com/reins/reins/internal/dev}
+            - {pkg: github.com/reins/reins/internal/app}
+            - {pkg: github.com/reins/reins/internal/qa}
+            - {pkg: github.com/reins/reins/internal/agent}
+            - {pkg: github.com/reins/reins/internal/session}
+            - {pkg: github.com/reins/reins/internal/command}
+            - {pkg: github.com/reins/reins/internal/inspect}
+            - {pkg: github.com/reins/reins/internal/page}
+            - {pkg: github.com/reins/reins/internal/artifact}
+        guard:
+          files: ["**/internal/guard/**", "!$test"]
+          deny:
+            - {pkg: github.com/reins/reins/internal/dev}
+            - {pkg: github.com/reins/reins/internal/app}
+            - {pkg: github.com/reins/reins/internal/qa}
+            - {pkg: github.com/reins/reins/internal/agent}
+            - {pkg: github.com/reins/reins/internal/session}
+            - {pkg: github.com/reins/reins/internal/command}
+            - {pkg: github.com/reins/reins/internal/inspect}
+            - {pkg: github.com/reins/reins/internal/page}
+            - {pkg: github.com/reins/reins/internal/artifact}
+            - {pkg: github.com/reins/reins/internal/browser}
+        base:
+          files: ["**/internal/base/**", "!$test"]
+          deny:
+            - {pkg: github.com/reins/reins/internal/dev}
+            - {pkg: github.com/reins/reins/internal/app}
+            - {pkg: github.com/reins/reins/internal/qa}
+            - {pkg: github.com/reins/reins/internal/agent}
+            - {pkg: github.com/reins/reins/internal/session}
+            - {pkg: github.com/reins/reins/internal/command}
+            - {pkg: github.com/reins/reins/internal/inspect}
+            - {pkg: github.com/reins/reins/internal/page}
+            - {pkg: github.com/reins/reins/internal/artifact}
+            - {pkg: github.com/reins/reins/internal/browser}
+            - {pkg: github.com/reins/reins/internal/guard}
         above-the-engine-seam:
-          files: ["**/internal/**", "!**/internal/{launch,engine,cdp,testkit,bench}/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/{browser,dev}/**", "!$test"]
           deny:
             - {pkg: github.com/chromedp/cdproto, desc: use the interfaces of engine}
             - {pkg: github.com/reins/reins/internal/browser/chromium, desc: use the interfaces of engine}

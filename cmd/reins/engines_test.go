@@ -22,7 +22,11 @@ func actAsEngine() {
 	flags := flag.NewFlagSet("serve", flag.ExitOnError)
 	host, port := flags.String("host", "", ""), flags.String("port", "", "")
 	flags.String("user-agent", "", "")
-	ready := flags.Bool(map[bool]string{true: "enable-external-stylesheets", false: "allow-private-network"}[isLightpanda], false, "")
+	name := "allow-private-network"
+	if isLightpanda {
+		name = "enable-external-stylesheets"
+	}
+	ready := flags.Bool(name, false, "")
 	if isLightpanda {
 		flags.Bool("disable-metrics", false, "")
 	}

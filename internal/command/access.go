@@ -10,8 +10,8 @@ import (
 	"github.com/reins/reins/internal/page/locator"
 )
 
-// Reach is what one call would do and touch, which is all that a policy needs to know of it.
-type Reach struct {
+// Access is what one call would do and touch, which is all that a policy needs to know of it.
+type Access struct {
 	Effects []Effect
 	// Destinations are the addresses that it goes to.
 	Destinations  []URL
@@ -25,14 +25,14 @@ type Reach struct {
 	Secret string
 }
 
-// Reacher is a command's arguments that reach further, or less far, than their types tell.
-type Reacher interface{ Reach(reach *Reach) }
+// AccessOverrider is a command's arguments that reach further, or less far, than their types tell.
+type AccessOverrider interface{ Access(access *Access) }
 
-// Reach reads a call's arguments without checking them, since a check would tell which files exist.
-func (c *Command) Reach(encoded json.RawMessage) Reach {
+// Access reads a call's arguments without checking them, since a check would tell which files exist.
+func (c *Command) Access(encoded json.RawMessage) Access {
 	args := reflect.New(c.arguments)
 	_ = json.Unmarshal(encoded, args.Interface()) // Decode reports what is wrong.
-	reach := Reach{Effects: []Effect{c.Effect}}
+	access := Access{Effects: []Effect{c.Effect}}
 	for _, param := range c.Params() {
 		for _, value := range valuesOf(args.Elem().FieldByIndex(param.field)) {
 			if value.IsZero() {
@@ -41,36 +41,36 @@ func (c *Command) Reach(encoded json.RawMessage) Reach {
 			switch typed := value.Interface().(type) {
 			case URL:
 				if param.Positional {
-					reach.GoTo(typed)
+					access.GoTo(typed)
 				}
 			case ReadPath:
-				reach.Reads = append(reach.Reads, string(typed))
+				access.Reads = append(access.Reads, string(typed))
 			case ReadTree:
 				// A link in the folder may lead elsewhere, so each file is judged too.
 				within, _ := files.Within(string(typed)) // Decode reports what is wrong.
-				reach.Reads = append(append(reach.Reads, string(typed)), within...)
+				access.Reads = append(append(access.Reads, string(typed)), within...)
 			case WritePath:
-				reach.Writes = append(reach.Writes, string(typed))
+				access.Writes = append(access.Writes, string(typed))
 			case locator.Target:
-				reach.Targets = append(reach.Targets, typed)
+				access.Targets = append(access.Targets, typed)
 			}
 		}
 	}
-	if reacher, ok := args.Interface().(Reacher); ok {
-		reacher.Reach(&reach)
+	if overrider, ok := args.Interface().(AccessOverrider); ok {
+		overrider.Access(&access)
 	}
-	return reach
+	return access
 }
 
 // Add adds an effect.
-func (r *Reach) Add(effect Effect) {
+func (r *Access) Add(effect Effect) {
 	if !slices.Contains(r.Effects, effect) {
 		r.Effects = append(r.Effects, effect)
 	}
 }
 
 // GoTo adds a destination.
-func (r *Reach) GoTo(address URL) {
+func (r *Access) GoTo(address URL) {
 	r.Destinations = append(r.Destinations, address)
 	// Such an address carries its own page, and so the caller's own script.
 	if r.Add(Navigate); strings.HasPrefix(strings.ToLower(string(address)), "data:") {
@@ -93,9 +93,9 @@ func valuesOf(field reflect.Value) (values []reflect.Value) {
 	return values
 }
 
-// OnlyReads tells that no call of the command can change a page or a file.
+// OnlyReads is true if no call of the command can change a page or a file.
 func (c *Command) OnlyReads() bool {
-	_, reachesFurther := reflect.New(c.arguments).Interface().(Reacher)
+	_, reachesFurther := reflect.New(c.arguments).Interface().(AccessOverrider)
 	return c.Effect == Read && !reachesFurther && !slices.ContainsFunc(c.Params(), func(param Param) bool {
 		return holds[WritePath](param) || param.IsURL() || param.Name == "clear"
 	})

@@ -23,6 +23,8 @@ type Caller struct {
 	Folder string
 	// Shell is true for a caller who has one anyway, so that nothing is confined or marked.
 	Shell bool
+	// Stored is true while it runs a stored script, which a tool may have written. Shell-only arguments are then refused.
+	Stored bool
 	// Groups, unless nil, are the only groups of tools that the caller may use. HowToGet explains a refusal.
 	Groups   []string
 	HowToGet func(group string) string
@@ -50,7 +52,7 @@ func (c Caller) CanUse(named *Command) bool {
 
 // CanGive reports whether the caller may give an argument.
 func (c Caller) CanGive(param Param) bool {
-	return len(param.Variables) == 0 && (c.Shell || !param.ShellOnly) && (!c.IsRemote() || !param.IsPath())
+	return len(param.Variables) == 0 && (c.Shell && !c.Stored || !param.ShellOnly) && (!c.IsRemote() || !param.IsPath())
 }
 
 // Confinement is the folders and logins that the caller is kept to. It is nil for a shell.
@@ -143,7 +145,7 @@ func (c Caller) wordsFor(param Param, invocation Invocation) ([]string, error) {
 			text = strings.TrimSuffix(text, "\n")
 		}
 		return []string{text}, err
-	case len(given) > 0 && param.ShellOnly && !c.Shell:
+	case len(given) > 0 && param.ShellOnly && !c.CanGive(param):
 		return nil, fault.New(fault.Denied, "%s is for a command line alone", param.Name).
 			WithHint("leave it out, or ask a person to run the command")
 	case len(given) > 0 && !c.CanGive(param):

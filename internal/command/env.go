@@ -47,7 +47,7 @@ type SessionInfo struct {
 	// Debugging is the address that --port opened, and LiveView where a person can watch a remote browser.
 	Debugging string `json:"debugging,omitempty"`
 	LiveView  string `json:"live_view,omitempty"`
-	// Files is the folder for downloads and pictures that were given no path.
+	// Files is the folder for downloads and screenshots that were given no path.
 	Files string `json:"files,omitempty"`
 	// Goroutines counts those of the session's process, by which a leak shows.
 	Goroutines int `json:"goroutines,omitempty"`

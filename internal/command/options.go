@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/reins/reins/internal/base/config"
-	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
@@ -70,8 +69,10 @@ func (c Caller) setOption(options *page.Options, name, word string) (err error) 
 		options.In = locator.Target(word)
 		err = options.In.Validate()
 	case "nth":
-		if options.Nth, err = strconv.Atoi(word); err != nil || options.Nth < 1 {
-			return fault.New(fault.Usage, "--nth cannot be %.40s", display.Printable(word)).WithHint("it counts from 1")
+		if options.Nth, err = strconv.Atoi(word); err != nil {
+			return fault.New(fault.Usage, "--nth: %.60q is not a whole number", word).WithHint("it counts from 1")
+		} else if options.Nth < 1 {
+			return fault.New(fault.Usage, "--nth cannot be %d", options.Nth).WithHint("it counts from 1")
 		}
 	}
 	if _, isKnown := errors.AsType[*fault.Error](err); isKnown {

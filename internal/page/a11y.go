@@ -126,7 +126,7 @@ func (a *audit) gather(ctx context.Context, document engine.Document, own *frame
 			violation := a.violationOf(rule)
 			violation.Total += broken.Total
 			for _, each := range broken.Elements {
-				violation.found = append(violation.found, offence{document, frameElement{each.Node, each.Selector}, each.Detail, own.URL})
+				violation.found = append(violation.found, finding{document, frameElement{each.Node, each.Selector}, each.Detail, own.URL})
 			}
 		}
 	}
@@ -148,7 +148,7 @@ func (a *audit) gather(ctx context.Context, document engine.Document, own *frame
 func (a *audit) violationOf(rule builtInRule) *Violation {
 	at := slices.IndexFunc(a.violations, func(each Violation) bool { return each.Rule == rule.name })
 	if at < 0 {
-		at, a.violations = len(a.violations), append(a.violations, Violation{Rule: rule.name, Impact: rule.impact, WCAG: rule.wcag, Mend: rule.mend})
+		at, a.violations = len(a.violations), append(a.violations, Violation{Rule: rule.name, Impact: rule.impact, WCAG: rule.wcag, Fix: rule.fix})
 	}
 	return &a.violations[at]
 }

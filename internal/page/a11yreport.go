@@ -29,12 +29,12 @@ type Violation struct {
 	Impact string `json:"impact"`
 	// WCAG is the success criteria and their level, and empty for a best practice.
 	WCAG     string     `json:"wcag"`
-	Mend     string     `json:"mend"`
+	Fix      string     `json:"mend"`
 	Help     string     `json:"help,omitempty"`
 	Total    int        `json:"total"`
 	Elements []Offender `json:"elements"`
 
-	found []offence
+	found []finding
 }
 
 // Offender is an element that breaks a rule.
@@ -45,8 +45,8 @@ type Offender struct {
 	Frame string `json:"frame,omitempty"`
 }
 
-// offence is an Offender that has no ref yet, since it may not be printed.
-type offence struct {
+// finding is an Offender that has no ref yet, since it may not be printed.
+type finding struct {
 	document      engine.Document
 	element       frameElement
 	detail, frame string
@@ -68,7 +68,7 @@ func (v Violation) heading() string {
 	if v.WCAG != "" {
 		standard = "WCAG " + v.WCAG
 	}
-	return display.Printable(fmt.Sprintf("%s (%s, %s): %s", v.Rule, standard, v.Impact, v.Mend))
+	return display.Printable(fmt.Sprintf("%s (%s, %s): %s", v.Rule, standard, v.Impact, v.Fix))
 }
 
 // Text has a line for each rule that is broken, and its elements under it.
@@ -137,7 +137,7 @@ func (p *Page) fitViolations(report *Accessibility, all []Violation) {
 	}
 }
 
-func (p *Page) offender(found offence) Offender {
+func (p *Page) offender(found finding) Offender {
 	const longestDetail = 240
 	return Offender{*p.locate(found.document, &found.element), display.Shorten(found.detail, longestDetail), display.Address(found.frame)}
 }

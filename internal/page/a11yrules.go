@@ -10,28 +10,28 @@ type builtInRule struct {
 	name, impact string
 	// wcag is a success criterion and its level, and empty for a best practice.
 	wcag string
-	mend string
+	fix  string
 }
 
 const (
 	nameRoleValue = "4.1.2 A"
 	nonText       = "1.1.1 A"
 	relationships = "1.3.1 A"
-	labelMend     = "give it a <label for>, or aria-label"
-	textMend      = "give it visible text, or aria-label"
+	labelFix      = "give it a <label for>, or aria-label"
+	textFix       = "give it visible text, or aria-label"
 )
 
 var builtInRules = []builtInRule{
-	{"button-name", "critical", nameRoleValue, textMend},
+	{"button-name", "critical", nameRoleValue, textFix},
 	{"input-button-name", "critical", nameRoleValue, "give it a value, or aria-label"},
 	{"link-name", "serious", "2.4.4 A", "give it visible text, aria-label, or an image with alt"},
-	{"summary-name", "serious", nameRoleValue, textMend},
-	{"aria-command-name", "serious", nameRoleValue, textMend},
-	{"aria-tab-name", "serious", nameRoleValue, textMend},
-	{"label", "critical", nameRoleValue, labelMend},
-	{"select-name", "critical", nameRoleValue, labelMend},
+	{"summary-name", "serious", nameRoleValue, textFix},
+	{"aria-command-name", "serious", nameRoleValue, textFix},
+	{"aria-tab-name", "serious", nameRoleValue, textFix},
+	{"label", "critical", nameRoleValue, labelFix},
+	{"select-name", "critical", nameRoleValue, labelFix},
 	{"aria-input-field-name", "serious", nameRoleValue, "point aria-labelledby at its label, or give it aria-label"},
-	{"aria-toggle-field-name", "serious", nameRoleValue, textMend},
+	{"aria-toggle-field-name", "serious", nameRoleValue, textFix},
 	{"aria-progressbar-name", "serious", nonText, "give it aria-label or aria-labelledby"},
 	{"aria-dialog-name", "serious", "", "point aria-labelledby at its heading"},
 	{"frame-title", "serious", nameRoleValue, "give it a title that says what it holds"},

@@ -32,7 +32,7 @@ type action struct {
 	done []string
 	// used holds the labels of the elements that it happened to.
 	used []string
-	// delivered tells that all input has arrived and nothing is left to check.
+	// delivered is true if all input has arrived and nothing is left to check.
 	delivered bool
 	settled   bool
 	// frames is how many frames must pass before the page has seen the input.

@@ -18,17 +18,17 @@ import (
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
-// annotate draws on the picture rather than in the page, which is left untouched.
-// Area is what the picture shows, in the top viewport's coordinates.
-func (p *Page) annotate(ctx context.Context, data []byte, area engine.Rect, beyondViewport bool) (Picture, error) {
+// annotate draws on the screenshot rather than in the page, which is left untouched.
+// Area is what the screenshot shows, in the top viewport's coordinates.
+func (p *Page) annotate(ctx context.Context, data []byte, area engine.Rect, beyondViewport bool) (Screenshot, error) {
 	controls, err := p.controlsIn(ctx, area, beyondViewport)
 	if err != nil {
-		return Picture{}, err
+		return Screenshot{}, err
 	}
 	legend := snapshot.RenderList(controls, p.refs(), p.options.Budget, "(not all controls are marked; use --target or a larger --budget)", false)
 	decoded, err := png.Decode(bytes.NewReader(data))
 	if err != nil {
-		return Picture{}, err
+		return Screenshot{}, err
 	}
 	canvas := image.NewRGBA(decoded.Bounds())
 	draw.Draw(canvas, canvas.Bounds(), decoded, image.Point{}, draw.Src)
@@ -44,10 +44,10 @@ func (p *Page) annotate(ctx context.Context, data []byte, area engine.Rect, beyo
 	}
 	var encoded bytes.Buffer
 	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, canvas)
-	return Picture{Data: encoded.Bytes(), Legend: legend.Text}, err
+	return Screenshot{Data: encoded.Bytes(), Legend: legend.Text}, err
 }
 
-// controlsIn lists the controls that a picture shows, with their boxes in the top viewport.
+// controlsIn lists the controls that a screenshot shows, with their boxes in the top viewport.
 func (p *Page) controlsIn(ctx context.Context, area engine.Rect, beyondViewport bool) ([]snapshot.Node, error) {
 	source := p
 	if beyondViewport {

@@ -119,13 +119,13 @@ func (r *axeRun) finish(ctx context.Context) error {
 }
 
 // find takes the selectors of the frames and then of the element. One that has gone meanwhile keeps only its selector.
-func (r *axeRun) find(ctx context.Context, path []string) (offence, error) {
+func (r *axeRun) find(ctx context.Context, path []string) (finding, error) {
 	type place struct {
 		Element *frameElement `json:"element"`
 		Frame   string        `json:"frame"`
 	}
 	last := len(path) - 1
-	found := offence{document: r.reached[strings.Join(append(path[:last:last], ""), "\n")]}
+	found := finding{document: r.reached[strings.Join(append(path[:last:last], ""), "\n")]}
 	found.element = frameElement{snapshot.Node{Role: "generic"}, strings.Trim(path[last], `"`)}
 	located, err := callInner[place](ctx, r.Page, found.document, "axeLocate", args{"selector": path[last]})
 	if located != nil && located.Element != nil {

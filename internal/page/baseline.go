@@ -24,7 +24,7 @@ func (p *Page) Keep(taken Snapshot, asked SnapshotOptions) {
 // Compared is how two snapshots differ.
 type Compared struct {
 	Edits []snapshot.Edit
-	// Partial tells that one of them held only a part of the page.
+	// Partial is true if one of them held only a part of the page.
 	Partial bool
 }
 

@@ -39,14 +39,14 @@ type Browser struct {
 	// forNextOrigin are the headers and credentials that were set before any origin was opened.
 	forNextOrigin []func(origin string) Change
 
-	// sawDialog tells that a page has shown a dialog, of its own or the browser's.
+	// sawDialog is true if a page has shown a dialog, of its own or the browser's.
 	sawDialog atomic.Bool
 
-	console  *logs.Console
-	requests *logs.Requests
-	archive  atomic.Pointer[har.Recorder]
-	film     atomic.Pointer[video.Recorder]
-	trace    *runningTrace
+	console   *logs.Console
+	requests  *logs.Requests
+	archive   atomic.Pointer[har.Recorder]
+	recording atomic.Pointer[video.Recorder]
+	trace     *runningTrace
 
 	mu        sync.Mutex
 	engine    engine.Browser
@@ -75,7 +75,7 @@ type tab struct {
 
 	// What the caller has seen of the page.
 	document  string
-	furniture snapshot.Furniture
+	landmarks snapshot.Landmarks
 	beneath   *snapshot.Capture
 	// answeredIn is the tab's count of commits when a dialog was answered, if no input has come since.
 	answeredIn atomic.Pointer[int]
@@ -228,10 +228,10 @@ type Page struct {
 	browser *Browser
 	tab     *tab
 	options Options
-	// wordings is set while the command is being recorded.
-	wordings *Wordings
-	witness  *Witness
-	errands  []errand
+	// locators is set while the command is being recorded.
+	locators   *Locators
+	observer   *Observer
+	piggybacks []piggyback
 	// permit, if set, is asked before an element of a frame is used.
 	permit func(address string) error
 }

@@ -19,7 +19,7 @@ func frameContext(ctx context.Context, expected time.Duration) (context.Context,
 	return context.WithTimeout(ctx, expected+frameTimeout)
 }
 
-// frameFailed tells that an error concerns only one inner frame, which is then passed over.
+// frameFailed is true if an error concerns only one inner frame, which is then passed over.
 func frameFailed(ctx context.Context, err error) bool {
 	return isGone(err) || errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil
 }
@@ -56,7 +56,7 @@ func inEachFor[R any](ctx context.Context, expected time.Duration, documents []e
 type frameCapture struct {
 	snapshot.Capture `json:",inline"`
 	KeptIDs          []int `json:"kept"`
-	// Loading tells that the document is still being parsed.
+	// Loading is true if the document is still being parsed.
 	Loading bool `json:"loading"`
 }
 

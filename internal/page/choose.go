@@ -27,7 +27,11 @@ func (p *Page) SetChecked(ctx context.Context, target locator.Target, on bool) (
 }
 
 func (a *action) toggle(ctx context.Context, ready field, on bool) (filled, error) {
-	result := filled{field: ready, verb: map[bool]string{true: "checked", false: "unchecked"}[on]}
+	verb := "unchecked"
+	if on {
+		verb = "checked"
+	}
+	result := filled{field: ready, verb: verb}
 	result.kept = func(now reading) bool { return now.Checked == on }
 	if ready.Checked == on && !ready.Mixed {
 		result.verb = "already " + result.verb

@@ -78,7 +78,10 @@ func (p *Page) AnswerDialog(ctx context.Context, answer Answer, takeTurn func(co
 	if p.tab.interrupted = nil; a == nil {
 		a = &action{started: answered, state: state}
 	}
-	verb := map[bool]string{true: "accepted ", false: "dismissed "}[answer.Accept]
+	verb := "dismissed "
+	if answer.Accept {
+		verb = "accepted "
+	}
 	a.Page, a.done, a.settled, a.showsPage = p, []string{verb + describeDialog(dialog)}, false, a.showsPage && answer.Accept
 	return a.conclude(ctx, nil)
 }

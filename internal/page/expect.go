@@ -15,7 +15,7 @@ import (
 	"github.com/reins/reins/internal/page/locator"
 )
 
-// IsKey tells whether Press would take a key or a chord.
+// IsKey reports whether Press would take a key or a chord.
 func IsKey(chord string) bool {
 	_, err := parseChord(chord, 0)
 	return err == nil
@@ -54,7 +54,7 @@ func (p *Page) WaitForTextIn(ctx context.Context, target locator.Target, wanted 
 	return result, err
 }
 
-// HasWords tells whether a text holds another without cutting a word or a number in two.
+// HasWords reports whether a text holds another without cutting a word or a number in two.
 func HasWords(text, words string) bool {
 	// Only the scripts up to Cyrillic are sure to put spaces between words.
 	const lastSpaced = '\u052f'

@@ -29,7 +29,7 @@ type reading struct {
 	Multiline bool           `json:"multiline"`
 	Number    float64        `json:"number"`
 	Node      *snapshot.Node `json:"node"`
-	// DecimalComma tells that the field's language writes a half as 0,5.
+	// DecimalComma is true if the field's language writes a half as 0,5.
 	DecimalComma bool `json:"decimalComma"`
 }
 
@@ -292,7 +292,10 @@ func (a *action) fillStepped(ctx context.Context, ready field, text string) (fil
 		if _, err := a.focus(ctx, ready.element, ""); err != nil {
 			return result, err
 		}
-		arrow := map[bool]string{true: "ArrowRight", false: "ArrowLeft"}[now.Number < goal]
+		arrow := "ArrowLeft"
+		if now.Number < goal {
+			arrow = "ArrowRight"
+		}
 		if err := a.arrived(ctx, ready.element, a.pressChord(ctx, arrow)); err != nil {
 			return result, err
 		}
@@ -351,7 +354,11 @@ func (a *action) recheck(ctx context.Context, f *filled) error {
 func (f *filled) complaint(now reading) string {
 	switch {
 	case f.Kind == "toggle":
-		return "is still " + map[bool]string{true: "checked", false: "unchecked"}[now.Checked] + " after the click"
+		state := "unchecked"
+		if now.Checked {
+			state = "checked"
+		}
+		return "is still " + state + " after the click"
 	case f.Secret:
 		return fmt.Sprintf("does not hold the text: it has %d characters of %d", len([]rune(now.Value)), len([]rune(f.wanted)))
 	default:

@@ -19,7 +19,7 @@ type gesture struct {
 	kind     string
 	target   element
 	releases int
-	// edits tells that the input changes what a field holds.
+	// edits is true if the input changes what a field holds.
 	edits bool
 	// aimed, if set, has the target aimed at first, and receives the result.
 	aimed *aimed
@@ -55,7 +55,7 @@ func (a *action) arm(ctx context.Context, next gesture) error {
 		a.mu.Unlock()
 		with := args{"serial": a.serial, "baseline": baseline, "token": a.token(), "gesture": next.kind, "releases": max(next.releases, 1), "edits": next.edits}
 		if document == next.target.document {
-			with["record"], with["aims"], with["errands"] = next.target.node.Record, next.aimed != nil, a.errandsFor(document)
+			with["record"], with["aims"], with["errands"] = next.target.node.Record, next.aimed != nil, a.piggybacksFor(document)
 		}
 		answer, err := call[armedFrame](ctx, document, "arm", with)
 		if document == next.target.document {
@@ -95,7 +95,7 @@ func (a *action) arm(ctx context.Context, next gesture) error {
 	if err != nil {
 		return err
 	}
-	return a.runErrands(ctx, carried)
+	return a.runPiggybacks(ctx, carried)
 }
 
 // involved picks the documents that the action may have set going: the top one, those
@@ -114,7 +114,7 @@ func (a *action) noted() string {
 	return state
 }
 
-// arrived tells whether the input that was just sent reached its target. Input that went
+// arrived reports whether the input that was just sent reached its target. Input that went
 // astray was cancelled by the page script, and gives a refusal that may be retried.
 func (a *action) arrived(ctx context.Context, target element, sendErr error) error {
 	if a.noted() == "done" {

@@ -19,7 +19,7 @@ type key struct {
 	name, code string
 	keyCode    int
 	text       string
-	// shifted tells that the character needs Shift.
+	// shifted is true if the character needs Shift.
 	shifted  bool
 	modifier engine.Modifiers
 }

@@ -84,7 +84,7 @@ func siteOf(host string) string {
 	return strings.Join(labels[max(len(labels)-2, 0):], ".")
 }
 
-// newProof tells whether some token is new, and whether one is at least changed. A session's id is short, and is
+// newProof reports whether some token is new, and whether one is at least changed. A session's id is short, and is
 // replaced when somebody signs in. A long cookie is the session itself, encrypted, and changes with every answer.
 func newProof(before, after []token) (isNew, isChanged bool) {
 	const longestID = 100

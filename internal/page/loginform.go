@@ -19,7 +19,7 @@ type loginField struct {
 	Autocomplete string        `json:"autocomplete"`
 	// Words are its name, id, label and placeholder.
 	Words string `json:"words"`
-	// Single tells that it holds one character.
+	// Single is true if it holds one character.
 	Single    bool   `json:"single"`
 	Empty     bool   `json:"empty"`
 	Invalid   bool   `json:"invalid"`

@@ -22,12 +22,12 @@ func (b *Browser) keepInLogs(event engine.Event) bool {
 	case engine.PasswordTyped:
 		b.keepPassword(e.Unfinished, e.Value)
 	case engine.Painted:
-		if film := b.film.Load(); film != nil {
-			film.Paint(e)
+		if recording := b.recording.Load(); recording != nil {
+			recording.Paint(e)
 		}
 	case engine.Pointed:
-		if film := b.film.Load(); film != nil {
-			film.Point(e.PointerEvent)
+		if recording := b.recording.Load(); recording != nil {
+			recording.Point(e.PointerEvent)
 		}
 	default:
 		return false
@@ -44,13 +44,13 @@ func (b *Browser) idOf(source engine.Tab) string {
 	return ""
 }
 
-// Finish saves a film that is still being recorded, and discards an archive. It is for the end of the session.
+// Finish saves a video that is still being recorded, and discards an archive. It is for the end of the session.
 func (b *Browser) Finish() {
 	if archive := b.archive.Swap(nil); archive != nil {
 		archive.Close()
 	}
-	if film := b.film.Load(); film != nil {
-		_, _ = film.Stop() // Nobody is left to tell.
+	if recording := b.recording.Load(); recording != nil {
+		_, _ = recording.Stop() // Nobody is left to tell.
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"unicode"
 )
 
-// holds tells whether a field that was given wanted, and now reads got, has kept all of it.
+// holds reports whether a field that was given wanted, and now reads got, has kept all of it.
 // A mask may regroup, change case and add a currency sign, a country code or decimals. It may
 // not drop or add anything that changes the meaning. Decimal is the mark of the page's language.
 func holds(wanted, got string, decimal byte) bool {
@@ -57,7 +57,7 @@ func isSubsequence(some, all []rune) bool {
 	return len(some) == 0
 }
 
-// losesWordBreak tells that words were run together. Codes with digits may be regrouped freely.
+// losesWordBreak is true if words were run together. Codes with digits may be regrouped freely.
 func losesWordBreak(wanted, got string) bool {
 	words := func(text string) int {
 		return len(strings.FieldsFunc(text, func(r rune) bool { return !isWordCharacter(r) }))
@@ -66,7 +66,7 @@ func losesWordBreak(wanted, got string) bool {
 	return lines(got) < lines(wanted) || !strings.ContainsFunc(wanted, unicode.IsDigit) && words(got) < words(wanted)
 }
 
-// tookKeys tells whether a field that read before, and was typed into, has taken the text. Expected is what a
+// tookKeys reports whether a field that read before, and was typed into, has taken the text. Expected is what a
 // plain field would hold.
 func tookKeys(text, before, expected, got string, decimal byte) bool {
 	if holds(expected, got, decimal) || holds(text, got, decimal) {

@@ -35,7 +35,10 @@ func (p *Page) Open(ctx context.Context, url string) (Acted, error) {
 func (p *Page) Traverse(ctx context.Context, delta int) (Acted, error) {
 	result, err := p.navigate(ctx, false, func(ctx context.Context) error { return p.tab.Traverse(ctx, delta) })
 	if errors.Is(err, engine.ErrNoHistory) {
-		which := map[bool]string{true: "earlier", false: "later"}[delta < 0]
+		which := "later"
+		if delta < 0 {
+			which = "earlier"
+		}
 		return result, fault.New(fault.Navigation, "tab %s has no %s page", p.tab.id, which).WithHint("use `open URL`")
 	}
 	return result, err
@@ -88,7 +91,7 @@ func (t *tab) isUnused() bool {
 	return t.document == "" && state.URL == "about:blank"
 }
 
-// keepsAsking tells that a page has opened another dialog after an answer, and so may never stop.
+// keepsAsking is true if a page has opened another dialog after an answer, and so may never stop.
 func (t *tab) keepsAsking() bool {
 	state, _ := t.State()
 	answered := t.answeredIn.Load()

@@ -18,7 +18,7 @@ type Acted struct {
 	Done  []string `json:"done"`
 	URL   string   `json:"url"`
 	Title string   `json:"title"`
-	// Navigated tells that the tab holds another document or route.
+	// Navigated is true if the tab holds another document or route.
 	Navigated bool `json:"navigated"`
 	// Snapshot is the new page, where that is more useful than Changes.
 	Snapshot string    `json:"snapshot,omitempty"`
@@ -37,7 +37,7 @@ type Acted struct {
 	NotSubmitted string `json:"-"`
 
 	quiet bool
-	// selfEvident tells that Done itself names a change, so "no change" would be untrue.
+	// selfEvident is true if Done itself names a change, so "no change" would be untrue.
 	selfEvident bool
 }
 
@@ -249,11 +249,11 @@ func (a *action) arrival(ctx context.Context, capture *snapshot.Capture, fold bo
 	shown := *capture
 	if fold {
 		shown.Nodes = snapshot.Fold(capture.Nodes, snapshot.Folding{
-			Last: a.tab.furniture, Used: a.used, Enclose: func(first, last *snapshot.Node) int { return a.enclose(ctx, first, last) },
+			Last: a.tab.landmarks, Used: a.used, Enclose: func(first, last *snapshot.Node) int { return a.enclose(ctx, first, last) },
 		})
 	}
 	rendered := snapshot.Render(&shown, capture.Heading(), a.refs(), budget)
-	a.tab.furniture = snapshot.FurnitureOf(rendered.Shown)
+	a.tab.landmarks = snapshot.LandmarksOf(rendered.Shown)
 	return rendered.Text
 }
 

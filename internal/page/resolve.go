@@ -53,7 +53,7 @@ type looking struct {
 	// seen takes transparent elements for hidden ones.
 	seen      bool
 	countOnly bool
-	// acts tells that input will go to the match, so no longer name may stand in for the one given.
+	// acts is true if input will go to the match, so no longer name may stand in for the one given.
 	acts bool
 	// most is how many matches of a document to give, if not only the first few.
 	most int
@@ -277,14 +277,14 @@ func (p *Page) lookUp(ctx context.Context, number int, documents []engine.Docume
 
 // withElement resolves a target and uses it, again and again while either says "not yet".
 func (p *Page) withElement(ctx context.Context, target locator.Target, how looking, use func(ctx context.Context, found element) error) error {
-	use = p.witnessed(target, p.noting(target, use))
+	use = p.observed(target, p.noting(target, use))
 	err := p.retry(ctx, func(ctx context.Context) error {
 		found, err := p.resolve(ctx, target, how)
 		if err != nil {
 			return err
 		}
 		err = use(ctx, found)
-		err = cmp.Or(err, p.runErrands(ctx, nil))
+		err = cmp.Or(err, p.runPiggybacks(ctx, nil))
 		// A selector means whatever matches now, so an element that changed is looked for again.
 		if r, stale := refused(err, fault.Stale); stale && !target.IsRef() {
 			r.Final = false

@@ -13,10 +13,10 @@ import (
 )
 
 // Scene takes a stable PNG of an element, or else of the whole page, with the record of what it shows.
-func (p *Page) Scene(ctx context.Context, target locator.Target) (picture Picture, record scene.Record, err error) {
+func (p *Page) Scene(ctx context.Context, target locator.Target) (screenshot Screenshot, record scene.Record, err error) {
 	framing := Framing{Full: target == "", Target: target, Stable: true, Format: "png"}
-	picture, err = p.screenshot(ctx, framing, func(ctx context.Context, picture Picture, shown engine.Rect) error {
-		size, err := png.DecodeConfig(bytes.NewReader(picture.Data))
+	screenshot, err = p.screenshot(ctx, framing, func(ctx context.Context, screenshot Screenshot, shown engine.Rect) error {
+		size, err := png.DecodeConfig(bytes.NewReader(screenshot.Data))
 		if err != nil {
 			return err
 		}
@@ -32,7 +32,7 @@ func (p *Page) Scene(ctx context.Context, target locator.Target) (picture Pictur
 		return err
 	})
 	record.Rewrite(p.Credentials().Hide)
-	return picture, record, err
+	return screenshot, record, err
 }
 
 // drawnIn lists a document's elements in an area of its viewport, with those of each frame after the frame's own.
@@ -56,7 +56,7 @@ func drawnIn(ctx context.Context, where region, area scene.Box, most int) (all [
 		}
 		origin, scale := unit[0], unit[1].X-unit[0].X
 		limited, cancel := frameContext(ctx, 0)
-		// A frame that does not answer is still in the picture, and is named as a whole.
+		// A frame that does not answer is still in the screenshot, and is named as a whole.
 		inner, _ := drawnIn(limited, region{element{document: frame}, where.documents}, each.Box.Mapped(-origin.X/scale, -origin.Y/scale, 1/scale), most)
 		cancel()
 		for _, element := range inner {

@@ -25,11 +25,11 @@ func (p *Page) metrics(ctx context.Context) (metrics, error) {
 	return onTop[metrics](ctx, p, "pageMetrics", nil)
 }
 
-// Framing says what a picture shows: the viewport, unless Full or Target is given.
+// Framing says what a screenshot shows: the viewport, unless Full or Target is given.
 type Framing struct {
 	Full   bool
 	Target locator.Target
-	// Annotate draws the refs of the controls on the picture, which must then be a PNG.
+	// Annotate draws the refs of the controls on the screenshot, which must then be a PNG.
 	Annotate bool
 	// Stable waits for fonts and images and stops what moves, so that the pixels repeat.
 	Stable bool
@@ -37,8 +37,8 @@ type Framing struct {
 	Format string
 }
 
-// Picture is a screenshot or a PDF.
-type Picture struct {
+// Screenshot is a screenshot or a PDF.
+type Screenshot struct {
 	Data []byte
 	// Legend has a line for each ref that is drawn on it.
 	Legend string
@@ -48,25 +48,25 @@ type Picture struct {
 	Trouble []string
 }
 
-// Screenshot takes a picture of the page.
-func (p *Page) Screenshot(ctx context.Context, framing Framing) (Picture, error) {
+// Screenshot takes a screenshot of the page.
+func (p *Page) Screenshot(ctx context.Context, framing Framing) (Screenshot, error) {
 	return p.screenshot(ctx, framing, nil)
 }
 
-// screenshot lets whilePosed see the page as the picture does. Shown is the picture's area in the top viewport's coordinates.
-func (p *Page) screenshot(ctx context.Context, framing Framing, whilePosed func(ctx context.Context, picture Picture, shown engine.Rect) error) (Picture, error) {
-	posed := p.pose()
+// screenshot lets whilePosed see the page as the screenshot does. Shown is the screenshot's area in the top viewport's coordinates.
+func (p *Page) screenshot(ctx context.Context, framing Framing, whilePosed func(ctx context.Context, screenshot Screenshot, shown engine.Rect) error) (Screenshot, error) {
+	frozen := p.freeze()
 	if framing.Full || framing.Target != "" || framing.Stable {
-		defer posed.release(ctx)
+		defer frozen.release(ctx)
 	}
-	box, err := posed.arrange(ctx, framing)
+	box, err := frozen.arrange(ctx, framing)
 	if err != nil {
-		return Picture{}, err
+		return Screenshot{}, err
 	}
 	var size metrics
 	if framing.Full || framing.Target != "" || framing.Annotate || whilePosed != nil {
 		if size, err = p.metrics(ctx); err != nil {
-			return Picture{}, err
+			return Screenshot{}, err
 		}
 	}
 	area := size.Visible
@@ -78,32 +78,32 @@ func (p *Page) screenshot(ctx context.Context, framing Framing, whilePosed func(
 	}
 	shot := engine.Shot{Format: framing.Format, Zoom: size.Zoom}
 	if area != size.Visible {
-		if area, err = posed.limit(area, size.Scale*size.Zoom, framing.Format); err != nil {
-			return Picture{}, err
+		if area, err = frozen.limit(area, size.Scale*size.Zoom, framing.Format); err != nil {
+			return Screenshot{}, err
 		}
 		shot.Clip, shot.BeyondViewport = &area, !encloses(size.Visible, area)
 	}
 	ctx, cancel := context.WithTimeout(ctx, p.options.Navigation+answerGrace)
 	defer cancel()
-	var picture Picture
+	var screenshot Screenshot
 	shown := engine.Rect{X: area.X - size.Viewport.X, Y: area.Y - size.Viewport.Y, Width: area.Width, Height: area.Height}
-	if picture.Data, err = p.tab.Screenshot(ctx, shot); err == nil && framing.Annotate {
-		picture, err = p.annotate(ctx, picture.Data, shown, shot.BeyondViewport)
+	if screenshot.Data, err = p.tab.Screenshot(ctx, shot); err == nil && framing.Annotate {
+		screenshot, err = p.annotate(ctx, screenshot.Data, shown, shot.BeyondViewport)
 	}
-	picture.Caveats, picture.Trouble = posed.caveats, p.pendingTrouble()
+	screenshot.Caveats, screenshot.Trouble = frozen.caveats, p.pendingTrouble()
 	if err == nil && whilePosed != nil {
-		err = whilePosed(ctx, picture, shown)
+		err = whilePosed(ctx, screenshot, shown)
 	}
-	return picture, err
+	return screenshot, err
 }
 
 // arrange poses the page, and gives the box of the target, if there is one.
-func (p *pose) arrange(ctx context.Context, framing Framing) (box engine.Rect, err error) {
+func (p *freeze) arrange(ctx context.Context, framing Framing) (box engine.Rect, err error) {
 	finish := func(ctx context.Context, beyondViewport bool) error {
 		if framing.Stable {
 			return p.steady(ctx, beyondViewport)
 		} else if beyondViewport {
-			return p.awaitPictures(ctx, true)
+			return p.awaitScreenshots(ctx, true)
 		}
 		return nil
 	}
@@ -145,11 +145,11 @@ func encloses(outer, inner engine.Rect) bool {
 	return inner.X >= outer.X && inner.Y >= outer.Y && inner.X+inner.Width <= outer.X+outer.Width+1 && inner.Y+inner.Height <= outer.Y+outer.Height+1
 }
 
-// mostPixels bounds a picture, each pixel of which takes the browser four bytes several times over.
+// mostPixels bounds a screenshot, each pixel of which takes the browser four bytes several times over.
 const mostPixels = 100_000_000
 
 // limit cuts an area to what can be drawn, and refuses one that the format cannot hold.
-func (p *pose) limit(area engine.Rect, scale float64, format string) (engine.Rect, error) {
+func (p *freeze) limit(area engine.Rect, scale float64, format string) (engine.Rect, error) {
 	whole := area
 	area.Width = min(area.Width, math.Floor(longestDrawn/scale))
 	area.Height = min(area.Height, math.Floor(mostPixels/(area.Width*scale*scale)))
@@ -172,18 +172,18 @@ func (p *Page) pendingTrouble() []string {
 }
 
 // PDF prints the page.
-func (p *Page) PDF(ctx context.Context, paper engine.Paper) (Picture, error) {
+func (p *Page) PDF(ctx context.Context, paper engine.Paper) (Screenshot, error) {
 	printer, err := capability[engine.Printer](p.tab.Tab, "print to a PDF")
 	if err != nil {
-		return Picture{}, err
+		return Screenshot{}, err
 	}
-	posed := p.pose()
-	defer posed.release(ctx)
-	if err := posed.awaitPictures(ctx, true); err != nil {
-		return Picture{}, err
+	frozen := p.freeze()
+	defer frozen.release(ctx)
+	if err := frozen.awaitScreenshots(ctx, true); err != nil {
+		return Screenshot{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, p.options.Navigation+answerGrace)
 	defer cancel()
 	data, err := printer.PDF(ctx, paper)
-	return Picture{Data: data, Caveats: posed.caveats}, err
+	return Screenshot{Data: data, Caveats: frozen.caveats}, err
 }

@@ -74,7 +74,7 @@ func (p *Page) Snapshot(ctx context.Context, options SnapshotOptions) (Snapshot,
 	}
 	rendered := snapshot.Render(capture, heading, p.refs(), p.options.Budget)
 	if options.Target == "" {
-		p.tab.furniture = snapshot.FurnitureOf(rendered.Shown)
+		p.tab.landmarks = snapshot.LandmarksOf(rendered.Shown)
 	}
 	return p.snapshotOf(capture, rendered), nil
 }

@@ -295,7 +295,11 @@ func (p *Page) KeyboardHold(ctx context.Context, name string, down bool) (Acted,
 		return Acted{}, err
 	}
 	return p.act(ctx, func(a *action) error {
-		verb := map[bool]string{true: "holding ", false: "released "}[down] + display.Printable(name)
+		did := "released "
+		if down {
+			did = "holding "
+		}
+		verb := did + display.Printable(name)
 		return a.keyboard(ctx, verb, func(ctx context.Context) error {
 			if a.tab.modifiers &^= held.modifier; down {
 				a.tab.modifiers |= held.modifier

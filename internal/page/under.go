@@ -12,15 +12,15 @@ import (
 
 // ScreenshotWithElements takes a PNG, lets choose pick areas of it in its own pixels, and names the
 // elements that are drawn in each, likeliest first. It is one call because they must be measured
-// while the page is still posed as it was for the picture.
-func (p *Page) ScreenshotWithElements(ctx context.Context, framing Framing, choose func(Picture) ([]image.Rectangle, error)) (under [][]Located, err error) {
+// while the page is still posed as it was for the screenshot.
+func (p *Page) ScreenshotWithElements(ctx context.Context, framing Framing, choose func(Screenshot) ([]image.Rectangle, error)) (under [][]Located, err error) {
 	framing.Format = "png"
-	_, err = p.screenshot(ctx, framing, func(ctx context.Context, picture Picture, shown engine.Rect) error {
-		chosen, err := choose(picture)
+	_, err = p.screenshot(ctx, framing, func(ctx context.Context, screenshot Screenshot, shown engine.Rect) error {
+		chosen, err := choose(screenshot)
 		if err != nil || len(chosen) == 0 {
 			return err
 		}
-		size, err := png.DecodeConfig(bytes.NewReader(picture.Data))
+		size, err := png.DecodeConfig(bytes.NewReader(screenshot.Data))
 		if err != nil {
 			return err
 		}

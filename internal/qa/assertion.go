@@ -50,10 +50,18 @@ func (r *reader) assertion(node *yaml.Node) Step {
 	case "text_contains":
 		// An empty value must not turn the element into the text.
 		take("target", target, "target", fields["target"] != nil || value == "")
-		take("value", value, map[bool]string{true: "target", false: "value"}[target == ""], fields["value"] != nil)
+		argument := "value"
+		if target == "" {
+			argument = "target"
+		}
+		take("value", value, argument, fields["value"] != nil)
 	case "url_matches":
 		take("target", cmp.Or(target, value), "pattern", true)
-		take("value", map[bool]string{true: value}[target != ""], "", false)
+		extra := ""
+		if target != "" {
+			extra = value
+		}
+		take("value", extra, "", false)
 	case "no_console_errors", "no_network_failures":
 		if take("target", target, "", false); value != "" {
 			step.Args["ignore"] = []string{value}
@@ -68,8 +76,8 @@ func (r *reader) assertion(node *yaml.Node) Step {
 		take("target", target, "target", true)
 		take("value", value, "", false)
 	}
-	if r.notePicture(node, &step); step.picture != nil {
-		step.picture.rules = r.rules(fields)
+	if r.noteScreenshot(node, &step); step.screenshot != nil {
+		step.screenshot.rules = r.rules(fields)
 	} else if rule := cmp.Or(fields["mask"], fields["tolerance"], fields["threshold"]); rule != nil {
 		r.fail(rule, invalid("%s takes no mask, tolerance or threshold", check).WithHint("those are for screenshot_diff"))
 	}

@@ -27,7 +27,7 @@ type attempt struct {
 	plannedCase
 	unique  string
 	isSetup bool
-	// documents tells that no retry follows, so a failure is worth its pictures.
+	// documents is true if no retry follows, so a failure is worth its screenshots.
 	documents bool
 
 	session Session
@@ -35,15 +35,15 @@ type attempt struct {
 	checks  int
 	// caveats are what checks that passed could not see.
 	caveats []string
-	// undecided tells that a model failed, and not the site.
+	// undecided is true if a model failed, and not the site.
 	undecided bool
-	// notes say what a model did, and lessons is what to save of that.
-	notes   []string
-	lessons map[lesson][]Step
+	// notes say what a model did, and free-form steps is what to save of that.
+	notes  []string
+	toSave map[freeStep][]Step
 	// at is the one of its steps that is being taken, and seen what those so far saw.
 	steps []Step
 	at    int
-	seen  []greenStep
+	seen  []lastPassStep
 }
 
 func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *setup, last bool) Finding {
@@ -103,8 +103,8 @@ func (a *attempt) run(ctx context.Context, script []Step, state *engine.Storage,
 	if a.finding.Status == Pass {
 		passed(a.session)
 	}
-	a.saveLessons(ctx)
-	a.saveGreen()
+	a.saveSteps(ctx)
+	a.saveLastPass()
 	var problems page.Problems
 	a.ask(context.WithoutCancel(ctx), "problems", nil, &problems)
 	a.finding.ConsoleErrors, a.finding.FailedRequests = a.secrets.hideAll(problems.ConsoleErrors), a.secrets.hideAll(problems.FailedRequests)
@@ -150,17 +150,17 @@ func (a *attempt) do(ctx context.Context, bound *binding, step Step) (response c
 	}
 	switch {
 	case !a.usesOwnFile(step):
-		said, err := a.comparePicture(ctx, step, request)
+		said, err := a.compareScreenshot(ctx, step, request)
 		if err != nil {
 			return command.Failure(err)
 		}
 		return command.Response{Text: said}
-	case request.Command == pictureCommand:
+	case request.Command == screenshotCommand:
 		return a.compareOwnFile(ctx, request)
 	}
-	witness := a.witnessFor(step, request)
-	response = a.untilTrue(page.WithWitness(ctx, witness), request)
-	a.noteSights(step, request, witness)
+	observer := a.observerFor(step, request)
+	response = a.untilTrue(page.WithObserver(ctx, observer), request)
+	a.noteFingerprints(step, request, observer)
 	return response
 }
 

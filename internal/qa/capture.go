@@ -12,9 +12,9 @@ import (
 	"github.com/reins/reins/internal/command"
 )
 
-// Taken is a check's picture, with the baseline that it had then, if any.
+// Taken is a check's screenshot, with the baseline that it had then, if any.
 type Taken struct {
-	PictureCheck
+	ScreenshotCheck
 	Platform      string
 	Before, After *scene.Scene
 }
@@ -35,17 +35,17 @@ func (a *attempt) notePlatform() {
 
 // usesOwnFile tells a screenshot_diff that needs nothing of visual review, and has never been through it.
 func (a *attempt) usesOwnFile(step Step) bool {
-	if step.picture == nil || a.isSetup {
+	if step.screenshot == nil || a.isSetup {
 		return true
 	}
 	check := a.checkOf(step)
 	hasRules := len(check.Rules.Masks) > 0 || check.Rules.Pixels > 0 || check.Rules.Percent > 0 || check.Rules.Threshold != nil
-	return step.picture.hasFile && a.config.OnPicture == nil && !hasRules && a.Name == a.Title && !isFile(check.Baseline(a.Platform()))
+	return step.screenshot.hasFile && a.config.OnScreenshot == nil && !hasRules && a.Name == a.Title && !isFile(check.Baseline(a.Platform()))
 }
 
-// comparePicture hands the picture to a build, or else is a check like any other.
-func (a *attempt) comparePicture(ctx context.Context, step Step, request command.Request) (said string, err error) {
-	taken := Taken{PictureCheck: a.checkOf(step), Platform: a.Platform()}
+// compareScreenshot hands the screenshot to a build, or else is a check like any other.
+func (a *attempt) compareScreenshot(ctx context.Context, step Step, request command.Request) (said string, err error) {
+	taken := Taken{ScreenshotCheck: a.checkOf(step), Platform: a.Platform()}
 	path := taken.Baseline(taken.Platform)
 	if taken.Before, err = scene.Read(path); err != nil && !a.config.UpdateBaselines {
 		return "", err
@@ -54,8 +54,8 @@ func (a *attempt) comparePicture(ctx context.Context, step Step, request command
 	switch {
 	case err != nil:
 		return "", err
-	case a.config.OnPicture != nil:
-		return "the picture is in the build", a.config.OnPicture(taken)
+	case a.config.OnScreenshot != nil:
+		return "the picture is in the build", a.config.OnScreenshot(taken)
 	case compared != nil && !compared.Differs:
 		return "it looks like " + path, nil
 	case a.config.UpdateBaselines:
@@ -65,14 +65,14 @@ func (a *attempt) comparePicture(ctx context.Context, step Step, request command
 	if compared == nil {
 		return "", fault.New(fault.Failed, "the baseline %s does not exist", path).WithHint(review)
 	}
-	diff := a.picturePath(".diff.png")
+	diff := a.screenshotPath(".diff.png")
 	if highlight, err := compared.Highlight(); err == nil && files.Write(a.inOut(diff), highlight, files.Ordinary) == nil {
 		a.finding.DiffPath = diff
 	}
 	return "", fault.New(fault.Failed, "%d pixels differ from %s", compared.Pixels, path).WithHint("%s\n%s", clip(strings.Join(compared.Words().Lines, "\n")), review)
 }
 
-// captureSteadily takes pictures until one is like the baseline, or like the one before it.
+// captureSteadily takes screenshots until one is like the baseline, or like the one before it.
 func (a *attempt) captureSteadily(ctx context.Context, taken *Taken, request command.Request) (compared *scene.Comparison, err error) {
 	const mostTries = 4
 	for range mostTries {
@@ -124,11 +124,11 @@ func (a *attempt) capture(ctx context.Context, asked command.Request) (*scene.Sc
 
 // compareOwnFile runs `expect screenshot_diff`, and has it write the changes into the report.
 func (a *attempt) compareOwnFile(ctx context.Context, request command.Request) command.Response {
-	diff := a.picturePath(".diff.png")
+	diff := a.screenshotPath(".diff.png")
 	_ = os.Remove(a.inOut(diff)) // An earlier attempt may have left one.
 	if request.Confined != nil {
 		wider := *request.Confined
-		wider.Write, request.Confined = append([]string{a.inOut(picturesFolder)}, wider.Write...), &wider
+		wider.Write, request.Confined = append([]string{a.inOut(screenshotsFolder)}, wider.Write...), &wider
 	}
 	response := a.session.Do(ctx, request.With("diff", a.inOut(diff)))
 	if isFile(a.inOut(diff)) && response.Error != nil {

@@ -35,14 +35,14 @@ type Config struct {
 
 	// Only, if set, narrows the cases further.
 	Only func(*Case) bool
-	// OnPicture, if set, gets the pictures, from several goroutines. A difference then fails no step.
-	OnPicture func(Taken) error
+	// OnScreenshot, if set, gets the screenshots, from several goroutines. A difference then fails no step.
+	OnScreenshot func(Taken) error
 	// Confined binds the steps of a run that a tool has asked for.
 	Confined *command.Confinement
 	// System, if set, names this one in the baselines' paths, for two that reins would take for the same.
 	System string
-	// GreenFolder keeps what passing cases saw, for healing.
-	GreenFolder string
+	// LastPassFolder keeps what passing cases saw, for healing.
+	LastPassFolder string
 	// SharedTab, if set, says how to reach a tab that a person shares on a page, or nothing.
 	SharedTab func(ctx context.Context, address string) string
 

@@ -39,7 +39,7 @@ func parseDocument(file, text string) (*yaml.Node, error) {
 	}
 }
 
-// beginsWithQuote tells whether a line's value has a quoted start and more words after it.
+// beginsWithQuote reports whether a line's value has a quoted start and more words after it.
 func beginsWithQuote(line string) bool {
 	return regexp.MustCompile(`^\s*(- |\w+: )("[^"]*"|'[^']*') +[^\s#:]`).MatchString(line)
 }

@@ -12,20 +12,20 @@ import (
 	"github.com/reins/reins/internal/page"
 )
 
-const picturesFolder = "screenshots"
+const screenshotsFolder = "screenshots"
 
-// picturePath is unique by the case's number, so that nothing of the name has to be.
-func (a *attempt) picturePath(suffix string) string {
+// screenshotPath is unique by the case's number, so that nothing of the name has to be.
+func (a *attempt) screenshotPath(suffix string) string {
 	const longest = 60
 	words := strings.FieldsFunc(strings.ToLower(a.Name), func(r rune) bool { return r > unicode.MaxASCII || !isWordly(r) })
 	if a.isSetup {
 		words = []string{"setup"}
 	}
 	name := strings.Join(append([]string{fmt.Sprintf("%03d", a.order)}, words...), "-")
-	return picturesFolder + "/" + name[:min(len(name), longest)] + suffix
+	return screenshotsFolder + "/" + name[:min(len(name), longest)] + suffix
 }
 
-// document keeps the page's snapshot and picture as the failure left them.
+// document keeps the page's snapshot and screenshot as the failure left them.
 func (a *attempt) document(ctx context.Context) {
 	// A page that is stuck has had its time already.
 	const patience = 10 * time.Second
@@ -38,7 +38,7 @@ func (a *attempt) document(ctx context.Context) {
 	if a.finding.Snapshot = a.secrets.hide(shown); !ok || !a.ScreenshotOnFail {
 		return
 	}
-	// The first line has the address, which no picture shows.
+	// The first line has the address, which no screenshot shows.
 	visible := func(shown string) []string {
 		_, content, _ := strings.Cut(shown, "\n")
 		return a.secrets.shownIn(content)
@@ -51,7 +51,7 @@ func (a *attempt) document(ctx context.Context) {
 			return
 		}
 	}
-	if path := a.picturePath(".png"); a.ask(ctx, "screenshot", map[string]any{"path": a.inOut(path)}, nil) {
+	if path := a.screenshotPath(".png"); a.ask(ctx, "screenshot", map[string]any{"path": a.inOut(path)}, nil) {
 		a.finding.ScreenshotPath = path
 	}
 }

@@ -33,7 +33,7 @@ func ClearReport(folder string) error {
 	}
 	if unread == nil {
 		for _, finding := range old.Findings {
-			for _, path := range finding.pictures() {
+			for _, path := range finding.screenshots() {
 				_ = os.Remove(filepath.Join(folder, path)) // One that stays does no harm.
 			}
 		}

@@ -22,8 +22,8 @@ type healer struct {
 	trials int
 }
 
-// mend is a step that was aimed at a candidate.
-type mend struct {
+// fix is a step that was aimed at a candidate.
+type fix struct {
 	*loss
 	to candidate
 }
@@ -44,7 +44,7 @@ func Heal(ctx context.Context, given *Config, suite *Suite) (healing *Healing, e
 	if err != nil {
 		return nil, err
 	}
-	config.Model, config.Retries, config.UpdateBaselines, config.OnPicture = nil, 0, false, nil
+	config.Model, config.Retries, config.UpdateBaselines, config.OnScreenshot = nil, 0, false, nil
 	healing = &Healing{Suite: suite.Path, Cases: []HealedCase{}}
 	if healing.before, err = readFile(suite.Path, largestSuite); err != nil {
 		return nil, err
@@ -105,12 +105,12 @@ func (h *healer) healCase(ctx context.Context, text string, c *Case) (string, *H
 	}
 	h.trials = mostTrials
 	var notes []string
-	patched, mends, err := h.search(ctx, text, c, first, &notes)
-	for _, each := range mends {
+	patched, fixes, err := h.search(ctx, text, c, first, &notes)
+	for _, each := range fixes {
 		if err == nil && patched != "" && !each.to.isKin {
 			var without *trial
 			if without, err = h.try(ctx, patched, c, &each.position); err == nil && without.finding.Status == Pass {
-				patched, notes = "", append(notes, fmt.Sprintf("%s is only in the same place, and the case passes without that step too, so nothing shows that it is the same feature", describe(each.to.Sight)))
+				patched, notes = "", append(notes, fmt.Sprintf("%s is only in the same place, and the case passes without that step too, so nothing shows that it is the same feature", describe(each.to.Fingerprint)))
 			}
 		}
 	}
@@ -118,8 +118,8 @@ func (h *healer) healCase(ctx context.Context, text string, c *Case) (string, *H
 		return "", &HealedCase{Name: c.Name, Detail: strings.Join(append([]string{briefly(first.finding)}, notes...), "\n")}, err
 	}
 	notes = nil
-	for _, each := range mends {
-		notes = append(notes, fmt.Sprintf("line %d: %s is now %s; alike in %s", each.step.Line, describe(each.was), describe(each.to.Sight), strings.Join(each.to.reasons, ", ")))
+	for _, each := range fixes {
+		notes = append(notes, fmt.Sprintf("line %d: %s is now %s; alike in %s", each.step.Line, describe(each.was), describe(each.to.Fingerprint), strings.Join(each.to.reasons, ", ")))
 	}
 	return patched, &HealedCase{c.Name, true, strings.Join(notes, "\n")}, nil
 }
@@ -130,7 +130,7 @@ func briefly(finding Finding) string {
 }
 
 // search tries the candidates for a loss, and goes on to the next loss with each that gets the case further.
-func (h *healer) search(ctx context.Context, text string, c *Case, failed *trial, notes *[]string) (string, []mend, error) {
+func (h *healer) search(ctx context.Context, text string, c *Case, failed *trial, notes *[]string) (string, []fix, error) {
 	note := func(format string, values ...any) { *notes = append(*notes, fmt.Sprintf(format, values...)) }
 	lost := failed.lost
 	if lost == nil {
@@ -148,7 +148,7 @@ func (h *healer) search(ctx context.Context, text string, c *Case, failed *trial
 		reworded, isWorded := lost.reworded(each)
 		patched, isPatched := withStep(text, lost.step, reworded)
 		if suite, err := ParseSuite(c.Suite.Path, patched); !isWorded || !isPatched || err != nil || !sameChecks(c.Suite, suite) {
-			note("%s may be meant, but line %d cannot be rewritten; a step on one line can", describe(each.Sight), lost.step.Line)
+			note("%s may be meant, but line %d cannot be rewritten; a step on one line can", describe(each.Fingerprint), lost.step.Line)
 			continue
 		} else if h.trials--; h.trials < 0 {
 			note("gave up after %d runs", mostTrials)
@@ -156,12 +156,12 @@ func (h *healer) search(ctx context.Context, text string, c *Case, failed *trial
 		}
 		next, err := h.try(ctx, patched, c, nil)
 		if err != nil || next.finding.Status == Pass {
-			return patched, []mend{{lost, each}}, err
+			return patched, []fix{{lost, each}}, err
 		}
-		note("tried %s: %s", describe(each.Sight), briefly(next.finding))
+		note("tried %s: %s", describe(each.Fingerprint), briefly(next.finding))
 		if next.lost != nil && next.lost.isAfter(lost.position) {
 			if patched, more, err := h.search(ctx, patched, c, next, notes); err != nil || patched != "" {
-				return patched, append([]mend{{lost, each}}, more...), err
+				return patched, append([]fix{{lost, each}}, more...), err
 			}
 		}
 	}

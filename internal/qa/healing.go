@@ -32,7 +32,10 @@ type HealedCase struct {
 func (h *Healing) Text() string {
 	var lines []string
 	for _, each := range h.Cases {
-		verdict := map[bool]string{true: "passes with the patch", false: "stays a failure"}[each.Healed]
+		verdict := "stays a failure"
+		if each.Healed {
+			verdict = "passes with the patch"
+		}
 		lines = append(lines, display.Quote(each.Name)+" "+verdict+"\n  "+strings.ReplaceAll(each.Detail, "\n", "\n  "))
 	}
 	switch {

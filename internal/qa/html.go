@@ -17,7 +17,7 @@ import (
 //go:embed assets
 var assets embed.FS
 
-// mostEmbedded bounds the pictures inside the page. Further ones are linked.
+// mostEmbedded bounds the screenshots inside the page. Further ones are linked.
 const mostEmbedded = 40 << 20
 
 // Verdict is the status, or "flaky".

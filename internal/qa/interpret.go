@@ -41,14 +41,14 @@ func (a *attempt) interpret(ctx context.Context, bound *binding, step Step) comm
 	return a.askModel(ctx, bound, step, done, saved[end:])
 }
 
-func (a *attempt) lessonOf(step Step) lesson {
+func (a *attempt) freeStepOf(step Step) freeStep {
 	if a.isSetup {
-		return lessonOf("", step)
+		return freeStepOf("", step)
 	}
-	return lessonOf(a.Name, step)
+	return freeStepOf(a.Name, step)
 }
 
-func (a *attempt) savedFor(step Step) []Step { return a.learned[a.Suite].steps[a.lessonOf(step)] }
+func (a *attempt) savedFor(step Step) []Step { return a.savedSteps[a.Suite].steps[a.freeStepOf(step)] }
 
 // replay takes saved steps, and returns those that were done.
 func (a *attempt) replay(ctx context.Context, bound *binding, saved []Step) (done []Step, response command.Response) {
@@ -112,25 +112,25 @@ func (a *attempt) note(format string, values ...any) {
 }
 
 func (a *attempt) learn(step Step, plain []Step) {
-	if a.lessons == nil {
-		a.lessons = map[lesson][]Step{}
+	if a.toSave == nil {
+		a.toSave = map[freeStep][]Step{}
 	}
-	a.lessons[a.lessonOf(step)] = plain
+	a.toSave[a.freeStepOf(step)] = plain
 }
 
-// saveLessons keeps steps only from an attempt that passed, since nothing else shows that they were right.
-func (a *attempt) saveLessons(ctx context.Context) {
-	for key, plain := range a.lessons {
+// saveSteps keeps steps only from an attempt that passed, since nothing else shows that they were right.
+func (a *attempt) saveSteps(ctx context.Context) {
+	for key, plain := range a.toSave {
 		if plain != nil && a.finding.Status != Pass {
-			delete(a.lessons, key)
+			delete(a.toSave, key)
 		}
 	}
-	if len(a.lessons) == 0 {
+	if len(a.toSave) == 0 {
 		return
 	}
-	if err := a.learned[a.Suite].save(context.WithoutCancel(ctx), a.lessons); err != nil {
+	if err := a.savedSteps[a.Suite].save(context.WithoutCancel(ctx), a.toSave); err != nil {
 		a.end(Error, "what the model did was not saved: "+explain(fault.From(err)))
 	} else {
-		a.note("updated %s", a.Suite.Path+learnedSuffix)
+		a.note("updated %s", a.Suite.Path+savedStepsSuffix)
 	}
 }

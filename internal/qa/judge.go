@@ -129,7 +129,7 @@ func (p *modelTools) shouldSee(quoted string) (Step, bool) {
 	return check, check.Command == entry.Command && !slices.ContainsFunc(variablesIn(quoted), func(name string) bool { return !p.secrets.has(name) })
 }
 
-// hasShown tells whether a text is in a snapshot that the model was given.
+// hasShown reports whether a text is in a snapshot that the model was given.
 func (p *modelTools) hasShown(text string) bool {
 	plain := func(text string) string {
 		return strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(text, `\"`, `"`)), " "))

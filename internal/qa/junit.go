@@ -93,8 +93,8 @@ func (f *Finding) junit(folder string) junitCase {
 	}
 	// GitLab would take a page's own [[ATTACHMENT|…]] for ours.
 	result.Out = strings.ReplaceAll(strings.Join(append(notes, f.problems()...), "\n"), "[[ATTACHMENT", "[ [ATTACHMENT")
-	for _, picture := range f.pictures() {
-		result.Out += "\n[[ATTACHMENT|" + filepath.ToSlash(filepath.Join(folder, picture)) + "]]"
+	for _, screenshot := range f.screenshots() {
+		result.Out += "\n[[ATTACHMENT|" + filepath.ToSlash(filepath.Join(folder, screenshot)) + "]]"
 	}
 	return result
 }

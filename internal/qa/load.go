@@ -33,7 +33,7 @@ func Load(paths []string) (suites []*Suite, err error) {
 	for _, path := range found {
 		absolute, _ := filepath.Abs(path) // Without one, it is only read twice.
 		// A shell's qa/* brings the saved steps too.
-		if suite, isSaved := strings.CutSuffix(path, learnedSuffix); seen[absolute] || isSaved && slices.Contains(found, suite) {
+		if suite, isSaved := strings.CutSuffix(path, savedStepsSuffix); seen[absolute] || isSaved && slices.Contains(found, suite) {
 			continue
 		}
 		seen[absolute] = true

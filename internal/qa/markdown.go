@@ -14,7 +14,10 @@ import (
 func (r *Report) markdown() string {
 	const mostListed, longestDetail = 50, 4000
 	var out strings.Builder
-	mark := map[bool]string{true: "✅", false: "❌"}[r.Failure() == nil]
+	mark := "❌"
+	if r.Failure() == nil {
+		mark = "✅"
+	}
 	fmt.Fprintf(&out, "## %s reins: %s\n", mark, r.Summary)
 	if r.Shard != nil {
 		fmt.Fprintf(&out, "\nShard %s.\n", r.Shard.Shard)

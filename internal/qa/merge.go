@@ -12,7 +12,7 @@ import (
 	"github.com/reins/reins/internal/base/files"
 )
 
-// Merge joins the reports of all shards of one run, and copies their pictures to a folder.
+// Merge joins the reports of all shards of one run, and copies their screenshots to a folder.
 // A path is a report.json, its folder, or a folder of such folders. Run, if given, is the only run that they may be of.
 func Merge(paths []string, out, run string) (*Report, error) {
 	sources, err := reportFiles(paths, out)
@@ -57,7 +57,7 @@ func Merge(paths []string, out, run string) (*Report, error) {
 	}
 	merged := &Report{Started: parts[0].Started, Findings: []Finding{}}
 	for i, part := range parts {
-		if err := part.copyPictures(filepath.Dir(sources[i]), out); err != nil {
+		if err := part.copyScreenshots(filepath.Dir(sources[i]), out); err != nil {
 			return nil, err
 		}
 		merged.add(part)
@@ -79,13 +79,13 @@ func (r *Report) add(part *Report) {
 	}
 }
 
-func (r *Report) copyPictures(from, to string) error {
+func (r *Report) copyScreenshots(from, to string) error {
 	for i := range r.Findings {
-		for _, picture := range []*string{&r.Findings[i].ScreenshotPath, &r.Findings[i].DiffPath} {
+		for _, screenshot := range []*string{&r.Findings[i].ScreenshotPath, &r.Findings[i].DiffPath} {
 			// A job may have collected only its report.json.
-			if info, err := os.Lstat(filepath.Join(from, *picture)); err != nil || !info.Mode().IsRegular() {
-				*picture = ""
-			} else if err := copyFile(filepath.Join(from, *picture), filepath.Join(to, *picture)); err != nil {
+			if info, err := os.Lstat(filepath.Join(from, *screenshot)); err != nil || !info.Mode().IsRegular() {
+				*screenshot = ""
+			} else if err := copyFile(filepath.Join(from, *screenshot), filepath.Join(to, *screenshot)); err != nil {
 				return err
 			}
 		}

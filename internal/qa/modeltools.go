@@ -25,7 +25,7 @@ type modelTools struct {
 	session Session
 	bound   *binding
 	secrets secrets
-	veil    func(text string) string
+	redact  func(text string) string
 	// own names the variables that may be typed or sent somewhere.
 	own []string
 
@@ -37,7 +37,7 @@ type modelTools struct {
 
 func (a *attempt) toolsFor(bound *binding, step Step, offered func(tools.Tool) bool) *modelTools {
 	p := &modelTools{session: a.session, bound: bound, secrets: slices.Clone(a.secrets).with(uniqueName, a.unique)}
-	p.veil, p.own = p.secrets.veil(), append(variablesIn(step.Value+" "+a.Suite.URL.Value), uniqueName)
+	p.redact, p.own = p.secrets.redact(), append(variablesIn(step.Value+" "+a.Suite.URL.Value), uniqueName)
 	box := &tools.Box{Caller: command.Caller{Options: a.config.Options, Folder: bound.folder}, Runner: p}
 	box.Options.Budget = max(box.Options.Budget, page.Defaults.Budget)
 	p.Tools = agent.Only(box, offered)
@@ -56,12 +56,12 @@ func (p *modelTools) withSnapshot(ctx context.Context, prompt string) (string, e
 
 // Do is the runner below the tools.
 func (p *modelTools) Do(ctx context.Context, request command.Request) command.Response {
-	if slices.Contains(command.Find(request.Command).Reach(request.Args).Effects, command.Script) {
+	if slices.Contains(command.Find(request.Command).Access(request.Args).Effects, command.Script) {
 		return command.Failure(fault.New(fault.Denied, "a model runs no script in a test"))
 	}
 	response := p.session.Do(ctx, request)
 	if request.Command == "snapshot" {
-		p.snapshots = append(p.snapshots, p.veil(response.Text))
+		p.snapshots = append(p.snapshots, p.redact(response.Text))
 	}
 	return response
 }
@@ -102,7 +102,7 @@ func (p *modelTools) Call(ctx context.Context, name string, encoded json.RawMess
 	encoded, _ = json.Marshal(given) // It was JSON.
 	var reply tools.Reply
 	p.record(p.session.Record(func() { reply = p.Tools.Call(ctx, name, encoded) }), written, typed)
-	reply.Text = p.veil(reply.Text)
+	reply.Text = p.redact(reply.Text)
 	return reply
 }
 
@@ -120,7 +120,7 @@ func (p *modelTools) admit(text string, onlyLooks bool) *fault.Error {
 func (p *modelTools) record(entries []journal.Entry, written map[string]string, typed []string) {
 	for i, entry := range entries {
 		if entry.Unsaved != "" {
-			p.unsaved = p.veil(entry.Unsaved)
+			p.unsaved = p.redact(entry.Unsaved)
 			continue
 		}
 		step := localize(entry.Invocation, p.bound.base, p.bound.folder).Map(func(_, word string) string {

@@ -33,7 +33,7 @@ func ParseSuite(path, text string) (*Suite, error) {
 		suite.URL, suite.Setup, cases = r.text(fields["url"], "url"), r.steps(fields["setup"]), fields["cases"]
 		suite.masks = r.masks(fields["mask"])
 	}
-	if at := slices.IndexFunc(suite.Setup, func(step Step) bool { return step.picture != nil && !step.picture.hasFile }); at >= 0 && r.err == nil {
+	if at := slices.IndexFunc(suite.Setup, func(step Step) bool { return step.screenshot != nil && !step.screenshot.hasFile }); at >= 0 && r.err == nil {
 		return nil, suite.Setup[at].blame(invalid("the setup takes no snapshot").WithHint("move it to a case"))
 	}
 	lines, slugs := map[string]int{}, map[string]bool{}
@@ -89,7 +89,11 @@ func (r *reader) readCase(node *yaml.Node) []*Case {
 		c.Tags = append(c.Tags, strings.FieldsFunc(r.text(each, "a tag").Value, func(r rune) bool { return r == ',' || r == ' ' })...)
 	}
 	if skipped, known := parseSwitch(c.Skip); known {
-		c.Skip = map[bool]string{true: "it is marked skip"}[skipped]
+		reason := ""
+		if skipped {
+			reason = "it is marked skip"
+		}
+		c.Skip = reason
 	}
 	var known bool
 	if c.ScreenshotOnFail, known = parseSwitch(cmp.Or(text("screenshot_on_fail").Value, "true")); !known {
@@ -97,8 +101,8 @@ func (r *reader) readCase(node *yaml.Node) []*Case {
 	}
 	slugs := map[string]bool{}
 	for _, step := range slices.Concat(c.Steps, c.Assertions) {
-		if step.picture != nil {
-			step.picture.slug = freeSlug(step.picture.name, slugs)
+		if step.screenshot != nil {
+			step.screenshot.slug = freeSlug(step.screenshot.name, slugs)
 		}
 	}
 	c.Title = c.Name
@@ -133,7 +137,7 @@ func (r *reader) step(node *yaml.Node) (step Step) {
 	if isSnapshotMapping(node) {
 		return r.snapshotStep(node)
 	}
-	defer r.notePicture(node, &step)
+	defer r.noteScreenshot(node, &step)
 	step = Step{Text: Text{r.place(node), strings.TrimSpace(node.Value)}}
 	if node.Kind == yaml.MappingNode {
 		if len(node.Content) != 2 || !strings.EqualFold(node.Content[0].Value, "run") {

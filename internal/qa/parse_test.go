@@ -17,7 +17,7 @@ func outline(suite *Suite) string {
 		steps, _ := each.script()
 		lines = append(lines, fmt.Sprint(each.Name, each.Tags, each.Skip, each.ScreenshotOnFail))
 		for _, step := range slices.Concat(suite.setupScript(), steps) {
-			lines = append(lines, fmt.Sprint(step.Invocation, step.Words, step.NotUnderstood))
+			lines = append(lines, fmt.Sprint(step.Invocation, step.NotUnderstood))
 		}
 	}
 	return strings.Join(lines, "\n")

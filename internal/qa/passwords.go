@@ -30,9 +30,9 @@ func (p *Plan) hidePasswords(finding *Finding) {
 			texts = append(texts, &lines[i])
 		}
 	}
-	veil := p.secrets.veil()
+	redact := p.secrets.redact()
 	for _, text := range texts {
-		*text = hidePast(finding.File, *text, func(text string) string { return p.passwords.Hide(veil(text)) })
+		*text = hidePast(finding.File, *text, func(text string) string { return p.passwords.Hide(redact(text)) })
 	}
 }
 
@@ -44,7 +44,7 @@ func hidePast(file, message string, hide func(string) string) string {
 	return hide(message)
 }
 
-// isHiddenFrom tells whether a text is another, but for the passwords that were hidden in it.
+// isHiddenFrom reports whether a text is another, but for the passwords that were hidden in it.
 func isHiddenFrom(hidden, text string) bool {
 	if !strings.Contains(hidden, credential.Hidden) {
 		return hidden == text

@@ -62,7 +62,7 @@ func withStep(text string, step Step, reworded string) (string, bool) {
 	return strings.Join(lines, "\n"), true
 }
 
-// sameChecks tells that two readings of a suite check the same things.
+// sameChecks is true if two readings of a suite check the same things.
 func sameChecks(a, b *Suite) bool {
 	checks := func(c *Case) []string {
 		steps, _ := c.script()

@@ -40,9 +40,9 @@ func TestAPatchKeepsTheFilesLineEnds(t *testing.T) {
 	}
 }
 
-func TestCandidatesAreRankedByAStoredGreenRun(t *testing.T) {
-	lost := readGreen("../../testdata/visual/green-v1.json").of([]Step{{Text: Text{Value: `Click "Pay"`}}}, 0)["target"]
-	ranked := rank(lost, []page.Sight{
+func TestCandidatesAreRankedByAStoredLastPassRun(t *testing.T) {
+	lost := readLastPass("../../testdata/visual/green-v1.json").of([]Step{{Text: Text{Value: `Click "Pay"`}}}, 0)["target"]
+	ranked := rank(lost, []page.Fingerprint{
 		{Role: "button", Name: "Cancel", X: 100, Y: 200}, {Role: "textbox", Name: "Pay", X: 100, Y: 200},
 		{Role: "link", Name: "Blog", X: 900, Y: 10}, {Role: "button", Name: "Pay now", X: 100, Y: 260},
 	})

@@ -20,10 +20,10 @@ type Plan struct {
 	config *Config
 	cases  []plannedCase
 	// digest is the same for all shards of a run.
-	digest   string
-	secrets  secrets
-	platform atomic.Pointer[string]
-	learned  map[*Suite]*learned
+	digest     string
+	secrets    secrets
+	platform   atomic.Pointer[string]
+	savedSteps map[*Suite]*savedSteps
 	// Bases lists the base addresses, and Unset the variables that the environment lacks, with the first use of each.
 	Bases []string
 	Unset []Text
@@ -54,13 +54,13 @@ func (p *Plan) Cases() (cases []*Case) {
 
 // NewPlan picks the cases to run. A step that needs a variable which is not set is not checked.
 func NewPlan(config *Config, suites []*Suite) (*Plan, error) {
-	plan, digest, order := &Plan{config: config, learned: map[*Suite]*learned{}}, sha256.New(), 0
+	plan, digest, order := &Plan{config: config, savedSteps: map[*Suite]*savedSteps{}}, sha256.New(), 0
 	for _, suite := range suites {
-		saved, err := readLearned(suite)
+		saved, err := readSavedSteps(suite)
 		if err != nil {
 			return nil, err
 		}
-		plan.learned[suite] = &learned{suite: suite, steps: saved}
+		plan.savedSteps[suite] = &savedSteps{suite: suite, steps: saved}
 		needsSetup := true
 		for _, each := range suite.Cases {
 			if !config.selects(each) {
@@ -130,7 +130,7 @@ func (p *Plan) vetCase(each *Case, needsSetup *bool) error {
 func (p *Plan) script(each *Case) (steps []Step, judged bool) {
 	steps, judged = each.script()
 	free := each.freeExpectation()
-	if !judged && free.Value != "" && (p.config.Model != nil || p.config.Frozen || p.learned[each.Suite].steps[lessonOf(each.Name, free)] != nil) {
+	if !judged && free.Value != "" && (p.config.Model != nil || p.config.Frozen || p.savedSteps[each.Suite].steps[freeStepOf(each.Name, free)] != nil) {
 		steps = append(steps, free)
 	}
 	return steps, judged
@@ -138,12 +138,12 @@ func (p *Plan) script(each *Case) (steps []Step, judged bool) {
 
 // withSaved puts its saved steps after each step that has some, and refuses one that nothing can take.
 func (p *Plan) withSaved(each *Case, caseName string, steps []Step) (all []Step, err error) {
-	known := p.learned[each.Suite].steps
+	known := p.savedSteps[each.Suite].steps
 	for _, step := range steps {
 		if all = append(all, step); step.NotUnderstood == nil && !step.isExpected {
 			continue
 		}
-		saved := known[lessonOf(caseName, step)]
+		saved := known[freeStepOf(caseName, step)]
 		switch all = append(all, saved...); {
 		case step.Value == "":
 			return nil, step.blame(step.NotUnderstood)
@@ -151,7 +151,7 @@ func (p *Plan) withSaved(each *Case, caseName string, steps []Step) (all []Step,
 		case saved != nil, p.config.Model != nil, each.Skip != "" && (known != nil || step.isExpected):
 		case p.config.Frozen:
 			return nil, step.blame(invalid("%.200q needs a model, since nothing is saved for it, and --frozen allows none", step.Value).
-				WithHint("reword it, or run with --model and commit %s", each.Suite.Path+learnedSuffix))
+				WithHint("reword it, or run with --model and commit %s", each.Suite.Path+savedStepsSuffix))
 		default:
 			failure := step.blame(step.NotUnderstood)
 			return nil, failure.WithHint("%s\n  or let a model take it once, with `qa run --model`", failure.Hint)

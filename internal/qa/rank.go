@@ -21,8 +21,8 @@ const (
 
 // candidate is a control that might be the one that a step has lost.
 type candidate struct {
-	page.Sight
-	page.Wording `json:"-"`
+	page.Fingerprint
+	page.Locator `json:"-"`
 	// at is its place among those present.
 	at    int
 	score float64
@@ -31,10 +31,10 @@ type candidate struct {
 	isKin   bool
 }
 
-func describe(sight page.Sight) string {
-	text := display.Printable(sight.Role) + " " + display.Quote(display.Shorten(sight.Name, 60))
-	if sight.Row != "" {
-		text += " in " + display.Quote(display.Shorten(sight.Row, 40))
+func describe(fingerprint page.Fingerprint) string {
+	text := display.Printable(fingerprint.Role) + " " + display.Quote(display.Shorten(fingerprint.Name, 60))
+	if fingerprint.Row != "" {
+		text += " in " + display.Quote(display.Shorten(fingerprint.Row, 40))
 	}
 	return text
 }
@@ -74,17 +74,17 @@ func likeness(a, b string) float64 {
 }
 
 // rank orders the controls that could be a lost one. One that was there beside it then is something else, however alike.
-func rank(lost page.Sight, present []page.Sight) (ranked []candidate) {
+func rank(lost page.Fingerprint, present []page.Fingerprint) (ranked []candidate) {
 	const farAway = 300
-	for at, sight := range present {
-		each := candidate{Sight: sight, at: at}
-		sameName, sameRow := strings.EqualFold(sight.Name, lost.Name), strings.EqualFold(sight.Row, lost.Row)
-		sharesMark := slices.ContainsFunc(sight.Marks, func(mark string) bool { return slices.Contains(lost.Marks, mark) })
-		sameID := slices.ContainsFunc(sight.Marks, func(mark string) bool { return strings.HasPrefix(mark, "id=") && slices.Contains(lost.Marks, mark) })
+	for at, fingerprint := range present {
+		each := candidate{Fingerprint: fingerprint, at: at}
+		sameName, sameRow := strings.EqualFold(fingerprint.Name, lost.Name), strings.EqualFold(fingerprint.Row, lost.Row)
+		sharesMark := slices.ContainsFunc(fingerprint.Marks, func(mark string) bool { return slices.Contains(lost.Marks, mark) })
+		sameID := slices.ContainsFunc(fingerprint.Marks, func(mark string) bool { return strings.HasPrefix(mark, "id=") && slices.Contains(lost.Marks, mark) })
 		// Each row may have had a control of that name, and this is the lost one's own.
 		isOwn := sameID || sameName && sameRow && (lost.Row != "" || sharesMark)
-		wasThere := slices.Contains(lost.Others, digestOfName(sight.Role+" "+sight.Name))
-		if familyOf(sight.Role) != familyOf(lost.Role) || !sameRow && sight.Row != "" && lost.Row != "" || wasThere && !isOwn {
+		wasThere := slices.Contains(lost.Others, digestOfName(fingerprint.Role+" "+fingerprint.Name))
+		if familyOf(fingerprint.Role) != familyOf(lost.Role) || !sameRow && fingerprint.Row != "" && lost.Row != "" || wasThere && !isOwn {
 			continue
 		}
 		weigh := func(weight, share float64, reason string) {
@@ -92,15 +92,26 @@ func rank(lost page.Sight, present []page.Sight) (ranked []candidate) {
 				each.reasons = append(each.reasons, reason)
 			}
 		}
-		yes, alike := map[bool]float64{true: 1}, likeness(lost.Name, sight.Name)
-		weigh(0.2, max(yes[sight.Role == lost.Role], 0.49), "role")
+		alike := likeness(lost.Name, fingerprint.Name)
+		weigh(0.2, max(oneIf(fingerprint.Role == lost.Role), 0.49), "role")
 		weigh(0.35, alike, "name")
-		weigh(0.1, yes[sameRow], map[bool]string{true: "row"}[lost.Row != ""])
-		weigh(0.2, max(1-math.Hypot(float64(sight.X-lost.X), float64(sight.Y-lost.Y))/farAway, 0), "place")
-		weigh(0.3, yes[sharesMark], "attributes")
+		reason := ""
+		if lost.Row != "" {
+			reason = "row"
+		}
+		weigh(0.1, oneIf(sameRow), reason)
+		weigh(0.2, max(1-math.Hypot(float64(fingerprint.X-lost.X), float64(fingerprint.Y-lost.Y))/farAway, 0), "place")
+		weigh(0.3, oneIf(sharesMark), "attributes")
 		each.isKin = sharesMark || alike >= 0.5
 		ranked = append(ranked, each)
 	}
 	slices.SortStableFunc(ranked, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 	return ranked[:min(len(ranked), mostOffered)]
+}
+
+func oneIf(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
 }

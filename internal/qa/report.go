@@ -111,7 +111,7 @@ func (f *Finding) describe(each plannedCase) {
 
 func (f *Finding) isBad() bool { return f.Status == Fail || f.Status == Error }
 
-func (f *Finding) pictures() []string {
+func (f *Finding) screenshots() []string {
 	return slices.DeleteFunc([]string{f.ScreenshotPath, f.DiffPath}, func(path string) bool { return path == "" })
 }
 
@@ -180,10 +180,10 @@ func (r *Report) Failure() error {
 	return nil
 }
 
-// Write writes all reports into a folder, which holds their pictures already.
+// Write writes all reports into a folder, which holds their screenshots already.
 func (r *Report) Write(folder string) error {
 	write := func(name string, render func(io.Writer) error) error {
-		// Streamed, because the page holds its pictures.
+		// Streamed, because the page holds its screenshots.
 		source, sink := io.Pipe()
 		defer source.Close()
 		go func() { sink.CloseWithError(render(sink)) }()
@@ -213,11 +213,11 @@ func ReadReport(file string) (*Report, error) {
 		return nil, invalid("%s is of version %d, and this reins reads version %d", file, report.Version, reportVersion).WithHint("use the same reins for all shards and the merge")
 	}
 	for _, finding := range report.Findings {
-		isForeign := func(picture string) bool {
-			return path.Dir(picture) != picturesFolder || path.Ext(picture) != ".png" || strings.Contains(picture, `\`) || path.Clean(picture) != picture
+		isForeign := func(screenshot string) bool {
+			return path.Dir(screenshot) != screenshotsFolder || path.Ext(screenshot) != ".png" || strings.Contains(screenshot, `\`) || path.Clean(screenshot) != screenshot
 		}
-		if !slices.Contains([]Status{Pass, Fail, Error, Skip}, finding.Status) || slices.ContainsFunc(finding.pictures(), isForeign) {
-			return nil, invalid("%s: the case %q has an unknown status, or a picture outside %s/", file, finding.TestName, picturesFolder).WithHint("run that shard again")
+		if !slices.Contains([]Status{Pass, Fail, Error, Skip}, finding.Status) || slices.ContainsFunc(finding.screenshots(), isForeign) {
+			return nil, invalid("%s: the case %q has an unknown status, or a picture outside %s/", file, finding.TestName, screenshotsFolder).WithHint("run that shard again")
 		}
 	}
 	return &report, nil

@@ -121,7 +121,7 @@ func (b *binding) request(step Step) (command.Request, error) {
 			}
 			return typed, nil
 		}
-	case step.picture != nil && !step.picture.hasFile:
+	case step.screenshot != nil && !step.screenshot.hasFile:
 		invocation.Command = "scene"
 	// The page is below the base's path, as it was when it was opened.
 	case invocation.Switch("path") && !strings.Contains(pattern, "*") && originOf(b.base) != "":
@@ -132,7 +132,7 @@ func (b *binding) request(step Step) (command.Request, error) {
 		}
 	}
 	request, err := caller.BindAndCheck(invocation)
-	if request.Bounded, request.Confined = false, b.Confined; request.Command == pictureCommand && b.UpdateBaselines {
+	if request.Bounded, request.Confined = false, b.Confined; request.Command == screenshotCommand && b.UpdateBaselines {
 		request = request.With("update-baselines", true)
 	}
 	return request, err

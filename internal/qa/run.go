@@ -62,7 +62,7 @@ func (p *Plan) Run(ctx context.Context, progress Progress) (*Report, error) {
 	for _, each := range p.cases {
 		r.setups[each.Suite] = &setup{}
 	}
-	sweepGreen(p.config.GreenFolder)
+	sweepLastPass(p.config.LastPassFolder)
 	var workers sync.WaitGroup
 	for range min(max(p.config.Workers, 1), len(p.cases)) {
 		workers.Go(func() { r.work(ctx) })

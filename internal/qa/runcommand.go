@@ -127,7 +127,7 @@ func usualWorkers(h *host.Host) int {
 
 // Complete adds what a host's settings and environment decide.
 func (c *Config) Complete(h *host.Host) error {
-	c.Workers, c.GreenFolder = cmp.Or(c.Workers, usualWorkers(h)), filepath.Join(config.CacheFolder(), "green")
+	c.Workers, c.LastPassFolder = cmp.Or(c.Workers, usualWorkers(h)), filepath.Join(config.CacheFolder(), "green")
 	c.SharedTab, c.System, c.LookupEnv = h.SharedTab, os.Getenv("REINS_PLATFORM"), os.LookupEnv
 	c.Launch = func(ctx context.Context) (Browser, error) { return h.StartOwn(ctx) }
 	if c.Options = command.OptionsFrom(h.Settings); !h.Settings.Has("budget") {

@@ -97,9 +97,9 @@ func (s secrets) has(name string) bool {
 	return slices.ContainsFunc(s, func(each secret) bool { return each.name == name })
 }
 
-// veil is hide for a finished report, and for what a model is shown. It also finds a longer value in Base64 or
+// redact is hide for a finished report, and for what a model is shown. It also finds a longer value in Base64 or
 // HTML, in any letter case, and with other punctuation, as a mask for card numbers gives it.
-func (s secrets) veil() func(text string) string {
+func (s secrets) redact() func(text string) string {
 	const shortest, longest = 6, 256
 	var encodings credential.Set
 	patterns := map[string]*regexp.Regexp{}

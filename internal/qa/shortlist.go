@@ -37,9 +37,9 @@ func (h *healer) shortlist(ctx context.Context, lost *loss) ([]candidate, error)
 	}
 	prompt := fmt.Sprintf("The step: %s\nIts element was: %s\nThe page now has:", lost.step.Value, describe(lost.was))
 	for i, each := range lost.candidates {
-		prompt += fmt.Sprintf("\n%d. %s, alike in: %s", i+1, describe(each.Sight), cmp.Or(strings.Join(each.reasons, ", "), "nothing"))
+		prompt += fmt.Sprintf("\n%d. %s, alike in: %s", i+1, describe(each.Fingerprint), cmp.Or(strings.Join(each.reasons, ", "), "nothing"))
 	}
-	outcome, err := h.model.Run(ctx, agent.Task{Tools: noTools{}, Instructions: healInstructions, Prompt: lost.veil(prompt), Schema: schema})
+	outcome, err := h.model.Run(ctx, agent.Task{Tools: noTools{}, Instructions: healInstructions, Prompt: lost.redact(prompt), Schema: schema})
 	var answer struct{ Choice int }
 	if _ = json.Unmarshal([]byte(outcome.Answer), &answer); err != nil || answer.Choice == 0 {
 		return nil, err

@@ -87,7 +87,7 @@ type Step struct {
 	repeat int
 	// isExpected marks an expected outcome in free words.
 	isExpected bool
-	picture    *picture
+	screenshot *screenshot
 }
 
 func (s Step) opens() bool { return journal.Entry{Invocation: s.Invocation}.Opens() }

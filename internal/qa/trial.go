@@ -32,32 +32,32 @@ type loss struct {
 	position
 	step     Step
 	argument string
-	// known tells that a green run saw the target, as was.
+	// known is true if a green run saw the target, as was.
 	known      bool
-	was        page.Sight
+	was        page.Fingerprint
 	candidates []candidate
 	// written turns a text of the page into one for the suite, and veil into one for a model.
-	written, veil func(string) string
+	written, redact func(string) string
 }
 
-func (t *trial) saw(a *attempt) map[string]page.Sight {
+func (t *trial) saw(a *attempt) map[string]page.Fingerprint {
 	steps, _ := t.original.script()
 	if a.isSetup {
 		steps = t.original.Suite.setupScript()
 	}
-	return readGreen(a.config.greenPath(a.Suite, a.greenName())).of(steps, a.at)
+	return readLastPass(a.config.lastPassPath(a.Suite, a.lastPassName())).of(steps, a.at)
 }
 
-func (t *trial) prepare(a *attempt, witness *page.Witness, request command.Request) {
+func (t *trial) prepare(a *attempt, observer *page.Observer, request command.Request) {
 	saw := t.saw(a)
-	for _, sight := range saw {
-		witness.Y = sight.Y
+	for _, fingerprint := range saw {
+		observer.Y = fingerprint.Y
 	}
-	witness.Choose = func(lost locator.Target, present []page.Sight) (chosen []int) {
+	observer.Choose = func(lost locator.Target, present []page.Fingerprint) (chosen []int) {
 		t.ranked = nil
 		if was, known := saw[targetsOf(request)[lost]]; known {
 			for i := range present {
-				present[i] = a.veiled(present[i])
+				present[i] = a.redacted(present[i])
 			}
 			t.ranked = rank(was, present)
 		}
@@ -68,16 +68,16 @@ func (t *trial) prepare(a *attempt, witness *page.Witness, request command.Reque
 	}
 }
 
-func (t *trial) noteLoss(a *attempt, step Step, request command.Request, witness *page.Witness) {
-	argument := targetsOf(request)[witness.Lost]
+func (t *trial) noteLoss(a *attempt, step Step, request command.Request, observer *page.Observer) {
+	argument := targetsOf(request)[observer.Lost]
 	if argument == "" {
 		return
 	}
-	t.lost = &loss{position: position{a.isSetup, a.at}, step: step, argument: argument, veil: a.secrets.veil()}
-	t.lost.written = func(text string) string { return a.veiled(page.Sight{Name: command.Escape(text)}).Name }
+	t.lost = &loss{position: position{a.isSetup, a.at}, step: step, argument: argument, redact: a.secrets.redact()}
+	t.lost.written = func(text string) string { return a.redacted(page.Fingerprint{Name: command.Escape(text)}).Name }
 	t.lost.was, t.lost.known = t.saw(a)[argument]
-	for i, wording := range witness.Chosen {
-		if t.ranked[i].Wording = wording; wording.Target != "" {
+	for i, named := range observer.Chosen {
+		if t.ranked[i].Locator = named; named.Target != "" {
 			t.lost.candidates = append(t.lost.candidates, t.ranked[i])
 		}
 	}

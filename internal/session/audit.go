@@ -74,7 +74,7 @@ type entry struct {
 	startedOn string
 	request   command.Request
 	declared  *command.Command
-	reach     command.Reach
+	access    command.Access
 	// answer is set if a person has answered the command, which was held.
 	answer *Answer
 }
@@ -85,7 +85,7 @@ func (l *auditLog) record(e entry, response command.Response, credentials *secre
 	}
 	line := auditLine{
 		Version: 1, Time: e.began.UTC().Format("2006-01-02T15:04:05.000Z"), Session: e.session,
-		Command: display.Shorten(e.request.Command, 100), Args: e.args(credentials), Effects: e.reach.Effects,
+		Command: display.Shorten(e.request.Command, 100), Args: e.args(credentials), Effects: e.access.Effects,
 		Origin: e.startedOn, OK: response.Error == nil, Duration: time.Since(e.began).Milliseconds(),
 	}
 	if response.Error != nil {

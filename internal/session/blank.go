@@ -8,7 +8,7 @@ import (
 
 // noteBlank names the likely cause when something is missing from a blank tab: any command starts
 // a session, so one that was never opened, has idled out or is misspelled looks like an empty page.
-func (p *passage) noteBlank(current *page.Page, err error) error {
+func (p *execution) noteBlank(current *page.Page, err error) error {
 	looksAtPage := p.declared.Effect == command.Read || p.declared.Effect == command.Input
 	if !looksAtPage || p.parent != nil || !fault.Is(err, fault.NotFound) {
 		return err

@@ -84,12 +84,12 @@ func (s *Session) liveBrowser(ctx context.Context) (engine.Browser, error) {
 	return s.current(), err
 }
 
-func (s *Session) whereabouts() launch.Whereabouts {
+func (s *Session) browserInfo() launch.BrowserInfo {
 	if s.parent != nil {
-		return s.parent.whereabouts()
+		return s.parent.browserInfo()
 	}
 	if located, ok := s.current().(launch.Located); ok {
-		return located.Whereabouts()
+		return located.BrowserInfo()
 	}
-	return launch.Whereabouts{}
+	return launch.BrowserInfo{}
 }

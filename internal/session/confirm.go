@@ -100,7 +100,7 @@ func (w *waitingRoom) find(id string, take bool) (held, error) {
 	return found, nil
 }
 
-func (p *passage) hold(current *page.Page, reason string) error {
+func (p *execution) hold(current *page.Page, reason string) error {
 	if !p.config.Confirmable || p.parent != nil {
 		return fault.New(fault.Confirm, "`%s` did not run: %s", p.declared.Name, reason).
 			WithHint("this session ends with its run, so nobody can confirm in it; use a session with a daemon")
@@ -116,7 +116,7 @@ func (p *passage) hold(current *page.Page, reason string) error {
 }
 
 // runAnswer shows, drops or runs a held command.
-func (p *passage) runAnswer(ctx context.Context) command.Response {
+func (p *execution) runAnswer(ctx context.Context) command.Response {
 	answer := p.answer
 	waiting, err := p.waiting.find(answer.ID, answer.Choice != Show)
 	if err != nil {
@@ -124,7 +124,7 @@ func (p *passage) runAnswer(ctx context.Context) command.Response {
 	}
 	asJSON := answer.JSON
 	p.request, p.declared = waiting.request, command.Find(waiting.request.Command)
-	p.request.JSON, p.reach = asJSON, p.withLoginPage(p.declared.Reach(p.request.Args))
+	p.request.JSON, p.access = asJSON, p.withLoginPage(p.declared.Access(p.request.Args))
 	if answer.Choice == Refuse {
 		return command.Success(description{waiting.id + " will not run"}, asJSON)
 	}
@@ -152,7 +152,7 @@ func changed(waiting held) error {
 }
 
 // describe says exactly what would run: the command, the page, and the elements that its targets now mean.
-func (p *passage) describe(ctx context.Context, waiting held) (string, error) {
+func (p *execution) describe(ctx context.Context, waiting held) (string, error) {
 	current := p.pages.Page(p.request.Options)
 	if tab, url, _ := current.Where(); tab != waiting.tab || url != waiting.url {
 		return "", changed(waiting)
@@ -161,7 +161,7 @@ func (p *passage) describe(ctx context.Context, waiting held) (string, error) {
 		"session " + p.config.Name + ", tab " + waiting.tab + ", at " + display.Address(waiting.url),
 		"reins " + spell(p.request.Invocation()),
 	}
-	for _, target := range p.reach.Targets {
+	for _, target := range p.access.Targets {
 		name, err := current.Name(ctx, target)
 		if err != nil {
 			name = "nothing just now"

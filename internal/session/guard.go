@@ -16,22 +16,22 @@ import (
 	"github.com/reins/reins/internal/page"
 )
 
-// passage is one request on its way through the pipeline.
-type passage struct {
+// execution is one request on its way through the pipeline.
+type execution struct {
 	*Session
 	entry
 	// confirmed is true for the run of a held command that a person has approved.
 	confirmed bool
-	// own tells that the reply holds nothing from a page.
+	// own is true if the reply holds nothing from a page.
 	own bool
 }
 
-func (p *passage) denied(reason string) error {
+func (p *execution) denied(reason string) error {
 	return fault.New(fault.Denied, "`%s` was refused: %s", p.declared.Name, reason).WithHint(policy.Fixed)
 }
 
 // refusePath adds the front end's confinement to the session's own.
-func (p *passage) refusePath(path string, write bool) string {
+func (p *execution) refusePath(path string, write bool) string {
 	guards, confined := &p.config.Guards, p.request.Confined
 	if confined != nil && (!confined.Default || !guards.OwnFolders) {
 		if reason := confined.Refuse(path, write); reason != "" {
@@ -42,17 +42,17 @@ func (p *passage) refusePath(path string, write bool) string {
 }
 
 // permitVault keeps a server's caller to the logins that its key was granted.
-func (p *passage) permitVault() error {
-	if confined := p.request.Confined; p.reach.Secret == "" || confined == nil || confined.Grants == nil || confined.Grants.HasLogin(p.reach.Secret) {
+func (p *execution) permitVault() error {
+	if confined := p.request.Confined; p.access.Secret == "" || confined == nil || confined.Grants == nil || confined.Grants.HasLogin(p.access.Secret) {
 		return nil
 	}
-	return keys.NotGranted("that login of the vault", keys.Vault+":"+p.reach.Secret)
+	return keys.NotGranted("that login of the vault", keys.Vault+":"+p.access.Secret)
 }
 
 // permitPlaces checks the files and hosts that the arguments name.
-func (p *passage) permitPlaces() error {
-	reads := p.reach.Reads
-	for _, address := range p.reach.Destinations {
+func (p *execution) permitPlaces() error {
+	reads := p.access.Reads
+	for _, address := range p.access.Destinations {
 		if path, isFile := policy.FileOf(string(address)); isFile {
 			reads = append(reads, path)
 		}
@@ -66,7 +66,7 @@ func (p *passage) permitPlaces() error {
 			return fault.New(fault.Denied, "cannot open %s: %s", display.Address(string(address)), reason).WithHint(policy.Fixed)
 		}
 	}
-	for i, path := range slices.Concat(reads, p.reach.Writes) {
+	for i, path := range slices.Concat(reads, p.access.Writes) {
 		if reason := p.refusePath(path, i >= len(reads)); reason != "" {
 			return fault.New(fault.Denied, "cannot use %s: %s", display.Quote(path), reason).WithHint(policy.Fixed)
 		}
@@ -75,7 +75,7 @@ func (p *passage) permitPlaces() error {
 }
 
 // decide judges one effect on the current page. The frames in it can object, but need not be allowed.
-func (p *passage) decide(effect command.Effect, addresses []string) (decision policy.Decision) {
+func (p *execution) decide(effect command.Effect, addresses []string) (decision policy.Decision) {
 	for i, address := range addresses {
 		act := policy.Act{Command: p.declared.Name, Effect: effect, Address: address}
 		if path, isFile := policy.FileOf(address); isFile && effect != command.Navigate && p.refusePath(path, false) != "" {
@@ -90,24 +90,24 @@ func (p *passage) decide(effect command.Effect, addresses []string) (decision po
 }
 
 // permit judges the command's effects. It returns the page that checks each target's own frame too.
-func (p *passage) permit(ctx context.Context, current *page.Page) (*page.Page, error) {
+func (p *execution) permit(ctx context.Context, current *page.Page) (*page.Page, error) {
 	_, url, addresses := current.Where()
 	if err := p.spareReview(append([]string{url}, addresses...)); err != nil {
 		return nil, err
 	}
 	if p.decide(command.Read, addresses).Verdict == policy.Allow {
-		current.AdmitWitness(ctx)
+		current.AdmitObserver(ctx)
 	}
 	var decision policy.Decision
-	for _, effect := range p.reach.Effects {
-		aimed := len(p.reach.Targets) > 0 && slices.Contains([]command.Effect{command.Input, command.Upload, command.Download}, effect)
-		for _, address := range p.reach.Destinations {
+	for _, effect := range p.access.Effects {
+		aimed := len(p.access.Targets) > 0 && slices.Contains([]command.Effect{command.Input, command.Upload, command.Download}, effect)
+		for _, address := range p.access.Destinations {
 			decision = decision.Stricter(p.decide(effect, []string{string(address)}))
 		}
 		switch {
 		case p.declared.Is(command.Everywhere):
 			decision = decision.Stricter(p.decide(effect, []string{policy.Everywhere}))
-		case len(p.reach.Destinations) > 0:
+		case len(p.access.Destinations) > 0:
 		case aimed, effect == command.Navigate:
 			decision = decision.Stricter(p.decide(effect, addresses[:1]))
 		default:
@@ -119,14 +119,14 @@ func (p *passage) permit(ctx context.Context, current *page.Page) (*page.Page, e
 	}
 	return current.Permitting(func(address string) error {
 		var decision policy.Decision
-		for _, effect := range p.reach.Effects {
+		for _, effect := range p.access.Effects {
 			decision = decision.Stricter(p.decide(effect, []string{address}))
 		}
 		return p.enforce(current, decision)
 	}), p.enforce(current, decision)
 }
 
-func (p *passage) enforce(current *page.Page, decision policy.Decision) error {
+func (p *execution) enforce(current *page.Page, decision policy.Decision) error {
 	switch {
 	case decision.Verdict == policy.Deny:
 		return p.denied(decision.Reason)
@@ -144,7 +144,7 @@ type withheld struct {
 func (w withheld) Text() string { return "done; the page is not shown, since " + w.Reason }
 
 // withhold keeps a page that may not be read out of the reply of a command that was allowed.
-func (p *passage) withhold(response command.Response) command.Response {
+func (p *execution) withhold(response command.Response) command.Response {
 	_, _, addresses := p.pages.Page(p.request.Options).Where()
 	decision := p.decide(command.Read, addresses)
 	if decision.Verdict == policy.Allow || decision.Verdict == policy.Confirm && p.confirmed || p.own || p.declared.Is(command.Everywhere) {

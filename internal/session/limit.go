@@ -17,7 +17,7 @@ func limitOf(browser engine.Browser, ability engine.Ability) engine.Limit {
 }
 
 // withinLimits refuses a command that the browser cannot serve, and has one that it serves in part say so.
-func (p *passage) withinLimits(run func() command.Response) command.Response {
+func (p *execution) withinLimits(run func() command.Response) command.Response {
 	limit := limitOf(p.current(), p.declared.Needs)
 	if limit.Total {
 		return command.Failure(fault.New(fault.Unsupported, "%s", limit.Reason).WithHint("use Chrome or Chromium"))

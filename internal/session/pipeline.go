@@ -20,13 +20,13 @@ func (s *Session) Do(ctx context.Context, request command.Request) command.Respo
 	return p.finish(p.run(ctx))
 }
 
-func (s *Session) begin(request command.Request) *passage {
-	p := &passage{Session: s, own: true}
+func (s *Session) begin(request command.Request) *execution {
+	p := &execution{Session: s, own: true}
 	p.entry = entry{session: s.config.Name, began: time.Now(), startedOn: s.origin(), request: request}
 	return p
 }
 
-func (p *passage) finish(response command.Response) command.Response {
+func (p *execution) finish(response command.Response) command.Response {
 	if p.declared.Is(command.Internal) {
 		return response
 	}
@@ -63,10 +63,10 @@ func RunBeside(name string, guards *policy.Guards, request command.Request, call
 	return response
 }
 
-func (p *passage) isBounded() bool { return p.config.Guards.Boundaries || p.request.Bounded }
+func (p *execution) isBounded() bool { return p.config.Guards.Boundaries || p.request.Bounded }
 
 // hidden is what the reply must not show. The paths that it may name are spared, since callers open them.
-func (p *passage) hidden() *secret.Set {
+func (p *execution) hidden() *secret.Set {
 	current, hidden := p.pages.Page(p.request.Options), &secret.Set{}
 	hidden.KeepAll(current.Secrets())
 	// A script may ask for a password that was typed, but never gets one from the vault.
@@ -75,7 +75,7 @@ func (p *passage) hidden() *secret.Set {
 	}
 	if launch := p.config.Launch; !hidden.Empty() {
 		hidden.Spare(p.config.Files, p.config.Downloads, launch.Profile, launch.KeptProfile, launch.Executable)
-		hidden.Spare(slices.Concat(p.reach.Writes, p.reach.Reads[:min(len(p.reach.Reads), 10)], p.journal.Paths())...)
+		hidden.Spare(slices.Concat(p.access.Writes, p.access.Reads[:min(len(p.access.Reads), 10)], p.journal.Paths())...)
 	}
 	return hidden
 }
@@ -95,11 +95,11 @@ func redact(response command.Response, secrets *secret.Set) command.Response {
 }
 
 // decode checks all that needs no look at the page.
-func (p *passage) decode() (command.Call, error) {
+func (p *execution) decode() (command.Call, error) {
 	if p.declared = command.Find(p.request.Command); p.declared == nil {
 		return nil, fault.New(fault.Usage, "there is no command %q", p.request.Command).WithHint("see `reins --help`")
 	}
-	p.reach = p.withLoginPage(p.declared.Reach(p.request.Args))
+	p.access = p.withLoginPage(p.declared.Access(p.request.Args))
 	if err := cmp.Or(p.permitVault(), p.permitPlaces()); err != nil {
 		return nil, err
 	}
@@ -113,7 +113,7 @@ func (p *passage) decode() (command.Call, error) {
 	return call, err
 }
 
-func (p *passage) run(ctx context.Context) command.Response {
+func (p *execution) run(ctx context.Context) command.Response {
 	call, err := p.decode()
 	if err != nil {
 		return command.Failure(err)
@@ -158,7 +158,7 @@ func (p *passage) run(ctx context.Context) command.Response {
 	return p.withinLimits(func() command.Response { return p.withhold(p.call(ctx, call, env)) })
 }
 
-func (p *passage) call(ctx context.Context, call command.Call, env command.Env) command.Response {
+func (p *execution) call(ctx context.Context, call command.Call, env command.Env) command.Response {
 	result, err := p.journal.Around(ctx, env.Page, p.request, func() (command.Result, error) { return call(ctx, env) })
 	if err != nil {
 		p.own = false

@@ -25,12 +25,12 @@ type Config struct {
 	Name    string         `json:"name"`
 	Version string         `json:"version"`
 	Launch  launch.Options `json:"launch"`
-	// Files is the folder for downloads and pictures that are given no path.
+	// Files is the folder for downloads and screenshots that are given no path.
 	Files string `json:"files"`
 	// Downloads, if set, takes the place of Files for downloads.
 	Downloads string        `json:"downloads,omitempty"`
 	Guards    policy.Guards `json:"guards"`
-	// Confirmable tells that a person can reach the session, to confirm a command that it holds.
+	// Confirmable is true if a person can reach the session, to confirm a command that it holds.
 	Confirmable bool   `json:"confirmable"`
 	SignIn      SignIn `json:"sign_in"`
 }
@@ -52,7 +52,7 @@ type Session struct {
 
 	mu      sync.Mutex
 	browser engine.Browser
-	// lossReported tells that a caller has been told that the browser is gone.
+	// lossReported is true if a caller has been told that the browser is gone.
 	lossReported bool
 }
 
@@ -127,8 +127,8 @@ func (s *Session) explain(current *page.Page, err error) error {
 		s.mu.Lock()
 		s.lossReported = true
 		s.mu.Unlock()
-		if err = engine.ErrBrowserGone; s.whereabouts().PID == 0 && s.whereabouts().Backend != "" {
-			return fault.New(fault.Connection, "the connection to %s has ended, and the session's pages are lost", s.whereabouts().Backend).WithHint("`reins open URL` connects again")
+		if err = engine.ErrBrowserGone; s.browserInfo().PID == 0 && s.browserInfo().Backend != "" {
+			return fault.New(fault.Connection, "the connection to %s has ended, and the session's pages are lost", s.browserInfo().Backend).WithHint("`reins open URL` connects again")
 		}
 	}
 	return current.Explain(err)
@@ -151,12 +151,12 @@ func (s *Session) current() engine.Browser {
 	return s.browser
 }
 
-// BrowserGone tells that the browser has crashed or was quit.
+// BrowserGone is true if the browser has crashed or was quit.
 func (s *Session) BrowserGone() bool { return isDone(s.current().Done()) }
 
 // Info describes the session.
 func (s *Session) Info() command.SessionInfo {
-	browser, options, where := s.current(), s.config.Launch, s.whereabouts()
+	browser, options, where := s.current(), s.config.Launch, s.browserInfo()
 	return command.SessionInfo{
 		Name: s.config.Name, Version: s.config.Version, PID: os.Getpid(), Browser: browser.Version(), BrowserPID: where.PID,
 		Backend: where.Backend, Debugging: where.Debugging, LiveView: where.LiveView,

@@ -29,13 +29,13 @@ type SignIn struct {
 func (s *Session) Vault() vault.Vault { return s.config.SignIn.Vault }
 
 // withLoginPage adds the page that `auth login` will open. If the vault cannot tell, the command fails before it goes anywhere.
-func (s *Session) withLoginPage(reach command.Reach) command.Reach {
-	if reach.Login != "" {
-		if login, err := s.Vault().Login(reach.Login); err == nil {
-			reach.GoTo(command.URL(login.URL))
+func (s *Session) withLoginPage(access command.Access) command.Access {
+	if access.Login != "" {
+		if login, err := s.Vault().Login(access.Login); err == nil {
+			access.GoTo(command.URL(login.URL))
 		}
 	}
-	return reach
+	return access
 }
 
 // signIn gives a new browser its state. A failure stops the start, so no browser that

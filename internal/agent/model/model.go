@@ -139,12 +139,12 @@ func (c *Client) Send(ctx context.Context, request Request) (*Reply, error) {
 		case refused.isContextFull():
 			return &Reply{Stop: ContextFull}, nil
 		}
-		learned := refused.quirk(known, encoded)
-		if learned == 0 {
+		savedSteps := refused.quirk(known, encoded)
+		if savedSteps == 0 {
 			return nil, c.explain(refused)
 		}
 		c.mu.Lock()
-		c.quirks |= learned
+		c.quirks |= savedSteps
 		c.mu.Unlock()
 	}
 }

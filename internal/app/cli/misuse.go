@@ -66,7 +66,8 @@ func explainMisuse(args []string, err error) error {
 	} else if at := slices.IndexFunc(habits, func(h habit) bool { return h.isIn(args) }); at >= 0 {
 		return failure.WithHint("%s", habits[at].instead)
 	} else if failure.Hint == "" {
-		return failure.WithHint("see `reins --help`")
+		line, _ := command.Parse(args)
+		return failure.WithHint("see `%s --help`", strings.TrimSpace("reins "+line.Command))
 	}
 	return err
 }

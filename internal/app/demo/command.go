@@ -43,7 +43,7 @@ func (a demoArgs) port() int {
 
 func (a demoArgs) Validate() error {
 	if a.port() < 0 || a.port() > math.MaxUint16 {
-		return fault.New(fault.Usage, "--port: %d is not within range", a.port())
+		return fault.New(fault.Usage, "--port: \"%d\" is not within range", a.port())
 	}
 	return nil
 }

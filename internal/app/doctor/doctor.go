@@ -1,4 +1,4 @@
-// Package doctor examines whether a machine can run a session, and says how to mend it.
+// Package doctor examines whether a machine can run a session, and says how to fix it.
 package doctor
 
 import (

@@ -24,7 +24,7 @@ type Check struct {
 	Name   string `json:"name"`
 	Status Status `json:"status"`
 	Detail string `json:"detail"`
-	// Remedy says how to mend a failure or a warning.
+	// Remedy says how to fix a failure or a warning.
 	Remedy string `json:"remedy,omitempty"`
 }
 

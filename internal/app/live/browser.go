@@ -19,7 +19,7 @@ type browser struct {
 
 func (p *peer) join(ctx context.Context, options launch.Options, setup engine.Setup) (engine.Browser, error) {
 	opened := p.begin()
-	host := launch.Host{Transport: opened, Invited: true, Remote: true, Whereabouts: launch.Whereabouts{Backend: "shared tabs"}}
+	host := launch.Host{Transport: opened, Invited: true, Remote: true, BrowserInfo: launch.BrowserInfo{Backend: "shared tabs"}}
 	running, err := launch.Join(ctx, host, options, setup)
 	joined, ok := running.(*launch.Joined)
 	if err != nil || !ok {

@@ -82,7 +82,7 @@ func (h *Hub) update(change func()) {
 	h.changed = make(chan struct{})
 }
 
-// Shares tells whether a tab is shared on the page at an address. A fragment makes no difference.
+// Shares reports whether a tab is shared on the page at an address. A fragment makes no difference.
 func (h *Hub) Shares(address string) bool {
 	page := func(address string) string {
 		address, _, _ = strings.Cut(address, "#")

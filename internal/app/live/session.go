@@ -124,7 +124,7 @@ func (s *Session) join(ctx context.Context, declared *command.Command, request c
 	} else if running.BrowserGone() {
 		var samePage bool
 		// A command that was meant for one page must not fall on another.
-		looksAfresh := declared.Is(command.Revives) || declared.OnlyReads() && len(declared.Reach(request.Args).Targets) == 0
+		looksAfresh := declared.Is(command.Revives) || declared.OnlyReads() && len(declared.Access(request.Args).Targets) == 0
 		if samePage, err = running.Rejoin(ctx); err == nil && !samePage && !looksAfresh {
 			err = fault.New(fault.Stale, "another page is shared now, so `%s` did not run", declared.Name).WithHint("take a new snapshot")
 		}

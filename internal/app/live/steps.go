@@ -14,11 +14,11 @@ const longestStep = 200
 
 // showStep lists a command in the panel. It names targets and addresses, since values are not yet redacted.
 func (p *peer) showStep(by string, declared *command.Command, request command.Request) (finish func(command.Response)) {
-	reach, words := declared.Reach(request.Args), []string{declared.Name}
-	for _, target := range reach.Targets {
+	access, words := declared.Access(request.Args), []string{declared.Name}
+	for _, target := range access.Targets {
 		words = append(words, string(target))
 	}
-	for _, address := range reach.Destinations {
+	for _, address := range access.Destinations {
 		words = append(words, string(address))
 	}
 	step := notice{Type: "step", ID: rand.Text(), By: by, Text: brief(strings.Join(words, " ")), State: "running"}
@@ -26,7 +26,7 @@ func (p *peer) showStep(by string, declared *command.Command, request command.Re
 	return func(response command.Response) {
 		if step.State = "done"; response.Error != nil {
 			step.State, step.Problem = "failed", brief(response.Error.Message)
-		} else if declared.Effect == command.Input || strings.HasPrefix(declared.Name, "tab") && declared.Effect == command.Navigate && reach.Destinations == nil {
+		} else if declared.Effect == command.Input || strings.HasPrefix(declared.Name, "tab") && declared.Effect == command.Navigate && access.Destinations == nil {
 			step.Text = cmp.Or(brief(whatWasDone(response)), step.Text)
 		}
 		p.tell(step)

@@ -109,7 +109,7 @@ func write(ctx context.Context, h *host.Host, args editArgs, isNew bool) (script
 	return script, err
 }
 
-// reaches tells whether the caller may see what belongs to a key, or for no name to the user.
+// reaches reports whether the caller may see what belongs to a key, or for no name to the user.
 func reaches(h *host.Host, owner string) bool {
 	return keyOf(h) == "" || strings.EqualFold(owner, keyOf(h)) || h.Grants.Has(keys.AllScripts)
 }

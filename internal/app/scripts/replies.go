@@ -53,15 +53,22 @@ type deleted struct {
 func (d deleted) Text() string { return "deleted the script " + d.Deleted }
 
 func (r Run) heading() string {
-	words := fmt.Sprintf("%s %d of %s %s in %d ms, at %s", map[bool]string{true: "trial", false: "run"}[r.Trial], r.ID, r.Script,
-		map[bool]string{true: "passed", false: "failed"}[r.OK], r.Duration, r.Started.Format(time.RFC3339))
+	kind := "run"
+	if r.Trial {
+		kind = "trial"
+	}
+	outcome := "failed"
+	if r.OK {
+		outcome = "passed"
+	}
+	words := fmt.Sprintf("%s %d of %s %s in %d ms, at %s", kind, r.ID, r.Script, outcome, r.Duration, r.Started.Format(time.RFC3339))
 	if r.By != "" {
 		words += " by " + r.By
 	}
 	return words
 }
 
-// IsOwn tells that no page has a part in it.
+// IsOwn is true if no page has a part in it.
 func (Script) IsOwn() bool { return true }
 
 func (scriptList) IsOwn() bool { return true }

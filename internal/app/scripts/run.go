@@ -31,8 +31,10 @@ func run(ctx context.Context, h *host.Host, args runArgs, trial bool) (Run, erro
 	if err != nil {
 		return Run{}, err
 	}
+	caller := h.Caller
+	caller.Stored = true
 	requests, err := steps.Bind(list, func(step command.Invocation) (command.Request, error) {
-		return h.Bind(step.Expand(func(name string) (string, bool) { return values[name], isParamName(name) }))
+		return caller.Bind(step.Expand(func(name string) (string, bool) { return values[name], isParamName(name) }))
 	})
 	if err != nil {
 		return Run{}, err

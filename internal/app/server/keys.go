@@ -37,7 +37,11 @@ func (l keyList) Text() string {
 		}
 		lines[i] = fmt.Sprintf("%s %s, created %s", key.Name, use, key.Created.Format(time.DateOnly))
 		if !key.Expires.IsZero() {
-			lines[i] += map[bool]string{true: ", expired ", false: ", expires "}[key.Expired()] + key.Expires.Format(time.RFC3339)
+			tense := ", expires "
+			if key.Expired() {
+				tense = ", expired "
+			}
+			lines[i] += tense + key.Expires.Format(time.RFC3339)
 		}
 		if !key.Reviewer {
 			lines[i] += "; reaches " + strings.Join(append([]string{"its own sessions and scripts"}, key.Grants...), ", ")

@@ -18,7 +18,7 @@ import (
 type link struct {
 	token, path string
 	expires     time.Time
-	// own pictures were made for the link, and go with it.
+	// own screenshots were made for the link, and go with it.
 	own bool
 }
 
@@ -42,7 +42,7 @@ func (l *links) sweep(now time.Time) {
 	}
 }
 
-// Link gives a picture an address that needs no key, cannot be guessed, and expires.
+// Link gives a screenshot an address that needs no key, cannot be guessed, and expires.
 func (s *Server) Link(path string) string { return s.link(path, false) }
 
 func (s *Server) link(path string, own bool) string {
@@ -65,7 +65,7 @@ func (s *Server) linked(link string) string {
 	return ""
 }
 
-func (s *Server) picture(w http.ResponseWriter, r *http.Request) {
+func (s *Server) screenshot(w http.ResponseWriter, r *http.Request) {
 	path := s.linked(r.PathValue("token"))
 	file, err := os.Open(path)
 	if err != nil {
@@ -76,7 +76,7 @@ func (s *Server) picture(w http.ResponseWriter, r *http.Request) {
 	http.ServeContent(w, r, path, time.Time{}, file)
 }
 
-// withLinks puts a link in the place of each picture that a session has written into its own folder.
+// withLinks puts a link in the place of each screenshot that a session has written into its own folder.
 func (s *Server) withLinks(response command.Response, folder string) command.Response {
 	inJSON := func(text string) string {
 		encoded, _ := command.Marshal(text) // A string always encodes.

@@ -73,7 +73,11 @@ func (s *Server) manual(w http.ResponseWriter, _ *http.Request) {
 		schema := box.SchemaOf(declared)
 		for _, param := range declared.Params() {
 			if property := schema.Properties[param.Name]; property != nil {
-				kind := cmp.Or(strings.Join(property.Enum, "|"), property.Type) + map[bool]string{true: ", required"}[param.Required]
+				required := ""
+				if param.Required {
+					required = ", required"
+				}
+				kind := cmp.Or(strings.Join(property.Enum, "|"), property.Type) + required
 				fmt.Fprintf(w, "    %s (%s): %s\n", param.Name, kind, property.Description)
 			}
 		}

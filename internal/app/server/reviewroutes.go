@@ -36,7 +36,7 @@ func (s *Server) serveReview(store visual.Store) {
 	}))
 	s.HandleReviewer("GET /review/pictures/{build}/{name}", func(w http.ResponseWriter, r *http.Request, _ keys.Key) {
 		id, _ := strconv.Atoi(r.PathValue("build")) // No build has the number 0.
-		file, mediaType, err := store.OpenPicture(id, r.PathValue("name"))
+		file, mediaType, err := store.OpenScreenshot(id, r.PathValue("name"))
 		if err != nil {
 			Fail(w, http.StatusNotFound, err)
 			return

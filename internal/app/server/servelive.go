@@ -65,6 +65,9 @@ func ownAddresses(s *Server) []string {
 	if name, _, err := net.SplitHostPort(host); err == nil {
 		host = name
 	}
-	scheme := map[bool]string{true: "http://", false: "https://"}[s.TLS == nil]
+	scheme := "https://"
+	if s.TLS == nil {
+		scheme = "http://"
+	}
 	return []string{s.PublicURL, scheme + s.Address(), scheme + "localhost:" + port, scheme + net.JoinHostPort(strings.Trim(host, "[]"), port)}
 }

@@ -26,7 +26,7 @@ type Config struct {
 	// PublicURL is the address in links, by default the one listened on.
 	PublicURL string
 	TLS       *tls.Config
-	// BehindProxy tells that a proxy in front provides TLS.
+	// BehindProxy is true if a proxy in front provides TLS.
 	BehindProxy bool
 	LinkLife    time.Duration
 	// ReadTimeout is how long a request may take to arrive whole. By default it is 30 s.
@@ -71,14 +71,18 @@ func New(config Config) (*Server, error) {
 		return nil, fault.New(fault.Failed, "%s", err).WithHint("choose another with --listen")
 	}
 	_, port, _ := net.SplitHostPort(s.listener.Addr().String())
-	own := map[bool]string{true: "http://", false: "https://"}[s.TLS == nil] + net.JoinHostPort(name, port)
+	scheme := "https://"
+	if s.TLS == nil {
+		scheme = "http://"
+	}
+	own := scheme + net.JoinHostPort(name, port)
 	s.PublicURL = strings.TrimSuffix(cmp.Or(s.PublicURL, own), "/")
 	if s.public, err = url.Parse(s.PublicURL); err != nil || s.public.Host == "" || s.public.Scheme != "http" && s.public.Scheme != "https" || strings.ContainsAny(s.PublicURL, "?#@\"' ") {
 		return nil, errors.Join(fault.New(fault.Usage, "--public-url %q is not a plain http or https address", config.PublicURL).WithHint("write it as https://reins.example.com"), s.listener.Close())
 	}
 	s.routes.HandleFunc("GET /{$}", s.manual)
 	s.routes.HandleFunc("GET /openapi.json", s.openAPI)
-	s.routes.HandleFunc("GET /pictures/{token}", s.picture)
+	s.routes.HandleFunc("GET /pictures/{token}", s.screenshot)
 	s.routes.Handle("GET /ui/", webPage())
 	s.Handle("/v1/{command...}", s.runCommand)
 	s.Handle("/mcp", s.serveMCP)

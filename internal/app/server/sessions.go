@@ -33,7 +33,7 @@ type sessions struct {
 	serial int
 }
 
-// callerSession runs a caller's commands in the session of that name, and turns its pictures into links.
+// callerSession runs a caller's commands in the session of that name, and turns its screenshots into links.
 type callerSession struct {
 	server *Server
 	key    keys.Key

@@ -40,10 +40,10 @@ func (f shotArgs) Validate() error {
 }
 
 type shotResults struct {
-	Pictures []Picture `json:"pictures"`
+	Screenshots []Screenshot `json:"pictures"`
 }
 
-// Text is empty, because each picture has been printed as it was written.
+// Text is empty, because each screenshot has been printed as it was written.
 func (shotResults) Text() string { return "" }
 
 var _ = command.Define(command.Spec{
@@ -99,23 +99,23 @@ func (f shotArgs) viewports() ([]page.Viewport, error) {
 
 // takeShots stops at the first failure, but lets broken layouts add up.
 func takeShots(ctx context.Context, h *host.Host, runner *session.Session, jobs []Job, markdown bool) (shotResults, error) {
-	results, problems := shotResults{[]Picture{}}, 0
+	results, problems := shotResults{[]Screenshot{}}, 0
 	defer h.MarkOutput(h.Err)()
 	for i, job := range jobs {
-		picture, err := takeShot(ctx, runner, job, i > 0)
+		screenshot, err := takeShot(ctx, runner, job, i > 0)
 		where := ""
 		if len(jobs) > 1 {
 			where = job.Label() + ": "
 		}
-		printShot(h, picture, where, markdown)
-		if picture.Path != "" {
-			results.Pictures = append(results.Pictures, picture)
+		printShot(h, screenshot, where, markdown)
+		if screenshot.Path != "" {
+			results.Screenshots = append(results.Screenshots, screenshot)
 		}
 		if err != nil {
 			return results, fault.From(err).Prefixed(where)
 		}
-		if picture.Layout != nil {
-			problems += picture.Layout.Total
+		if screenshot.Layout != nil {
+			problems += screenshot.Layout.Total
 		}
 	}
 	if problems > 0 {
@@ -124,12 +124,12 @@ func takeShots(ctx context.Context, h *host.Host, runner *session.Session, jobs 
 	return results, nil
 }
 
-// takeShot gives a later picture a fresh context, so that what the actions stored for an earlier one does not show.
-func takeShot(ctx context.Context, runner *session.Session, job Job, isLater bool) (Picture, error) {
+// takeShot gives a later screenshot a fresh context, so that what the actions stored for an earlier one does not show.
+func takeShot(ctx context.Context, runner *session.Session, job Job, isLater bool) (Screenshot, error) {
 	if isLater {
 		child, err := runner.Isolate(ctx, nil)
 		if err != nil {
-			return Picture{}, err
+			return Screenshot{}, err
 		}
 		defer child.Close()
 		runner = child
@@ -137,27 +137,27 @@ func takeShot(ctx context.Context, runner *session.Session, job Job, isLater boo
 	return job.Take(ctx, runner)
 }
 
-func printShot(h *host.Host, picture Picture, where string, markdown bool) {
+func printShot(h *host.Host, screenshot Screenshot, where string, markdown bool) {
 	asJSON := h.WantsJSON()
-	if asJSON && picture.Path != "" {
+	if asJSON && screenshot.Path != "" {
 		return
 	}
 	var lines []string
-	for _, trouble := range picture.Trouble {
+	for _, trouble := range screenshot.Trouble {
 		lines = append(lines, "! "+where+trouble)
 	}
-	for _, note := range picture.Notes {
+	for _, note := range screenshot.Notes {
 		lines = append(lines, "note: "+where+note)
 	}
-	if layout := picture.Layout; layout != nil && (layout.Total > 0 || len(layout.Unchecked) > 0) {
+	if layout := screenshot.Layout; layout != nil && (layout.Total > 0 || len(layout.Unchecked) > 0) {
 		lines = append(lines, strings.TrimSpace(strings.TrimSpace(where)+"\n"+layout.Text()))
 	}
 	for _, line := range lines {
 		fmt.Fprintln(h.Err, display.Printable(line))
 	}
-	if picture.Path != "" && markdown {
-		fmt.Fprintln(h.Out, picture.Markdown())
-	} else if picture.Path != "" {
-		fmt.Fprintln(h.Out, display.Printable(picture.Path))
+	if screenshot.Path != "" && markdown {
+		fmt.Fprintln(h.Out, screenshot.Markdown())
+	} else if screenshot.Path != "" {
+		fmt.Fprintln(h.Out, display.Printable(screenshot.Path))
 	}
 }

@@ -1,4 +1,4 @@
-// Package shot takes pictures of pages in one go: open, act, capture, check.
+// Package shot takes screenshots of pages in one go: open, act, capture, check.
 package shot
 
 import (
@@ -34,11 +34,11 @@ type Order struct {
 	Full, Dark, Check bool
 }
 
-// Job is the commands for one picture.
+// Job is the commands for one screenshot.
 type Job struct {
-	picture  Picture
-	steps    []steps.Step
-	requests []command.Request
+	screenshot Screenshot
+	steps      []steps.Step
+	requests   []command.Request
 }
 
 // Plan checks an order, and needs no browser.
@@ -55,11 +55,11 @@ func Plan(order Order, caller command.Caller) ([]Job, error) {
 			if err != nil {
 				return nil, err
 			}
-			job := order.job(Picture{Path: path, URL: string(address), Viewport: viewport}, actions)
+			job := order.job(Screenshot{Path: path, URL: string(address), Viewport: viewport}, actions)
 			if job.requests, err = steps.Bind(job.steps, caller.BindAndCheck); err != nil {
 				return nil, fault.From(err).Reworded(hints)
 			}
-			job.picture.URL = withoutLogin(job.picture.URL)
+			job.screenshot.URL = withoutLogin(job.screenshot.URL)
 			jobs = append(jobs, job)
 		}
 	}
@@ -89,13 +89,13 @@ func (o Order) read() (addresses []command.URL, actions []steps.Step, err error)
 	return addresses, actions, nil
 }
 
-func (o Order) job(picture Picture, actions []steps.Step) Job {
-	open := command.Invoke("open", "url", picture.URL, "viewport", string(picture.Viewport), "dark", strconv.FormatBool(o.Dark))
-	capture := steps.Step{Invocation: command.Invoke("screenshot", "path", picture.Path, "full", strconv.FormatBool(o.Full), "stable", "true")}
+func (o Order) job(screenshot Screenshot, actions []steps.Step) Job {
+	open := command.Invoke("open", "url", screenshot.URL, "viewport", string(screenshot.Viewport), "dark", strconv.FormatBool(o.Dark))
+	capture := steps.Step{Invocation: command.Invoke("screenshot", "path", screenshot.Path, "full", strconv.FormatBool(o.Full), "stable", "true")}
 	if o.Target != "" {
 		capture = steps.Step{Invocation: capture.With("target", string(o.Target)), Label: "--target"}
 	}
-	job := Job{picture: picture, steps: slices.Concat([]steps.Step{{Invocation: open}}, actions, []steps.Step{capture})}
+	job := Job{screenshot: screenshot, steps: slices.Concat([]steps.Step{{Invocation: open}}, actions, []steps.Step{capture})}
 	if o.Check {
 		job.steps = append(job.steps, steps.Step{Invocation: command.Invoke("layout"), Label: "--check"})
 	}

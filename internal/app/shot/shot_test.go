@@ -55,8 +55,8 @@ func TestDifferentPagesGetDifferentNames(t *testing.T) {
 }
 
 func TestMarkdownKeepsTextAsText(t *testing.T) {
-	picture := Picture{Path: "my pictures/(1).png", URL: "http://localhost/a](x)<b>", Viewport: page.PhoneViewport}
-	if got, want := picture.Markdown(), `![http://localhost/a\](x)\<b\> (phone)](my%20pictures/%281%29.png)`; got != want {
+	screenshot := Screenshot{Path: "my pictures/(1).png", URL: "http://localhost/a](x)<b>", Viewport: page.PhoneViewport}
+	if got, want := screenshot.Markdown(), `![http://localhost/a\](x)\<b\> (phone)](my%20pictures/%281%29.png)`; got != want {
 		t.Errorf("the link is %s", got)
 	}
 }

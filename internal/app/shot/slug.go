@@ -11,7 +11,7 @@ import (
 	"github.com/reins/reins/internal/command"
 )
 
-// slug names a page's picture: localhost:3000/companies/12 is localhost-3000_companies_12.
+// slug names a page's screenshot: localhost:3000/companies/12 is localhost-3000_companies_12.
 // Where the name alone could stand for another address too, a hash of the address follows.
 func slug(address command.URL) string {
 	const longest = 100

@@ -15,9 +15,9 @@ import (
 	"github.com/reins/reins/internal/page"
 )
 
-// Picture is a job's outcome.
-type Picture struct {
-	// Path is empty if no picture was written.
+// Screenshot is a job's outcome.
+type Screenshot struct {
+	// Path is empty if no screenshot was written.
 	Path     string        `json:"path"`
 	URL      string        `json:"url"`
 	Viewport page.Viewport `json:"viewport"`
@@ -27,36 +27,36 @@ type Picture struct {
 	Layout  *page.Layout `json:"layout,omitempty"`
 }
 
-// Take runs the job. After a failure the picture still holds the problems seen until then.
-func (j Job) Take(ctx context.Context, runner command.Runner) (Picture, error) {
-	picture := j.picture
-	picture.Path, picture.Trouble, picture.Notes = "", []string{}, []string{}
+// Take runs the job. After a failure the screenshot still holds the problems seen until then.
+func (j Job) Take(ctx context.Context, runner command.Runner) (Screenshot, error) {
+	screenshot := j.screenshot
+	screenshot.Path, screenshot.Trouble, screenshot.Notes = "", []string{}, []string{}
 	results, failure := steps.Run(ctx, j.requests, func(ctx context.Context, request command.Request) command.Response {
 		request.JSON = true
 		return runner.Do(ctx, request)
 	})
 	for i, result := range results {
 		// Only the layout check follows the screenshot, and its findings are a failure that comes with data.
-		if picture.Path != "" && result.Data != nil {
-			err := json.Unmarshal(result.Data, &picture.Layout)
-			return picture, err
+		if screenshot.Path != "" && result.Data != nil {
+			err := json.Unmarshal(result.Data, &screenshot.Layout)
+			return screenshot, err
 		}
 		var data struct {
 			URL     string   `json:"url"`
 			Caveats []string `json:"caveats"`
 		}
 		_ = json.Unmarshal(result.Data, &data) // A failure has none.
-		picture.Trouble, picture.Notes = append(picture.Trouble, result.Problems...), append(picture.Notes, data.Caveats...)
+		screenshot.Trouble, screenshot.Notes = append(screenshot.Trouble, result.Problems...), append(screenshot.Notes, data.Caveats...)
 		if len(result.Files) > 0 {
-			picture.Path = j.picture.Path
-		} else if from, to := place(picture.URL), place(data.URL); i == 0 && result.Error == nil && from != to && from != "" {
-			picture.Notes = append(picture.Notes, fmt.Sprintf("%s redirected to %s; if it needs a sign-in, set REINS_COOKIE or REINS_HEADER", from, to))
+			screenshot.Path = j.screenshot.Path
+		} else if from, to := place(screenshot.URL), place(data.URL); i == 0 && result.Error == nil && from != to && from != "" {
+			screenshot.Notes = append(screenshot.Notes, fmt.Sprintf("%s redirected to %s; if it needs a sign-in, set REINS_COOKIE or REINS_HEADER", from, to))
 		}
 	}
 	if failure != nil {
-		return picture, j.steps[len(results)-1].Blame(failure.Reworded(hints))
+		return screenshot, j.steps[len(results)-1].Blame(failure.Reworded(hints))
 	}
-	return picture, nil
+	return screenshot, nil
 }
 
 // place is an HTTP address without its query, which may hold a token, and without a last slash.
@@ -83,7 +83,7 @@ func withoutLogin(address string) string {
 }
 
 // Label names the page and the width.
-func (p Picture) Label() string {
+func (p Screenshot) Label() string {
 	label := place(p.URL)
 	if label == "" {
 		label = display.Address(display.Shorten(p.URL, 80))
@@ -94,8 +94,8 @@ func (p Picture) Label() string {
 	return label
 }
 
-// Markdown is an image link to the picture.
-func (p Picture) Markdown() string {
+// Markdown is an image link to the screenshot.
+func (p Screenshot) Markdown() string {
 	var alt strings.Builder
 	for _, r := range p.Label() {
 		if strings.ContainsRune("\\[]<>`*_&!|~$", r) {
@@ -110,5 +110,5 @@ func (p Picture) Markdown() string {
 	return "![" + alt.String() + "](" + strings.Join(segments, "/") + ")"
 }
 
-// Label names the page and the width of the job's picture.
-func (j Job) Label() string { return j.picture.Label() }
+// Label names the page and the width of the job's screenshot.
+func (j Job) Label() string { return j.screenshot.Label() }

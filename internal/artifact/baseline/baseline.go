@@ -1,4 +1,4 @@
-// Package baseline knows where the approved pictures lie, and keeps commands from writing them.
+// Package baseline knows where the approved screenshots lie, and keeps commands from writing them.
 package baseline
 
 import (
@@ -52,7 +52,7 @@ func Platform(browser, given string) string {
 	return Slug(system + " " + product)
 }
 
-// IsReviewed tells whether a path lies among a suite's baselines or the builds.
+// IsReviewed reports whether a path lies among a suite's baselines or the builds.
 func IsReviewed(file string) bool {
 	return slices.ContainsFunc(strings.Split(strings.ToLower(filepath.ToSlash(file)), "/"), func(part string) bool {
 		// Windows drops these from the end of a name.
@@ -79,7 +79,7 @@ func mark() []byte {
 // Marked says within a PNG that it is a baseline, for one that lies wherever its owner chose.
 func Marked(png []byte) []byte { return slices.Concat(png[:markAt], mark(), png[markAt:]) }
 
-// IsOwn tells whether a file is such a PNG, or a suite that has baselines.
+// IsOwn reports whether a file is such a PNG, or a suite that has baselines.
 func IsOwn(file string) bool {
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
 		return false

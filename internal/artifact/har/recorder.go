@@ -134,7 +134,7 @@ type Saved struct {
 	Dropped int `json:"dropped"`
 }
 
-// IsOwn tells that no page has a part in it.
+// IsOwn is true if no page has a part in it.
 func (Saved) IsOwn() bool { return true }
 
 // Text begins with the path, on a line of its own.

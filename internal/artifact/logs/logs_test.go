@@ -23,7 +23,11 @@ func TestFloodedLogsKeepToTheirRoomAndCountEveryLoss(t *testing.T) {
 	console, requests, before := NewConsole(), NewRequests(), liveHeap()
 	for i := range rounds {
 		// A few are huge, so that a part kept of one would show if it held on to the whole.
-		text := fmt.Sprint(i, strings.Repeat("x", map[bool]int{true: 1 << 20, false: i % 300}[i%200 == 0]))
+		length := i % 300
+		if i%200 == 0 {
+			length = 1 << 20
+		}
+		text := fmt.Sprint(i, strings.Repeat("x", length))
 		console.Add(engine.Logged{Level: Levels[i%len(Levels)], Text: text, Stack: []engine.CallSite{{URL: text}}}, "t1", &credentials)
 		requests.Add(engine.Exchange{
 			Serial: int64(i + 1), URL: fmt.Sprint("http://localhost/", i), Status: 200 + i%2*300, Posted: make([]byte, i%2000),

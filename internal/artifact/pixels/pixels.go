@@ -102,7 +102,7 @@ func (d *Difference) differs(a, b color.RGBA) bool {
 	return false
 }
 
-// isSmoothing tells whether a pixel lies on an edge in both pictures, and has only taken a little more of
+// isSmoothing reports whether a pixel lies on an edge in both pictures, and has only taken a little more of
 // one side's colour. An edge that moved by a whole pixel changes it by all of the contrast, and a new
 // colour lies outside what was there.
 func (d *Difference) isSmoothing(x, y int) bool {

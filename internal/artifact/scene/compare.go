@@ -11,12 +11,12 @@ import (
 	"github.com/reins/reins/internal/artifact/pixels"
 )
 
-// Comparison is how a picture differs from an earlier one.
+// Comparison is how a screenshot differs from an earlier one.
 type Comparison struct {
-	// Differs tells that more has changed than the rules allow.
+	// Differs is true if more has changed than the rules allow.
 	Differs bool
 	Pixels  int
-	// Idle lists the masks that found nothing in either picture.
+	// Idle lists the masks that found nothing in either screenshot.
 	Idle []string
 
 	before, after tree
@@ -27,7 +27,7 @@ type Comparison struct {
 	painted, regions []image.Rectangle
 }
 
-// Compare paints over what is masked in either picture, in both.
+// Compare paints over what is masked in either screenshot, in both.
 func Compare(before, after *Scene, rules Rules) (c *Comparison, err error) {
 	c = &Comparison{before: treeOf(before.Record), after: treeOf(after.Record), scale: after.Record.Scale}
 	old, usedBefore := c.before.cover(rules.Masks, c.scale)
@@ -44,8 +44,8 @@ func Compare(before, after *Scene, rules Rules) (c *Comparison, err error) {
 	}
 	c.painted = slices.Concat(old, now)
 	for _, area := range c.painted {
-		for _, picture := range []*image.RGBA{c.from, c.to} {
-			draw.Draw(picture, area, image.NewUniform(color.Gray{Y: 128}), image.Point{}, draw.Src)
+		for _, screenshot := range []*image.RGBA{c.from, c.to} {
+			draw.Draw(screenshot, area, image.NewUniform(color.Gray{Y: 128}), image.Point{}, draw.Src)
 		}
 	}
 	threshold := pixels.DefaultThreshold
@@ -61,7 +61,7 @@ func Compare(before, after *Scene, rules Rules) (c *Comparison, err error) {
 // Highlight is a PNG with the changes in red. There must be some.
 func (c *Comparison) Highlight() ([]byte, error) { return c.difference.Picture() }
 
-// Top is the first row of the pictures that has changed.
+// Top is the first row of the screenshots that has changed.
 func (c *Comparison) Top() int { return c.difference.Bounds.Min.Y }
 
 // analyse is the work that only a difference needs.
@@ -83,18 +83,18 @@ func (c *Comparison) analyse() {
 	}
 }
 
-// shows tells whether any pixel has changed where an element is or was.
+// shows reports whether any pixel has changed where an element is or was.
 func (c *Comparison) shows(n *node) bool {
 	if n.masked || n.twin != nil && n.twin.masked {
 		return false
 	}
 	return slices.ContainsFunc(c.regions, func(region image.Rectangle) bool {
-		return region.Overlaps(n.reach()) || n.twin != nil && region.Overlaps(n.twin.reach())
+		return region.Overlaps(n.access()) || n.twin != nil && region.Overlaps(n.twin.access())
 	})
 }
 
-// reach is where an element may leave its mark.
-func (n *node) reach() image.Rectangle {
+// access is where an element may leave its mark.
+func (n *node) access() image.Rectangle {
 	const shadow, outline = 40, 6
 	switch {
 	case n.area.Empty():
@@ -105,7 +105,7 @@ func (n *node) reach() image.Rectangle {
 	return n.area.Inset(-outline)
 }
 
-// pushesNeighbours tells that words of another width in it would move the rest of its line.
+// pushesNeighbours is true if words of another width in it would move the rest of its line.
 func (n *node) pushesNeighbours() bool {
 	const gap = 24
 	if n.parent == nil || n.parent.parent == nil || n.content == "" {
@@ -123,7 +123,7 @@ type Volatile struct {
 	Why  string `json:"why"`
 }
 
-// Volatile proposes masks. If the two pictures are of the same state, that is all that differs between
+// Volatile proposes masks. If the two screenshots are of the same state, that is all that differs between
 // them and all that reads like a time; otherwise only such times as have changed.
 func (c *Comparison) Volatile(sameState bool) (found []Volatile) {
 	const most, mostLines = 10, 4
@@ -148,7 +148,7 @@ func (c *Comparison) Volatile(sameState bool) (found []Volatile) {
 		}
 	}
 	for _, region := range c.regions {
-		if sameState && len(found) < most && !slices.ContainsFunc(covered, func(n *node) bool { return region.Overlaps(n.reach()) }) {
+		if sameState && len(found) < most && !slices.ContainsFunc(covered, func(n *node) bool { return region.Overlaps(n.access()) }) {
 			around := c.after.smallestAround(region)
 			propose(around, around.label()+" looked different the second time")
 		}

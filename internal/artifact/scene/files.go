@@ -12,18 +12,20 @@ import (
 
 const largestRecord = 100 << 20
 
-// RecordPath names the record beside a picture. It does not end in .json, so it is never taken for a suite.
-func RecordPath(picture string) string { return strings.TrimSuffix(picture, ".png") + ".elements" }
+// RecordPath names the record beside a screenshot. It does not end in .json, so it is never taken for a suite.
+func RecordPath(screenshot string) string {
+	return strings.TrimSuffix(screenshot, ".png") + ".elements"
+}
 
-// Read gives nil if there is no such picture. One without a record has no elements.
+// Read gives nil if there is no such screenshot. One without a record has no elements.
 func Read(path string) (*Scene, error) {
-	picture, missing, err := pixels.ReadFile(path)
+	screenshot, missing, err := pixels.ReadFile(path)
 	if missing {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	read := &Scene{PNG: picture, Record: Record{Scale: 1}}
+	read := &Scene{PNG: screenshot, Record: Record{Scale: 1}}
 	if _, err := os.Stat(RecordPath(path)); errors.Is(err, fs.ErrNotExist) {
 		return read, nil
 	}

@@ -21,7 +21,7 @@ func near(a, b float64) bool { return math.Abs(a-b) < jitter }
 
 func (n *node) isPlaced() bool { return n.twin != nil && !n.Box.isEmpty() && !n.twin.Box.isEmpty() }
 
-// shift and growth are of an element of the later picture.
+// shift and growth are of an element of the later screenshot.
 func (n *node) shift(axis int) float64 {
 	for ; n != nil; n = n.parent {
 		if n.isPlaced() {
@@ -64,7 +64,7 @@ func layoutOf(before, after tree) layout {
 	return l
 }
 
-// isRedrawn tells that its words or the looks that take room have changed.
+// isRedrawn is true if its words or the looks that take room have changed.
 func (n *node) isRedrawn() bool {
 	takesNoRoom := func(name, _ string) bool {
 		return !strings.HasSuffix(name, "border") && !slices.Contains([]string{"font", "padding", "case", "file", "alignment"}, name)
@@ -132,7 +132,7 @@ func (l layout) grewByItself(n *node, axis int) bool {
 	return !l.isReworded(n)
 }
 
-// isReworded tells that more than sizes changed inside it.
+// isReworded is true if more than sizes changed inside it.
 func (l layout) isReworded(n *node) bool {
 	return l.upset[n] && n.twin != nil && (len(n.children) != len(n.twin.children) ||
 		slices.ContainsFunc(n.children, func(child *node) bool { return child.twin == nil || child.isRedrawn() || l.isReworded(child) }))

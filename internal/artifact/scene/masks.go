@@ -24,7 +24,7 @@ type Rules struct {
 	Threshold *float64 `json:"threshold,omitempty"`
 }
 
-// mask is looked up in a record and not in the page, so that one can be added without a new picture.
+// mask is looked up in a record and not in the page, so that one can be added without a new screenshot.
 type mask struct {
 	area     Box
 	matches  func(*node) bool
@@ -142,7 +142,7 @@ func (t tree) maskFor(target *node, markup map[*node]*html.Node) string {
 	return fmt.Sprintf("%.0fx%.0f at %.0f,%.0f", target.Box[2]+1, target.Box[3]+1, target.Box[0], target.Box[1])
 }
 
-// looksTimed tells a text that will change, though it may not between two pictures.
+// looksTimed tells a text that will change, though it may not between two screenshots.
 func looksTimed() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b\d[\d.]* ?ms\b|\b(seconds?|minutes?|hours?|days?) ago\b|^(just )?now$|\b\d?\d:\d\d:\d\d\b`)
 }

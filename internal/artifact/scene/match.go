@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// match gives each element its twin in the other picture, if it has one.
+// match gives each element its twin in the other screenshot, if it has one.
 func match(before, after tree) {
 	join(before[0], after[0])
 	for _, key := range []func(*node) string{

@@ -1,4 +1,4 @@
-// Package scene is a picture of a page with a record of the elements in it, so that
+// Package scene is a screenshot of a page with a record of the elements in it, so that
 // two of them can be compared without a browser, and the difference put into words.
 package scene
 
@@ -19,7 +19,7 @@ const (
 	MostElements = 20_000
 )
 
-// Box is x, y, width and height in CSS pixels, from the picture's corner.
+// Box is x, y, width and height in CSS pixels, from the screenshot's corner.
 type Box [4]float64
 
 // Mapped scales a box and then shifts it, to a tenth of a pixel. An empty one stays so.
@@ -54,12 +54,12 @@ type Element struct {
 	Looks  map[string]string `json:"looks,omitempty"`
 }
 
-// Record is the elements of one picture, in document order.
+// Record is the elements of one screenshot, in document order.
 type Record struct {
 	Version int `json:"version"`
-	// Picture is the digest of the picture that it describes.
-	Picture string `json:"picture_sha256"`
-	// Scale is the picture's pixels for each CSS pixel.
+	// Screenshot is the digest of the screenshot that it describes.
+	Screenshot string `json:"picture_sha256"`
+	// Scale is the screenshot's pixels for each CSS pixel.
 	Scale    float64   `json:"scale"`
 	Elements []Element `json:"elements,omitempty"`
 }
@@ -83,7 +83,7 @@ type Scene struct {
 	Record Record
 }
 
-// Digest tells pictures apart. No picture has none.
+// Digest tells screenshots apart. No screenshot has none.
 func (s *Scene) Digest() string {
 	if s == nil {
 		return ""
@@ -93,7 +93,7 @@ func (s *Scene) Digest() string {
 
 // encodeRecord gives each element a line, so that git shows which ones changed.
 func (s *Scene) encodeRecord() []byte {
-	head, _ := json.Marshal(Record{Version: recordVersion, Picture: s.Digest(), Scale: s.Record.Scale}) // All of these are plain values.
+	head, _ := json.Marshal(Record{Version: recordVersion, Screenshot: s.Digest(), Scale: s.Record.Scale}) // All of these are plain values.
 	text := append(bytes.TrimSuffix(head, []byte("}")), `,"elements":[`...)
 	for i, each := range s.Record.Elements {
 		if i > 0 {
@@ -105,7 +105,7 @@ func (s *Scene) encodeRecord() []byte {
 	return append(text, "\n]}\n"...)
 }
 
-// decodeRecord drops a record that is of another picture, as a merge may leave one.
+// decodeRecord drops a record that is of another screenshot, as a merge may leave one.
 func (s *Scene) decodeRecord(text, name string) error {
 	var record Record
 	if err := json.Unmarshal([]byte(text), &record); err != nil || record.Version == 0 {
@@ -113,7 +113,7 @@ func (s *Scene) decodeRecord(text, name string) error {
 	} else if record.Version != recordVersion {
 		return fault.New(fault.Invalid, "%s is of version %d, and this reins reads %d", name, record.Version, recordVersion).WithHint("update reins")
 	}
-	if record.Picture == s.Digest() && record.Scale > 0 && len(record.Elements) <= MostElements {
+	if record.Screenshot == s.Digest() && record.Scale > 0 && len(record.Elements) <= MostElements {
 		s.Record = record
 	}
 	return nil

@@ -14,19 +14,19 @@ import (
 // drawn paints each element with words in a shade of those words and its looks.
 func drawn(t *testing.T, elements ...Element) *Scene {
 	t.Helper()
-	picture := image.NewRGBA(image.Rect(0, 0, 200, 200))
-	draw.Draw(picture, picture.Rect, image.White, image.Point{}, draw.Src)
+	screenshot := image.NewRGBA(image.Rect(0, 0, 200, 200))
+	draw.Draw(screenshot, screenshot.Rect, image.White, image.Point{}, draw.Src)
 	for _, each := range elements {
 		var shade uint8
 		for _, letter := range []byte(each.Text + each.Looks["color"]) {
 			shade = shade*31 + letter
 		}
 		if each.Text != "" {
-			draw.Draw(picture, each.Box.pixels(1), image.NewUniform(color.RGBA{shade, shade * 7, shade * 13, 255}), image.Point{}, draw.Src)
+			draw.Draw(screenshot, each.Box.pixels(1), image.NewUniform(color.RGBA{shade, shade * 7, shade * 13, 255}), image.Point{}, draw.Src)
 		}
 	}
 	var encoded bytes.Buffer
-	if err := png.Encode(&encoded, picture); err != nil {
+	if err := png.Encode(&encoded, screenshot); err != nil {
 		t.Fatal(err)
 	}
 	return &Scene{encoded.Bytes(), Record{Scale: 1, Elements: append([]Element{{Tag: "body", Box: Box{0, 0, 200, 200}}}, elements...)}}

@@ -16,16 +16,16 @@ type node struct {
 	*Element
 	parent   *node
 	children []*node
-	// area is its box in the picture's pixels.
+	// area is its box in the screenshot's pixels.
 	area image.Rectangle
 	// content is the first words in it.
 	content string
 	masked  bool
-	// twin is the same element in the other picture.
+	// twin is the same element in the other screenshot.
 	twin *node
 }
 
-// tree lists nodes in document order, after a root that stands for the picture.
+// tree lists nodes in document order, after a root that stands for the screenshot.
 type tree []*node
 
 func treeOf(record Record) tree {

@@ -18,7 +18,7 @@ import (
 type Words struct {
 	// Lines has one for each element, or for several that changed alike.
 	Lines []string
-	// Causes is the same for pictures that changed in the same way, on whatever page.
+	// Causes is the same for screenshots that changed in the same way, on whatever page.
 	Causes []string
 }
 
@@ -71,10 +71,10 @@ func (t *teller) tellOf(n *node) {
 		return
 	}
 	if isShifted || n.Text != was.Text || n.Text != "" || !maps.Equal(n.Looks, was.Looks) {
-		t.explained = append(t.explained, n.reach(), was.reach())
+		t.explained = append(t.explained, n.access(), was.access())
 	} else {
 		// Only its far edges have gone anywhere.
-		outer, inner := n.reach().Union(was.reach()), n.area.Intersect(was.area).Inset(2)
+		outer, inner := n.access().Union(was.access()), n.area.Intersect(was.area).Inset(2)
 		t.explained = append(t.explained, image.Rect(outer.Min.X, inner.Max.Y, outer.Max.X, outer.Max.Y), image.Rect(inner.Max.X, outer.Min.Y, outer.Max.X, outer.Max.Y))
 	}
 	if n.isPlaced() && (t.movedByItself(n, across) || t.movedByItself(n, down)) {
@@ -95,7 +95,7 @@ func (t *teller) tellOf(n *node) {
 		t.say(n, phrase, was.Text+" → "+n.Text)
 	}
 	t.tellLooks(n)
-	if isShifted && t.isOtherPicture(n) {
+	if isShifted && t.isOtherScreenshot(n) {
 		t.say(n, "looks different", name+" looks different")
 	}
 }
@@ -126,12 +126,12 @@ func wherePartsDiffer(a, b string) (from, to string) {
 	return a, b
 }
 
-// tellUnmatched names the outermost element of what only one picture has.
+// tellUnmatched names the outermost element of what only one screenshot has.
 func (t *teller) tellUnmatched(n *node, phrase string) {
 	if n.twin != nil || !t.shows(n) {
 		return
 	}
-	t.explained = append(t.explained, n.reach())
+	t.explained = append(t.explained, n.access())
 	if outer := n.parent; outer.twin == nil && !outer.isWrapper() && !outer.area.Empty() || n.isWrapper() {
 		return
 	}
@@ -141,13 +141,13 @@ func (t *teller) tellUnmatched(n *node, phrase string) {
 	t.say(named, phrase, named.label()+n.content+" "+phrase)
 }
 
-// isWrapper tells an element that draws nothing itself, around others that both pictures have.
+// isWrapper tells an element that draws nothing itself, around others that both screenshots have.
 func (n *node) isWrapper() bool {
 	return n.Text == "" && len(n.Looks) == 0 && slices.ContainsFunc(n.children, func(child *node) bool { return child.twin != nil || child.isWrapper() })
 }
 
-// isOtherPicture looks into an image that has moved, where all pixels around it have changed as well.
-func (t *teller) isOtherPicture(n *node) bool {
+// isOtherScreenshot looks into an image that has moved, where all pixels around it have changed as well.
+func (t *teller) isOtherScreenshot(n *node) bool {
 	// A shift by part of a pixel changes some edges of an image, and all of a drawing.
 	const share = 0.05
 	if !slices.Contains([]string{"img", "canvas", "video", "svg"}, n.Tag) || n.area.Size() != n.twin.area.Size() ||
@@ -163,9 +163,9 @@ func (t *teller) isOtherPicture(n *node) bool {
 	if n.Tag == "svg" && slices.ContainsFunc([]int{across, down}, func(axis int) bool { return math.Abs(math.Remainder(n.shift(axis)*t.scale, 1)) > 0.05 }) {
 		return false
 	}
-	cut := func(picture *image.RGBA, area image.Rectangle) *image.RGBA {
-		part := image.NewRGBA(image.Rectangle{Max: area.Intersect(picture.Rect).Size()})
-		draw.Draw(part, part.Rect, picture, area.Min, draw.Src)
+	cut := func(screenshot *image.RGBA, area image.Rectangle) *image.RGBA {
+		part := image.NewRGBA(image.Rectangle{Max: area.Intersect(screenshot.Rect).Size()})
+		draw.Draw(part, part.Rect, screenshot, area.Min, draw.Src)
 		return part
 	}
 	return float64(pixels.Compare(cut(t.from, n.twin.area), cut(t.to, n.area)).Changed) > share*float64(n.area.Dx()*n.area.Dy())

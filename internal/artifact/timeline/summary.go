@@ -57,7 +57,7 @@ func stepOf(e *event) string {
 type Summary struct {
 	Path   string  `json:"path"`
 	Length float64 `json:"ms"`
-	// Cut tells that the browser's buffer filled up before the end.
+	// Cut is true if the browser's buffer filled up before the end.
 	Cut       bool       `json:"cut,omitempty"`
 	LongTasks int        `json:"long_tasks"`
 	Tasks     []Task     `json:"longest_tasks"`

@@ -17,7 +17,7 @@ type gifEncoder struct {
 	file    *os.File
 	shown   *image.RGBA
 	pending *image.Paletted
-	// written is the film's length so far, in hundredths of a second.
+	// written is the video's length so far, in hundredths of a second.
 	written int
 }
 

@@ -19,7 +19,7 @@ const clickMark = 400 * time.Millisecond
 
 // scene is all that a frame shows. The pointer is drawn here and not in the page, which so stays as it is.
 type scene struct {
-	picture            *engine.Painted
+	screenshot         *engine.Painted
 	pointer, clickedAt engine.Point
 	clicked            time.Time
 	held               bool
@@ -43,8 +43,8 @@ func (p *painter) paint(now scene) (changed bool, err error) {
 	if now == p.last {
 		return false, nil
 	}
-	if now.picture != p.last.picture {
-		if err := p.paintPage(now.picture); err != nil {
+	if now.screenshot != p.last.screenshot {
+		if err := p.paintPage(now.screenshot); err != nil {
 			return false, err
 		}
 	}
@@ -58,13 +58,13 @@ func (p *painter) paint(now scene) (changed bool, err error) {
 	return true, nil
 }
 
-// paintPage fits a picture of another size into the frame, between black bars.
+// paintPage fits a screenshot of another size into the frame, between black bars.
 func (p *painter) paintPage(painted *engine.Painted) error {
-	picture, err := jpeg.Decode(bytes.NewReader(painted.JPEG))
+	screenshot, err := jpeg.Decode(bytes.NewReader(painted.JPEG))
 	if err != nil {
 		return err
 	}
-	size := picture.Bounds().Size()
+	size := screenshot.Bounds().Size()
 	if p.page == nil {
 		// Video codecs need even sides.
 		bounds := image.Rect(0, 0, size.X+size.X%2, size.Y+size.Y%2)
@@ -77,9 +77,9 @@ func (p *painter) paintPage(painted *engine.Painted) error {
 		draw.Draw(p.page, p.page.Rect, image.Black, image.Point{}, draw.Src)
 	}
 	if place := (image.Rectangle{p.origin, p.origin.Add(fitted)}); fitted == size {
-		draw.Draw(p.page, place, picture, image.Point{}, draw.Src)
+		draw.Draw(p.page, place, screenshot, image.Point{}, draw.Src)
 	} else {
-		draw.ApproxBiLinear.Scale(p.page, place, picture, picture.Bounds(), draw.Src, nil)
+		draw.ApproxBiLinear.Scale(p.page, place, screenshot, screenshot.Bounds(), draw.Src, nil)
 	}
 	return nil
 }
@@ -95,15 +95,15 @@ func circle(radius float64) [][2]float32 {
 
 // fill draws a shape whose corners are given from a point of the page.
 func (p *painter) fill(at engine.Point, paint color.Color, corners [][2]float32) {
-	const reach = 32
-	shape := vector.NewRasterizer(2*reach, 2*reach)
-	shape.MoveTo(reach+corners[0][0], reach+corners[0][1])
+	const access = 32
+	shape := vector.NewRasterizer(2*access, 2*access)
+	shape.MoveTo(access+corners[0][0], access+corners[0][1])
 	for _, corner := range corners[1:] {
-		shape.LineTo(reach+corner[0], reach+corner[1])
+		shape.LineTo(access+corner[0], access+corner[1])
 	}
 	shape.ClosePath()
 	mask := image.NewAlpha(shape.Bounds())
 	shape.Draw(mask, mask.Rect, image.Opaque, image.Point{})
-	corner := p.origin.Add(image.Pt(int(at.X*p.scale)-reach, int(at.Y*p.scale)-reach))
+	corner := p.origin.Add(image.Pt(int(at.X*p.scale)-access, int(at.Y*p.scale)-access))
 	draw.DrawMask(p.frame, mask.Rect.Add(corner), image.NewUniform(paint), image.Point{}, mask, image.Point{}, draw.Over)
 }

@@ -1,4 +1,4 @@
-// Package video turns a tab's pictures and mouse input into a film in real time.
+// Package video turns a tab's screenshots and mouse input into a video in real time.
 package video
 
 import (
@@ -17,10 +17,10 @@ import (
 )
 
 const (
-	largestFilm = 1 << 30
+	largestVideo = 1 << 30
 	// heartbeat is the longest that a frame lasts, since players seek badly in longer ones.
 	heartbeat = time.Second
-	// lastFrame keeps the outcome in sight for a moment.
+	// lastFrame keeps the outcome in fingerprint for a moment.
 	lastFrame = 500 * time.Millisecond
 )
 
@@ -43,26 +43,26 @@ type Recorder struct {
 	scene scene
 
 	// Set when done is closed.
-	film    Film
-	failure error
+	recording Video
+	failure   error
 }
 
-// Film describes a finished recording.
-type Film struct {
+// Video describes a finished recording.
+type Video struct {
 	Path    string  `json:"path"`
 	Seconds float64 `json:"seconds"`
 	Frames  int     `json:"frames"`
 	Width   int     `json:"width"`
 	Height  int     `json:"height"`
-	// Cut tells that the file reached its limit before the end.
+	// Cut is true if the file reached its limit before the end.
 	Cut bool `json:"cut,omitempty"`
 }
 
-// IsOwn tells that no page has a part in it.
-func (Film) IsOwn() bool { return true }
+// IsOwn is true if no page has a part in it.
+func (Video) IsOwn() bool { return true }
 
 // Text begins with the path, on a line of its own.
-func (f Film) Text() string {
+func (f Video) Text() string {
 	text := fmt.Sprintf("%s\n%.1fs, %dx%d, %d frames", f.Path, f.Seconds, f.Width, f.Height, f.Frames)
 	if f.Cut {
 		text += "\n! the film reached 1 GiB, so the end is missing"
@@ -75,7 +75,7 @@ func Format(path string) string {
 	return map[string]string{".webm": "webm", ".mp4": "mp4", ".gif": "gif"}[strings.ToLower(filepath.Ext(path))]
 }
 
-// Start begins a film with the first picture that it is given. A rate of 0 is the format's usual one.
+// Start begins a video with the first screenshot that it is given. A rate of 0 is the format's usual one.
 func Start(path string, rate int) (*Recorder, error) {
 	const usualRate, gifRate = 25, 10
 	r := &Recorder{path: path, stop: make(chan struct{}), done: make(chan struct{}), painted: make(chan struct{})}
@@ -100,20 +100,20 @@ func Start(path string, rate int) (*Recorder, error) {
 	return r, nil
 }
 
-// Path is where the film will be.
+// Path is where the video will be.
 func (r *Recorder) Path() string { return r.path }
 
-// Painted is closed once there is a picture.
+// Painted is closed once there is a screenshot.
 func (r *Recorder) Painted() <-chan struct{} { return r.painted }
 
-// Paint replaces the picture. It does not wait.
-func (r *Recorder) Paint(picture engine.Painted) {
+// Paint replaces the screenshot. It does not wait.
+func (r *Recorder) Paint(screenshot engine.Painted) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.scene.picture == nil {
+	if r.scene.screenshot == nil {
 		close(r.painted)
 	}
-	r.scene.picture = &picture
+	r.scene.screenshot = &screenshot
 }
 
 // Point moves or presses the pointer. It does not wait.
@@ -134,9 +134,9 @@ func (r *Recorder) run(interval time.Duration) {
 	case <-r.stop:
 		r.failure = fault.New(fault.Failed, "the tab drew no picture").WithHint("check that the page is not stuck, and record again")
 	}
-	r.film.Seconds = length.Round(time.Millisecond).Seconds()
+	r.recording.Seconds = length.Round(time.Millisecond).Seconds()
 	// The encoder's own complaint says more than the broken pipe that follows from it.
-	if err := r.encoder.finish(length); err != nil && r.film.Width > 0 {
+	if err := r.encoder.finish(length); err != nil && r.recording.Width > 0 {
 		r.failure = err
 	}
 }
@@ -151,7 +151,7 @@ func (r *Recorder) shoot(interval time.Duration) (length time.Duration, err erro
 		now := r.scene
 		r.mu.Unlock()
 		at := time.Since(started)
-		if r.film.Frames == 0 {
+		if r.recording.Frames == 0 {
 			at = 0
 		}
 		changed, err := painter.paint(now)
@@ -159,15 +159,15 @@ func (r *Recorder) shoot(interval time.Duration) (length time.Duration, err erro
 			return at, err
 		}
 		if changed || at-shown >= heartbeat {
-			r.film.Width, r.film.Height = painter.frame.Rect.Dx(), painter.frame.Rect.Dy()
+			r.recording.Width, r.recording.Height = painter.frame.Rect.Dx(), painter.frame.Rect.Dy()
 			if err := r.encoder.add(painter.frame, at); err != nil {
 				return at, err
 			}
-			shown, r.film.Frames = at, r.film.Frames+1
+			shown, r.recording.Frames = at, r.recording.Frames+1
 			info, err := os.Stat(r.draft)
-			r.film.Cut = err == nil && info.Size() >= largestFilm
+			r.recording.Cut = err == nil && info.Size() >= largestVideo
 		}
-		if stopped || r.film.Cut {
+		if stopped || r.recording.Cut {
 			return max(at, shown+lastFrame), nil
 		}
 		select {
@@ -178,8 +178,8 @@ func (r *Recorder) shoot(interval time.Duration) (length time.Duration, err erro
 	}
 }
 
-// Stop finishes the film and puts it in its place.
-func (r *Recorder) Stop() (Film, error) {
+// Stop finishes the video and puts it in its place.
+func (r *Recorder) Stop() (Video, error) {
 	r.stopping.Do(func() {
 		close(r.stop)
 		<-r.done
@@ -188,7 +188,7 @@ func (r *Recorder) Stop() (Film, error) {
 			r.failure = fault.From(r.failure).Prefixed("cannot record " + r.path + ": ")
 			return
 		}
-		r.film.Path, r.failure = r.path, files.Publish(r.draft, r.path, files.Ordinary)
+		r.recording.Path, r.failure = r.path, files.Publish(r.draft, r.path, files.Ordinary)
 	})
-	return r.film, r.failure
+	return r.recording, r.failure
 }

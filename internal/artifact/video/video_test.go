@@ -51,8 +51,8 @@ func TestAGIFHoldsEachFrameUntilTheNext(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer written.Close()
-	film, err := gif.DecodeAll(written)
-	if err != nil || !slices.Equal(film.Delay, []int{10, 111, 79}) || film.Image[2].Rect != image.Rect(2, 0, 3, 1) {
-		t.Fatalf("it gives %+v, %v", film, err)
+	recording, err := gif.DecodeAll(written)
+	if err != nil || !slices.Equal(recording.Delay, []int{10, 111, 79}) || recording.Image[2].Rect != image.Rect(2, 0, 3, 1) {
+		t.Fatalf("it gives %+v, %v", recording, err)
 	}
 }

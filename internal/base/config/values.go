@@ -28,7 +28,7 @@ func (v Values) Set(setting Setting, text, place string) error {
 // OfProject goes before the name of a guard that a project's file sets. A variable or a flag replaces it.
 const OfProject = "project's "
 
-// Has tells whether a setting was given.
+// Has reports whether a setting was given.
 func (v Values) Has(name string) bool {
 	_, given := v[name]
 	return given

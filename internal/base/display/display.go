@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 )
 
-// isUnsafe tells whether a character could break a line, command a terminal or reorder text.
+// isUnsafe reports whether a character could break a line, command a terminal or reorder text.
 func isUnsafe(r rune) bool {
 	return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' || r > 0x600 && unicode.Is(unicode.Bidi_Control, r)
 }

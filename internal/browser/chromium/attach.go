@@ -93,7 +93,7 @@ func (c *connection) attached(parent *attachment, e target.EventAttachedToTarget
 			return slices.Concat(b.prepareDocuments(session, a.tab.bare), a.prepareTab(), a.emulate(nil))
 		})
 		b.options.Listen(engine.TabOpened{Tab: a.tab})
-		b.offshootBegan()
+		b.popupBegan()
 	case info.Type == "iframe" && a.tab != nil:
 		a.kind = frameTarget
 		a.tab.addFrame(protocol.FrameID(info.TargetID), info.ParentFrameID)

@@ -78,9 +78,9 @@ type Browser struct {
 	scratch   *expectedScratch
 	// creating keeps a new tab from being taken for the scratch tab. It is held across calls, so never under mu.
 	creating sync.Mutex
-	// lastOffshoot is when a tab or a download last began.
-	lastOffshoot time.Time
-	transfers    *ring.Ring[network.RequestID, *transfer]
+	// lastPopup is when a tab or a download last began.
+	lastPopup time.Time
+	transfers *ring.Ring[network.RequestID, *transfer]
 }
 
 var none protocol.Empty
@@ -131,7 +131,7 @@ func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Br
 // Version is the product name and number.
 func (b *Browser) Version() string { return b.version }
 
-// Headed tells that the browser has windows.
+// Headed is true if the browser has windows.
 func (b *Browser) Headed() bool { return b.options.Headed }
 
 // Done is closed when the connection has ended, or an isolated context was closed.

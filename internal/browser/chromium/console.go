@@ -122,7 +122,7 @@ func (a *attachment) browserComplained(e log.EventEntryAdded) {
 	a.log(line)
 }
 
-// callSites leaves out code that has no address, which is what keeps the hook's wrappers out of sight.
+// callSites leaves out code that has no address, which is what keeps the hook's wrappers out of fingerprint.
 func callSites(trace *runtime.StackTrace) (sites []engine.CallSite) {
 	for ; trace != nil; trace = trace.Parent {
 		for _, call := range trace.CallFrames {

@@ -14,7 +14,7 @@ import (
 type Dialect struct {
 	Name  string
 	works []string
-	// mayLayOut tells that some builds have a real layout. Others make up their rectangles.
+	// mayLayOut is true if some builds have a real layout. Others make up their rectangles.
 	mayLayOut bool
 	oneTab    bool
 }
@@ -25,7 +25,7 @@ const commonCalls = `Browser.getVersion
 	Runtime.enable Runtime.evaluate Runtime.callFunctionOn Runtime.releaseObject Runtime.addBinding
 	Network.enable Network.getResponseBody Network.setExtraHTTPHeaders Storage.getCookies Storage.setCookies Input.dispatchKeyEvent `
 
-// Lightpanda has no layout, and its pictures and PDFs are placeholders.
+// Lightpanda has no layout, and its screenshots and PDFs are placeholders.
 func Lightpanda() *Dialect {
 	return &Dialect{Name: "lightpanda", oneTab: true, works: strings.Fields(commonCalls + "Input.insertText DOM.setFileInputFiles")}
 }

@@ -23,7 +23,7 @@ type document struct {
 	// world is unique across processes; context is the same world's short id.
 	world   string
 	context runtime.ExecutionContextID
-	// rootsRevealed tells that the script has been given the closed roots of the markup.
+	// rootsRevealed is true if the script has been given the closed roots of the markup.
 	rootsRevealed atomic.Bool
 }
 

@@ -44,7 +44,7 @@ func (c *connection) downloadBegan(e browser.EventDownloadWillBegin) {
 	owner.options.Listen(engine.DownloadBegan{ID: e.GUID, Name: e.SuggestedFilename, From: from, Cancel: func() {
 		cdp.Send(c.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID, BrowserContextID: owner.id})
 	}})
-	owner.offshootBegan()
+	owner.popupBegan()
 }
 
 func (c *connection) downloadProgressed(e browser.EventDownloadProgress) {

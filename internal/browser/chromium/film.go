@@ -10,7 +10,7 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-func (t *tab) Film(ctx context.Context, on bool) error {
+func (t *tab) Video(ctx context.Context, on bool) error {
 	const quality, longestSide = 90, 1920
 	if t.filmed.Store(on); !on {
 		cdp.Send(t.session, page.StopScreencast, none)
@@ -31,7 +31,7 @@ func (t *tab) painted(e page.EventScreencastFrame) {
 	t.browser.options.Listen(engine.Painted{JPEG: e.Data, Width: e.Metadata.DeviceWidth / cmp.Or(e.Metadata.PageScaleFactor, 1)})
 }
 
-// keepDrawing films a guest's tab for nobody. Chrome draws a background tab only while
+// keepDrawing videos a guest's tab for nobody. Chrome draws a background tab only while
 // it is filmed, and a screenshot would wait for ever.
 func (t *tab) keepDrawing() (stop func()) {
 	if t.browser.guest == nil || t.filmed.Load() {

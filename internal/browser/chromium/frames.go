@@ -21,7 +21,7 @@ type frame struct {
 	url, origin string
 	// pageWorld is the unique id of the context in which the page's own scripts run.
 	pageWorld string
-	// introduced tells that the parent's script knows which element holds this frame.
+	// introduced is true if the parent's script knows which element holds this frame.
 	introduced bool
 
 	expected        bool

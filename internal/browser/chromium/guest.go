@@ -38,7 +38,7 @@ type visit struct {
 	creations int
 	// lastClosed is the latest of reins's tabs to close. A popup that turns into a download may do so before that is announced.
 	lastClosed target.ID
-	// begun tells that the first tab has been chosen.
+	// begun is true if the first tab has been chosen.
 	begun bool
 	// first is the tab that the extension announced first.
 	first *tab
@@ -55,10 +55,10 @@ func (c *connection) beGuest(guest Guest) {
 
 func (v *visit) wasOwn(top protocol.FrameID) bool { return string(top) == string(v.lastClosed) }
 
-// shared tells that others may be using the browser.
+// shared is true if others may be using the browser.
 func (c *connection) shared() bool { return c.guest != nil && !c.guest.Exclusive }
 
-// attended tells that a person may be at work in the browser's windows.
+// attended is true if a person may be at work in the browser's windows.
 func (b *Browser) attended() bool { return b.shared() && b.options.Headed }
 
 // greet learns what a launch would have known, before any target is attached.
@@ -70,7 +70,7 @@ func (b *Browser) greet(ctx context.Context) error {
 	return err
 }
 
-// admits tells whether a target that has no parent is reins's to drive. Any other is held or dismissed.
+// admits reports whether a target that has no parent is reins's to drive. Any other is held or dismissed.
 func (c *connection) admits(e target.EventAttachedToTarget) bool {
 	info, guest := e.TargetInfo, c.guest
 	isPage := info.Type == "page"
@@ -94,7 +94,7 @@ func (c *connection) admits(e target.EventAttachedToTarget) bool {
 	return false
 }
 
-// mayHaveOpened tells that a tab of the session has just had input. A link that is opened in a new tab, by the middle button or a key, names no opener.
+// mayHaveOpened is true if a tab of the session has just had input. A link that is opened in a new tab, by the middle button or a key, names no opener.
 func (c *connection) mayHaveOpened() bool {
 	return c.guest.creations == 0 && time.Since(time.UnixMilli(c.lastInput.Load())) < time.Second
 }
@@ -106,7 +106,7 @@ func (c *connection) claimIfRequested(e target.EventAttachedToTarget) {
 	defer c.mu.Unlock()
 	for range startGrace / step / 2 {
 		for _, each := range c.contexts[""].tabs {
-			if each.awaitsOffshoot {
+			if each.awaitsPopup {
 				c.guest.wanted[e.TargetInfo.TargetID] = true
 				c.attached(nil, e)
 				return

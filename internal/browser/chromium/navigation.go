@@ -30,24 +30,24 @@ func (t *tab) expectNavigation(f *frame) {
 		t.browser.mu.Lock()
 		defer t.browser.mu.Unlock()
 		if f.expected && f.navigationStart.Equal(start) {
-			f.expected, t.awaitsOffshoot = false, false
+			f.expected, t.awaitsPopup = false, false
 			t.notify()
 		}
 	})
 }
 
-// expectOffshoot keeps the tab navigating until the popup or download that a navigation
+// expectPopup keeps the tab navigating until the popup or download that a navigation
 // has turned into is announced, so that the two cannot be told apart by a gap.
-func (t *tab) expectOffshoot() {
-	t.awaitsOffshoot = true
+func (t *tab) expectPopup() {
+	t.awaitsPopup = true
 	t.expectNavigation(t.top)
 }
 
-func (b *Browser) offshootBegan() {
-	b.lastOffshoot = time.Now()
+func (b *Browser) popupBegan() {
+	b.lastPopup = time.Now()
 	for _, each := range b.tabs {
-		if each.awaitsOffshoot {
-			each.awaitsOffshoot, each.top.expected = false, false
+		if each.awaitsPopup {
+			each.awaitsPopup, each.top.expected = false, false
 			each.notify()
 		}
 	}
@@ -65,7 +65,7 @@ func (t *tab) handleNavigation(event cdp.Event) bool {
 			if e.Disposition == page.ClientNavigationDispositionCurrentTab {
 				inFrame(e.FrameID, t.expectNavigation)
 			} else {
-				t.expectOffshoot()
+				t.expectPopup()
 			}
 		})
 	case page.FrameStartedNavigating.Method:

@@ -89,8 +89,8 @@ func (t *tab) requestFailed(e network.EventLoadingFailed) {
 		// A cancelled navigation (a 204, a download) leaves the page as it is. Any other failure commits an error page.
 		if e.Canceled {
 			each.endNavigation()
-			if request != nil && request.Status == http.StatusOK && t.browser.lastOffshoot.Before(request.Started) {
-				t.expectOffshoot()
+			if request != nil && request.Status == http.StatusOK && t.browser.lastPopup.Before(request.Started) {
+				t.expectPopup()
 			}
 		} else if each == t.top {
 			t.lastFailure = e.ErrorText

@@ -19,7 +19,7 @@ func (t *tab) Screenshot(ctx context.Context, shot engine.Shot) ([]byte, error) 
 	if clip := shot.Clip; clip != nil {
 		params.Clip = &page.Viewport{X: clip.X, Y: clip.Y, Width: clip.Width, Height: clip.Height, Scale: cmp.Or(shot.Zoom, 1)}
 	}
-	var picture page.CaptureScreenshotResult
+	var screenshot page.CaptureScreenshotResult
 	err := t.race(ctx, func(ctx context.Context) (err error) {
 		defer t.keepDrawing()()
 		capture := cdp.Send(t.session, page.CaptureScreenshot, params)
@@ -27,10 +27,10 @@ func (t *tab) Screenshot(ctx context.Context, shot engine.Shot) ([]byte, error) 
 			t.renewTouch()
 			defer t.renewTouch()
 		}
-		picture, err = capture.Result(ctx)
+		screenshot, err = capture.Result(ctx)
 		return err
 	})
-	return picture.Data, err
+	return screenshot.Data, err
 }
 
 func (t *tab) PDF(ctx context.Context, paper engine.Paper) ([]byte, error) {

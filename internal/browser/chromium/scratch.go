@@ -32,7 +32,7 @@ type expectedScratch struct {
 	arrived chan *attachment
 }
 
-// claimScratch tells whether a new page is a scratch tab.
+// claimScratch reports whether a new page is a scratch tab.
 func (a *attachment) claimScratch(info *target.Info) bool {
 	expected := a.browser.scratch
 	if expected == nil || expected.opener != info.OpenerID || a.browser.isPersons(a.session) {

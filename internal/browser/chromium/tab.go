@@ -31,14 +31,14 @@ type tab struct {
 	// joining counts the running targets whose documents are not yet known.
 	joining int
 
-	top            *frame
-	frames         map[protocol.FrameID]*frame
-	requests       map[network.RequestID]*engine.Request
-	url            string
-	commits        int
-	parsing        bool
-	awaitsOffshoot bool
-	// bare tells that the first, blank page has not been given the scripts.
+	top         *frame
+	frames      map[protocol.FrameID]*frame
+	requests    map[network.RequestID]*engine.Request
+	url         string
+	commits     int
+	parsing     bool
+	awaitsPopup bool
+	// bare is true if the first, blank page has not been given the scripts.
 	bare bool
 	// lastFailure is why the latest top-level request failed, for the error page that follows.
 	lastFailure string

@@ -36,7 +36,7 @@ type hop struct {
 	engine.Exchange
 	// began is on Chrome's own clock, in seconds.
 	began float64
-	// offWire tells that no server was asked, so that none of the heads is this hop's.
+	// offWire is true if no server was asked, so that none of the heads is this hop's.
 	offWire bool
 }
 

@@ -43,7 +43,7 @@ type provider struct {
 	release func(ctx context.Context, a *Account, id string) error
 	// liveView, if set, is a further call for the link.
 	liveView func(ctx context.Context, a *Account, id string) string
-	// signsSocket tells that the WebSocket's request needs authorize as well.
+	// signsSocket is true if the WebSocket's request needs authorize as well.
 	signsSocket bool
 }
 

@@ -27,7 +27,7 @@ const (
 type Limit struct {
 	// Reason is a sentence for the caller.
 	Reason string
-	// Total tells that nothing of the ability is left.
+	// Total is true if nothing of the ability is left.
 	Total bool
 }
 

@@ -70,7 +70,7 @@ type Tab interface {
 	InsertText(ctx context.Context, text string) error
 	AnswerDialog(ctx context.Context, accept bool, text string) error
 
-	// Screenshot returns a picture of the viewport or of shot.Clip.
+	// Screenshot returns a screenshot of the viewport or of shot.Clip.
 	Screenshot(ctx context.Context, shot Shot) ([]byte, error)
 	Activate(ctx context.Context) error
 	Close(ctx context.Context) error
@@ -101,7 +101,7 @@ type TabState struct {
 	Commits int
 	// Navigating holds from the request for a new top document until it is parsed or given up.
 	Navigating bool
-	// Committed tells that the new document is there, though still Navigating.
+	// Committed is true if the new document is there, though still Navigating.
 	Committed bool
 	// LoadError is set while the tab shows the browser's error page.
 	LoadError *LoadError

@@ -8,7 +8,7 @@ type Event interface{ event() }
 // TabOpened announces every tab, whether reins or a page opened it.
 type TabOpened struct{ Tab Tab }
 
-// TabClosed tells that a tab is gone.
+// TabClosed is true if a tab is gone.
 type TabClosed struct{ Tab Tab }
 
 // ConsoleError is a console.error call or a failed console.assert.

@@ -18,7 +18,7 @@ type Blocked struct {
 	Tab         Tab
 	Method, URL string
 	Reason      string
-	// Page tells that it was the tab's own navigation. The tab keeps the page that it had.
+	// Page is true if it was the tab's own navigation. The tab keeps the page that it had.
 	Page bool
 }
 

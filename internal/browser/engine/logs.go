@@ -25,7 +25,7 @@ type Logged struct {
 	Text  string
 	// Stack begins with the innermost call.
 	Stack []CallSite
-	// Traced tells that the page asked for the stack to be shown.
+	// Traced is true if the page asked for the stack to be shown.
 	Traced bool
 }
 

@@ -15,13 +15,13 @@ type Tracer interface {
 
 // Filmer is a tab that can announce what it shows, as Painted and Pointed events.
 type Filmer interface {
-	Film(ctx context.Context, on bool) error
+	Video(ctx context.Context, on bool) error
 }
 
-// Painted is a new picture of a tab's viewport.
+// Painted is a new screenshot of a tab's viewport.
 type Painted struct {
 	JPEG []byte
-	// Width is how many CSS pixels the picture shows across.
+	// Width is how many CSS pixels the screenshot shows across.
 	Width float64
 }
 

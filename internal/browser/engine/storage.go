@@ -86,5 +86,5 @@ type Item struct {
 	Value string `json:"value"`
 }
 
-// Expired tells that a browser would drop the cookie.
+// Expired is true if a browser would drop the cookie.
 func (c Cookie) Expired() bool { return c.Expires > 0 && c.Expires <= float64(time.Now().Unix()) }

@@ -46,7 +46,7 @@ func (a *Attach) open(ctx context.Context, options Options, setup engine.Setup) 
 		socket, err := cdp.DialEndpoint(limited, endpoint, nil)
 		cancel()
 		if err == nil {
-			return Join(ctx, Host{Transport: socket, Remote: !isLocal(endpoint), Whereabouts: Whereabouts{Backend: name}}, options, setup)
+			return Join(ctx, Host{Transport: socket, Remote: !isLocal(endpoint), BrowserInfo: BrowserInfo{Backend: name}}, options, setup)
 		}
 		// A port file outlives its browser. One that asked the person is the last to be tried.
 		if failure, asked := explainDial(name, err, patience); asked || a.Folders == nil {

@@ -138,7 +138,7 @@ func (i Installer) install(ctx context.Context, build Build) error {
 	return nil
 }
 
-// makeRunnable mends a zip that a mirror has repacked without its modes.
+// makeRunnable fixes a zip that a mirror has repacked without its modes.
 func makeRunnable(folder string, build Build) error {
 	program := filepath.Join(folder, build.Program())
 	if info, err := os.Stat(program); err != nil || !info.Mode().IsRegular() {

@@ -55,7 +55,7 @@ func (i *IOS) open(ctx context.Context, options Options, setup engine.Setup) (en
 		"browserName": "Safari", "platformName": "iOS", "safari:useSimulator": true, "safari:deviceUDID": i.Device.UDID,
 	}}
 	maps.Copy(driver.Capabilities, i.Capabilities)
-	about := Whereabouts{Backend: fmt.Sprintf("the simulator %q (%s)", i.Device.Name, i.Device.System)}
+	about := BrowserInfo{Backend: fmt.Sprintf("the simulator %q (%s)", i.Device.Name, i.Device.System)}
 	browser, err := driver.drive(ctx, about, options, setup, func() { stop(); shutDown() })
 	if fault.Is(err, fault.Launch) {
 		err = fault.From(err).WithHint("run `sudo safaridriver --enable` once; a simulator holds one session at a time")

@@ -23,8 +23,8 @@ type Host struct {
 	Remote bool
 	// Dialect is set for an engine other than Chrome.
 	Dialect *chromium.Dialect
-	// Whereabouts needs a Backend, which errors use as the browser's name.
-	Whereabouts Whereabouts
+	// BrowserInfo needs a Backend, which errors use as the browser's name.
+	BrowserInfo BrowserInfo
 	// Release, if set, runs once after the transport is closed, also if Join fails.
 	Release func()
 }
@@ -58,15 +58,15 @@ func Join(ctx context.Context, host Host, options Options, setup engine.Setup) (
 	}
 	if err != nil {
 		joined.Close()
-		return nil, fault.New(fault.Connection, "%s took the connection, but cannot be driven: %s", host.Whereabouts.Backend, err).
+		return nil, fault.New(fault.Connection, "%s took the connection, but cannot be driven: %s", host.BrowserInfo.Backend, err).
 			WithHint("it must be a Chromium browser, and the address that of the browser, not of one page")
 	}
 	return joined, nil
 }
 
-// Whereabouts names the host.
-func (j *Joined) Whereabouts() Whereabouts {
-	about := j.host.Whereabouts
+// BrowserInfo names the host.
+func (j *Joined) BrowserInfo() BrowserInfo {
+	about := j.host.BrowserInfo
 	about.Headed = j.Headed()
 	return about
 }

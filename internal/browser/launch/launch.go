@@ -69,9 +69,9 @@ type Browser struct {
 	debugging string
 }
 
-// Whereabouts gives the process and the debugging port.
-func (b *Browser) Whereabouts() Whereabouts {
-	return Whereabouts{PID: b.PID(), Headed: b.Headed(), Debugging: b.debugging}
+// BrowserInfo gives the process and the debugging port.
+func (b *Browser) BrowserInfo() BrowserInfo {
+	return BrowserInfo{PID: b.PID(), Headed: b.Headed(), Debugging: b.debugging}
 }
 
 // PID is the id of the browser's process, and of its process group.
@@ -113,7 +113,7 @@ func Start(ctx context.Context, options Options, setup engine.Setup) (*Browser, 
 		kept.release()
 		return nil, err
 	}
-	if err := browser.furnish(ctx, options, kept); err != nil {
+	if err := browser.finishStart(ctx, options, kept); err != nil {
 		browser.Close()
 		kept.release()
 		return nil, err
@@ -122,8 +122,8 @@ func Start(ctx context.Context, options Options, setup engine.Setup) (*Browser, 
 	return browser, nil
 }
 
-// furnish gives a new browser what no flag can.
-func (b *Browser) furnish(ctx context.Context, options Options, kept *keptProfile) error {
+// finishStart gives a new browser what no flag can.
+func (b *Browser) finishStart(ctx context.Context, options Options, kept *keptProfile) error {
 	ctx, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
 	if options.Port != nil {

@@ -84,7 +84,7 @@ func (l *Light) open(ctx context.Context, options Options, setup engine.Setup) (
 		return nil, fault.New(fault.Launch, "%s started, but cannot be reached: %s", l.Name, err).WithHint("check that %s is that engine", l.Executable)
 	}
 	browser, err := Join(ctx, Host{
-		Transport: socket, Exclusive: true, Dialect: dialect, Release: running.stop, Whereabouts: Whereabouts{Backend: l.Name, PID: running.pid},
+		Transport: socket, Exclusive: true, Dialect: dialect, Release: running.stop, BrowserInfo: BrowserInfo{Backend: l.Name, PID: running.pid},
 	}, options, setup)
 	if err != nil {
 		return nil, err

@@ -27,8 +27,8 @@ func Open(ctx context.Context, options Options, setup engine.Setup) (engine.Brow
 	}
 }
 
-// Whereabouts is what `status` says of a browser. It never holds a key or a signed address.
-type Whereabouts struct {
+// BrowserInfo is what `status` says of a browser. It never holds a key or a signed address.
+type BrowserInfo struct {
 	// Backend is empty for a Chrome that reins started.
 	Backend string
 	PID     int
@@ -40,7 +40,7 @@ type Whereabouts struct {
 }
 
 // Located is a browser that can say where it runs.
-type Located interface{ Whereabouts() Whereabouts }
+type Located interface{ BrowserInfo() BrowserInfo }
 
 // Rented is a browser that costs money until it is given back.
 type Rented interface{ Unreleased() error }

@@ -39,7 +39,7 @@ func (o Options) vet() error {
 	return nil
 }
 
-// StartsChrome tells that no other back end was chosen.
+// StartsChrome is true if no other back end was chosen.
 func (o Options) StartsChrome() bool {
 	return o.Attach == nil && o.Cloud == nil && o.Light == nil && o.WebDriver == nil && o.IOS == nil && o.Lend == nil
 }

@@ -22,7 +22,7 @@ func killGroup(leader *os.Process) {
 	_ = syscall.Kill(-leader.Pid, syscall.SIGKILL)
 }
 
-// IsRunning tells whether a process lives.
+// IsRunning reports whether a process lives.
 func IsRunning(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }
 
 // segfaulted also knows the status by which a launcher script passes that on.

@@ -76,7 +76,7 @@ func killGroup(leader *os.Process) {
 	}
 }
 
-// IsRunning tells whether a process lives.
+// IsRunning reports whether a process lives.
 func IsRunning(pid int) bool {
 	process, err := windows.OpenProcess(windows.SYNCHRONIZE, false, uint32(pid))
 	if err != nil {

@@ -31,7 +31,7 @@ func rent(ctx context.Context, options Options, setup engine.Setup) (engine.Brow
 	}
 	browser, err := Join(ctx, Host{
 		Transport: socket, Exclusive: true, Remote: true, Release: release,
-		Whereabouts: Whereabouts{Backend: account.Provider, LiveView: lease.LiveView},
+		BrowserInfo: BrowserInfo{Backend: account.Provider, LiveView: lease.LiveView},
 	}, options, setup)
 	if err != nil {
 		return nil, err

@@ -36,7 +36,11 @@ type Simulators struct {
 func (s Simulators) Text() string {
 	var lines []string
 	for _, each := range s.Devices {
-		lines = append(lines, fmt.Sprintf("%q %s %s%s", each.Name, each.System, each.UDID, map[bool]string{true: " booted"}[each.Booted]))
+		booted := ""
+		if each.Booted {
+			booted = " booted"
+		}
+		lines = append(lines, fmt.Sprintf("%q %s %s%s", each.Name, each.System, each.UDID, booted))
 	}
 	return cmp.Or(strings.Join(lines, "\n"), "no iOS simulator is installed")
 }

@@ -37,12 +37,12 @@ func ParseWebDriver(text string) (endpoint *url.URL, local bool, err error) {
 // driven is a browser behind a driver.
 type driven struct {
 	*webdriver.Browser
-	about Whereabouts
+	about BrowserInfo
 	// release runs once the session is over.
 	release func()
 }
 
-func (d *driven) Whereabouts() Whereabouts { return d.about }
+func (d *driven) BrowserInfo() BrowserInfo { return d.about }
 
 func (d *driven) Close() {
 	d.Browser.Close()
@@ -54,11 +54,11 @@ func (w *WebDriver) open(ctx context.Context, options Options, setup engine.Setu
 		return nil, err
 	}
 	name := "the WebDriver at " + config.ShownEndpoint(w.Endpoint)
-	return w.drive(ctx, Whereabouts{Backend: name, Headed: options.Headed}, options, setup, func() {})
+	return w.drive(ctx, BrowserInfo{Backend: name, Headed: options.Headed}, options, setup, func() {})
 }
 
 // drive makes a session. Release runs once when that is over, or could not be had.
-func (w *WebDriver) drive(ctx context.Context, about Whereabouts, options Options, setup engine.Setup, release func()) (engine.Browser, error) {
+func (w *WebDriver) drive(ctx context.Context, about BrowserInfo, options Options, setup engine.Setup, release func()) (engine.Browser, error) {
 	release = sync.OnceFunc(release)
 	endpoint, local, err := ParseWebDriver(w.Endpoint)
 	another := func(ctx context.Context) (*webdriver.Session, error) {
@@ -89,7 +89,7 @@ func (w *WebDriver) drive(ctx context.Context, about Whereabouts, options Option
 }
 
 // gridHost connects to the CDP socket that a Selenium Grid offers for a Chrome. If that fails, WebDriver will do.
-func gridHost(ctx context.Context, session *webdriver.Session, endpoint url.URL, about Whereabouts, options Options) (Host, bool) {
+func gridHost(ctx context.Context, session *webdriver.Session, endpoint url.URL, about BrowserInfo, options Options) (Host, bool) {
 	told, err := url.Parse(session.Granted.CDP)
 	if err != nil || told.Path == "" || !session.IsChrome() {
 		return Host{}, false
@@ -103,5 +103,5 @@ func gridHost(ctx context.Context, session *webdriver.Session, endpoint url.URL,
 		return Host{}, false
 	}
 	about.Backend += ", over CDP"
-	return Host{Transport: socket, Exclusive: true, Remote: !isLocal(endpoint), Whereabouts: about, Release: session.Hold(ctx)}, true
+	return Host{Transport: socket, Exclusive: true, Remote: !isLocal(endpoint), BrowserInfo: about, Release: session.Hold(ctx)}, true
 }

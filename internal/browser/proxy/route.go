@@ -27,7 +27,9 @@ type Route struct {
 // Choose reads --proxy and --proxy-bypass, or else the usual variables.
 func Choose(given, bypass string, getenv func(string) string) (route Route, err error) {
 	variable := func(name string) string { return cmp.Or(getenv(strings.ToLower(name)), getenv(name)) }
-	bypass = cmp.Or(bypass, map[bool]string{true: variable("NO_PROXY")}[given == ""])
+	if given == "" {
+		bypass = cmp.Or(bypass, variable("NO_PROXY"))
+	}
 	route.Bypass = strings.FieldsFunc(bypass, func(r rune) bool { return r == ',' || r == ';' || r == ' ' })
 	if slices.Contains([]string{"off", "none", "direct"}, strings.ToLower(given)) || slices.Contains(route.Bypass, "*") {
 		return Route{Off: true}, nil
@@ -72,7 +74,7 @@ func complete(address, place string) (string, error) {
 // nowhere is a proxy that cannot exist, since nothing can listen on port 0.
 const nowhere = "socks5://127.0.0.1:0"
 
-// HasPassword tells whether a proxy's address holds credentials.
+// HasPassword reports whether a proxy's address holds credentials.
 func (r Route) HasPassword() bool { return strings.Contains(r.HTTP+r.HTTPS, "@") }
 
 // Open returns Chrome's flags for the route, and a function to call when the browser has gone. If the route has a

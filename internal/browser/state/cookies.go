@@ -94,7 +94,11 @@ func (c looseCookie) tighten(address string) (cookie engine.Cookie, err error) {
 	}
 	cookie = engine.Cookie{Name: *c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, HTTPOnly: c.HTTPOnly, Secure: c.Secure, CrossSite: c.CrossSite}
 	if c.HostOnly != nil && c.Domain != "" {
-		cookie.Domain = map[bool]string{false: "."}[*c.HostOnly] + strings.TrimPrefix(c.Domain, ".")
+		dot := ""
+		if !*c.HostOnly {
+			dot = "."
+		}
+		cookie.Domain = dot + strings.TrimPrefix(c.Domain, ".")
 	}
 	switch key := c.Partition.(type) {
 	case string:

@@ -14,7 +14,7 @@ import (
 
 // Options says how a session is used.
 type Options struct {
-	// Local tells that the browser sees this machine's files.
+	// Local is true if the browser sees this machine's files.
 	Local bool
 	// Another opens a further session like the first.
 	Another func(context.Context) (*Session, error)
@@ -130,7 +130,10 @@ func (u turn) openWindow() (string, error) {
 		Handle string `json:"handle"`
 	}
 	// WebKit's driver does not bring a tab to the front, and one behind is slowed.
-	kind := map[bool]string{true: "window", false: "tab"}[u.isWebKit() && !u.isPhone()]
+	kind := "tab"
+	if u.isWebKit() && !u.isPhone() {
+		kind = "window"
+	}
 	err := u.send(http.MethodPost, "window/new", object{"type": kind}, &opened)
 	return opened.Handle, err
 }

@@ -68,7 +68,11 @@ func (t *tab) AnswerDialog(ctx context.Context, accept bool, text string) error 
 			err = u.post("alert/text", object{"text": text})
 		}
 		if err == nil {
-			err = u.post(map[bool]string{true: "alert/accept", false: "alert/dismiss"}[accept], nil)
+			route := "alert/dismiss"
+			if accept {
+				route = "alert/accept"
+			}
+			err = u.post(route, nil)
 		}
 		if err == nil {
 			t.update(func() { t.dialog = nil })

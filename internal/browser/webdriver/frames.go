@@ -15,7 +15,7 @@ const mostFrames = 32
 // frameEntry is a frame's element, as its document lists it.
 type frameEntry struct {
 	ID string `json:"id"`
-	// Sourced tells that the frame is to get a page, so that a blank one is still loading.
+	// Sourced is true if the frame is to get a page, so that a blank one is still loading.
 	Sourced bool `json:"sourced"`
 }
 

@@ -12,7 +12,7 @@ import (
 type family struct {
 	mu       sync.Mutex
 	children []*Browser
-	// lent tells that the first child has taken over the session.
+	// lent is true if the first child has taken over the session.
 	lent bool
 	// vacated is closed and replaced when a child's session has ended.
 	vacated chan struct{}

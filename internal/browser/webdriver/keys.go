@@ -33,7 +33,11 @@ func keyValue(name string) string {
 }
 
 func keyAction(name string, down bool) object {
-	return object{"type": map[bool]string{true: "keyDown", false: "keyUp"}[down], "value": keyValue(name)}
+	kind := "keyUp"
+	if down {
+		kind = "keyDown"
+	}
+	return object{"type": kind, "value": keyValue(name)}
 }
 
 // hold adds what it takes to have just these modifiers down.

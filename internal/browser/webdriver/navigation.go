@@ -23,7 +23,7 @@ const (
 type navigation struct {
 	since    time.Time
 	patience time.Duration
-	// seen tells that the driver has shown its address.
+	// seen is true if the driver has shown its address.
 	seen    bool
 	givenUp bool
 }
@@ -58,7 +58,10 @@ func (u turn) look(t *tab) error {
 func (u turn) follow(t *tab, heard news) error {
 	fresh := t.top == nil || t.top.id != heard.ID
 	// ChromeDriver's blank page has an address of its own.
-	url := map[bool]string{true: blank, false: heard.URL}[heard.URL == "data:,"]
+	url := heard.URL
+	if heard.URL == "data:," {
+		url = blank
+	}
 	moved := fresh || url != t.top.url || heard.Routes != t.top.routes
 	shown := t.shown
 	if moved {
@@ -95,7 +98,11 @@ func (u turn) follow(t *tab, heard news) error {
 		if t.title, t.parsing = heard.Title, heard.Parsing; heard.Leaving {
 			t.pending = cmp.Or(t.pending, &navigation{since: time.Now(), patience: startGrace})
 			if !u.isChrome() {
-				t.pending.patience = max(t.pending.patience, map[bool]time.Duration{true: reloadGrace, false: leaveGrace}[heard.Reloading])
+				grace := leaveGrace
+				if heard.Reloading {
+					grace = reloadGrace
+				}
+				t.pending.patience = max(t.pending.patience, grace)
 			}
 		}
 	})
@@ -180,7 +187,11 @@ func (t *tab) Traverse(ctx context.Context, delta int) error {
 	if onFirstPage {
 		return engine.ErrNoHistory
 	}
-	arrived, err := t.start(ctx, startGrace, map[bool]string{true: "back", false: "forward"}[delta < 0], nil)
+	direction := "forward"
+	if delta < 0 {
+		direction = "back"
+	}
+	arrived, err := t.start(ctx, startGrace, direction, nil)
 	if state, _ := t.State(); err == nil && arrived && delta < 0 && state.URL == blank {
 		// The blank page that every tab starts on is not somewhere the caller has been.
 		arrived = false

@@ -34,18 +34,18 @@ func (t *tab) Screenshot(ctx context.Context, shot engine.Shot) ([]byte, error) 
 	if err != nil || shot.Clip == nil && shot.Format != "jpeg" {
 		return data, err
 	}
-	picture, err := png.Decode(bytes.NewReader(data))
+	screenshot, err := png.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}
 	if shot.Clip != nil {
-		picture = cut(picture, view, *shot.Clip)
+		screenshot = cut(screenshot, view, *shot.Clip)
 	}
 	var encoded bytes.Buffer
 	if shot.Format == "jpeg" {
-		err = jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: 80})
+		err = jpeg.Encode(&encoded, screenshot, &jpeg.Options{Quality: 80})
 	} else {
-		err = png.Encode(&encoded, picture)
+		err = png.Encode(&encoded, screenshot)
 	}
 	return encoded.Bytes(), err
 }

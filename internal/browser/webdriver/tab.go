@@ -36,7 +36,7 @@ type tab struct {
 	entries, firstEntries int
 	// entered is the frame that the driver last went into, until the focus has been given back. The turn guards it.
 	entered *document
-	// stalled tells that the driver holds its answers back, as ChromeDriver does until the next page comes.
+	// stalled is true if the driver holds its answers back, as ChromeDriver does until the next page comes.
 	stalled bool
 }
 

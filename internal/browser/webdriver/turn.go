@@ -26,7 +26,7 @@ type place struct {
 	tab *tab
 	// frame is nil for the top one.
 	frame *document
-	// adrift tells that the frame is not known.
+	// adrift is true if the frame is not known.
 	adrift bool
 }
 

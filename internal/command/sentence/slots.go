@@ -85,7 +85,10 @@ func readList(words locator.Phrase) ([]string, bool) {
 // readAddress refuses "the dashboard". What the page must be at has to show by a slash that it is an address.
 func readAddress(words locator.Phrase, strict bool) (string, bool) {
 	text, ok := words.Name()
-	marks := map[bool]string{true: "/$", false: "/.:$?#"}[strict]
+	marks := "/.:$?#"
+	if strict {
+		marks = "/$"
+	}
 	return text, ok && len(words) == 1 && (strings.ContainsAny(text, marks) || !strict && words.IsQuoted())
 }
 

@@ -87,15 +87,15 @@ func (w writing) sentence(template string, step command.Invocation) string {
 func (w writing) quote(text string) string { return w.quotes[:1] + text + w.quotes[1:] }
 
 func (w writing) element(target locator.Target, withNoun bool) string {
-	sort, name, _ := strings.Cut(string(target), "=")
+	kind, name, _ := strings.Cut(string(target), "=")
 	name = strings.TrimPrefix(name, "\u200b")
 	switch {
 	case target == locator.AnyDialog:
 		return "the dialog"
-	case !withNoun && (locator.IsSort(sort) || sort == "text"):
+	case !withNoun && (locator.IsNamedKind(kind) || kind == "text"):
 		return w.quote(name)
-	case locator.IsSort(sort) || sort == "text":
-		return "the " + w.quote(name) + " " + sort
+	case locator.IsNamedKind(kind) || kind == "text":
+		return "the " + w.quote(name) + " " + kind
 	}
 	return string(target)
 }

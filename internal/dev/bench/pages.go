@@ -18,7 +18,7 @@ func (b *bench) open(url string) {
 	b.peer.run("open", url)
 }
 
-// compareClick times a click and the sight of its result, each tool using a ref from its own snapshot.
+// compareClick times a click and the fingerprint of its result, each tool using a ref from its own snapshot.
 func (b *bench) compareClick(work string, goal float64) {
 	b.reins.run("eval", addCounter)
 	b.peer.run("eval", addCounter)

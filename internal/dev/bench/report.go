@@ -34,7 +34,11 @@ func (r *report) print(out io.Writer) error {
 	for _, each := range r.rows {
 		ratio, verdict := each.ours/each.theirs, ""
 		if each.goal > 0 {
-			verdict = fmt.Sprintf("%.3f %s", each.goal, map[bool]string{true: "met", false: "MISSED"}[ratio <= each.goal])
+			word := "MISSED"
+			if ratio <= each.goal {
+				word = "met"
+			}
+			verdict = fmt.Sprintf("%.3f %s", each.goal, word)
 		}
 		fmt.Fprintf(table, "%s\t%.1f %s\t%.1f %[3]s\t%.3[5]f\t%s\n", each.work, each.ours, each.unit, each.theirs, ratio, verdict)
 	}

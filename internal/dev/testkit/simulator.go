@@ -48,7 +48,11 @@ func Xcrun() {
 		case line == "simctl shutdown "+each.udid:
 			err = os.Remove(bootMark(each.udid))
 		default:
-			runtime, state := "com.apple.CoreSimulator.SimRuntime."+each.runtime, map[bool]string{true: "Booted", false: "Shutdown"}[isBooted(each.udid)]
+			status := "Shutdown"
+			if isBooted(each.udid) {
+				status = "Booted"
+			}
+			runtime, state := "com.apple.CoreSimulator.SimRuntime."+each.runtime, status
 			listed[runtime] = append(listed[runtime], object{"name": each.name, "udid": each.udid, "isAvailable": each.available, "state": state})
 			continue
 		}

@@ -40,10 +40,10 @@ func ParseGrants(words []string) (grants Grants, err error) {
 	return grants, nil
 }
 
-// Has tells whether a grant was given.
+// Has reports whether a grant was given.
 func (g Grants) Has(grant string) bool { return slices.Contains(g, grant) }
 
-// HasLogin tells whether a login of the vault may be used.
+// HasLogin reports whether a login of the vault may be used.
 func (g Grants) HasLogin(name string) bool {
 	return g.Has(Vault) || g.Has(Vault+":"+strings.ToLower(name))
 }

@@ -36,7 +36,7 @@ type Key struct {
 	Hash string `json:"sha256,omitempty"`
 }
 
-// Expired tells whether the key's time is over.
+// Expired reports whether the key's time is over.
 func (k Key) Expired() bool { return !k.Expires.IsZero() && time.Now().After(k.Expires) }
 
 type file struct {
@@ -133,7 +133,7 @@ func (s Store) Revoke(ctx context.Context, name string) error {
 // Verify finds the valid key that a text is.
 func (s Store) Verify(text string) (Key, bool) { return s.find(hash(text)) }
 
-// Holds tells whether a key is still valid.
+// Holds reports whether a key is still valid.
 func (s Store) Holds(key Key) bool {
 	_, valid := s.find(key.Hash)
 	return valid

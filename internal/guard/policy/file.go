@@ -39,7 +39,9 @@ type reader struct {
 func (g *Guards) Load(path string, commands []string, own bool) error {
 	if err := g.load(path, commands, own); err != nil {
 		failure := *fault.From(err)
-		failure.Code = map[bool]fault.Code{true: fault.TooLarge, false: fault.Invalid}[failure.Code == fault.TooLarge]
+		if failure.Code != fault.TooLarge {
+			failure.Code = fault.Invalid
+		}
 		return &failure
 	}
 	return nil

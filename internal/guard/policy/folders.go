@@ -50,7 +50,7 @@ func (g *Guards) RefusePath(path string, write bool) string {
 	return ""
 }
 
-// Holds tells whether a path is a folder or lies inside it.
+// Holds reports whether a path is a folder or lies inside it.
 func Holds(folder, path string) bool {
 	relative, err := filepath.Rel(folder, path)
 	return err == nil && filepath.IsLocal(relative)

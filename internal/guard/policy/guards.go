@@ -19,7 +19,7 @@ type Guards struct {
 	Rules     []Rules `json:"rules"`
 	// Folders must each admit a path.
 	Folders []Folders `json:"folders"`
-	// OwnFolders tells that the user's own policy names folders, in the place of a front end's default.
+	// OwnFolders is true if the user's own policy names folders, in the place of a front end's default.
 	OwnFolders bool `json:"own_folders"`
 	// Protected files are never written by a command.
 	Protected []string `json:"protected"`
@@ -70,7 +70,7 @@ func (g *Guards) judge(act Act, by func(Rules, Act) Decision) (decision Decision
 	return decision
 }
 
-// WatchesRequests tells whether RefuseRequest can refuse anything.
+// WatchesRequests reports whether RefuseRequest can refuse anything.
 func (g *Guards) WatchesRequests() bool {
 	byOrigin := func(rule Rule) bool { return len(rule.Origins) > 0 }
 	return g.Pages != nil || len(g.Folders) > 0 ||

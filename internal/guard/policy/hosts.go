@@ -101,7 +101,7 @@ func HostOf(address string) (Host, bool) {
 	return Host{strings.TrimSuffix(strings.ToLower(parsed.Hostname()), "."), cmp.Or(strings.TrimLeft(parsed.Port(), "0"), usualPort)}, true
 }
 
-// Match tells whether an address is on one of the hosts.
+// Match reports whether an address is on one of the hosts.
 func (h Hosts) Match(address string) bool {
 	wanted, ok := HostOf(address)
 	return ok && slices.ContainsFunc(h, func(each Host) bool {

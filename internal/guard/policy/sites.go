@@ -2,7 +2,7 @@ package policy
 
 import "slices"
 
-// LimitsSites tells whether some page of the web may not be opened, even by a link or a redirect.
+// LimitsSites reports whether some page of the web may not be opened, even by a link or a redirect.
 func (g *Guards) LimitsSites() bool {
 	aboutOpening := func(rule Rule) bool {
 		_, covers := find([]Rule{{Actions: rule.Actions}}, Act{Command: "open", Effect: Navigate}, false)

@@ -105,7 +105,7 @@ func inBase64(value string) (spellings []string) {
 	return spellings
 }
 
-// Empty tells that there is nothing to hide.
+// Empty is true if there is nothing to hide.
 func (s *Set) Empty() bool {
 	s.mu.RLock()
 	defer s.mu.RUnlock()

@@ -14,7 +14,7 @@ import (
 
 const keyringService = "reins vault"
 
-// HasKeyring tells whether the system may have one. Without a session bus, asking would start a bus that never ends.
+// HasKeyring reports whether the system may have one. Without a session bus, asking would start a bus that never ends.
 func HasKeyring() bool {
 	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DBUS_SESSION_BUS_ADDRESS") != "" {
 		return true
@@ -53,7 +53,7 @@ func fromKeyring(account string) (string, error) {
 	return key, nil
 }
 
-// intoKeyring tells whether the key can be read back.
+// intoKeyring reports whether the key can be read back.
 func intoKeyring(account, key string) bool {
 	kept, err := askKeyring(func() (string, error) {
 		if err := keyring.Set(keyringService, account, key); err != nil {

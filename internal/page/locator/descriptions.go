@@ -53,15 +53,15 @@ func RefuseDescribedElement(words Phrase) error {
 		return nil
 	}
 	name, definite := words.Without("the")
-	rest, sort := cutNoun(name, definite)
+	rest, kind := cutNoun(name, definite)
 	switch {
-	case len(rest) == 0 && sort == "dialog":
+	case len(rest) == 0 && kind == "dialog":
 		// Whoever runs it knows whether there ever was one.
 		return nil
-	case len(rest) > 0 && slices.Contains([]string{"button", "link", "field", "checkbox", "tab"}, sort) && !rest[0].Is(determiners):
+	case len(rest) > 0 && slices.Contains([]string{"button", "link", "field", "checkbox", "tab"}, kind) && !rest[0].Is(determiners):
 		// A control goes by its caption.
 		return nil
-	case len(rest) == 0, name[0].Is(determiners), words[len(words)-1].Is(thingWords), definite && sort == "",
+	case len(rest) == 0, name[0].Is(determiners), words[len(words)-1].Is(thingWords), definite && kind == "",
 		!slices.ContainsFunc(rest, func(each Token) bool { return !isLowerWord(each) }):
 		text, _ := words.Value()
 		return fault.New(fault.Invalid, "%.100q describes an element, so this would hold on any page", text).

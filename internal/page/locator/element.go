@@ -19,7 +19,7 @@ type Element struct {
 // nouns are the words that say what sort of element is meant. A common one is also a common end of
 // a name, as in "New tab", so it is a noun only after a quotation or with "the".
 var nouns = []struct {
-	words, sort string
+	words, kind string
 	common      bool
 }{
 	{"button", "button", false}, {"link", "link", false}, {"checkbox|radio button", "checkbox", false},
@@ -31,18 +31,18 @@ var nouns = []struct {
 }
 
 // cutNoun takes the longest noun off the end of a phrase.
-func cutNoun(words Phrase, withCommon bool) (rest Phrase, sort string) {
+func cutNoun(words Phrase, withCommon bool) (rest Phrase, kind string) {
 	rest = words
 	for _, noun := range nouns {
 		for spelling := range strings.SplitSeq(noun.words, "|") {
 			parts := strings.Fields(spelling)
 			at := len(words) - len(parts)
 			if at >= 0 && at < len(rest) && (withCommon || !noun.common) && slices.EqualFunc(words[at:], parts, Token.Is) {
-				rest, sort = words[:at], noun.sort
+				rest, kind = words[:at], noun.kind
 			}
 		}
 	}
-	return rest, sort
+	return rest, kind
 }
 
 // Ordinal reads "second" or "2nd" as 2, and any other word as 0.
@@ -59,7 +59,7 @@ func Ordinal(t Token) int {
 }
 
 // ReadElement reads a phrase for a verb that acts on elements of the given sort.
-func ReadElement(words Phrase, sort string) (Element, bool) {
+func ReadElement(words Phrase, kind string) (Element, bool) {
 	var found Element
 	words, definite := words.Without("the")
 	// "First name" is a name, so an ordinal needs quotes after it.
@@ -82,10 +82,10 @@ func ReadElement(words Phrase, sort string) (Element, bool) {
 	}
 	name, ok := rest.Name()
 	// The verb knows better than the noun what can be filled, ticked or given a file.
-	if found.Plain = said == ""; said != "" && (sort == "control" || sort == "named") {
-		sort = said
+	if found.Plain = said == ""; said != "" && (kind == "control" || kind == "named") {
+		kind = said
 	}
-	if found.Target = NamedTarget(sort, name); len(rest) == 1 && rest[0].Is("submit") && (sort == "control" || sort == "button") {
+	if found.Target = NamedTarget(kind, name); len(rest) == 1 && rest[0].Is("submit") && (kind == "control" || kind == "button") {
 		found.Target = Submit
 	}
 	return found, ok
@@ -117,7 +117,7 @@ func CutScope(words Phrase) (Phrase, Target) {
 				continue
 			}
 			found, ok := ReadElement(rest, "named")
-			if sort, _, _ := strings.Cut(string(found.Target), "="); ok && found.Nth == 0 && slices.Contains([]string{"row", "dialog", "section"}, sort) {
+			if kind, _, _ := strings.Cut(string(found.Target), "="); ok && found.Nth == 0 && slices.Contains([]string{"row", "dialog", "section"}, kind) {
 				return words[:at], found.Target
 			}
 		}
@@ -143,7 +143,9 @@ func readPhrase(text string) (Element, bool) {
 // OrName reads what a check names. It takes plain words for a name: "Error message" is a valid selector too, but one
 // that nothing could ever match.
 func OrName(text string) Target {
-	if target := Target(text); target.IsExplicit() || isSelector(text) || strings.HasPrefix(text, "@") {
+	if found, ok := readPhrase(text); ok && !found.Plain && strings.HasPrefix(text, "the ") {
+		return found.Target
+	} else if target := Target(text); target.IsExplicit() || isSelector(text) || strings.HasPrefix(text, "@") {
 		return target
 	}
 	if found, ok := readPhrase(text); ok {

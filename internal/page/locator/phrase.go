@@ -96,7 +96,7 @@ func (t Token) Word() string {
 	return strings.ToLower(strings.ReplaceAll(strings.TrimRight(t.Text, ".,:"), "’", "'"))
 }
 
-// Is tells whether the token is one of some words, which are joined by |.
+// Is reports whether the token is one of some words, which are joined by |.
 func (t Token) Is(choices string) bool {
 	word := t.Word()
 	for choice := range strings.SplitSeq(choices, "|") {

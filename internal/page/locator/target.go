@@ -27,20 +27,20 @@ const Submit Target = "submit"
 // AnyDialog is whichever dialog is open.
 const AnyDialog Target = "dialog=*"
 
-// sorts are the kinds that match by whatever a person would call an element of that sort.
+// namedKinds are the kinds that match by whatever a person would call an element of that sort.
 // named.js says what belongs to each.
-var sorts = []string{"named", "control", "button", "link", "tab", "option", "heading", "image", "field", "list", "checkbox", "file", "row", "dialog", "section"}
+var namedKinds = []string{"named", "control", "button", "link", "tab", "option", "heading", "image", "field", "list", "checkbox", "file", "row", "dialog", "section"}
 
 func isKind(word string) bool {
-	return slices.Contains([]string{"css", "xpath", "text", "label", "placeholder", "testid"}, word) || IsSort(word)
+	return slices.Contains([]string{"css", "xpath", "text", "label", "placeholder", "testid"}, word) || IsNamedKind(word)
 }
 
-// IsSort tells whether NamedTarget takes a word as a sort.
-func IsSort(word string) bool { return slices.Contains(sorts, word) }
+// IsNamedKind reports whether NamedTarget takes a word as a sort.
+func IsNamedKind(word string) bool { return slices.Contains(namedKinds, word) }
 
 // NamedTarget matches the elements of a sort, such as field or row, that go by a name. Quotes around it are part of the name.
-func NamedTarget(sort, name string) Target {
-	return Target(sort + strings.TrimPrefix(string(TextTarget(name)), "text"))
+func NamedTarget(kind, name string) Target {
+	return Target(kind + strings.TrimPrefix(string(TextTarget(name)), "text"))
 }
 
 // TextTarget matches the elements that hold a text. Quotes around it are part of the text.
@@ -57,7 +57,7 @@ func (t Target) IsRef() bool {
 	return err == nil && parsed.Kind == "ref"
 }
 
-// IsExplicit tells whether the target says what kind it is. Any other is taken for a CSS selector.
+// IsExplicit reports whether the target says what kind it is. Any other is taken for a CSS selector.
 func (t Target) IsExplicit() bool {
 	parsed, err := t.Parse()
 	return err == nil && (parsed.Kind != "css" || parsed.Text != strings.TrimSpace(string(t)))
@@ -131,7 +131,7 @@ func (t Target) Parse() (Query, error) {
 	if kind, value, found := strings.Cut(text, "="); found {
 		if kind = strings.ToLower(kind); isKind(kind) {
 			parsed := Query{Kind: kind, Text: strings.TrimSpace(value)}
-			if IsSort(kind) {
+			if IsNamedKind(kind) {
 				parsed.Kind, parsed.Role = "named", kind
 			}
 			if unquoted, ok := unquote(parsed.Text); ok && kind != "css" && kind != "xpath" {

@@ -18,7 +18,7 @@ type Changes struct {
 	Share float64
 }
 
-// Empty tells that nothing changed.
+// Empty is true if nothing changed.
 func (c *Changes) Empty() bool { return len(c.removed) == 0 && len(c.lines) == 0 }
 
 // DiffOptions says what the caller knows already.
@@ -68,7 +68,11 @@ func Diff(before, after *Capture, options DiffOptions) *Changes {
 	changes.collect(after.Nodes, marks)
 	for _, node := range after.Elsewhere {
 		changes.lines = append(changes.lines, node)
-		changes.marks = append(changes.marks, map[bool]string{true: "+", false: "~"}[node.Touch == "added"])
+		mark := "~"
+		if node.Touch == "added" {
+			mark = "+"
+		}
+		changes.marks = append(changes.marks, mark)
 	}
 	// What a new modal hides is not gone.
 	if !after.Modal || before.Modal {
@@ -135,17 +139,17 @@ func match(before, after []Node) *matching {
 		text string
 	}
 	// A new record means a new ref, which the caller must be told even if the line reads the same.
-	wording := func(node *Node) string {
+	named := func(node *Node) string {
 		if node.Operable {
 			return fmt.Sprint(node.Record, " ", node.Text())
 		}
 		return node.Text()
 	}
 	inBefore, inAfter := keysOf(before), keysOf(after)
-	pair(m, false, func(node *Node) (signature, bool) { return signature{node.Key(), wording(node)}, true })
+	pair(m, false, func(node *Node) (signature, bool) { return signature{node.Key(), named(node)}, true })
 	// Elements that were drawn anew with the same words.
 	pair(m, false, func(node *Node) (signature, bool) {
-		return signature{Key{Document: node.Document}, wording(node)}, inBefore[node.Key()] != inAfter[node.Key()]
+		return signature{Key{Document: node.Document}, named(node)}, inBefore[node.Key()] != inAfter[node.Key()]
 	})
 	pair(m, true, func(node *Node) (signature, bool) { return signature{node.Key(), node.Role}, true })
 	return m

@@ -8,8 +8,8 @@ import (
 	"unicode"
 )
 
-// Furniture is a fingerprint of each header, menu and footer of a page.
-type Furniture map[uint64]bool
+// Landmarks is a fingerprint of each header, menu and footer of a page.
+type Landmarks map[uint64]bool
 
 // Folding fewer lines would save less than its own remark costs.
 const fewestFolded = 4
@@ -41,8 +41,8 @@ func fingerprint(before uint64, nodes []Node) uint64 {
 	return hash.Sum64()
 }
 
-// FurnitureOf remembers the furniture among nodes that the caller has been shown, folded or not.
-func FurnitureOf(shown []Node) Furniture {
+// LandmarksOf remembers the landmarks among nodes that the caller has been shown, folded or not.
+func LandmarksOf(shown []Node) Landmarks {
 	var nodes []Node
 	for _, node := range shown {
 		if node.Folded == nil {
@@ -50,7 +50,7 @@ func FurnitureOf(shown []Node) Furniture {
 		}
 		nodes = append(nodes, node.Folded...)
 	}
-	found := Furniture{}
+	found := Landmarks{}
 	for i := range nodes {
 		if isLandmark(&nodes[i]) {
 			found[fingerprint(0, nodes[i:subtreeEnd(nodes, i)])] = true
@@ -66,14 +66,14 @@ func FurnitureOf(shown []Node) Furniture {
 
 // Folding says what may be folded.
 type Folding struct {
-	Last Furniture
+	Last Landmarks
 	// Used are the labels of the controls that led here. The caller may want them again, as with "Next".
 	Used []string
 	// Enclose gives the record of an element around two controls, or 0.
 	Enclose func(first, last *Node) int
 }
 
-// Fold replaces each piece of furniture that the last page had too by one line with a ref.
+// Fold replaces each piece of landmarks that the last page had too by one line with a ref.
 func Fold(nodes []Node, how Folding) []Node {
 	bars := repeatedBars(nodes, how)
 	var result []Node

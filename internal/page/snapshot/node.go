@@ -32,7 +32,7 @@ type Node struct {
 	// Row is the text around the node, where that tells it from look-alikes.
 	Row   string `json:"row"`
 	Frame string `json:"frame"`
-	// Sourced tells that the frame has an address to load.
+	// Sourced is true if the frame has an address to load.
 	Sourced bool `json:"sourced"`
 	Depth   int  `json:"depth"`
 	// Y is 0 in view, negative above it, and otherwise the distance below the fold.
@@ -72,7 +72,7 @@ type Capture struct {
 	Title string `json:"title"`
 	URL   string `json:"url"`
 	Nodes []Node `json:"nodes"`
-	// Modal tells that the nodes are a modal's, and the page behind it is left out.
+	// Modal is true if the nodes are a modal's, and the page behind it is left out.
 	Modal bool `json:"modal"`
 	// Above and Below tell that content was left out there.
 	Above        bool    `json:"above"`

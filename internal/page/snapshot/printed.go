@@ -16,7 +16,7 @@ import (
 
 // Printed is a snapshot as it was printed, which is all that a saved file holds.
 type Printed struct {
-	// Partial tells that it ended with a note on what was left out.
+	// Partial is true if it ended with a note on what was left out.
 	Partial bool
 	lines   []string
 	// gists are the lines without what differs between two sessions: refs, the focus and the origin.
@@ -57,7 +57,7 @@ func comparableAddress(address string, anyAddress bool) string {
 	return address
 }
 
-// HasHeading tells whether it begins as the snapshot of a whole page does.
+// HasHeading reports whether it begins as the snapshot of a whole page does.
 func (p Printed) HasHeading() bool {
 	return len(p.lines) > 0 && strings.HasPrefix(p.lines[0], `page "`)
 }

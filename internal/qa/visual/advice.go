@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 	"image"
-	_ "image/jpeg" // Evidence may be any picture that a screenshot writes.
+	_ "image/jpeg" // Evidence may be any screenshot that a screenshot writes.
 	"io"
 	"os"
 	"strings"
@@ -19,7 +19,7 @@ import (
 
 const (
 	mostEvidence    = 50
-	mostPictures    = 6
+	mostScreenshots = 6
 	largestEvidence = 10 << 20
 )
 
@@ -60,7 +60,7 @@ func (h *Host) propose(ctx context.Context, args proposeArgs) (said, error) {
 
 func (h *Host) evidence(ctx context.Context, args evidenceArgs) (said, error) {
 	var paths []string
-	for _, path := range args.Picture {
+	for _, path := range args.Screenshot {
 		reason := h.refuseRead(string(path))
 		if reason == "" && !h.process.Shell {
 			reason = h.process.Confinement().Refuse(string(path), false)
@@ -88,7 +88,7 @@ func (h *Host) publish(ctx context.Context, id int, group, note string, paths []
 		if len(build.Evidence) >= mostEvidence {
 			return fault.New(fault.TooLarge, "a build may have at most %d notes", mostEvidence).WithHint("nobody would read more")
 		}
-		next := Evidence{Signature: signed(h.author()), Note: note, Pictures: []string{}}
+		next := Evidence{Signature: signed(h.author()), Note: note, Screenshots: []string{}}
 		if group != "" {
 			if next.Group, err = build.groupNamed(group); err != nil {
 				return err
@@ -99,8 +99,8 @@ func (h *Host) publish(ctx context.Context, id int, group, note string, paths []
 			if err != nil {
 				return err
 			}
-			next.Pictures = append(next.Pictures, fmt.Sprintf("e%d-%d.%s", len(build.Evidence)+1, i+1, format))
-			if err := files.Write(h.file(build.ID, next.Pictures[i]), data, files.Ordinary); err != nil {
+			next.Screenshots = append(next.Screenshots, fmt.Sprintf("e%d-%d.%s", len(build.Evidence)+1, i+1, format))
+			if err := files.Write(h.file(build.ID, next.Screenshots[i]), data, files.Ordinary); err != nil {
 				return err
 			}
 		}
@@ -120,7 +120,7 @@ func readEvidence(path string) (data []byte, format string, err error) {
 	} else if len(data) > largestEvidence {
 		return nil, "", fault.New(fault.TooLarge, "%s has more than %d bytes", path, largestEvidence).WithHint("take a part of the page")
 	}
-	if _, format, _ = image.DecodeConfig(bytes.NewReader(data)); pictureTypes["."+format] == "" {
+	if _, format, _ = image.DecodeConfig(bytes.NewReader(data)); screenshotTypes["."+format] == "" {
 		return nil, "", fault.New(fault.Invalid, "%s is not a PNG, JPEG or WebP picture", path).WithHint("put text in the note")
 	}
 	return data, format, nil

@@ -36,7 +36,7 @@ func (h *Host) build(ctx context.Context, args buildArgs) (*Summary, error) {
 	b := newBuilder(h.Store, &Build{
 		Version: buildVersion, Revision: 1, Started: signed("").At, By: h.author(), Checks: []*Check{}, Failures: []Failure{}, Proposals: map[string]Proposal{}, Evidence: []Evidence{},
 	}, suites)
-	settings := &qa.Config{URL: args.URL, Tags: args.Tag, Names: args.Name, Workers: args.Workers, Retries: args.Retries, OnPicture: b.keep}
+	settings := &qa.Config{URL: args.URL, Tags: args.Tag, Names: args.Name, Workers: args.Workers, Retries: args.Retries, OnScreenshot: b.keep}
 	if err := h.configure(settings); err != nil {
 		return nil, err
 	}

@@ -29,7 +29,7 @@ type builder struct {
 
 	mu     sync.Mutex
 	checks map[string]*Check
-	// fresh has the cases with a new picture, and freshAt the time of the last.
+	// fresh has the cases with a new screenshot, and freshAt the time of the last.
 	fresh   map[*qa.Case]bool
 	freshAt time.Time
 }
@@ -41,7 +41,7 @@ func newBuilder(store Store, build *Build, suites []*qa.Suite) *builder {
 	b := &builder{Store: store, Build: build, suites: suites, numbers: map[string]int{}, checks: map[string]*Check{}, fresh: map[*qa.Case]bool{}}
 	for _, suite := range suites {
 		b.Suites = append(b.Suites, suite.Path)
-		for _, each := range suite.Pictures() {
+		for _, each := range suite.Screenshots() {
 			b.numbers[each.Baseline(anyPlatform)] = len(b.numbers) + 1
 		}
 	}
@@ -60,12 +60,12 @@ func (b *builder) add(place string, check *Check) *Check {
 	return check
 }
 
-func (b *builder) checkFor(planned qa.PictureCheck, platform string) *Check {
+func (b *builder) checkFor(planned qa.ScreenshotCheck, platform string) *Check {
 	return b.add(planned.Baseline(anyPlatform), &Check{Case: planned.Case.Title, Name: planned.Name, Viewport: planned.Viewport(), Baseline: planned.Baseline(platform)})
 }
 
 func (b *builder) keep(taken qa.Taken) error {
-	check := b.checkFor(taken.PictureCheck, taken.Platform)
+	check := b.checkFor(taken.ScreenshotCheck, taken.Platform)
 	if taken.Before == nil {
 		b.mu.Lock()
 		b.fresh[taken.Case], b.freshAt = true, time.Now()
@@ -73,12 +73,12 @@ func (b *builder) keep(taken qa.Taken) error {
 		check.Notes = []string{"it could not be taken a second time, so what changes by itself is not known"}
 	}
 	notes := check.Notes
-	err := cmp.Or(taken.After.Write(b.picture(b.ID, check, "after")), b.judge(b.ID, check, taken.Before, taken.After, taken.Rules))
+	err := cmp.Or(taken.After.Write(b.screenshot(b.ID, check, "after")), b.judge(b.ID, check, taken.Before, taken.After, taken.Rules))
 	check.Notes = append(check.Notes, notes...)
 	return err
 }
 
-// compareSecond proposes masks for a new picture, from another run of its case.
+// compareSecond proposes masks for a new screenshot, from another run of its case.
 func (b *builder) compareSecond(taken qa.Taken) error {
 	check := b.checks[taken.Baseline(anyPlatform)]
 	if check == nil || check.Status != New {
@@ -110,7 +110,7 @@ func (b *builder) runAgain(ctx context.Context, config qa.Config) error {
 	if len(b.fresh) == 0 {
 		return nil
 	}
-	config.OnPicture, config.Only = b.compareSecond, func(each *qa.Case) bool { return b.fresh[each] }
+	config.OnScreenshot, config.Only = b.compareSecond, func(each *qa.Case) bool { return b.fresh[each] }
 	plan, err := qa.NewPlan(&config, b.suites)
 	if err != nil {
 		return err
@@ -130,7 +130,7 @@ func (b *builder) keepFailures(report *qa.Report, out string) error {
 		}
 		failure := Failure{ID: fmt.Sprint("f", len(b.Failures)+1), Suite: finding.File, Case: finding.TestName, Detail: display.Shorten(finding.Detail, 2000), SharedTab: finding.SharedTab}
 		failure.Detail = strings.ReplaceAll(failure.Detail, "the report has", "`visual diff "+failure.ID+"` has")
-		failure.HasPicture = finding.ScreenshotPath != "" && files.Publish(filepath.Join(out, finding.ScreenshotPath), b.file(b.ID, failure.ID+".png"), files.Ordinary) == nil
+		failure.HasScreenshot = finding.ScreenshotPath != "" && files.Publish(filepath.Join(out, finding.ScreenshotPath), b.file(b.ID, failure.ID+".png"), files.Ordinary) == nil
 		if err := files.Write(b.file(b.ID, failure.ID+".txt"), []byte(finding.Snapshot), files.Ordinary); err != nil {
 			return err
 		}
@@ -139,12 +139,12 @@ func (b *builder) keepFailures(report *qa.Report, out string) error {
 	return nil
 }
 
-// findMissing adds the baselines that got no picture. Those of cases that were not run are not missed.
+// findMissing adds the baselines that got no screenshot. Those of cases that were not run are not missed.
 func (b *builder) findMissing(ran []*qa.Case, isWhole bool) error {
 	for _, suite := range b.suites {
 		expected := map[string]bool{}
 		var missing []*Check
-		for _, each := range suite.Pictures() {
+		for _, each := range suite.Screenshots() {
 			expected[each.Baseline(b.Platform)] = true
 			if _, err := os.Stat(each.Baseline(b.Platform)); err == nil && b.checks[each.Baseline(anyPlatform)] == nil && each.Case.Skip == "" && slices.Contains(ran, each.Case) {
 				missing = append(missing, b.checkFor(each, b.Platform))
@@ -154,7 +154,7 @@ func (b *builder) findMissing(ran []*qa.Case, isWhole bool) error {
 		for _, check := range b.checks {
 			expected[filepath.FromSlash(check.Baseline)] = true
 		}
-		for _, path := range picturesIn(filepath.Join(suite.Path+baseline.Suffix, b.Platform)) {
+		for _, path := range screenshotsIn(filepath.Join(suite.Path+baseline.Suffix, b.Platform)) {
 			if name, viewport, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), ".png"), "@"); isWhole && !expected[path] {
 				missing = append(missing, b.add(path, &Check{Case: filepath.Base(filepath.Dir(path)), Name: name, Viewport: viewport, Baseline: path}))
 			}
@@ -168,7 +168,7 @@ func (b *builder) findMissing(ran []*qa.Case, isWhole bool) error {
 	return nil
 }
 
-func picturesIn(folder string) (paths []string) {
+func screenshotsIn(folder string) (paths []string) {
 	_ = filepath.WalkDir(folder, func(path string, _ os.DirEntry, _ error) error { // A platform may have none yet.
 		if filepath.Ext(path) == ".png" {
 			paths = append(paths, path)
@@ -178,7 +178,7 @@ func picturesIn(folder string) (paths []string) {
 	return paths
 }
 
-// run takes the pictures and writes the build.
+// run takes the screenshots and writes the build.
 func (b *builder) run(ctx context.Context, plan *qa.Plan, config *qa.Config, progress qa.Progress) error {
 	report, err := plan.Run(ctx, progress)
 	b.Platform = plan.Platform()

@@ -54,16 +54,16 @@ type healArgs struct {
 }
 
 type evidenceArgs struct {
-	Note    string             `json:"note" arg:"required" help:"plain text for the reviewer"`
-	Picture []command.ReadPath `json:"picture" help:"a PNG, JPEG or WebP file"`
-	Link    []string           `json:"link" help:"the link of a picture, as another tool has returned it"`
-	Group   string             `json:"group" help:"the group that it is about; by default the whole build"`
-	Build   int                `json:"build" help:"by default the latest"`
+	Note       string             `json:"note" arg:"required" help:"plain text for the reviewer"`
+	Screenshot []command.ReadPath `json:"picture" help:"a PNG, JPEG or WebP file"`
+	Link       []string           `json:"link" help:"the link of a picture, as another tool has returned it"`
+	Group      string             `json:"group" help:"the group that it is about; by default the whole build"`
+	Build      int                `json:"build" help:"by default the latest"`
 }
 
 func (a evidenceArgs) Validate() error {
-	if len(a.Picture)+len(a.Link) > mostPictures {
-		return fault.New(fault.TooLarge, "a note may have at most %d pictures", mostPictures).WithHint("publish another note")
+	if len(a.Screenshot)+len(a.Link) > mostScreenshots {
+		return fault.New(fault.TooLarge, "a note may have at most %d pictures", mostScreenshots).WithHint("publish another note")
 	}
 	return validNote("note", a.Note)
 }

@@ -25,7 +25,7 @@ type Decision struct {
 	// Way is how it was given: on the page, at a terminal, or by --update-baselines.
 	Way  string `json:"way"`
 	Note string `json:"note,omitempty"`
-	// From is the earlier build in which the same picture was rejected, if it was not in this one.
+	// From is the earlier build in which the same screenshot was rejected, if it was not in this one.
 	From int `json:"from_build,omitempty"`
 }
 
@@ -100,9 +100,9 @@ func (s Store) prepare(build *Build, check *Check, verdict string, swap *replace
 	return nil
 }
 
-// readTaken gives a check's picture, which must be the one that was compared, or nil if it has none.
+// readTaken gives a check's screenshot, which must be the one that was compared, or nil if it has none.
 func (s Store) readTaken(build int, check *Check) (*scene.Scene, error) {
-	after, err := scene.Read(s.picture(build, check, "after"))
+	after, err := scene.Read(s.screenshot(build, check, "after"))
 	if err == nil && after.Digest() != check.After {
 		return nil, fault.New(fault.Stale, "the picture of %s is not the one that build %d took", check.ID, build).WithHint("build again")
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 )
 
-// supersededBy gives, for each check whose picture a later build has taken otherwise, the latest such build.
+// supersededBy gives, for each check whose screenshot a later build has taken otherwise, the latest such build.
 func (s Store) supersededBy(build *Build) map[string]int {
 	later, latest := map[string]int{}, map[string]*Check{}
 	for _, id := range s.finished() {
@@ -46,7 +46,7 @@ func (s Store) refuseSuperseded(build *Build, checks []*Check) error {
 	return nil
 }
 
-// keepRejections rejects each picture that a person has rejected before, against the same baseline.
+// keepRejections rejects each screenshot that a person has rejected before, against the same baseline.
 func (b *builder) keepRejections() error {
 	decisions, err := b.latestDecisions(largestDecisions)
 	rules := rulesByBaseline(b.suites, b.Platform)
@@ -62,7 +62,7 @@ func (b *builder) keepRejections() error {
 	return err
 }
 
-// looksLike tells whether a check has the picture of an earlier decision, but for what is masked or tolerated.
+// looksLike reports whether a check has the screenshot of an earlier decision, but for what is masked or tolerated.
 func (b *builder) looksLike(earlier logged, check *Check, rules scene.Rules) bool {
 	if earlier.After == check.After || earlier.After == "" || check.After == "" {
 		return earlier.After == check.After
@@ -115,6 +115,6 @@ func (b *Build) regroupAdvice(groupWas map[string]string) {
 		}
 		note := fmt.Sprintf("Proposed to %s %s, before the build was compared again: %s",
 			proposal.Decision, strings.Join(firstOf(members[group], 10), ", "), proposal.Reason)
-		b.Evidence = append(b.Evidence, Evidence{Signature: proposal.Signature, Group: heirOf(group), Note: note, Pictures: []string{}})
+		b.Evidence = append(b.Evidence, Evidence{Signature: proposal.Signature, Group: heirOf(group), Note: note, Screenshots: []string{}})
 	}
 }

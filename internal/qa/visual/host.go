@@ -38,12 +38,12 @@ func hostOf(process *host.Host) *Host {
 	if process.Remote != nil {
 		return &Host{Store{Root: process.Root}, *process.Remote, process.WithoutKeptSignIn()}
 	}
-	local := host.Remote{Key: UserName(), Server: "http://" + UsualServer, Link: func(path string) string { return path }, Linked: sessionPicture}
+	local := host.Remote{Key: UserName(), Server: "http://" + UsualServer, Link: func(path string) string { return path }, Linked: sessionScreenshot}
 	return &Host{Store{Root: process.Root}, local, process}
 }
 
-// sessionPicture is Linked on this machine, where a link is a path.
-func sessionPicture(path string) string {
+// sessionScreenshot is Linked on this machine, where a link is a path.
+func sessionScreenshot(path string) string {
 	if !policy.Holds(policy.Resolve(host.FilesOf("")), policy.Resolve(path)) {
 		return ""
 	}
@@ -115,7 +115,11 @@ func (h *Host) load(named []string) ([]*qa.Suite, error) {
 		whole := config.ResolvePath(name, h.Root)
 		paths[i], _ = filepath.Rel(h.Root, whole) // It is empty where there is no way.
 		if !filepath.IsLocal(paths[i]) {
-			return nil, fault.New(map[bool]fault.Code{true: fault.Usage, false: fault.Denied}[h.process.Shell], "%.200q lies outside the folder in which reins was started", name).
+			code := fault.Denied
+			if h.process.Shell {
+				code = fault.Usage
+			}
+			return nil, fault.New(code, "%.200q lies outside the folder in which reins was started", name).
 				WithHint("builds are kept in that folder, so name a suite below it, such as qa/")
 		} else if err := h.admit(paths[i]); err != nil {
 			return nil, err

@@ -11,16 +11,16 @@ import (
 	"github.com/reins/reins/internal/qa"
 )
 
-func (s Store) picture(build int, check *Check, side string) string {
+func (s Store) screenshot(build int, check *Check, side string) string {
 	return s.file(build, check.ID+"."+side+".png")
 }
 
-// judge compares a check's picture with its baseline, either of which may be nil, and keeps what a reviewer needs.
+// judge compares a check's screenshot with its baseline, either of which may be nil, and keeps what a reviewer needs.
 func (s Store) judge(build int, check *Check, before, after *scene.Scene, rules scene.Rules) error {
 	check.Before, check.After = before.Digest(), after.Digest()
 	check.Pixels, check.Top, check.Words, check.Notes = 0, 0, nil, nil
-	scene.Remove(s.picture(build, check, "before"))
-	_ = os.Remove(s.picture(build, check, "diff")) // There is one only if it had changed.
+	scene.Remove(s.screenshot(build, check, "before"))
+	_ = os.Remove(s.screenshot(build, check, "diff")) // There is one only if it had changed.
 	switch {
 	case before == nil:
 		check.Status, check.Group, check.Words = New, "new", []string{"there is no baseline yet"}
@@ -43,13 +43,13 @@ func (s Store) judge(build int, check *Check, before, after *scene.Scene, rules 
 		check.Pixels, check.Top, check.Masks = compared.Pixels, compared.Top(), compared.Volatile(false)
 		highlight, err := compared.Highlight()
 		if err == nil {
-			err = files.Write(s.picture(build, check, "diff"), highlight, files.Ordinary)
+			err = files.Write(s.screenshot(build, check, "diff"), highlight, files.Ordinary)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return before.Write(s.picture(build, check, "before"))
+	return before.Write(s.screenshot(build, check, "before"))
 }
 
 func idleMasks(compared *scene.Comparison) (notes []string) {
@@ -85,7 +85,7 @@ func (s Store) recompare(ctx context.Context, id int, load func(paths []string) 
 func rulesByBaseline(suites []*qa.Suite, platform string) map[string]scene.Rules {
 	rules := map[string]scene.Rules{}
 	for _, suite := range suites {
-		for _, each := range suite.Pictures() {
+		for _, each := range suite.Screenshots() {
 			rules[filepath.ToSlash(each.Baseline(platform))] = each.Rules
 		}
 	}
@@ -101,7 +101,7 @@ func (s Store) rejudge(build int, check *Check, rules scene.Rules) error {
 	if err != nil {
 		return err
 	}
-	// The second picture is gone, so a proposal is dropped once the suite has taken it up.
+	// The second screenshot is gone, so a proposal is dropped once the suite has taken it up.
 	check.Masks = slices.DeleteFunc(check.Masks, func(proposed scene.Volatile) bool { return slices.Contains(rules.Masks, proposed.Mask) })
 	return s.judge(build, check, before, after, rules)
 }

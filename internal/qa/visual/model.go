@@ -16,7 +16,7 @@ import (
 
 const buildVersion = 1
 
-// Status is how a picture compares with its baseline.
+// Status is how a screenshot compares with its baseline.
 type Status string
 
 // The statuses.
@@ -43,7 +43,7 @@ type Build struct {
 	Evidence  []Evidence          `json:"evidence"`
 }
 
-// Check is one picture. Its files are ID.before.png, ID.after.png and ID.diff.png.
+// Check is one screenshot. Its files are ID.before.png, ID.after.png and ID.diff.png.
 type Check struct {
 	ID       string `json:"id"`
 	Case     string `json:"case"`
@@ -51,7 +51,7 @@ type Check struct {
 	Viewport string `json:"viewport"`
 	Baseline string `json:"baseline"`
 	Status   Status `json:"status"`
-	// Before and After are the digests of the baseline and of the picture, where there is one.
+	// Before and After are the digests of the baseline and of the screenshot, where there is one.
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`
 	// Unreached tells a check that is missing only because its case failed before it.
@@ -68,12 +68,12 @@ type Check struct {
 
 // Failure is a case that did not pass. Its files are ID.png and ID.txt, the page's snapshot.
 type Failure struct {
-	ID         string `json:"id"`
-	Suite      string `json:"suite"`
-	Case       string `json:"case"`
-	Detail     string `json:"detail"`
-	SharedTab  string `json:"shared_tab,omitempty"`
-	HasPicture bool   `json:"has_picture"`
+	ID            string `json:"id"`
+	Suite         string `json:"suite"`
+	Case          string `json:"case"`
+	Detail        string `json:"detail"`
+	SharedTab     string `json:"shared_tab,omitempty"`
+	HasScreenshot bool   `json:"has_picture"`
 }
 
 // Signature says who did something, and when.
@@ -94,9 +94,9 @@ type Proposal struct {
 // Evidence is a note on a build, or on one of its groups.
 type Evidence struct {
 	Signature
-	Group    string   `json:"group,omitempty"`
-	Note     string   `json:"note"`
-	Pictures []string `json:"pictures"`
+	Group       string   `json:"group,omitempty"`
+	Note        string   `json:"note"`
+	Screenshots []string `json:"pictures"`
 }
 
 // isSound keeps a build that came from elsewhere from having an approval write any other file.

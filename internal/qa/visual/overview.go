@@ -9,7 +9,7 @@ import (
 	"github.com/reins/reins/internal/command"
 )
 
-var pictureTypes = map[string]string{".png": "image/png", ".jpeg": "image/jpeg", ".webp": "image/webp"}
+var screenshotTypes = map[string]string{".png": "image/png", ".jpeg": "image/jpeg", ".webp": "image/webp"}
 
 type listed struct {
 	ID      int            `json:"id"`
@@ -24,7 +24,7 @@ type overview struct {
 	Builds    []listed `json:"builds"`
 	Build     *Build   `json:"build"`
 	Decisions []logged `json:"decisions"`
-	// Superseded has, by check, the later build that has another picture of it.
+	// Superseded has, by check, the later build that has another screenshot of it.
 	Superseded map[string]int `json:"superseded"`
 }
 
@@ -54,9 +54,9 @@ func (s Store) Overview(id int, reviewer string) command.Response {
 	return command.Success(shown, true)
 }
 
-// OpenPicture opens one of a build's pictures, and returns its media type.
-func (s Store) OpenPicture(build int, name string) (*os.File, string, error) {
-	if mediaType := pictureTypes[filepath.Ext(name)]; mediaType != "" {
+// OpenScreenshot opens one of a build's screenshots, and returns its media type.
+func (s Store) OpenScreenshot(build int, name string) (*os.File, string, error) {
+	if mediaType := screenshotTypes[filepath.Ext(name)]; mediaType != "" {
 		if file, err := os.OpenInRoot(s.file(build, ""), name); err == nil {
 			return file, mediaType, nil
 		}

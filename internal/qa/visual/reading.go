@@ -48,7 +48,7 @@ func (h *Host) diff(_ context.Context, args diffArgs) (Difference, error) {
 		return Difference{}, err
 	}
 	check := checks[0]
-	told := Difference{Build: build.ID, Title: fmt.Sprintf("%s is %s", check.title(), check.Status), Group: check.Group, Pictures: map[string]string{}, Masks: firstOf(masksOf(check), 3)}
+	told := Difference{Build: build.ID, Title: fmt.Sprintf("%s is %s", check.title(), check.Status), Group: check.Group, Screenshots: map[string]string{}, Masks: firstOf(masksOf(check), 3)}
 	if check.Status == Changed {
 		told.Title = fmt.Sprintf("%s has changed in %d pixels", check.title(), check.Pixels)
 	}
@@ -63,16 +63,16 @@ func (h *Host) diff(_ context.Context, args diffArgs) (Difference, error) {
 	told.Others = firstOf(told.Others, mostOthers)
 	for side, exists := range map[string]bool{"before": check.Before != "" && check.Status != Unchanged, "after": check.After != "", "diff": check.Status == Changed} {
 		if exists {
-			told.Pictures[side] = h.Link(h.picture(build.ID, check, side))
+			told.Screenshots[side] = h.Link(h.screenshot(build.ID, check, side))
 		}
 	}
 	return told.within(slices.Concat(check.Words, check.Notes)), nil
 }
 
 func (h *Host) describeFailure(build *Build, failure Failure) Difference {
-	told, id := Difference{Build: build.ID, Title: failure.ID + ": " + quote(failure.Case, 100) + " failed", Pictures: map[string]string{}}, baseline.Slug(failure.ID)
-	if failure.HasPicture {
-		told.Pictures["page"] = h.Link(h.file(build.ID, id+".png"))
+	told, id := Difference{Build: build.ID, Title: failure.ID + ": " + quote(failure.Case, 100) + " failed", Screenshots: map[string]string{}}, baseline.Slug(failure.ID)
+	if failure.HasScreenshot {
+		told.Screenshots["page"] = h.Link(h.file(build.ID, id+".png"))
 	}
 	shown, _ := files.ReadFile(h.file(build.ID, id+".txt"), 1<<20) // The failure is worth telling without it.
 	return told.within(strings.Split(strings.TrimSpace(failure.Detail+"\n"+shown), "\n"))

@@ -87,7 +87,11 @@ func (b *Build) summarizeGroup(checks []*Check) GroupSummary {
 }
 
 func (g GroupSummary) text() string {
-	lines := []string{fmt.Sprintf("%s: %d %s, %s%s", g.ID, g.Checks, g.Status, map[bool]string{true: "such as "}[g.Checks > 1], g.First)}
+	lead := ""
+	if g.Checks > 1 {
+		lead = "such as "
+	}
+	lines := []string{fmt.Sprintf("%s: %d %s, %s%s", g.ID, g.Checks, g.Status, lead, g.First)}
 	lines = append(lines, g.Words...)
 	for _, mask := range g.Masks {
 		lines = append(lines, "proposed mask: "+mask)
@@ -175,15 +179,15 @@ func (s *Summary) Failure() error {
 	return nil
 }
 
-// Difference is one check, or one failed case, with its pictures.
+// Difference is one check, or one failed case, with its screenshots.
 type Difference struct {
-	Build    int               `json:"build"`
-	Title    string            `json:"title"`
-	Group    string            `json:"group,omitempty"`
-	Others   []string          `json:"others,omitempty"`
-	Pictures map[string]string `json:"pictures"`
-	Words    []string          `json:"words"`
-	Masks    []string          `json:"proposed_masks,omitempty"`
+	Build       int               `json:"build"`
+	Title       string            `json:"title"`
+	Group       string            `json:"group,omitempty"`
+	Others      []string          `json:"others,omitempty"`
+	Screenshots map[string]string `json:"pictures"`
+	Words       []string          `json:"words"`
+	Masks       []string          `json:"proposed_masks,omitempty"`
 }
 
 // Text ends with the links.
@@ -199,8 +203,8 @@ func (d Difference) Text() string {
 		lines = append(lines, fmt.Sprintf("also in %s: %s", d.Group, strings.Join(d.Others, " ")))
 	}
 	for _, side := range []string{"before", "after", "diff", "page"} {
-		if d.Pictures[side] != "" {
-			lines = append(lines, side+": "+d.Pictures[side])
+		if d.Screenshots[side] != "" {
+			lines = append(lines, side+": "+d.Screenshots[side])
 		}
 	}
 	return display.Printable(strings.Join(lines, "\n"))

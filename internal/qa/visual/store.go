@@ -1,4 +1,4 @@
-// Package visual compares a suite's pictures with their baselines, keeps the outcome as
+// Package visual compares a suite's screenshots with their baselines, keeps the outcome as
 // a build, and lets a person, and nobody else, decide on the differences.
 package visual
 

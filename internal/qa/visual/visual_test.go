@@ -27,7 +27,7 @@ func sample(t *testing.T) (Store, *Build) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	before, err := scene.Read(store.picture(build.ID, build.Checks[0], "before"))
+	before, err := scene.Read(store.screenshot(build.ID, build.Checks[0], "before"))
 	if err == nil {
 		err = before.Write(filepath.Join(store.Root, build.Checks[0].Baseline))
 	}

@@ -67,10 +67,10 @@ func (a a11yArgs) Validate() error {
 	return nil
 }
 
-// Reach counts axe-core as the caller's script, since any file can claim to be it.
-func (a a11yArgs) Reach(reach *command.Reach) {
+// Access counts axe-core as the caller's script, since any file can claim to be it.
+func (a a11yArgs) Access(access *command.Access) {
 	if a.Axe != "" {
-		reach.Add(command.Script)
+		access.Add(command.Script)
 	}
 }
 

@@ -64,13 +64,13 @@ func (a authLoginArgs) Validate() error {
 	return vault.ValidateName(a.Name)
 }
 
-func (a authLoginArgs) Reach(reach *command.Reach) {
-	reach.Secret = a.Name
+func (a authLoginArgs) Access(access *command.Access) {
+	access.Secret = a.Name
 	switch {
 	case a.URL != "":
-		reach.GoTo(a.URL)
+		access.GoTo(a.URL)
 	case !a.NoNavigate:
-		reach.Login = a.Name
+		access.Login = a.Name
 	}
 }
 

@@ -34,11 +34,11 @@ func (a baselineArgs) Validate() error {
 	return nil
 }
 
-func (a baselineArgs) Reach(reach *command.Reach) {
+func (a baselineArgs) Access(access *command.Access) {
 	if a.Update {
-		reach.Baseline = string(a.Baseline)
-	} else if len(reach.Writes) > 0 {
-		reach.Reads, reach.Writes = reach.Writes[:1], reach.Writes[1:]
+		access.Baseline = string(a.Baseline)
+	} else if len(access.Writes) > 0 {
+		access.Reads, access.Writes = access.Writes[:1], access.Writes[1:]
 	}
 }
 
@@ -99,11 +99,11 @@ func (c *comparison) capture(ctx context.Context) ([]byte, error) {
 	if c.Target != "" {
 		framing.Target = locator.OrName(c.Target)
 	}
-	picture, err := c.env.Page.Screenshot(ctx, framing)
-	if err == nil && len(picture.Caveats) > 0 {
-		err = notWhole(picture)
+	screenshot, err := c.env.Page.Screenshot(ctx, framing)
+	if err == nil && len(screenshot.Caveats) > 0 {
+		err = notWhole(screenshot)
 	}
-	return picture.Data, err
+	return screenshot.Data, err
 }
 
 func (c *comparison) update(ctx context.Context) (page.Waited, error) {
@@ -143,9 +143,9 @@ func (c *comparison) diffPath() string {
 }
 
 func (c *comparison) writeDiff() error {
-	picture, err := c.difference.Picture()
+	screenshot, err := c.difference.Picture()
 	if err != nil {
 		return err
 	}
-	return files.Write(c.diffPath(), picture, files.Ordinary)
+	return files.Write(c.diffPath(), screenshot, files.Ordinary)
 }

@@ -24,10 +24,10 @@ type Diff struct {
 	// Lines are those that fit the budget. Each begins with +, - or, for the line before a change, a space.
 	Lines     []string `json:"lines"`
 	Truncated bool     `json:"truncated"`
-	// Partial tells that a snapshot held only a part of the page.
-	Partial bool         `json:"partial"`
-	Picture *PictureDiff `json:"picture,omitempty"`
-	Trouble []string     `json:"trouble,omitempty"`
+	// Partial is true if a snapshot held only a part of the page.
+	Partial    bool            `json:"partial"`
+	Screenshot *ScreenshotDiff `json:"picture,omitempty"`
+	Trouble    []string        `json:"trouble,omitempty"`
 }
 
 // fill adds the lines in what is left of a budget.
@@ -54,7 +54,7 @@ func (d *Diff) fill(compared page.Compared, budget int) {
 	}
 }
 
-// Text has the lines, and then what differs in the picture.
+// Text has the lines, and then what differs in the screenshot.
 func (d Diff) Text() string {
 	lines := slices.Clone(d.Lines)
 	if d.Added+d.Removed == 0 {
@@ -65,8 +65,8 @@ func (d Diff) Text() string {
 	if d.Partial {
 		lines = append(lines, "(compared only as far as the budget went; `snapshot --all` holds the whole page)")
 	}
-	if d.Picture != nil {
-		lines = append(lines, d.Picture.Text())
+	if d.Screenshot != nil {
+		lines = append(lines, d.Screenshot.Text())
 	}
 	for _, trouble := range d.Trouble {
 		lines = append(lines, "! "+trouble)
@@ -81,8 +81,8 @@ func (d Diff) Failure() error {
 	} else if d.Partial {
 		return fault.New(fault.Failed, "the rest of the page was not compared, and may differ").
 			WithHint("take the first snapshot with --all, or of one target that fits the budget")
-	} else if d.Picture != nil {
-		return d.Picture.Failure()
+	} else if d.Screenshot != nil {
+		return d.Screenshot.Failure()
 	}
 	return nil
 }
@@ -145,11 +145,11 @@ type diffURLArgs struct {
 	All        bool              `json:"all" help:"print every change"`
 }
 
-func (a diffURLArgs) pictures() diffScreenshotArgs {
+func (a diffURLArgs) screenshots() diffScreenshotArgs {
 	return diffScreenshotArgs{Selector: a.Selector, Full: a.Full, Output: a.Output, Threshold: a.Threshold}
 }
 
-func (a diffURLArgs) Validate() error { return a.pictures().validateFlags() }
+func (a diffURLArgs) Validate() error { return a.screenshots().validateFlags() }
 
 var _ = command.Define(command.Spec{
 	Name: "diff url", Family: command.Auditing, Traits: command.Revives,
@@ -158,7 +158,7 @@ var _ = command.Define(command.Spec{
 	Effect:   command.Navigate,
 	Examples: []string{`diff url https://example.com localhost:3000`, `diff url localhost:3000/old localhost:3000/new --screenshot`},
 }, func(ctx context.Context, env command.Env, args diffURLArgs) (diff Diff, err error) {
-	withPictures := args.Screenshot || args.Full || args.Output != "" || args.Threshold != nil
+	withScreenshots := args.Screenshot || args.Full || args.Output != "" || args.Threshold != nil
 	look := func(address command.URL, which string) (string, error) {
 		trouble, err := arriveAt(ctx, env, address, signInArgs{})
 		for _, each := range trouble {
@@ -170,17 +170,17 @@ var _ = command.Define(command.Spec{
 		taken, err := env.Page.Unlimited().Snapshot(ctx, page.SnapshotOptions{Target: args.Selector})
 		return taken.Snapshot, err
 	}
-	var picture page.Picture
+	var screenshot page.Screenshot
 	first, err := look(args.First, "first")
-	if err == nil && withPictures {
-		picture, err = env.Page.Screenshot(ctx, args.pictures().framing())
+	if err == nil && withScreenshots {
+		screenshot, err = env.Page.Screenshot(ctx, args.screenshots().framing())
 	}
 	if err != nil {
 		return diff, err
 	}
 	second, err := look(args.Second, "second")
-	if err == nil && withPictures {
-		diff.Picture, err = args.pictures().compare(ctx, env, picture, "the first page", budgetOf(env, args.All)/3)
+	if err == nil && withScreenshots {
+		diff.Screenshot, err = args.screenshots().compare(ctx, env, screenshot, "the first page", budgetOf(env, args.All)/3)
 	}
 	diff.fill(env.Page.Compare(first, second, true), budgetOf(env, args.All))
 	return diff, err

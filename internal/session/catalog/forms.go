@@ -39,10 +39,10 @@ func (a fillArgs) Validate() error {
 	return nil
 }
 
-func (a fillArgs) Reach(reach *command.Reach) {
-	reach.Secret, _ = a.Secret.split()
+func (a fillArgs) Access(access *command.Access) {
+	access.Secret, _ = a.Secret.split()
 	for i := 0; i < len(a.More); i += 2 {
-		reach.Targets = append(reach.Targets, locator.Target(a.More[i]))
+		access.Targets = append(access.Targets, locator.Target(a.More[i]))
 	}
 }
 

@@ -96,12 +96,12 @@ func TestBuiltInRulesAgreeWithAxe(test *testing.T) {
 	t.Log(len(ours), "findings")
 }
 
-// noise is a picture with enough in it for the browser to take it for content.
+// noise is a screenshot with enough in it for the browser to take it for content.
 func noise() []byte {
-	picture := image.NewGray(image.Rect(0, 0, 600, 400))
-	_, _ = rand.NewChaCha8([32]byte{}).Read(picture.Pix)
+	screenshot := image.NewGray(image.Rect(0, 0, 600, 400))
+	_, _ = rand.NewChaCha8([32]byte{}).Read(screenshot.Pix)
 	var encoded bytes.Buffer
-	_ = png.Encode(&encoded, picture)
+	_ = png.Encode(&encoded, screenshot)
 	return encoded.Bytes()
 }
 

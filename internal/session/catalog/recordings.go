@@ -20,7 +20,7 @@ type Started struct {
 	stop string
 }
 
-// IsOwn tells that no page has a part in it.
+// IsOwn is true if no page has a part in it.
 func (Started) IsOwn() bool { return true }
 
 // Text tells how to end it.
@@ -31,12 +31,12 @@ func pathOr(env command.Env, given command.WritePath, name, extension string) st
 	return cmp.Or(string(given), env.Session.NewFile(name+time.Now().Format("-20060102-150405.000")+extension))
 }
 
-type filmArgs struct {
+type videoArgs struct {
 	Path command.WritePath `json:"path" arg:"required" help:"a .webm or .mp4 file, which needs ffmpeg, or a .gif"`
 	FPS  *int              `json:"fps" help:"the most frames a second, up to 60; 25 by default, and 10 for a GIF"`
 }
 
-func (a filmArgs) Validate() error {
+func (a videoArgs) Validate() error {
 	if video.Format(string(a.Path)) == "" {
 		return fault.New(fault.Usage, "%s does not end in .webm, .mp4 or .gif", a.Path)
 	} else if a.FPS != nil && (*a.FPS < 1 || *a.FPS > 60) {
@@ -49,14 +49,14 @@ var _ = command.Define(command.Spec{
 	Name: "record start", Family: command.Debugging, Traits: command.Everywhere | command.NeedsFiles, Summary: "Begin a video of the current tab, in real time and with the pointer", Effect: command.Read,
 	Details:  "It follows navigations and changes of tab. `close` finishes it too.",
 	Examples: []string{`record start demo.webm`, `record start bug.gif --fps 5`},
-}, func(ctx context.Context, env command.Env, args filmArgs) (Started, error) {
-	return Started{What: string(args.Path), stop: "record stop"}, env.Page.StartFilm(ctx, string(args.Path), *cmp.Or(args.FPS, new(0)))
+}, func(ctx context.Context, env command.Env, args videoArgs) (Started, error) {
+	return Started{What: string(args.Path), stop: "record stop"}, env.Page.StartVideo(ctx, string(args.Path), *cmp.Or(args.FPS, new(0)))
 })
 
 var _ = command.Define(command.Spec{
 	Name: "record stop", Family: command.Debugging, Traits: command.Everywhere | command.NeedsFiles, Summary: "Finish the video and print its path", Effect: command.Read, Examples: []string{`record stop`},
-}, func(ctx context.Context, env command.Env, _ command.NoArgs) (video.Film, error) {
-	return env.Page.StopFilm(ctx)
+}, func(ctx context.Context, env command.Env, _ command.NoArgs) (video.Video, error) {
+	return env.Page.StopVideo(ctx)
 })
 
 // A full trace holds the headers of answers, which is why its effect is the wider one.

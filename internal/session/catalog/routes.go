@@ -38,10 +38,10 @@ const (
 
 func (a routeArgs) answers() bool { return a.Status != nil || a.Body != nil || a.File != "" }
 
-// Reach knows that a body may be a page or a script, and so the caller's own code.
-func (a routeArgs) Reach(reach *command.Reach) {
+// Access knows that a body may be a page or a script, and so the caller's own code.
+func (a routeArgs) Access(access *command.Access) {
 	if a.Body != nil || a.File != "" {
-		reach.Add(command.Script)
+		access.Add(command.Script)
 	}
 }
 
@@ -118,7 +118,7 @@ type Routed struct {
 	Delay       int64  `json:"delay_ms,omitempty"`
 }
 
-// IsOwn tells that no page has a part in it.
+// IsOwn is true if no page has a part in it.
 func (Routed) IsOwn() bool { return true }
 
 // Text says what will become of the requests.
@@ -161,7 +161,7 @@ type Unrouted struct {
 	Removed int `json:"removed"`
 }
 
-// IsOwn tells that no page has a part in it.
+// IsOwn is true if no page has a part in it.
 func (Unrouted) IsOwn() bool { return true }
 
 // Text gives the number.

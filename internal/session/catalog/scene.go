@@ -23,16 +23,16 @@ var _ = command.Define(command.Spec{
 	if args.Target != "" {
 		args.Target = locator.OrName(string(args.Target))
 	}
-	picture, record, err := env.Page.Scene(ctx, args.Target)
+	screenshot, record, err := env.Page.Scene(ctx, args.Target)
 	if err != nil {
 		return Saved{}, err
-	} else if len(picture.Caveats) > 0 {
-		return Saved{}, notWhole(picture)
+	} else if len(screenshot.Caveats) > 0 {
+		return Saved{}, notWhole(screenshot)
 	}
 	path := env.Session.NewFile("scene-" + strings.ToLower(rand.Text()[:10]) + ".png")
-	return Saved{Path: path}, (&scene.Scene{PNG: picture.Data, Record: record}).Write(path)
+	return Saved{Path: path}, (&scene.Scene{PNG: screenshot.Data, Record: record}).Write(path)
 })
 
-func notWhole(picture page.Picture) error {
-	return fault.New(fault.Failed, "the picture is not whole, so it cannot be compared").WithHint("%s", strings.Join(picture.Caveats, "; "))
+func notWhole(screenshot page.Screenshot) error {
+	return fault.New(fault.Failed, "the picture is not whole, so it cannot be compared").WithHint("%s", strings.Join(screenshot.Caveats, "; "))
 }

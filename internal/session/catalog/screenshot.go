@@ -51,7 +51,7 @@ func (a screenshotArgs) Validate() error {
 type Saved struct {
 	Path   string `json:"path"`
 	Legend string `json:"legend,omitempty"`
-	// Caveats name what may be missing from a picture.
+	// Caveats name what may be missing from a screenshot.
 	Caveats []string `json:"caveats,omitempty"`
 	// Trouble has come since the last action. The next action reports it too.
 	Trouble []string `json:"trouble,omitempty"`
@@ -65,7 +65,7 @@ func (s Saved) Files() []command.File { return []command.File{{Path: s.Path, Sho
 // Problems is the trouble.
 func (s Saved) Problems() []string { return s.Trouble }
 
-// IsOwn tells that the reply is a bare path.
+// IsOwn is true if the reply is a bare path.
 func (s Saved) IsOwn() bool { return s.Legend == "" && len(s.Caveats)+len(s.Trouble) == 0 }
 
 // Notice gives the caveats.
@@ -82,7 +82,7 @@ var _ = command.Define(command.Spec{
 	Effect:   command.Read,
 	Examples: []string{`screenshot`, `screenshot page.png --full`, `screenshot cart.png --target @e7`, `screenshot --annotate`, `screenshot baseline.png --stable`},
 }, func(ctx context.Context, env command.Env, args screenshotArgs) (Saved, error) {
-	picture, err := env.Page.Screenshot(ctx, page.Framing{Full: args.Full, Target: args.Target, Annotate: args.Annotate, Stable: args.Stable, Format: args.format()})
+	screenshot, err := env.Page.Screenshot(ctx, page.Framing{Full: args.Full, Target: args.Target, Annotate: args.Annotate, Stable: args.Stable, Format: args.format()})
 	if err != nil {
 		return Saved{}, err
 	}
@@ -92,5 +92,5 @@ var _ = command.Define(command.Spec{
 	} else if args.isFolder() {
 		path = filepath.Join(path, name)
 	}
-	return Saved{path, picture.Legend, picture.Caveats, picture.Trouble, true}, files.Write(path, picture.Data, files.Ordinary)
+	return Saved{path, screenshot.Legend, screenshot.Caveats, screenshot.Trouble, true}, files.Write(path, screenshot.Data, files.Ordinary)
 })

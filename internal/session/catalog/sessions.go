@@ -18,7 +18,7 @@ import (
 type Status struct {
 	command.SessionInfo
 	Running bool `json:"running"`
-	// Crashed tells that the browser has gone, while the daemon is still there.
+	// Crashed is true if the browser has gone, while the daemon is still there.
 	Crashed bool `json:"crashed,omitempty"`
 	page.Tabs
 }
@@ -28,7 +28,10 @@ func (s Status) Text() string {
 	if !s.Running {
 		return fmt.Sprintf("session %s is not running", s.Name)
 	}
-	mode := map[bool]string{true: "headed", false: "headless"}[s.Headed]
+	mode := "headless"
+	if s.Headed {
+		mode = "headed"
+	}
 	lines := []string{
 		fmt.Sprintf("session %s is running (reins %s, pid %d)", s.Name, s.Version, s.PID),
 		fmt.Sprintf("browser %s, %s (%s, pid %d)", s.Browser, mode, s.Executable, s.BrowserPID),
@@ -75,10 +78,10 @@ type Closed struct {
 	failure error
 }
 
-// IsOwn tells that no page has a part in it. What was left out of a state is named in a page's words.
+// IsOwn is true if no page has a part in it. What was left out of a state is named in a page's words.
 func (c Closed) IsOwn() bool { return c.Saved == nil || c.Saved.Omitted == nil }
 
-// Failure tells that the session has ended without its state being kept, or its cloud browser released.
+// Failure is true if the session has ended without its state being kept, or its cloud browser released.
 func (c Closed) Failure() error { return c.failure }
 
 // Text has a line for each.

@@ -53,7 +53,7 @@ func (c Carried) refusing(refused []engine.Cookie) Carried {
 	return c
 }
 
-// Failure tells that not all was taken.
+// Failure is true if not all was taken.
 func (c Carried) Failure() error { return c.failure }
 
 // Text is one line, and one more for each thing that was left out.

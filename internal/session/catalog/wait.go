@@ -37,9 +37,9 @@ func (a waitArgs) Validate() error {
 	return nil
 }
 
-func (a waitArgs) Reach(reach *command.Reach) {
+func (a waitArgs) Access(access *command.Access) {
 	if a.Fn != "" {
-		reach.Add(command.Script)
+		access.Add(command.Script)
 	}
 }
 

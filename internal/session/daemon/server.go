@@ -37,7 +37,7 @@ type Plan struct {
 
 // readiness is a new daemon's one line on its standard output.
 type readiness struct {
-	// Taken tells that another daemon has the session.
+	// Taken is true if another daemon has the session.
 	Taken bool         `json:"taken,omitempty"`
 	Error *fault.Error `json:"error,omitempty"`
 }

@@ -86,7 +86,7 @@ func configureLight(_ context.Context, h *Host, options *launch.Options) (err er
 	return err
 }
 
-// isGiven tells that a setting asks for something. An empty flag cancels a variable or a file.
+// isGiven is true if a setting asks for something. An empty flag cancels a variable or a file.
 func (h *Host) isGiven(name string) bool {
 	value := h.Settings.Text(name)
 	return value != "" && value != "false" && (name != "engine" || !strings.EqualFold(value, "chrome"))

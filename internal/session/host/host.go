@@ -52,7 +52,7 @@ type Host struct {
 type Remote struct {
 	// Key is the key's name, and Server the server's address.
 	Key, Server string
-	// Link gives a picture an address that needs no key. Linked finds the picture of such an address, or nothing.
+	// Link gives a screenshot an address that needs no key. Linked finds the screenshot of such an address, or nothing.
 	Link, Linked func(string) string
 	// Throwaway starts a session that is the caller's alone.
 	Throwaway func() command.Runner

@@ -21,10 +21,10 @@ type note struct {
 	*command.Recording
 	page  *page.Page
 	steps []command.Invocation
-	// wordings gets a locator for each target at the moment of its use.
-	wordings *page.Wordings
+	// locators gets a locator for each target at the moment of its use.
+	locators *page.Locators
 	// focus is the field that a command without a target types into, and address the page that it began on.
-	focus   page.Wording
+	focus   page.Locator
 	address string
 }
 
@@ -47,7 +47,7 @@ func begin(ctx context.Context, current *page.Page, given command.Invocation) *n
 		}
 	}
 	if n.Kind != "" {
-		n.wordings = current.NoteWordings(n.Kind, targets)
+		n.locators = current.NoteLocators(n.Kind, targets)
 	}
 	if n.types(given) && len(targets) == 0 {
 		n.focus = current.WordFocus(ctx)
@@ -76,13 +76,13 @@ func (n *note) entries(ctx context.Context, result command.Result, failure error
 func (n *note) done(failure error) []command.Invocation {
 	if failure == nil {
 		return n.steps
-	} else if n.wordings == nil {
+	} else if n.locators == nil {
 		return nil
 	}
-	reached, last := len(n.wordings.Reached), &n.steps[len(n.steps)-1]
+	reached, last := len(n.locators.Reached), &n.steps[len(n.steps)-1]
 	isAboutValue := fault.Is(failure, fault.NotFound) ||
 		fault.Is(failure, fault.Rejected) && !errors.Is(failure, page.ErrNotSubmitted)
-	if last.Has("submit") && reached == len(n.steps) && n.wordings.LastTook && !isAboutValue {
+	if last.Has("submit") && reached == len(n.steps) && n.locators.LastTook && !isAboutValue {
 		*last = last.With("submit")
 		return n.steps
 	}
@@ -96,7 +96,7 @@ func (n *note) worded(ctx context.Context, step command.Invocation, result comma
 	}
 	field := n.focus
 	for i, target := range n.targetsOf(ctx, step) {
-		if field = target.Wording; field.Target == "" {
+		if field = target.Locator; field.Target == "" {
 			return unsaved("`%s` was used on %s, and no name or selector meant that alone", step.Command,
 				strings.TrimSpace(cmp.Or(field.Role, "an element")+" "+display.Quote(display.Shorten(field.Name, 80))))
 		} else if i > 0 && string(field.In) != step.Text("in") {
@@ -129,7 +129,7 @@ func (n *note) worded(ctx context.Context, step command.Invocation, result comma
 }
 
 type wordedTarget struct {
-	page.Wording
+	page.Locator
 	argument string
 }
 
@@ -138,9 +138,9 @@ func (n *note) targetsOf(ctx context.Context, step command.Invocation) (targets 
 		if element, gone := n.Awaits(step); element != "" {
 			return []wordedTarget{{n.page.WordSeen(ctx, element, gone), "target"}}
 		}
-	} else if n.wordings != nil {
+	} else if n.locators != nil {
 		for _, name := range step.Targets() {
-			targets = append(targets, wordedTarget{n.wordings.Of[locator.Target(step.Text(name))], name})
+			targets = append(targets, wordedTarget{n.locators.Of[locator.Target(step.Text(name))], name})
 		}
 	}
 	return targets

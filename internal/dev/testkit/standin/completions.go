@@ -61,7 +61,11 @@ func completions(header http.Header, body []byte) (func(turn) object, error) {
 	return func(next turn) object {
 		message := object{"role": "assistant", "content": nil, "refusal": nil, "annotations": []any{}, "reasoning_content": thought}
 		if next.text != "" {
-			message[map[bool]string{true: "refusal", false: "content"}[next.verb == "refuse"]] = next.text
+			field := "content"
+			if next.verb == "refuse" {
+				field = "refusal"
+			}
+			message[field] = next.text
 		}
 		var calls []object
 		for _, each := range next.calls {

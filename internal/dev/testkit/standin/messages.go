@@ -113,8 +113,8 @@ func (s *Server) checkMessages(r messagesRequest) (err error) {
 
 func checkContent(blocks ...block) (err error) {
 	for _, each := range blocks {
-		isPicture := each.Type == "image" && each.Source.Type == "base64" && http.DetectContentType(each.Source.Data) == each.Source.MediaType
-		err = errors.Join(err, require(isPicture || each.Type == "text" && strings.TrimSpace(each.Text) != "", "a block is blank, or neither text nor a picture"))
+		isScreenshot := each.Type == "image" && each.Source.Type == "base64" && http.DetectContentType(each.Source.Data) == each.Source.MediaType
+		err = errors.Join(err, require(isScreenshot || each.Type == "text" && strings.TrimSpace(each.Text) != "", "a block is blank, or neither text nor a picture"))
 	}
 	return err
 }

@@ -16,14 +16,14 @@ import (
 )
 
 const (
-	// learnedSuffix follows the suite's whole name, so that the file is never taken for a suite.
-	learnedSuffix  = ".steps"
-	learnedVersion = "1"
-	learnedHeading = "What a model did for the suite beside this file. Commit it, and edit it if you like;\nwithout an entry, `reins qa run --model` asks again."
+	// savedStepsSuffix follows the suite's whole name, so that the file is never taken for a suite.
+	savedStepsSuffix  = ".steps"
+	savedStepsVersion = "1"
+	savedStepsHeading = "What a model did for the suite beside this file. Commit it, and edit it if you like;\nwithout an entry, `reins qa run --model` asks again."
 )
 
-// lesson names a step or an expected outcome that the grammar does not understand.
-type lesson struct {
+// freeStep names a step or an expected outcome that the grammar does not understand.
+type freeStep struct {
 	// caseName is empty in the setup.
 	caseName, text string
 	isExpected     bool
@@ -31,19 +31,19 @@ type lesson struct {
 	repeat int
 }
 
-func lessonOf(caseName string, step Step) lesson {
-	return lesson{caseName, step.Value, step.isExpected, step.repeat}
+func freeStepOf(caseName string, step Step) freeStep {
+	return freeStep{caseName, step.Value, step.isExpected, step.repeat}
 }
 
-// learned is the plain steps that stand for a suite's lessons.
-type learned struct {
+// savedSteps is the plain steps that stand for a suite's free-form steps.
+type savedSteps struct {
 	suite *Suite
 	// steps is as the run found them, so that no case depends on when another ended.
-	steps map[lesson][]Step
+	steps map[freeStep][]Step
 }
 
-func readLearned(suite *Suite) (map[lesson][]Step, error) {
-	path := suite.Path + learnedSuffix
+func readSavedSteps(suite *Suite) (map[freeStep][]Step, error) {
+	path := suite.Path + savedStepsSuffix
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -51,22 +51,22 @@ func readLearned(suite *Suite) (map[lesson][]Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseLearned(path, text)
+	return parseSavedSteps(path, text)
 }
 
-func parseLearned(path, text string) (map[lesson][]Step, error) {
-	steps := map[lesson][]Step{}
+func parseSavedSteps(path, text string) (map[freeStep][]Step, error) {
+	steps := map[freeStep][]Step{}
 	root, err := parseDocument(path, text)
 	if err != nil || root == nil {
 		return steps, err
 	}
 	r := &reader{file: path}
 	fields := r.fields(root, "a file of saved steps", []string{"version", "saved"}, 0)
-	if version := r.text(fields["version"], "version").Value; version != "" && strings.TrimSuffix(version, ".0") != learnedVersion {
-		r.fail(fields["version"], invalid("this reins reads version %s of saved steps, not %.20q", learnedVersion, version).WithHint("update reins"))
+	if version := r.text(fields["version"], "version").Value; version != "" && strings.TrimSuffix(version, ".0") != savedStepsVersion {
+		r.fail(fields["version"], invalid("this reins reads version %s of saved steps, not %.20q", savedStepsVersion, version).WithHint("update reins"))
 	}
 	for _, node := range r.list(fields["saved"], 0) {
-		key, plain := r.lesson(node)
+		key, plain := r.freeStep(node)
 		if steps[key] != nil {
 			r.fail(node, invalid("this entry is given twice").WithHint("keep one"))
 		}
@@ -75,10 +75,10 @@ func parseLearned(path, text string) (map[lesson][]Step, error) {
 	return steps, r.err
 }
 
-func (r *reader) lesson(node *yaml.Node) (lesson, []Step) {
+func (r *reader) freeStep(node *yaml.Node) (freeStep, []Step) {
 	fields := r.fields(node, "a saved step", []string{"case", "step", "expected", "occurrence", "do"}, 0)
 	text := func(name string) string { return r.text(fields[name], name).Value }
-	key, plain := lesson{caseName: text("case"), text: text("step") + text("expected"), isExpected: text("expected") != ""}, r.steps(fields["do"])
+	key, plain := freeStep{caseName: text("case"), text: text("step") + text("expected"), isExpected: text("expected") != ""}, r.steps(fields["do"])
 	if len(plain) == 0 || key.isExpected == (text("step") != "") {
 		r.fail(node, invalid("an entry needs `do`, and either `step` or `expected`").WithHint("mend it, or delete it"))
 	}
@@ -98,33 +98,33 @@ func (r *reader) lesson(node *yaml.Node) (lesson, []Step) {
 	return key, plain
 }
 
-// save writes changes into the file, where no steps mean that a lesson is forgotten. The
+// save writes changes into the file, where no steps mean that a free-form step is forgotten. The
 // entries follow the suite's order, and those that it no longer has are dropped.
-func (l *learned) save(ctx context.Context, changes map[lesson][]Step) error {
-	path := l.suite.Path + learnedSuffix
+func (l *savedSteps) save(ctx context.Context, changes map[freeStep][]Step) error {
+	path := l.suite.Path + savedStepsSuffix
 	return files.Edit(ctx, path, largestSuite, func(text string) (string, error) {
-		steps, err := parseLearned(path, text)
+		steps, err := parseSavedSteps(path, text)
 		if err != nil {
 			return "", err
 		}
 		maps.Copy(steps, changes)
-		root := mapping("version", number(learnedVersion), "saved", l.entries(steps))
-		root.HeadComment = learnedHeading
+		root := mapping("version", number(savedStepsVersion), "saved", l.entries(steps))
+		root.HeadComment = savedStepsHeading
 		encoded, err := encodeDocument(path, root)
 		if err == nil && len(encoded) > largestSuite {
 			err = invalid("%s would be larger than the limit of %d bytes", path, largestSuite)
 		} else if err == nil {
-			_, err = parseLearned(path, string(encoded))
+			_, err = parseSavedSteps(path, string(encoded))
 		}
 		return string(encoded), err
 	})
 }
 
-func (l *learned) entries(steps map[lesson][]Step) *yaml.Node {
+func (l *savedSteps) entries(steps map[freeStep][]Step) *yaml.Node {
 	entries := &yaml.Node{Kind: yaml.SequenceNode}
 	add := func(caseName string, written []Step) {
 		for _, step := range written {
-			if key := lessonOf(caseName, step); len(steps[key]) > 0 {
+			if key := freeStepOf(caseName, step); len(steps[key]) > 0 {
 				entries.Content = append(entries.Content, key.encode(steps[key]))
 				delete(steps, key)
 			}
@@ -145,12 +145,16 @@ func number(text string) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!int", Value: text}
 }
 
-func (l lesson) encode(steps []Step) *yaml.Node {
+func (l freeStep) encode(steps []Step) *yaml.Node {
 	var occurrence any
 	if l.repeat > 0 {
 		occurrence = number(strconv.Itoa(l.repeat + 1))
 	}
-	return mapping("case", l.caseName, map[bool]string{true: "expected", false: "step"}[l.isExpected], l.text, "occurrence", occurrence, "do", textsOf(steps))
+	field := "step"
+	if l.isExpected {
+		field = "expected"
+	}
+	return mapping("case", l.caseName, field, l.text, "occurrence", occurrence, "do", textsOf(steps))
 }
 
 func textsOf(steps []Step) (texts []string) {

@@ -20,14 +20,14 @@ func TestStepsSavedAtOnceAllArrive(t *testing.T) {
 	var saving sync.WaitGroup
 	for _, one := range suite.Cases {
 		saving.Go(func() {
-			changes := map[lesson][]Step{lessonOf(one.Name, one.Steps[0]): {plainStep(`Click "Pay"`)}}
-			if err := (&learned{suite: suite}).save(t.Context(), changes); err != nil {
+			changes := map[freeStep][]Step{freeStepOf(one.Name, one.Steps[0]): {plainStep(`Click "Pay"`)}}
+			if err := (&savedSteps{suite: suite}).save(t.Context(), changes); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	saving.Wait()
-	if saved, err := readLearned(suite); err != nil || len(saved) != runs {
+	if saved, err := readSavedSteps(suite); err != nil || len(saved) != runs {
 		t.Errorf("the file has %v, %v", saved, err)
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-// errand is a question about a target that must be answered before any input, and that the action itself
+// piggyback is a question about a target that must be answered before any input, and that the action itself
 // does not need. It rides along with the call that arms the page, or else has a call of its own.
-type errand struct {
+type piggyback struct {
 	Method string `json:"method"`
 	With   args   `json:"args"`
 
@@ -18,10 +18,10 @@ type errand struct {
 	finish func(ctx context.Context, carried json.RawMessage) error
 }
 
-// askInPassing has then called before the page gets input, and at the latest by runErrands.
-func askInPassing[R any](p *Page, e element, method string, with args, then func(context.Context, R, error) error) {
+// askPiggybacked has then called before the page gets input, and at the latest by runPiggybacks.
+func askPiggybacked[R any](p *Page, e element, method string, with args, then func(context.Context, R, error) error) {
 	with["record"] = e.node.Record
-	p.errands = append(p.errands, errand{method, with, e.document, func(ctx context.Context, carried json.RawMessage) error {
+	p.piggybacks = append(p.piggybacks, piggyback{method, with, e.document, func(ctx context.Context, carried json.RawMessage) error {
 		var answer R
 		if string(carried) != "null" && json.Unmarshal(carried, &answer) == nil {
 			return then(ctx, answer, nil)
@@ -31,20 +31,20 @@ func askInPassing[R any](p *Page, e element, method string, with args, then func
 	}})
 }
 
-// errandsFor gives the errands, if they are all for that document.
-func (p *Page) errandsFor(document engine.Document) []errand {
-	for _, each := range p.errands {
+// piggybacksFor gives the piggybacked calls, if they are all for that document.
+func (p *Page) piggybacksFor(document engine.Document) []piggyback {
+	for _, each := range p.piggybacks {
 		if each.document != document {
 			return nil
 		}
 	}
-	return p.errands
+	return p.piggybacks
 }
 
-// runErrands takes the answers to errandsFor, or none.
-func (p *Page) runErrands(ctx context.Context, carried []json.RawMessage) error {
-	pending := p.errands
-	p.errands = nil
+// runPiggybacks takes the answers to piggybacksFor, or none.
+func (p *Page) runPiggybacks(ctx context.Context, carried []json.RawMessage) error {
+	pending := p.piggybacks
+	p.piggybacks = nil
 	for i, each := range pending {
 		var answer json.RawMessage
 		if i < len(carried) {

@@ -9,18 +9,18 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-// pose is what is done to a page for one picture, and undone after it.
-type pose struct {
+// freeze is what is done to a page for one screenshot, and undone after it.
+type freeze struct {
 	*Page
 	// deadline ends the waiting for fonts and images.
 	deadline time.Time
 	caveats  []string
 }
 
-func (p *Page) pose() *pose { return &pose{Page: p} }
+func (p *Page) freeze() *freeze { return &freeze{Page: p} }
 
 // patience is what is left of the wait, which begins when it is first asked for.
-func (p *pose) patience() time.Duration {
+func (p *freeze) patience() time.Duration {
 	if p.deadline.IsZero() {
 		p.deadline = time.Now().Add(min(p.options.Settle, p.options.Timeout/2))
 	}
@@ -28,7 +28,7 @@ func (p *pose) patience() time.Duration {
 }
 
 // everywhere calls a method that may wait in every document.
-func everywhere[R any](ctx context.Context, p *pose, method string, with args) (results []R, err error) {
+func everywhere[R any](ctx context.Context, p *freeze, method string, with args) (results []R, err error) {
 	err = p.retry(ctx, func(ctx context.Context) error {
 		documents, err := p.documents(ctx)
 		if err != nil {
@@ -43,8 +43,8 @@ func everywhere[R any](ctx context.Context, p *pose, method string, with args) (
 	return results, err
 }
 
-// awaitPictures waits for fonts, images and frames: those in the viewport, or all.
-func (p *pose) awaitPictures(ctx context.Context, all bool) error {
+// awaitScreenshots waits for fonts, images and frames: those in the viewport, or all.
+func (p *freeze) awaitScreenshots(ctx context.Context, all bool) error {
 	type progress struct {
 		Missing int `json:"missing"`
 	}
@@ -79,8 +79,8 @@ func (p *pose) awaitPictures(ctx context.Context, all bool) error {
 }
 
 // steady waits for what is still to be drawn, and then stops what moves.
-func (p *pose) steady(ctx context.Context, all bool) error {
-	err := p.awaitPictures(ctx, all)
+func (p *freeze) steady(ctx context.Context, all bool) error {
+	err := p.awaitScreenshots(ctx, all)
 	if err == nil {
 		_, err = everywhere[any](ctx, p, "freeze", args{})
 	}
@@ -88,7 +88,7 @@ func (p *pose) steady(ctx context.Context, all bool) error {
 }
 
 // release runs even for a cancelled command, which would otherwise leave the page stretched or frozen.
-func (p *pose) release(ctx context.Context) {
+func (p *freeze) release(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerGrace)
 	defer cancel()
 	if documents, err := p.documents(ctx); err == nil {

@@ -19,14 +19,14 @@ import (
 	"github.com/reins/reins/internal/page/locator"
 )
 
-// PictureDiff is how two pictures of a page differ.
-type PictureDiff struct {
+// ScreenshotDiff is how two screenshots of a page differ.
+type ScreenshotDiff struct {
 	Changed int     `json:"changed_pixels"`
 	Percent float64 `json:"percent"`
 	// Size and BaselineSize are written as 1280x720.
 	Size         string `json:"size"`
 	BaselineSize string `json:"baseline_size"`
-	// Path is the picture of the changes, if there are any.
+	// Path is the screenshot of the changes, if there are any.
 	Path string `json:"path,omitempty"`
 	// Regions are the largest that fit the budget.
 	Regions      []ChangedRegion `json:"regions"`
@@ -34,7 +34,7 @@ type PictureDiff struct {
 	Caveats      []string        `json:"caveats,omitempty"`
 }
 
-// ChangedRegion is a place in the picture, and what the page now draws there.
+// ChangedRegion is a place in the screenshot, and what the page now draws there.
 type ChangedRegion struct {
 	X        int            `json:"x"`
 	Y        int            `json:"y"`
@@ -52,8 +52,8 @@ func (r ChangedRegion) text() string {
 	return text
 }
 
-// Text begins with the path of the picture of the changes.
-func (d PictureDiff) Text() string {
+// Text begins with the path of the screenshot of the changes.
+func (d ScreenshotDiff) Text() string {
 	if d.Changed == 0 {
 		return "no difference in the picture"
 	}
@@ -71,10 +71,10 @@ func (d PictureDiff) Text() string {
 }
 
 // Notice gives the caveats.
-func (d PictureDiff) Notice() string { return strings.Join(d.Caveats, "; ") }
+func (d ScreenshotDiff) Notice() string { return strings.Join(d.Caveats, "; ") }
 
-// Failure is nil for pictures that look the same.
-func (d PictureDiff) Failure() error {
+// Failure is nil for screenshots that look the same.
+func (d ScreenshotDiff) Failure() error {
 	if d.Changed == 0 {
 		return nil
 	}
@@ -118,7 +118,7 @@ func (a diffScreenshotArgs) framing() page.Framing {
 	return page.Framing{Full: a.Full, Target: a.Selector, Stable: true, Format: "png"}
 }
 
-func (a diffScreenshotArgs) compare(ctx context.Context, env command.Env, baseline page.Picture, name string, budget int) (*PictureDiff, error) {
+func (a diffScreenshotArgs) compare(ctx context.Context, env command.Env, baseline page.Screenshot, name string, budget int) (*ScreenshotDiff, error) {
 	const mostRegions = 30
 	before, err := pixels.Decode(baseline.Data, name)
 	if err != nil {
@@ -127,14 +127,14 @@ func (a diffScreenshotArgs) compare(ctx context.Context, env command.Env, baseli
 	threshold := cmp.Or(a.Threshold, new(pixels.DefaultThreshold))
 	var difference pixels.Difference
 	var regions []pixels.Region
-	diff := &PictureDiff{Regions: []ChangedRegion{}}
-	under, err := env.Page.ScreenshotWithElements(ctx, a.framing(), func(picture page.Picture) (areas []image.Rectangle, err error) {
-		after, err := pixels.Decode(picture.Data, "the page")
+	diff := &ScreenshotDiff{Regions: []ChangedRegion{}}
+	under, err := env.Page.ScreenshotWithElements(ctx, a.framing(), func(screenshot page.Screenshot) (areas []image.Rectangle, err error) {
+		after, err := pixels.Decode(screenshot.Data, "the page")
 		if err != nil {
 			return nil, err
 		}
 		difference = pixels.CompareWithin(before, after, *threshold)
-		regions, diff.Caveats = difference.Regions(), slices.Compact(slices.Concat(baseline.Caveats, picture.Caveats))
+		regions, diff.Caveats = difference.Regions(), slices.Compact(slices.Concat(baseline.Caveats, screenshot.Caveats))
 		for _, region := range regions[:min(len(regions), mostRegions)] {
 			areas = append(areas, region.Bounds)
 		}
@@ -172,10 +172,10 @@ var _ = command.Define(command.Spec{
 	Details:  "It writes a picture with the changes in red. The smoothing of edges does not count. With any difference the exit status is 1.",
 	Effect:   command.Read,
 	Examples: []string{`diff screenshot --baseline before.png`, `diff screenshot --baseline before.png --full --output changes.png`},
-}, func(ctx context.Context, env command.Env, args diffScreenshotArgs) (*PictureDiff, error) {
+}, func(ctx context.Context, env command.Env, args diffScreenshotArgs) (*ScreenshotDiff, error) {
 	data, _, err := pixels.ReadFile(string(args.Baseline))
 	if err != nil {
 		return nil, err
 	}
-	return args.compare(ctx, env, page.Picture{Data: data}, string(args.Baseline), env.Options.Budget)
+	return args.compare(ctx, env, page.Screenshot{Data: data}, string(args.Baseline), env.Options.Budget)
 })

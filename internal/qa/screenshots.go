@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	pictureCommand = "expect screenshot_diff"
-	mostViewports  = 20
-	mostMasks      = 100
+	screenshotCommand = "expect screenshot_diff"
+	mostViewports     = 20
+	mostMasks         = 100
 )
 
 var (
@@ -28,18 +28,18 @@ var (
 	snapshotFields = append([]string{"snapshot", "target"}, ruleFields...)
 )
 
-// picture is what a step compares with a baseline.
-type picture struct {
+// screenshot is what a step compares with a baseline.
+type screenshot struct {
 	name  string
 	rules scene.Rules
-	// hasFile tells that the step names a PNG of its own, as screenshot_diff does.
+	// hasFile is true if the step names a PNG of its own, as screenshot_diff does.
 	hasFile bool
 	// slug is unique in its case.
 	slug string
 }
 
-// PictureCheck is one picture of a case at one viewport.
-type PictureCheck struct {
+// ScreenshotCheck is one screenshot of a case at one viewport.
+type ScreenshotCheck struct {
 	Case  *Case
 	Name  string
 	Rules scene.Rules
@@ -47,24 +47,24 @@ type PictureCheck struct {
 }
 
 // Viewport is the case's, as it was written.
-func (c PictureCheck) Viewport() string { return cmp.Or(c.Case.Viewport.Value, "1280x900") }
+func (c ScreenshotCheck) Viewport() string { return cmp.Or(c.Case.Viewport.Value, "1280x900") }
 
-// Baseline is the path of its approved picture for a platform.
-func (c PictureCheck) Baseline(platform string) string {
+// Baseline is the path of its approved screenshot for a platform.
+func (c ScreenshotCheck) Baseline(platform string) string {
 	return filepath.Join(c.Case.Suite.Path+baseline.Suffix, platform, c.Case.slug, c.slug+"@"+baseline.Slug(c.Viewport())+".png")
 }
 
-func (c *Case) checkOf(step Step) PictureCheck {
-	rules := step.picture.rules
+func (c *Case) checkOf(step Step) ScreenshotCheck {
+	rules := step.screenshot.rules
 	rules.Masks = slices.Concat(c.Suite.masks, c.masks, rules.Masks)
-	return PictureCheck{c, step.picture.name, rules, cmp.Or(step.picture.slug, baseline.Slug(step.picture.name))}
+	return ScreenshotCheck{c, step.screenshot.name, rules, cmp.Or(step.screenshot.slug, baseline.Slug(step.screenshot.name))}
 }
 
-// Pictures lists those of all its cases, in order.
-func (s *Suite) Pictures() (checks []PictureCheck) {
+// Screenshots lists those of all its cases, in order.
+func (s *Suite) Screenshots() (checks []ScreenshotCheck) {
 	for _, each := range s.Cases {
 		for _, step := range slices.Concat(each.Steps, each.Assertions) {
-			if step.picture != nil {
+			if step.screenshot != nil {
 				checks = append(checks, each.checkOf(step))
 			}
 		}
@@ -82,20 +82,20 @@ func freeSlug(name string, taken map[string]bool) string {
 	return slug
 }
 
-// notePicture finds out whether a step takes one.
-func (r *reader) notePicture(node *yaml.Node, step *Step) {
+// noteScreenshot finds out whether a step takes one.
+func (r *reader) noteScreenshot(node *yaml.Node, step *Step) {
 	var file string
-	if step.Command == pictureCommand {
+	if step.Command == screenshotCommand {
 		if file = step.Invocation.Text("baseline"); step.Has("update-baselines") {
 			r.fail(node, invalid("a step cannot update its own baseline").WithHint("give --update-baselines to the run"))
 		}
 	}
 	if name := step.Invocation.Text("snapshot"); step.Has("snapshot") {
-		if step.picture = (&picture{name: name}); name == "" || len(name) > longestName {
+		if step.screenshot = (&screenshot{name: name}); name == "" || len(name) > longestName {
 			r.fail(node, invalid("a snapshot needs a name of at most %d bytes", longestName).WithHint(`write it as: Take a snapshot "cart"`))
 		}
 	} else if file != "" {
-		step.picture = &picture{name: strings.TrimSuffix(path.Base(filepath.ToSlash(file)), path.Ext(file)), hasFile: true}
+		step.screenshot = &screenshot{name: strings.TrimSuffix(path.Base(filepath.ToSlash(file)), path.Ext(file)), hasFile: true}
 	}
 }
 
@@ -113,14 +113,14 @@ func (r *reader) snapshotStep(node *yaml.Node) Step {
 	fields := r.fields(node, "a snapshot", snapshotFields, 0)
 	name := r.text(fields["snapshot"], "snapshot").Value
 	step := Step{Text: Text{r.place(node), fmt.Sprintf(`Take a snapshot "%s"`, name)}}
-	step.Invocation = command.Invoke(pictureCommand, "snapshot", name)
+	step.Invocation = command.Invoke(screenshotCommand, "snapshot", name)
 	if target := r.text(fields["target"], "target").Value; target != "" {
 		step.Args["target"], step.Value = []string{target}, step.Value+" of "+target
 	} else if fields["target"] != nil {
 		r.fail(fields["target"], invalid("the target is empty").WithHint("put it in quotes if it begins with #"))
 	}
-	r.notePicture(node, &step)
-	step.picture.rules = r.rules(fields)
+	r.noteScreenshot(node, &step)
+	step.screenshot.rules = r.rules(fields)
 	return step
 }
 

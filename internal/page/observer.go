@@ -9,8 +9,8 @@ import (
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
-// Sight is an element as a test run saw it.
-type Sight struct {
+// Fingerprint is an element as a test run saw it.
+type Fingerprint struct {
 	Role string `json:"role"`
 	Name string `json:"name"`
 	Row  string `json:"row,omitempty"`
@@ -24,7 +24,7 @@ type Sight struct {
 }
 
 // Rewrite changes each of its texts.
-func (s *Sight) Rewrite(change func(string) string) {
+func (s *Fingerprint) Rewrite(change func(string) string) {
 	s.Name, s.Row = change(s.Name), change(s.Row)
 	for _, list := range [][]string{s.Marks, s.Others} {
 		for i := range list {
@@ -33,42 +33,44 @@ func (s *Sight) Rewrite(change func(string) string) {
 	}
 }
 
-// Witness watches the targets of one command, for healing.
-type Witness struct {
-	// Sort is what kind of element the command looks for.
-	Sort string
-	Seen map[locator.Target]Sight
+// Observer watches the targets of one command, for healing.
+type Observer struct {
+	// Kind is what kind of element the command looks for.
+	Kind string
+	Seen map[locator.Target]Fingerprint
 	// Lost is the target that matched nothing, if one did.
 	Lost locator.Target
 	// Choose, if set, picks among the controls that are there in its place, near the height Y. Chosen then words those.
-	Choose func(lost locator.Target, present []Sight) []int
+	Choose func(lost locator.Target, present []Fingerprint) []int
 	Y      int
-	Chosen []Wording
+	Chosen []Locator
 }
 
-type witnessKey struct{}
+type observerKey struct{}
 
-// WithWitness returns a context whose command reports its targets to a witness.
-func WithWitness(ctx context.Context, witness *Witness) context.Context {
-	return context.WithValue(ctx, witnessKey{}, witness)
+// WithObserver returns a context whose command reports its targets to an observer.
+func WithObserver(ctx context.Context, observer *Observer) context.Context {
+	return context.WithValue(ctx, observerKey{}, observer)
 }
 
-// AdmitWitness lets the context's witness, if it has one, see the page.
-func (p *Page) AdmitWitness(ctx context.Context) { p.witness, _ = ctx.Value(witnessKey{}).(*Witness) }
+// AdmitObserver lets the context's observer, if it has one, see the page.
+func (p *Page) AdmitObserver(ctx context.Context) {
+	p.observer, _ = ctx.Value(observerKey{}).(*Observer)
+}
 
-// witnessed never fails a command: without a sight, the step merely cannot be healed.
-func (p *Page) witnessed(target locator.Target, use useElement) useElement {
-	witness := p.witness
-	if witness == nil {
+// witnessed never fails a command: without a fingerprint, the step merely cannot be healed.
+func (p *Page) observed(target locator.Target, use useElement) useElement {
+	observer := p.observer
+	if observer == nil {
 		return use
 	}
 	return func(ctx context.Context, found element) error {
-		if _, seen := witness.Seen[target]; !seen {
-			isField := witness.Sort == "field" || witness.Sort == "list" || witness.Sort == "checkbox"
-			askInPassing(p, found, "sightElement", args{"isField": isField}, func(_ context.Context, sight Sight, err error) error {
+		if _, seen := observer.Seen[target]; !seen {
+			isField := observer.Kind == "field" || observer.Kind == "list" || observer.Kind == "checkbox"
+			askPiggybacked(p, found, "sightElement", args{"isField": isField}, func(_ context.Context, fingerprint Fingerprint, err error) error {
 				if err == nil {
-					sight.Rewrite(p.Credentials().Hide)
-					witness.Seen[target] = sight
+					fingerprint.Rewrite(p.Credentials().Hide)
+					observer.Seen[target] = fingerprint
 				}
 				return nil
 			})
@@ -78,34 +80,34 @@ func (p *Page) witnessed(target locator.Target, use useElement) useElement {
 }
 
 func (p *Page) tellLoss(ctx context.Context, target locator.Target, failure error) {
-	witness := p.witness
-	if _, isLost := refused(failure, fault.NotFound); witness == nil || !isLost {
+	observer := p.observer
+	if _, isLost := refused(failure, fault.NotFound); observer == nil || !isLost {
 		return
 	}
 	// What was not found may be an option, or some other part of a target that is there.
-	if _, seen := witness.Seen[target]; seen {
+	if _, seen := observer.Seen[target]; seen {
 		return
 	}
-	if witness.Lost = target; witness.Choose == nil {
+	if observer.Lost = target; observer.Choose == nil {
 		return
 	}
 	type control struct {
-		Sight
+		Fingerprint
 		Record int `json:"record"`
 	}
 	ctx, cancel := context.WithTimeout(ctx, p.options.Navigation)
 	defer cancel()
 	documents, _ := p.documents(ctx) // Without them, there is nothing to choose from.
-	var present []Sight
+	var present []Fingerprint
 	var elements []element
 	for _, document := range documents {
-		for _, each := range controlsOf[control](ctx, document, witness.Y) {
+		for _, each := range controlsOf[control](ctx, document, observer.Y) {
 			each.Rewrite(p.Credentials().Hide)
-			present, elements = append(present, each.Sight), append(elements, element{document, snapshot.Node{Record: each.Record}})
+			present, elements = append(present, each.Fingerprint), append(elements, element{document, snapshot.Node{Record: each.Record}})
 		}
 	}
-	for _, at := range witness.Choose(target, present) {
-		witness.Chosen = append(witness.Chosen, p.word(ctx, elements[at], witness.Sort))
+	for _, at := range observer.Choose(target, present) {
+		observer.Chosen = append(observer.Chosen, p.word(ctx, elements[at], observer.Kind))
 	}
 }
 

@@ -9,42 +9,42 @@ import (
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
-// Wording names an element without a ref, so that another run can find it.
-type Wording struct {
+// Locator names an element without a ref, so that another run can find it.
+type Locator struct {
 	// Target and In matched that element and no other when it was used. Target is empty if nothing did.
 	Target, In locator.Target
 	Role, Name string
-	// Public tells that the element was seen not to be a password field.
+	// Public is true if the element was seen not to be a password field.
 	Public bool
 }
 
-// Wordings holds a Wording for each target that a command has come to.
-type Wordings struct {
-	Of map[locator.Target]Wording
+// Locators holds a Locator for each target that a command has come to.
+type Locators struct {
+	Of map[locator.Target]Locator
 	// Reached lists those targets in order, and LastTook tells that the last of them took its input.
 	Reached  []locator.Target
 	LastTook bool
 
-	sort  string
+	kind  string
 	asked []locator.Target
 }
 
-// NoteWordings has the command word the given targets, as elements of a sort, at the moment that it uses them.
-func (p *Page) NoteWordings(sort string, targets []locator.Target) *Wordings {
-	p.wordings = &Wordings{Of: map[locator.Target]Wording{}, sort: sort, asked: targets}
-	return p.wordings
+// NoteLocators has the command word the given targets, as elements of a sort, at the moment that it uses them.
+func (p *Page) NoteLocators(kind string, targets []locator.Target) *Locators {
+	p.locators = &Locators{Of: map[locator.Target]Locator{}, kind: kind, asked: targets}
+	return p.locators
 }
 
 type useElement = func(ctx context.Context, found element) error
 
 func (p *Page) noting(target locator.Target, use useElement) useElement {
-	noted := p.wordings
+	noted := p.locators
 	if noted == nil || !slices.Contains(noted.asked, target) {
 		return use
 	}
 	noted.Reached, noted.LastTook = append(noted.Reached, target), false
 	return func(ctx context.Context, found element) error {
-		askInPassing(p, found, "wordsFor", p.wordsWanted(ctx, noted.sort), func(ctx context.Context, proposed *proposal, err error) error {
+		askPiggybacked(p, found, "wordsFor", p.wordsWanted(ctx, noted.kind), func(ctx context.Context, proposed *proposal, err error) error {
 			// The action itself explains a refusal better.
 			if _, isRefusal := refused(err); err != nil && !isRefusal {
 				return err
@@ -59,7 +59,7 @@ func (p *Page) noting(target locator.Target, use useElement) useElement {
 }
 
 type proposedWords struct {
-	Sort string `json:"sort"`
+	Kind string `json:"sort"`
 	Name string `json:"name"`
 }
 
@@ -67,13 +67,13 @@ func (w *proposedWords) target() locator.Target {
 	if w == nil {
 		return ""
 	}
-	return locator.NamedTarget(w.Sort, w.Name)
+	return locator.NamedTarget(w.Kind, w.Name)
 }
 
 type proposal struct {
 	Record    int              `json:"record"`
 	Role      string           `json:"role"`
-	Sort      string           `json:"sort"`
+	Kind      string           `json:"sort"`
 	Secret    bool             `json:"secret"`
 	Unique    bool             `json:"unique"`
 	Names     []string         `json:"names"`
@@ -81,33 +81,33 @@ type proposal struct {
 	Scopes    []*proposedWords `json:"scopes"`
 }
 
-func (p *Page) wordsWanted(ctx context.Context, sort string) args {
+func (p *Page) wordsWanted(ctx context.Context, kind string) args {
 	documents, _ := p.documents(ctx) // Without them, the resolver decides.
-	return args{"sort": sort, "alone": len(documents) == 1 && sort != "dialog"}
+	return args{"sort": kind, "alone": len(documents) == 1 && kind != "dialog"}
 }
 
 // word gives no target for an element that cannot be worded.
-func (p *Page) word(ctx context.Context, found element, sort string) Wording {
-	proposed, _ := ask[*proposal](ctx, found, "wordsFor", p.wordsWanted(ctx, sort)) // It is then nil.
+func (p *Page) word(ctx context.Context, found element, kind string) Locator {
+	proposed, _ := ask[*proposal](ctx, found, "wordsFor", p.wordsWanted(ctx, kind)) // It is then nil.
 	return p.chooseWords(ctx, found, proposed, "")
 }
 
 // chooseWords tries names before selectors, and last of all the caller's own selector.
-func (p *Page) chooseWords(ctx context.Context, found element, proposed *proposal, own locator.Target) Wording {
+func (p *Page) chooseWords(ctx context.Context, found element, proposed *proposal, own locator.Target) Locator {
 	if proposed == nil {
-		return Wording{}
+		return Locator{}
 	}
-	wording := Wording{Role: proposed.Role, Public: !proposed.Secret}
+	named := Locator{Role: proposed.Role, Public: !proposed.Secret}
 	var targets []locator.Target
 	for _, name := range proposed.Names {
-		targets = append(targets, locator.NamedTarget(proposed.Sort, name))
+		targets = append(targets, locator.NamedTarget(proposed.Kind, name))
 	}
 	if len(targets) > 0 {
-		wording.Name = proposed.Names[0]
+		named.Name = proposed.Names[0]
 	}
 	if proposed.Unique {
-		wording.Target = targets[0]
-		return wording
+		named.Target = targets[0]
+		return named
 	}
 	for _, selector := range proposed.Selectors {
 		targets = append(targets, selector.target())
@@ -121,44 +121,44 @@ func (p *Page) chooseWords(ctx context.Context, found element, proposed *proposa
 			replay.options.In = scope.target()
 			match, err := replay.resolve(ctx, target, looking{})
 			if err == nil && match.document == found.document && (match.node.Record == proposed.Record || match.node.Record == found.node.Record) {
-				wording.Target, wording.In = target, replay.options.In
-				return wording
+				named.Target, named.In = target, replay.options.In
+				return named
 			}
 		}
 	}
-	return wording
+	return named
 }
 
 // WordFocus words the field that keys would go to. It is Public only if no frame has the focus in a password field.
-func (p *Page) WordFocus(ctx context.Context) Wording {
+func (p *Page) WordFocus(ctx context.Context) Locator {
 	ctx, cancel := p.bounded(ctx)
 	defer cancel()
 	documents, err := p.documents(ctx)
 	if err != nil {
-		return Wording{}
+		return Locator{}
 	}
-	wordings, err := inEach(ctx, documents, func(ctx context.Context, document engine.Document) (*proposal, error) {
+	locators, err := inEach(ctx, documents, func(ctx context.Context, document engine.Document) (*proposal, error) {
 		return call[*proposal](ctx, document, "wordsFor", args{"record": 0, "sort": "field"})
 	})
-	wording := Wording{Public: err == nil && len(wordings) == len(documents)}
-	for _, each := range wordings {
+	named := Locator{Public: err == nil && len(locators) == len(documents)}
+	for _, each := range locators {
 		if each != nil && each.Secret {
-			if wording.Public = false; len(each.Names) > 0 {
-				wording.Name = each.Names[0]
+			if named.Public = false; len(each.Names) > 0 {
+				named.Name = each.Names[0]
 			}
 		}
 	}
-	return wording
+	return named
 }
 
 // WordSeen words the target of a check that has just passed. A selector says what it checks already, and is kept.
-func (p *Page) WordSeen(ctx context.Context, target locator.Target, gone bool) Wording {
+func (p *Page) WordSeen(ctx context.Context, target locator.Target, gone bool) Locator {
 	ctx, cancel := p.bounded(ctx)
 	defer cancel()
 	parsed, _ := target.Parse()
-	var kept Wording
+	var kept Locator
 	if parsed.Kind != "ref" && !p.options.In.IsRef() && p.options.Nth == 0 {
-		if kept = (Wording{Target: target, In: p.options.In}); parsed.Kind != "role" {
+		if kept = (Locator{Target: target, In: p.options.In}); parsed.Kind != "role" {
 			return kept
 		}
 	}
@@ -166,18 +166,18 @@ func (p *Page) WordSeen(ctx context.Context, target locator.Target, gone bool) W
 	if entry, known := p.browser.refs.entries[parsed.Ref]; known {
 		node.Role, node.Name = entry.role, entry.name
 	}
-	sort := "named"
+	kind := "named"
 	if slices.Contains([]string{"button", "link", "heading", "dialog", "tab"}, node.Role) {
-		sort = node.Role
+		kind = node.Role
 	}
 	if gone {
 		at := Page{browser: p.browser, tab: p.tab}
-		if _, err := at.WaitFor(ctx, locator.NamedTarget(sort, node.Name), true); err == nil && kept.In == "" {
-			return Wording{Target: locator.NamedTarget(sort, node.Name)}
+		if _, err := at.WaitFor(ctx, locator.NamedTarget(kind, node.Name), true); err == nil && kept.In == "" {
+			return Locator{Target: locator.NamedTarget(kind, node.Name)}
 		}
 	} else if found, err := p.resolve(ctx, target, looking{seen: true}); err == nil {
-		if wording := p.word(ctx, found, sort); wording.Target != "" {
-			return wording
+		if named := p.word(ctx, found, kind); named.Target != "" {
+			return named
 		}
 	}
 	return kept

@@ -1,0 +1,153 @@
+package qa
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/reins/reins/internal/base/files"
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/locator"
+)
+
+const (
+	lastPassVersion = 1
+	largestLastPass = 32 << 20
+	lastPassLife    = 90 * 24 * time.Hour
+)
+
+// lastPass is what the last run in which a case passed saw of its steps' targets.
+type lastPass struct {
+	Version int            `json:"version"`
+	Steps   []lastPassStep `json:"steps"`
+}
+
+type lastPassStep struct {
+	Step string `json:"step"`
+	// Repeat counts the steps of the same text before it.
+	Repeat int `json:"repeat,omitempty"`
+	// Saw is by the command's argument. The names of the other controls are only digests.
+	Saw map[string]page.Fingerprint `json:"saw"`
+}
+
+// lastPassPath takes no name for the setup.
+func (c *Config) lastPassPath(suite *Suite, caseName string) string {
+	absolute, _ := filepath.Abs(suite.Path) // The current folder is known to exist.
+	return filepath.Join(c.LastPassFolder, fmt.Sprintf("%.16x.json", sha256.Sum256([]byte(absolute+"\x00"+caseName))))
+}
+
+// readLastPass gives nothing for a record that cannot be used, since the next pass replaces it.
+func readLastPass(path string) (record lastPass) {
+	if text, err := files.ReadFile(path, largestLastPass); err != nil || json.Unmarshal([]byte(text), &record) != nil || record.Version != lastPassVersion {
+		return lastPass{}
+	}
+	return record
+}
+
+func repeatOf(steps []Step, at int) (repeat int) {
+	for _, before := range steps[:at] {
+		if before.Value == steps[at].Value {
+			repeat++
+		}
+	}
+	return repeat
+}
+
+func (g lastPass) of(steps []Step, at int) map[string]page.Fingerprint {
+	for _, each := range g.Steps {
+		if isHiddenFrom(each.Step, steps[at].Value) && each.Repeat == repeatOf(steps, at) {
+			return each.Saw
+		}
+	}
+	return nil
+}
+
+func digestOfName(name string) string {
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(strings.ToLower(name))))
+}
+
+// redacted makes a fingerprint the same in every run, and free of secrets.
+func (a *attempt) redacted(fingerprint page.Fingerprint) page.Fingerprint {
+	fingerprint.Rewrite(func(text string) string {
+		if a.unique != "" {
+			text = strings.ReplaceAll(text, a.unique, "${"+uniqueName+"}")
+		}
+		return a.session.Credentials().Hide(a.secrets.hide(text))
+	})
+	return fingerprint
+}
+
+// targetsOf lists the elements that a request names, by their arguments.
+func targetsOf(request command.Request) map[locator.Target]string {
+	invocation, targets := request.Invocation(), map[locator.Target]string{}
+	for _, name := range invocation.Targets() {
+		targets[locator.Target(invocation.Text(name))] = name
+	}
+	return targets
+}
+
+// observerFor gives none for a step that checks or waits, so that healing can never touch one.
+func (a *attempt) observerFor(step Step, request command.Request) *page.Observer {
+	kind := cmp.Or(command.Find(request.Command).Record, command.AsGiven).Kind
+	if kind == "" || a.config.LastPassFolder == "" || step.Place != a.steps[a.at].Place {
+		return nil
+	}
+	observer := &page.Observer{Kind: kind, Seen: map[locator.Target]page.Fingerprint{}}
+	if a.config.trial != nil {
+		a.config.trial.prepare(a, observer, request)
+	}
+	return observer
+}
+
+func (a *attempt) noteFingerprints(step Step, request command.Request, observer *page.Observer) {
+	if observer == nil {
+		return
+	} else if a.config.trial != nil {
+		a.config.trial.noteLoss(a, step, request, observer)
+	}
+	seen := lastPassStep{Step: step.Value, Repeat: repeatOf(a.steps, a.at), Saw: map[string]page.Fingerprint{}}
+	for target, argument := range targetsOf(request) {
+		if fingerprint, ok := observer.Seen[target]; ok {
+			fingerprint = a.redacted(fingerprint)
+			for i, name := range fingerprint.Others {
+				fingerprint.Others[i] = digestOfName(name)
+			}
+			seen.Saw[argument] = fingerprint
+		}
+	}
+	a.seen = append(a.seen, seen)
+}
+
+func (a *attempt) lastPassName() string {
+	if a.isSetup {
+		return ""
+	}
+	return a.Name
+}
+
+func (a *attempt) saveLastPass() {
+	if a.finding.Status == Pass && len(a.seen) > 0 && a.config.trial == nil {
+		hidden := a.session.Credentials()
+		for i := range a.seen {
+			a.seen[i].Step = hidden.Hide(a.seen[i].Step)
+		}
+		encoded, _ := json.Marshal(lastPass{lastPassVersion, a.seen})                             // It holds only plain values.
+		_ = files.Write(a.config.lastPassPath(a.Suite, a.lastPassName()), encoded, files.Private) // A run does not fail for want of a cache.
+	}
+}
+
+func sweepLastPass(folder string) {
+	entries, _ := os.ReadDir(folder) // There may be none yet.
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > lastPassLife {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
+		}
+	}
+}
