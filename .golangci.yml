@@ -121,6 +121,10 @@ linters:
             - {pkg: github.com/reins/reins/internal/browser/webdriver, desc: use the interfaces of engine}
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Go cannot continue a struct tag or a raw string on the next line.
+      - {linters: [lll], source: "`"}
+      - {linters: [lll], path: _test\.go}
 
 formatters:
   enable: [gofmt, goimports]

@@ -4,12 +4,19 @@ import globals from 'globals';
 const replaceable = Object.keys({ ...globals.browser, ...globals.builtin })
   .filter((name) => name !== 'window' && name !== 'undefined');
 
+const unbreakable = { ignoreStrings: true, ignoreTemplateLiterals: true, ignoreRegExpLiterals: true };
+
 export default [
   { ignores: ['**/node_modules/', '.cache/', 'tmp/', 'internal/page/script/bundle/'] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
-    rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' },
+    rules: {
+      eqeqeq: 'error',
+      'no-var': 'error',
+      'prefer-const': 'error',
+      'max-len': ['error', { code: 120, ...unbreakable }],
+    },
   },
   { files: ['internal/app/live/extension/*.js'], languageOptions: { globals: { chrome: 'readonly' } } },
   {

@@ -58,7 +58,8 @@ func saw(ts *testscript.TestScript, _ bool, args []string) {
 	if !testkit.Eventually(func() bool {
 		log.mu.Lock()
 		defer log.mu.Unlock()
-		matching = slices.DeleteFunc(slices.Clone(log.hits), func(event string) bool { return !whole(args[0]).MatchString(event) })
+		matching = slices.DeleteFunc(slices.Clone(log.hits),
+			func(event string) bool { return !whole(args[0]).MatchString(event) })
 		return fmt.Sprint(len(matching)) == args[1]
 	}) {
 		ts.Fatalf("the stand-ins saw %q", matching)
@@ -96,7 +97,8 @@ func startGateway(ts *testscript.TestScript, _ bool, args []string) {
 	_, port, _ := net.SplitHostPort(server.Listener.Addr().String())
 	ts.Setenv(args[0], port)
 	ts.Check(os.MkdirAll(ts.MkAbs(args[0]), 0o700))
-	ts.Check(os.WriteFile(filepath.Join(ts.MkAbs(args[0]), "DevToolsActivePort"), []byte(port+"\n/devtools/browser"), 0o600))
+	ts.Check(
+		os.WriteFile(filepath.Join(ts.MkAbs(args[0]), "DevToolsActivePort"), []byte(port+"\n/devtools/browser"), 0o600))
 }
 
 // signalDaemon is `signal TERM|KILL`. It returns once the session is seen to have ended.

@@ -25,7 +25,8 @@ const (
 	socketToken = "signed-77d1e04c9ab3"
 )
 
-// cloudStandIn is the five providers' APIs. It refuses what their specifications do, and has a real Chromium for each session.
+// cloudStandIn is the five providers' APIs. It refuses what their specifications do, and has a real Chromium for each
+// session.
 type cloudStandIn struct {
 	*http.ServeMux
 	log                 *witness
@@ -44,8 +45,8 @@ type cloudStandIn struct {
 // startCloud is `cloud`.
 func startCloud(ts *testscript.TestScript, _ bool, _ []string) {
 	c := &cloudStandIn{
-		ServeMux: http.NewServeMux(), log: eventsOf(ts), executable: ts.Getenv("REINS_EXECUTABLE_PATH"), folder: ts.MkAbs("cloud"),
-		browsers: map[string]*testkit.Debuggable{}, failures: map[string]int{},
+		ServeMux: http.NewServeMux(), log: eventsOf(ts), executable: ts.Getenv("REINS_EXECUTABLE_PATH"),
+		folder: ts.MkAbs("cloud"), browsers: map[string]*testkit.Debuggable{}, failures: map[string]int{},
 	}
 	server := httptest.NewServer(c)
 	c.address, c.socketBase = server.URL, "ws"+strings.TrimPrefix(server.URL, "http")
@@ -56,10 +57,12 @@ func startCloud(ts *testscript.TestScript, _ bool, _ []string) {
 			left.Stop()
 		}
 	})
-	for _, name := range strings.Fields("CLOUD BROWSERBASE_BASE_URL BROWSERLESS_API_URL BROWSER_USE_BASE_URL KERNEL_BASE_URL BEDROCK_AGENTCORE_DP_ENDPOINT") {
+	for _, name := range strings.Fields("CLOUD BROWSERBASE_BASE_URL BROWSERLESS_API_URL BROWSER_USE_BASE_URL " +
+		"KERNEL_BASE_URL BEDROCK_AGENTCORE_DP_ENDPOINT") {
 		ts.Setenv(name, server.URL)
 	}
-	for _, name := range strings.Fields("KEY BROWSERBASE_API_KEY BROWSERLESS_TOKEN BROWSER_USE_API_KEY KERNEL_API_KEY AWS_SECRET_ACCESS_KEY") {
+	for _, name := range strings.Fields("KEY BROWSERBASE_API_KEY BROWSERLESS_TOKEN BROWSER_USE_API_KEY KERNEL_API_KEY " +
+		"AWS_SECRET_ACCESS_KEY") {
 		ts.Setenv(name, cloudKey)
 	}
 	ts.Setenv("AWS_ACCESS_KEY_ID", "AKIDSTANDIN")
@@ -78,17 +81,20 @@ func (c *cloudStandIn) route() {
 	live := func(id string) string { return c.address + "/live/" + id }
 
 	base := header("X-BB-API-Key", "")
-	c.create("POST /v1/sessions", base, "projectId timeout browserSettings", func(id string) object { return object{"id": id, "connectUrl": socket(id)} })
+	c.create("POST /v1/sessions", base, "projectId timeout browserSettings",
+		func(id string) object { return object{"id": id, "connectUrl": socket(id)} })
 	c.api("GET /v1/sessions/{id}/debug", base, "", func(r *http.Request, _ object) (int, any) {
 		return http.StatusOK, object{"debuggerFullscreenUrl": live(r.PathValue("id"))}
 	})
-	c.release("POST /v1/sessions/{id}", base, "status projectId", func(_ *http.Request, body object) bool { return body["status"] == "REQUEST_RELEASE" })
+	c.release("POST /v1/sessions/{id}", base, "status projectId",
+		func(_ *http.Request, body object) bool { return body["status"] == "REQUEST_RELEASE" })
 
 	less := func(r *http.Request, _ []byte) bool { return r.FormValue("token") == cloudKey }
 	c.create("POST /session", less, "ttl", func(id string) object {
 		return object{"id": id, "connect": socket(id), "stop": c.address + "/session/" + id + "?token=" + cloudKey}
 	})
-	c.release("DELETE /session/{id}", less, "", func(r *http.Request, _ object) bool { return r.FormValue("force") == "true" })
+	c.release("DELETE /session/{id}", less, "",
+		func(r *http.Request, _ object) bool { return r.FormValue("force") == "true" })
 
 	use := header("X-Browser-Use-API-Key", "")
 	c.create("POST /api/v4/browsers", use, "timeout", func(id string) object {
@@ -97,7 +103,8 @@ func (c *cloudStandIn) route() {
 	c.HandleFunc("GET /cdp/{id}/json/version", func(w http.ResponseWriter, r *http.Request) {
 		_ = json.NewEncoder(w).Encode(object{"webSocketDebuggerUrl": socket(r.PathValue("id"))})
 	})
-	c.release("PATCH /api/v4/browsers/{id}", use, "action", func(_ *http.Request, body object) bool { return body["action"] == "stop" })
+	c.release("PATCH /api/v4/browsers/{id}", use, "action",
+		func(_ *http.Request, body object) bool { return body["action"] == "stop" })
 
 	kernel := header("Authorization", "Bearer ")
 	c.create("POST /browsers", kernel, "", func(id string) object {
@@ -105,14 +112,24 @@ func (c *cloudStandIn) route() {
 	})
 	c.release("DELETE /browsers/{id}", kernel, "", func(*http.Request, object) bool { return true })
 
-	c.create("PUT /browsers/aws.browser.v1/sessions/start", isSigned, "name sessionTimeoutSeconds clientToken", func(id string) object {
-		stream := c.socketBase + "/browser-streams/aws.browser.v1/sessions/" + id + "/automation"
-		return object{"sessionId": id, "streams": object{"automationStream": object{"streamEndpoint": stream}}}
-	})
-	c.release("PUT /browsers/aws.browser.v1/sessions/stop", isSigned, "clientToken", func(r *http.Request, body object) bool {
-		r.SetPathValue("id", r.FormValue("sessionId"))
-		return len(fmt.Sprint(body["clientToken"])) >= 33
-	})
+	c.create(
+		"PUT /browsers/aws.browser.v1/sessions/start",
+		isSigned,
+		"name sessionTimeoutSeconds clientToken",
+		func(id string) object {
+			stream := c.socketBase + "/browser-streams/aws.browser.v1/sessions/" + id + "/automation"
+			return object{"sessionId": id, "streams": object{"automationStream": object{"streamEndpoint": stream}}}
+		},
+	)
+	c.release(
+		"PUT /browsers/aws.browser.v1/sessions/stop",
+		isSigned,
+		"clientToken",
+		func(r *http.Request, body object) bool {
+			r.SetPathValue("id", r.FormValue("sessionId"))
+			return len(fmt.Sprint(body["clientToken"])) >= 33
+		},
+	)
 
 	c.connect("GET /socket/{id}", func(r *http.Request, _ []byte) bool { return r.FormValue("token") == socketToken })
 	c.connect("GET /browser-streams/aws.browser.v1/sessions/{id}/automation", isSigned)
@@ -127,7 +144,9 @@ func (c *cloudStandIn) route() {
 
 type authorizer func(r *http.Request, body []byte) bool
 
-func (c *cloudStandIn) api(pattern string, authorized authorizer, known string, answer func(*http.Request, object) (int, any)) {
+func (c *cloudStandIn) api(
+	pattern string, authorized authorizer, known string, answer func(*http.Request, object) (int, any),
+) {
 	c.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		raw, _ := io.ReadAll(r.Body)
 		var body object
@@ -136,7 +155,11 @@ func (c *cloudStandIn) api(pattern string, authorized authorizer, known string, 
 			isValid = isValid && slices.Contains(strings.Fields(known), name)
 		}
 		// As some real ones do, it repeats the request in its complaints.
-		status, reply := http.StatusBadRequest, any(object{"message": fmt.Sprint("refused ", c.address, r.URL, " with ", r.Header["Authorization"], r.Header["X-Bb-Api-Key"])})
+		status, reply := http.StatusBadRequest, any(
+			object{
+				"message": fmt.Sprint("refused ", c.address, r.URL, " with ", r.Header["Authorization"], r.Header["X-Bb-Api-Key"]),
+			},
+		)
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		if !authorized(r, raw) {
@@ -182,7 +205,9 @@ func (c *cloudStandIn) create(pattern string, authorized authorizer, known strin
 	})
 }
 
-func (c *cloudStandIn) release(pattern string, authorized authorizer, known string, isRight func(*http.Request, object) bool) {
+func (c *cloudStandIn) release(
+	pattern string, authorized authorizer, known string, isRight func(*http.Request, object) bool,
+) {
 	c.api(pattern, authorized, known, func(r *http.Request, body object) (int, any) {
 		if status := c.failure("release"); status != 0 {
 			return status, nil
@@ -222,11 +247,13 @@ func (c *cloudStandIn) connect(pattern string, authorized authorizer) {
 func isSigned(r *http.Request, body []byte) bool {
 	var credential, names, signature string
 	fields := strings.NewReplacer(",", " ", "=", " ").Replace(r.Header.Get("Authorization"))
-	_, err := fmt.Sscanf(fields, "AWS4-HMAC-SHA256 Credential %s SignedHeaders %s Signature %s", &credential, &names, &signature)
+	_, err := fmt.Sscanf(fields, "AWS4-HMAC-SHA256 Credential %s SignedHeaders %s Signature %s", &credential, &names,
+		&signature)
 	date := r.Header.Get("X-Amz-Date")
 	day, _, _ := strings.Cut(date, "T")
 	scope := day + "/eu-west-1/bedrock-agentcore/aws4_request"
-	if err != nil || credential != "AKIDSTANDIN/"+scope || !strings.HasSuffix(names, "host;x-amz-date;x-amz-security-token") {
+	if err != nil || credential != "AKIDSTANDIN/"+scope ||
+		!strings.HasSuffix(names, "host;x-amz-date;x-amz-security-token") {
 		return false
 	}
 	canonical := bytes.NewBufferString(r.Method + "\n" + r.URL.Path + "\n" + r.URL.Query().Encode() + "\n")

@@ -44,7 +44,11 @@ func validHAR(ts *testscript.TestScript, _ bool, args []string) {
 
 func film(ts *testscript.TestScript, _ bool, args []string) {
 	path := ts.MkAbs(args[0])
-	about := strings.Fields(string(oracle(ts, "ffprobe", "-v", "error", "-show_entries", "stream=codec_name:format=duration", "-of", "csv=p=0", path)))
+	about := strings.Fields(
+		string(
+			oracle(ts, "ffprobe", "-v", "error", "-show_entries", "stream=codec_name:format=duration", "-of", "csv=p=0", path),
+		),
+	)
 	length, _ := strconv.ParseFloat(about[1], 64)
 	if least, _ := strconv.ParseFloat(args[2], 64); about[0] != args[1] || length < least {
 		ts.Fatalf("the film is %v", about)
@@ -53,7 +57,10 @@ func film(ts *testscript.TestScript, _ bool, args []string) {
 	for _, probe := range args[3:] {
 		if flags, isFrame := map[string][]string{"first": {"-frames:v", "1"}, "last": {"-vsync", "passthrough", "-enc_time_base", "1:1000"}}[probe]; isFrame {
 			// Each frame overwrites the one before.
-			oracle(ts, "ffmpeg", append(append([]string{"-v", "error", "-y", "-i", path}, flags...), "-update", "1", path+".png")...)
+			oracle(
+				ts,
+				"ffmpeg",
+				append(append([]string{"-v", "error", "-y", "-i", path}, flags...), "-update", "1", path+".png")...)
 			data, err := os.ReadFile(path + ".png")
 			ts.Check(err)
 			frame, _, err = image.Decode(bytes.NewReader(data))

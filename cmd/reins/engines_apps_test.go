@@ -27,8 +27,14 @@ func backends() []backend {
 		{"lightpanda", "", setting("REINS_ENGINE=lightpanda")},
 		{"obscura", "", setting("REINS_ENGINE=obscura")},
 		{"attached", "whole shop", func(t *testing.T) []string { return []string{"REINS_CDP=" + runningBrowser(t)} }},
-		{"chromedriver", "whole shop webdriver", func(t *testing.T) []string { return []string{"REINS_WEBDRIVER=" + testkit.ChromeDriver(t)} }},
-		{"webkit", "whole shop webdriver", func(t *testing.T) []string { return []string{"REINS_WEBDRIVER=" + testkit.WebKitDriver(t)} }},
+		{
+			"chromedriver", "whole shop webdriver",
+			func(t *testing.T) []string { return []string{"REINS_WEBDRIVER=" + testkit.ChromeDriver(t)} },
+		},
+		{
+			"webkit", "whole shop webdriver",
+			func(t *testing.T) []string { return []string{"REINS_WEBDRIVER=" + testkit.WebKitDriver(t)} },
+		},
 		{"grid", "whole grid", func(t *testing.T) []string {
 			return []string{"REINS_WEBDRIVER=" + testkit.Grid(t, testkit.ChromeDriver(t))}
 		}},

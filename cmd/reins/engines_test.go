@@ -16,7 +16,8 @@ import (
 	"github.com/reins/reins/internal/dev/testkit"
 )
 
-// actAsEngine is the programs lightpanda and obscura: a real Chromium behind their flags, their gaps and their false successes.
+// actAsEngine is the programs lightpanda and obscura: a real Chromium behind their flags, their gaps and their false
+// successes.
 func actAsEngine() {
 	isLightpanda := strings.HasPrefix(filepath.Base(os.Args[0]), "lightpanda")
 	flags := flag.NewFlagSet("serve", flag.ExitOnError)
@@ -31,7 +32,8 @@ func actAsEngine() {
 		flags.Bool("disable-metrics", false, "")
 	}
 	_ = flags.Parse(os.Args[2:])
-	if os.Args[1] != "serve" || *host != "127.0.0.1" || !*ready || isLightpanda && os.Getenv("LIGHTPANDA_DISABLE_TELEMETRY") != "true" {
+	if os.Args[1] != "serve" || *host != "127.0.0.1" || !*ready ||
+		isLightpanda && os.Getenv("LIGHTPANDA_DISABLE_TELEMETRY") != "true" {
 		log.Fatal("started wrongly, or with telemetry")
 	}
 	profile := filepath.Join(os.Getenv("WORK"), "engine-"+*port)
@@ -45,7 +47,9 @@ func actAsEngine() {
 	})
 	http.HandleFunc("/{$}", func(w http.ResponseWriter, r *http.Request) {
 		defer browser.Stop()
-		front{onCall: func(c *call) string { return answerAsEngine(c, isLightpanda) }, onMessage: dismissDialogs}.serve(w, r, browser)
+		front{
+			onCall: func(c *call) string { return answerAsEngine(c, isLightpanda) }, onMessage: dismissDialogs,
+		}.serve(w, r, browser)
 	})
 	log.Fatal(http.ListenAndServe(address, nil))
 }
@@ -74,7 +78,9 @@ func answerAsEngine(c *call, isLightpanda bool) string {
 func dismissDialogs(message []byte, browser func(call)) []byte {
 	var event call
 	if bytes.Contains(message, []byte("Page.javascriptDialogOpening")) && json.Unmarshal(message, &event) == nil {
-		browser(call{ID: 1 << 30, Session: event.Session, Method: "Page.handleJavaScriptDialog", Params: object{"accept": false}})
+		browser(
+			call{ID: 1 << 30, Session: event.Session, Method: "Page.handleJavaScriptDialog", Params: object{"accept": false}},
+		)
 	}
 	return message
 }

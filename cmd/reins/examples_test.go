@@ -25,7 +25,9 @@ func TestExamplesOfTheSkillsAndTheDocsRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	// The make targets are what runs this test.
-	texts := map[string]string{"readme": regexp.MustCompile(`(?m)^make .*\n`).ReplaceAllString(string(readme), ""), "templates": skills.Templates()}
+	texts := map[string]string{
+		"readme": regexp.MustCompile(`(?m)^make .*\n`).ReplaceAllString(string(readme), ""), "templates": skills.Templates(),
+	}
 	for _, skill := range skills.All {
 		texts[skill.Name], _ = skills.Get(skill.Name)
 	}
@@ -51,7 +53,8 @@ func TestExamplesOfTheSkillsAndTheDocsRun(t *testing.T) {
 				}
 				for _, exchange := range strings.Split("\n"+block[2], "\n$ ")[1:] {
 					line, shown, _ := strings.Cut(exchange, "\n")
-					pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimLeft(strings.TrimSpace(shown)+"\n", "\n")), "…\n", `(?:.*\n)*`)
+					pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimLeft(strings.TrimSpace(shown)+"\n", "\n")), "…\n",
+						`(?:.*\n)*`)
 					if got := run(line); !regexp.MustCompile(`\A` + pattern + `\z`).MatchString(got) {
 						t.Errorf("`%s` printed\n%s", line, got)
 					}
@@ -63,8 +66,9 @@ func TestExamplesOfTheSkillsAndTheDocsRun(t *testing.T) {
 
 func exampleShell(t *testing.T) (run func(script string) string) {
 	folder, shop := t.TempDir(), httptest.NewServer(demo.Handler())
-	env := append(os.Environ(), "REINS_HOME="+filepath.Join(folder, ".home"), "HOME="+folder, "REINS_EXECUTABLE_PATH="+testkit.Executable(t),
-		"REINS_PROXY="+shop.URL, "REINS_SETTLE=20s", "PASSWORD="+demo.Password)
+	env := append(os.Environ(), "REINS_HOME="+filepath.Join(folder, ".home"), "HOME="+folder,
+		"REINS_EXECUTABLE_PATH="+testkit.Executable(t), "REINS_PROXY="+shop.URL, "REINS_SETTLE=20s",
+		"PASSWORD="+demo.Password)
 	run = func(script string) string {
 		shell := exec.CommandContext(context.Background(), "sh", "-ec", script)
 		shell.Dir, shell.Env = folder, env

@@ -71,7 +71,8 @@ func TestAKilledDaemonTakesItsBrowserAlong(t *testing.T) {
 	witness := s.write("home/run/default.profile/witness", "")
 	waiting, said := s.start("eval", "for (;;);")
 	_ = syscall.Kill(old.PID, syscall.SIGKILL)
-	if _ = waiting.Wait(); waiting.ProcessState.ExitCode() != 3 || !strings.Contains(said.String(), "may or may not have happened") {
+	if _ = waiting.Wait(); waiting.ProcessState.ExitCode() != 3 ||
+		!strings.Contains(said.String(), "may or may not have happened") {
 		t.Errorf("the command under way said %s", said)
 	}
 	s.eventually("the browser has gone", func() bool { return len(inGroup(old.BrowserPID, "")) == 0 })
@@ -103,7 +104,8 @@ func TestAKilledRendererFailsTheCommandUnderWay(t *testing.T) {
 	for _, pid := range inGroup(s.status().BrowserPID, "--type=renderer") {
 		_ = syscall.Kill(pid, syscall.SIGKILL)
 	}
-	if _ = waiting.Wait(); waiting.ProcessState.ExitCode() != 3 || !strings.Contains(said.String(), "crashed: tab t1 has crashed, and its page is lost") {
+	if _ = waiting.Wait(); waiting.ProcessState.ExitCode() != 3 ||
+		!strings.Contains(said.String(), "crashed: tab t1 has crashed, and its page is lost") {
 		t.Errorf("the command under way said %s", said)
 	}
 	s.expect(0, `Count 0`, "open", s.page)
@@ -167,18 +169,22 @@ func TestCommandSubstitutionReturnsThoughTheDaemonLivesOn(t *testing.T) {
 
 func TestAFailedLaunchGivesTheReasonAndLeavesNothing(t *testing.T) {
 	s := newShell(t)
-	broken := s.write("broken", "#!/bin/sh\necho 'chrome: error while loading shared libraries: libnss3.so' >&2\nexit 127\n")
-	s.expect(3, `(?s)^error: launch: .*status 127.*libnss3.so\nhint: .*--with-deps`, "open", s.page, "--executable-path", broken)
+	broken := s.write("broken",
+		"#!/bin/sh\necho 'chrome: error while loading shared libraries: libnss3.so' >&2\nexit 127\n")
+	s.expect(3, `(?s)^error: launch: .*status 127.*libnss3.so\nhint: .*--with-deps`, "open", s.page, "--executable-path",
+		broken)
 	s.expect(3, `^error: launch: the browser /no/such does not exist`, "open", s.page, "--executable-path", "/no/such")
 	silent := s.write("silent", "#!/bin/sh\nsleep 600\n")
-	s.expect(3, `^error: launch: .*did not become ready in 10s`, "open", s.page, "--executable-path", silent, "--timeout", "1s")
+	s.expect(3, `^error: launch: .*did not become ready in 10s`, "open", s.page, "--executable-path", silent, "--timeout",
+		"1s")
 	s.eventually("nothing runs", func() bool { return len(s.processes(".")) == 0 })
 	s.expectNothingLeft(-1)
 }
 
 func TestABrowserThatCrashesAsItStartsGetsASecondTry(t *testing.T) {
 	s := newShell(t)
-	flaky := s.write("flaky-headless", fmt.Sprintf("#!/bin/sh\nmkdir %q && kill -SEGV $$\nexec %q \"$@\"\n", s.folder+"/tried", testkit.Executable(t)))
+	flaky := s.write("flaky-headless",
+		fmt.Sprintf("#!/bin/sh\nmkdir %q && kill -SEGV $$\nexec %q \"$@\"\n", s.folder+"/tried", testkit.Executable(t)))
 	s.expect(0, `Count 0`, "open", s.page, "--executable-path", flaky)
 }
 
@@ -186,7 +192,8 @@ func TestABrowserThatCrashesAsItStartsGetsASecondTry(t *testing.T) {
 func TestADiskThatTakesNothingIsNamed(t *testing.T) {
 	s := newShell(t)
 	cmd, output := s.command("sh", "-c", `ulimit -f 0; reins open "$0"`, s.page)
-	if _ = cmd.Run(); cmd.ProcessState.ExitCode() != 3 || !strings.Contains(output.String(), "cannot make the browser's profile in "+s.folder) {
+	if _ = cmd.Run(); cmd.ProcessState.ExitCode() != 3 ||
+		!strings.Contains(output.String(), "cannot make the browser's profile in "+s.folder) {
 		t.Errorf("it said %s", output)
 	}
 	s.expectNothingLeft(-1)

@@ -25,7 +25,8 @@ import (
 // TestMachine runs testdata/machine, whose README describes the machine that each case gets.
 // Only on Linux does PATH alone decide which browsers are installed.
 func TestMachine(t *testing.T) {
-	launcher := fmt.Sprintf("#!/bin/sh\nPATH=%s exec %s \"$@\"\n", shellquote.Join(os.Getenv("PATH")), shellquote.Join(testkit.Executable(t)))
+	launcher := fmt.Sprintf("#!/bin/sh\nPATH=%s exec %s \"$@\"\n", shellquote.Join(os.Getenv("PATH")),
+		shellquote.Join(testkit.Executable(t)))
 	testscript.Run(t, testscript.Params{
 		Dir: "../../testdata/machine",
 		Setup: func(env *testscript.Env) error {
@@ -33,8 +34,9 @@ func TestMachine(t *testing.T) {
 			server := httptest.NewServer(source)
 			env.Values["mirror"] = source
 			reinsFolder := filepath.SplitList(env.Getenv("PATH"))[0]
-			env.Vars = append(env.Vars, "PATH="+reinsFolder+":"+filepath.Join(env.WorkDir, "bin"), "REINS_HOME="+filepath.Join(env.WorkDir, "home"),
-				"MIRROR="+server.URL, "REINS_DOWNLOAD_URL="+server.URL+"/good", "VERSION="+launch.PinnedVersion, raceOptions)
+			env.Vars = append(env.Vars, "PATH="+reinsFolder+":"+filepath.Join(env.WorkDir, "bin"),
+				"REINS_HOME="+filepath.Join(env.WorkDir, "home"), "MIRROR="+server.URL, "REINS_DOWNLOAD_URL="+server.URL+"/good",
+				"VERSION="+launch.PinnedVersion, raceOptions)
 			cleanUp := exec.Command("reins", "close", "--all")
 			cleanUp.Env = append([]string{}, env.Vars...)
 			env.Defer(func() {

@@ -21,7 +21,11 @@ var standIns sync.Map
 
 // startModel is `model FILE`, which points reins at a stand-in for $API that plays the file.
 func startModel(ts *testscript.TestScript, _ bool, args []string) {
-	server := standin.Start(strings.NewReplacer("$SHOP", ts.Getenv("SHOP"), "$BASE", ts.Getenv("BASE"), "$KEY", standin.Key).Replace(ts.ReadFile(args[0])))
+	server := standin.Start(
+		strings.NewReplacer(
+			"$SHOP", ts.Getenv("SHOP"), "$BASE", ts.Getenv("BASE"), "$KEY", standin.Key,
+		).Replace(ts.ReadFile(args[0])),
+	)
 	ts.Defer(server.Close)
 	standIns.Store(ts.Getenv("WORK"), server)
 	api := ts.Getenv("API")
@@ -33,7 +37,8 @@ func startModel(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// asked is `asked [N]`, which prints the stand-in's requests, or the Nth. It fails unless all were well formed and the file is played out.
+// asked is `asked [N]`, which prints the stand-in's requests, or the Nth. It fails unless all were well formed and the
+// file is played out.
 func asked(ts *testscript.TestScript, _ bool, args []string) {
 	found, _ := standIns.Load(ts.Getenv("WORK"))
 	server, _ := found.(*standin.Server)

@@ -59,7 +59,8 @@ func logged(ts *testscript.TestScript, negated bool, args []string) {
 	if len(args) == 2 {
 		wanted, _ = strconv.Atoi(args[1])
 	}
-	if negated && count() > 0 || !negated && !testkit.Eventually(func() bool { return count() >= wanted }) || len(args) == 2 && count() != wanted {
+	if negated && count() > 0 || !negated && !testkit.Eventually(func() bool { return count() >= wanted }) ||
+		len(args) == 2 && count() != wanted {
 		ts.Fatalf("the page logged %q", site.Log())
 	}
 }

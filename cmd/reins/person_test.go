@@ -113,7 +113,8 @@ func shareBlankTab(env *testscript.Env) {
 	folder, err := os.MkdirTemp("", "person")
 	check(err)
 	env.Defer(func() { _ = os.RemoveAll(folder) })
-	person, err := testkit.NewPerson(filepath.Join(folder, "profile"), run("extension", "unpack", filepath.Join(folder, "extension")))
+	person, err := testkit.NewPerson(filepath.Join(folder, "profile"),
+		run("extension", "unpack", filepath.Join(folder, "extension")))
 	check(err)
 	env.Defer(person.Close)
 	for _, step := range [][]string{{"connect", address, run("key", "create", "person", "--grant", "shared-tabs")}, {"open", "about:blank"}, {"switch", "on"}} {

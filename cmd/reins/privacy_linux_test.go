@@ -20,7 +20,8 @@ func standInProxy(t *testing.T) (address string, hosts func() []string) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		seen.Store(r.Host, true)
 		w.Header().Set("Content-Type", "text/html")
-		_, _ = w.Write([]byte(`<title>Shop</title><form method=post><textarea></textarea><input type=password><button>Go</button>`))
+		_, _ = w.Write(
+			[]byte(`<title>Shop</title><form method=post><textarea></textarea><input type=password><button>Go</button>`))
 	}))
 	t.Cleanup(server.Close)
 	return server.Listener.Addr().String(), func() (hosts []string) {
@@ -79,7 +80,8 @@ func TestFilesFollowTheCallersUmask(t *testing.T) {
 		umask, file string
 		want        os.FileMode
 	}{{"022", "open.png", 0o644}, {"077", "new/private.png", 0o600}, {"002", "shared.png", 0o664}, {"022", "new/private.png", 0o600}} {
-		cmd, output := s.command("sh", "-c", `umask $0 && reins open "$1" && reins screenshot $2`, step.umask, s.page, step.file)
+		cmd, output := s.command("sh", "-c", `umask $0 && reins open "$1" && reins screenshot $2`, step.umask, s.page,
+			step.file)
 		if err := cmd.Run(); err != nil {
 			t.Fatalf("%v: %s", err, output)
 		}

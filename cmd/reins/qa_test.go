@@ -31,7 +31,8 @@ type suiteRun struct {
 func newSuiteRun(t *testing.T, suite string, flags ...string) *suiteRun {
 	r := &suiteRun{Cmd: exec.Command("reins", append([]string{"qa", "run", "suite.yaml"}, flags...)...), t: t}
 	r.Dir, r.Stdout, r.Stderr = t.TempDir(), &r.output, &r.output
-	r.Env = append(os.Environ(), "REINS_HOME="+t.TempDir(), "REINS_EXECUTABLE_PATH="+testkit.Executable(t), "GITHUB_STEP_SUMMARY=")
+	r.Env = append(os.Environ(), "REINS_HOME="+t.TempDir(), "REINS_EXECUTABLE_PATH="+testkit.Executable(t),
+		"GITHUB_STEP_SUMMARY=")
 	r.write("suite.yaml", suite)
 	return r
 }
@@ -66,7 +67,8 @@ const fourCases = `[{name: a, steps: &see [Should see Ready]}, {name: b, url: /b
 
 func TestCrashCostsOneCase(t *testing.T) {
 	run := newSuiteRun(t, fourCases, "--workers", "2")
-	browser := run.write("browser", fmt.Sprintf("#!/bin/sh\necho $$ >> '%s/pids'\nexec '%s' \"$@\"\n", run.Dir, testkit.Executable(t)))
+	browser := run.write("browser",
+		fmt.Sprintf("#!/bin/sh\necho $$ >> '%s/pids'\nexec '%s' \"$@\"\n", run.Dir, testkit.Executable(t)))
 	// Both workers are in the middle of a case when one of their browsers is killed.
 	var arrived atomic.Int32
 	killed := make(chan struct{})
@@ -102,7 +104,9 @@ func TestInterruptStillWritesTheReport(t *testing.T) {
 		t.Fatal(err)
 	}
 	<-reached
-	if report := run.ends(errors.Join(run.Process.Signal(os.Interrupt), run.Wait()), 130, "1 passed, 3 skipped"); report.Failure() == nil {
+	if report := run.ends(
+		errors.Join(run.Process.Signal(os.Interrupt), run.Wait()), 130, "1 passed, 3 skipped",
+	); report.Failure() == nil {
 		t.Error("the report of an interrupted run is one of success")
 	}
 }
@@ -111,7 +115,8 @@ func TestPassOnRetryIsFlaky(t *testing.T) {
 	var visits atomic.Int32
 	site := servePage(t, func(*http.Request) string { return fmt.Sprint("Visit ", visits.Add(1)) })
 	run := newSuiteRun(t, `{name: a, steps: [Should see Visit 2]}`, "--url", site, "--retries", "3", "--timeout", "500ms")
-	if finding := run.ends(run.Run(), 0, "1 passed (1 flaky)").Findings[0]; len(finding.EarlierFailures) != 1 || visits.Load() != 2 {
+	if finding := run.ends(run.Run(), 0, "1 passed (1 flaky)").Findings[0]; len(finding.EarlierFailures) != 1 ||
+		visits.Load() != 2 {
 		t.Errorf("%d visits gave %+v", visits.Load(), finding)
 	}
 }

@@ -19,7 +19,13 @@ import (
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"reins": main, "lightpanda": actAsEngine, "obscura": actAsEngine, "xcrun": testkit.Xcrun, "safaridriver": testkit.SafariDriver})
+	testscript.Main(
+		m,
+		map[string]func(){
+			"reins": main, "lightpanda": actAsEngine, "obscura": actAsEngine, "xcrun": testkit.Xcrun,
+			"safaridriver": testkit.SafariDriver,
+		},
+	)
 }
 
 // raceOptions lets `make test-race` hear of a race in a client or a daemon too.
@@ -82,9 +88,10 @@ func runFiles(t *testing.T, scripts []string, variables ...string) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"ref": bindRef, "logged": logged, "under": under, "picture": picture, "exit": exitsWith, "fetch": fetch,
 			"chrome": startChrome, "gateway": startGateway, "cloud": startCloud, "saw": saw, "signal": signalDaemon,
-			"witness": startWitness, "hits": hits, "model": startModel, "asked": asked, "capture": capture, "counted": counted, "spent": spent, "serve": startServer, "http": request,
-			"tls": serveTLS, "nowhere": nowhere, "mode": hasMode, "gone": awaitGone, "retarget": retarget,
-			"person": actAsPerson, "eventually": eventually, "request": bindRequest, "valid-har": validHAR, "film": film,
+			"witness": startWitness, "hits": hits, "model": startModel, "asked": asked, "capture": capture, "counted": counted,
+			"spent": spent, "serve": startServer, "http": request, "tls": serveTLS, "nowhere": nowhere, "mode": hasMode,
+			"gone": awaitGone, "retarget": retarget, "person": actAsPerson, "eventually": eventually, "request": bindRequest,
+			"valid-har": validHAR, "film": film,
 		},
 	})
 }

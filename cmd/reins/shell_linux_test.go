@@ -31,7 +31,10 @@ func newShell(t *testing.T) *shell {
 	s.write("page.html", counterPage)
 	s.site = testkit.NewSite(s.folder)
 	s.page = s.site.Base + "/page.html"
-	s.env = []string{"PATH=" + os.Getenv("PATH"), "REINS_HOME=" + s.folder + "/home", "REINS_EXECUTABLE_PATH=" + testkit.Executable(t), "MARK=" + s.folder, raceOptions}
+	s.env = []string{
+		"PATH=" + os.Getenv("PATH"), "REINS_HOME=" + s.folder + "/home", "REINS_EXECUTABLE_PATH=" + testkit.Executable(t),
+		"MARK=" + s.folder, raceOptions,
+	}
 	t.Cleanup(func() {
 		s.run("close", "--all")
 		s.site.Close()
@@ -115,7 +118,8 @@ func inGroup(group int, pattern string) []int {
 	for _, folder := range folders {
 		pid, _ := strconv.Atoi(filepath.Base(folder))
 		line, _ := os.ReadFile(folder + "/cmdline")
-		if its, err := syscall.Getpgid(pid); err == nil && its == group && len(line) > 0 && bytes.Contains(line, []byte(pattern)) {
+		if its, err := syscall.Getpgid(pid); err == nil && its == group && len(line) > 0 &&
+			bytes.Contains(line, []byte(pattern)) {
 			found = append(found, pid)
 		}
 	}

@@ -64,5 +64,8 @@ func awaitGone(ts *testscript.TestScript, _ bool, args []string) {
 
 func retarget(ts *testscript.TestScript, _ bool, args []string) {
 	const recordedAt = "http://127.0.0.1:8417"
-	ts.Check(os.WriteFile(ts.MkAbs(args[1]), bytes.ReplaceAll([]byte(ts.ReadFile(args[0])), []byte(recordedAt), []byte(ts.Getenv("BASE"))), 0o600))
+	ts.Check(
+		os.WriteFile(ts.MkAbs(args[1]),
+			bytes.ReplaceAll([]byte(ts.ReadFile(args[0])), []byte(recordedAt), []byte(ts.Getenv("BASE"))), 0o600),
+	)
 }

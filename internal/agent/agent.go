@@ -87,7 +87,8 @@ func (a *Agent) Run(ctx context.Context, task Task) (Outcome, error) {
 func (r *run) tokensLeft() int { return r.MaxTokens - r.Usage.Total() - r.lastInput }
 
 func (r *run) outOfTokens() error {
-	return fault.New(fault.Failed, "the model had not finished within %d tokens", r.MaxTokens).WithHint("raise --max-tokens, or ask for less at once")
+	return fault.New(fault.Failed, "the model had not finished within %d tokens", r.MaxTokens).
+		WithHint("raise --max-tokens, or ask for less at once")
 }
 
 func (r *run) send(ctx context.Context) (*model.Reply, error) {
@@ -106,10 +107,12 @@ func (r *run) send(ctx context.Context) (*model.Reply, error) {
 func (r *run) follow(ctx context.Context, reply *model.Reply) error {
 	switch {
 	case reply.Stop == model.Refused:
-		return fault.New(fault.Failed, "the model refused: %s", brief(cmp.Or(reply.Text, "it gave no reason"))).WithHint("word the task differently, or try another --model")
+		return fault.New(fault.Failed, "the model refused: %s", brief(cmp.Or(reply.Text, "it gave no reason"))).
+			WithHint("word the task differently, or try another --model")
 	case reply.Stop == model.ContextFull:
 		if !r.history.shrink() {
-			return fault.New(fault.Failed, "the task does not fit the model's context").WithHint("lower --budget, or give the model a larger context")
+			return fault.New(fault.Failed, "the task does not fit the model's context").
+				WithHint("lower --budget, or give the model a larger context")
 		}
 	case reply.Stop == model.CutOff && r.tokensLeft() <= 0:
 		return r.outOfTokens()
@@ -149,10 +152,13 @@ func (r *run) consider(reply *model.Reply) (err error) {
 		return nil
 	}
 	if r.repairs++; r.repairs > mostRepairs {
-		return fault.New(fault.Failed, "the model gave %d answers that cannot be used; of the last: %s", r.repairs, brief(err.Error())).WithHint("try another --model")
+		return fault.New(fault.Failed, "the model gave %d answers that cannot be used; of the last: %s", r.repairs,
+			brief(err.Error())).
+			WithHint("try another --model")
 	}
 	r.tell("! the answer is sent back: "+brief(err.Error()), true)
-	r.history.correct(reply, fmt.Sprintf("That answer cannot be used: %s\nMend that, and answer again.", display.Shorten(err.Error(), 2000)))
+	r.history.correct(reply,
+		fmt.Sprintf("That answer cannot be used: %s\nMend that, and answer again.", display.Shorten(err.Error(), 2000)))
 	return nil
 }
 

@@ -27,7 +27,8 @@ func play(t *testing.T, api, script string, tokens int) (Outcome, []string, erro
 	server := standin.Start(script)
 	defer server.Close()
 	client, _ := model.Choose("m", func(name string) string { return server.Env(api)[name] })
-	outcome, failure := (&Agent{Model: client, MaxSteps: 100, MaxTokens: tokens}).Run(t.Context(), Task{Tools: &pages{}, Prompt: "Read on"})
+	outcome, failure := (&Agent{Model: client, MaxSteps: 100, MaxTokens: tokens}).Run(t.Context(),
+		Task{Tools: &pages{}, Prompt: "Read on"})
 	requests, err := server.Requests()
 	if err != nil {
 		t.Errorf("%s: %v", api, err)
@@ -42,8 +43,10 @@ func TestOldSnapshotsDoNotPileUp(t *testing.T) {
 			t.Fatalf("%s: %+v, %v", api, outcome, err)
 		}
 		for i, request := range requests[1:] {
-			if len(request) > largestHistory+10_000 || !strings.Contains(request, "Read on") || !strings.Contains(request, fmt.Sprintf("end of %d.", i+1)) || !strings.Contains(request, `page 1\n`) {
-				t.Errorf("%s: request %d has %d bytes, or lacks the task, the first step or the newest reply", api, i+2, len(request))
+			if len(request) > largestHistory+10_000 || !strings.Contains(request, "Read on") ||
+				!strings.Contains(request, fmt.Sprintf("end of %d.", i+1)) || !strings.Contains(request, `page 1\n`) {
+				t.Errorf("%s: request %d has %d bytes, or lacks the task, the first step or the newest reply", api, i+2,
+					len(request))
 			}
 		}
 	}
@@ -67,7 +70,8 @@ func TestEveryWayOfNotFinishingEnds(t *testing.T) {
 		strings.Repeat("pause\n", 6):         "paused 6 times",
 		strings.Repeat("call snapshot\n", 3): "within 9000 tokens",
 	} {
-		if outcome, _, err := play(t, "anthropic", script, 9000); !strings.Contains(fmt.Sprint(err), want) || outcome.Usage.Total() > 9000 {
+		if outcome, _, err := play(t, "anthropic", script, 9000); !strings.Contains(fmt.Sprint(err), want) ||
+			outcome.Usage.Total() > 9000 {
 			t.Errorf("%q gives %+v, %v", script, outcome, err)
 		}
 	}
@@ -92,7 +96,8 @@ func TestSchemasAreCheckedBeforeAnyModelIsAsked(t *testing.T) {
 		}
 	}
 	for _, name := range SchemaNames() {
-		if schema, err := LoadSchema(name); err != nil || len(schema.filledBy([]string{"console_errors", "failed_requests"}, nil).filled) != 2 {
+		if schema, err := LoadSchema(name); err != nil ||
+			len(schema.filledBy([]string{"console_errors", "failed_requests"}, nil).filled) != 2 {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -64,7 +64,9 @@ func (a Answer) problems() string {
 // Ask does what a person asks in a session, and adds the session's problems, also to a failure.
 func (a *Agent) Ask(ctx context.Context, box *tools.Box, prompt string, schema *Schema) (Answer, error) {
 	// A browser that cannot start, or a session with other launch options, would fail every call.
-	if failure := box.Runner.Do(ctx, command.Request{Command: "tab list", Options: box.Options}).Error; isHopeless(failure) || failure != nil && failure.Code.Exit() == 2 {
+	if failure := box.Runner.Do(ctx,
+		command.Request{Command: "tab list", Options: box.Options}).Error; isHopeless(failure) ||
+		failure != nil && failure.Code.Exit() == 2 {
 		return Answer{}, failure
 	}
 	answer := Answer{Model: a.Model.Name, Problems: page.Problems{ConsoleErrors: []string{}, FailedRequests: []string{}}}
@@ -82,7 +84,10 @@ func (a *Agent) Ask(ctx context.Context, box *tools.Box, prompt string, schema *
 		})
 	}
 	// The session is the person's. After a close, the next call would start one without its guards.
-	outcome, err := a.Run(ctx, Task{Tools: Only(box, func(tool tools.Tool) bool { return tool.Name != "close" }), Prompt: prompt, Schema: schema})
+	outcome, err := a.Run(
+		ctx,
+		Task{Tools: Only(box, func(tool tools.Tool) bool { return tool.Name != "close" }), Prompt: prompt, Schema: schema},
+	)
 	if answer.Steps, answer.Usage = outcome.Steps, outcome.Usage; ctx.Err() == nil {
 		readProblems()
 	}

@@ -85,9 +85,12 @@ func (r *run) call(ctx context.Context, call model.Call) (model.Result, error) {
 	case call.Name == giveUp:
 		var given struct{ Reason string }
 		_ = json.Unmarshal(call.Input, &given) // It has given up all the same.
-		return model.Result{}, GaveUp{fault.New(fault.Failed, "the model gave up: %s", brief(cmp.Or(r.Model.Hide(given.Reason), "it gave no reason")))}
+		return model.Result{}, GaveUp{
+			fault.New(fault.Failed, "the model gave up: %s", brief(cmp.Or(r.Model.Hide(given.Reason), "it gave no reason"))),
+		}
 	case r.Steps == r.MaxSteps:
-		return model.Result{}, fault.New(fault.Failed, "the model had not finished within %d steps", r.MaxSteps).WithHint("raise --max-steps, or ask for less at once")
+		return model.Result{}, fault.New(fault.Failed, "the model had not finished within %d steps", r.MaxSteps).
+			WithHint("raise --max-steps, or ask for less at once")
 	case r.tokensLeft() <= 0:
 		return model.Result{}, r.outOfTokens()
 	}
@@ -100,12 +103,20 @@ func (r *run) call(ctx context.Context, call model.Call) (model.Result, error) {
 	}
 	result := model.Result{ID: call.ID, Text: clip(r.Model.Hide(reply.Text), longestResult), Failed: reply.Failed}
 	// The arguments may hold a password, and the reply has been redacted.
-	r.tell(fmt.Sprintf("%2d %s: %s", r.Steps, display.Shorten(r.Model.Hide(strings.Join(strings.Fields(call.Name), " ")), 60), gist(result)), reply.Failed)
+	r.tell(
+		fmt.Sprintf("%2d %s: %s", r.Steps, display.Shorten(r.Model.Hide(strings.Join(strings.Fields(call.Name), " ")), 60),
+			gist(result)),
+		reply.Failed,
+	)
 	if reply.Picture != "" {
 		if picture, err := tools.Fit(reply.Picture); err != nil {
 			result.Text += "\nThe picture cannot be shown: " + err.Error()
 		} else {
-			result.Text, result.Pictures = strings.TrimSpace(result.Text+"\n"+picture.Note), []model.Picture{{MIME: picture.MIME, Data: picture.Data}}
+			result.Text, result.Pictures = strings.TrimSpace(
+				result.Text+"\n"+picture.Note,
+			), []model.Picture{
+				{MIME: picture.MIME, Data: picture.Data},
+			}
 		}
 	}
 	return result, nil
@@ -123,7 +134,9 @@ func gist(result model.Result) string {
 	if strings.HasPrefix(lines[0], "--- ") && len(lines) > 1 {
 		lines = lines[1:]
 	}
-	if at := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "error: ") }); result.Failed && at >= 0 {
+	if at := slices.IndexFunc(lines,
+		func(line string) bool { return strings.HasPrefix(line, "error: ") }); result.Failed &&
+		at >= 0 {
 		if lines = lines[at:]; strings.HasPrefix(lines[0], "error: confirm: ") && len(lines) > 1 {
 			return lines[0] + "; " + lines[1]
 		}

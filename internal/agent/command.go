@@ -19,7 +19,8 @@ const mostSteps = 1000
 // New returns an agent for the model of that name, whose server and key the environment gives.
 func New(name string, steps, tokens int) (*Agent, error) {
 	if steps < 1 || steps > mostSteps {
-		return nil, fault.New(fault.Usage, "--max-steps must be from 1 to %d", mostSteps).WithHint("each call of a tool is a step")
+		return nil, fault.New(fault.Usage, "--max-steps must be from 1 to %d", mostSteps).
+			WithHint("each call of a tool is a step")
 	} else if tokens < 1 {
 		return nil, fault.New(fault.Usage, "--max-tokens must be at least 1").WithHint("each step takes some thousands")
 	}
@@ -51,10 +52,18 @@ func (a askArgs) Validate() error {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "ask", Family: command.Tools, Runs: command.AtTerminal, Synopsis: "TASK",
+	Name:     "ask",
+	Family:   command.Tools,
+	Runs:     command.AtTerminal,
+	Synopsis: "TASK",
 	Summary:  "Have a model do something in the session, and answer",
-	Details:  "It needs ANTHROPIC_API_KEY, or OPENAI_API_KEY or OPENAI_BASE_URL and --model. The model has the tools of `mcp`, under the same guards. Steps go to stderr, and the answer to stdout with the session's console errors and failed requests.",
-	Examples: []string{`ask "Open localhost:8080 and describe the UI"`, `ask "List the teas with their prices" --schema scrape --model qwen3`},
+	Details: "It needs ANTHROPIC_API_KEY, or OPENAI_API_KEY or OPENAI_BASE_URL and --model. The model has the tools " +
+		"of `mcp`, under the same guards. Steps go to stderr, and the answer to stdout with the session's console errors " +
+		"and failed requests.",
+	Examples: []string{
+		`ask "Open localhost:8080 and describe the UI"`,
+		`ask "List the teas with their prices" --schema scrape --model qwen3`,
+	},
 }, func(ctx context.Context, h *host.Host, args askArgs) (_ command.Result, err error) {
 	var schema *Schema
 	if args.Schema != nil {

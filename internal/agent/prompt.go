@@ -17,7 +17,8 @@ A refusal by policy is the person's decision: do not look for a way around it.
 Older replies are dropped as the work goes on, so write down what you will need before you leave a page.
 Say only what you saw. If the task cannot be done, call ` + giveUp + `; a reply without a call is your answer, and means that it was done. Nobody can reply to a question. Console errors and failed requests are added to your answer for you.`
 
-const resumption = "You have begun this already, and the conversation was shortened. Below is the end of the record. Go on from there, and repeat no action."
+const resumption = "You have begun this already, and the conversation was shortened. Below is the end of the " +
+	"record. Go on from there, and repeat no action."
 
 func systemPrompt(task Task) string {
 	parts := []string{general}

@@ -49,7 +49,8 @@ func LoadSchema(name string) (*Schema, error) {
 	}
 	text, err := files.ReadFile(name, largestSchema)
 	if _, missing := os.Stat(name); missing != nil {
-		return nil, fault.From(err).WithHint("name a file with a JSON Schema, or one of: %s", strings.Join(SchemaNames(), ", "))
+		return nil, fault.From(err).
+			WithHint("name a file with a JSON Schema, or one of: %s", strings.Join(SchemaNames(), ", "))
 	} else if err != nil {
 		return nil, err
 	}
@@ -62,7 +63,9 @@ func ParseSchema(name, text string) (*Schema, error) {
 	var compact bytes.Buffer
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(any))); ok {
 		before := text[:max(syntax.Offset-1, 0)]
-		return nil, fault.New(fault.Invalid, "%s:%d:%d: %s", name, strings.Count(before, "\n")+1, len(before)-strings.LastIndex(before, "\n"), syntax).WithHint(hint)
+		return nil, fault.New(fault.Invalid, "%s:%d:%d: %s", name, strings.Count(before, "\n")+1,
+			len(before)-strings.LastIndex(before, "\n"), syntax).
+			WithHint(hint)
 	}
 	_ = json.Compact(&compact, []byte(text)) // It is valid.
 	var parsed jsonschema.Schema
@@ -88,14 +91,18 @@ func (s Schema) filledBy(names []string, facts func() map[string][]string) *Sche
 	_ = json.Unmarshal(root["properties"], &properties)
 	declared := s.resolved.Schema()
 	for _, name := range names {
-		if field := declared.Properties[name]; field != nil && field.Type == "array" && (field.Items == nil || field.Items.Type == "string") {
+		if field := declared.Properties[name]; field != nil && field.Type == "array" &&
+			(field.Items == nil || field.Items.Type == "string") {
 			s.filled = append(s.filled, name)
 			delete(properties, name)
 		}
 	}
 	if s.facts = facts; len(s.filled) > 0 {
 		root["properties"], _ = command.Marshal(properties)
-		root["required"], _ = command.Marshal(slices.DeleteFunc(append([]string{}, declared.Required...), func(name string) bool { return slices.Contains(s.filled, name) }))
+		root["required"], _ = command.Marshal(
+			slices.DeleteFunc(append([]string{}, declared.Required...),
+				func(name string) bool { return slices.Contains(s.filled, name) }),
+		)
 		s.shown, _ = command.Marshal(root)
 	}
 	return &s
@@ -107,7 +114,8 @@ func (s *Schema) conform(answer string) (string, error) {
 		answer = strings.TrimPrefix(fenced[:max(strings.LastIndex(fenced, "```"), 0)], "json")
 	}
 	encoded := []byte(answer)
-	if fields := map[string]json.RawMessage{}; len(s.filled) > 0 && json.Unmarshal(encoded, &fields) == nil && fields != nil {
+	if fields := map[string]json.RawMessage{}; len(s.filled) > 0 && json.Unmarshal(encoded, &fields) == nil &&
+		fields != nil {
 		facts := s.facts()
 		for _, name := range s.filled {
 			fields[name], _ = command.Marshal(facts[name])

@@ -26,7 +26,10 @@ func vet(parsed *jsonschema.Schema, encoded []byte) error {
 	case dialect != "":
 		return fmt.Errorf("its $schema is %.80q", dialect)
 	}
-	if !slices.ContainsFunc([]string{"type", "properties", "$ref", "enum", "const", "anyOf", "oneOf", "allOf"}, func(keyword string) bool { return root[keyword] != nil }) {
+	if !slices.ContainsFunc(
+		[]string{"type", "properties", "$ref", "enum", "const", "anyOf", "oneOf", "allOf"},
+		func(keyword string) bool { return root[keyword] != nil },
+	) {
 		return errors.New(`it has no "type", so any answer would fit`)
 	}
 	return (&vetting{root: root, following: map[string]bool{}}).schema(root)
@@ -40,7 +43,9 @@ type vetting struct {
 
 func (v *vetting) schema(node map[string]any) error {
 	for _, name := range spread(node["type"]) {
-		if text, _ := name.(string); !slices.Contains([]string{"object", "array", "string", "number", "integer", "boolean", "null"}, text) {
+		if text, _ := name.(string); !slices.Contains(
+			[]string{"object", "array", "string", "number", "integer", "boolean", "null"}, text,
+		) {
 			return fmt.Errorf("there is no type %.40q", text)
 		}
 	}

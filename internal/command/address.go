@@ -28,7 +28,8 @@ func ResolveURL(typed, folder string) (URL, error) {
 	}
 	// A browser would read a bare number as an IPv4 address: 3000 is 0.0.11.184.
 	if port, _, _ := strings.Cut(typed, "/"); port != "" && strings.Trim(port, "0123456789") == "" {
-		return "", fault.New(fault.Usage, "%.60q has no host", typed).WithHint("for a port of this machine write localhost:%.60s", typed)
+		return "", fault.New(fault.Usage, "%.60q has no host", typed).
+			WithHint("for a port of this machine write localhost:%.60s", typed)
 	}
 	if strings.HasPrefix(typed, ":") {
 		typed = "localhost" + typed
@@ -39,7 +40,8 @@ func ResolveURL(typed, folder string) (URL, error) {
 		name = host
 	}
 	// Development servers seldom speak TLS, and public ones nearly always do.
-	local := !strings.Contains(name, ".") || net.ParseIP(name) != nil || slices.Contains([]string{".localhost", ".test", ".local"}, filepath.Ext(name))
+	local := !strings.Contains(name, ".") || net.ParseIP(name) != nil ||
+		slices.Contains([]string{".localhost", ".test", ".local"}, filepath.Ext(name))
 	if port != "443" && (local || port != "") {
 		return URL("http://" + typed), nil
 	}
@@ -64,7 +66,8 @@ func localURL(typed, folder string) (address URL, isLocal bool, err error) {
 		return URL((&url.URL{Scheme: "file", Path: slashed}).String() + suffix), true, nil
 	}
 	if explicit {
-		return "", true, fault.New(fault.Navigation, "there is no file %s", resolved).WithHint("for a page on a server give its host too, as in localhost:3000/login")
+		return "", true, fault.New(fault.Navigation, "there is no file %s", resolved).
+			WithHint("for a page on a server give its host too, as in localhost:3000/login")
 	}
 	return "", false, nil
 }

@@ -40,7 +40,8 @@ func (d Duration) Value() time.Duration {
 func (u URL) Validate() error {
 	const longest = 2 << 20
 	if len(u) > longest {
-		return fault.New(fault.TooLarge, "an address may have at most %d bytes", longest).WithHint("put long content in a file, and open that")
+		return fault.New(fault.TooLarge, "an address may have at most %d bytes", longest).
+			WithHint("put long content in a file, and open that")
 	}
 	scheme, rest, _ := strings.Cut(string(u), ":")
 	switch strings.ToLower(scheme) {
@@ -55,7 +56,8 @@ func (u URL) Validate() error {
 			}
 		}
 	}
-	return fault.New(fault.Usage, "%q is not an address that can be opened", u).WithHint("write it as https://example.com/path, localhost:3000 or ./page.html")
+	return fault.New(fault.Usage, "%q is not an address that can be opened", u).
+		WithHint("write it as https://example.com/path, localhost:3000 or ./page.html")
 }
 
 // Validate refuses a file that cannot be read.
@@ -70,7 +72,8 @@ func (p ReadPath) Validate() error {
 			return file.Close()
 		}
 	}
-	return fault.New(fault.Invalid, "cannot read %s: %s", p, files.Cause(err)).WithHint("a relative path starts from the current folder")
+	return fault.New(fault.Invalid, "cannot read %s: %s", p, files.Cause(err)).
+		WithHint("a relative path starts from the current folder")
 }
 
 // Validate refuses a folder with a file that cannot be read.

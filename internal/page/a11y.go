@@ -98,10 +98,12 @@ func (a *audit) withBuiltInRules(ctx context.Context) error {
 	a.engine = "the built-in rules"
 	for _, tag := range a.Tags {
 		if !slices.ContainsFunc(builtInRules, func(rule builtInRule) bool { return rule.hasAny([]string{tag}) }) {
-			return fault.New(fault.Usage, "no built-in rule has the tag %q", tag).WithHint("they have wcag2a, wcag2aa, best-practice and criteria such as wcag143; axe-core has more")
+			return fault.New(fault.Usage, "no built-in rule has the tag %q", tag).
+				WithHint("they have wcag2a, wcag2aa, best-practice and criteria such as wcag143; axe-core has more")
 		}
 	}
-	own, err := call[frameAudit](ctx, a.where.document, "auditDocument", args{"record": a.where.node.Record, "most": a.mostNamed()})
+	own, err := call[frameAudit](ctx, a.where.document, "auditDocument",
+		args{"record": a.where.node.Record, "most": a.mostNamed()})
 	if err != nil {
 		return err
 	}
@@ -126,7 +128,8 @@ func (a *audit) gather(ctx context.Context, document engine.Document, own *frame
 			violation := a.violationOf(rule)
 			violation.Total += broken.Total
 			for _, each := range broken.Elements {
-				violation.found = append(violation.found, finding{document, frameElement{each.Node, each.Selector}, each.Detail, own.URL})
+				violation.found = append(violation.found,
+					finding{document, frameElement{each.Node, each.Selector}, each.Detail, own.URL})
 			}
 		}
 	}
@@ -148,7 +151,9 @@ func (a *audit) gather(ctx context.Context, document engine.Document, own *frame
 func (a *audit) violationOf(rule builtInRule) *Violation {
 	at := slices.IndexFunc(a.violations, func(each Violation) bool { return each.Rule == rule.name })
 	if at < 0 {
-		at, a.violations = len(a.violations), append(a.violations, Violation{Rule: rule.name, Impact: rule.impact, WCAG: rule.wcag, Fix: rule.fix})
+		at, a.violations = len(
+			a.violations,
+		), append(a.violations, Violation{Rule: rule.name, Impact: rule.impact, WCAG: rule.wcag, Fix: rule.fix})
 	}
 	return &a.violations[at]
 }

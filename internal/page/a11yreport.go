@@ -101,7 +101,8 @@ func (a Accessibility) Failure() error {
 	if a.Total == 0 {
 		return nil
 	}
-	return fault.New(fault.Failed, "%s by %s", display.Count(a.Total, "accessibility problem"), a.Engine).WithHint("`highlight REF` shows an element, and its selector finds it in the source")
+	return fault.New(fault.Failed, "%s by %s", display.Count(a.Total, "accessibility problem"), a.Engine).
+		WithHint("`highlight REF` shows an element, and its selector finds it in the source")
 }
 
 // fitViolations gives the rules their elements in turns, so that one rule cannot crowd out the others.
@@ -110,7 +111,8 @@ func (p *Page) fitViolations(report *Accessibility, all []Violation) {
 	rank := func(v Violation) int {
 		return slices.Index([]string{"minor", "moderate", "serious", "critical"}, v.Impact)
 	}
-	slices.SortStableFunc(all, func(a, b Violation) int { return cmp.Or(rank(b)-rank(a), strings.Compare(a.Rule, b.Rule)) })
+	slices.SortStableFunc(all,
+		func(a, b Violation) int { return cmp.Or(rank(b)-rank(a), strings.Compare(a.Rule, b.Rule)) })
 	report.Violations = []Violation{}
 	for _, violation := range all {
 		report.Total += violation.Total
@@ -139,5 +141,7 @@ func (p *Page) fitViolations(report *Accessibility, all []Violation) {
 
 func (p *Page) offender(found finding) Offender {
 	const longestDetail = 240
-	return Offender{*p.locate(found.document, &found.element), display.Shorten(found.detail, longestDetail), display.Address(found.frame)}
+	return Offender{
+		*p.locate(found.document, &found.element), display.Shorten(found.detail, longestDetail), display.Address(found.frame),
+	}
 }

@@ -53,9 +53,18 @@ var builtInRules = []builtInRule{
 	{"aria-prohibited-attr", "serious", nameRoleValue, "give it a role, since aria-label is not read without one"},
 	{"aria-required-attr", "critical", nameRoleValue, "add the attribute that the role needs"},
 	{"aria-required-parent", "critical", relationships, "put it inside the role that it belongs to"},
-	{"aria-required-children", "critical", relationships, "move the other content out, or give it a role that belongs there"},
-	{"nested-interactive", "serious", nameRoleValue, "move the inner control out, since a screen reader does not announce it"},
-	{"aria-hidden-focus", "serious", nameRoleValue, "use inert in place of aria-hidden, or give the controls inside tabindex=-1"},
+	{
+		"aria-required-children", "critical", relationships,
+		"move the other content out, or give it a role that belongs there",
+	},
+	{
+		"nested-interactive", "serious", nameRoleValue,
+		"move the inner control out, since a screen reader does not announce it",
+	},
+	{
+		"aria-hidden-focus", "serious", nameRoleValue,
+		"use inert in place of aria-hidden, or give the controls inside tabindex=-1",
+	},
 	{"aria-hidden-body", "critical", nameRoleValue, "remove aria-hidden from <body>"},
 }
 

@@ -25,7 +25,8 @@ func (p *Page) annotate(ctx context.Context, data []byte, area engine.Rect, beyo
 	if err != nil {
 		return Screenshot{}, err
 	}
-	legend := snapshot.RenderList(controls, p.refs(), p.options.Budget, "(not all controls are marked; use --target or a larger --budget)", false)
+	legend := snapshot.RenderList(controls, p.refs(), p.options.Budget,
+		"(not all controls are marked; use --target or a larger --budget)", false)
 	decoded, err := png.Decode(bytes.NewReader(data))
 	if err != nil {
 		return Screenshot{}, err
@@ -36,7 +37,8 @@ func (p *Page) annotate(ctx context.Context, data []byte, area engine.Rect, beyo
 	boxes := make([]image.Rectangle, len(legend.Shown))
 	for i, node := range legend.Shown {
 		box := node.Box
-		boxes[i] = image.Rect(int((box.Left-area.X)*scale), int((box.Top-area.Y)*scale), int((box.Right-area.X)*scale), int((box.Bottom-area.Y)*scale))
+		boxes[i] = image.Rect(int((box.Left-area.X)*scale), int((box.Top-area.Y)*scale), int((box.Right-area.X)*scale),
+			int((box.Bottom-area.Y)*scale))
 		outline(canvas, boxes[i])
 	}
 	for i := range legend.Shown {
@@ -67,7 +69,8 @@ func (p *Page) controlsIn(ctx context.Context, area engine.Rect, beyondViewport 
 		if node.Box == nil || at < 0 || node.Y != 0 && !beyondViewport {
 			continue
 		}
-		corners, err := toTop(ctx, documents[at], []engine.Point{{X: node.Box.Left, Y: node.Box.Top}, {X: node.Box.Right, Y: node.Box.Bottom}})
+		corners, err := toTop(ctx, documents[at],
+			[]engine.Point{{X: node.Box.Left, Y: node.Box.Top}, {X: node.Box.Right, Y: node.Box.Bottom}})
 		if err != nil {
 			return nil, err
 		}
@@ -96,7 +99,9 @@ func outline(canvas draw.Image, box image.Rectangle) {
 // label sits on a box's top left corner, mostly outside, so that the control stays readable.
 func label(canvas draw.Image, corner image.Point, text string) {
 	face := basicfont.Face7x13
-	tag := image.Rect(0, 0, len(text)*face.Advance+3, face.Height-1).Add(image.Pt(max(corner.X, 0), max(corner.Y-face.Height+3, 0)))
+	tag := image.Rect(
+		0, 0, len(text)*face.Advance+3, face.Height-1,
+	).Add(image.Pt(max(corner.X, 0), max(corner.Y-face.Height+3, 0)))
 	draw.Draw(canvas, tag, markColour(), image.Point{}, draw.Src)
 	writer := font.Drawer{Dst: canvas, Src: image.White, Face: face, Dot: fixed.P(tag.Min.X+2, tag.Max.Y-2)}
 	writer.DrawString(text)

@@ -49,11 +49,13 @@ func (a *audit) withAxe(ctx context.Context) error {
 		err = run.finish(ctx)
 	}
 	if thrown, ok := errors.AsType[*engine.ScriptError](err); ok {
-		return fault.New(fault.Invalid, "%s does not run: %s", a.AxeName, quoteBriefly(thrown.Message)).WithHint("name axe.min.js of the npm package axe-core, or use --builtin")
+		return fault.New(fault.Invalid, "%s does not run: %s", a.AxeName, quoteBriefly(thrown.Message)).
+			WithHint("name axe.min.js of the npm package axe-core, or use --builtin")
 	} else if r, ok := refused(err, fault.Invalid, fault.Usage); ok {
 		r.subject = a.AxeName
 	} else if errors.Is(err, context.DeadlineExceeded) {
-		return fault.New(fault.Timeout, "axe-core did not finish in %s", a.options.Navigation).WithHint("raise --timeout, narrow with --selector, or use --builtin")
+		return fault.New(fault.Timeout, "axe-core did not finish in %s", a.options.Navigation).
+			WithHint("raise --timeout, narrow with --selector, or use --builtin")
 	}
 	return err
 }
@@ -98,7 +100,8 @@ func (r *axeRun) finish(ctx context.Context) error {
 		Unjudged int       `json:"unjudged"`
 		Rules    []axeRule `json:"rules"`
 	}
-	result, err := call[outcome](ctx, r.where.document, "axeFinish", args{"partials": append([]json.RawMessage{}, r.partials...), "tags": r.Tags, "most": r.mostNamed()})
+	result, err := call[outcome](ctx, r.where.document, "axeFinish",
+		args{"partials": append([]json.RawMessage{}, r.partials...), "tags": r.Tags, "most": r.mostNamed()})
 	if err != nil {
 		return err
 	}

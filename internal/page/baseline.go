@@ -32,7 +32,8 @@ type Compared struct {
 func (p *Page) SinceKept(ctx context.Context) (Compared, error) {
 	kept := p.browser.kept
 	if kept == nil {
-		return Compared{}, fault.New(fault.NotFound, "this session has taken no snapshot to compare with").WithHint("run `snapshot` before the change, or name a saved one with --baseline FILE")
+		return Compared{}, fault.New(fault.NotFound, "this session has taken no snapshot to compare with").
+			WithHint("run `snapshot` before the change, or name a saved one with --baseline FILE")
 	}
 	again := *p
 	again.options.Budget, again.options.In, again.options.Nth = kept.options.Budget, kept.options.In, kept.options.Nth
@@ -41,7 +42,8 @@ func (p *Page) SinceKept(ctx context.Context) (Compared, error) {
 	}
 	now, err := again.Snapshot(ctx, kept.asked)
 	if err == nil && kept.Truncated && math.Abs(now.scrolled-kept.scrolled) > 0.01 {
-		err = fault.New(fault.Failed, "the last snapshot held only a part of the page, which has been scrolled since, so they cannot be compared").
+		err = fault.New(fault.Failed,
+			"the last snapshot held only a part of the page, which has been scrolled since, so they cannot be compared").
 			WithHint("take the first one with `snapshot --all` or `snapshot TARGET`")
 	}
 	return p.Compare(kept.Snapshot.Snapshot, now.Snapshot, false), err
@@ -63,7 +65,8 @@ func (p *Page) SinceSaved(ctx context.Context, saved string, asked SnapshotOptio
 		if err != nil {
 			return best, err
 		}
-		if compared := p.Compare(saved, now.Snapshot, false); i == 0 || !compared.Partial && len(compared.Edits) < len(best.Edits) {
+		if compared := p.Compare(saved, now.Snapshot, false); i == 0 ||
+			!compared.Partial && len(compared.Edits) < len(best.Edits) {
 			best = compared
 		}
 		if len(best.Edits) == 0 {
@@ -76,6 +79,8 @@ func (p *Page) SinceSaved(ctx context.Context, saved string, asked SnapshotOptio
 // Compare takes two printed snapshots. With anyAddress they may be of different addresses.
 func (p *Page) Compare(before, after string, anyAddress bool) Compared {
 	// A saved snapshot has had its secrets hidden already.
-	was, is := snapshot.ParsePrinted(p.Secrets().Hide(before), anyAddress), snapshot.ParsePrinted(p.Secrets().Hide(after), anyAddress)
+	was, is := snapshot.ParsePrinted(
+		p.Secrets().Hide(before), anyAddress,
+	), snapshot.ParsePrinted(p.Secrets().Hide(after), anyAddress)
 	return Compared{snapshot.ComparePrinted(was, is), was.Partial || is.Partial}
 }

@@ -26,11 +26,16 @@ func frameFailed(ctx context.Context, err error) bool {
 
 // inEach runs visit in all documents at once. The first is the one that matters; a later
 // one that is gone or stuck gives the zero result.
-func inEach[R any](ctx context.Context, documents []engine.Document, visit func(context.Context, engine.Document) (R, error)) ([]R, error) {
+func inEach[R any](
+	ctx context.Context, documents []engine.Document, visit func(context.Context, engine.Document) (R, error),
+) ([]R, error) {
 	return inEachFor(ctx, 0, documents, visit)
 }
 
-func inEachFor[R any](ctx context.Context, expected time.Duration, documents []engine.Document, visit func(context.Context, engine.Document) (R, error)) ([]R, error) {
+func inEachFor[R any](
+	ctx context.Context, expected time.Duration, documents []engine.Document,
+	visit func(context.Context, engine.Document) (R, error),
+) ([]R, error) {
 	results, failures := make([]R, len(documents)), make([]error, len(documents))
 	var running sync.WaitGroup
 	for i := 1; i < len(documents); i++ {
@@ -84,7 +89,8 @@ func stitch(ctx context.Context, root engine.Document, all []engine.Document,
 	// The root has been taken already, and only holds the place of the document that matters.
 	shown := []engine.Document{root}
 	for _, inner := range all {
-		if inner.Parent() == root && slices.ContainsFunc(capture.Nodes, func(node snapshot.Node) bool { return node.Frame == inner.Frame() }) {
+		if inner.Parent() == root &&
+			slices.ContainsFunc(capture.Nodes, func(node snapshot.Node) bool { return node.Frame == inner.Frame() }) {
 			shown = append(shown, inner)
 		}
 	}

@@ -14,7 +14,8 @@ func (p *Page) SetChecked(ctx context.Context, target locator.Target, on bool) (
 		var result filled
 		err := a.withField(ctx, target, func(ctx context.Context, ready field) (err error) {
 			if ready.Kind != "toggle" {
-				return rejected(ready.element, "is not a checkbox, radio button or switch", "`snapshot -i` lists the controls; a toggle button takes a `click`")
+				return rejected(ready.element, "is not a checkbox, radio button or switch",
+					"`snapshot -i` lists the controls; a toggle button takes a `click`")
 			}
 			result, err = a.toggle(ctx, ready, on)
 			return err
@@ -63,7 +64,8 @@ func (p *Page) Select(ctx context.Context, target locator.Target, values []strin
 			case ready.Kind == "menu" || ready.Combobox:
 				result.field = ready
 			default:
-				err = rejected(ready.element, "is not a list, so nothing was chosen", "`snapshot -i` lists the controls; for another kind of menu, click it and then its entry")
+				err = rejected(ready.element, "is not a list, so nothing was chosen",
+					"`snapshot -i` lists the controls; for another kind of menu, click it and then its entry")
 			}
 			return err
 		})
@@ -134,9 +136,11 @@ func (a *action) chooseScripted(ctx context.Context, ready field, wanted string)
 	if err := a.settle(ctx); err != nil {
 		return result, err
 	}
-	shows, err := askBounded[bool](ctx, a.Page, list, "showsChoice", args{"option": found.Node.Record, "label": found.Label})
+	shows, err := askBounded[bool](ctx, a.Page, list, "showsChoice",
+		args{"option": found.Node.Record, "label": found.Label})
 	if err == nil && !shows {
-		return result, rejected(list, "does not show the choice after a click on its option "+quoteBriefly(found.Label), "`snapshot` shows what the page did")
+		return result, rejected(list, "does not show the choice after a click on its option "+quoteBriefly(found.Label),
+			"`snapshot` shows what the page did")
 	}
 	if err == nil && !open {
 		a.closeList(ctx, list)
@@ -173,7 +177,8 @@ func (a *action) findOption(ctx context.Context, list element, wanted string) (f
 
 // takeSuggestion clicks the option that reads as what was typed, if the field offers one.
 func (a *action) takeSuggestion(ctx context.Context, typed *filled) error {
-	found, err := askBounded[option](ctx, a.Page, typed.element, "findOption", args{"wanted": typed.wanted, "ownOnly": true})
+	found, err := askBounded[option](ctx, a.Page, typed.element, "findOption",
+		args{"wanted": typed.wanted, "ownOnly": true})
 	if _, none := refused(err, fault.NotFound); none {
 		return nil
 	}
@@ -192,7 +197,8 @@ func (a *action) takeSuggestion(ctx context.Context, typed *filled) error {
 // closeList shuts a list that select opened and that has stayed open, where it would cover
 // the next field. Escape comes last and never in a dialog, since it may close that too.
 func (a *action) closeList(ctx context.Context, list element) {
-	if wasOpen, err := askBounded[bool](ctx, a.Page, list, "leaveList", nil); err != nil || !wasOpen || a.settle(ctx) != nil {
+	if wasOpen, err := askBounded[bool](ctx, a.Page, list, "leaveList", nil); err != nil || !wasOpen ||
+		a.settle(ctx) != nil {
 		return
 	}
 	if escapes, err := askBounded[bool](ctx, a.Page, list, "needsEscape", nil); err == nil && escapes {

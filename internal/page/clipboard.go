@@ -9,7 +9,8 @@ import (
 
 // ReadClipboard returns the clipboard's text.
 func (p *Page) ReadClipboard(ctx context.Context) (string, error) {
-	return withBrowser(ctx, p, "read the clipboard", func(ctx context.Context, board engine.Clipboard) (string, error) { return board.ReadClipboard(ctx) })
+	return withBrowser(ctx, p, "read the clipboard",
+		func(ctx context.Context, board engine.Clipboard) (string, error) { return board.ReadClipboard(ctx) })
 }
 
 // WriteClipboard puts a text on the clipboard.

@@ -28,8 +28,9 @@ func wrongOrigin(subject, found, wanted string) *refusal {
 		found = "no origin"
 	}
 	return &refusal{
-		Code: fault.Denied, subject: subject, Reason: "belongs to " + display.Address(found) + ", and the login is for " + display.Address(wanted),
-		Hint: "nothing was typed there; if that origin is the right one, a person must `auth save` the login for it",
+		Code: fault.Denied, subject: subject,
+		Reason: "belongs to " + display.Address(found) + ", and the login is for " + display.Address(wanted),
+		Hint:   "nothing was typed there; if that origin is the right one, a person must `auth save` the login for it",
 	}
 }
 
@@ -52,7 +53,8 @@ func (a *action) fillConfined(ctx context.Context, ready field, text string, to 
 	case origin != to.Origin:
 		return result, finally(wrongOrigin(a.name(ready.node), origin, to.Origin))
 	case ready.Kind != "text":
-		return result, rejected(ready.element, "is not a plain text field, so nothing was typed", "`snapshot -i` lists the fields")
+		return result, rejected(ready.element, "is not a plain text field, so nothing was typed",
+			"`snapshot -i` lists the fields")
 	}
 	if err := a.arm(ctx, gesture{target: ready.element, edits: true}); err != nil {
 		return result, err
@@ -60,7 +62,8 @@ func (a *action) fillConfined(ctx context.Context, ready field, text string, to 
 	if _, err := ask[any](ctx, ready.element, "focusOn", nil); err != nil {
 		return result, err
 	}
-	boxes, err := ask[int](ctx, ready.element, "typeConfined", args{"text": text, "origin": to.Origin, "masked": to.Part == Password, "spread": to.Part == Code})
+	boxes, err := ask[int](ctx, ready.element, "typeConfined",
+		args{"text": text, "origin": to.Origin, "masked": to.Part == Password, "spread": to.Part == Code})
 	// A page may take a code at its last digit, and clear it or leave.
 	if to.Part != Code {
 		result.kept = func(now reading) bool { return now.Value == text || !ready.Secret && now.holds(text) }

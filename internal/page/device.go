@@ -27,9 +27,12 @@ const (
 )
 
 const (
-	iPhoneAgent  = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Mobile/15E148 Safari/604.1"
-	iPadAgent    = "Mozilla/5.0 (iPad; CPU OS 18_0 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Mobile/15E148 Safari/604.1"
-	androidAgent = "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36"
+	iPhoneAgent = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) " +
+		"Version/18.0 Mobile/15E148 Safari/604.1"
+	iPadAgent = "Mozilla/5.0 (iPad; CPU OS 18_0 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) " +
+		"Version/18.0 Mobile/15E148 Safari/604.1"
+	androidAgent = "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile " +
+		"Safari/537.36"
 )
 
 type namedDevice struct {
@@ -40,7 +43,9 @@ type namedDevice struct {
 func devices() []namedDevice {
 	maker := func(agent, platform string) func(string, int, int, float64) namedDevice {
 		return func(name string, width, height int, scale float64) namedDevice {
-			return namedDevice{name, engine.Device{Width: width, Height: height, Scale: scale, Mobile: true, UserAgent: agent, Platform: platform}}
+			return namedDevice{
+				name, engine.Device{Width: width, Height: height, Scale: scale, Mobile: true, UserAgent: agent, Platform: platform},
+			}
 		}
 	}
 	iPhone, iPad, android := maker(iPhoneAgent, "iPhone"), maker(iPadAgent, "iPad"), maker(androidAgent, "Linux armv81")
@@ -48,14 +53,28 @@ func devices() []namedDevice {
 		{string(DefaultViewport), engine.DefaultDevice},
 		iPhone(string(PhoneViewport), 390, 844, 2),
 		{string(DesktopViewport), engine.Device{Width: 1920, Height: 1080, Scale: 1}},
-		iPhone("iPhone SE", 375, 667, 2), iPhone("iPhone 12", 390, 844, 3), iPhone("iPhone 13", 390, 844, 3),
-		iPhone("iPhone 14", 390, 844, 3), iPhone("iPhone 14 Pro", 393, 852, 3), iPhone("iPhone 14 Pro Max", 430, 932, 3),
-		iPhone("iPhone 15", 393, 852, 3), iPhone("iPhone 15 Pro", 393, 852, 3), iPhone("iPhone 15 Pro Max", 430, 932, 3),
-		iPhone("iPhone 16", 393, 852, 3), iPhone("iPhone 16 Pro", 402, 874, 3), iPhone("iPhone 16 Pro Max", 440, 956, 3),
+		iPhone("iPhone SE", 375, 667, 2),
+		iPhone("iPhone 12", 390, 844, 3),
+		iPhone("iPhone 13", 390, 844, 3),
+		iPhone("iPhone 14", 390, 844, 3),
+		iPhone("iPhone 14 Pro", 393, 852, 3),
+		iPhone("iPhone 14 Pro Max", 430, 932, 3),
+		iPhone("iPhone 15", 393, 852, 3),
+		iPhone("iPhone 15 Pro", 393, 852, 3),
+		iPhone("iPhone 15 Pro Max", 430, 932, 3),
+		iPhone("iPhone 16", 393, 852, 3),
+		iPhone("iPhone 16 Pro", 402, 874, 3),
+		iPhone("iPhone 16 Pro Max", 440, 956, 3),
 		iPhone("iPhone 17", 402, 874, 3),
-		iPad("iPad", 820, 1180, 2), iPad("iPad Mini", 768, 1024, 2), iPad("iPad Air", 820, 1180, 2), iPad("iPad Pro", 1024, 1366, 2),
-		android("Pixel 5", 393, 851, 2.75), android("Pixel 7", 412, 915, 2.625), android("Pixel 9", 412, 923, 2.625),
-		android("Galaxy S21", 360, 800, 3), android("Galaxy S25", 360, 780, 3),
+		iPad("iPad", 820, 1180, 2),
+		iPad("iPad Mini", 768, 1024, 2),
+		iPad("iPad Air", 820, 1180, 2),
+		iPad("iPad Pro", 1024, 1366, 2),
+		android("Pixel 5", 393, 851, 2.75),
+		android("Pixel 7", 412, 915, 2.625),
+		android("Pixel 9", 412, 923, 2.625),
+		android("Galaxy S21", 360, 800, 3),
+		android("Galaxy S25", 360, 780, 3),
 	}
 }
 
@@ -90,7 +109,8 @@ func (v Viewport) Device() (engine.Device, error) {
 		}
 	}
 	unknown := fault.New(fault.Usage, "there is no viewport or device %s", quoteBriefly(string(v)))
-	return engine.Device{}, unknown.WithHint("give a size such as 1280x720, or one of: %s", strings.Join(DeviceNames(), ", "))
+	return engine.Device{}, unknown.WithHint("give a size such as 1280x720, or one of: %s",
+		strings.Join(DeviceNames(), ", "))
 }
 
 func sizedDevice(text string) (engine.Device, error) {

@@ -27,7 +27,8 @@ func (p *Page) explainDialog() *fault.Error {
 	if state, _ := p.tab.State(); state.Dialog != nil {
 		what = describeDialog(state.Dialog)
 	}
-	return fault.New(fault.Dialog, "%s is open", what).Advising(fault.AnswerDialog, "answer it with `dialog accept` or `dialog dismiss`")
+	return fault.New(fault.Dialog, "%s is open", what).
+		Advising(fault.AnswerDialog, "answer it with `dialog accept` or `dialog dismiss`")
 }
 
 // explainOtherDialog names a dialog in another tab, which freezes this one too if they share a process.
@@ -37,7 +38,8 @@ func (p *Page) explainOtherDialog() *fault.Error {
 	p.browser.mu.Unlock()
 	for _, other := range others {
 		if state, _ := other.State(); state.Dialog != nil && other != p.tab {
-			return fault.New(fault.Dialog, "%s is open in tab %s, and this page waits for it", describeDialog(state.Dialog), other.id).
+			return fault.New(fault.Dialog, "%s is open in tab %s, and this page waits for it", describeDialog(state.Dialog),
+				other.id).
 				WithHint("switch with `tab %s`, and answer with `dialog accept` or `dialog dismiss`", other.id)
 		}
 	}
@@ -63,7 +65,8 @@ func (p *Page) AnswerDialog(ctx context.Context, answer Answer, takeTurn func(co
 		return Acted{}, fault.New(fault.NotFound, "no dialog is open in tab %s", p.tab.id).
 			WithHint("alerts are accepted by themselves; a dialog that is part of the page has buttons to click")
 	case answer.Text != nil && dialog.Type != "prompt":
-		return Acted{}, fault.New(fault.Rejected, "%s takes no text", describeDialog(dialog)).WithHint("answer with `dialog accept` alone")
+		return Acted{}, fault.New(fault.Rejected, "%s takes no text", describeDialog(dialog)).
+			WithHint("answer with `dialog accept` alone")
 	}
 	answered := time.Now()
 	p.browser.sawDialog.Store(true)
@@ -82,7 +85,10 @@ func (p *Page) AnswerDialog(ctx context.Context, answer Answer, takeTurn func(co
 	if answer.Accept {
 		verb = "accepted "
 	}
-	a.Page, a.done, a.settled, a.showsPage = p, []string{verb + describeDialog(dialog)}, false, a.showsPage && answer.Accept
+	a.Page, a.done, a.settled, a.showsPage = p, []string{
+		verb + describeDialog(dialog),
+	}, false, a.showsPage &&
+		answer.Accept
 	return a.conclude(ctx, nil)
 }
 

@@ -83,7 +83,8 @@ func (d *downloads) freePath(folder, name string) string {
 	extension := filepath.Ext(name)
 	path := filepath.Join(folder, name)
 	for n := 2; ; n++ {
-		if _, err := os.Lstat(path); err != nil && !slices.ContainsFunc(d.list, func(other *Download) bool { return other.Path == path }) {
+		if _, err := os.Lstat(path); err != nil &&
+			!slices.ContainsFunc(d.list, func(other *Download) bool { return other.Path == path }) {
 			return path
 		}
 		path = filepath.Join(folder, fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, extension), n, extension))
@@ -176,14 +177,16 @@ func (p *Page) Download(ctx context.Context, target locator.Target, path string)
 			return err
 		}
 		if !begun {
-			return fault.New(fault.Timeout, "no download began in %s", p.options.Timeout).WithHint("`snapshot` shows what the click did; a slow server needs a longer --timeout")
+			return fault.New(fault.Timeout, "no download began in %s", p.options.Timeout).
+				WithHint("`snapshot` shows what the click did; a slow server needs a longer --timeout")
 		}
 		ended, err := a.awaitEvent(ctx, p.options.Navigation, func() bool { return download.ended() })
 		if err != nil {
 			return err
 		}
 		if !ended {
-			return fault.New(fault.Timeout, "the download did not finish in %s", p.options.Navigation).WithHint("it goes on, and the file appears when it is whole; raise --timeout to wait for it")
+			return fault.New(fault.Timeout, "the download did not finish in %s", p.options.Navigation).
+				WithHint("it goes on, and the file appears when it is whole; raise --timeout to wait for it")
 		}
 		if download.failure != nil {
 			// It is this command's error, and so no trouble of the next.

@@ -137,11 +137,16 @@ func (a *action) carry(ctx context.Context, source, destination element) error {
 	}
 	limited, cancel = a.bounded(ctx)
 	defer cancel()
-	states, err := inEach(limited, []engine.Document{source.document, destination.document}, func(ctx context.Context, document engine.Document) (dragState, error) {
-		return call[dragState](ctx, document, "dragState", nil)
-	})
+	states, err := inEach(
+		limited,
+		[]engine.Document{source.document, destination.document},
+		func(ctx context.Context, document engine.Document) (dragState, error) {
+			return call[dragState](ctx, document, "dragState", nil)
+		},
+	)
 	if err == nil && states[0].Started && !states[1].Dropped {
-		return about(&refusal{Code: fault.Rejected, Reason: "did not accept the drop", Hint: "name the drop zone itself"}, destination.node)
+		return about(&refusal{Code: fault.Rejected, Reason: "did not accept the drop", Hint: "name the drop zone itself"},
+			destination.node)
 	}
 	if isGone(err) {
 		return nil

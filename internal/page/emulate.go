@@ -66,7 +66,8 @@ func (p *Page) emulate(ctx context.Context, change Change) error {
 	next.Headers = maps.Clone(next.Headers)
 	change(&next)
 	if len(next.Headers) > mostHeaderOrigins {
-		return fault.New(fault.TooLarge, "a session may have headers for at most %d origins", mostHeaderOrigins).WithHint("remove some with `set headers {} --origin URL`")
+		return fault.New(fault.TooLarge, "a session may have headers for at most %d origins", mostHeaderOrigins).
+			WithHint("remove some with `set headers {} --origin URL`")
 	}
 	ctx, cancel := p.bounded(ctx)
 	defer cancel()
@@ -74,7 +75,8 @@ func (p *Page) emulate(ctx context.Context, change Change) error {
 	if err = emulator.Emulate(ctx, next); err != nil && ctx.Err() == nil {
 		_ = emulator.Emulate(ctx, b.emulation) // The first failure is the one to tell.
 		if strings.Contains(err.Error(), "Invalid timezone") {
-			return fault.New(fault.Usage, "there is no time zone %s", quoteBriefly(next.Timezone)).WithHint("give an IANA name, such as Europe/Lisbon or UTC")
+			return fault.New(fault.Usage, "there is no time zone %s", quoteBriefly(next.Timezone)).
+				WithHint("give an IANA name, such as Europe/Lisbon or UTC")
 		}
 		return err
 	}

@@ -89,7 +89,8 @@ func isAt(address, wanted string) bool {
 		return address == wanted
 	}
 	// An app that routes by the fragment has its paths there.
-	if route, err := url.Parse(strings.TrimPrefix(is.Fragment, "!")); err == nil && strings.HasPrefix(route.Path, "/") && want.Fragment == "" {
+	if route, err := url.Parse(strings.TrimPrefix(is.Fragment, "!")); err == nil && strings.HasPrefix(route.Path, "/") &&
+		want.Fragment == "" {
 		is.Path, is.RawQuery = route.Path, route.RawQuery
 	}
 	for name, values := range want.Query() {
@@ -118,7 +119,8 @@ func (p *Page) WaitForMetric(ctx context.Context, metric string, limit float64) 
 				Hint: "inp needs a click or a key on this very page, lcp and fcp something drawn, and load the end of loading"}
 		case found.Value > limit:
 			// None of them gets better with time.
-			return "", fault.New(fault.Failed, "%s is %g%s, over the limit of %g%s", metric, found.Value, unit, limit, unit).WithHint("find what made the page slower, or raise the limit")
+			return "", fault.New(fault.Failed, "%s is %g%s, over the limit of %g%s", metric, found.Value, unit, limit, unit).
+				WithHint("find what made the page slower, or raise the limit")
 		}
 		return fmt.Sprintf("%s is %g%s, within %g%s", metric, found.Value, unit, limit, unit), nil
 	})

@@ -76,7 +76,8 @@ func (p *Page) Fill(ctx context.Context, entries []Entry, submit bool) (Acted, e
 					return err
 				}
 			}
-			fields = append(slices.DeleteFunc(fields, func(earlier filled) bool { return earlier.node.Key() == next.node.Key() }), next)
+			fields = append(
+				slices.DeleteFunc(fields, func(earlier filled) bool { return earlier.node.Key() == next.node.Key() }), next)
 		}
 		// A later field may have reset an earlier one.
 		for i := range fields[:len(fields)-1] {
@@ -92,7 +93,9 @@ func (p *Page) Fill(ctx context.Context, entries []Entry, submit bool) (Acted, e
 }
 
 // withField waits for a target to be a usable field.
-func (a *action) withField(ctx context.Context, target locator.Target, use func(ctx context.Context, ready field) error) error {
+func (a *action) withField(
+	ctx context.Context, target locator.Target, use func(ctx context.Context, ready field) error,
+) error {
 	return a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
 		ready, err := a.prepare(ctx, found, true)
 		if err != nil {
@@ -120,7 +123,8 @@ func (a *action) fillOne(ctx context.Context, entry Entry) (result filled, err e
 		}
 		switch ready.Kind {
 		case "text":
-			if result, err = a.fillText(attempt, ready, text); err == nil && !ready.Combobox && (text != ready.node.Value || ready.Secret) {
+			if result, err = a.fillText(attempt, ready, text); err == nil && !ready.Combobox &&
+				(text != ready.node.Value || ready.Secret) {
 				_, err = ask[any](attempt, ready.element, "commitText", nil)
 				err = ignoreGone(err)
 			}
@@ -137,13 +141,15 @@ func (a *action) fillOne(ctx context.Context, entry Entry) (result filled, err e
 		case "toggle":
 			on, known := parseSwitch(text)
 			if !known {
-				return rejected(ready.element, "is ticked with true or false, not "+quoteBriefly(text), "or use `check` and `uncheck`")
+				return rejected(ready.element, "is ticked with true or false, not "+quoteBriefly(text),
+					"or use `check` and `uncheck`")
 			}
 			result, err = a.toggle(attempt, ready, on)
 		case "file":
 			return rejected(ready.element, "takes files, not text", "use `upload TARGET FILE`")
 		default:
-			return rejected(ready.element, "is not a field, so nothing was typed", "`snapshot -i` lists the fields; a cell may need a `dblclick` before it can be edited")
+			return rejected(ready.element, "is not a field, so nothing was typed",
+				"`snapshot -i` lists the fields; a cell may need a `dblclick` before it can be edited")
 		}
 		return err
 	})
@@ -276,7 +282,9 @@ func (a *action) fillPicked(ctx context.Context, ready field, text string) (fill
 func (a *action) fillStepped(ctx context.Context, ready field, text string) (filled, error) {
 	const mostSteps = 1000
 	goal, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	result := filled{field: ready, verb: "filled", wanted: text, kept: func(now reading) bool { return now.Number == goal }}
+	result := filled{
+		field: ready, verb: "filled", wanted: text, kept: func(now reading) bool { return now.Number == goal },
+	}
 	if err != nil {
 		return result, rejected(ready.element, "takes a number, not "+quoteBriefly(text), "write it as 12.5")
 	}
@@ -309,7 +317,9 @@ func (a *action) fillStepped(ctx context.Context, ready field, text string) (fil
 // confirm lets the page settle, checks a field and adds its line to the reply.
 func (a *action) confirm(ctx context.Context, f *filled) error {
 	if a.documents == nil {
-		if err := a.retry(ctx, func(ctx context.Context) error { return a.arm(ctx, gesture{target: f.element}) }); err != nil {
+		if err := a.retry(
+			ctx, func(ctx context.Context) error { return a.arm(ctx, gesture{target: f.element}) },
+		); err != nil {
 			return err
 		}
 	}
@@ -360,7 +370,8 @@ func (f *filled) complaint(now reading) string {
 		}
 		return "is still " + state + " after the click"
 	case f.Secret:
-		return fmt.Sprintf("does not hold the text: it has %d characters of %d", len([]rune(now.Value)), len([]rune(f.wanted)))
+		return fmt.Sprintf("does not hold the text: it has %d characters of %d", len([]rune(now.Value)),
+			len([]rune(f.wanted)))
 	default:
 		return "holds " + quoteBriefly(now.Value) + ", not " + quoteBriefly(f.wanted)
 	}

@@ -35,9 +35,14 @@ func everywhere[R any](ctx context.Context, p *freeze, method string, with args)
 			return err
 		}
 		with["capMs"] = p.patience().Milliseconds()
-		results, err = inEachFor(ctx, p.patience(), documents, func(ctx context.Context, document engine.Document) (R, error) {
-			return call[R](ctx, document, method, with)
-		})
+		results, err = inEachFor(
+			ctx,
+			p.patience(),
+			documents,
+			func(ctx context.Context, document engine.Document) (R, error) {
+				return call[R](ctx, document, method, with)
+			},
+		)
 		return err
 	})
 	return results, err
@@ -56,7 +61,8 @@ func (p *freeze) awaitScreenshots(ctx context.Context, all bool) error {
 		// Only the browser knows of backgrounds, and of frames that have no document yet.
 		state, changed := p.tab.State()
 		coming := slices.DeleteFunc(state.Requests, func(request engine.Request) bool {
-			return !slices.Contains([]string{"image", "font", "stylesheet"}, request.Type) || request.MIME == "multipart/x-mixed-replace"
+			return !slices.Contains([]string{"image", "font", "stylesheet"}, request.Type) ||
+				request.MIME == "multipart/x-mixed-replace"
 		})
 		missing := 0
 		for _, frame := range frames {
@@ -66,7 +72,8 @@ func (p *freeze) awaitScreenshots(ctx context.Context, all bool) error {
 			return nil
 		}
 		if p.patience() == 0 {
-			p.caveats = append(p.caveats, fmt.Sprintf("%d of the fonts, images and frames had not loaded; --settle waits longer", missing))
+			p.caveats = append(p.caveats,
+				fmt.Sprintf("%d of the fonts, images and frames had not loaded; --settle waits longer", missing))
 			return nil
 		}
 		select {

@@ -53,7 +53,10 @@ func (a *action) arm(ctx context.Context, next gesture) error {
 			a.armed = append(a.armed, document)
 		}
 		a.mu.Unlock()
-		with := args{"serial": a.serial, "baseline": baseline, "token": a.token(), "gesture": next.kind, "releases": max(next.releases, 1), "edits": next.edits}
+		with := args{
+			"serial": a.serial, "baseline": baseline, "token": a.token(), "gesture": next.kind,
+			"releases": max(next.releases, 1), "edits": next.edits,
+		}
 		if document == next.target.document {
 			with["record"], with["aims"], with["errands"] = next.target.node.Record, next.aimed != nil, a.piggybacksFor(document)
 		}
@@ -70,9 +73,14 @@ func (a *action) arm(ctx context.Context, next gesture) error {
 	if a.documents == nil {
 		a.started = time.Now()
 		a.state, _ = a.tab.State()
-		a.before, err = stitch(ctx, documents[0], documents, func(ctx context.Context, document engine.Document) (*frameCapture, error) {
-			return visit(ctx, document, args{"budget": a.options.Budget})
-		})
+		a.before, err = stitch(
+			ctx,
+			documents[0],
+			documents,
+			func(ctx context.Context, document engine.Document) (*frameCapture, error) {
+				return visit(ctx, document, args{"budget": a.options.Budget})
+			},
+		)
 		if err != nil {
 			a.abandon(ctx)
 			return err
@@ -137,14 +145,22 @@ func (a *action) arrived(ctx context.Context, target element, sendErr error) err
 			return nil
 		}
 		if isGone(err) {
-			return fault.New(fault.Navigation, "the page was replaced before the input was seen to reach %s", a.name(target.node)).WithHint("take a new snapshot")
+			return fault.New(fault.Navigation, "the page was replaced before the input was seen to reach %s",
+				a.name(target.node)).
+				WithHint("take a new snapshot")
 		}
 	}
 	if err != nil || state == "done" {
 		return about(err, target.node)
 	}
 	if state == "pressed" {
-		return about(&refusal{Code: fault.Failed, Reason: "was pressed, but the release did not reach it", Hint: "look at the page with `snapshot`", Final: true}, target.node)
+		return about(
+			&refusal{
+				Code: fault.Failed, Reason: "was pressed, but the release did not reach it",
+				Hint: "look at the page with `snapshot`", Final: true,
+			},
+			target.node,
+		)
 	}
 	return a.wentAstray(ctx, target)
 }
@@ -176,9 +192,15 @@ func (a *action) wentAstray(ctx context.Context, target element) error {
 	}
 	hint := "something outside the page may be in the way; try `press Escape`, then again"
 	if target.document.Parent() != nil {
-		hint += "; in a real window, a frame of another site gets no input beyond the window's edge, so keep `set viewport` within it"
+		hint += "; in a real window, a frame of another site gets no input beyond the window's edge, so keep `set " +
+			"viewport` within it"
 	}
-	return about(&refusal{Code: fault.Failed, Reason: "did not receive the input", Final: !slices.Contains(states, "missed"), Hint: hint}, target.node)
+	return about(
+		&refusal{
+			Code: fault.Failed, Reason: "did not receive the input", Final: !slices.Contains(states, "missed"), Hint: hint,
+		},
+		target.node,
+	)
 }
 
 // send delivers input that nothing watches. A dialog that it opens is a result, not a failure.

@@ -66,7 +66,8 @@ func (b *Browser) noteBlocked(e engine.Blocked) {
 // isBlocked tells the failure of a request that has been reported as blocked.
 func (b *Browser) isBlocked(event engine.Event) bool {
 	failed, ok := event.(engine.RequestFailed)
-	return ok && failed.Status == 0 && b.guards.WatchesRequests() && b.guards.RefuseRequest(failed.URL, policy.ForFrame) != "" &&
+	return ok && failed.Status == 0 && b.guards.WatchesRequests() &&
+		b.guards.RefuseRequest(failed.URL, policy.ForFrame) != "" &&
 		(b.guards.RefuseRequest(failed.URL, policy.ForResource) != "" || failed.Reason == "net::ERR_BLOCKED_BY_CLIENT")
 }
 
@@ -105,7 +106,8 @@ func (b *Browser) refuseDownload(e engine.DownloadBegan) bool {
 	// The action that expects it must not wait on.
 	b.downloads.begun++
 	if b.current != nil {
-		b.current.trouble.add(troubleEntry{before: "blocked download " + quoteBriefly(e.Name) + " (" + decision.Reason + ")", vital: true})
+		b.current.trouble.add(
+			troubleEntry{before: "blocked download " + quoteBriefly(e.Name) + " (" + decision.Reason + ")", vital: true})
 	}
 	return true
 }

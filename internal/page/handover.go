@@ -12,13 +12,15 @@ import (
 func (p *Page) Handover(ctx context.Context, message string, patience time.Duration) (Acted, error) {
 	asker, ok := p.browser.engine.(engine.Asker)
 	if !ok {
-		return Acted{}, fault.New(fault.Unsupported, "this browser cannot ask a person").WithHint("use --live, or a Chrome that was started with --headed")
+		return Acted{}, fault.New(fault.Unsupported, "this browser cannot ask a person").
+			WithHint("use --live, or a Chrome that was started with --headed")
 	}
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	switch done, err := asker.Ask(limited, message); {
 	case err != nil && limited.Err() != nil && ctx.Err() == nil:
-		return Acted{}, fault.New(fault.Timeout, "the person did not answer in %s", patience).WithHint("ask again, with a longer --timeout")
+		return Acted{}, fault.New(fault.Timeout, "the person did not answer in %s", patience).
+			WithHint("ask again, with a longer --timeout")
 	case err != nil:
 		return Acted{}, err
 	case !done:

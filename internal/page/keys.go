@@ -34,8 +34,9 @@ var namedKeys = sync.OnceValue(func() map[string]key {
 		"Meta":    {name: "Meta", code: "MetaLeft", keyCode: 91, modifier: engine.Meta},
 	}
 	codes := map[string]int{
-		"Backspace": 8, "Tab": 9, "Pause": 19, "CapsLock": 20, "Escape": 27, "PageUp": 33, "PageDown": 34, "End": 35, "Home": 36,
-		"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "Insert": 45, "Delete": 46, "ContextMenu": 93,
+		"Backspace": 8, "Tab": 9, "Pause": 19, "CapsLock": 20, "Escape": 27, "PageUp": 33, "PageDown": 34, "End": 35,
+		"Home": 36, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "Insert": 45, "Delete": 46,
+		"ContextMenu": 93,
 	}
 	for n := 1; n <= 12; n++ {
 		codes[fmt.Sprint("F", n)] = 111 + n
@@ -125,7 +126,8 @@ func parseKey(name string) (key, error) {
 		}
 	}
 	unknown := fault.New(fault.Usage, "there is no key called %s", quoteBriefly(name))
-	if names := slices.Sorted(maps.Keys(namedKeys())); fault.Nearest(name, names) != "" || !strings.ContainsAny(name, "- ") {
+	if names := slices.Sorted(maps.Keys(namedKeys())); fault.Nearest(name, names) != "" ||
+		!strings.ContainsAny(name, "- ") {
 		return key{}, unknown.Suggesting(name, names)
 	}
 	return key{}, unknown.WithHint("join the keys of a chord with +, as in Control+a; for text use `type`")
@@ -136,7 +138,8 @@ func parseModifiers(names []string) (engine.Modifiers, error) {
 	for _, name := range strings.FieldsFunc(strings.Join(names, ","), func(r rune) bool { return r == ',' || r == '+' }) {
 		parsed, err := parseKey(strings.TrimSpace(name))
 		if err != nil || parsed.modifier == 0 {
-			return 0, fault.New(fault.Usage, "%s is not a modifier", quoteBriefly(name)).WithHint("choose from Control, Shift, Alt and Meta")
+			return 0, fault.New(fault.Usage, "%s is not a modifier", quoteBriefly(name)).
+				WithHint("choose from Control, Shift, Alt and Meta")
 		}
 		held |= parsed.modifier
 	}
@@ -156,7 +159,8 @@ func parseChord(chord string, held engine.Modifiers) ([]engine.KeyEvent, error) 
 			return nil, err
 		}
 		if i < len(names)-1 && pressed.modifier == 0 {
-			return nil, fault.New(fault.Usage, "%s in %s is not a modifier", quoteBriefly(name), quoteBriefly(chord)).WithHint("for text use `type`")
+			return nil, fault.New(fault.Usage, "%s in %s is not a modifier", quoteBriefly(name), quoteBriefly(chord)).
+				WithHint("for text use `type`")
 		}
 		// People write Control+A for the key, without meaning Shift.
 		if len(name) == 1 && held != 0 && strings.HasPrefix(pressed.code, "Key") {

@@ -118,7 +118,8 @@ func (l Layout) Failure() error {
 	if l.Total == 1 {
 		noun = "problem"
 	}
-	return fault.New(fault.Failed, "the layout has %d %s at %d px", l.Total, noun, l.Width).WithHint("`screenshot --target SELECTOR` shows an element")
+	return fault.New(fault.Failed, "the layout has %d %s at %d px", l.Total, noun, l.Width).
+		WithHint("`screenshot --target SELECTOR` shows an element")
 }
 
 // frameLayout is one document's findings, as the page script gives them.
@@ -151,12 +152,17 @@ func (p *Page) Layout(ctx context.Context) (Layout, error) {
 		if documents, err = p.documents(ctx); err != nil {
 			return err
 		}
-		frames, err = inEachFor(ctx, patience, documents, func(ctx context.Context, document engine.Document) (*frameLayout, error) {
-			if frameFit(ctx, document) > 0 {
-				return &frameLayout{}, ctx.Err()
-			}
-			return call[*frameLayout](ctx, document, "checkLayout", args{"patienceMs": patience / time.Millisecond})
-		})
+		frames, err = inEachFor(
+			ctx,
+			patience,
+			documents,
+			func(ctx context.Context, document engine.Document) (*frameLayout, error) {
+				if frameFit(ctx, document) > 0 {
+					return &frameLayout{}, ctx.Err()
+				}
+				return call[*frameLayout](ctx, document, "checkLayout", args{"patienceMs": patience / time.Millisecond})
+			},
+		)
 		return err
 	})
 	if err != nil {
@@ -182,7 +188,9 @@ func (p *Page) layoutOf(documents []engine.Document, frames []*frameLayout) Layo
 				break
 			}
 			finding := found.Finding
-			finding.Element, finding.Other, finding.Cause = *p.locate(documents[i], found.Element), p.locate(documents[i], found.Other), p.locate(documents[i], found.Cause)
+			finding.Element, finding.Other, finding.Cause = *p.locate(documents[i], found.Element), p.locate(
+				documents[i], found.Other,
+			), p.locate(documents[i], found.Cause)
 			if i > 0 {
 				finding.Frame = display.Address(frame.URL)
 			}
@@ -206,7 +214,10 @@ func (p *Page) locate(document engine.Document, found *frameElement) *Located {
 		return nil
 	}
 	node := found.Node
-	located := &Located{Role: node.Role, Name: display.Shorten(node.Name, longestName), Selector: display.Shorten(found.Selector, longestSelector)}
+	located := &Located{
+		Role: node.Role, Name: display.Shorten(node.Name, longestName),
+		Selector: display.Shorten(found.Selector, longestSelector),
+	}
 	if node.Record != 0 {
 		node.Document = document.ID()
 		located.Ref = snapshot.Ref(p.refs().Assign(&node))

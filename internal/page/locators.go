@@ -44,14 +44,20 @@ func (p *Page) noting(target locator.Target, use useElement) useElement {
 	}
 	noted.Reached, noted.LastTook = append(noted.Reached, target), false
 	return func(ctx context.Context, found element) error {
-		askPiggybacked(p, found, "wordsFor", p.wordsWanted(ctx, noted.kind), func(ctx context.Context, proposed *proposal, err error) error {
-			// The action itself explains a refusal better.
-			if _, isRefusal := refused(err); err != nil && !isRefusal {
-				return err
-			}
-			noted.Of[target] = p.chooseWords(ctx, found, proposed, target)
-			return nil
-		})
+		askPiggybacked(
+			p,
+			found,
+			"wordsFor",
+			p.wordsWanted(ctx, noted.kind),
+			func(ctx context.Context, proposed *proposal, err error) error {
+				// The action itself explains a refusal better.
+				if _, isRefusal := refused(err); err != nil && !isRefusal {
+					return err
+				}
+				noted.Of[target] = p.chooseWords(ctx, found, proposed, target)
+				return nil
+			},
+		)
 		err := use(ctx, found)
 		noted.LastTook = err == nil
 		return err
@@ -120,7 +126,8 @@ func (p *Page) chooseWords(ctx context.Context, found element, proposed *proposa
 		for _, scope := range proposed.Scopes {
 			replay.options.In = scope.target()
 			match, err := replay.resolve(ctx, target, looking{})
-			if err == nil && match.document == found.document && (match.node.Record == proposed.Record || match.node.Record == found.node.Record) {
+			if err == nil && match.document == found.document &&
+				(match.node.Record == proposed.Record || match.node.Record == found.node.Record) {
 				named.Target, named.In = target, replay.options.In
 				return named
 			}

@@ -118,8 +118,10 @@ func (l *login) firstForm(ctx context.Context) (form loginForm, err error) {
 			return wrongOrigin("the sign-in form", view.foreign, l.account.Origin)
 		}
 		return &refusal{
-			Code: fault.NotFound, Reason: "there is no sign-in form at " + display.Address(l.LastURL()),
-			Hint: "the session may be signed in already; else bring up the form and add --no-navigate, or use `fill TARGET --secret NAME`",
+			Code:   fault.NotFound,
+			Reason: "there is no sign-in form at " + display.Address(l.LastURL()),
+			Hint: "the session may be signed in already; else bring up the form and add --no-navigate, or use `fill TARGET " +
+				"--secret NAME`",
 		}
 	})
 	return form, err
@@ -136,8 +138,11 @@ func (l *login) answer(ctx context.Context, form loginForm) (Acted, error) {
 				continue
 			}
 			if value == "" {
-				return about(&refusal{Code: fault.Failed, Reason: "asks for a " + part.noun() + ", and the login has none", Final: true,
-					Hint: "`fill` it by hand, or save the login again with --" + string(part)}, field.node)
+				return about(
+					&refusal{Code: fault.Failed, Reason: "asks for a " + part.noun() + ", and the login has none", Final: true,
+						Hint: "`fill` it by hand, or save the login again with --" + string(part)},
+					field.node,
+				)
 			}
 			err := a.retry(ctx, func(ctx context.Context) error {
 				ready, err := a.prepare(ctx, field.element, true)

@@ -23,7 +23,8 @@ type token struct {
 // tokenNames are what programmers call things, which is the same in every language that a site speaks.
 var tokenNames = sync.OnceValue(func() (names struct{ session, other, field *regexp.Regexp }) {
 	names.session = regexp.MustCompile(`(?i)sess|sid\b|sid_|auth|token|jwt|log(ged|in)|user|identity|credential`)
-	names.other = regexp.MustCompile(`(?i)[cx]srf|forgery|flash|message|attempt|tries|fail|error|lock|consent|lang|captcha|^_+(g|cf|hj)`)
+	names.other = regexp.MustCompile(
+		`(?i)[cx]srf|forgery|flash|message|attempt|tries|fail|error|lock|consent|lang|captcha|^_+(g|cf|hj)`)
 	names.field = regexp.MustCompile(`(?i)eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|(token|jwt)\\*"\s*:\s*\\*"[^"\\]+`)
 	return names
 })
@@ -33,7 +34,8 @@ func (t token) proof() string {
 	const shortestID = 16
 	names := tokenNames()
 	switch fields := names.field.FindAllString(t.Value, -1); {
-	case names.other.MatchString(t.Name), slices.Contains([]string{"", "0", "false", "null", "undefined", "{}", "[]"}, t.Value):
+	case names.other.MatchString(t.Name),
+		slices.Contains([]string{"", "0", "false", "null", "undefined", "{}", "[]"}, t.Value):
 		return ""
 	case fields != nil:
 		return strings.Join(fields, " ")
@@ -89,12 +91,14 @@ func siteOf(host string) string {
 func newProof(before, after []token) (isNew, isChanged bool) {
 	const longestID = 100
 	for _, now := range after {
-		was := slices.DeleteFunc(slices.Clone(before), func(each token) bool { return each.Name != now.Name || each.proof() == "" })
+		was := slices.DeleteFunc(slices.Clone(before),
+			func(each token) bool { return each.Name != now.Name || each.proof() == "" })
 		if now.proof() == "" || slices.ContainsFunc(was, func(each token) bool { return each.proof() == now.proof() }) {
 			continue
 		}
 		isChanged = true
-		isNew = isNew || len(was) == 0 || now.isServers && len(now.Value) <= longestID || tokenNames().field.MatchString(now.Value)
+		isNew = isNew || len(was) == 0 || now.isServers && len(now.Value) <= longestID ||
+			tokenNames().field.MatchString(now.Value)
 	}
 	return isNew, isChanged
 }
@@ -115,8 +119,10 @@ func (l *login) requireEvidence(ctx context.Context) error {
 			}
 		}
 		return &refusal{
-			Code: fault.Failed, Reason: "the sign-in is unconfirmed: the form has gone, but the site gave no new session cookie or token",
-			Hint: "`snapshot` shows the page; for a site that keeps its token only in memory, use `fill --secret` and `expect`",
+			Code:   fault.Failed,
+			Reason: "the sign-in is unconfirmed: the form has gone, but the site gave no new session cookie or token",
+			Hint: "`snapshot` shows the page; for a site that keeps its token only in memory, use `fill --secret` " +
+				"and `expect`",
 		}
 	})
 }

@@ -30,30 +30,43 @@ type loginField struct {
 // loginForm has the field for each part that it asks for.
 type loginForm map[Part]*loginField
 
-var loginWords = sync.OnceValue(func() (words struct{ user, code, notCode, otherForm, refusal, challenge *regexp.Regexp }) {
-	words.user = regexp.MustCompile(`(?i)user|log.?in|e.?mail|account|identifier`)
-	words.code = regexp.MustCompile(`(?i)(\b|_)t?otp|otp(\b|_)|[2m]fa|two.?(factor|step)|one.?time|authenticator|(verification|authentication|security|auth|digit).?code`)
-	words.notCode = regexp.MustCompile(`(?i)recovery|backup|scratch|promo|coupon|zip|post|search`)
-	words.otherForm = regexp.MustCompile(`(?i)sign.?up|regist|create|subscri|newsletter|search|forgot|reset|change|delete`)
-	words.refusal = regexp.MustCompile(`(?i)(invalid|incorrect|wrong|bad|unknown) .{0,30}(password|credential|user|e.?mail|login|code)|` +
-		`(password|credential|user|e.?mail|code).{0,30} (invalid|incorrect|wrong|not (correct|valid|match|found))|` +
-		`(log.?in|sign.?in|authentication) (has )?failed|account .{0,20}(locked|disabled|suspended|prohibited)|too many .{0,20}attempts`)
-	words.challenge = regexp.MustCompile(`(?i)(complete|solve) the captcha|not a robot|(verify|confirm) (that )?(you are (a )?human|it.s you|your identity)|` +
-		`check your (phone|e.?mail|inbox|device)|approve .{0,20}(sign.?in|log.?in)|(insert|use|touch) your (security key|passkey)`)
-	return words
-})
+var loginWords = sync.OnceValue(
+	func() (words struct{ user, code, notCode, otherForm, refusal, challenge *regexp.Regexp }) {
+		words.user = regexp.MustCompile(`(?i)user|log.?in|e.?mail|account|identifier`)
+		words.code = regexp.MustCompile(
+			`(?i)(\b|_)t?otp|otp(\b|_)|[2m]fa|two.?(factor|step)|one.?time|authenticator|(verification|authentication|security|auth|digit).?code`,
+		)
+		words.notCode = regexp.MustCompile(`(?i)recovery|backup|scratch|promo|coupon|zip|post|search`)
+		words.otherForm = regexp.MustCompile(
+			`(?i)sign.?up|regist|create|subscri|newsletter|search|forgot|reset|change|delete`)
+		words.refusal = regexp.MustCompile(
+			`(?i)(invalid|incorrect|wrong|bad|unknown) .{0,30}(password|credential|user|e.?mail|login|code)|` +
+				`(password|credential|user|e.?mail|code).{0,30} (invalid|incorrect|wrong|not (correct|valid|match|found))|` +
+				`(log.?in|sign.?in|authentication) (has )?failed|account .{0,20}(locked|disabled|suspended|prohibited)|too many .{0,20}attempts`,
+		)
+		words.challenge = regexp.MustCompile(
+			`(?i)(complete|solve) the captcha|not a robot|(verify|confirm) (that )?(you are (a )?human|it.s you|your identity)|` +
+				`check your (phone|e.?mail|inbox|device)|approve .{0,20}(sign.?in|log.?in)|(insert|use|touch) your (security key|passkey)`,
+		)
+		return words
+	},
+)
 
 func (f *loginField) isCode() bool {
 	words := loginWords()
-	isBare := f.Type != "password" && slices.ContainsFunc(strings.Fields(strings.ToLower(f.Words)), func(word string) bool { return word == "code" || word == "passcode" })
-	return strings.Contains(f.Autocomplete, "one-time-code") || (f.Single || isBare || words.code.MatchString(f.Words)) && !words.notCode.MatchString(f.Words)
+	isBare := f.Type != "password" &&
+		slices.ContainsFunc(strings.Fields(strings.ToLower(f.Words)),
+			func(word string) bool { return word == "code" || word == "passcode" })
+	return strings.Contains(f.Autocomplete, "one-time-code") ||
+		(f.Single || isBare || words.code.MatchString(f.Words)) && !words.notCode.MatchString(f.Words)
 }
 
 func (f *loginField) isUser() bool {
 	return strings.Contains(f.Autocomplete, "username") || f.Type == "email" || loginWords().user.MatchString(f.Words)
 }
 
-// readForm tells what the fields of one form ask for, and how likely it is to be the one that signs in. 0 is not at all.
+// readForm tells what the fields of one form ask for, and how likely it is to be the one that signs in. 0 is not at
+// all.
 func readForm(fields []*loginField) (form loginForm, likelihood int) {
 	form = loginForm{}
 	var passwords, texts []*loginField

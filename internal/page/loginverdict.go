@@ -14,9 +14,13 @@ import (
 // nextForm waits for the site to make up its mind, and returns no form if it asks for nothing more.
 func (l *login) nextForm(ctx context.Context) (next loginForm, err error) {
 	if l.last.NotSubmitted != "" {
-		return nil, fault.New(fault.Rejected, "%s", l.last.NotSubmitted).WithHint("fill in that field and add --no-navigate, or save the login again")
+		return nil, fault.New(fault.Rejected, "%s", l.last.NotSubmitted).
+			WithHint("fill in that field and add --no-navigate, or save the login again")
 	}
-	errBusy := &refusal{Code: fault.Timeout, Reason: "the site has not answered the sign-in", Hint: "see with `snapshot` how it ends; a slow site needs a longer --timeout"}
+	errBusy := &refusal{
+		Code: fault.Timeout, Reason: "the site has not answered the sign-in",
+		Hint: "see with `snapshot` how it ends; a slow site needs a longer --timeout",
+	}
 	err = l.retry(ctx, func(ctx context.Context) error {
 		view, err := l.viewLogin(ctx, l.account.Origin)
 		if err != nil {
@@ -51,7 +55,8 @@ func (l *login) nextForm(ctx context.Context) (next loginForm, err error) {
 
 // mayBeTheAnswer tells a request that sent something, and still waits, from a poll or a stream.
 func (l *login) mayBeTheAnswer(request engine.Request) bool {
-	return request.Method == http.MethodPost && request.Type != "ping" && request.Answered.IsZero() && request.Started.After(l.sentAt)
+	return request.Method == http.MethodPost && request.Type != "ping" && request.Answered.IsZero() &&
+		request.Started.After(l.sentAt)
 }
 
 type repeatedField struct {
@@ -59,11 +64,13 @@ type repeatedField struct {
 	part Part
 }
 
-// askedAgain returns a field that shows the last answer not to have been taken. A page behind the sign-in may have an email field too.
+// askedAgain returns a field that shows the last answer not to have been taken. A page behind the sign-in may have an
+// email field too.
 func (l *login) askedAgain(form loginForm) *repeatedField {
 	for _, part := range []Part{Password, Code, Username} {
 		field, earlier := form[part], l.given[part]
-		if field != nil && earlier != nil && (part == Password || field.Words == earlier.Words && field.FormWords == earlier.FormWords) {
+		if field != nil && earlier != nil &&
+			(part == Password || field.Words == earlier.Words && field.FormWords == earlier.FormWords) {
 			return &repeatedField{field, part}
 		}
 	}
@@ -72,7 +79,10 @@ func (l *login) askedAgain(form loginForm) *repeatedField {
 
 // refusedBy quotes the page's own words for a failure, if it has any.
 func (l *login) refusedBy(ctx context.Context, reason string) *refusal {
-	r := &refusal{Code: fault.Rejected, Reason: "not signed in: " + reason, Hint: "`snapshot` shows the page; a person corrects the login with `auth save`"}
+	r := &refusal{
+		Code: fault.Rejected, Reason: "not signed in: " + reason,
+		Hint: "`snapshot` shows the page; a person corrects the login with `auth save`",
+	}
 	if complaint, _ := l.findLine(ctx, loginWords().refusal); complaint != "" {
 		r.Reason, r.Quote = r.Reason+", and says", &complaint
 	}
@@ -95,7 +105,8 @@ func (l *login) findLine(ctx context.Context, pattern *regexp.Regexp) (text stri
 	return text, len(texts)
 }
 
-// judge catches a refusal or a challenge that comes without a form. A long page elsewhere may have such words for other reasons.
+// judge catches a refusal or a challenge that comes without a form. A long page elsewhere may have such words for other
+// reasons.
 func (l *login) judge(ctx context.Context) error {
 	const shortPage = 20
 	ctx, cancel := l.bounded(ctx)
@@ -104,7 +115,10 @@ func (l *login) judge(ctx context.Context) error {
 		return l.refusedBy(ctx, "the form has gone, but the site has not let you in")
 	}
 	if challenge, lines := l.findLine(ctx, loginWords().challenge); challenge != "" && lines <= shortPage {
-		return &refusal{Code: fault.Failed, Reason: "not signed in yet: the site says", Quote: &challenge, Hint: "a person must do that; --restore then keeps the sign-in"}
+		return &refusal{
+			Code: fault.Failed, Reason: "not signed in yet: the site says", Quote: &challenge,
+			Hint: "a person must do that; --restore then keeps the sign-in",
+		}
 	}
 	return ctx.Err()
 }

@@ -102,7 +102,8 @@ func (p *Page) StartArchive(options har.Options) error {
 func (p *Page) StopArchive(ctx context.Context, path, version string) (har.Saved, error) {
 	archive := p.browser.archive.Load()
 	if archive == nil {
-		return har.Saved{}, fault.New(fault.Rejected, "no HAR is being recorded").WithHint("begin one with `network har start`")
+		return har.Saved{}, fault.New(fault.Rejected, "no HAR is being recorded").
+			WithHint("begin one with `network har start`")
 	}
 	saved, err := archive.Save(ctx, path, version)
 	if err == nil {

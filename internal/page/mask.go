@@ -22,7 +22,8 @@ func holds(wanted, got string, decimal byte) bool {
 		return same
 	}
 	want, have := lettersOf(wanted), lettersOf(got)
-	if extra := len(have) - len(want); extra > 0 && extra <= 3 && strings.HasPrefix(got, "+") && !strings.HasPrefix(wanted, "+") {
+	if extra := len(have) - len(want); extra > 0 && extra <= 3 && strings.HasPrefix(got, "+") &&
+		!strings.HasPrefix(wanted, "+") {
 		have = have[extra:]
 	}
 	if !slices.Equal(want, have) {

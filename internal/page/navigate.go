@@ -117,7 +117,8 @@ func (p *Page) revive(ctx context.Context) (remark string, err error) {
 		remark = "the tab had crashed and was replaced; its history is lost"
 	case old.keepsAsking():
 		remark = "the page kept asking, so the tab was replaced; its history is lost"
-	case state.Lost != nil || state.Dialog != nil || state.Navigating && !state.Committed || old.isUnused() || p.answers(ctx):
+	case state.Lost != nil || state.Dialog != nil || state.Navigating && !state.Committed || old.isUnused() ||
+		p.answers(ctx):
 		return "", nil
 	default:
 		remark = "the tab did not answer and was replaced; its history is lost"
@@ -159,13 +160,25 @@ var loadCauses = []struct{ code, cause, hint string }{
 	{"TOO_MANY_REDIRECTS", "it redirects in a loop", "a missing cookie is the usual cause"},
 	{"UNSAFE_PORT", "Chrome refuses that port", "serve the page on another port"},
 	{"SSL_PROTOCOL_ERROR", "the server does not speak TLS", "try http:// for https://"},
-	{"CERT_", "its certificate is not trusted", "trust the certificate, or for a test server start the session with --ignore-https-errors"},
+	{
+		"CERT_", "its certificate is not trusted",
+		"trust the certificate, or for a test server start the session with --ignore-https-errors",
+	},
 	{"PROXY_CONNECTION_FAILED", "the proxy cannot be reached", "check --proxy and $HTTPS_PROXY; --proxy off uses none"},
 	{"PROXY", "the proxy refused", "check its user name and password in --proxy"},
-	{"TUNNEL_CONNECTION_FAILED", "the proxy made no connection to it", "check the host, and the address, user name and password in --proxy"},
-	{"EMPTY_RESPONSE", "the connection was closed without an answer", "check the server; with --proxy, also its address, user name and password"},
+	{
+		"TUNNEL_CONNECTION_FAILED", "the proxy made no connection to it",
+		"check the host, and the address, user name and password in --proxy",
+	},
+	{
+		"EMPTY_RESPONSE", "the connection was closed without an answer",
+		"check the server; with --proxy, also its address, user name and password",
+	},
 	{"INTERNET_DISCONNECTED", "the browser is offline", "check the network, or `set offline off`"},
-	{"INVALID_AUTH_CREDENTIALS", "it asks for a user name and password", "give them with `set credentials USER PASSWORD --origin URL`"},
+	{
+		"INVALID_AUTH_CREDENTIALS", "it asks for a user name and password",
+		"give them with `set credentials USER PASSWORD --origin URL`",
+	},
 	{"ABORTED", "it answered without a page", "the tab keeps the page that it had"},
 }
 
@@ -173,8 +186,10 @@ func explainLoad(failed *engine.LoadError) *fault.Error {
 	address := display.Address(failed.URL)
 	for _, known := range loadCauses {
 		if strings.Contains(failed.Reason, known.code) {
-			return fault.New(fault.Navigation, "cannot load %s: %s (%s)", address, known.cause, failed.Reason).WithHint("%s", known.hint)
+			return fault.New(fault.Navigation, "cannot load %s: %s (%s)", address, known.cause, failed.Reason).
+				WithHint("%s", known.hint)
 		}
 	}
-	return fault.New(fault.Navigation, "cannot load %s: %s", address, failed.Reason).WithHint("check the address and the server")
+	return fault.New(fault.Navigation, "cannot load %s: %s", address, failed.Reason).
+		WithHint("check the address and the server")
 }

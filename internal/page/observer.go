@@ -67,13 +67,19 @@ func (p *Page) observed(target locator.Target, use useElement) useElement {
 	return func(ctx context.Context, found element) error {
 		if _, seen := observer.Seen[target]; !seen {
 			isField := observer.Kind == "field" || observer.Kind == "list" || observer.Kind == "checkbox"
-			askPiggybacked(p, found, "sightElement", args{"isField": isField}, func(_ context.Context, fingerprint Fingerprint, err error) error {
-				if err == nil {
-					fingerprint.Rewrite(p.Credentials().Hide)
-					observer.Seen[target] = fingerprint
-				}
-				return nil
-			})
+			askPiggybacked(
+				p,
+				found,
+				"sightElement",
+				args{"isField": isField},
+				func(_ context.Context, fingerprint Fingerprint, err error) error {
+					if err == nil {
+						fingerprint.Rewrite(p.Credentials().Hide)
+						observer.Seen[target] = fingerprint
+					}
+					return nil
+				},
+			)
 		}
 		return use(ctx, found)
 	}
@@ -103,7 +109,9 @@ func (p *Page) tellLoss(ctx context.Context, target locator.Target, failure erro
 	for _, document := range documents {
 		for _, each := range controlsOf[control](ctx, document, observer.Y) {
 			each.Rewrite(p.Credentials().Hide)
-			present, elements = append(present, each.Fingerprint), append(elements, element{document, snapshot.Node{Record: each.Record}})
+			present, elements = append(
+				present, each.Fingerprint,
+			), append(elements, element{document, snapshot.Node{Record: each.Record}})
 		}
 	}
 	for _, at := range observer.Choose(target, present) {

@@ -32,7 +32,8 @@ func (o Origins) parse() (origins []string, err error) {
 			return nil, fault.New(fault.Usage, "REINS_ORIGINS: %.100q is not an origin", word).
 				WithHint("write each with its scheme, as in https://app.example.com,http://localhost:4000")
 		} else if origins = append(origins, origin); len(origins) > mostHeaderOrigins/2 {
-			return nil, fault.New(fault.TooLarge, "REINS_ORIGINS may name at most %d", mostHeaderOrigins/2).WithHint("name fewer")
+			return nil, fault.New(fault.TooLarge, "REINS_ORIGINS may name at most %d", mostHeaderOrigins/2).
+				WithHint("name fewer")
 		}
 	}
 	return origins, nil
@@ -174,7 +175,8 @@ func (p *Page) addCookiesToRequests(ctx context.Context, origin string, cookies 
 // StopAddingCookies takes back addCookiesToRequests for the host of an address, or without one for all.
 func (p *Page) StopAddingCookies(ctx context.Context, address string) (err error) {
 	for origin, headers := range p.browser.emulation.Headers {
-		if rest := Headers(maps.Clone(headers)); rest[engine.CookieHeader] != "" && (address == "" || hostOf(address) == hostOf(origin)) {
+		if rest := Headers(maps.Clone(headers)); rest[engine.CookieHeader] != "" &&
+			(address == "" || hostOf(address) == hostOf(origin)) {
 			delete(rest, engine.CookieHeader)
 			err = cmp.Or(err, p.Prepare(ctx, func(e *engine.Emulation) { rest.replace(e, origin) }))
 		}
@@ -184,14 +186,17 @@ func (p *Page) StopAddingCookies(ctx context.Context, address string) (err error
 
 // ForOwnOrigin makes a change for the current page's origin. A blank tab has none, so the change then waits
 // for the first origin that is opened. Done gets the words for that origin.
-func (p *Page) ForOwnOrigin(ctx context.Context, done func(where string) string, change func(origin string) Change) (Acted, error) {
+func (p *Page) ForOwnOrigin(
+	ctx context.Context, done func(where string) string, change func(origin string) Change,
+) (Acted, error) {
 	if origin := engine.Origin(p.LastURL()); origin != "" {
 		return p.Emulate(ctx, done(" for "+display.Address(origin)), change(origin))
 	}
 	if _, err := capability[engine.Emulator](p.browser.engine, "emulate"); err != nil {
 		return Acted{}, err
 	} else if len(p.browser.forNextOrigin) == mostHeaderOrigins {
-		return Acted{}, fault.New(fault.TooLarge, "%d settings wait for an origin already", mostHeaderOrigins).WithHint("open a page")
+		return Acted{}, fault.New(fault.TooLarge, "%d settings wait for an origin already", mostHeaderOrigins).
+			WithHint("open a page")
 	}
 	p.browser.forNextOrigin = append(p.browser.forNextOrigin, change)
 	return p.Emulate(ctx, done(" for the next origin that is opened"), func(*engine.Emulation) {})

@@ -21,14 +21,17 @@ type piggyback struct {
 // askPiggybacked has then called before the page gets input, and at the latest by runPiggybacks.
 func askPiggybacked[R any](p *Page, e element, method string, with args, then func(context.Context, R, error) error) {
 	with["record"] = e.node.Record
-	p.piggybacks = append(p.piggybacks, piggyback{method, with, e.document, func(ctx context.Context, carried json.RawMessage) error {
-		var answer R
-		if string(carried) != "null" && json.Unmarshal(carried, &answer) == nil {
-			return then(ctx, answer, nil)
-		}
-		answer, err := ask[R](ctx, e, method, with)
-		return then(ctx, answer, err)
-	}})
+	p.piggybacks = append(
+		p.piggybacks,
+		piggyback{method, with, e.document, func(ctx context.Context, carried json.RawMessage) error {
+			var answer R
+			if string(carried) != "null" && json.Unmarshal(carried, &answer) == nil {
+				return then(ctx, answer, nil)
+			}
+			answer, err := ask[R](ctx, e, method, with)
+			return then(ctx, answer, err)
+		}},
+	)
 }
 
 // piggybacksFor gives the piggybacked calls, if they are all for that document.

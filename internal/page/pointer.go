@@ -46,8 +46,10 @@ func (p *Page) aim(ctx context.Context, target element, how aiming) (element, en
 			}
 		}
 		point := found.Point
-		for inner := target.document; inner.Parent() != nil && (inner == target.document || err == nil); inner = inner.Parent() {
-			point, err = call[engine.Point](ctx, inner.Parent(), "aimThrough", args{"frame": inner.Frame(), "point": point, "unchecked": how.unchecked, "scroll": scroll})
+		for inner := target.document; inner.Parent() != nil &&
+			(inner == target.document || err == nil); inner = inner.Parent() {
+			point, err = call[engine.Point](ctx, inner.Parent(), "aimThrough",
+				args{"frame": inner.Frame(), "point": point, "unchecked": how.unchecked, "scroll": scroll})
 		}
 		if _, again := refused(err, fault.Covered, fault.Offscreen); !again {
 			return target.in(found.Node), point, about(err, target.node)
@@ -174,7 +176,9 @@ func (a *action) glide(ctx context.Context, to engine.Point, steps int) error {
 	from := a.tab.pointer
 	for step := 1; step <= steps; step++ {
 		share := float64(step) / float64(steps)
-		if err := a.movePointer(ctx, engine.Point{X: from.X + (to.X-from.X)*share, Y: from.Y + (to.Y-from.Y)*share}); err != nil {
+		if err := a.movePointer(
+			ctx, engine.Point{X: from.X + (to.X-from.X)*share, Y: from.Y + (to.Y-from.Y)*share},
+		); err != nil {
 			return err
 		}
 	}
@@ -185,18 +189,21 @@ func (a *action) useButton(ctx context.Context, what engine.PointerAction, butto
 	if a.tab.button = ""; what == engine.Press {
 		a.tab.button = button
 	}
-	return a.tab.Pointer(ctx, engine.PointerEvent{Action: what, At: a.tab.pointer, Button: button, Clicks: 1, Modifiers: a.tab.modifiers})
+	return a.tab.Pointer(ctx,
+		engine.PointerEvent{Action: what, At: a.tab.pointer, Button: button, Clicks: 1, Modifiers: a.tab.modifiers})
 }
 
 // MouseMove moves the pointer to a point of the viewport.
 func (p *Page) MouseMove(ctx context.Context, to engine.Point, steps int) (Acted, error) {
-	return p.mouse(ctx, &to, "moved the mouse to", func(ctx context.Context, a *action) error { return a.glide(ctx, to, max(steps, 1)) })
+	return p.mouse(ctx, &to, "moved the mouse to",
+		func(ctx context.Context, a *action) error { return a.glide(ctx, to, max(steps, 1)) })
 }
 
 // MouseButton presses or releases a button where the pointer is.
 func (p *Page) MouseButton(ctx context.Context, what engine.PointerAction, button string) (Acted, error) {
 	verb := map[engine.PointerAction]string{engine.Press: "pressed", engine.Release: "released"}[what]
-	return p.mouse(ctx, nil, verb+" the "+button+" button at", func(ctx context.Context, a *action) error { return a.useButton(ctx, what, button) })
+	return p.mouse(ctx, nil, verb+" the "+button+" button at",
+		func(ctx context.Context, a *action) error { return a.useButton(ctx, what, button) })
 }
 
 // MouseClick clicks at a point of the viewport, whatever is there.
@@ -212,15 +219,19 @@ func (p *Page) MouseClick(ctx context.Context, at engine.Point, button string) (
 
 // MouseWheel turns the wheel where the pointer is.
 func (p *Page) MouseWheel(ctx context.Context, delta engine.Point) (Acted, error) {
-	return p.mouse(ctx, nil, "turned the wheel at", func(ctx context.Context, a *action) error { return a.wheel(ctx, delta) })
+	return p.mouse(ctx, nil, "turned the wheel at",
+		func(ctx context.Context, a *action) error { return a.wheel(ctx, delta) })
 }
 
 func (a *action) wheel(ctx context.Context, delta engine.Point) error {
 	a.frames, a.diff.Revealed = 2, true
-	return a.tab.Pointer(ctx, engine.PointerEvent{Action: engine.Wheel, At: a.tab.pointer, Delta: delta, Modifiers: a.tab.modifiers})
+	return a.tab.Pointer(ctx,
+		engine.PointerEvent{Action: engine.Wheel, At: a.tab.pointer, Delta: delta, Modifiers: a.tab.modifiers})
 }
 
-func (p *Page) mouse(ctx context.Context, to *engine.Point, verb string, deliver func(context.Context, *action) error) (Acted, error) {
+func (p *Page) mouse(
+	ctx context.Context, to *engine.Point, verb string, deliver func(context.Context, *action) error,
+) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
 		if to != nil {
 			metrics, err := p.metrics(ctx)

@@ -12,7 +12,9 @@ import (
 
 // Read asks an element for its text, html, outerHTML, value, attr, styles, enabled or checked.
 // Names are the attribute or the style properties.
-func Read[R any](ctx context.Context, p *Page, target locator.Target, what string, names ...string) (value R, err error) {
+func Read[R any](
+	ctx context.Context, p *Page, target locator.Target, what string, names ...string,
+) (value R, err error) {
 	err = p.withElement(ctx, target, looking{hidden: true}, func(ctx context.Context, found element) (err error) {
 		value, err = ask[R](ctx, found, "readElement", args{"what": what, "names": names})
 		return err
@@ -114,7 +116,8 @@ func boxOf(ctx context.Context, target element) (engine.Rect, error) {
 // toTop maps points of a document's viewport to the top one.
 func toTop(ctx context.Context, inner engine.Document, points []engine.Point) (_ []engine.Point, err error) {
 	for ; inner.Parent() != nil && err == nil; inner = inner.Parent() {
-		points, err = call[[]engine.Point](ctx, inner.Parent(), "pointsThrough", args{"frame": inner.Frame(), "points": points})
+		points, err = call[[]engine.Point](ctx, inner.Parent(), "pointsThrough",
+			args{"frame": inner.Frame(), "points": points})
 	}
 	return points, err
 }
@@ -125,7 +128,11 @@ func boundsOf(points []engine.Point) engine.Rect {
 	}
 	low, high := points[0], points[0]
 	for _, point := range points {
-		low, high = engine.Point{X: min(low.X, point.X), Y: min(low.Y, point.Y)}, engine.Point{X: max(high.X, point.X), Y: max(high.Y, point.Y)}
+		low, high = engine.Point{
+			X: min(low.X, point.X), Y: min(low.Y, point.Y),
+		}, engine.Point{
+			X: max(high.X, point.X), Y: max(high.Y, point.Y),
+		}
 	}
 	round := func(value float64) float64 { return math.Round(value*100) / 100 }
 	return engine.Rect{X: round(low.X), Y: round(low.Y), Width: round(high.X - low.X), Height: round(high.Y - low.Y)}

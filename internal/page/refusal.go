@@ -144,7 +144,8 @@ func (p *Page) Explain(err error) *fault.Error {
 		return p.explainRefusal(r)
 	}
 	if thrown, ok := errors.AsType[*engine.ScriptError](err); ok {
-		return fault.New(fault.Script, "%s", display.Quote(display.Shorten(thrown.Message, 2000))).WithHint("correct the script; it runs in the top frame, as in the console")
+		return fault.New(fault.Script, "%s", display.Quote(display.Shorten(thrown.Message, 2000))).
+			WithHint("correct the script; it runs in the top frame, as in the console")
 	}
 	if failed, ok := errors.AsType[*engine.LoadError](err); ok {
 		return explainLoad(failed)
@@ -159,13 +160,17 @@ func (p *Page) Explain(err error) *fault.Error {
 	case errors.Is(err, engine.ErrDialog):
 		return p.explainDialog()
 	case errors.Is(err, engine.ErrBrowserGone):
-		return fault.New(fault.Crashed, "the browser has exited, and its pages are lost").Advising(fault.Reopen, "`reins open URL` starts a new one")
+		return fault.New(fault.Crashed, "the browser has exited, and its pages are lost").
+			Advising(fault.Reopen, "`reins open URL` starts a new one")
 	case errors.Is(err, engine.ErrTabCrashed):
-		return fault.New(fault.Crashed, "tab %s has crashed, and its page is lost", p.tab.id).WithHint("`reins open URL` loads a page in it again")
+		return fault.New(fault.Crashed, "tab %s has crashed, and its page is lost", p.tab.id).
+			WithHint("`reins open URL` loads a page in it again")
 	case errors.Is(err, engine.ErrTabUnshared):
-		return fault.New(fault.NotFound, "the current tab, %s, was closed or is no longer shared", p.tab.id).WithHint("see `tab list` and choose another with `tab ID`")
+		return fault.New(fault.NotFound, "the current tab, %s, was closed or is no longer shared", p.tab.id).
+			WithHint("see `tab list` and choose another with `tab ID`")
 	case errors.Is(err, engine.ErrTabClosed):
-		return fault.New(fault.NotFound, "the current tab, %s, was closed", p.tab.id).WithHint("see `tab list` and choose another with `tab ID`, or `open URL` in a new one")
+		return fault.New(fault.NotFound, "the current tab, %s, was closed", p.tab.id).
+			WithHint("see `tab list` and choose another with `tab ID`, or `open URL` in a new one")
 	case errors.Is(err, engine.ErrDocumentGone):
 		return fault.New(fault.Navigation, "the page was replaced while the command ran").WithHint("take a new snapshot")
 	default:

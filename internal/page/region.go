@@ -17,7 +17,8 @@ type region struct {
 
 // frame finds the document that a parent's script names by its frame, or nil.
 func (r region) frame(parent engine.Document, id string) engine.Document {
-	at := slices.IndexFunc(r.documents, func(each engine.Document) bool { return each.Parent() == parent && each.Frame() == id })
+	at := slices.IndexFunc(r.documents,
+		func(each engine.Document) bool { return each.Parent() == parent && each.Frame() == id })
 	if at < 0 {
 		return nil
 	}
@@ -84,7 +85,8 @@ func (p *Page) RequirePage() error {
 	return nil
 }
 
-// Visit opens an address for a command that prints something else than its snapshot, and returns the trouble on the way.
+// Visit opens an address for a command that prints something else than its snapshot, and returns the trouble on the
+// way.
 func (p *Page) Visit(ctx context.Context, url string) ([]string, error) {
 	options := p.options
 	defer func() { p.options = options }()

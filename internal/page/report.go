@@ -84,8 +84,9 @@ func (r Acted) Text() string {
 func (a *action) summary() Acted {
 	state, _ := a.tab.State()
 	result := Acted{
-		Done: append([]string{}, a.done...), URL: state.URL, Changes: []string{}, Trouble: []string{},
-		Skipped: a.skipped, Dialog: state.Dialog, Busy: slices.Compact(a.busy[:min(len(a.busy), 4)]), quiet: a.options.Quiet, selfEvident: len(a.diff.Announced) > 0,
+		Done: append([]string{}, a.done...), URL: state.URL, Changes: []string{}, Trouble: []string{}, Skipped: a.skipped,
+		Dialog: state.Dialog, Busy: slices.Compact(a.busy[:min(len(a.busy), 4)]), quiet: a.options.Quiet,
+		selfEvident: len(a.diff.Announced) > 0,
 	}
 	a.browser.mu.Lock()
 	a.tab.reportBlocked()
@@ -99,7 +100,8 @@ func (a *action) summary() Acted {
 	a.browser.mu.Unlock()
 	result.Tabs, result.MoreTabs = a.announcePopups()
 	if state.Dialog != nil {
-		result.Trouble = append(result.Trouble, describeDialog(state.Dialog)+" is open; answer with `dialog accept` or `dialog dismiss`")
+		result.Trouble = append(result.Trouble,
+			describeDialog(state.Dialog)+" is open; answer with `dialog accept` or `dialog dismiss`")
 	}
 	return result
 }
@@ -154,10 +156,15 @@ func (a *action) finish(ctx context.Context) (after *snapshot.Capture, stopped [
 		}
 		return ended.Capture, err
 	}
-	after, err = stitch(ctx, documents[0], documents, func(ctx context.Context, document engine.Document) (*frameCapture, error) {
-		// A page that will be neither printed nor compared need not be read.
-		return end(ctx, document, args{"budget": a.options.Budget, "unseen": a.options.Quiet})
-	})
+	after, err = stitch(
+		ctx,
+		documents[0],
+		documents,
+		func(ctx context.Context, document engine.Document) (*frameCapture, error) {
+			// A page that will be neither printed nor compared need not be read.
+			return end(ctx, document, args{"budget": a.options.Budget, "unseen": a.options.Quiet})
+		},
+	)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -249,7 +256,8 @@ func (a *action) arrival(ctx context.Context, capture *snapshot.Capture, fold bo
 	shown := *capture
 	if fold {
 		shown.Nodes = snapshot.Fold(capture.Nodes, snapshot.Folding{
-			Last: a.tab.landmarks, Used: a.used, Enclose: func(first, last *snapshot.Node) int { return a.enclose(ctx, first, last) },
+			Last: a.tab.landmarks, Used: a.used,
+			Enclose: func(first, last *snapshot.Node) int { return a.enclose(ctx, first, last) },
 		})
 	}
 	rendered := snapshot.Render(&shown, capture.Heading(), a.refs(), budget)
@@ -288,7 +296,8 @@ const MinBudget = 250
 // ValidateBudget refuses a budget in which nothing useful fits.
 func ValidateBudget(budget int) error {
 	if budget != 0 && budget < MinBudget {
-		return fault.New(fault.Usage, "a budget of %d bytes is below the least, %d", budget, MinBudget).WithHint("for no limit use --all")
+		return fault.New(fault.Usage, "a budget of %d bytes is below the least, %d", budget, MinBudget).
+			WithHint("for no limit use --all")
 	}
 	return nil
 }

@@ -74,14 +74,20 @@ func (p *Page) resolve(ctx context.Context, target locator.Target, how looking) 
 		missing.Hint, missing.advice = target.MissingHint()
 		return element{}, missing
 	case nth > found.count:
-		return element{}, &refusal{Code: fault.NotFound, subject: subject, Reason: fmt.Sprintf("has %d matches, so --nth %d is none", found.count, nth), Hint: "--nth counts from 1"}
+		return element{}, &refusal{
+			Code: fault.NotFound, subject: subject, Reason: fmt.Sprintf("has %d matches, so --nth %d is none", found.count, nth),
+			Hint: "--nth counts from 1",
+		}
 	case nth > 0 || found.count == 1:
 		if p.permit != nil {
 			err = p.permit(found.elements[0].document.Address())
 		}
 		return found.elements[0], err
 	case found.hidden && !how.hidden:
-		return element{}, &refusal{Code: fault.Hidden, subject: subject, Reason: fmt.Sprintf("matches %d elements, and none is visible", found.count), Hint: "open the menu, tab or section that holds the one you mean"}
+		return element{}, &refusal{
+			Code: fault.Hidden, subject: subject, Reason: fmt.Sprintf("matches %d elements, and none is visible", found.count),
+			Hint: "open the menu, tab or section that holds the one you mean",
+		}
 	}
 	ambiguous := &refusal{
 		Code: fault.Ambiguous, subject: subject, Reason: fmt.Sprintf("matches %d elements", found.count), Final: true,
@@ -248,10 +254,12 @@ func (p *Page) lookUp(ctx context.Context, number int, documents []engine.Docume
 	ref, table := snapshot.Ref(number), &p.browser.refs
 	entry, known := table.entries[number]
 	if number > table.last {
-		return element{}, fault.New(fault.NotFound, "%s has not been shown in this session", ref).WithHint("take a `snapshot` and use one of its refs")
+		return element{}, fault.New(fault.NotFound, "%s has not been shown in this session", ref).
+			WithHint("take a `snapshot` and use one of its refs")
 	}
 	if known && entry.tab != p.tab.id && p.browser.tabByID(entry.tab) != nil {
-		return element{}, fault.New(fault.NotFound, "%s belongs to tab %s, and the current tab is %s", ref, entry.tab, p.tab.id).
+		return element{}, fault.New(fault.NotFound, "%s belongs to tab %s, and the current tab is %s", ref, entry.tab,
+			p.tab.id).
 			WithHint("switch with `tab %s`, or take a `snapshot` here", entry.tab)
 	}
 	node := snapshot.Node{Role: entry.role, Name: entry.name, Record: entry.record, Document: entry.document}
@@ -260,12 +268,17 @@ func (p *Page) lookUp(ctx context.Context, number int, documents []engine.Docume
 			return element{document, node}, nil
 		}
 	}
-	stale := &refusal{Code: fault.Stale, subject: ref, Reason: "belongs to a page that is gone", Hint: "take a new snapshot", Final: true, Removed: true}
+	stale := &refusal{
+		Code: fault.Stale, subject: ref, Reason: "belongs to a page that is gone", Hint: "take a new snapshot", Final: true,
+		Removed: true,
+	}
 	if known {
 		stale.subject += " " + node.Label()
 		anywhere := *p
 		anywhere.options.In, anywhere.options.Nth = "", 0
-		if found, err := anywhere.search(ctx, locator.Target(node.Role+" "+display.Quote(node.Name)), looking{}); err == nil && found.count > 0 && !found.hidden {
+		if found, err := anywhere.search(ctx, locator.Target(node.Role+" "+display.Quote(node.Name)),
+			looking{}); err == nil && found.count > 0 &&
+			!found.hidden {
 			stale.Hint = "check that this is what you mean, and use its ref"
 			for _, each := range found.elements[:min(len(found.elements), 5)] {
 				stale.Offers = append(stale.Offers, each.node)
@@ -276,7 +289,9 @@ func (p *Page) lookUp(ctx context.Context, number int, documents []engine.Docume
 }
 
 // withElement resolves a target and uses it, again and again while either says "not yet".
-func (p *Page) withElement(ctx context.Context, target locator.Target, how looking, use func(ctx context.Context, found element) error) error {
+func (p *Page) withElement(
+	ctx context.Context, target locator.Target, how looking, use func(ctx context.Context, found element) error,
+) error {
 	use = p.observed(target, p.noting(target, use))
 	err := p.retry(ctx, func(ctx context.Context) error {
 		found, err := p.resolve(ctx, target, how)
@@ -296,7 +311,9 @@ func (p *Page) withElement(ctx context.Context, target locator.Target, how looki
 }
 
 // withElement is Page.withElement for the target of an action.
-func (a *action) withElement(ctx context.Context, target locator.Target, how looking, use func(context.Context, element) error) error {
+func (a *action) withElement(
+	ctx context.Context, target locator.Target, how looking, use func(context.Context, element) error,
+) error {
 	how.acts = true
 	return a.Page.withElement(ctx, target, how, use)
 }

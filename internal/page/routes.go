@@ -15,7 +15,8 @@ const (
 )
 
 func (p *Page) routesWithout(pattern string) []engine.Route {
-	return slices.DeleteFunc(slices.Clone(p.browser.emulation.Routes), func(each engine.Route) bool { return each.Pattern == pattern })
+	return slices.DeleteFunc(slices.Clone(p.browser.emulation.Routes),
+		func(each engine.Route) bool { return each.Pattern == pattern })
 }
 
 func (p *Page) setRoutes(ctx context.Context, routes []engine.Route) error {
@@ -29,7 +30,9 @@ func (p *Page) AddRoute(ctx context.Context, route engine.Route) error {
 		bytes += len(each.Body)
 	}
 	if len(routes) > mostRoutes || bytes > mostRouteBytes {
-		return fault.New(fault.TooLarge, "a session may have %d routes, with %d MiB of bodies", mostRoutes, mostRouteBytes>>20).WithHint("remove some with `network unroute`")
+		return fault.New(fault.TooLarge, "a session may have %d routes, with %d MiB of bodies", mostRoutes,
+			mostRouteBytes>>20).
+			WithHint("remove some with `network unroute`")
 	}
 	return p.setRoutes(ctx, routes)
 }

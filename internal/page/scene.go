@@ -13,24 +13,31 @@ import (
 )
 
 // Scene takes a stable PNG of an element, or else of the whole page, with the record of what it shows.
-func (p *Page) Scene(ctx context.Context, target locator.Target) (screenshot Screenshot, record scene.Record, err error) {
+func (p *Page) Scene(
+	ctx context.Context, target locator.Target,
+) (screenshot Screenshot, record scene.Record, err error) {
 	framing := Framing{Full: target == "", Target: target, Stable: true, Format: "png"}
-	screenshot, err = p.screenshot(ctx, framing, func(ctx context.Context, screenshot Screenshot, shown engine.Rect) error {
-		size, err := png.DecodeConfig(bytes.NewReader(screenshot.Data))
-		if err != nil {
+	screenshot, err = p.screenshot(
+		ctx,
+		framing,
+		func(ctx context.Context, screenshot Screenshot, shown engine.Rect) error {
+			size, err := png.DecodeConfig(bytes.NewReader(screenshot.Data))
+			if err != nil {
+				return err
+			}
+			documents, err := p.documents(ctx)
+			if err != nil {
+				return err
+			}
+			record.Scale = math.Round(100*float64(size.Width)/shown.Width) / 100
+			record.Elements, err = drawnIn(ctx, region{element{document: documents[0]}, documents},
+				scene.Box{shown.X, shown.Y, shown.Width, shown.Height}, scene.MostElements)
+			for i := range record.Elements {
+				record.Elements[i].Box = record.Elements[i].Box.Mapped(-shown.X, -shown.Y, 1)
+			}
 			return err
-		}
-		documents, err := p.documents(ctx)
-		if err != nil {
-			return err
-		}
-		record.Scale = math.Round(100*float64(size.Width)/shown.Width) / 100
-		record.Elements, err = drawnIn(ctx, region{element{document: documents[0]}, documents}, scene.Box{shown.X, shown.Y, shown.Width, shown.Height}, scene.MostElements)
-		for i := range record.Elements {
-			record.Elements[i].Box = record.Elements[i].Box.Mapped(-shown.X, -shown.Y, 1)
-		}
-		return err
-	})
+		},
+	)
 	record.Rewrite(p.Credentials().Hide)
 	return screenshot, record, err
 }
@@ -50,14 +57,16 @@ func drawnIn(ctx context.Context, where region, area scene.Box, most int) (all [
 		if frame == nil || most <= 0 {
 			continue
 		}
-		unit, err := call[[]engine.Point](ctx, where.document, "pointsThrough", args{"frame": each.Frame, "points": []engine.Point{{}, {X: 1, Y: 1}}})
+		unit, err := call[[]engine.Point](ctx, where.document, "pointsThrough",
+			args{"frame": each.Frame, "points": []engine.Point{{}, {X: 1, Y: 1}}})
 		if err != nil || unit[0].X >= unit[1].X {
 			continue
 		}
 		origin, scale := unit[0], unit[1].X-unit[0].X
 		limited, cancel := frameContext(ctx, 0)
 		// A frame that does not answer is still in the screenshot, and is named as a whole.
-		inner, _ := drawnIn(limited, region{element{document: frame}, where.documents}, each.Box.Mapped(-origin.X/scale, -origin.Y/scale, 1/scale), most)
+		inner, _ := drawnIn(limited, region{element{document: frame}, where.documents},
+			each.Box.Mapped(-origin.X/scale, -origin.Y/scale, 1/scale), most)
 		cancel()
 		for _, element := range inner {
 			element.Depth, element.Box = element.Depth+each.Depth+1, element.Box.Mapped(origin.X, origin.Y, scale)

@@ -53,8 +53,12 @@ func (p *Page) Screenshot(ctx context.Context, framing Framing) (Screenshot, err
 	return p.screenshot(ctx, framing, nil)
 }
 
-// screenshot lets whilePosed see the page as the screenshot does. Shown is the screenshot's area in the top viewport's coordinates.
-func (p *Page) screenshot(ctx context.Context, framing Framing, whilePosed func(ctx context.Context, screenshot Screenshot, shown engine.Rect) error) (Screenshot, error) {
+// screenshot lets whilePosed see the page as the screenshot does. Shown is the screenshot's area in the top viewport's
+// coordinates.
+func (p *Page) screenshot(
+	ctx context.Context, framing Framing,
+	whilePosed func(ctx context.Context, screenshot Screenshot, shown engine.Rect) error,
+) (Screenshot, error) {
 	frozen := p.freeze()
 	if framing.Full || framing.Target != "" || framing.Stable {
 		defer frozen.release(ctx)
@@ -138,11 +142,14 @@ func (p *freeze) arrange(ctx context.Context, framing Framing) (box engine.Rect,
 // wholePixels rounds outwards, and drops what lies before the page's origin.
 func wholePixels(box engine.Rect) engine.Rect {
 	left, top := max(math.Floor(box.X), 0), max(math.Floor(box.Y), 0)
-	return engine.Rect{X: left, Y: top, Width: max(math.Ceil(box.X+box.Width)-left, 1), Height: max(math.Ceil(box.Y+box.Height)-top, 1)}
+	return engine.Rect{
+		X: left, Y: top, Width: max(math.Ceil(box.X+box.Width)-left, 1), Height: max(math.Ceil(box.Y+box.Height)-top, 1),
+	}
 }
 
 func encloses(outer, inner engine.Rect) bool {
-	return inner.X >= outer.X && inner.Y >= outer.Y && inner.X+inner.Width <= outer.X+outer.Width+1 && inner.Y+inner.Height <= outer.Y+outer.Height+1
+	return inner.X >= outer.X && inner.Y >= outer.Y && inner.X+inner.Width <= outer.X+outer.Width+1 &&
+		inner.Y+inner.Height <= outer.Y+outer.Height+1
 }
 
 // mostPixels bounds a screenshot, each pixel of which takes the browser four bytes several times over.
@@ -153,12 +160,19 @@ func (p *freeze) limit(area engine.Rect, scale float64, format string) (engine.R
 	whole := area
 	area.Width = min(area.Width, math.Floor(longestDrawn/scale))
 	area.Height = min(area.Height, math.Floor(mostPixels/(area.Width*scale*scale)))
-	if longest := map[string]float64{"jpeg": 65500, "webp": 16383}[format]; longest > 0 && max(area.Width, area.Height)*scale > longest {
-		return area, fault.New(fault.TooLarge, "the picture would be %.0fx%.0f pixels, and a side of a %s may have at most %.0f", area.Width*scale, area.Height*scale, format, longest).
+	if longest := map[string]float64{"jpeg": 65500, "webp": 16383}[format]; longest > 0 &&
+		max(area.Width, area.Height)*scale > longest {
+		return area, fault.New(fault.TooLarge,
+			"the picture would be %.0fx%.0f pixels, and a side of a %s may have at most %.0f", area.Width*scale,
+			area.Height*scale, format, longest).
 			WithHint("write a .png")
 	}
 	if area != whole {
-		p.caveats = append(p.caveats, fmt.Sprintf("the picture shows only the first %.0fx%.0f of %.0fx%.0f px; --target takes a part", area.Width, area.Height, whole.Width, whole.Height))
+		p.caveats = append(
+			p.caveats,
+			fmt.Sprintf("the picture shows only the first %.0fx%.0f of %.0fx%.0f px; --target takes a part", area.Width,
+				area.Height, whole.Width, whole.Height),
+		)
 	}
 	return area, nil
 }

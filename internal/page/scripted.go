@@ -37,7 +37,9 @@ func (a *action) skip(checks ...string) {
 }
 
 // clickByScript is click where there is no real pointer.
-func (a *action) clickByScript(ctx context.Context, target element, click Click, held engine.Modifiers) (_ element, err error) {
+func (a *action) clickByScript(
+	ctx context.Context, target element, click Click, held engine.Modifiers,
+) (_ element, err error) {
 	if a.lacks(engine.Layout) == "" {
 		target, _, err = a.aim(ctx, target, aiming{})
 	} else {
@@ -56,12 +58,18 @@ func (a *action) clickByScript(ctx context.Context, target element, click Click,
 	held |= a.tab.modifiers
 	a.skip("real input arrived")
 	_, err = ask[any](ctx, target, "pressByScript", args{
-		"button": map[string]int{"middle": 1, "right": 2}[click.Button], "count": max(click.Count, 1),
-		"held": args{"altKey": held&engine.Alt != 0, "ctrlKey": held&engine.Control != 0, "metaKey": held&engine.Meta != 0, "shiftKey": held&engine.Shift != 0},
+		"button": map[string]int{"middle": 1, "right": 2}[click.Button],
+		"count":  max(click.Count, 1),
+		"held": args{
+			"altKey": held&engine.Alt != 0, "ctrlKey": held&engine.Control != 0, "metaKey": held&engine.Meta != 0,
+			"shiftKey": held&engine.Shift != 0,
+		},
 	})
 	if errors.Is(err, engine.ErrDocumentGone) {
 		// Another try could click twice.
-		return target, fault.New(fault.Navigation, "the page was replaced before the click was seen to reach %s", a.name(target.node)).WithHint("take a new snapshot")
+		return target, fault.New(fault.Navigation, "the page was replaced before the click was seen to reach %s",
+			a.name(target.node)).
+			WithHint("take a new snapshot")
 	}
 	return target, err
 }

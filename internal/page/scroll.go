@@ -63,9 +63,11 @@ func (p *Page) Scroll(ctx context.Context, scroll Scroll) (Acted, error) {
 			what = result.Pane.Label()
 		}
 		if result.Moved == 0 && !toEnd {
-			return fault.New(fault.Rejected, "%s cannot scroll further %s", what, scroll.Direction).WithHint("it is at its end; to scroll another pane, name it")
+			return fault.New(fault.Rejected, "%s cannot scroll further %s", what, scroll.Direction).
+				WithHint("it is at its end; to scroll another pane, name it")
 		}
-		a.done = append(a.done, fmt.Sprintf("scrolled %s %dpx, to %d of %d", what, result.Moved, result.Position, result.Range))
+		a.done = append(a.done,
+			fmt.Sprintf("scrolled %s %dpx, to %d of %d", what, result.Moved, result.Position, result.Range))
 		return nil
 	})
 }
@@ -114,7 +116,13 @@ func (p *Page) reveal(ctx context.Context, target element, centre bool) error {
 		return err
 	}
 	if frameFit(ctx, target.document) == hiddenFit {
-		return about(&refusal{Code: fault.Hidden, Reason: "is in a frame that is not visible", Hint: "open the part of the page that holds the frame"}, target.node)
+		return about(
+			&refusal{
+				Code: fault.Hidden, Reason: "is in a frame that is not visible",
+				Hint: "open the part of the page that holds the frame",
+			},
+			target.node,
+		)
 	}
 	return p.awaitFrames(ctx, target.document)
 }

@@ -191,7 +191,8 @@ func (a *action) loading(state engine.TabState, expectedDownloads int) []string 
 		awaited := request.Type == "script" || request.Type == "stylesheet"
 		if request.Type == "fetch" || request.Type == "xhr" {
 			// Until its answer begins, the page script knows better whose request it is.
-			awaited = time.Since(request.Answered) < streamAfter && !strings.Contains(request.MIME, "stream") && !strings.Contains(request.MIME, "ndjson")
+			awaited = time.Since(request.Answered) < streamAfter && !strings.Contains(request.MIME, "stream") &&
+				!strings.Contains(request.MIME, "ndjson")
 		}
 		if awaited && request.Started.After(a.started) && len(busy) < 3 {
 			busy = append(busy, "request "+relativeTo(state.URL, display.Address(request.URL)))

@@ -27,13 +27,18 @@ type Headers map[string]string
 func isControl(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }
 
 func isToken(name string) bool {
-	return name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r) })
+	return name != "" &&
+		!strings.ContainsFunc(name,
+			func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r) })
 }
 
 // Validate refuses what could not be sent, or would become more than one header.
 func (h Headers) Validate() error {
 	// The network stack writes these itself, and fails a request that brings its own.
-	reserved := []string{"host", "connection", "content-length", "transfer-encoding", "keep-alive", "te", "trailer", "upgrade", "cookie2", "set-cookie"}
+	reserved := []string{
+		"host", "connection", "content-length", "transfer-encoding", "keep-alive", "te", "trailer", "upgrade", "cookie2",
+		"set-cookie",
+	}
 	size := 0
 	for name, value := range h {
 		size += len(name) + len(value)
@@ -41,7 +46,8 @@ func (h Headers) Validate() error {
 		case !isToken(name):
 			return fault.New(fault.Usage, "a header's name is empty, or has a space or a sign that HTTP forbids")
 		case lower == "cookie":
-			return fault.New(fault.Usage, "the browser writes the Cookie header itself").WithHint("use `cookies set`, or REINS_COOKIE")
+			return fault.New(fault.Usage, "the browser writes the Cookie header itself").
+				WithHint("use `cookies set`, or REINS_COOKIE")
 		case slices.Contains(reserved, lower) || strings.HasPrefix(lower, "proxy-"):
 			return fault.New(fault.Usage, "the browser does not let %.40s be set", name).WithHint("leave that header out")
 		case strings.ContainsFunc(value, isControl):
@@ -49,7 +55,9 @@ func (h Headers) Validate() error {
 		}
 	}
 	if len(h) > mostHeaders || size > mostHeaderBytes {
-		return fault.New(fault.TooLarge, "there may be at most %d headers, of %d bytes together", mostHeaders, mostHeaderBytes).WithHint("leave out those that the site does not need")
+		return fault.New(fault.TooLarge, "there may be at most %d headers, of %d bytes together", mostHeaders,
+			mostHeaderBytes).
+			WithHint("leave out those that the site does not need")
 	}
 	return nil
 }
@@ -134,12 +142,14 @@ func (l CookieLine) parse() (cookies []engine.Cookie, err error) {
 		case name == "" && !found:
 			continue
 		case len(name)+len(value) > longestCookie || len(cookies) == mostCookies:
-			failure = fault.New(fault.TooLarge, "there may be at most %d cookies, of %d bytes each", mostCookies, longestCookie).WithHint("keep only the cookies of the sign-in")
+			failure = fault.New(fault.TooLarge, "there may be at most %d cookies, of %d bytes each", mostCookies, longestCookie).
+				WithHint("keep only the cookies of the sign-in")
 		case found && name != "" && !strings.ContainsFunc(name+value, isControl):
 			cookies = append(cookies, engine.Cookie{Name: name, Value: value, Path: "/", Expires: -1})
 			continue
 		}
-		return nil, failure.Prefixed(fmt.Sprintf("REINS_COOKIE, cookie %d: ", len(cookies)+1)).WithHint("write it as a=1; b=2, without attributes such as HttpOnly")
+		return nil, failure.Prefixed(fmt.Sprintf("REINS_COOKIE, cookie %d: ", len(cookies)+1)).
+			WithHint("write it as a=1; b=2, without attributes such as HttpOnly")
 	}
 	return cookies, nil
 }

@@ -89,7 +89,10 @@ func (p *Page) remember(capture *snapshot.Capture) {
 }
 
 func (p *Page) snapshotOf(capture *snapshot.Capture, rendered snapshot.Rendered) Snapshot {
-	result := Snapshot{Title: capture.Title, URL: capture.URL, Snapshot: rendered.Text, Truncated: rendered.Truncated, Refs: map[string]Named{}, scrolled: capture.ScreensAbove}
+	result := Snapshot{
+		Title: capture.Title, URL: capture.URL, Snapshot: rendered.Text, Truncated: rendered.Truncated,
+		Refs: map[string]Named{}, scrolled: capture.ScreensAbove,
+	}
 	for i := range rendered.Shown {
 		if node := &rendered.Shown[i]; node.Operable {
 			result.Refs["e"+strconv.Itoa(p.refs().Known(node))] = Named{node.Role, node.Name}
@@ -136,7 +139,8 @@ func (p *Page) Find(ctx context.Context, text string) (Found, error) {
 	}
 	if all.Total == 0 {
 		return Found{}, fault.New(fault.NotFound, "no visible line holds %s", quoteBriefly(text)).
-			WithHint("try a shorter text; closed menus, rows that a list has not drawn and the page behind a modal are not searched")
+			WithHint(
+				"try a shorter text; closed menus, rows that a list has not drawn and the page behind a modal are not searched")
 	}
 	note := fmt.Sprintf("(%d lines match, and not all are shown; use a longer text)", all.Total)
 	rendered := snapshot.RenderList(all.Nodes, p.refs(), p.options.Budget, note, all.More)

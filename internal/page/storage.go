@@ -11,7 +11,9 @@ import (
 )
 
 // withBrowser uses an optional ability that waits for no page, for as long as a navigation may take.
-func withBrowser[C, R any](ctx context.Context, p *Page, what string, use func(context.Context, C) (R, error)) (result R, err error) {
+func withBrowser[C, R any](
+	ctx context.Context, p *Page, what string, use func(context.Context, C) (R, error),
+) (result R, err error) {
 	able, err := capability[C](p.browser.engine, what)
 	if err != nil {
 		return result, err
@@ -45,14 +47,20 @@ func (p *Page) AddStorage(ctx context.Context, storage engine.Storage) (refused 
 
 // Cookies lists the cookies of all sites.
 func (p *Page) Cookies(ctx context.Context) ([]engine.Cookie, error) {
-	return withBrowser(ctx, p, "list its cookies", func(ctx context.Context, jar engine.CookieJar) ([]engine.Cookie, error) { return jar.Cookies(ctx) })
+	return withBrowser(ctx, p, "list its cookies",
+		func(ctx context.Context, jar engine.CookieJar) ([]engine.Cookie, error) { return jar.Cookies(ctx) })
 }
 
 // SetCookies passes over those that have expired, and returns those that the browser did not take.
 func (p *Page) SetCookies(ctx context.Context, cookies []engine.Cookie) (refused []engine.Cookie, err error) {
-	return withBrowser(ctx, p, "be given cookies", func(ctx context.Context, jar engine.CookieJar) ([]engine.Cookie, error) {
-		return jar.SetCookies(ctx, slices.DeleteFunc(slices.Clone(cookies), engine.Cookie.Expired))
-	})
+	return withBrowser(
+		ctx,
+		p,
+		"be given cookies",
+		func(ctx context.Context, jar engine.CookieJar) ([]engine.Cookie, error) {
+			return jar.SetCookies(ctx, slices.DeleteFunc(slices.Clone(cookies), engine.Cookie.Expired))
+		},
+	)
 }
 
 // RemoveCookies takes cookies as Cookies gave them.
@@ -93,5 +101,9 @@ func RefusedCookies(refused []engine.Cookie) error {
 		names = append(names, fmt.Sprint("and ", len(refused)-mostNamed, " more"))
 	}
 	return fault.New(fault.Rejected, "the browser did not take the cookie %s", strings.Join(names, ", ")).
-		WithHint("SameSite=None needs secure; __Host- needs the path / and no dot before the domain; a cookie has at most %d bytes and no semicolon", longestCookie)
+		WithHint(
+			"SameSite=None needs secure; __Host- needs the path / and no dot before the domain; a cookie has at most %d "+
+				"bytes and no semicolon",
+			longestCookie,
+		)
 }

@@ -45,7 +45,8 @@ func (a *action) submit(ctx context.Context, last element) error {
 	}
 	taken, err := ask[bool](ctx, last, "enterWasTaken", args{"value": before.Value})
 	if err == nil && !taken {
-		return rejected(last, "has no submit button, and Enter was not seen to send anything", "click the button that sends it")
+		return rejected(last, "has no submit button, and Enter was not seen to send anything",
+			"click the button that sends it")
 	}
 	return ignoreGone(err)
 }
@@ -59,7 +60,8 @@ func (a *action) pressEnter(ctx context.Context, in element) (*reading, error) {
 		return nil, err
 	}
 	if before != nil && before.Multiline {
-		return nil, rejected(in, "has no submit button, and Enter would only add a line", "click the button that sends it, or `press Enter`")
+		return nil, rejected(in, "has no submit button, and Enter would only add a line",
+			"click the button that sends it, or `press Enter`")
 	}
 	if _, err := a.focus(ctx, in, ""); err != nil {
 		return nil, err

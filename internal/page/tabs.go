@@ -101,7 +101,8 @@ func (p *Page) findTab(id string) (*tab, error) {
 	if found := p.browser.tabByID("t" + strings.TrimPrefix(strings.ToLower(id), "t")); found != nil {
 		return found, nil
 	}
-	return nil, fault.New(fault.NotFound, "there is no tab %s", quoteBriefly(id)).WithHint("`tab list` shows the open tabs")
+	return nil, fault.New(fault.NotFound, "there is no tab %s", quoteBriefly(id)).
+		WithHint("`tab list` shows the open tabs")
 }
 
 // NewTab opens a tab, makes it current and goes to url, if given.
@@ -171,7 +172,8 @@ func (p *Page) CloseTab(ctx context.Context, id string) (Acted, error) {
 		return Acted{}, state.Lost
 	}
 	p.browser.mu.Lock()
-	others := slices.DeleteFunc(slices.Concat(p.browser.tabs, p.browser.visited), func(each *tab) bool { return each == closing })
+	others := slices.DeleteFunc(slices.Concat(p.browser.tabs, p.browser.visited),
+		func(each *tab) bool { return each == closing })
 	p.browser.mu.Unlock()
 	if len(others) == 0 {
 		return Acted{}, fault.New(fault.Rejected, "%s is the only tab", closing.id).WithHint("`reins close` ends the session")

@@ -51,7 +51,8 @@ type measurement struct {
 	metrics map[string]moment
 }
 
-// measure gives the Web Vitals as Chrome counts them for its field data: with the frames, which a page's own script cannot see.
+// measure gives the Web Vitals as Chrome counts them for its field data: with the frames, which a page's own script
+// cannot see.
 func (p *Page) measure(ctx context.Context, withElements bool) (measurement, error) {
 	documents, err := p.documents(ctx)
 	if err != nil {
@@ -96,7 +97,9 @@ func (t *timings) place(ctx context.Context, document engine.Document, screen en
 	inView := func(from, length, limit float64) float64 {
 		return max(min(from+length, limit)-max(from, 0), 0) / max(limit, 1)
 	}
-	t.share, t.onFirstScreen = inView(box.X, box.Width, screen.Width)*inView(box.Y, box.Height, screen.Height), box.Y+screen.Y < screen.Height
+	t.share, t.onFirstScreen = inView(
+		box.X, box.Width, screen.Width,
+	)*inView(box.Y, box.Height, screen.Height), box.Y+screen.Y < screen.Height
 	return err
 }
 
@@ -113,7 +116,11 @@ func combine(frames []*timings) measurement {
 			}
 			return moments
 		}
-		shifts, interactions = append(shifts, moved(frame.Shifts, frame.share)...), append(interactions, moved(frame.Interactions, 1)...)
+		shifts, interactions = append(
+			shifts,
+			moved(frame.Shifts, frame.share)...), append(
+			interactions,
+			moved(frame.Interactions, 1)...)
 		if inputs += frame.InteractionCount; frame.FirstInput > 0 {
 			firstInput = min(firstInput, frame.FirstInput+delay)
 		}
@@ -134,7 +141,11 @@ func combine(frames []*timings) measurement {
 		}
 	}
 	// What is drawn after the first input is an answer to it, and no part of loading.
-	if paints = slices.DeleteFunc(paints, func(paint moment) bool { return paint.At > firstInput && paint.document.Parent() != nil }); len(paints) > 0 {
+	if paints = slices.DeleteFunc(
+		paints, func(paint moment) bool { return paint.At > firstInput && paint.document.Parent() != nil },
+	); len(
+		paints,
+	) > 0 {
 		largest := slices.MaxFunc(paints, byValue)
 		largest.Value = largest.At
 		found["lcp"] = largest

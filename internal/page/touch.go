@@ -15,7 +15,8 @@ func (p *Page) touchScreen() (engine.Toucher, error) {
 	if screen, ok := p.tab.Tab.(engine.Toucher); ok && screen.HasTouchScreen() {
 		return screen, nil
 	}
-	return nil, fault.New(fault.Unsupported, "this browser has no touch screen").WithHint("use `click` and `scroll`, or give Chrome one with `set device phone`")
+	return nil, fault.New(fault.Unsupported, "this browser has no touch screen").
+		WithHint("use `click` and `scroll`, or give Chrome one with `set device phone`")
 }
 
 // touch makes one attempt at a gesture that begins on an element.
@@ -109,7 +110,9 @@ func swipePath(swipe Scroll, glass engine.Rect, from *engine.Point) (path []engi
 	}
 	to := along(*from, distance)
 	if distance = (to.X-from.X)*way.X + (to.Y-from.Y)*way.Y; distance < shortest {
-		return nil, "", fault.New(fault.Offscreen, "a swipe needs %dpx, and this one would have %.0f", shortest, max(distance, 0)).WithHint("give a longer distance, or begin further from the edge")
+		return nil, "", fault.New(fault.Offscreen, "a swipe needs %dpx, and this one would have %.0f", shortest,
+			max(distance, 0)).
+			WithHint("give a longer distance, or begin further from the edge")
 	}
 	for step := range steps + 1 {
 		length := distance * float64(step) / steps

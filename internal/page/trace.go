@@ -36,7 +36,8 @@ type runningTrace struct {
 // StartTrace traces the current tab, across its navigations.
 func (p *Page) StartTrace(ctx context.Context, kind TraceKind) error {
 	if running := p.browser.trace; running != nil && p.browser.tabByID(running.tab.id) != nil {
-		return fault.New(fault.Rejected, "`%s start` is running already", running.kind).WithHint("end it with `%s stop PATH`", running.kind)
+		return fault.New(fault.Rejected, "`%s start` is running already", running.kind).
+			WithHint("end it with `%s stop PATH`", running.kind)
 	}
 	tracer, err := capability[engine.Tracer](p.tab.Tab, "trace")
 	if err != nil {
@@ -57,7 +58,8 @@ func (p *Page) StopTrace(ctx context.Context, kind TraceKind, path string) (summ
 	if running == nil {
 		return summary, fault.New(fault.Rejected, "there is no %s to stop", kind).WithHint("begin with `%s start`", kind)
 	} else if running.kind != kind {
-		return summary, fault.New(fault.Rejected, "what runs is `%s start`", running.kind).WithHint("end it with `%s stop PATH`", running.kind)
+		return summary, fault.New(fault.Rejected, "what runs is `%s start`", running.kind).
+			WithHint("end it with `%s stop PATH`", running.kind)
 	}
 	ctx, cancel := context.WithTimeout(ctx, tracePatience)
 	defer cancel()
@@ -65,7 +67,8 @@ func (p *Page) StopTrace(ctx context.Context, kind TraceKind, path string) (summ
 		p.browser.trace = nil
 		trace, cut, err := running.tracer.StopTrace(ctx)
 		if errors.Is(err, engine.ErrDocumentGone) || err != nil && p.browser.tabByID(running.tab.id) == nil {
-			return fault.New(fault.NotFound, "tab %s is gone, and its trace with it", running.tab.id).WithHint("stop a trace before its tab closes")
+			return fault.New(fault.NotFound, "tab %s is gone, and its trace with it", running.tab.id).
+				WithHint("stop a trace before its tab closes")
 		} else if err != nil {
 			return err
 		}

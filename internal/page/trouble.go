@@ -36,7 +36,10 @@ func troubleOf(event engine.Event) (engine.Tab, troubleEntry) {
 	switch e := event.(type) {
 	case engine.Alerted:
 		if e.Dismissed != "" {
-			return e.Tab, troubleEntry{before: e.Dismissed + " " + quoteBriefly(e.Message) + " (dismissed, since this engine cannot keep it open)", vital: true}
+			return e.Tab, troubleEntry{
+				before: e.Dismissed + " " + quoteBriefly(e.Message) + " (dismissed, since this engine cannot keep it open)",
+				vital:  true,
+			}
 		}
 		return e.Tab, troubleEntry{before: "alert " + quoteBriefly(e.Message) + " (accepted)", vital: true}
 	case engine.ConsoleError:
@@ -48,7 +51,10 @@ func troubleOf(event engine.Event) (engine.Tab, troubleEntry) {
 		}
 		return e.Tab, entry
 	case engine.Blocked:
-		return e.Tab, troubleEntry{before: "blocked " + display.Address(e.Method) + " ", url: display.Address(e.URL), after: " (" + e.Reason + ")", vital: true}
+		return e.Tab, troubleEntry{
+			before: "blocked " + display.Address(e.Method) + " ", url: display.Address(e.URL), after: " (" + e.Reason + ")",
+			vital: true,
+		}
 	case engine.RequestFailed:
 		// The browser asks for an icon by itself, which is no fault of the page.
 		if address, err := url.Parse(e.URL); err == nil && path.Base(address.Path) == "favicon.ico" {

@@ -82,7 +82,8 @@ const mostTyped = 10_000
 
 func checkTyped(text string) error {
 	if count := utf8.RuneCountInString(text); count > mostTyped {
-		return fault.New(fault.TooLarge, "at most %d characters can be typed, and the text has %d", mostTyped, count).WithHint("`fill` takes long text at once")
+		return fault.New(fault.TooLarge, "at most %d characters can be typed, and the text has %d", mostTyped, count).
+			WithHint("`fill` takes long text at once")
 	}
 	if text == "" {
 		return fault.New(fault.Usage, "there is no text to type").WithHint("to empty a field use `fill TARGET ''`")
@@ -171,7 +172,8 @@ func (a *action) typeRune(ctx context.Context, r rune) error {
 func (a *action) typeText(ctx context.Context, text string, delay time.Duration) error {
 	for at, r := range text {
 		if state, _ := a.tab.State(); state.Navigating && !state.Committed {
-			return fault.New(fault.Navigation, "the page was left with %d characters still to type", utf8.RuneCountInString(text[at:])).
+			return fault.New(fault.Navigation, "the page was left with %d characters still to type",
+				utf8.RuneCountInString(text[at:])).
 				WithHint("a line break is the Enter key, which may send a form")
 		}
 		limited, cancel := a.bounded(ctx)
@@ -277,7 +279,9 @@ func (p *Page) KeyboardType(ctx context.Context, text string) (Acted, error) {
 // KeyboardInsert puts text where the focus is, without key events.
 func (p *Page) KeyboardInsert(ctx context.Context, text string) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
-		if err := a.keyboard(ctx, "inserted text", func(ctx context.Context) error { return a.tab.InsertText(ctx, text) }); err != nil {
+		if err := a.keyboard(
+			ctx, "inserted text", func(ctx context.Context) error { return a.tab.InsertText(ctx, text) },
+		); err != nil {
 			return err
 		}
 		if strings.HasSuffix(a.done[0], " on the page") {

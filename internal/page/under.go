@@ -13,7 +13,9 @@ import (
 // ScreenshotWithElements takes a PNG, lets choose pick areas of it in its own pixels, and names the
 // elements that are drawn in each, likeliest first. It is one call because they must be measured
 // while the page is still posed as it was for the screenshot.
-func (p *Page) ScreenshotWithElements(ctx context.Context, framing Framing, choose func(Screenshot) ([]image.Rectangle, error)) (under [][]Located, err error) {
+func (p *Page) ScreenshotWithElements(
+	ctx context.Context, framing Framing, choose func(Screenshot) ([]image.Rectangle, error),
+) (under [][]Located, err error) {
 	framing.Format = "png"
 	_, err = p.screenshot(ctx, framing, func(ctx context.Context, screenshot Screenshot, shown engine.Rect) error {
 		chosen, err := choose(screenshot)
@@ -71,7 +73,8 @@ func (p *Page) underFrame(ctx context.Context, where region, id string, area sna
 	if frame == nil {
 		return nil, nil
 	}
-	unit, err := call[[]engine.Point](ctx, where.document, "pointsThrough", args{"frame": id, "points": []engine.Point{{}, {X: 1, Y: 1}}})
+	unit, err := call[[]engine.Point](ctx, where.document, "pointsThrough",
+		args{"frame": id, "points": []engine.Point{{}, {X: 1, Y: 1}}})
 	if err != nil || unit[0].X >= unit[1].X || unit[0].Y >= unit[1].Y {
 		return nil, err
 	}
@@ -79,7 +82,8 @@ func (p *Page) underFrame(ctx context.Context, where region, id string, area sna
 	y := func(outer float64) float64 { return (outer - unit[0].Y) / (unit[1].Y - unit[0].Y) }
 	limited, cancel := frameContext(ctx, 0)
 	defer cancel()
-	under, err := p.elementsUnder(limited, region{element{document: frame}, where.documents}, []snapshot.Box{{Left: x(area.Left), Top: y(area.Top), Right: x(area.Right), Bottom: y(area.Bottom)}})
+	under, err := p.elementsUnder(limited, region{element{document: frame}, where.documents},
+		[]snapshot.Box{{Left: x(area.Left), Top: y(area.Top), Right: x(area.Right), Bottom: y(area.Bottom)}})
 	if frameFailed(ctx, err) {
 		return nil, nil
 	} else if err != nil {

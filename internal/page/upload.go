@@ -73,7 +73,8 @@ func (a *action) uploadByChooser(ctx context.Context, uploader engine.Uploader, 
 	case err != nil:
 		return err
 	case !opened:
-		return rejected(button, "was clicked, but opened no file chooser", "name the file input, or the button that asks for a file")
+		return rejected(button, "was clicked, but opened no file chooser",
+			"name the file input, or the button that asks for a file")
 	}
 	ctx, cancel := a.bounded(ctx)
 	defer cancel()

@@ -43,7 +43,8 @@ func (p *Page) StartVideo(ctx context.Context, path string, rate int) error {
 func (p *Page) StopVideo(ctx context.Context) (video.Video, error) {
 	recording := p.browser.recording.Load()
 	if recording == nil {
-		return video.Video{}, fault.New(fault.Rejected, "nothing is being recorded").WithHint("begin with `record start PATH`")
+		return video.Video{}, fault.New(fault.Rejected, "nothing is being recorded").
+			WithHint("begin with `record start PATH`")
 	}
 	// What the last action did may not have been drawn yet, and a screenshot makes the tab draw it.
 	ctx, cancel := context.WithTimeout(ctx, stuckAfter)

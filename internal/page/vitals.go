@@ -52,7 +52,10 @@ func (v Vital) line(name, format string) string {
 func (v Vitals) Text() string {
 	const duration = "%.0f ms"
 	heading := snapshot.Capture{Title: v.Title, URL: v.URL}
-	lines := []string{heading.Heading(), v.LCP.line("LCP", duration), v.CLS.line("CLS", "%.3f"), v.INP.line("INP", duration), v.FCP.line("FCP", duration), v.TTFB.line("TTFB", duration)}
+	lines := []string{
+		heading.Heading(), v.LCP.line("LCP", duration), v.CLS.line("CLS", "%.3f"), v.INP.line("INP", duration),
+		v.FCP.line("FCP", duration), v.TTFB.line("TTFB", duration),
+	}
 	for _, caveat := range v.Caveats {
 		lines = append(lines, "("+caveat+")")
 	}
@@ -128,8 +131,10 @@ func (p *Page) Vitals(ctx context.Context, trouble []string) (Vitals, error) {
 	if !top.Loaded {
 		vitals.Caveats = append(vitals.Caveats, "the page is still loading, so LCP and CLS may grow")
 	}
-	if loaded, _, _ := strings.Cut(top.LoadedURL, "#"); strings.HasPrefix(loaded, "http") && loaded != strings.SplitN(top.URL, "#", 2)[0] {
-		vitals.Caveats = append(vitals.Caveats, "the route has changed; the times are those of loading "+display.Address(loaded))
+	if loaded, _, _ := strings.Cut(top.LoadedURL, "#"); strings.HasPrefix(loaded, "http") &&
+		loaded != strings.SplitN(top.URL, "#", 2)[0] {
+		vitals.Caveats = append(vitals.Caveats,
+			"the route has changed; the times are those of loading "+display.Address(loaded))
 	}
 	if top.RecordedShifts >= mostShifts {
 		vitals.Caveats = append(vitals.Caveats, fmt.Sprintf("CLS counts only the first %d shifts", mostShifts))

@@ -58,7 +58,8 @@ func (p *Page) WaitFor(ctx context.Context, target locator.Target, gone bool) (W
 			return p.notYet("%s is still visible", target)
 		case gone && target == locator.AnyDialog && !p.browser.sawDialog.Load():
 			return fault.New(fault.Failed, "no dialog has been seen, so this would hold on any page").
-				WithHint("a panel without a role or a backdrop is no dialog; check for its text, as in: Should not see \"Edit flow\"")
+				WithHint(
+					"a panel without a role or a backdrop is no dialog; check for its text, as in: Should not see \"Edit flow\"")
 		case gone:
 			result.Found = "gone " + target.String()
 		case !visible && len(found.near) > 0:
@@ -89,7 +90,8 @@ func URLMatcher(pattern string) (func(url string) bool, error) {
 	}
 	compiled, err := regexp.Compile(expression)
 	if err != nil {
-		return nil, fault.New(fault.Usage, "the pattern %s is not valid: %s", quoteBriefly(pattern), err).WithHint("a pattern is a part of the address, a glob such as **/orders/*, or re:EXPRESSION")
+		return nil, fault.New(fault.Usage, "the pattern %s is not valid: %s", quoteBriefly(pattern), err).
+			WithHint("a pattern is a part of the address, a glob such as **/orders/*, or re:EXPRESSION")
 	}
 	return compiled.MatchString, nil
 }
@@ -112,7 +114,9 @@ func (p *Page) WaitForURL(ctx context.Context, pattern string) (Waited, error) {
 	})
 }
 
-func (p *Page) waitForState(ctx context.Context, test func(context.Context, engine.TabState) (string, error)) (result Waited, err error) {
+func (p *Page) waitForState(
+	ctx context.Context, test func(context.Context, engine.TabState) (string, error),
+) (result Waited, err error) {
 	err = p.retry(ctx, func(ctx context.Context) error {
 		state, _ := p.tab.State()
 		if state.Lost != nil {
@@ -155,7 +159,8 @@ func (p *Page) WaitForLoad(ctx context.Context, wanted string) (Waited, error) {
 // WaitForScript waits until an expression, or a function's result, is truthy. An exception
 // counts as "not yet", since what the script reads may not exist yet, but a syntax error does not.
 func (p *Page) WaitForScript(ctx context.Context, source string) (Waited, error) {
-	test := "(async value => !!(await (typeof value === 'function' ? value() : value)))((\n" + strings.TrimRight(source, "; \n") + "\n))"
+	test := "(async value => !!(await (typeof value === 'function' ? value() : value)))((\n" + strings.TrimRight(source,
+		"; \n") + "\n))"
 	return p.waitForState(ctx, func(ctx context.Context, _ engine.TabState) (string, error) {
 		value, err := p.Eval(ctx, test)
 		if thrown, ok := errors.AsType[*engine.ScriptError](err); ok && !strings.HasPrefix(thrown.Message, "SyntaxError") {

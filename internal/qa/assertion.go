@@ -12,7 +12,8 @@ import (
 var (
 	assertionFields = []string{"check", "target", "value", "mask", "tolerance", "threshold"}
 	checkNames      = []string{
-		"element_visible", "element_not_visible", "text_contains", "url_matches", "no_console_errors", "no_network_failures", "screenshot_diff", "performance",
+		"element_visible", "element_not_visible", "text_contains", "url_matches", "no_console_errors", "no_network_failures",
+		"screenshot_diff", "performance",
 	}
 )
 
@@ -29,7 +30,11 @@ func (r *reader) assertion(node *yaml.Node) Step {
 	if node.Kind != yaml.ScalarNode {
 		fields = r.fields(node, "an assertion", assertionFields, 0)
 	}
-	given, target, value := r.text(fields["check"], "check").Value, r.text(fields["target"], "target").Value, r.text(fields["value"], "value").Value
+	given, target, value := r.text(
+		fields["check"], "check",
+	).Value, r.text(
+		fields["target"], "target",
+	).Value, r.text(fields["value"], "value").Value
 	check := choose(given, checkNames)
 	if check == "" {
 		r.fail(cmp.Or(fields["check"], node), invalid("unknown check %.80q", given).Suggesting(given, checkNames))
@@ -39,7 +44,8 @@ func (r *reader) assertion(node *yaml.Node) Step {
 	take := func(field, text, argument string, required bool) {
 		switch {
 		case argument == "" && text != "":
-			r.fail(fields[field], invalid("%s takes no %s", check, field).WithHint("`reins expect %s --help` says what it takes", check))
+			r.fail(fields[field],
+				invalid("%s takes no %s", check, field).WithHint("`reins expect %s --help` says what it takes", check))
 		case text != "":
 			step.Args[argument] = []string{text}
 		case required:

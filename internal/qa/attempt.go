@@ -53,7 +53,8 @@ func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *se
 		a.note("in the setup, %s", note)
 	}
 	a.run(ctx, steps, prepared.state, func(Session) {
-		a.finding.Detail = a.secrets.hide(strings.Join(append([]string{display.Count(a.checks, "check") + " passed"}, a.caveats...), "\n"))
+		a.finding.Detail = a.secrets.hide(
+			strings.Join(append([]string{display.Count(a.checks, "check") + " passed"}, a.caveats...), "\n"))
 		if slices.Contains(a.unjudged, each.Case) {
 			a.end(Error, fmt.Sprintf("%s:%d: %s", each.File, each.Expected.Line, explain(each.notJudged())))
 		} else if a.checks == 0 {
@@ -107,7 +108,9 @@ func (a *attempt) run(ctx context.Context, script []Step, state *engine.Storage,
 	a.saveLastPass()
 	var problems page.Problems
 	a.ask(context.WithoutCancel(ctx), "problems", nil, &problems)
-	a.finding.ConsoleErrors, a.finding.FailedRequests = a.secrets.hideAll(problems.ConsoleErrors), a.secrets.hideAll(problems.FailedRequests)
+	a.finding.ConsoleErrors, a.finding.FailedRequests = a.secrets.hideAll(
+		problems.ConsoleErrors,
+	), a.secrets.hideAll(problems.FailedRequests)
 	if a.finding.Status != Pass && a.documents && ctx.Err() == nil {
 		a.document(ctx)
 	}
@@ -127,11 +130,13 @@ func (a *attempt) take(ctx context.Context, bound *binding, step Step, result *S
 		return response
 	}
 	// A site that cannot be reached has not been tested.
-	if result.Status = Fail; a.undecided || response.Error.Code.Exit() != 1 || step.opens() && response.Error.Code == fault.Navigation {
+	if result.Status = Fail; a.undecided || response.Error.Code.Exit() != 1 ||
+		step.opens() && response.Error.Code == fault.Navigation {
 		result.Status = Error
 	}
 	result.Output = a.secrets.hide(strings.TrimSpace(clip(response.Text) + "\n" + explain(response.Error)))
-	a.end(result.Status, fmt.Sprintf("%s:%d: %s\n%s", step.File, step.Line, display.Shorten(step.Value, 300), explain(response.Error)))
+	a.end(result.Status,
+		fmt.Sprintf("%s:%d: %s\n%s", step.File, step.Line, display.Shorten(step.Value, 300), explain(response.Error)))
 	return response
 }
 
@@ -177,7 +182,8 @@ func (a *attempt) untilTrue(ctx context.Context, request command.Request) comman
 		response.Error = fault.New(fault.Failed, "the answer is still false after %s", request.Options.Timeout).
 			WithHint("the report has the page's snapshot; --timeout waits longer")
 	} else if response.False {
-		response.Error = fault.New(fault.Failed, "the answer is false").WithHint("if the value does not matter, end the script with ; null")
+		response.Error = fault.New(fault.Failed, "the answer is false").
+			WithHint("if the value does not matter, end the script with ; null")
 	}
 	return response
 }
@@ -212,6 +218,7 @@ func clip(text string) string {
 }
 
 func (a *attempt) inOut(path string) string {
-	absolute, _ := filepath.Abs(filepath.Join(a.config.Out, filepath.FromSlash(path))) // The current folder is known to exist.
+	// The current folder is known to exist.
+	absolute, _ := filepath.Abs(filepath.Join(a.config.Out, filepath.FromSlash(path)))
 	return absolute
 }

@@ -39,8 +39,10 @@ func (a *attempt) usesOwnFile(step Step) bool {
 		return true
 	}
 	check := a.checkOf(step)
-	hasRules := len(check.Rules.Masks) > 0 || check.Rules.Pixels > 0 || check.Rules.Percent > 0 || check.Rules.Threshold != nil
-	return step.screenshot.hasFile && a.config.OnScreenshot == nil && !hasRules && a.Name == a.Title && !isFile(check.Baseline(a.Platform()))
+	hasRules := len(check.Rules.Masks) > 0 || check.Rules.Pixels > 0 || check.Rules.Percent > 0 ||
+		check.Rules.Threshold != nil
+	return step.screenshot.hasFile && a.config.OnScreenshot == nil && !hasRules && a.Name == a.Title &&
+		!isFile(check.Baseline(a.Platform()))
 }
 
 // compareScreenshot hands the screenshot to a build, or else is a check like any other.
@@ -61,7 +63,8 @@ func (a *attempt) compareScreenshot(ctx context.Context, step Step, request comm
 	case a.config.UpdateBaselines:
 		return "wrote the baseline " + path, taken.After.Write(path)
 	}
-	const review = "`reins visual build` and `reins visual review` let a person approve it; --update-baselines writes it unseen"
+	const review = "`reins visual build` and `reins visual review` let a person approve it; --update-baselines " +
+		"writes it unseen"
 	if compared == nil {
 		return "", fault.New(fault.Failed, "the baseline %s does not exist", path).WithHint(review)
 	}
@@ -69,11 +72,14 @@ func (a *attempt) compareScreenshot(ctx context.Context, step Step, request comm
 	if highlight, err := compared.Highlight(); err == nil && files.Write(a.inOut(diff), highlight, files.Ordinary) == nil {
 		a.finding.DiffPath = diff
 	}
-	return "", fault.New(fault.Failed, "%d pixels differ from %s", compared.Pixels, path).WithHint("%s\n%s", clip(strings.Join(compared.Words().Lines, "\n")), review)
+	return "", fault.New(fault.Failed, "%d pixels differ from %s", compared.Pixels, path).
+		WithHint("%s\n%s", clip(strings.Join(compared.Words().Lines, "\n")), review)
 }
 
 // captureSteadily takes screenshots until one is like the baseline, or like the one before it.
-func (a *attempt) captureSteadily(ctx context.Context, taken *Taken, request command.Request) (compared *scene.Comparison, err error) {
+func (a *attempt) captureSteadily(
+	ctx context.Context, taken *Taken, request command.Request,
+) (compared *scene.Comparison, err error) {
 	const mostTries = 4
 	for range mostTries {
 		previous := taken.After
@@ -116,7 +122,8 @@ func (a *attempt) capture(ctx context.Context, asked command.Request) (*scene.Sc
 	}
 	taken, err := scene.Read(path)
 	if err != nil || taken == nil {
-		return nil, fault.New(fault.Failed, "the picture was not kept: %s", response.Text).WithHint("the policy must allow `scene` and reading")
+		return nil, fault.New(fault.Failed, "the picture was not kept: %s", response.Text).
+			WithHint("the policy must allow `scene` and reading")
 	}
 	taken.Record.Rewrite(a.secrets.hide)
 	return taken, nil

@@ -72,7 +72,8 @@ type starterWritten struct {
 }
 
 func (s starterWritten) Text() string {
-	return display.Printable(fmt.Sprintf("wrote %s; try it on the sample shop:\n  reins qa run %[1]s --server 'reins demo'", s.Path))
+	return display.Printable(
+		fmt.Sprintf("wrote %s; try it on the sample shop:\n  reins qa run %[1]s --server 'reins demo'", s.Path))
 }
 
 type initArgs struct {
@@ -105,9 +106,12 @@ type mergeArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "qa merge", Family: command.Testing, Runs: command.AtTerminal,
-	Summary:  "Join the reports of all shards of a run",
-	Details:  "Each is a report.json, its folder, or a folder of such folders. A missing shard is an error, and the exit status is that of the whole run.",
+	Name:    "qa merge",
+	Family:  command.Testing,
+	Runs:    command.AtTerminal,
+	Summary: "Join the reports of all shards of a run",
+	Details: "Each is a report.json, its folder, or a folder of such folders. A missing shard is an error, and the " +
+		"exit status is that of the whole run.",
 	Examples: []string{`qa merge shards/`, `qa merge part-1 part-2 --out merged`},
 }, func(_ context.Context, _ *host.Host, args mergeArgs) (command.Result, error) {
 	report, err := Merge(args.Reports, args.Out, os.Getenv("REINS_RUN_ID"))
@@ -123,9 +127,12 @@ type saveArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "qa save", Family: command.Testing, Runs: command.AtTerminal,
-	Summary:  "Add what the session did to a suite, as a case",
-	Details:  "Its `expect` calls become the checks; without any, some are proposed. A password becomes a variable named after its field.",
+	Name:    "qa save",
+	Family:  command.Testing,
+	Runs:    command.AtTerminal,
+	Summary: "Add what the session did to a suite, as a case",
+	Details: "Its `expect` calls become the checks; without any, some are proposed. A password becomes a variable " +
+		"named after its field.",
 	Examples: []string{`qa save qa/checkout.yaml --name buy-a-tea`},
 }, func(ctx context.Context, h *host.Host, args saveArgs) (Saved, error) {
 	name := strings.TrimSpace(args.Name)
@@ -152,15 +159,19 @@ type healArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "qa heal", Family: command.Testing, Runs: command.AtTerminal,
-	Summary:  "Offer a patch for the steps that have lost their targets",
-	Details:  "It compares with what the last passing run saw, and offers a patch only if the whole case then passes. It exits 1 if a case stays a failure.",
+	Name:    "qa heal",
+	Family:  command.Testing,
+	Runs:    command.AtTerminal,
+	Summary: "Offer a patch for the steps that have lost their targets",
+	Details: "It compares with what the last passing run saw, and offers a patch only if the whole case then passes. " +
+		"It exits 1 if a case stays a failure.",
 	Examples: []string{`qa heal qa/checkout.yaml`, `qa heal qa/checkout.yaml --name buy-a-tea --apply`},
 }, func(ctx context.Context, h *host.Host, args healArgs) (command.Result, error) {
 	config := &Config{Names: args.Names}
 	plan, suites, err := suitesArgs{[]string{args.Suite}, args.URL}.plan(h, config)
 	if len(suites) > 1 {
-		return nil, fault.New(fault.Usage, "%s holds %d suites, and one is healed at a time", args.Suite, len(suites)).WithHint("name one, such as %s", suites[0].Path)
+		return nil, fault.New(fault.Usage, "%s holds %d suites, and one is healed at a time", args.Suite, len(suites)).
+			WithHint("name one, such as %s", suites[0].Path)
 	} else if err == nil {
 		err = plan.RequireVariables()
 	}

@@ -59,5 +59,6 @@ func (c *Config) selects(each *Case) bool {
 	tagged := func(tag string) bool {
 		return slices.ContainsFunc(each.Tags, func(own string) bool { return strings.EqualFold(own, tag) })
 	}
-	return (c.Only == nil || c.Only(each)) && (len(c.Names) == 0 || slices.ContainsFunc(c.Names, named)) && (len(c.Tags) == 0 || slices.ContainsFunc(c.Tags, tagged))
+	return (c.Only == nil || c.Only(each)) && (len(c.Names) == 0 || slices.ContainsFunc(c.Names, named)) &&
+		(len(c.Tags) == 0 || slices.ContainsFunc(c.Tags, tagged))
 }

@@ -30,7 +30,9 @@ func parseDocument(file, text string) (*yaml.Node, error) {
 			continue
 		}
 		if next := document.Content[0]; root != nil {
-			return nil, Place{file, next.Line, next.Column}.blame(invalid("a second document begins here").WithHint("give each suite a file of its own"))
+			return nil, Place{
+				file, next.Line, next.Column,
+			}.blame(invalid("a second document begins here").WithHint("give each suite a file of its own"))
 		}
 		// The file's first and last comments are kept for when it is written again.
 		root = document.Content[0]
@@ -50,11 +52,20 @@ func explainSyntax(file, text string, syntax *yaml.LoadError) error {
 	case place.Line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[place.Line-1], " "), "\t") && !isJSON(file):
 		return place.blame(invalid("this line is indented with a tab, which YAML forbids").WithHint("indent with spaces"))
 	case isJSON(file):
-		return place.blame(invalid("%s", syntax.Message).WithHint("look for a missing comma, quote or bracket at or before this place"))
+		return place.blame(
+			invalid("%s", syntax.Message).WithHint("look for a missing comma, quote or bracket at or before this place"))
 	case place.Line <= len(lines) && beginsWithQuote(lines[place.Line-1]):
-		return place.blame(invalid("YAML ends a value that begins with a quote at the next one").WithHint(`put other quotes around the whole sentence: '"Saved" is visible'`))
+		return place.blame(
+			invalid(
+				"YAML ends a value that begins with a quote at the next one",
+			).WithHint(`put other quotes around the whole sentence: '"Saved" is visible'`),
+		)
 	}
-	return place.blame(invalid("%s", syntax.Message).WithHint("check the indentation, and put quotes around a value that begins with a quote or has a colon"))
+	return place.blame(
+		invalid(
+			"%s", syntax.Message,
+		).WithHint("check the indentation, and put quotes around a value that begins with a quote or has a colon"),
+	)
 }
 
 // asMeant undoes what copying from a chat or a web page adds: a fence around it all, and no-break spaces

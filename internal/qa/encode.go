@@ -61,7 +61,8 @@ func stepList(steps []string) *yaml.Node {
 // encodeDocument keeps the order of fields, and in YAML the comments.
 func encodeDocument(path string, root *yaml.Node) ([]byte, error) {
 	if !isJSON(path) {
-		return yaml.Dump(root, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1), yaml.WithUnicode(true))
+		return yaml.Dump(root, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1),
+			yaml.WithUnicode(true))
 	}
 	var compact, indented bytes.Buffer
 	writeJSON(&compact, root)

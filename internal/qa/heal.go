@@ -28,7 +28,8 @@ type fix struct {
 	to candidate
 }
 
-// Heal runs the chosen cases of a suite, and looks for a patch with which those that have lost a target pass. It writes nothing.
+// Heal runs the chosen cases of a suite, and looks for a patch with which those that have lost a target pass. It writes
+// nothing.
 func Heal(ctx context.Context, given *Config, suite *Suite) (healing *Healing, err error) {
 	config := *given
 	h := &healer{config: &config, model: given.Model}
@@ -72,7 +73,8 @@ func Heal(ctx context.Context, given *Config, suite *Suite) (healing *Healing, e
 	} else if broken != "" {
 		for i := range healing.Cases {
 			healing.Cases[i].Healed = false
-			healing.Cases[i].Detail += "\nno patch is offered, since it changes a step that " + display.Quote(broken) + " shares and then fails at"
+			healing.Cases[i].Detail += "\nno patch is offered, since it changes a step that " + display.Quote(
+				broken) + " shares and then fails at"
 		}
 		return healing, nil
 	}
@@ -81,13 +83,19 @@ func Heal(ctx context.Context, given *Config, suite *Suite) (healing *Healing, e
 }
 
 // firstBroken runs the cases again that passed before a step of theirs was patched for another.
-func (h *healer) firstBroken(ctx context.Context, suite *Suite, text string, passedWith map[*Case]string) (string, error) {
+func (h *healer) firstBroken(
+	ctx context.Context, suite *Suite, text string, passedWith map[*Case]string,
+) (string, error) {
 	final, err := ParseSuite(suite.Path, text)
 	for i, each := range suite.Cases {
 		if err != nil || passedWith[each] == "" || passedWith[each] == text {
 			continue
 		}
-		if then, _ := ParseSuite(suite.Path, passedWith[each]); slices.Equal(stepsOf(then.Cases[i]), stepsOf(final.Cases[i])) {
+		if then, _ := ParseSuite(
+			suite.Path, passedWith[each],
+		); slices.Equal(
+			stepsOf(then.Cases[i]), stepsOf(final.Cases[i]),
+		) {
 			continue
 		}
 		if again, err := h.try(ctx, text, each, nil); err != nil || again.finding.Status != Pass {
@@ -110,16 +118,29 @@ func (h *healer) healCase(ctx context.Context, text string, c *Case) (string, *H
 		if err == nil && patched != "" && !each.to.isKin {
 			var without *trial
 			if without, err = h.try(ctx, patched, c, &each.position); err == nil && without.finding.Status == Pass {
-				patched, notes = "", append(notes, fmt.Sprintf("%s is only in the same place, and the case passes without that step too, so nothing shows that it is the same feature", describe(each.to.Fingerprint)))
+				patched, notes = "", append(
+					notes,
+					fmt.Sprintf(
+						"%s is only in the same place, and the case passes without that step too, so nothing shows that it is the "+
+							"same feature",
+						describe(each.to.Fingerprint),
+					),
+				)
 			}
 		}
 	}
 	if patched == "" || err != nil {
-		return "", &HealedCase{Name: c.Name, Detail: strings.Join(append([]string{briefly(first.finding)}, notes...), "\n")}, err
+		return "", &HealedCase{
+			Name: c.Name, Detail: strings.Join(append([]string{briefly(first.finding)}, notes...), "\n"),
+		}, err
 	}
 	notes = nil
 	for _, each := range fixes {
-		notes = append(notes, fmt.Sprintf("line %d: %s is now %s; alike in %s", each.step.Line, describe(each.was), describe(each.to.Fingerprint), strings.Join(each.to.reasons, ", ")))
+		notes = append(
+			notes,
+			fmt.Sprintf("line %d: %s is now %s; alike in %s", each.step.Line, describe(each.was), describe(each.to.Fingerprint),
+				strings.Join(each.to.reasons, ", ")),
+		)
 	}
 	return patched, &HealedCase{c.Name, true, strings.Join(notes, "\n")}, nil
 }
@@ -130,7 +151,9 @@ func briefly(finding Finding) string {
 }
 
 // search tries the candidates for a loss, and goes on to the next loss with each that gets the case further.
-func (h *healer) search(ctx context.Context, text string, c *Case, failed *trial, notes *[]string) (string, []fix, error) {
+func (h *healer) search(
+	ctx context.Context, text string, c *Case, failed *trial, notes *[]string,
+) (string, []fix, error) {
 	note := func(format string, values ...any) { *notes = append(*notes, fmt.Sprintf(format, values...)) }
 	lost := failed.lost
 	if lost == nil {
@@ -147,8 +170,10 @@ func (h *healer) search(ctx context.Context, text string, c *Case, failed *trial
 	for _, each := range candidates {
 		reworded, isWorded := lost.reworded(each)
 		patched, isPatched := withStep(text, lost.step, reworded)
-		if suite, err := ParseSuite(c.Suite.Path, patched); !isWorded || !isPatched || err != nil || !sameChecks(c.Suite, suite) {
-			note("%s may be meant, but line %d cannot be rewritten; a step on one line can", describe(each.Fingerprint), lost.step.Line)
+		if suite, err := ParseSuite(c.Suite.Path, patched); !isWorded || !isPatched || err != nil ||
+			!sameChecks(c.Suite, suite) {
+			note("%s may be meant, but line %d cannot be rewritten; a step on one line can", describe(each.Fingerprint),
+				lost.step.Line)
 			continue
 		} else if h.trials--; h.trials < 0 {
 			note("gave up after %d runs", mostTrials)

@@ -52,7 +52,8 @@ func (h *Healing) Text() string {
 // Failure is nil if every case that failed passes with the patch.
 func (h *Healing) Failure() error {
 	if left := slices.DeleteFunc(slices.Clone(h.Cases), func(each HealedCase) bool { return each.Healed }); len(left) > 0 {
-		return fault.New(fault.Failed, "%s of %s could not be healed", display.Count(len(left), "case"), h.Suite).WithHint("mend the site, or the case by hand")
+		return fault.New(fault.Failed, "%s of %s could not be healed", display.Count(len(left), "case"), h.Suite).
+			WithHint("mend the site, or the case by hand")
 	}
 	return nil
 }

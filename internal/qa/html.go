@@ -41,7 +41,8 @@ type outputLine struct{ Kind, Text string }
 func outputLines(text string) (lines []outputLine) {
 	for line := range strings.Lines(display.Printable(text)) {
 		mark, _, _ := strings.Cut(line, " ")
-		lines = append(lines, outputLine{map[string]string{"+": "added", "-": "removed", "~": "changed", "!": "trouble"}[mark], line})
+		lines = append(lines,
+			outputLine{map[string]string{"+": "added", "-": "removed", "~": "changed", "!": "trouble"}[mark], line})
 	}
 	return lines
 }
@@ -52,7 +53,8 @@ func (r *Report) writePage(out io.Writer, folder string) error {
 		"time": spellTime, "count": display.Count, "lines": outputLines, "text": display.Printable,
 		"bad": func(f Finding) bool { return f.isBad() },
 		"broke": func(f Finding) bool {
-			return slices.ContainsFunc(f.Steps, func(step StepResult) bool { return step.Status == Fail || step.Status == Error })
+			return slices.ContainsFunc(f.Steps,
+				func(step StepResult) bool { return step.Status == Fail || step.Status == Error })
 		},
 		"picture": func(path string) any {
 			file := filepath.Join(folder, path)
@@ -69,7 +71,9 @@ func (r *Report) writePage(out io.Writer, folder string) error {
 		return err
 	}
 	buffered := bufio.NewWriter(out)
-	if err := page.Execute(buffered, map[string]any{"Report": r, "Findings": r.byUrgency(), "Failure": r.Failure()}); err != nil {
+	if err := page.Execute(
+		buffered, map[string]any{"Report": r, "Findings": r.byUrgency(), "Failure": r.Failure()},
+	); err != nil {
 		return err
 	}
 	return buffered.Flush()

@@ -30,7 +30,10 @@ func (a *attempt) interpret(ctx context.Context, bound *binding, step Step) comm
 	}
 	done, response := a.replay(ctx, bound, saved)
 	// A model may find an element anew, but a check that failed has failed.
-	if lost := response.Error; lost == nil || a.config.Model == nil || saved[len(done)].Declared().Is(command.Check|command.Waits) || lost.Code != fault.NotFound && lost.Code != fault.Ambiguous {
+	if lost := response.Error; lost == nil || a.config.Model == nil ||
+		saved[len(done)].Declared().Is(
+			command.Check|command.Waits,
+		) || lost.Code != fault.NotFound && lost.Code != fault.Ambiguous {
 		return response
 	}
 	a.note("%s no longer works, so the model was asked again", saved[len(done)].Place)
@@ -52,13 +55,15 @@ func (a *attempt) savedFor(step Step) []Step { return a.savedSteps[a.Suite].step
 
 // replay takes saved steps, and returns those that were done.
 func (a *attempt) replay(ctx context.Context, bound *binding, saved []Step) (done []Step, response command.Response) {
-	results, failure := steps.Run(ctx, saved, func(ctx context.Context, step Step) command.Response { return a.do(ctx, bound, step) })
+	results, failure := steps.Run(ctx, saved,
+		func(ctx context.Context, step Step) command.Response { return a.do(ctx, bound, step) })
 	if failure == nil {
 		return saved, command.Response{Text: "as saved: " + strings.Join(textsOf(saved), "\n")}
 	}
 	done, response = saved[:len(results)-1], results[len(results)-1].Response
 	failed := saved[len(done)]
-	response.Error = failure.Prefixed(fmt.Sprintf("%s:%d: %s: ", failed.File, failed.Line, display.Shorten(failed.Value, 300)))
+	response.Error = failure.Prefixed(
+		fmt.Sprintf("%s:%d: %s: ", failed.File, failed.Line, display.Shorten(failed.Value, 300)))
 	return done, response
 }
 
@@ -73,12 +78,15 @@ func (a *attempt) askModel(ctx context.Context, bound *binding, step Step, done,
 	prompt, err := page.withSnapshot(ctx, prompt)
 	if err == nil {
 		a.finding.Model = a.config.Model.Model.Name
-		_, err = a.config.Model.Run(ctx, agent.Task{Tools: page, Instructions: stepInstructions, Prompt: prompt, Accept: func(string) error {
-			if len(page.recorded) == len(done) && page.unsaved == "" {
-				return errors.New("nothing was done and nothing was checked")
-			}
-			return nil
-		}})
+		_, err = a.config.Model.Run(
+			ctx,
+			agent.Task{Tools: page, Instructions: stepInstructions, Prompt: prompt, Accept: func(string) error {
+				if len(page.recorded) == len(done) && page.unsaved == "" {
+					return errors.New("nothing was done and nothing was checked")
+				}
+				return nil
+			}},
+		)
 	}
 	if err == nil {
 		if _, checked := a.replay(ctx, bound, closing); checked.Error != nil {
@@ -87,7 +95,9 @@ func (a *attempt) askModel(ctx context.Context, bound *binding, step Step, done,
 		repeated := func(each Step) bool { return slices.Contains(textsOf(page.recorded), each.Value) }
 		page.recorded = append(page.recorded, slices.DeleteFunc(slices.Clone(closing), repeated)...)
 	}
-	response := command.Response{Text: strings.TrimSuffix("by the model: "+strings.Join(textsOf(page.recorded), "\n"), "by the model: ")}
+	response := command.Response{
+		Text: strings.TrimSuffix("by the model: "+strings.Join(textsOf(page.recorded), "\n"), "by the model: "),
+	}
 	switch {
 	case err != nil:
 		response.Error = a.modelFailure(err)

@@ -55,7 +55,8 @@ func (a *attempt) judge(ctx context.Context, bound *binding, step Step) command.
 	}
 	reason := display.Quote(display.Shorten(a.secrets.hide(said.Reason), 500))
 	if a.undecided {
-		return command.Failure(fault.New(fault.Failed, "the model cannot tell: %s", reason).WithHint("say what the page should show"))
+		return command.Failure(
+			fault.New(fault.Failed, "the model cannot tell: %s", reason).WithHint("say what the page should show"))
 	}
 	a.finding.ExpectedJudged, a.finding.ModelJudged, a.finding.Evidence = true, true, a.secrets.hideAll(said.Evidence)
 	evidence := "evidence: " + cmp.Or(display.QuoteAll(a.finding.Evidence, ", "), "none")
@@ -89,26 +90,36 @@ func (a *attempt) askVerdict(ctx context.Context, bound *binding, step Step) (sa
 	}
 	page := a.toolsFor(bound, step, func(tool tools.Tool) bool { return tool.Name == "snapshot" || tool.Name == "find" })
 	steps := display.Shorten(a.secrets.hide(strings.Join(textsOf(a.Steps), "\n")), 8000)
-	prompt, err := page.withSnapshot(ctx, fmt.Sprintf("The test %q took these steps:\n%s\nExpected: %s", a.Name, steps, step.Value))
+	prompt, err := page.withSnapshot(ctx,
+		fmt.Sprintf("The test %q took these steps:\n%s\nExpected: %s", a.Name, steps, step.Value))
 	if err != nil {
 		return said, err
 	}
 	a.finding.Model = a.config.Model.Model.Name
-	_, err = a.config.Model.Run(ctx, agent.Task{Tools: page, Instructions: judgeInstructions, Prompt: prompt, Schema: schema, Accept: func(answer string) error {
-		said = verdict{}
-		_ = json.Unmarshal([]byte(answer), &said) // It fits the schema.
-		if said.Verdict == "pass" && len(said.Evidence) == 0 {
-			return errors.New("a pass needs evidence")
-		}
-		for _, quoted := range said.Evidence {
-			if check, ok := page.shouldSee(quoted); ok && a.holdsNow(ctx, bound, check) {
-				said.checks = append(said.checks, check)
-			} else if !page.hasShown(quoted) {
-				return fmt.Errorf("the page does not show %s", display.Quote(quoted))
-			}
-		}
-		return nil
-	}})
+	_, err = a.config.Model.Run(
+		ctx,
+		agent.Task{
+			Tools:        page,
+			Instructions: judgeInstructions,
+			Prompt:       prompt,
+			Schema:       schema,
+			Accept: func(answer string) error {
+				said = verdict{}
+				_ = json.Unmarshal([]byte(answer), &said) // It fits the schema.
+				if said.Verdict == "pass" && len(said.Evidence) == 0 {
+					return errors.New("a pass needs evidence")
+				}
+				for _, quoted := range said.Evidence {
+					if check, ok := page.shouldSee(quoted); ok && a.holdsNow(ctx, bound, check) {
+						said.checks = append(said.checks, check)
+					} else if !page.hasShown(quoted) {
+						return fmt.Errorf("the page does not show %s", display.Quote(quoted))
+					}
+				}
+				return nil
+			},
+		},
+	)
 	return said, err
 }
 
@@ -126,7 +137,8 @@ func (a *attempt) holdsNow(ctx context.Context, bound *binding, checks ...Step) 
 func (p *modelTools) shouldSee(quoted string) (Step, bool) {
 	entry := command.Invoke("expect text_contains", "target", p.secrets.hide(strings.TrimSpace(quoted)))
 	check := (&reader{}).step(scalar(sentence.Step(entry)))
-	return check, check.Command == entry.Command && !slices.ContainsFunc(variablesIn(quoted), func(name string) bool { return !p.secrets.has(name) })
+	return check, check.Command == entry.Command &&
+		!slices.ContainsFunc(variablesIn(quoted), func(name string) bool { return !p.secrets.has(name) })
 }
 
 // hasShown reports whether a text is in a snapshot that the model was given.

@@ -45,7 +45,8 @@ func (c *Config) lastPassPath(suite *Suite, caseName string) string {
 
 // readLastPass gives nothing for a record that cannot be used, since the next pass replaces it.
 func readLastPass(path string) (record lastPass) {
-	if text, err := files.ReadFile(path, largestLastPass); err != nil || json.Unmarshal([]byte(text), &record) != nil || record.Version != lastPassVersion {
+	if text, err := files.ReadFile(path, largestLastPass); err != nil || json.Unmarshal([]byte(text), &record) != nil ||
+		record.Version != lastPassVersion {
 		return lastPass{}
 	}
 	return record
@@ -138,8 +139,10 @@ func (a *attempt) saveLastPass() {
 		for i := range a.seen {
 			a.seen[i].Step = hidden.Hide(a.seen[i].Step)
 		}
-		encoded, _ := json.Marshal(lastPass{lastPassVersion, a.seen})                             // It holds only plain values.
-		_ = files.Write(a.config.lastPassPath(a.Suite, a.lastPassName()), encoded, files.Private) // A run does not fail for want of a cache.
+		// It holds only plain values.
+		encoded, _ := json.Marshal(lastPass{lastPassVersion, a.seen})
+		// A run does not fail for want of a cache.
+		_ = files.Write(a.config.lastPassPath(a.Suite, a.lastPassName()), encoded, files.Private)
 	}
 }
 

@@ -33,7 +33,8 @@ func Load(paths []string) (suites []*Suite, err error) {
 	for _, path := range found {
 		absolute, _ := filepath.Abs(path) // Without one, it is only read twice.
 		// A shell's qa/* brings the saved steps too.
-		if suite, isSaved := strings.CutSuffix(path, savedStepsSuffix); seen[absolute] || isSaved && slices.Contains(found, suite) {
+		if suite, isSaved := strings.CutSuffix(path, savedStepsSuffix); seen[absolute] ||
+			isSaved && slices.Contains(found, suite) {
 			continue
 		}
 		seen[absolute] = true
@@ -46,7 +47,8 @@ func Load(paths []string) (suites []*Suite, err error) {
 			return nil, err
 		}
 		if cases += len(suite.Cases); cases > mostCases {
-			return nil, fault.New(fault.TooLarge, "one run may have at most %d cases, and with %s it has more", mostCases, path).WithHint("run the suites in several parts")
+			return nil, fault.New(fault.TooLarge, "one run may have at most %d cases, and with %s it has more", mostCases, path).
+				WithHint("run the suites in several parts")
 		}
 		suites = append(suites, suite)
 	}
@@ -64,7 +66,8 @@ func readFile(path string, limit int) (string, error) {
 func suiteFiles(root string) (found []string, err error) {
 	info, err := os.Stat(root)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, invalid("cannot read %s: %s", filepath.Clean(root), files.Cause(err)).WithHint("a relative path starts from the current folder; `reins qa init` writes a first suite")
+		return nil, invalid("cannot read %s: %s", filepath.Clean(root), files.Cause(err)).
+			WithHint("a relative path starts from the current folder; `reins qa init` writes a first suite")
 	}
 	if err != nil || !info.IsDir() {
 		return []string{filepath.Clean(root)}, nil
@@ -73,10 +76,12 @@ func suiteFiles(root string) (found []string, err error) {
 	start := root + string(filepath.Separator)
 	err = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
-			return invalid("cannot read %s: %s", path, files.Cause(err)).WithHint("make it readable, or name the files themselves")
+			return invalid("cannot read %s: %s", path, files.Cause(err)).
+				WithHint("make it readable, or name the files themselves")
 		}
 		name := strings.ToLower(entry.Name())
-		isForeign := path != start && strings.HasPrefix(name, ".") || slices.Contains([]string{"node_modules", "reins.yaml", "package.json"}, name)
+		isForeign := path != start && strings.HasPrefix(name, ".") ||
+			slices.Contains([]string{"node_modules", "reins.yaml", "package.json"}, name)
 		switch {
 		case entry.IsDir() && (isForeign || isReportFolder(path) || strings.HasSuffix(name, baseline.Suffix)):
 			return filepath.SkipDir

@@ -31,12 +31,14 @@ func (r *Report) markdown() string {
 			continue
 		}
 		lines := append([]string{finding.Detail}, finding.problems()...)
-		detail := display.Printable(display.Shorten(strings.Join(append(lines, finding.EarlierFailures...), "\n"), longestDetail))
+		detail := display.Printable(
+			display.Shorten(strings.Join(append(lines, finding.EarlierFailures...), "\n"), longestDetail))
 		fence := "```"
 		for strings.Contains(detail, fence) {
 			fence += "`"
 		}
-		fmt.Fprintf(&out, "\n### %s: %s\n\n%stext\n%s\n%s\n", finding.Verdict(), escapeMarkdown(finding.TestName), fence, detail, fence)
+		fmt.Fprintf(&out, "\n### %s: %s\n\n%stext\n%s\n%s\n", finding.Verdict(), escapeMarkdown(finding.TestName), fence,
+			detail, fence)
 	}
 	if listed > mostListed {
 		fmt.Fprintf(&out, "\nThe report has %d more.\n", listed-mostListed)
@@ -63,7 +65,8 @@ func (r *Report) AppendSummary(path string) error {
 		_, err = file.WriteString(r.markdown() + "\n")
 	}
 	if err != nil {
-		return fault.New(fault.Failed, "cannot write the summary to %s: %s", path, files.Cause(err)).WithHint("GITHUB_STEP_SUMMARY names it")
+		return fault.New(fault.Failed, "cannot write the summary to %s: %s", path, files.Cause(err)).
+			WithHint("GITHUB_STEP_SUMMARY names it")
 	}
 	return nil
 }

@@ -37,12 +37,15 @@ func Merge(paths []string, out, run string) (*Report, error) {
 		case part.Shard == nil || !part.Shard.isValid():
 			return nil, invalid("%s is not the report of a shard", source).WithHint("run each part with --shard")
 		case len(parts) > 0 && (part.Shard.Total != parts[0].Shard.Total || part.Shard.Plan != parts[0].Shard.Plan):
-			return nil, invalid("%s and %s are of different runs", sources[0], source).WithHint("give every shard the same suites, filters and total")
+			return nil, invalid("%s and %s are of different runs", sources[0], source).
+				WithHint("give every shard the same suites, filters and total")
 		case len(parts) > 0 && part.Shard.Run != parts[0].Shard.Run, part.Shard.Run != cmp.Or(run, part.Shard.Run):
-			return nil, invalid("%s is of the run %.80q, and not of %.80q", source, part.Shard.Run, cmp.Or(run, append(parts, part)[0].Shard.Run)).
+			return nil, invalid("%s is of the run %.80q, and not of %.80q", source, part.Shard.Run,
+				cmp.Or(run, append(parts, part)[0].Shard.Run)).
 				WithHint("one of them is left from an earlier run; run that shard again")
 		case given[part.Shard.Index] != "":
-			return nil, invalid("%s and %s are both shard %s", given[part.Shard.Index], source, part.Shard.Shard).WithHint("keep the later one")
+			return nil, invalid("%s and %s are both shard %s", given[part.Shard.Index], source, part.Shard.Shard).
+				WithHint("keep the later one")
 		}
 		parts, given[part.Shard.Index] = append(parts, part), source
 	}
@@ -53,7 +56,8 @@ func Merge(paths []string, out, run string) (*Report, error) {
 		}
 	}
 	if len(missing) > 0 {
-		return nil, invalid("the report of shard %s is missing", strings.Join(missing, ", ")).WithHint("run it again, or check that its --out folder was collected")
+		return nil, invalid("the report of shard %s is missing", strings.Join(missing, ", ")).
+			WithHint("run it again, or check that its --out folder was collected")
 	}
 	merged := &Report{Started: parts[0].Started, Findings: []Finding{}}
 	for i, part := range parts {
@@ -111,7 +115,8 @@ func reportFiles(paths []string, out string) (found []string, err error) {
 		var inside []string
 		entries, _ := os.ReadDir(path) // One that cannot be read holds no report.
 		for _, entry := range entries {
-			if folder := filepath.Join(path, entry.Name()); folder != filepath.Clean(out) && isFile(filepath.Join(folder, reportFile)) {
+			if folder := filepath.Join(path, entry.Name()); folder != filepath.Clean(out) &&
+				isFile(filepath.Join(folder, reportFile)) {
 				inside = append(inside, filepath.Join(folder, reportFile))
 			}
 		}
@@ -121,7 +126,8 @@ func reportFiles(paths []string, out string) (found []string, err error) {
 		found = append(found, inside...)
 	}
 	if len(found) > mostShards {
-		return nil, fault.New(fault.TooLarge, "at most %d reports can be merged", mostShards).WithHint("run the suite in fewer shards")
+		return nil, fault.New(fault.TooLarge, "at most %d reports can be merged", mostShards).
+			WithHint("run the suite in fewer shards")
 	}
 	return found, nil
 }

@@ -110,7 +110,8 @@ func (p *modelTools) Call(ctx context.Context, name string, encoded json.RawMess
 func (p *modelTools) admit(text string, onlyLooks bool) *fault.Error {
 	for _, variable := range variablesIn(text) {
 		if !slices.Contains(p.own, variable) && (!onlyLooks || !p.secrets.has(variable)) {
-			return fault.New(fault.Denied, "${%s} is no variable of this step", variable).WithHint("write $${ for those very characters")
+			return fault.New(fault.Denied, "${%s} is no variable of this step", variable).
+				WithHint("write $${ for those very characters")
 		}
 	}
 	return nil

@@ -46,14 +46,25 @@ func (r *reader) follow(node *yaml.Node, depth int) *yaml.Node {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
 	}
-	if r.values, r.bytes = r.values+1, r.bytes+len(node.Value); r.values > mostValues || r.bytes > mostExpanded || depth > deepest {
-		r.fail(used, fault.New(fault.TooLarge, "with its aliases written out, the suite has more than %d values, %d bytes or %d levels", mostValues, mostExpanded, deepest).
-			WithHint("repeat less, or split the suite"))
+	if r.values, r.bytes = r.values+1, r.bytes+len(node.Value); r.values > mostValues || r.bytes > mostExpanded ||
+		depth > deepest {
+		r.fail(
+			used,
+			fault.New(fault.TooLarge, "with its aliases written out, the suite has more than %d values, %d bytes or %d levels",
+				mostValues, mostExpanded, deepest).
+				WithHint("repeat less, or split the suite"),
+		)
 		return nil
 	}
 	// `Should see Order #12` would otherwise check less than it says.
-	if comment := node.LineComment; node.Kind == yaml.ScalarNode && node.Style == 0 && len(comment) > 1 && !strings.ContainsAny(comment[1:2], " \t#") {
-		r.fail(node, invalid("YAML takes %q for a comment", comment).WithHint("put the whole value in quotes; a real comment needs a space after its #"))
+	if comment := node.LineComment; node.Kind == yaml.ScalarNode && node.Style == 0 && len(comment) > 1 &&
+		!strings.ContainsAny(comment[1:2], " \t#") {
+		r.fail(
+			node,
+			invalid(
+				"YAML takes %q for a comment", comment,
+			).WithHint("put the whole value in quotes; a real comment needs a space after its #"),
+		)
 	}
 	if r.err != nil || isNull(node) {
 		return nil
@@ -66,7 +77,8 @@ func (r *reader) text(node *yaml.Node, name string) Text {
 		return Text{}
 	}
 	if node.Kind != yaml.ScalarNode {
-		r.fail(node, invalid("%s takes one value", name).WithHint("put it in quotes if it has a colon or begins with a bracket"))
+		r.fail(node,
+			invalid("%s takes one value", name).WithHint("put it in quotes if it has a colon or begins with a bracket"))
 	}
 	return Text{r.place(node), strings.TrimSpace(node.Value)}
 }

@@ -14,7 +14,9 @@ import (
 
 var (
 	suiteFields = []string{"version", "url", "setup", "cases", "mask"}
-	caseFields  = []string{"name", "url", "steps", "expected", "note", "assertions", "screenshot_on_fail", "viewport", "tags", "skip", "mask"}
+	caseFields  = []string{
+		"name", "url", "steps", "expected", "note", "assertions", "screenshot_on_fail", "viewport", "tags", "skip", "mask",
+	}
 )
 
 // ParseSuite reads a suite, a list of cases or a single case.
@@ -27,13 +29,17 @@ func ParseSuite(path, text string) (*Suite, error) {
 	cases := root
 	if isSuite(root) {
 		fields := r.fields(root, "a suite", suiteFields, 0)
-		if version := r.text(fields["version"], "version").Value; version != "" && strings.TrimSuffix(version, ".0") != suiteVersion {
-			r.fail(fields["version"], invalid("this reins reads version %s of suites, not %.20q", suiteVersion, version).WithHint("update reins"))
+		if version := r.text(fields["version"], "version").Value; version != "" &&
+			strings.TrimSuffix(version, ".0") != suiteVersion {
+			r.fail(fields["version"],
+				invalid("this reins reads version %s of suites, not %.20q", suiteVersion, version).WithHint("update reins"))
 		}
 		suite.URL, suite.Setup, cases = r.text(fields["url"], "url"), r.steps(fields["setup"]), fields["cases"]
 		suite.masks = r.masks(fields["mask"])
 	}
-	if at := slices.IndexFunc(suite.Setup, func(step Step) bool { return step.screenshot != nil && !step.screenshot.hasFile }); at >= 0 && r.err == nil {
+	if at := slices.IndexFunc(suite.Setup,
+		func(step Step) bool { return step.screenshot != nil && !step.screenshot.hasFile }); at >= 0 &&
+		r.err == nil {
 		return nil, suite.Setup[at].blame(invalid("the setup takes no snapshot").WithHint("move it to a case"))
 	}
 	lines, slugs := map[string]int{}, map[string]bool{}
@@ -45,7 +51,12 @@ func ParseSuite(path, text string) (*Suite, error) {
 		slug := freeSlug(variants[0].Title, slugs)
 		for _, next := range variants {
 			if line, taken := lines[next.Name]; taken {
-				r.fail(node, invalid("the case at line %d is also named %q", line, next.Name).WithHint("reports tell cases apart by their names"))
+				r.fail(
+					node,
+					invalid(
+						"the case at line %d is also named %q", line, next.Name,
+					).WithHint("reports tell cases apart by their names"),
+				)
 			}
 			next.Suite, next.slug, lines[next.Name] = suite, slug, next.Line
 		}
@@ -55,7 +66,9 @@ func ParseSuite(path, text string) (*Suite, error) {
 		suite.Cases = append(suite.Cases, variants...)
 	}
 	if r.err == nil && len(suite.Cases) == 0 {
-		return nil, Place{path, 1, 1}.blame(invalid("the suite has no cases").WithHint("`reins qa init` writes one to start from"))
+		return nil, Place{
+			path, 1, 1,
+		}.blame(invalid("the suite has no cases").WithHint("`reins qa init` writes one to start from"))
 	}
 	return suite, r.err
 }
@@ -69,7 +82,9 @@ func isSuite(root *yaml.Node) bool {
 	for pair := range slices.Chunk(root.Content, 2) {
 		keys = append(keys, spelling(pair[0].Value))
 	}
-	return slices.Contains(keys, "cases") || !slices.ContainsFunc(keys, func(key string) bool { return key != "url" && key != "mask" && choose(key, caseFields) != "" })
+	return slices.Contains(keys, "cases") ||
+		!slices.ContainsFunc(keys,
+			func(key string) bool { return key != "url" && key != "mask" && choose(key, caseFields) != "" })
 }
 
 func (r *reader) readCase(node *yaml.Node) []*Case {
@@ -80,13 +95,20 @@ func (r *reader) readCase(node *yaml.Node) []*Case {
 		Steps: r.steps(fields["steps"]), Expected: text("expected"), Note: text("note").Value, Skip: text("skip").Value,
 	}
 	if c.Name == "" || len(c.Name) > longestName || strings.Contains(c.Name, "\n") {
-		r.fail(node, invalid("a case needs a name, of one line and at most %d bytes", longestName).WithHint("write it as `name: login-happy`"))
+		r.fail(
+			node,
+			invalid(
+				"a case needs a name, of one line and at most %d bytes", longestName,
+			).WithHint("write it as `name: login-happy`"),
+		)
 	}
 	for _, each := range r.limited(fields["assertions"]) {
 		c.Assertions = append(c.Assertions, r.assertion(each))
 	}
 	for _, each := range r.list(fields["tags"], 0) {
-		c.Tags = append(c.Tags, strings.FieldsFunc(r.text(each, "a tag").Value, func(r rune) bool { return r == ',' || r == ' ' })...)
+		c.Tags = append(
+			c.Tags,
+			strings.FieldsFunc(r.text(each, "a tag").Value, func(r rune) bool { return r == ',' || r == ' ' })...)
 	}
 	if skipped, known := parseSwitch(c.Skip); known {
 		reason := ""
@@ -97,7 +119,8 @@ func (r *reader) readCase(node *yaml.Node) []*Case {
 	}
 	var known bool
 	if c.ScreenshotOnFail, known = parseSwitch(cmp.Or(text("screenshot_on_fail").Value, "true")); !known {
-		r.fail(fields["screenshot_on_fail"], invalid("screenshot_on_fail is neither true nor false").WithHint("write true or false"))
+		r.fail(fields["screenshot_on_fail"],
+			invalid("screenshot_on_fail is neither true nor false").WithHint("write true or false"))
 	}
 	slugs := map[string]bool{}
 	for _, step := range slices.Concat(c.Steps, c.Assertions) {
@@ -112,7 +135,12 @@ func (r *reader) readCase(node *yaml.Node) []*Case {
 func (r *reader) limited(node *yaml.Node) []*yaml.Node {
 	items := r.list(node, 0)
 	if len(items) > mostSteps {
-		r.fail(node, fault.New(fault.TooLarge, "this list may have at most %d entries, and has %d", mostSteps, len(items)).WithHint("split the case"))
+		r.fail(
+			node,
+			fault.New(
+				fault.TooLarge, "this list may have at most %d entries, and has %d", mostSteps, len(items),
+			).WithHint("split the case"),
+		)
 		return nil
 	}
 	return items
@@ -141,7 +169,13 @@ func (r *reader) step(node *yaml.Node) (step Step) {
 	step = Step{Text: Text{r.place(node), strings.TrimSpace(node.Value)}}
 	if node.Kind == yaml.MappingNode {
 		if len(node.Content) != 2 || !strings.EqualFold(node.Content[0].Value, "run") {
-			r.fail(node, invalid("a step is a sentence, `run:` and a command, or `snapshot:` and a name").WithHint(`write it as Click "Save", and put quotes around a whole sentence that has a colon: 'Should see "Total: 3"'`))
+			r.fail(
+				node,
+				invalid(
+					"a step is a sentence, `run:` and a command, or `snapshot:` and a name",
+				).WithHint(
+					`write it as Click "Save", and put quotes around a whole sentence that has a colon: 'Should see "Total: 3"'`),
+			)
 			return step
 		}
 		step.Value = "run: " + r.text(node.Content[1], "run").Value

@@ -28,7 +28,8 @@ func TestSamplesOfVersionOneAgree(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if yaml, json := outline(suites[0]), outline(suites[1]); yaml != json || len(suites[0].Cases) != 2 || strings.Contains(yaml, "invalid") {
+	if yaml, json := outline(suites[0]), outline(suites[1]); yaml != json || len(suites[0].Cases) != 2 ||
+		strings.Contains(yaml, "invalid") {
 		t.Errorf("YAML gave\n%s\nand JSON\n%s", yaml, json)
 	}
 }
@@ -36,10 +37,13 @@ func TestSamplesOfVersionOneAgree(t *testing.T) {
 func TestSpellingsOfOneCase(t *testing.T) {
 	var want string
 	for _, text := range []string{
-		"cases:\n- name: a/😀\n  screenshot_on_fail: false\n  steps: [Reload, Click A]\n  assertions: [{check: no_console_errors}]",
+		"cases:\n- name: a/😀\n  screenshot_on_fail: false\n  steps: [Reload, Click A]\n  assertions: [{check: " +
+			"no_console_errors}]",
 		"Name: a/😀\nscreenshotOnFail: No\nSteps:\n- Reload\n-\n- Click A # why\nassertions: No-Console-Errors\n---\n",
-		"x-first: &first [Reload]\nx-base: &base {screenshot-on-fail: off}\ncases: {<<: *base, name: a/😀, steps: [*first, Click A], assertions: [No console errors]}",
-		"```yaml\nname:\u00a0a/😀\nscreenshot_on_fail: false\nsteps:\n\u00a0 - Reload\n  - Click A\nassertions: [no_console_errors]\n```\n",
+		"x-first: &first [Reload]\nx-base: &base {screenshot-on-fail: off}\ncases: {<<: *base, name: a/😀, steps: [*first, " +
+			"Click A], assertions: [No console errors]}",
+		"```yaml\nname:\u00a0a/😀\nscreenshot_on_fail: false\nsteps:\n\u00a0 - Reload\n  - Click A\nassertions: " +
+			"[no_console_errors]\n```\n",
 		"// why\n[\n\t{\"name\":\"a\\/\\ud83d\\ude00\",\"screenshot_on_fail\":false,\"tags\":null,\n\t\"steps\":[\"Reload\",\"Click A\"],\"assertions\":[{\"check\":\"no_console_errors\"}]}]",
 	} {
 		suite, err := ParseSuite("s", text)
@@ -86,7 +90,8 @@ func TestErrorsHaveAPlaceAndAHint(t *testing.T) {
 		_, err := ParseSuite("s", text)
 		if err == nil {
 			t.Errorf("%.80q was accepted", text)
-		} else if failure := fault.From(err); failure.Code.Exit() != 2 || failure.Hint == "" || !strings.Contains(failure.Message+"; "+failure.Hint, want) {
+		} else if failure := fault.From(err); failure.Code.Exit() != 2 || failure.Hint == "" ||
+			!strings.Contains(failure.Message+"; "+failure.Hint, want) {
 			t.Errorf("%.80q gave %+v, not %s", text, *failure, want)
 		}
 	}
@@ -102,7 +107,11 @@ func TestSchemaHasTheFieldsAndChecks(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, fields := range map[string][]string{"suite": suiteFields, "case": caseFields, "assertion": assertionFields} {
-		if got := slices.Sorted(maps.Keys(schema.Definitions[name].Properties)); !slices.Equal(got, slices.Sorted(slices.Values(fields))) {
+		if got := slices.Sorted(
+			maps.Keys(schema.Definitions[name].Properties),
+		); !slices.Equal(
+			got, slices.Sorted(slices.Values(fields)),
+		) {
 			t.Errorf("%s has %v", name, got)
 		}
 	}

@@ -28,7 +28,9 @@ func (l *loss) reworded(to candidate) (string, bool) {
 func withStep(text string, step Step, reworded string) (string, bool) {
 	lines := strings.Split(text, "\n")
 	line := []rune(lines[step.Line-1])
-	before, rest, old := string(line[:min(step.Column-1, len(line))]), string(line[min(step.Column-1, len(line)):]), step.Value
+	before, rest, old := string(
+		line[:min(step.Column-1, len(line))],
+	), string(line[min(step.Column-1, len(line)):]), step.Value
 	lead := regexp.MustCompile(`^(?:&\S+\s+)?((?i:\{?\s*"?run"?\s*:\s*))?`).FindStringSubmatch(rest)
 	// A quoted sentence may begin with run: as well.
 	if isKey := lead[1] != "" && strings.Count(lead[1], `"`) != 1; isKey {
@@ -68,7 +70,8 @@ func sameChecks(a, b *Suite) bool {
 		steps, _ := c.script()
 		return textsOf(slices.DeleteFunc(steps, func(step Step) bool { return !step.isCheck() }))
 	}
-	return slices.EqualFunc(a.Cases, b.Cases, func(x, y *Case) bool { return len(x.Steps) == len(y.Steps) && slices.Equal(checks(x), checks(y)) })
+	return slices.EqualFunc(a.Cases, b.Cases,
+		func(x, y *Case) bool { return len(x.Steps) == len(y.Steps) && slices.Equal(checks(x), checks(y)) })
 }
 
 // unifiedDiff has no context, which might hold a password. The two texts have the same number of lines.

@@ -73,12 +73,16 @@ func NewPlan(config *Config, suites []*Suite) (*Plan, error) {
 			// Every shard checks every case, so that all of them refuse a bad suite.
 			if err := plan.vetCase(each, &needsSetup); err != nil {
 				failure := fault.From(err)
-				return nil, &fault.Error{Code: failure.Code, Message: hidePast(suite.Path, failure.Message, plan.secrets.hide), Hint: plan.secrets.hide(failure.Hint)}
+				return nil, &fault.Error{
+					Code: failure.Code, Message: hidePast(suite.Path, failure.Message, plan.secrets.hide),
+					Hint: plan.secrets.hide(failure.Hint),
+				}
 			}
 		}
 	}
 	if order == 0 {
-		return nil, fault.New(fault.Failed, "no case matches the given --tag and --name").WithHint("a tag is one of a case's `tags:`, and a name is matched whole, with * for anything")
+		return nil, fault.New(fault.Failed, "no case matches the given --tag and --name").
+			WithHint("a tag is one of a case's `tags:`, and a name is matched whole, with * for anything")
 	}
 	plan.digest = fmt.Sprintf("%x", digest.Sum(nil)[:8])
 	return plan, nil
@@ -116,7 +120,11 @@ func (p *Plan) vetCase(each *Case, needsSetup *bool) error {
 	for _, step := range slices.Concat(setup, own) {
 		p.notePassword(step)
 		// A shell's quoting may hide a variable in the text that it has in the words.
-		if !p.noteVariables(Text{step.Place, step.Value + " " + strings.Join(slices.Concat(slices.Collect(maps.Values(step.Args))...), " ")}) || step.NotUnderstood != nil || step.isExpected {
+		if !p.noteVariables(
+			Text{step.Place, step.Value + " " + strings.Join(slices.Concat(slices.Collect(maps.Values(step.Args))...), " ")},
+		) ||
+			step.NotUnderstood != nil ||
+			step.isExpected {
 			continue
 		}
 		if _, err := bound.request(step); err != nil {
@@ -130,7 +138,8 @@ func (p *Plan) vetCase(each *Case, needsSetup *bool) error {
 func (p *Plan) script(each *Case) (steps []Step, judged bool) {
 	steps, judged = each.script()
 	free := each.freeExpectation()
-	if !judged && free.Value != "" && (p.config.Model != nil || p.config.Frozen || p.savedSteps[each.Suite].steps[freeStepOf(each.Name, free)] != nil) {
+	if !judged && free.Value != "" &&
+		(p.config.Model != nil || p.config.Frozen || p.savedSteps[each.Suite].steps[freeStepOf(each.Name, free)] != nil) {
 		steps = append(steps, free)
 	}
 	return steps, judged
@@ -150,8 +159,10 @@ func (p *Plan) withSaved(each *Case, caseName string, steps []Step) (all []Step,
 		// No model is ever given a skipped case.
 		case saved != nil, p.config.Model != nil, each.Skip != "" && (known != nil || step.isExpected):
 		case p.config.Frozen:
-			return nil, step.blame(invalid("%.200q needs a model, since nothing is saved for it, and --frozen allows none", step.Value).
-				WithHint("reword it, or run with --model and commit %s", each.Suite.Path+savedStepsSuffix))
+			return nil, step.blame(
+				invalid("%.200q needs a model, since nothing is saved for it, and --frozen allows none", step.Value).
+					WithHint("reword it, or run with --model and commit %s", each.Suite.Path+savedStepsSuffix),
+			)
 		default:
 			failure := step.blame(step.NotUnderstood)
 			return nil, failure.WithHint("%s\n  or let a model take it once, with `qa run --model`", failure.Hint)
@@ -189,7 +200,11 @@ func (p *Plan) RequireVariables() error {
 		return first.blame(invalid("the variable %s is not set, or is not passed to suites that a tool runs", first.Value).
 			WithHint("ask the person to export it, and to start reins with --pass-env %s", first.Value))
 	}
-	return first.blame(invalid("the variable %s is not set, or is empty", first.Value).WithHint("export it; write $${%s} for those very characters", first.Value))
+	return first.blame(
+		invalid(
+			"the variable %s is not set, or is empty", first.Value,
+		).WithHint("export it; write $${%s} for those very characters", first.Value),
+	)
 }
 
 // RequireChecks refuses a plan with a case that checks nothing, or not what it expects.
@@ -200,7 +215,8 @@ func (p *Plan) RequireChecks() error {
 	if len(p.Unchecked) == 0 {
 		return nil
 	}
-	return p.Unchecked[0].blame(invalid("the case %q checks nothing, so it can never pass", p.Unchecked[0].Name).WithHint(addACheck))
+	return p.Unchecked[0].blame(
+		invalid("the case %q checks nothing, so it can never pass", p.Unchecked[0].Name).WithHint(addACheck))
 }
 
 const addACheck = "add an assertion, or a step such as: Should see \"Welcome\""

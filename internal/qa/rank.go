@@ -64,7 +64,8 @@ func likeness(a, b string) float64 {
 	}
 	spelt := levenshtein.Similarity(strings.Join(first, ""), strings.Join(second, ""), nil)
 	// Unrelated words share letters by chance, and a word within another, as in Unsubscribe, is often its opposite.
-	if spelt < 0.6 || len(first) == 1 && len(second) == 1 && first[0] != second[0] && (strings.HasSuffix(first[0], second[0]) || strings.HasSuffix(second[0], first[0])) {
+	if spelt < 0.6 || len(first) == 1 && len(second) == 1 && first[0] != second[0] &&
+		(strings.HasSuffix(first[0], second[0]) || strings.HasSuffix(second[0], first[0])) {
 		spelt = 0
 	}
 	if len(first) == 0 || len(second) == 0 {
@@ -73,18 +74,22 @@ func likeness(a, b string) float64 {
 	return max(spelt, 2*shared/float64(len(first)+len(second)))
 }
 
-// rank orders the controls that could be a lost one. One that was there beside it then is something else, however alike.
+// rank orders the controls that could be a lost one. One that was there beside it then is something else, however
+// alike.
 func rank(lost page.Fingerprint, present []page.Fingerprint) (ranked []candidate) {
 	const farAway = 300
 	for at, fingerprint := range present {
 		each := candidate{Fingerprint: fingerprint, at: at}
 		sameName, sameRow := strings.EqualFold(fingerprint.Name, lost.Name), strings.EqualFold(fingerprint.Row, lost.Row)
-		sharesMark := slices.ContainsFunc(fingerprint.Marks, func(mark string) bool { return slices.Contains(lost.Marks, mark) })
-		sameID := slices.ContainsFunc(fingerprint.Marks, func(mark string) bool { return strings.HasPrefix(mark, "id=") && slices.Contains(lost.Marks, mark) })
+		sharesMark := slices.ContainsFunc(fingerprint.Marks,
+			func(mark string) bool { return slices.Contains(lost.Marks, mark) })
+		sameID := slices.ContainsFunc(fingerprint.Marks,
+			func(mark string) bool { return strings.HasPrefix(mark, "id=") && slices.Contains(lost.Marks, mark) })
 		// Each row may have had a control of that name, and this is the lost one's own.
 		isOwn := sameID || sameName && sameRow && (lost.Row != "" || sharesMark)
 		wasThere := slices.Contains(lost.Others, digestOfName(fingerprint.Role+" "+fingerprint.Name))
-		if familyOf(fingerprint.Role) != familyOf(lost.Role) || !sameRow && fingerprint.Row != "" && lost.Row != "" || wasThere && !isOwn {
+		if familyOf(fingerprint.Role) != familyOf(lost.Role) || !sameRow && fingerprint.Row != "" && lost.Row != "" ||
+			wasThere && !isOwn {
 			continue
 		}
 		weigh := func(weight, share float64, reason string) {

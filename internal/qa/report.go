@@ -149,7 +149,8 @@ func (r *Report) tally() {
 			r.Flaky++
 		}
 	}
-	r.Version, r.Total, r.Passed, r.Failed, r.Errors, r.Skipped = reportVersion, len(r.Findings), counts[Pass], counts[Fail], counts[Error], counts[Skip]
+	r.Version, r.Total, r.Passed, r.Failed, r.Errors, r.Skipped = reportVersion, len(
+		r.Findings), counts[Pass], counts[Fail], counts[Error], counts[Skip]
 	r.Summary = fmt.Sprint(r.Passed, " passed")
 	if r.Flaky > 0 {
 		r.Summary += fmt.Sprintf(" (%d flaky)", r.Flaky)
@@ -189,7 +190,8 @@ func (r *Report) Write(folder string) error {
 		go func() { sink.CloseWithError(render(sink)) }()
 		return files.WriteFrom(filepath.Join(folder, name), source, files.Ordinary)
 	}
-	return errors.Join(write(reportFile, r.writeJSON), write(junitFile, func(out io.Writer) error { return r.writeJUnit(out, folder) }),
+	return errors.Join(write(reportFile, r.writeJSON),
+		write(junitFile, func(out io.Writer) error { return r.writeJUnit(out, folder) }),
 		write(PageFile, func(out io.Writer) error { return r.writePage(out, folder) }))
 }
 
@@ -208,16 +210,22 @@ func ReadReport(file string) (*Report, error) {
 	}
 	var report Report
 	if err := json.NewDecoder(bytes.NewBufferString(text)).Decode(&report); err != nil || report.Version == 0 {
-		return nil, invalid("%s is not a report of reins", file).WithHint("name the --out folder of a `reins qa run`, or its %s", reportFile)
+		return nil, invalid("%s is not a report of reins", file).
+			WithHint("name the --out folder of a `reins qa run`, or its %s", reportFile)
 	} else if report.Version != reportVersion {
-		return nil, invalid("%s is of version %d, and this reins reads version %d", file, report.Version, reportVersion).WithHint("use the same reins for all shards and the merge")
+		return nil, invalid("%s is of version %d, and this reins reads version %d", file, report.Version, reportVersion).
+			WithHint("use the same reins for all shards and the merge")
 	}
 	for _, finding := range report.Findings {
 		isForeign := func(screenshot string) bool {
-			return path.Dir(screenshot) != screenshotsFolder || path.Ext(screenshot) != ".png" || strings.Contains(screenshot, `\`) || path.Clean(screenshot) != screenshot
+			return path.Dir(screenshot) != screenshotsFolder || path.Ext(screenshot) != ".png" ||
+				strings.Contains(screenshot, `\`) || path.Clean(screenshot) != screenshot
 		}
-		if !slices.Contains([]Status{Pass, Fail, Error, Skip}, finding.Status) || slices.ContainsFunc(finding.screenshots(), isForeign) {
-			return nil, invalid("%s: the case %q has an unknown status, or a picture outside %s/", file, finding.TestName, screenshotsFolder).WithHint("run that shard again")
+		if !slices.Contains([]Status{Pass, Fail, Error, Skip}, finding.Status) ||
+			slices.ContainsFunc(finding.screenshots(), isForeign) {
+			return nil, invalid("%s: the case %q has an unknown status, or a picture outside %s/", file, finding.TestName,
+				screenshotsFolder).
+				WithHint("run that shard again")
 		}
 	}
 	return &report, nil

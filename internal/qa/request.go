@@ -72,7 +72,8 @@ func (b *binding) expand(text string) string { return command.Expand(text, b.loo
 func isAbsolute(address string) bool {
 	first := address[:strings.IndexAny(address+"/", "/?#")]
 	isPage := slices.Contains([]string{".html", ".htm", ".php", ".aspx", ".jsp"}, strings.ToLower(filepath.Ext(first)))
-	return first == "localhost" || strings.Contains(first, ":") || strings.Contains(strings.Trim(first, "."), ".") && !isPage
+	return first == "localhost" || strings.Contains(first, ":") ||
+		strings.Contains(strings.Trim(first, "."), ".") && !isPage
 }
 
 // address completes one that a step gives. A path is added to the base's own, so that a suite can be run below any.
@@ -89,7 +90,8 @@ func (b *binding) address(typed string) (string, error) {
 		return "", invalid("the case has no page to start on").WithHint("give it or the suite a `url:`, or pass --url")
 	}
 	if b.base == "" {
-		return "", invalid("there is no base address for %q to start from", typed).WithHint("give the suite a `url:`, or pass --url")
+		return "", invalid("there is no base address for %q to start from", typed).
+			WithHint("give the suite a `url:`, or pass --url")
 	}
 	if typed == "" {
 		return b.base, nil

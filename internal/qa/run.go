@@ -72,7 +72,10 @@ func (p *Plan) Run(ctx context.Context, progress Progress) (*Report, error) {
 	for i := range r.findings {
 		p.hidePasswords(&r.findings[i])
 	}
-	report := &Report{Started: started.UTC().Truncate(time.Second), DurationMS: time.Since(started).Milliseconds(), Findings: r.findings, Interrupted: ctx.Err() != nil}
+	report := &Report{
+		Started: started.UTC().Truncate(time.Second), DurationMS: time.Since(started).Milliseconds(), Findings: r.findings,
+		Interrupted: ctx.Err() != nil,
+	}
 	if len(p.Bases) > 0 {
 		report.URL = p.secrets.hide(redactURL(p.Bases[0]))
 	}
@@ -165,7 +168,8 @@ func (w *worker) runCase(ctx context.Context, each plannedCase) (finding Finding
 	started := time.Now()
 	var earlier []string
 	for {
-		last := len(earlier) == w.config.Retries || slices.Contains(w.Unchecked, each.Case) || slices.Contains(w.unjudged, each.Case)
+		last := len(earlier) == w.config.Retries || slices.Contains(w.Unchecked, each.Case) ||
+			slices.Contains(w.unjudged, each.Case)
 		if finding = w.attemptCase(ctx, each, prepared, last); !finding.isBad() || last {
 			break
 		}
@@ -188,7 +192,9 @@ func (w *worker) runSetup(ctx context.Context, first plannedCase, prepared *setu
 		if try > 0 && prepared.unique != "" {
 			prepared.unique = newUnique()
 		}
-		a := &attempt{worker: w, plannedCase: first, unique: prepared.unique, isSetup: true, documents: try == w.config.Retries}
+		a := &attempt{
+			worker: w, plannedCase: first, unique: prepared.unique, isSetup: true, documents: try == w.config.Retries,
+		}
 		a.run(ctx, steps, nil, func(session Session) {
 			var err error
 			if prepared.state, err = session.Storage(ctx); err != nil {

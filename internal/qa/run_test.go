@@ -20,7 +20,8 @@ import (
 func TestATerminalIsShownWhatIsRunning(t *testing.T) {
 	shop := httptest.NewServer(demo.Handler())
 	defer shop.Close()
-	suite, err := qa.ParseSuite("s.yaml", "- {name: a, steps: [Click Help], expected: Redirect to /help}\n- {name: b, steps: [Click Help]}")
+	suite, err := qa.ParseSuite("s.yaml",
+		"- {name: a, steps: [Click Help], expected: Redirect to /help}\n- {name: b, steps: [Click Help]}")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -86,13 +87,15 @@ func TestTextStaysTextInEveryReport(t *testing.T) {
 	var junit struct {
 		Out string `xml:"testsuite>testcase>system-out"`
 	}
-	if err := xml.Unmarshal([]byte(read("junit.xml")), &junit); err != nil || !strings.HasPrefix(junit.Out, "<script>]]>") || strings.Contains(junit.Out, "[[ATT") {
+	if err := xml.Unmarshal([]byte(read("junit.xml")), &junit); err != nil ||
+		!strings.HasPrefix(junit.Out, "<script>]]>") || strings.Contains(junit.Out, "[[ATT") {
 		t.Errorf("junit.xml has %q (%v)", junit.Out, err)
 	}
 	if strings.Contains(read("index.html"), "<script") {
 		t.Error("index.html has a script")
 	}
-	if summary := read("summary.md"); !strings.Contains(summary, `: \<script\>`) || !strings.Contains(summary, "\n````text\n") {
+	if summary := read("summary.md"); !strings.Contains(summary, `: \<script\>`) ||
+		!strings.Contains(summary, "\n````text\n") {
 		t.Errorf("the summary is %s", summary)
 	}
 }

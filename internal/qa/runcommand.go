@@ -69,10 +69,17 @@ func (a runArgs) config(h *host.Host) (c *Config, err error) {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "qa run", Family: command.Testing, Runs: command.AtTerminal, Traits: command.Common,
-	Summary:  "Run suites of cases written in plain sentences",
-	Details:  "Each case gets a fresh browser context. It writes report.json, junit.xml and index.html, and exits 0 only if at least one case ran and none failed or erred.",
-	Examples: []string{`qa run qa/`, `qa run qa/ --server 'npm start' --tag smoke`, `qa run qa/ --url https://staging.example.com --shard 2/8`},
+	Name:    "qa run",
+	Family:  command.Testing,
+	Runs:    command.AtTerminal,
+	Traits:  command.Common,
+	Summary: "Run suites of cases written in plain sentences",
+	Details: "Each case gets a fresh browser context. It writes report.json, junit.xml and index.html, and exits 0 " +
+		"only if at least one case ran and none failed or erred.",
+	Examples: []string{
+		`qa run qa/`, `qa run qa/ --server 'npm start' --tag smoke`,
+		`qa run qa/ --url https://staging.example.com --shard 2/8`,
+	},
 }, func(ctx context.Context, h *host.Host, args runArgs) (command.Result, error) {
 	config, err := args.config(h)
 	if err != nil {
@@ -86,7 +93,8 @@ var _ = command.Define(command.Spec{
 		return nil, err
 	}
 	if err := os.MkdirAll(args.Out, files.Folder); err != nil {
-		return nil, fault.New(fault.Failed, "cannot make the folder %s: %s", args.Out, files.Cause(err)).WithHint("choose another with --out")
+		return nil, fault.New(fault.Failed, "cannot make the folder %s: %s", args.Out, files.Cause(err)).
+			WithHint("choose another with --out")
 	}
 	if args.Server != "" && plan.Len() > 0 {
 		stop, err := plan.StartServer(ctx, args.Server, command.Duration(args.ServerTimeout).Value())

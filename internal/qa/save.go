@@ -31,7 +31,9 @@ type Saved struct {
 
 // Text says what was written, and what is left to do.
 func (s Saved) Text() string {
-	lines := []string{fmt.Sprintf("saved %s to %s, with %s", display.Quote(s.Name), s.Path, display.Count(len(s.Steps), "step"))}
+	lines := []string{
+		fmt.Sprintf("saved %s to %s, with %s", display.Quote(s.Name), s.Path, display.Count(len(s.Steps), "step")),
+	}
 	for _, check := range s.Proposed {
 		lines = append(lines, "proposed: "+check)
 	}
@@ -39,14 +41,18 @@ func (s Saved) Text() string {
 		lines = append(lines, "to run it, set "+strings.Join(s.Variables, ", "))
 	}
 	if len(s.Omitted) > 0 {
-		lines = append(lines, "! not recorded: "+strings.Join(s.Omitted, ", ")+"; add a `run:` step if the case depends on that")
+		lines = append(lines,
+			"! not recorded: "+strings.Join(s.Omitted, ", ")+"; add a `run:` step if the case depends on that")
 	}
 	return display.Printable(strings.Join(lines, "\n"))
 }
 
 // Save adds a session's record to a suite as a case, and makes the suite if there is none.
 func Save(ctx context.Context, path, name string, record journal.Record) (Saved, error) {
-	saved := Saved{Path: path, Name: name, Steps: []string{}, Proposed: []string{}, Variables: []string{}, Omitted: append([]string{}, record.Omitted...)}
+	saved := Saved{
+		Path: path, Name: name, Steps: []string{}, Proposed: []string{}, Variables: []string{},
+		Omitted: append([]string{}, record.Omitted...),
+	}
 	if err := requireReplayable(record); err != nil {
 		return saved, err
 	}
@@ -98,13 +104,18 @@ func requireReplayable(record journal.Record) error {
 	unsaved := slices.IndexFunc(record.Entries, func(entry journal.Entry) bool { return entry.Unsaved != "" })
 	switch {
 	case !slices.ContainsFunc(record.Entries, journal.Entry.Opens):
-		return fault.New(fault.Failed, "the session has opened no page, so there is nothing to save").WithHint("begin with `reins open URL`; --session picks another")
+		return fault.New(fault.Failed, "the session has opened no page, so there is nothing to save").
+			WithHint("begin with `reins open URL`; --session picks another")
 	case record.Full:
-		return fault.New(fault.TooLarge, "the session did more than the journal holds, %d steps or 1 MB", journal.MostEntries).WithHint(afresh)
+		return fault.New(fault.TooLarge, "the session did more than the journal holds, %d steps or 1 MB",
+			journal.MostEntries).
+			WithHint(afresh)
 	case unsaved >= 0:
-		return fault.New(fault.Ambiguous, "step %d cannot be saved: %s", unsaved+1, record.Entries[unsaved].Unsaved).WithHint(afresh)
+		return fault.New(fault.Ambiguous, "step %d cannot be saved: %s", unsaved+1, record.Entries[unsaved].Unsaved).
+			WithHint(afresh)
 	case len(record.Proposed) == 0 && !slices.ContainsFunc(record.Entries, journal.Entry.IsCheck):
-		return fault.New(fault.Failed, "the session checked nothing, and its page shows nothing to propose").WithHint("make a check with `reins expect`, and save again")
+		return fault.New(fault.Failed, "the session checked nothing, and its page shows nothing to propose").
+			WithHint("make a check with `reins expect`, and save again")
 	}
 	return nil
 }
@@ -138,10 +149,12 @@ func suiteToExtend(path, text, name string) (root *yaml.Node, base string, err e
 		return nil, "", err
 	}
 	if at := slices.IndexFunc(suite.Cases, func(each *Case) bool { return each.Title == name }); at >= 0 {
-		return nil, "", suite.Cases[at].blame(invalid("there is a case named %q already", name).WithHint("choose another --name, or delete that case"))
+		return nil, "", suite.Cases[at].blame(
+			invalid("there is a case named %q already", name).WithHint("choose another --name, or delete that case"))
 	}
 	if len(suite.Setup) > 0 {
-		return nil, "", invalid("%s has a setup, and the recorded steps did not start from it", path).WithHint("save to another file, and move the steps that the setup lacks")
+		return nil, "", invalid("%s has a setup, and the recorded steps did not start from it", path).
+			WithHint("save to another file, and move the steps that the setup lacks")
 	}
 	base, _ = resolveURL(suite.URL.Value, filepath.Dir(path)) // Without one, addresses stay whole.
 	root, err = parseDocument(path, text)

@@ -19,7 +19,8 @@ const (
 	// savedStepsSuffix follows the suite's whole name, so that the file is never taken for a suite.
 	savedStepsSuffix  = ".steps"
 	savedStepsVersion = "1"
-	savedStepsHeading = "What a model did for the suite beside this file. Commit it, and edit it if you like;\nwithout an entry, `reins qa run --model` asks again."
+	savedStepsHeading = "What a model did for the suite beside this file. Commit it, and edit it if you like;\nwithout " +
+		"an entry, `reins qa run --model` asks again."
 )
 
 // freeStep names a step or an expected outcome that the grammar does not understand.
@@ -62,8 +63,14 @@ func parseSavedSteps(path, text string) (map[freeStep][]Step, error) {
 	}
 	r := &reader{file: path}
 	fields := r.fields(root, "a file of saved steps", []string{"version", "saved"}, 0)
-	if version := r.text(fields["version"], "version").Value; version != "" && strings.TrimSuffix(version, ".0") != savedStepsVersion {
-		r.fail(fields["version"], invalid("this reins reads version %s of saved steps, not %.20q", savedStepsVersion, version).WithHint("update reins"))
+	if version := r.text(fields["version"], "version").Value; version != "" &&
+		strings.TrimSuffix(version, ".0") != savedStepsVersion {
+		r.fail(
+			fields["version"],
+			invalid(
+				"this reins reads version %s of saved steps, not %.20q", savedStepsVersion, version,
+			).WithHint("update reins"),
+		)
 	}
 	for _, node := range r.list(fields["saved"], 0) {
 		key, plain := r.freeStep(node)
@@ -78,14 +85,17 @@ func parseSavedSteps(path, text string) (map[freeStep][]Step, error) {
 func (r *reader) freeStep(node *yaml.Node) (freeStep, []Step) {
 	fields := r.fields(node, "a saved step", []string{"case", "step", "expected", "occurrence", "do"}, 0)
 	text := func(name string) string { return r.text(fields[name], name).Value }
-	key, plain := freeStep{caseName: text("case"), text: text("step") + text("expected"), isExpected: text("expected") != ""}, r.steps(fields["do"])
+	key, plain := freeStep{
+		caseName: text("case"), text: text("step") + text("expected"), isExpected: text("expected") != "",
+	}, r.steps(fields["do"])
 	if len(plain) == 0 || key.isExpected == (text("step") != "") {
 		r.fail(node, invalid("an entry needs `do`, and either `step` or `expected`").WithHint("mend it, or delete it"))
 	}
 	if given := text("occurrence"); given != "" {
 		nth, _ := strconv.Atoi(given) // It is 0 for what is no number.
 		if key.repeat = nth - 1; nth < 1 {
-			r.fail(fields["occurrence"], invalid("occurrence is a number from 1").WithHint("it tells steps of the same text apart"))
+			r.fail(fields["occurrence"],
+				invalid("occurrence is a number from 1").WithHint("it tells steps of the same text apart"))
 		}
 	}
 	for _, step := range plain {

@@ -51,13 +51,16 @@ func (c ScreenshotCheck) Viewport() string { return cmp.Or(c.Case.Viewport.Value
 
 // Baseline is the path of its approved screenshot for a platform.
 func (c ScreenshotCheck) Baseline(platform string) string {
-	return filepath.Join(c.Case.Suite.Path+baseline.Suffix, platform, c.Case.slug, c.slug+"@"+baseline.Slug(c.Viewport())+".png")
+	return filepath.Join(c.Case.Suite.Path+baseline.Suffix, platform, c.Case.slug,
+		c.slug+"@"+baseline.Slug(c.Viewport())+".png")
 }
 
 func (c *Case) checkOf(step Step) ScreenshotCheck {
 	rules := step.screenshot.rules
 	rules.Masks = slices.Concat(c.Suite.masks, c.masks, rules.Masks)
-	return ScreenshotCheck{c, step.screenshot.name, rules, cmp.Or(step.screenshot.slug, baseline.Slug(step.screenshot.name))}
+	return ScreenshotCheck{
+		c, step.screenshot.name, rules, cmp.Or(step.screenshot.slug, baseline.Slug(step.screenshot.name)),
+	}
 }
 
 // Screenshots lists those of all its cases, in order.
@@ -92,10 +95,15 @@ func (r *reader) noteScreenshot(node *yaml.Node, step *Step) {
 	}
 	if name := step.Invocation.Text("snapshot"); step.Has("snapshot") {
 		if step.screenshot = (&screenshot{name: name}); name == "" || len(name) > longestName {
-			r.fail(node, invalid("a snapshot needs a name of at most %d bytes", longestName).WithHint(`write it as: Take a snapshot "cart"`))
+			r.fail(
+				node,
+				invalid("a snapshot needs a name of at most %d bytes", longestName).WithHint(`write it as: Take a snapshot "cart"`),
+			)
 		}
 	} else if file != "" {
-		step.screenshot = &screenshot{name: strings.TrimSuffix(path.Base(filepath.ToSlash(file)), path.Ext(file)), hasFile: true}
+		step.screenshot = &screenshot{
+			name: strings.TrimSuffix(path.Base(filepath.ToSlash(file)), path.Ext(file)), hasFile: true,
+		}
 	}
 }
 
@@ -129,7 +137,8 @@ func (r *reader) masks(node *yaml.Node) (masks []string) {
 	if node != nil && len(items) == 0 && node.Kind != yaml.SequenceNode {
 		r.fail(node, invalid("the mask is empty").WithHint("put it in quotes if it begins with #"))
 	} else if len(items) > mostMasks {
-		r.fail(node, fault.New(fault.TooLarge, "a list may have at most %d masks", mostMasks).WithHint("join selectors with commas"))
+		r.fail(node,
+			fault.New(fault.TooLarge, "a list may have at most %d masks", mostMasks).WithHint("join selectors with commas"))
 	}
 	for _, item := range items {
 		masks = append(masks, r.text(item, "a mask").Value)
@@ -147,12 +156,22 @@ func (r *reader) rules(fields map[string]*yaml.Node) scene.Rules {
 		rules.Pixels, err = strconv.Atoi(strings.TrimRight(text, "px "))
 	}
 	if isShare := rules.Percent >= 0 && rules.Percent < 100; err != nil || rules.Pixels < 0 || !isShare {
-		r.fail(fields["tolerance"], invalid("the tolerance is neither a number of pixels nor a share below 100%%").WithHint("write it as 50, or as 0.5%%"))
+		r.fail(
+			fields["tolerance"],
+			invalid(
+				"the tolerance is neither a number of pixels nor a share below 100%%",
+			).WithHint("write it as 50, or as 0.5%%"),
+		)
 	}
 	if text := r.text(fields["threshold"], "threshold").Value; text != "" {
 		threshold, err := strconv.ParseFloat(text, 64)
 		if rules.Threshold = &threshold; err != nil || !(threshold >= 0 && threshold < 1) {
-			r.fail(fields["threshold"], invalid("the threshold is not a number from 0 to below 1").WithHint("it is how far a colour may be off; the default is 0.024"))
+			r.fail(
+				fields["threshold"],
+				invalid(
+					"the threshold is not a number from 0 to below 1",
+				).WithHint("it is how far a colour may be off; the default is 0.024"),
+			)
 		}
 	}
 	return rules

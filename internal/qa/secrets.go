@@ -67,7 +67,8 @@ func (s secrets) at(text string, at int) (name string, length int) {
 		}
 		before, _ := utf8.DecodeLastRuneInString(text[:at])
 		after, _ := utf8.DecodeRuneInString(text[at+same:])
-		if whole := same == len(each.spelling); same >= shortest && (whole || after == '…') || whole && !isWordly(before) && !isWordly(after) {
+		if whole := same == len(each.spelling); same >= shortest && (whole || after == '…') ||
+			whole && !isWordly(before) && !isWordly(after) {
 			return each.name, same
 		}
 	}
@@ -86,7 +87,8 @@ func (s secrets) hideAll(lines []string) []string {
 func (s secrets) shownIn(text string) (values []string) {
 	hidden := s.hide(text)
 	for _, each := range s {
-		if mark := "${" + each.name + "}"; strings.Count(hidden, mark) > strings.Count(text, mark) && !slices.Contains(values, each.value) {
+		if mark := "${" + each.name + "}"; strings.Count(hidden, mark) > strings.Count(text, mark) &&
+			!slices.Contains(values, each.value) {
 			values = append(values, each.value)
 		}
 	}
@@ -108,7 +110,10 @@ func (s secrets) redact() func(text string) string {
 			continue
 		}
 		encodings.Keep(each.value)
-		if letters := strings.Split(strings.Join(strings.FieldsFunc(each.value, func(r rune) bool { return !isWordly(r) }), ""), ""); len(letters) >= shortest && len(letters) <= longest {
+		if letters := strings.Split(
+			strings.Join(strings.FieldsFunc(each.value, func(r rune) bool { return !isWordly(r) }), ""),
+			""); len(letters) >= shortest &&
+			len(letters) <= longest {
 			patterns[each.name] = regexp.MustCompile(`(?i)\$\{\w+\}|` + strings.Join(letters, `[^\pL\pN\n"]{0,2}`))
 		}
 	}

@@ -19,22 +19,26 @@ func describeOutput(output string) string {
 	return "it printed:\n  " + strings.ReplaceAll(output, "\n", "\n  ")
 }
 
-// StartServer runs a shell command and waits until the plan's base address answers. Stop ends all that the command started.
+// StartServer runs a shell command and waits until the plan's base address answers. Stop ends all that the command
+// started.
 func (p *Plan) StartServer(ctx context.Context, line string, patience time.Duration) (stop func(), err error) {
 	const pause, grace = 50 * time.Millisecond, 5 * time.Second
 	if len(p.Bases) == 0 || !strings.HasPrefix(p.Bases[0], "http") {
-		return nil, fault.New(fault.Usage, "--server needs a base address to wait for").WithHint("give the suite a `url:`, or pass --url")
+		return nil, fault.New(fault.Usage, "--server needs a base address to wait for").
+			WithHint("give the suite a `url:`, or pass --url")
 	}
 	base, shown := p.Bases[0], p.secrets.hide(redactURL(p.Bases[0]))
 	if answers(ctx, base) {
-		return nil, fault.New(fault.Failed, "%s answers already, so the cases would not test what --server starts", shown).WithHint("stop that server, or leave out --server")
+		return nil, fault.New(fault.Failed, "%s answers already, so the cases would not test what --server starts", shown).
+			WithHint("stop that server, or leave out --server")
 	}
 	output := ring.Tail{Bytes: 2000}
 	cmd := shellCommand(line)
 	// A program that the command leaves behind may hold its output open.
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &output, &output, grace
 	if err := cmd.Start(); err != nil {
-		return nil, fault.New(fault.Failed, "cannot run the --server command: %s", err).WithHint("it is run by the system's shell")
+		return nil, fault.New(fault.Failed, "cannot run the --server command: %s", err).
+			WithHint("it is run by the system's shell")
 	}
 	exited := make(chan struct{})
 	go func() {
@@ -77,7 +81,9 @@ func (p *Plan) StartServer(ctx context.Context, line string, patience time.Durat
 // answers takes any status but those of a proxy whose app is not up yet.
 func answers(ctx context.Context, address string) bool {
 	const patience = 30 * time.Second
-	client := http.Client{Timeout: patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := http.Client{
+		Timeout: patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return false

@@ -15,7 +15,9 @@ import (
 func shellCommand(line string) *exec.Cmd {
 	cmd := exec.Command("cmd.exe")
 	// cmd.exe reads quotes in its own way, so the line is passed as it is.
-	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + line + `"`, CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		CmdLine: `cmd.exe /d /s /c "` + line + `"`, CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP,
+	}
 	return cmd
 }
 
@@ -37,7 +39,8 @@ func tieToLife(process *os.Process) (release func(), err error) {
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	if err == nil {
 		var refused error
-		err = process.WithHandle(func(handle uintptr) { refused = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
+		err = process.WithHandle(
+			func(handle uintptr) { refused = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
 		err = errors.Join(err, refused)
 	}
 	if err != nil {

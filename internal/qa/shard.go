@@ -33,7 +33,9 @@ func ParseShard(text string, lookupEnv func(string) (string, bool)) (Shard, erro
 	if index == "auto" {
 		var known string
 		if index, known, first, source = shardOfCI(lookupEnv); source == "" {
-			return Shard{}, fault.New(fault.Usage, "--shard auto found no variable of GitLab, CircleCI, Buildkite or a Kubernetes Indexed Job").WithHint("give it as --shard 2/8")
+			return Shard{}, fault.New(fault.Usage,
+				"--shard auto found no variable of GitLab, CircleCI, Buildkite or a Kubernetes Indexed Job").
+				WithHint("give it as --shard 2/8")
 		}
 		total = cmp.Or(total, known)
 		source = fmt.Sprintf("%s, which are %q and %q,", source, index, total)
@@ -42,7 +44,8 @@ func ParseShard(text string, lookupEnv func(string) (string, bool)) (Shard, erro
 	count, totalErr := strconv.Atoi(total)
 	shard := Shard{number + 1 - first, count}
 	if indexErr != nil || totalErr != nil || !shard.isValid() {
-		return Shard{}, fault.New(fault.Usage, "%s is not a shard", source).WithHint("write 2/8 for the second of eight, or auto/8; there may be up to %d", mostShards)
+		return Shard{}, fault.New(fault.Usage, "%s is not a shard", source).
+			WithHint("write 2/8 for the second of eight, or auto/8; there may be up to %d", mostShards)
 	}
 	return shard, nil
 }

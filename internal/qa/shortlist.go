@@ -30,16 +30,21 @@ func (h *healer) shortlist(ctx context.Context, lost *loss) ([]candidate, error)
 		best := slices.DeleteFunc(slices.Clone(lost.candidates), func(each candidate) bool { return each.score < likely })
 		return best[:min(len(best), mostTried)], nil
 	}
-	schema, err := agent.ParseSchema("the choice", fmt.Sprintf(`{"type": "object", "additionalProperties": false, "required": ["choice"],
-		"properties": {"choice": {"type": "integer", "minimum": 0, "maximum": %d}}}`, len(lost.candidates)))
+	schema, err := agent.ParseSchema(
+		"the choice",
+		fmt.Sprintf(`{"type": "object", "additionalProperties": false, "required": ["choice"],
+		"properties": {"choice": {"type": "integer", "minimum": 0, "maximum": %d}}}`, len(lost.candidates)),
+	)
 	if err != nil {
 		return nil, err
 	}
 	prompt := fmt.Sprintf("The step: %s\nIts element was: %s\nThe page now has:", lost.step.Value, describe(lost.was))
 	for i, each := range lost.candidates {
-		prompt += fmt.Sprintf("\n%d. %s, alike in: %s", i+1, describe(each.Fingerprint), cmp.Or(strings.Join(each.reasons, ", "), "nothing"))
+		prompt += fmt.Sprintf("\n%d. %s, alike in: %s", i+1, describe(each.Fingerprint),
+			cmp.Or(strings.Join(each.reasons, ", "), "nothing"))
 	}
-	outcome, err := h.model.Run(ctx, agent.Task{Tools: noTools{}, Instructions: healInstructions, Prompt: lost.redact(prompt), Schema: schema})
+	outcome, err := h.model.Run(ctx,
+		agent.Task{Tools: noTools{}, Instructions: healInstructions, Prompt: lost.redact(prompt), Schema: schema})
 	var answer struct{ Choice int }
 	if _ = json.Unmarshal([]byte(outcome.Answer), &answer); err != nil || answer.Choice == 0 {
 		return nil, err

@@ -81,7 +81,8 @@ type Step struct {
 	command.Invocation
 	// isCommandLine marks a `run:` step.
 	isCommandLine bool
-	// NotUnderstood is why the grammar could not read it. Such a step needs a model, or the steps that were saved from one.
+	// NotUnderstood is why the grammar could not read it. Such a step needs a model, or the steps that were saved from
+	// one.
 	NotUnderstood error
 	// repeat counts the steps of the same text before one that is not understood.
 	repeat int

@@ -28,7 +28,8 @@ func (a *attempt) findTab(ctx context.Context, request command.Request) (command
 		case len(matches) == 1:
 			return request.With("id", matches[0].ID), nil
 		case len(matches) > 1:
-			return request, fault.New(fault.Ambiguous, "%d tabs match", len(matches)).WithHint("name one, as in: Switch to tab 2\n%s", open.Text())
+			return request, fault.New(fault.Ambiguous, "%d tabs match", len(matches)).
+				WithHint("name one, as in: Switch to tab 2\n%s", open.Text())
 		case time.Now().After(deadline):
 			return request, fault.New(fault.NotFound, "there is no such tab").WithHint("these are open:\n%s", open.Text())
 		}
@@ -45,7 +46,8 @@ func tabsMeant(open []page.TabInfo, id string) []page.TabInfo {
 		return slices.DeleteFunc(slices.Clone(open), func(tab page.TabInfo) bool { return !test(tab) })
 	}
 	title, isTitle := strings.CutPrefix(id, sentence.TitledTab)
-	if whole := keep(func(tab page.TabInfo) bool { return strings.EqualFold(tab.Title, title) }); isTitle && len(whole) > 0 {
+	if whole := keep(func(tab page.TabInfo) bool { return strings.EqualFold(tab.Title, title) }); isTitle &&
+		len(whole) > 0 {
 		return whole
 	}
 	return keep(func(tab page.TabInfo) bool {

@@ -61,7 +61,8 @@ func (l *auditLog) append(line []byte) error {
 		l.unwritten, err = l.unwritten[written:], cmp.Or(err, file.Close())
 	}
 	if err != nil {
-		return fault.New(fault.Denied, "the audit log %s cannot be written: %s", l.path, files.Cause(err)).WithHint("no command runs until it can")
+		return fault.New(fault.Denied, "the audit log %s cannot be written: %s", l.path, files.Cause(err)).
+			WithHint("no command runs until it can")
 	}
 	return nil
 }

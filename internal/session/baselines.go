@@ -10,7 +10,8 @@ import (
 	"github.com/reins/reins/internal/guard/policy"
 )
 
-const onlyAPerson = "a person approves changes on the page of `reins visual review`, or with `reins visual approve` at a terminal"
+const onlyAPerson = "a person approves changes on the page of `reins visual review`, or with `reins visual approve` " +
+	"at a terminal"
 
 // spareBaselines refuses the writes that would amount to an approval.
 func (p *execution) spareBaselines() error {
@@ -19,7 +20,9 @@ func (p *execution) spareBaselines() error {
 		isUpdate := path == p.access.Baseline
 		if baseline.IsReviewed(path) || baseline.IsReviewed(policy.Resolve(path)) || isTool && isUpdate ||
 			(isTool || p.parent != nil) && !isUpdate && baseline.IsOwn(path) {
-			return fault.New(fault.Denied, "cannot write %s: baselines, their suites and builds are not for commands to replace", display.Quote(path)).WithHint(onlyAPerson)
+			return fault.New(fault.Denied, "cannot write %s: baselines, their suites and builds are not for commands to replace",
+				display.Quote(path)).
+				WithHint(onlyAPerson)
 		}
 	}
 	return nil
@@ -27,9 +30,11 @@ func (p *execution) spareBaselines() error {
 
 // spareReview keeps tools from a review page on which a person may have signed in, as in a tab that they share.
 func (p *execution) spareReview(addresses []string) error {
-	acts := slices.ContainsFunc(p.access.Effects, func(effect command.Effect) bool { return effect != command.Read && effect != command.Navigate })
+	acts := slices.ContainsFunc(p.access.Effects,
+		func(effect command.Effect) bool { return effect != command.Read && effect != command.Navigate })
 	if p.request.Confined != nil && acts && slices.ContainsFunc(addresses, baseline.IsReviewPage) {
-		return fault.New(fault.Denied, "`%s` was refused: a tool may not act on the review page", p.declared.Name).WithHint(onlyAPerson)
+		return fault.New(fault.Denied, "`%s` was refused: a tool may not act on the review page", p.declared.Name).
+			WithHint(onlyAPerson)
 	}
 	return nil
 }

@@ -16,7 +16,10 @@ import (
 // state it has the one that the parent started from.
 func (s *Session) Isolate(ctx context.Context, storage *engine.Storage) (*Session, error) {
 	config := s.config
-	child := &Session{config: config, parent: s, audit: s.audit, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)), closed: make(chan struct{})}
+	child := &Session{
+		config: config, parent: s, audit: s.audit, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)),
+		closed: make(chan struct{}),
+	}
 	if err := child.launch(ctx); err != nil {
 		return nil, err
 	}
@@ -58,7 +61,8 @@ func (s *Session) startBrowser(ctx context.Context) (engine.Browser, error) {
 	}
 	isolator, ok := host.(engine.Isolator)
 	if !ok {
-		return nil, fault.New(fault.Unsupported, "this browser cannot hold an isolated session").WithHint("start it from a session that has a Chrome of its own")
+		return nil, fault.New(fault.Unsupported, "this browser cannot hold an isolated session").
+			WithHint("start it from a session that has a Chrome of its own")
 	}
 	isolated, err := isolator.Isolate(ctx, s.pages.Setup())
 	if err != nil {

@@ -124,7 +124,8 @@ func TestChildStartsFromSavedState(t *testing.T) {
 	f.expect(second, other, "user=bob,bob,1280")
 	f.do(second, "eval", "js", "localStorage.clear()")
 	f.expect(second, other, "user=bob,,1280")
-	if tabs := second.Do(t.Context(), command.Request{Command: "tab list"}).Text; !strings.HasPrefix(tabs, "t1 ") || strings.Contains(tabs, "\n") {
+	if tabs := second.Do(t.Context(), command.Request{Command: "tab list"}).Text; !strings.HasPrefix(tabs, "t1 ") ||
+		strings.Contains(tabs, "\n") {
 		t.Errorf("the tabs are %s", tabs)
 	}
 }

@@ -95,7 +95,8 @@ func (w *waitingRoom) find(id string, take bool) (held, error) {
 		w.held = slices.Delete(w.held, at, at+1)
 	}
 	if time.Now().After(found.expires) {
-		return held{}, fault.New(fault.Denied, "%s has expired, and did not run", found.id).WithHint("run the command again for a new id")
+		return held{}, fault.New(fault.Denied, "%s has expired, and did not run", found.id).
+			WithHint("run the command again for a new id")
 	}
 	return found, nil
 }
@@ -148,7 +149,8 @@ func (p *execution) runAnswer(ctx context.Context) command.Response {
 }
 
 func changed(waiting held) error {
-	return fault.New(fault.Denied, "the page has changed since %s was asked for, so it did not run", waiting.id).WithHint("run the command again for a new id")
+	return fault.New(fault.Denied, "the page has changed since %s was asked for, so it did not run", waiting.id).
+		WithHint("run the command again for a new id")
 }
 
 // describe says exactly what would run: the command, the page, and the elements that its targets now mean.

@@ -43,7 +43,8 @@ func (p *execution) refusePath(path string, write bool) string {
 
 // permitVault keeps a server's caller to the logins that its key was granted.
 func (p *execution) permitVault() error {
-	if confined := p.request.Confined; p.access.Secret == "" || confined == nil || confined.Grants == nil || confined.Grants.HasLogin(p.access.Secret) {
+	if confined := p.request.Confined; p.access.Secret == "" || confined == nil || confined.Grants == nil ||
+		confined.Grants.HasLogin(p.access.Secret) {
 		return nil
 	}
 	return keys.NotGranted("that login of the vault", keys.Vault+":"+p.access.Secret)
@@ -59,7 +60,9 @@ func (p *execution) permitPlaces() error {
 		reason := p.config.Guards.RefuseRequest(string(address), policy.ForPage)
 		// The browser's own pages can read and write files.
 		if lower := strings.ToLower(string(address)); p.request.Confined != nil && lower != "about:blank" &&
-			!slices.ContainsFunc([]string{"http:", "https:", "file:", "data:"}, func(scheme string) bool { return strings.HasPrefix(lower, scheme) }) {
+			!slices.ContainsFunc(
+				[]string{"http:", "https:", "file:", "data:"}, func(scheme string) bool { return strings.HasPrefix(lower, scheme) },
+			) {
 			reason = "the browser's own pages are for the shell alone"
 		}
 		if reason != "" {
@@ -100,7 +103,8 @@ func (p *execution) permit(ctx context.Context, current *page.Page) (*page.Page,
 	}
 	var decision policy.Decision
 	for _, effect := range p.access.Effects {
-		aimed := len(p.access.Targets) > 0 && slices.Contains([]command.Effect{command.Input, command.Upload, command.Download}, effect)
+		aimed := len(p.access.Targets) > 0 &&
+			slices.Contains([]command.Effect{command.Input, command.Upload, command.Download}, effect)
 		for _, address := range p.access.Destinations {
 			decision = decision.Stricter(p.decide(effect, []string{string(address)}))
 		}
@@ -147,13 +151,19 @@ func (w withheld) Text() string { return "done; the page is not shown, since " +
 func (p *execution) withhold(response command.Response) command.Response {
 	_, _, addresses := p.pages.Page(p.request.Options).Where()
 	decision := p.decide(command.Read, addresses)
-	if decision.Verdict == policy.Allow || decision.Verdict == policy.Confirm && p.confirmed || p.own || p.declared.Is(command.Everywhere) {
+	if decision.Verdict == policy.Allow || decision.Verdict == policy.Confirm && p.confirmed || p.own ||
+		p.declared.Is(command.Everywhere) {
 		return response
 	}
 	p.own = true
 	switch {
 	case response.Error != nil:
-		return command.Failure(fault.New(response.Error.Code, "`%s` failed, and the page's part in that is not shown, since %s", p.declared.Name, decision.Reason).WithHint(policy.Fixed))
+		return command.Failure(
+			fault.New(
+				response.Error.Code, "`%s` failed, and the page's part in that is not shown, since %s", p.declared.Name,
+				decision.Reason,
+			).WithHint(policy.Fixed),
+		)
 	case p.declared.Effect == command.Read:
 		return command.Failure(p.denied(decision.Reason))
 	default:
@@ -181,7 +191,8 @@ func (s *Session) guardRequests(ctx context.Context, browser engine.Browser) err
 		err = guardian.Guard(ctx, &s.config.Guards)
 	}
 	if err != nil {
-		return fault.New(fault.Unsupported, "this browser cannot enforce the session's hosts and folders: %s", err).WithHint("let reins start a Chrome of its own")
+		return fault.New(fault.Unsupported, "this browser cannot enforce the session's hosts and folders: %s", err).
+			WithHint("let reins start a Chrome of its own")
 	}
 	return nil
 }

@@ -32,8 +32,10 @@ func (p *execution) withinLimits(run func() command.Response) command.Response {
 // guardDownloads refuses a policy on downloads where a page could begin one unseen.
 func (s *Session) guardDownloads(browser engine.Browser) error {
 	limit := limitOf(browser, engine.Downloads)
-	if limit.Total && s.config.Guards.Decide(policy.Act{Command: "download", Effect: policy.Download}).Verdict != policy.Allow {
-		return fault.New(fault.Unsupported, "this browser cannot enforce a policy that limits downloads, as --read-only does: %s", limit.Reason).
+	if limit.Total &&
+		s.config.Guards.Decide(policy.Act{Command: "download", Effect: policy.Download}).Verdict != policy.Allow {
+		return fault.New(fault.Unsupported,
+			"this browser cannot enforce a policy that limits downloads, as --read-only does: %s", limit.Reason).
 			WithHint("let reins start a Chrome of its own")
 	}
 	return nil

@@ -40,7 +40,9 @@ func (p *execution) finish(response command.Response) command.Response {
 
 // RunBeside runs a command that needs no session under a session's guards: the policy's rules that name it, the
 // boundaries and the audit log. Effects do not apply, since only its steps act on a page, and those are judged.
-func RunBeside(name string, guards *policy.Guards, request command.Request, call func() (command.Result, error)) command.Response {
+func RunBeside(
+	name string, guards *policy.Guards, request command.Request, call func() (command.Result, error),
+) command.Response {
 	log := &auditLog{path: guards.AuditLog}
 	logged := entry{session: name, began: time.Now(), request: request, declared: command.Find(request.Command)}
 	var result command.Result
@@ -81,7 +83,11 @@ func (p *execution) hidden() *secret.Set {
 }
 
 func redact(response command.Response, secrets *secret.Set) command.Response {
-	response.Text, response.Notice, response.Data = secrets.Hide(response.Text), secrets.Hide(response.Notice), secrets.HideJSON(response.Data)
+	response.Text, response.Notice, response.Data = secrets.Hide(
+		response.Text,
+	), secrets.Hide(
+		response.Notice,
+	), secrets.HideJSON(response.Data)
 	response.Problems = slices.Clone(response.Problems)
 	for i, problem := range response.Problems {
 		response.Problems[i] = secrets.Hide(problem)

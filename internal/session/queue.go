@@ -32,7 +32,8 @@ func (q *queue) take(ctx context.Context, name string, patience time.Duration) (
 	q.mu.Lock()
 	if len(q.tickets) >= longestQueue {
 		q.mu.Unlock()
-		return nil, fault.New(fault.Timeout, "%d commands are waiting in this session already", longestQueue).WithHint("use another --session for work in parallel")
+		return nil, fault.New(fault.Timeout, "%d commands are waiting in this session already", longestQueue).
+			WithHint("use another --session for work in parallel")
 	}
 	q.tickets = append(q.tickets, own)
 	q.mu.Unlock()

@@ -58,7 +58,9 @@ type Session struct {
 
 // Start launches the session's browser.
 func Start(ctx context.Context, config Config) (*Session, error) {
-	s := &Session{config: config, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)), closed: make(chan struct{})}
+	s := &Session{
+		config: config, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)), closed: make(chan struct{}),
+	}
 	s.journal.Start()
 	s.audit = &auditLog{path: config.Guards.AuditLog}
 	if err := s.audit.append(nil); err != nil {
@@ -88,7 +90,9 @@ func (s *Session) launch(ctx context.Context) error {
 		if known, ok := errors.AsType[*fault.Error](err); ok {
 			return known
 		}
-		return fault.New(fault.Launch, "%s started, but could not open a tab: %s", cmp.Or(s.config.Launch.Executable, "the browser"), err).WithHint("`reins doctor` examines the machine")
+		return fault.New(fault.Launch, "%s started, but could not open a tab: %s",
+			cmp.Or(s.config.Launch.Executable, "the browser"), err).
+			WithHint("`reins doctor` examines the machine")
 	}
 	if err := s.signIn(ctx); err != nil {
 		browser.Close()
@@ -120,7 +124,8 @@ func (s *Session) requireBrowser(ctx context.Context, revives bool) error {
 
 func (s *Session) explain(current *page.Page, err error) error {
 	if s.isClosed() {
-		return fault.New(fault.Connection, "the session was closed while the command ran").Advising(fault.Reopen, "`reins open URL` starts a new one")
+		return fault.New(fault.Connection, "the session was closed while the command ran").
+			Advising(fault.Reopen, "`reins open URL` starts a new one")
 	}
 	// Whatever a call reported as the browser died, the death is the cause.
 	if s.BrowserGone() && !fault.Is(err, fault.Launch) && !errors.Is(err, context.Canceled) {
@@ -128,7 +133,9 @@ func (s *Session) explain(current *page.Page, err error) error {
 		s.lossReported = true
 		s.mu.Unlock()
 		if err = engine.ErrBrowserGone; s.browserInfo().PID == 0 && s.browserInfo().Backend != "" {
-			return fault.New(fault.Connection, "the connection to %s has ended, and the session's pages are lost", s.browserInfo().Backend).WithHint("`reins open URL` connects again")
+			return fault.New(fault.Connection, "the connection to %s has ended, and the session's pages are lost",
+				s.browserInfo().Backend).
+				WithHint("`reins open URL` connects again")
 		}
 	}
 	return current.Explain(err)
@@ -159,8 +166,9 @@ func (s *Session) Info() command.SessionInfo {
 	browser, options, where := s.current(), s.config.Launch, s.browserInfo()
 	return command.SessionInfo{
 		Name: s.config.Name, Version: s.config.Version, PID: os.Getpid(), Browser: browser.Version(), BrowserPID: where.PID,
-		Backend: where.Backend, Debugging: where.Debugging, LiveView: where.LiveView,
-		Executable: options.Executable, Profile: cmp.Or(options.KeptProfile, options.Profile), Headed: where.Headed, Files: s.config.Files, Busy: s.queue.running(), Goroutines: runtime.NumGoroutine(),
+		Backend: where.Backend, Debugging: where.Debugging, LiveView: where.LiveView, Executable: options.Executable,
+		Profile: cmp.Or(options.KeptProfile, options.Profile), Headed: where.Headed, Files: s.config.Files,
+		Busy: s.queue.running(), Goroutines: runtime.NumGoroutine(),
 	}
 }
 

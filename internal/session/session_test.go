@@ -38,7 +38,9 @@ func (s saboteur) Write(message []byte) error {
 func TestEachFailedCallOfAClickIsAnErrorAndLeaksNothing(t *testing.T) {
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	folder := t.TempDir()
-	if err := os.WriteFile(filepath.Join(folder, "page.html"), []byte(`<button onclick="this.after('done')">Go</button>`), 0o644); err != nil {
+	if err := os.WriteFile(
+		filepath.Join(folder, "page.html"), []byte(`<button onclick="this.after('done')">Go</button>`), 0o644,
+	); err != nil {
 		t.Fatal(err)
 	}
 	site := testkit.NewSite(folder)

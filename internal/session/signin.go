@@ -28,7 +28,8 @@ type SignIn struct {
 // Vault holds the logins.
 func (s *Session) Vault() vault.Vault { return s.config.SignIn.Vault }
 
-// withLoginPage adds the page that `auth login` will open. If the vault cannot tell, the command fails before it goes anywhere.
+// withLoginPage adds the page that `auth login` will open. If the vault cannot tell, the command fails before it goes
+// anywhere.
 func (s *Session) withLoginPage(access command.Access) command.Access {
 	if access.Login != "" {
 		if login, err := s.Vault().Login(access.Login); err == nil {
@@ -79,7 +80,8 @@ func (s *Session) restore(ctx context.Context, current *page.Page) (saved engine
 		_, err = current.AddStorage(ctx, saved)
 	}
 	if err != nil {
-		return saved, current.Explain(err).WithHint("the saved state is untouched; try again, or remove it with `reins state clear %s`", s.config.Name)
+		return saved, current.Explain(err).
+			WithHint("the saved state is untouched; try again, or remove it with `reins state clear %s`", s.config.Name)
 	}
 	// A page may have stored a password that the last session knew to hide.
 	logins, _ := s.Vault().Logins()
@@ -101,7 +103,8 @@ func (s *Session) shareSecrets(child *Session) {
 	to.Credentials().KeepAll(from.Credentials())
 }
 
-// Keep saves the state for the next start with --restore. It takes no turn, so that a stuck command cannot hold up a close.
+// Keep saves the state for the next start with --restore. It takes no turn, so that a stuck command cannot hold up a
+// close.
 func (s *Session) Keep(ctx context.Context) (*engine.Storage, error) {
 	if !s.config.SignIn.Restore || s.parent != nil || s.isClosed() {
 		return nil, nil
@@ -116,7 +119,8 @@ func (s *Session) Keep(ctx context.Context) (*engine.Storage, error) {
 		err = s.Vault().SaveSession(s.config.Name, encoded)
 	}
 	if err != nil {
-		return nil, current.Explain(err).Prefixed("the state of session " + s.config.Name + " was not saved: ").WithHint("--restore will start from the one saved before, if any")
+		return nil, current.Explain(err).Prefixed("the state of session " + s.config.Name + " was not saved: ").
+			WithHint("--restore will start from the one saved before, if any")
 	}
 	return &saved, nil
 }

@@ -13,12 +13,20 @@ async function connect(transport) {
   return { client, call, transport };
 }
 
-exports.overStdio = (...args) => connect(new StdioClientTransport({ command: 'reins', args: ['mcp', ...args], env: process.env }));
+exports.overStdio = (...args) =>
+  connect(new StdioClientTransport({ command: 'reins', args: ['mcp', ...args], env: process.env }));
 
-exports.overHTTP = (url, key) => connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: { Authorization: `Bearer ${key}` } } }));
+exports.overHTTP = (url, key) =>
+  connect(
+    new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: { Authorization: `Bearer ${key}` } } }),
+  );
 
 exports.eventually = async (condition) => {
-  for (const deadline = Date.now() + 30000; !await condition(); await new Promise(resolve => setTimeout(resolve, 20))) {
+  for (
+    const deadline = Date.now() + 30000;
+    !(await condition());
+    await new Promise((resolve) => setTimeout(resolve, 20))
+  ) {
     if (Date.now() > deadline) throw new Error(`never true: ${condition}`);
   }
 };

@@ -5,19 +5,38 @@ const { overStdio, eventually } = require('./client.cjs');
 
 const { BASE, SHOP } = process.env;
 const reins = (...args) => execFileSync('reins', args, { encoding: 'utf8' });
-const sizeOf = (image) => [16, 20].map(at => Buffer.from(image.data, 'base64').readUInt32BE(at));
+const sizeOf = (image) => [16, 20].map((at) => Buffer.from(image.data, 'base64').readUInt32BE(at));
 
 async function theCore() {
   const { client, call } = await overStdio();
   const { tools } = await client.listTools();
   assert.ok(tools.length <= 16 && JSON.stringify({ tools }).length <= 10000);
-  const hints = Object.fromEntries(tools.map(tool => [tool.name, tool.annotations]));
-  assert.deepEqual([hints.snapshot.readOnlyHint, hints.click.readOnlyHint, hints.click.destructiveHint, hints.open.destructiveHint, hints.wait.readOnlyHint], [true, false, true, false, false]);
+  const hints = Object.fromEntries(tools.map((tool) => [tool.name, tool.annotations]));
+  assert.deepEqual(
+    [
+      hints.snapshot.readOnlyHint,
+      hints.click.readOnlyHint,
+      hints.click.destructiveHint,
+      hints.open.destructiveHint,
+      hints.wait.readOnlyHint,
+    ],
+    [true, false, true, false, false],
+  );
 
   const { text } = await call('open', { url: `${SHOP}/login` });
   assert.match(text, /^--- PAGE_CONTENT nonce=(\w+) origin=http:[^]*\n--- END_PAGE_CONTENT nonce=\1 ---$/);
   const ref = (name) => text.match(`(@e\\d+) textbox "${name}"`)[1];
-  assert.match((await call('fill', { target: ref('Email'), value: 'admin@test.com', more: [ref('Password'), 'secret'], submit: true })).text, /Welcome back/);
+  assert.match(
+    (
+      await call('fill', {
+        target: ref('Email'),
+        value: 'admin@test.com',
+        more: [ref('Password'), 'secret'],
+        submit: true,
+      })
+    ).text,
+    /Welcome back/,
+  );
   assert.match((await call('tab', { action: 'new', url: `${BASE}/long.html` })).text, /Long/);
   assert.match((await call('tab', { action: 'list' })).text, /t1 .*\n.*t2 /);
 
@@ -72,7 +91,7 @@ async function aSharedSession() {
   reins('open', `${BASE}/long.html`, '--policy', 'policy.yaml');
   const { client, call } = await overStdio('--session', 'default', '--groups', 'values');
   assert.match((await call('get_title', {})).text, /\nLong\n/);
-  assert.ok(!(await client.listTools()).tools.some(tool => tool.name === 'drag'));
+  assert.ok(!(await client.listTools()).tools.some((tool) => tool.name === 'drag'));
   assert.ok(!(await call('screenshot', { path: '../allowed/page.png' })).isError);
   await client.close();
   assert.equal(reins('get', 'title'), 'Long\n');

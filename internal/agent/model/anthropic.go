@@ -24,10 +24,17 @@ func (a anthropic) encode(name string, request Request, known quirks) object {
 		}
 		var blocks []object
 		for _, result := range message.Results {
-			blocks = append(blocks, object{"type": "tool_result", "tool_use_id": result.ID, "is_error": result.Failed, "content": a.blocks(result.Text, result.Pictures, known)})
+			blocks = append(
+				blocks,
+				object{
+					"type": "tool_result", "tool_use_id": result.ID, "is_error": result.Failed,
+					"content": a.blocks(result.Text, result.Pictures, known),
+				},
+			)
 		}
 		// The next request begins with all of this one, and reads it from the cache.
-		if blocks = append(blocks, a.blocks(message.Text, message.Pictures, known)...); i == len(request.Messages)-1 && len(request.Tools) > 0 && len(blocks) > 0 {
+		if blocks = append(blocks, a.blocks(message.Text, message.Pictures, known)...); i == len(request.Messages)-1 &&
+			len(request.Tools) > 0 && len(blocks) > 0 {
 			blocks[len(blocks)-1]["cache_control"] = object{"type": "ephemeral"}
 		}
 		messages = append(messages, object{"role": "user", "content": blocks})
@@ -56,7 +63,8 @@ func (anthropic) blocks(text string, pictures []Picture, known quirks) []object 
 		if known.has(noPictures) {
 			blocks = append(blocks, object{"type": "text", "text": unseenPicture})
 		} else {
-			blocks = append(blocks, object{"type": "image", "source": object{"type": "base64", "media_type": picture.MIME, "data": picture.Data}})
+			blocks = append(blocks,
+				object{"type": "image", "source": object{"type": "base64", "media_type": picture.MIME, "data": picture.Data}})
 		}
 	}
 	return blocks

@@ -31,16 +31,22 @@ func Choose(name string, getenv func(string) string) (*Client, error) {
 	case useAnthropic:
 		c.Name, c.dialect = cmp.Or(name, defaultAnthropicModel), anthropic{}
 		c.header.Set("Anthropic-Version", "2023-06-01")
-		return c, cmp.Or(c.sign(get, "ANTHROPIC_API_KEY", "X-Api-Key", ""), c.sign(get, "ANTHROPIC_AUTH_TOKEN", "Authorization", "Bearer "),
+		return c, cmp.Or(c.sign(get, "ANTHROPIC_API_KEY", "X-Api-Key", ""),
+			c.sign(get, "ANTHROPIC_AUTH_TOKEN", "Authorization", "Bearer "),
 			c.aim(get, "ANTHROPIC_BASE_URL", "https://api.anthropic.com", "/v1/messages"))
 	case !hasOpenAI:
 		return nil, fault.New(fault.Usage, "this needs a model, and there is no key for one").
-			WithHint("set ANTHROPIC_API_KEY; or set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server, and give --model; nothing else in reins needs one")
+			WithHint(
+				"set ANTHROPIC_API_KEY; or set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server, and give --model; nothing " +
+					"else in reins needs one",
+			)
 	case name == "":
-		return nil, fault.New(fault.Usage, "an OpenAI-compatible server has no default model").WithHint("name one with --model")
+		return nil, fault.New(fault.Usage, "an OpenAI-compatible server has no default model").
+			WithHint("name one with --model")
 	}
 	c.dialect = openAI{}
-	return c, cmp.Or(c.sign(get, "OPENAI_API_KEY", "Authorization", "Bearer "), c.aim(get, "OPENAI_BASE_URL", "https://api.openai.com/v1", "/chat/completions"))
+	return c, cmp.Or(c.sign(get, "OPENAI_API_KEY", "Authorization", "Bearer "),
+		c.aim(get, "OPENAI_BASE_URL", "https://api.openai.com/v1", "/chat/completions"))
 }
 
 func (c *Client) sign(get func(string) string, variable, header, scheme string) error {

@@ -16,7 +16,8 @@ func TestTheVariablesAndTheNameChooseTheAPI(t *testing.T) {
 		{"llama3:8b", "OPENAI_BASE_URL=http://h/v1/", "llama3:8b http://h/v1/chat/completions"},
 		{"gpt", "ANTHROPIC_API_KEY=k OPENAI_API_KEY=k", "gpt https://api.openai.com/v1/chat/completions"},
 		{"claude-x", "ANTHROPIC_API_KEY=k OPENAI_API_KEY=k", "claude-x https://api.anthropic.com/v1/messages"},
-		{"openai:claude-x", "ANTHROPIC_API_KEY=k OPENAI_BASE_URL=http://h/chat/completions?v=1", "claude-x http://h/chat/completions?v=1"},
+		{"openai:claude-x", "ANTHROPIC_API_KEY=k OPENAI_BASE_URL=http://h/chat/completions?v=1", "claude-x " +
+			"http://h/chat/completions?v=1"},
 		{"anthropic:x", "OPENAI_API_KEY=k", "usage: this needs a model"},
 		{"openai:x", "ANTHROPIC_API_KEY=k", "usage: this needs a model"},
 		{"", "OPENAI_API_KEY=k", "usage: an OpenAI-compatible server has no default"},
@@ -28,7 +29,8 @@ func TestTheVariablesAndTheNameChooseTheAPI(t *testing.T) {
 			value, _, _ := strings.Cut(rest, " ")
 			return value
 		})
-		if err != nil && !strings.HasPrefix(err.Error(), each.want) || err == nil && client.Name+" "+client.endpoint != each.want {
+		if err != nil && !strings.HasPrefix(err.Error(), each.want) ||
+			err == nil && client.Name+" "+client.endpoint != each.want {
 			t.Errorf("%v gives %+v, %v", each, client, err)
 		}
 	}
@@ -68,7 +70,8 @@ func TestWhatAServerAnswers(t *testing.T) {
 					t.Errorf("it gives %+v, %v", reply, err)
 				}
 				requests, err := server.Requests()
-				if last := requests[len(requests)-1]; err != nil || !strings.Contains(last, each.sent) || each.unsent != "" && strings.Contains(last, each.unsent) {
+				if last := requests[len(requests)-1]; err != nil || !strings.Contains(last, each.sent) ||
+					each.unsent != "" && strings.Contains(last, each.unsent) {
 					t.Errorf("it sent %s: %v", last, err)
 				}
 			})
@@ -85,7 +88,8 @@ func TestOnlyWhatBothAPIsEnforceIsSent(t *testing.T) {
 		`{"type":"object","additionalProperties":{"type":"string"}}`: `null`,
 		`true`: `null`,
 	} {
-		schema, _ := enforceable(json.RawMessage(`{"type":"object","$defs":{"n":{"type":"number"}},"properties":{"p":` + property + `}}`))
+		schema, _ := enforceable(
+			json.RawMessage(`{"type":"object","$defs":{"n":{"type":"number"}},"properties":{"p":` + property + `}}`))
 		properties, _ := schema["properties"].(object)
 		if got, _ := json.Marshal(properties["p"]); string(got) != want {
 			t.Errorf("%s gives %s", property, got)

@@ -25,10 +25,19 @@ func (o openAI) encode(name string, request Request, known quirks) object {
 		// A tool's message can hold only text, so its pictures follow as the user's.
 		var pictures []Picture
 		for _, result := range message.Results {
-			messages, pictures = append(messages, object{"role": "tool", "tool_call_id": result.ID, "content": result.Text}), append(pictures, result.Pictures...)
+			messages, pictures = append(
+				messages, object{"role": "tool", "tool_call_id": result.ID, "content": result.Text},
+			), append(
+				pictures,
+				result.Pictures...)
 		}
 		if pictures = append(pictures, message.Pictures...); message.Text != "" || len(pictures) > 0 {
-			messages = append(messages, object{"role": "user", "content": o.content(cmp.Or(message.Text, "This is what the tool showed."), pictures, known)})
+			messages = append(
+				messages,
+				object{
+					"role": "user", "content": o.content(cmp.Or(message.Text, "This is what the tool showed."), pictures, known),
+				},
+			)
 		}
 	}
 	body := object{"model": name, "messages": messages}
@@ -42,14 +51,23 @@ func (o openAI) encode(name string, request Request, known quirks) object {
 	}
 	var tools []object
 	for _, tool := range request.Tools {
-		tools = append(tools, object{"type": "function", "function": object{"name": tool.Name, "description": tool.Description, "parameters": tool.Schema}})
+		tools = append(
+			tools,
+			object{
+				"type":     "function",
+				"function": object{"name": tool.Name, "description": tool.Description, "parameters": tool.Schema},
+			},
+		)
 		if body["tools"] = tools; request.Final {
 			body["tool_choice"] = "none"
 		}
 	}
 	// A local server that holds a model to a format lets it call no tool.
-	if schema, allRequired := enforceable(request.Schema); schema != nil && !known.has(noSchema) && (request.Final || len(tools) == 0) {
-		body["response_format"] = object{"type": "json_schema", "json_schema": object{"name": "answer", "schema": schema, "strict": allRequired}}
+	if schema, allRequired := enforceable(request.Schema); schema != nil && !known.has(noSchema) &&
+		(request.Final || len(tools) == 0) {
+		body["response_format"] = object{
+			"type": "json_schema", "json_schema": object{"name": "answer", "schema": schema, "strict": allRequired},
+		}
 	}
 	return body
 }
@@ -62,7 +80,13 @@ func (openAI) content(text string, pictures []Picture, known quirks) any {
 	}
 	parts := []object{{"type": "text", "text": text}}
 	for _, picture := range pictures {
-		parts = append(parts, object{"type": "image_url", "image_url": object{"url": "data:" + picture.MIME + ";base64," + base64.StdEncoding.EncodeToString(picture.Data)}})
+		parts = append(
+			parts,
+			object{
+				"type":      "image_url",
+				"image_url": object{"url": "data:" + picture.MIME + ";base64," + base64.StdEncoding.EncodeToString(picture.Data)},
+			},
+		)
 	}
 	return parts
 }
@@ -94,7 +118,8 @@ func (openAI) decode(body []byte) (*Reply, error) {
 			Output int `json:"completion_tokens"`
 		}
 	}
-	if json.Unmarshal(body, &completion) != nil || len(completion.Choices) == 0 || completion.Choices[0].FinishReason == "error" {
+	if json.Unmarshal(body, &completion) != nil || len(completion.Choices) == 0 ||
+		completion.Choices[0].FinishReason == "error" {
 		return nil, errors.New("this is no chat completion")
 	}
 	message := completion.Choices[0].Message
@@ -118,7 +143,8 @@ func (openAI) decode(body []byte) (*Reply, error) {
 			spelled = "{}"
 		}
 		function := object{"name": cmp.Or(call.Name, "unnamed"), "arguments": spelled}
-		calls = append(calls, withPresent(object{"id": call.ID, "type": "function", "function": function}, "extra_content", each.ExtraContent))
+		calls = append(calls,
+			withPresent(object{"id": call.ID, "type": "function", "function": function}, "extra_content", each.ExtraContent))
 		reply.Calls, echo["tool_calls"] = append(reply.Calls, call), calls
 	}
 	if reply.Text != "" || len(calls) > 0 {

@@ -50,7 +50,9 @@ func (c *Client) postOnce(ctx context.Context, body []byte) ([]byte, *rejection)
 	}
 	request.Header = c.header.Clone()
 	// A redirect would take the key to a host that nobody named.
-	client := http.Client{Timeout: replyTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := http.Client{
+		Timeout: replyTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, unanswered(err)
@@ -61,7 +63,9 @@ func (c *Client) postOnce(ctx context.Context, body []byte) ([]byte, *rejection)
 	case err != nil:
 		return nil, unanswered(err)
 	case len(reply) > largestReply:
-		return nil, &rejection{status: response.StatusCode, message: fmt.Sprintf("the reply is larger than the limit of %d bytes", largestReply)}
+		return nil, &rejection{
+			status: response.StatusCode, message: fmt.Sprintf("the reply is larger than the limit of %d bytes", largestReply),
+		}
 	case response.StatusCode == http.StatusOK:
 		return reply, nil
 	}

@@ -26,7 +26,8 @@ func rejectionOf(status int, body []byte) *rejection {
 	var nested struct{ Error struct{ Message string } }
 	var flat struct{ Error, Message string }
 	_, _ = json.Unmarshal(body, &nested), json.Unmarshal(body, &flat) // Servers differ, and a gateway sends HTML.
-	message := cmp.Or(nested.Error.Message, flat.Error, flat.Message, strings.TrimSpace(string(body)), http.StatusText(status))
+	message := cmp.Or(nested.Error.Message, flat.Error, flat.Message, strings.TrimSpace(string(body)),
+		http.StatusText(status))
 	return &rejection{status: status, message: message, body: strings.ToLower(string(body))}
 }
 
@@ -40,7 +41,8 @@ func (r *rejection) blamesRequest() bool {
 
 func (r *rejection) isContextFull() bool {
 	return r.status == http.StatusRequestEntityTooLarge ||
-		r.blamesRequest() && !r.mentions("max_tokens", "max_completion_tokens") && r.mentions("prompt is too long", "context_length_exceeded", "context length", "context size")
+		r.blamesRequest() && !r.mentions("max_tokens", "max_completion_tokens") &&
+			r.mentions("prompt is too long", "context_length_exceeded", "context length", "context size")
 }
 
 // quirks is what a server has turned down, so that later requests do without.
@@ -83,7 +85,8 @@ func (c *Client) explain(r *rejection) *fault.Error {
 	failure := fault.New(fault.Connection, "the model's server %s answered %d: %s", c.server, r.status, said)
 	switch {
 	case r.status == 0:
-		return fault.New(fault.Connection, "the model's server %s did not answer: %s", c.server, said).WithHint("check that it runs, and its address in ANTHROPIC_BASE_URL or OPENAI_BASE_URL")
+		return fault.New(fault.Connection, "the model's server %s did not answer: %s", c.server, said).
+			WithHint("check that it runs, and its address in ANTHROPIC_BASE_URL or OPENAI_BASE_URL")
 	case r.status == http.StatusUnauthorized || r.status == http.StatusForbidden:
 		return failure.WithHint("check the key in ANTHROPIC_API_KEY or OPENAI_API_KEY")
 	case r.mentions("insufficient_quota", "billing"):
@@ -91,7 +94,11 @@ func (c *Client) explain(r *rejection) *fault.Error {
 	case r.mayPass():
 		return failure.WithHint("try again later")
 	}
-	return failure.WithHint("check --model, which is %.80q, and the base address; OPENAI_BASE_URL usually ends in /v1, and no redirect is followed", c.Name)
+	return failure.WithHint(
+		"check --model, which is %.80q, and the base address; OPENAI_BASE_URL usually ends in /v1, and no redirect "+
+			"is followed",
+		c.Name,
+	)
 }
 
 // unseenPicture stands for one that the server would not take.

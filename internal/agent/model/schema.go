@@ -35,7 +35,10 @@ func (l *lowering) fail() object {
 func (l *lowering) lower(value any) object {
 	given, _ := value.(object)
 	isIn := func(keyword string) bool { return given[keyword] != nil }
-	if l.left--; l.left < 0 || slices.ContainsFunc([]string{"allOf", "if", "patternProperties", "prefixItems", "dependentSchemas", "dependencies"}, isIn) {
+	if l.left--; l.left < 0 ||
+		slices.ContainsFunc(
+			[]string{"allOf", "if", "patternProperties", "prefixItems", "dependentSchemas", "dependencies"}, isIn,
+		) {
 		return l.fail()
 	}
 	if reference, ok := given["$ref"].(string); ok && !isIn("properties") {
@@ -79,10 +82,13 @@ func (l *lowering) close(given, lowered object) {
 		closed[name], l.allRequired = l.lower(property), l.allRequired && slices.Contains(required, any(name))
 	}
 	isUndeclared := func(name any) bool { text, _ := name.(string); return properties[text] == nil }
-	if others := given["additionalProperties"]; len(properties) == 0 || others != nil && others != false || slices.ContainsFunc(required, isUndeclared) {
+	if others := given["additionalProperties"]; len(properties) == 0 || others != nil && others != false ||
+		slices.ContainsFunc(required, isUndeclared) {
 		l.fail()
 	}
-	lowered["properties"], lowered["required"], lowered["additionalProperties"] = closed, append([]any{}, required...), false
+	lowered["properties"], lowered["required"], lowered["additionalProperties"] = closed, append(
+		[]any{},
+		required...), false
 }
 
 func listOf(value any) []any {

@@ -39,7 +39,10 @@ func (b *Box) Call(ctx context.Context, name string, encoded json.RawMessage) Re
 	if response.Error != nil {
 		parts = append(parts, display.Printable(response.Error.Text()))
 	}
-	reply := Reply{Text: cmp.Or(response.Boundary.Wrap(strings.Trim(strings.Join(parts, "\n"), "\n")), "(empty)"), Failed: response.Error != nil, Failure: response.Error}
+	reply := Reply{
+		Text:   cmp.Or(response.Boundary.Wrap(strings.Trim(strings.Join(parts, "\n"), "\n")), "(empty)"),
+		Failed: response.Error != nil, Failure: response.Error,
+	}
 	for _, file := range response.Files {
 		if file.Show && !reply.Failed {
 			reply.Picture = file.Path
@@ -67,7 +70,8 @@ func (b *Box) requestFor(name string, encoded json.RawMessage) (command.Request,
 	if choice := tool.Schema.Properties["action"]; choice != nil && len(tool.actions) > 1 {
 		action, _ := given["action"].(string)
 		if !slices.Contains(choice.Enum, action) {
-			return command.Request{}, fault.New(fault.Usage, "%s needs an action", name).WithHint("choose from: %s", strings.Join(choice.Enum, ", "))
+			return command.Request{}, fault.New(fault.Usage, "%s needs an action", name).
+				WithHint("choose from: %s", strings.Join(choice.Enum, ", "))
 		}
 		delete(given, "action")
 		declared = cmp.Or(tool.actions[action], declared)

@@ -46,7 +46,10 @@ func Fit(path string) (Picture, error) {
 	shown := image.Rect(0, 0, size.Width, min(size.Height, longestEdge*size.Width/width))
 	scaled := image.NewRGBA(image.Rect(0, 0, width, max(shown.Dy()*width/size.Width, 1)))
 	draw.BiLinear.Scale(scaled, scaled.Bounds(), whole, shown, draw.Src, nil)
-	fitted := Picture{MIME: "image/png", Note: fmt.Sprintf("scaled from %dx%d to %dx%d", size.Width, shown.Dy(), width, scaled.Bounds().Dy())}
+	fitted := Picture{
+		MIME: "image/png",
+		Note: fmt.Sprintf("scaled from %dx%d to %dx%d", size.Width, shown.Dy(), width, scaled.Bounds().Dy()),
+	}
 	if shown.Dy() < size.Height {
 		fitted.Note += fmt.Sprintf("; it is the top of %d px, so scroll or give a target for the rest", size.Height)
 	}

@@ -27,13 +27,16 @@ func parseExample(t *testing.T, folder, example string) (parsed command.Request,
 		line, err = (&host.Host{Settings: config.Values{}}).TakeSettings(line)
 	}
 	if err == nil {
-		parsed, err = command.Caller{Shell: true, Folder: folder, Stdin: strings.NewReader("text"), Options: page.Defaults}.BindAndCheck(line)
+		parsed, err = command.Caller{
+			Shell: true, Folder: folder, Stdin: strings.NewReader("text"), Options: page.Defaults,
+		}.BindAndCheck(line)
 	}
 	if err == nil {
 		return parsed, nil
 	}
 	missing := missingFile.FindStringSubmatch(err.Error())
-	if missing == nil || os.MkdirAll(filepath.Dir(missing[1]), 0o755) != nil || os.WriteFile(missing[1], []byte("{}"), 0o644) != nil {
+	if missing == nil || os.MkdirAll(filepath.Dir(missing[1]), 0o755) != nil ||
+		os.WriteFile(missing[1], []byte("{}"), 0o644) != nil {
 		return parsed, err
 	}
 	return parseExample(t, folder, example)

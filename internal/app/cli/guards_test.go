@@ -28,10 +28,12 @@ func TestNoCommandSlipsPastAPolicyThatDeniesAll(t *testing.T) {
 		}
 		eachExample(t, func(example string, request command.Request) {
 			// A session must always be able to be seen and ended.
-			if slices.Contains([]string{"status", "close"}, request.Command) || command.Find(request.Command).Runs != command.InSession {
+			if slices.Contains([]string{"status", "close"}, request.Command) ||
+				command.Find(request.Command).Runs != command.InSession {
 				return
 			}
-			if response := guarded.Do(context.Background(), request); response.Error == nil || response.Error.Code != fault.Denied {
+			if response := guarded.Do(context.Background(), request); response.Error == nil ||
+				response.Error.Code != fault.Denied {
 				t.Errorf("under %s, `%s` gave %+v", text, example, response)
 			}
 		})

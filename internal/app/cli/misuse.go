@@ -46,14 +46,17 @@ var habits = []habit{
 }
 
 func (h habit) isIn(args []string) bool {
-	hasFlag := slices.ContainsFunc(args, func(word string) bool { return word == h.flag || strings.HasPrefix(word, h.flag+"=") })
+	hasFlag := slices.ContainsFunc(args,
+		func(word string) bool { return word == h.flag || strings.HasPrefix(word, h.flag+"=") })
 	return (h.line == "" || strings.HasPrefix(strings.Join(args, " ")+" ", h.line+" ")) && (h.flag == "" || hasFlag)
 }
 
 // refuseElementState catches the one habit that would parse, since --state is also a launch option.
 func refuseElementState(line command.Invocation) error {
-	if state := line.Text("state"); line.Declared().Is(command.Waits) && slices.Contains([]string{"visible", "hidden", "attached", "detached"}, state) {
-		return fault.New(fault.Usage, "--state names a file of cookies, and %q is a state of an element", state).WithHint("use `reins wait TARGET`, or `reins wait --gone TARGET`")
+	if state := line.Text("state"); line.Declared().Is(command.Waits) &&
+		slices.Contains([]string{"visible", "hidden", "attached", "detached"}, state) {
+		return fault.New(fault.Usage, "--state names a file of cookies, and %q is a state of an element", state).
+			WithHint("use `reins wait TARGET`, or `reins wait --gone TARGET`")
 	}
 	return nil
 }

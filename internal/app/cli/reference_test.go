@@ -29,7 +29,8 @@ func TestReferenceIsCurrent(t *testing.T) {
 
 func TestTheHelpFitsOneScreen(t *testing.T) {
 	var out strings.Builder
-	if Main(t.Context(), []string{"--help"}, Streams{Out: &out}) != 0 || strings.Count(out.String(), "\n") > 40 || !strings.Contains(out.String(), "click TARGET") {
+	if Main(t.Context(), []string{"--help"}, Streams{Out: &out}) != 0 || strings.Count(out.String(), "\n") > 40 ||
+		!strings.Contains(out.String(), "click TARGET") {
 		t.Errorf("the help is:\n%s", &out)
 	}
 }

@@ -21,7 +21,9 @@ var treeOnly = []string{"help", cobra.ShellCompRequestCmd, cobra.ShellCompNoDesc
 // as all the rest of a short command, so a line that runs a command goes straight to command.Parse.
 func tree() *cobra.Command {
 	cobra.EnableCommandSorting = false
-	root := &cobra.Command{Use: "reins", Version: config.Version(), SilenceErrors: true, SilenceUsage: true, Args: cobra.ArbitraryArgs}
+	root := &cobra.Command{
+		Use: "reins", Version: config.Version(), SilenceErrors: true, SilenceUsage: true, Args: cobra.ArbitraryArgs,
+	}
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetVersionTemplate("reins {{.Version}}\n")
 	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) {

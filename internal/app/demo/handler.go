@@ -119,7 +119,8 @@ func (v *visit) signIn() {
 }
 
 func (v *visit) changeCart() {
-	at := slices.IndexFunc(products, func(each product) bool { return each.ID == v.r.Form.Get("product") && !each.SoldOut })
+	at := slices.IndexFunc(products,
+		func(each product) bool { return each.ID == v.r.Form.Get("product") && !each.SoldOut })
 	by, err := strconv.ParseInt(v.r.Form.Get("by"), 10, 8)
 	if at < 0 || err != nil {
 		http.Error(v.w, "no such product or amount", http.StatusUnprocessableEntity)
@@ -135,7 +136,9 @@ func (v *visit) sendCart() {
 		items[each.ID] = map[string]any{"quantity": each.Quantity, "total": each.Total().String()}
 	}
 	v.w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(v.w).Encode(map[string]any{"count": v.Cart.Count(), "total": v.Cart.Total().String(), "items": items})
+	_ = json.NewEncoder(
+		v.w,
+	).Encode(map[string]any{"count": v.Cart.Count(), "total": v.Cart.Total().String(), "items": items})
 }
 
 func (v *visit) placeOrder() {
@@ -147,7 +150,9 @@ func (v *visit) placeOrder() {
 	case form.Get("name") == "" || form.Get("address") == "" || form.Get("terms") == "":
 		v.refuse("checkout", "Checkout", "Give your name and address, and accept the terms")
 	default:
-		placed := order{Number: firstNumber + len(v.Orders), Name: form.Get("name"), Delivery: form.Get("delivery"), Items: v.Cart}
+		placed := order{
+			Number: firstNumber + len(v.Orders), Name: form.Get("name"), Delivery: form.Get("delivery"), Items: v.Cart,
+		}
 		v.Orders, v.Cart = append(v.Orders, placed), nil
 		v.redirect(fmt.Sprint("/orders/", placed.Number))
 	}

@@ -113,6 +113,7 @@ func (s *shop) newSession(w http.ResponseWriter, who *visitor) *visitor {
 	}
 	id := rand.Text()
 	s.visitors[id], s.arrivals = who, append(s.arrivals, id)
-	http.SetCookie(w, &http.Cookie{Name: sessionCookie, Value: id, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode})
+	http.SetCookie(w,
+		&http.Cookie{Name: sessionCookie, Value: id, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode})
 	return s.visitors[id]
 }

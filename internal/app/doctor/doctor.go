@@ -44,7 +44,8 @@ func Examine(ctx context.Context, machine Machine) (Report, error) {
 	report := Report{[]Check{browser, libraries, sockets}}
 	for _, needed := range report.Checks {
 		if needed.Status == Failed {
-			report.Checks = append(report.Checks, skipped("daemon", needed.Name), skipped("fonts", needed.Name), checkVault(machine.Vault))
+			report.Checks = append(report.Checks, skipped("daemon", needed.Name), skipped("fonts", needed.Name),
+				checkVault(machine.Vault))
 			return report, ctx.Err()
 		}
 	}
@@ -71,14 +72,16 @@ func checkLibraries(ctx context.Context, executable string) Check {
 		return Check{Name: "libraries", Status: Skipped, Detail: err.Error()}
 	}
 	if len(missing) > 0 {
-		err = fault.New(fault.Launch, "missing: %s", strings.Join(missing, ", ")).WithHint(installLibraries + "the packages that hold them")
+		err = fault.New(fault.Launch, "missing: %s", strings.Join(missing, ", ")).
+			WithHint(installLibraries + "the packages that hold them")
 	}
 	return outcome("libraries", "none is missing", err)
 }
 
 // trySocket does with the place what a daemon and its client would.
 func trySocket(place daemon.Place) error {
-	const remedy = "point REINS_HOME at a writable folder on a local disk; where sockets are forbidden, use `batch --no-daemon`"
+	const remedy = "point REINS_HOME at a writable folder on a local disk; where sockets are forbidden, use `batch " +
+		"--no-daemon`"
 	lock, err := place.Claim()
 	switch {
 	case fault.Is(err, fault.Launch):
@@ -97,5 +100,6 @@ func trySocket(place daemon.Place) error {
 			return conn.Close()
 		}
 	}
-	return fault.New(fault.Connection, "cannot use a socket in %s: %s", filepath.Dir(place.Socket), errors.Unwrap(err)).WithHint(remedy)
+	return fault.New(fault.Connection, "cannot use a socket in %s: %s", filepath.Dir(place.Socket), errors.Unwrap(err)).
+		WithHint(remedy)
 }

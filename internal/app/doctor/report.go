@@ -42,7 +42,10 @@ func (r Report) Text() string {
 		if check.Remedy != "" {
 			said += "\nto mend: " + check.Remedy
 		}
-		lines = append(lines, fmt.Sprintf("%-8s %-10s %s", check.Status, check.Name, strings.ReplaceAll(display.Printable(said), "\n", indent)))
+		lines = append(
+			lines,
+			fmt.Sprintf("%-8s %-10s %s", check.Status, check.Name, strings.ReplaceAll(display.Printable(said), "\n", indent)),
+		)
 	}
 	return strings.Join(lines, "\n")
 }
@@ -62,5 +65,6 @@ func (r Report) Failure() error {
 	if names == nil {
 		return nil
 	}
-	return fault.New(fault.Launch, "%d of %d checks failed: %s", len(names), len(r.Checks), strings.Join(names, ", ")).WithHint("%s", remedy)
+	return fault.New(fault.Launch, "%d of %d checks failed: %s", len(names), len(r.Checks), strings.Join(names, ", ")).
+		WithHint("%s", remedy)
 }

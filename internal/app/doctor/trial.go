@@ -34,9 +34,8 @@ func (t trial) run(ctx context.Context) []Check {
 	}
 	daemon := outcome("daemon", detail, err)
 	// A launch error's own hint sends its reader here.
-	daemon.Remedy = strings.NewReplacer(
-		"`reins doctor` examines the machine", "`reins install` gets another browser", "; `reins doctor` lists all that are missing", "",
-	).Replace(daemon.Remedy)
+	daemon.Remedy = strings.NewReplacer("`reins doctor` examines the machine", "`reins install` gets another browser",
+		"; `reins doctor` lists all that are missing", "").Replace(daemon.Remedy)
 	return []Check{daemon, fonts}
 }
 
@@ -54,7 +53,9 @@ func (t trial) do(ctx context.Context, name string, args map[string]string) (com
 
 func (t trial) roundTrip(ctx context.Context) (string, error) {
 	started := time.Now()
-	if _, err := t.do(ctx, "open", map[string]string{"url": "data:text/html;base64," + base64.StdEncoding.EncodeToString(trialPage)}); err != nil {
+	if _, err := t.do(
+		ctx, "open", map[string]string{"url": "data:text/html;base64," + base64.StdEncoding.EncodeToString(trialPage)},
+	); err != nil {
 		return "", err
 	}
 	if _, err := t.do(ctx, "click", map[string]string{"target": "button"}); err != nil {
@@ -63,7 +64,8 @@ func (t trial) roundTrip(ctx context.Context) (string, error) {
 	if title, err := t.do(ctx, "get title", nil); err != nil {
 		return "", err
 	} else if title.Text != "clicked" {
-		return "", fault.New(fault.Failed, "the page's script did not see a click").WithHint("check that --args and the browser's policies allow JavaScript")
+		return "", fault.New(fault.Failed, "the page's script did not see a click").
+			WithHint("check that --args and the browser's policies allow JavaScript")
 	}
 	elapsed := time.Since(started).Round(time.Millisecond)
 	status, err := t.do(ctx, "status", nil)

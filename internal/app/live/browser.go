@@ -19,11 +19,14 @@ type browser struct {
 
 func (p *peer) join(ctx context.Context, options launch.Options, setup engine.Setup) (engine.Browser, error) {
 	opened := p.begin()
-	host := launch.Host{Transport: opened, Invited: true, Remote: true, BrowserInfo: launch.BrowserInfo{Backend: "shared tabs"}}
+	host := launch.Host{
+		Transport: opened, Invited: true, Remote: true, BrowserInfo: launch.BrowserInfo{Backend: "shared tabs"},
+	}
 	running, err := launch.Join(ctx, host, options, setup)
 	joined, ok := running.(*launch.Joined)
 	if err != nil || !ok {
-		return nil, fault.New(fault.Connection, "the extension did not hand over the shared tabs").WithHint("try again; if it lasts, ask the person to share the tab anew")
+		return nil, fault.New(fault.Connection, "the extension did not hand over the shared tabs").
+			WithHint("try again; if it lasts, ask the person to share the tab anew")
 	}
 	return browser{joined, opened}, nil
 }

@@ -18,7 +18,8 @@ import (
 
 // The test stands in for the server and makes calls that reins never would, so that only the extension can stop them.
 func TestTheExtensionKeepsAServerToTheSharedTab(t *testing.T) {
-	hub, site := NewHub(), httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<p>a page") }))
+	hub, site := NewHub(), httptest.NewServer(
+		http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<p>a page") }))
 	defer site.Close()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { hub.Admit(w, r, "") }))
 	defer server.Close()
@@ -41,7 +42,8 @@ func TestTheExtensionKeepsAServerToTheSharedTab(t *testing.T) {
 		return tabs.map(({id}) => targets.find(({tabId}) => tabId === id).id).join(' ');
 	})(%q, %q)`, server.URL, site.URL))
 	private, shared, _ := strings.Cut(ids, " ")
-	if err != nil || !testkit.Eventually(func() bool { return hub.Shares(site.URL + "/shared") }) || hub.Shares(site.URL+"/private") {
+	if err != nil || !testkit.Eventually(func() bool { return hub.Shares(site.URL + "/shared") }) ||
+		hub.Shares(site.URL+"/private") {
 		t.Fatalf("the hub does not know what is shared: %v", err)
 	}
 
@@ -55,14 +57,16 @@ func TestTheExtensionKeepsAServerToTheSharedTab(t *testing.T) {
 		}
 	})
 	call := func(session, method string, params map[string]any) (string, error) {
-		result, err := cdp.Call(t.Context(), cdp.Session{Conn: conn, ID: session}, cdproto.Command[map[string]any, map[string]any]{Method: method}, params)
+		result, err := cdp.Call(t.Context(), cdp.Session{Conn: conn, ID: session},
+			cdproto.Command[map[string]any, map[string]any]{Method: method}, params)
 		return fmt.Sprint(result), err
 	}
 	if _, err := call("", "Target.setAutoAttach", nil); err != nil || len(announced) != 1 {
 		t.Fatalf("%d tabs were announced: %v", len(announced), err)
 	}
 	tab := <-announced
-	if listed, _ := call("", "Target.getTargets", nil); !strings.Contains(listed, shared) || strings.Contains(listed, private) {
+	if listed, _ := call("", "Target.getTargets", nil); !strings.Contains(listed, shared) ||
+		strings.Contains(listed, private) {
 		t.Errorf("it listed %s", listed)
 	}
 	refused := func(session, method string, params map[string]any) {
@@ -85,7 +89,11 @@ func TestTheExtensionKeepsAServerToTheSharedTab(t *testing.T) {
 		}
 	}
 	refused(tab, "Target.getTargets", nil)
-	if path, err := call(tab, "Runtime.evaluate", map[string]any{"expression": "location.pathname"}); !strings.Contains(path, "/shared") {
+	if path, err := call(
+		tab, "Runtime.evaluate", map[string]any{"expression": "location.pathname"},
+	); !strings.Contains(
+		path, "/shared",
+	) {
 		t.Errorf("the shared tab answered %s, %v", path, err)
 	}
 }

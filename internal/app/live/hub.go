@@ -71,7 +71,8 @@ func (h *Hub) Admit(w http.ResponseWriter, r *http.Request, refusal string) {
 }
 
 func offeredVersions(r *http.Request) []string {
-	return slices.DeleteFunc(websocket.Subprotocols(r), func(each string) bool { return !strings.HasPrefix(each, "reins.") })
+	return slices.DeleteFunc(websocket.Subprotocols(r),
+		func(each string) bool { return !strings.HasPrefix(each, "reins.") })
 }
 
 func (h *Hub) update(change func()) {
@@ -129,7 +130,11 @@ func (h *Hub) sharing(ctx context.Context) (*peer, error) {
 }
 
 var (
-	errNotShared   = fault.New(fault.Denied, "no tab is shared").WithHint(`ask the person to switch on "Share this tab" in the reins panel`)
+	errNotShared = fault.New(fault.Denied, "no tab is shared").
+			WithHint(`ask the person to switch on "Share this tab" in the reins panel`)
 	errNoExtension = fault.New(fault.Connection, "no browser is connected to the server").
-			WithHint("ask the person to enter the server's address and a key in the reins panel; `reins extension unpack DIR` gives the extension")
+			WithHint(
+			"ask the person to enter the server's address and a key in the reins panel; `reins extension unpack DIR` gives " +
+				"the extension",
+		)
 )

@@ -54,7 +54,8 @@ func newPeer(conn *websocket.Conn) *peer {
 }
 
 func (p *peer) turnAway(reason string) {
-	_ = p.conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(turnedAway, reason), time.Now().Add(time.Second))
+	_ = p.conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(turnedAway, reason),
+		time.Now().Add(time.Second))
 	_ = p.conn.Close()
 }
 

@@ -75,7 +75,11 @@ func (c caller) Do(ctx context.Context, request command.Request) (response comma
 	// Anyone with a key can pose as an extension, and an answer that no Chrome would give must not end the server.
 	defer func() {
 		if cause := recover(); cause != nil {
-			response = command.Failure(fault.New(fault.Crashed, "the session in the shared tabs failed: %v", cause).WithHint("`reins --live close` starts afresh"))
+			response = command.Failure(
+				fault.New(
+					fault.Crashed, "the session in the shared tabs failed: %v", cause,
+				).WithHint("`reins --live close` starts afresh"),
+			)
 		}
 	}()
 	declared := command.Find(request.Command)
@@ -83,12 +87,14 @@ func (c caller) Do(ctx context.Context, request command.Request) (response comma
 	switch {
 	case declared == host.IsShared:
 		return command.Success(host.Sharing{Shared: c.hub.Shares(request.Invocation().Text("url"))}, true)
-	case declared != nil && declared.WithoutSession != nil && (running == nil || request.Command == "status" && running.BrowserGone()):
+	case declared != nil && declared.WithoutSession != nil &&
+		(running == nil || request.Command == "status" && running.BrowserGone()):
 		return command.Success(declared.WithoutSession(c.config.Name), request.JSON)
 	case declared == nil && running != nil, declared != nil && declared.WithoutSession != nil:
 		return running.Do(ctx, request)
 	case declared == nil:
-		return command.Failure(fault.New(fault.Usage, "there is no command %.60q", request.Command).WithHint("see `reins --help`"))
+		return command.Failure(
+			fault.New(fault.Usage, "there is no command %.60q", request.Command).WithHint("see `reins --help`"))
 	}
 	running, sharing, err := c.join(ctx, declared, request)
 	if err != nil {
@@ -97,7 +103,8 @@ func (c caller) Do(ctx context.Context, request command.Request) (response comma
 	finish := sharing.showStep(c.name, declared, request)
 	response = running.Do(ctx, request)
 	if response.Error != nil && response.Error.Code.Exit() == fault.Connection.Exit() && running.BrowserGone() {
-		response.Error = fault.New(fault.Connection, "the sharing ended or the browser was cut off while the command ran, so it may have been done in part").
+		response.Error = fault.New(fault.Connection,
+			"the sharing ended or the browser was cut off while the command ran, so it may have been done in part").
 			WithHint("`snapshot` shows the page if a tab is still shared")
 	}
 	finish(response)
@@ -105,10 +112,13 @@ func (c caller) Do(ctx context.Context, request command.Request) (response comma
 }
 
 // join starts the session, or takes it up again after the extension was away. Refs and tab ids are never reused.
-func (s *Session) join(ctx context.Context, declared *command.Command, request command.Request) (*session.Session, *peer, error) {
+func (s *Session) join(
+	ctx context.Context, declared *command.Command, request command.Request,
+) (*session.Session, *peer, error) {
 	if err := unenforceable(&s.config.Guards); err != nil {
 		return nil, nil, fault.New(fault.Unsupported, "the server's guards limit which sites may be opened, and %s", err).
-			WithHint("use a headless session, or a server without --allowed-domains and without origins in its rules for navigate")
+			WithHint(
+				"use a headless session, or a server without --allowed-domains and without origins in its rules for navigate")
 	}
 	s.joining.Lock()
 	defer s.joining.Unlock()
@@ -126,7 +136,8 @@ func (s *Session) join(ctx context.Context, declared *command.Command, request c
 		// A command that was meant for one page must not fall on another.
 		looksAfresh := declared.Is(command.Revives) || declared.OnlyReads() && len(declared.Access(request.Args).Targets) == 0
 		if samePage, err = running.Rejoin(ctx); err == nil && !samePage && !looksAfresh {
-			err = fault.New(fault.Stale, "another page is shared now, so `%s` did not run", declared.Name).WithHint("take a new snapshot")
+			err = fault.New(fault.Stale, "another page is shared now, so `%s` did not run", declared.Name).
+				WithHint("take a new snapshot")
 		}
 	}
 	_, sharing := s.current()

@@ -26,7 +26,8 @@ func (p *peer) showStep(by string, declared *command.Command, request command.Re
 	return func(response command.Response) {
 		if step.State = "done"; response.Error != nil {
 			step.State, step.Problem = "failed", brief(response.Error.Message)
-		} else if declared.Effect == command.Input || strings.HasPrefix(declared.Name, "tab") && declared.Effect == command.Navigate && access.Destinations == nil {
+		} else if declared.Effect == command.Input ||
+			strings.HasPrefix(declared.Name, "tab") && declared.Effect == command.Navigate && access.Destinations == nil {
 			step.Text = cmp.Or(brief(whatWasDone(response)), step.Text)
 		}
 		p.tell(step)

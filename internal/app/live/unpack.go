@@ -21,7 +21,8 @@ func Unpack(folder string) error {
 	if present, _ := os.ReadDir(folder); len(present) > 0 {
 		encoded, _ := os.ReadFile(filepath.Join(folder, "manifest.json")) // Without one it is not ours.
 		if json.Unmarshal(encoded, &manifest) != nil || manifest.Name != "reins" {
-			return fault.New(fault.Usage, "%s holds other files", folder).WithHint("name a new folder, such as %s", filepath.Join(folder, "reins-extension"))
+			return fault.New(fault.Usage, "%s holds other files", folder).
+				WithHint("name a new folder, such as %s", filepath.Join(folder, "reins-extension"))
 		}
 	}
 	entries, _ := extension.ReadDir("extension") // It is embedded.

@@ -17,9 +17,16 @@ type mcpArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "mcp", Family: command.Tools, Runs: command.AtTerminal, Traits: command.Common,
-	Summary:  "Serve the commands as MCP tools over standard input and output",
-	Details:  "It has a private session that ends with it, unless --session names one to share with the shell. The groups are " + strings.Join(command.GroupNames()[1:], ", ") + ".",
+	Name:    "mcp",
+	Family:  command.Tools,
+	Runs:    command.AtTerminal,
+	Traits:  command.Common,
+	Summary: "Serve the commands as MCP tools over standard input and output",
+	Details: "It has a private session that ends with it, unless --session names one to share with the shell. The " +
+		"groups are " + strings.Join(
+		command.GroupNames()[1:],
+		", ",
+	) + ".",
 	Examples: []string{`mcp`, `mcp --groups values,debug --allowed-domains localhost`, `mcp --session default`},
 }, func(ctx context.Context, h *host.Host, args mcpArgs) (command.Result, error) {
 	// Standard output is the protocol's.
@@ -33,5 +40,7 @@ var _ = command.Define(command.Spec{
 	if err != nil {
 		return nil, err
 	}
-	return nil, Server{Box: &tools.Box{Caller: caller.Caller, Runner: caller}, Version: config.Version()}.Serve(ctx, h.In, h.Out)
+	return nil, Server{
+		Box: &tools.Box{Caller: caller.Caller, Runner: caller}, Version: config.Version(),
+	}.Serve(ctx, h.In, h.Out)
 })

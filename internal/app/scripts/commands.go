@@ -47,7 +47,14 @@ func spec(verb, summary string, effect command.Effect, examples ...string) comma
 	for i := range examples {
 		examples[i] = "script " + verb + examples[i]
 	}
-	return command.Spec{Name: "script " + verb, Family: command.Scripts, Runs: command.OnHost, Summary: summary, Effect: effect, Examples: examples}
+	return command.Spec{
+		Name:     "script " + verb,
+		Family:   command.Scripts,
+		Runs:     command.OnHost,
+		Summary:  summary,
+		Effect:   effect,
+		Examples: examples,
+	}
 }
 
 var _ = []*command.Command{
@@ -56,17 +63,23 @@ var _ = []*command.Command{
 		func(ctx context.Context, h *host.Host, args writeArgs) (Script, error) {
 			return write(ctx, h, editArgs{writeArgs: args}, true)
 		}),
-	command.Define(spec("edit", "Replace a script's steps, description or defaults", command.Storage, ` search --default term=black`),
+	command.Define(
+		spec("edit", "Replace a script's steps, description or defaults", command.Storage, ` search --default term=black`),
 		func(ctx context.Context, h *host.Host, args editArgs) (Script, error) {
 			return write(ctx, h, args, false)
-		}),
+		},
+	),
 	command.Define(spec("list", "List the scripts", command.Read, ``), list),
 	command.Define(spec("get", "Print a script", command.Read, ` search`), get),
 	command.Define(spec("delete", "Delete a script and its runs", command.Storage, ` search`), remove),
-	command.Define(spec("run", "Run a script in the session, and stop at the first failure", command.Input, ` search term=oolong`),
+	command.Define(
+		spec("run", "Run a script in the session, and stop at the first failure", command.Input, ` search term=oolong`),
 		func(ctx context.Context, h *host.Host, args runArgs) (Run, error) { return run(ctx, h, args, false) }),
-	command.Define(spec("trial", "Run a script in a throwaway session; what it does to a site is real", command.Input, ` search term=oolong`),
-		func(ctx context.Context, h *host.Host, args runArgs) (Run, error) { return run(ctx, h, args, true) }),
+	command.Define(
+		spec("trial", "Run a script in a throwaway session; what it does to a site is real", command.Input,
+			` search term=oolong`),
+		func(ctx context.Context, h *host.Host, args runArgs) (Run, error) { return run(ctx, h, args, true) },
+	),
 	command.Define(spec("runs", "Print a script's latest runs", command.Read, ` search`, ` search 3`), runs),
 }
 

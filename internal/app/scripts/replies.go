@@ -61,7 +61,8 @@ func (r Run) heading() string {
 	if r.OK {
 		outcome = "passed"
 	}
-	words := fmt.Sprintf("%s %d of %s %s in %d ms, at %s", kind, r.ID, r.Script, outcome, r.Duration, r.Started.Format(time.RFC3339))
+	words := fmt.Sprintf("%s %d of %s %s in %d ms, at %s", kind, r.ID, r.Script, outcome, r.Duration,
+		r.Started.Format(time.RFC3339))
 	if r.By != "" {
 		words += " by " + r.By
 	}

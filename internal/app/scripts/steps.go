@@ -39,10 +39,13 @@ func splitSteps(source string) (lines []string) {
 
 // revise checks a script's steps, and lists its parameters. Defaults are name=value, or a bare name for none.
 func (s *Script) revise(defaults []string) error {
-	if size := len(s.written()) + len(strings.Join(defaults, "")) + len(s.Description); len(s.Steps) > mostSteps || size > largestScript {
-		return fault.New(fault.TooLarge, "a script may have at most %d steps and %d bytes", mostSteps, largestScript).WithHint("split it")
+	if size := len(s.written()) + len(strings.Join(defaults, "")) + len(s.Description); len(s.Steps) > mostSteps ||
+		size > largestScript {
+		return fault.New(fault.TooLarge, "a script may have at most %d steps and %d bytes", mostSteps, largestScript).
+			WithHint("split it")
 	} else if len(s.Steps) == 0 {
-		return fault.New(fault.Usage, "the script has no steps").WithHint("give each as one argument, or on a line of standard input with --stdin")
+		return fault.New(fault.Usage, "the script has no steps").
+			WithHint("give each as one argument, or on a line of standard input with --stdin")
 	}
 	earlier := s.Params
 	s.Params = []Param{}
@@ -89,9 +92,11 @@ func (s *Script) values(pairs []string) (map[string]string, error) {
 	for i, pair := range pairs {
 		name, value, isPair := strings.Cut(pair, "=")
 		if !isPair {
-			return nil, fault.New(fault.Usage, "value %d is not name=value", i+1).WithHint("%s takes: %s", s.Name, cmp.Or(strings.Join(names, ", "), "none"))
+			return nil, fault.New(fault.Usage, "value %d is not name=value", i+1).
+				WithHint("%s takes: %s", s.Name, cmp.Or(strings.Join(names, ", "), "none"))
 		} else if !slices.Contains(names, name) {
-			return nil, fault.New(fault.Usage, "%s has no parameter %.60q", s.Name, name).WithHint("it takes: %s", cmp.Or(strings.Join(names, ", "), "none"))
+			return nil, fault.New(fault.Usage, "%s has no parameter %.60q", s.Name, name).
+				WithHint("it takes: %s", cmp.Or(strings.Join(names, ", "), "none"))
 		}
 		values[name] = value
 	}

@@ -109,15 +109,20 @@ func (s store) read(name string) (stored record, err error) {
 		err = json.Unmarshal(data, &stored)
 	}
 	if err != nil {
-		return stored, fault.New(fault.Invalid, "the script %s cannot be read: %s", name, files.Cause(err)).WithHint("restore its file, or delete it")
+		return stored, fault.New(fault.Invalid, "the script %s cannot be read: %s", name, files.Cause(err)).
+			WithHint("restore its file, or delete it")
 	} else if stored.Version != fileVersion {
-		return stored, fault.New(fault.Invalid, "the script %s is of version %d, and this reins reads %d", name, stored.Version, fileVersion).WithHint("update reins")
+		return stored, fault.New(fault.Invalid, "the script %s is of version %d, and this reins reads %d", name,
+			stored.Version, fileVersion).
+			WithHint("update reins")
 	}
 	return stored, nil
 }
 
 // change rewrites a script under the store's lock. Change is told of a script that could not be read.
-func (s store) change(ctx context.Context, name string, change func(stored *record, readErr error) (keep bool, err error)) error {
+func (s store) change(
+	ctx context.Context, name string, change func(stored *record, readErr error) (keep bool, err error),
+) error {
 	unlock, err := files.Lock(ctx, filepath.Join(string(s), "scripts"))
 	if err != nil {
 		return err

@@ -43,7 +43,13 @@ func (s *Server) admit(reviewers bool, handler Handler) http.HandlerFunc {
 		switch {
 		case !valid && s.failures.tooMany(r.RemoteAddr):
 			w.Header().Set("Retry-After", "60")
-			Fail(w, http.StatusTooManyRequests, fault.New(fault.Denied, "there were too many wrong keys from this address").WithHint("check the key, and wait a minute"))
+			Fail(
+				w,
+				http.StatusTooManyRequests,
+				fault.New(
+					fault.Denied, "there were too many wrong keys from this address",
+				).WithHint("check the key, and wait a minute"),
+			)
 		case !valid:
 			w.Header().Set("WWW-Authenticate", `Bearer realm="reins"`)
 			Fail(w, http.StatusUnauthorized, fault.New(fault.Denied, "the key is missing, wrong, revoked or expired").
@@ -52,7 +58,13 @@ func (s *Server) admit(reviewers bool, handler Handler) http.HandlerFunc {
 			Fail(w, http.StatusForbidden, fault.New(fault.Denied, "only a reviewer may do this, and no API key is one").
 				WithHint("a person signs in with their own key, from `reins key create NAME --reviewer`"))
 		case key.Reviewer && !reviewers:
-			Fail(w, http.StatusForbidden, fault.New(fault.Denied, "a reviewer's key is for the review page alone").WithHint("`reins key create NAME` makes one for this"))
+			Fail(
+				w,
+				http.StatusForbidden,
+				fault.New(
+					fault.Denied, "a reviewer's key is for the review page alone",
+				).WithHint("`reins key create NAME` makes one for this"),
+			)
 		default:
 			ctx, cancel := context.WithCancelCause(r.Context())
 			defer cancel(nil)
@@ -62,7 +74,8 @@ func (s *Server) admit(reviewers bool, handler Handler) http.HandlerFunc {
 	}
 }
 
-var errRevoked = fault.New(fault.Denied, "the key was revoked or has expired").WithHint("the command may have been done in part")
+var errRevoked = fault.New(fault.Denied, "the key was revoked or has expired").
+	WithHint("the command may have been done in part")
 
 func (s *Server) watchKey(ctx context.Context, key keys.Key, cancel context.CancelCauseFunc) {
 	ticker := time.NewTicker(100 * time.Millisecond)

@@ -45,7 +45,8 @@ func (s *Server) boxOf(r *http.Request, key keys.Key) (*tools.Box, error) {
 	if err != nil {
 		return nil, err
 	}
-	allowed, _ := command.ChooseGroups(cmp.Or(strings.Join(key.Groups, ","), command.AllGroups)) // A key with an unknown group has none.
+	// A key with an unknown group has none.
+	allowed, _ := command.ChooseGroups(cmp.Or(strings.Join(key.Groups, ","), command.AllGroups))
 	asked, err := command.ChooseGroups(cmp.Or(strings.Join(r.URL.Query()["groups"], ","), command.AllGroups))
 	if err != nil {
 		return nil, err
@@ -57,7 +58,8 @@ func (s *Server) boxOf(r *http.Request, key keys.Key) (*tools.Box, error) {
 		return "add " + group + " to ?groups= in the server's address"
 	}}
 	// The list is never nil, which would mean every group.
-	caller.Groups = slices.DeleteFunc(append([]string{}, asked...), func(group string) bool { return !slices.Contains(allowed, group) })
+	caller.Groups = slices.DeleteFunc(append([]string{}, asked...),
+		func(group string) bool { return !slices.Contains(allowed, group) })
 	runner := s.Host.For(caller, session)
 	runner.Remote = &host.Remote{
 		Key: key.Name, Server: s.PublicURL, Link: s.Link, Linked: s.linked,
@@ -84,7 +86,8 @@ func (s *Server) runCommand(w http.ResponseWriter, r *http.Request, key keys.Key
 		return
 	} else if r.Method != http.MethodPost {
 		w.Header().Set("Allow", http.MethodPost)
-		Fail(w, http.StatusMethodNotAllowed, fault.New(fault.Usage, "a command takes POST").WithHint("send its arguments as a JSON object"))
+		Fail(w, http.StatusMethodNotAllowed,
+			fault.New(fault.Usage, "a command takes POST").WithHint("send its arguments as a JSON object"))
 		return
 	}
 	body, err := io.ReadAll(r.Body)

@@ -83,10 +83,17 @@ func (a keyCreateArgs) key() (key keys.Key, err error) {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "key create", Family: command.Tools, Runs: command.AtTerminal,
-	Summary:  "Make a key for the server, and print it once",
-	Details:  "A key reaches its own sessions and scripts, and whatever the server's network does. Only --grant gives it more: vault is every login in the server's vault, and vault:NAME one; shared-tabs is the tabs that people share, and the extension needs it too; all-scripts is everybody's scripts and runs.",
-	Examples: []string{`key create agent --grant vault:shop`, `key create laptop --grant shared-tabs`, `key create ci --groups visual --expires 30d`, `key create ada --reviewer`},
+	Name:    "key create",
+	Family:  command.Tools,
+	Runs:    command.AtTerminal,
+	Summary: "Make a key for the server, and print it once",
+	Details: "A key reaches its own sessions and scripts, and whatever the server's network does. Only --grant gives " +
+		"it more: vault is every login in the server's vault, and vault:NAME one; shared-tabs is the tabs that people " +
+		"share, and the extension needs it too; all-scripts is everybody's scripts and runs.",
+	Examples: []string{
+		`key create agent --grant vault:shop`, `key create laptop --grant shared-tabs`,
+		`key create ci --groups visual --expires 30d`, `key create ada --reviewer`,
+	},
 }, func(ctx context.Context, h *host.Host, args keyCreateArgs) (newKey, error) {
 	store, storeErr := keys.Open()
 	key, err := args.key()
@@ -129,7 +136,8 @@ var _ = command.Define(command.Spec{
 })
 
 func expiryAfter(text string) (time.Time, error) {
-	if days, err := strconv.ParseUint(strings.TrimSuffix(strings.ToLower(text), "d"), 10, 12); err == nil && strings.ContainsAny(text, "dD") {
+	if days, err := strconv.ParseUint(strings.TrimSuffix(strings.ToLower(text), "d"), 10, 12); err == nil &&
+		strings.ContainsAny(text, "dD") {
 		return time.Now().UTC().AddDate(0, 0, int(days)), nil
 	}
 	life, err := config.ParseDuration(text)

@@ -46,7 +46,9 @@ func (l *links) sweep(now time.Time) {
 func (s *Server) Link(path string) string { return s.link(path, false) }
 
 func (s *Server) link(path string, own bool) string {
-	next := link{token: strings.ToLower(rand.Text()) + filepath.Ext(path), path: path, expires: time.Now().Add(s.LinkLife), own: own}
+	next := link{
+		token: strings.ToLower(rand.Text()) + filepath.Ext(path), path: path, expires: time.Now().Add(s.LinkLife), own: own,
+	}
 	s.links.mu.Lock()
 	defer s.links.mu.Unlock()
 	s.links.list = append(s.links.list, next)
@@ -69,7 +71,8 @@ func (s *Server) screenshot(w http.ResponseWriter, r *http.Request) {
 	path := s.linked(r.PathValue("token"))
 	file, err := os.Open(path)
 	if err != nil {
-		Fail(w, http.StatusNotFound, fault.New(fault.NotFound, "this link has expired, or never was one").WithHint("ask for the picture again"))
+		Fail(w, http.StatusNotFound,
+			fault.New(fault.NotFound, "this link has expired, or never was one").WithHint("ask for the picture again"))
 		return
 	}
 	defer file.Close()

@@ -53,7 +53,10 @@ func exampleOf(box *tools.Box, declared *command.Command) map[string]any {
 		words, _ := shellquote.Split(example)
 		invocation, err := command.Parse(words)
 		given := invocation.Typed()
-		if err == nil && !slices.ContainsFunc(slices.Collect(maps.Keys(given)), func(name string) bool { return schema.Properties[name] == nil }) {
+		if err == nil &&
+			!slices.ContainsFunc(
+				slices.Collect(maps.Keys(given)), func(name string) bool { return schema.Properties[name] == nil },
+			) {
 			return given
 		}
 	}
@@ -62,7 +65,8 @@ func exampleOf(box *tools.Box, declared *command.Command) map[string]any {
 
 func (s *Server) manual(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	fmt.Fprintf(w, introduction, config.Version(), s.PublicURL, tools.Targets, s.LinkLife, strings.Join(command.GroupNames(), ", "))
+	fmt.Fprintf(w, introduction, config.Version(), s.PublicURL, tools.Targets, s.LinkLife,
+		strings.Join(command.GroupNames(), ", "))
 	title := ""
 	s.eachOffered(func(box *tools.Box, family *command.Family, declared *command.Command) {
 		if family.Title != title {
@@ -82,7 +86,8 @@ func (s *Server) manual(w http.ResponseWriter, _ *http.Request) {
 			}
 		}
 		encoded, _ := command.Marshal(exampleOf(box, declared)) // It holds only plain values.
-		fmt.Fprintf(w, "  curl -s -H \"Authorization: Bearer $REINS_KEY\" %s/v1/%s -d '%s'\n", s.PublicURL, declared.Slug(), strings.ReplaceAll(string(encoded), "'", `'\''`))
+		fmt.Fprintf(w, "  curl -s -H \"Authorization: Bearer $REINS_KEY\" %s/v1/%s -d '%s'\n", s.PublicURL, declared.Slug(),
+			strings.ReplaceAll(string(encoded), "'", `'\''`))
 	})
 }
 
@@ -97,10 +102,19 @@ func (s *Server) openAPI(w http.ResponseWriter, _ *http.Request) {
 		schema := box.SchemaOf(declared)
 		maps.Copy(schema.Properties, box.OptionsOf(declared))
 		paths["/v1/"+declared.Slug()] = object{"post": object{
-			"operationId": declared.Slug(), "summary": declared.Summary, "description": declared.Details, "tags": []string{family.Title},
+			"operationId": declared.Slug(),
+			"summary":     declared.Summary,
+			"description": declared.Details,
+			"tags":        []string{family.Title},
 			"parameters":  []object{{"$ref": "#/components/parameters/session"}},
-			"requestBody": object{"required": len(schema.Required) > 0, "content": inJSON(object{"schema": schema, "example": exampleOf(box, declared)})},
-			"responses":   object{"200": object{"description": "It happened.", "content": outcome}, "default": object{"description": "It failed.", "content": outcome}},
+			"requestBody": object{
+				"required": len(schema.Required) > 0,
+				"content":  inJSON(object{"schema": schema, "example": exampleOf(box, declared)}),
+			},
+			"responses": object{
+				"200":     object{"description": "It happened.", "content": outcome},
+				"default": object{"description": "It failed.", "content": outcome},
+			},
 		}}
 	})
 	document, _ := command.Marshal(object{ // It holds only plain values.
@@ -108,7 +122,12 @@ func (s *Server) openAPI(w http.ResponseWriter, _ *http.Request) {
 		"servers": []object{{"url": s.PublicURL}}, "security": []object{{"key": []string{}}}, "paths": paths,
 		"components": object{
 			"securitySchemes": object{"key": object{"type": "http", "scheme": "bearer"}},
-			"parameters":      object{"session": object{"name": "session", "in": "query", "schema": text, "description": "another headless browser, or live for shared tabs"}},
+			"parameters": object{
+				"session": object{
+					"name": "session", "in": "query", "schema": text,
+					"description": "another headless browser, or live for shared tabs",
+				},
+			},
 			"schemas": object{"Outcome": object{"type": "object", "required": []string{"ok"}, "properties": object{
 				"ok": object{"type": "boolean"}, "data": object{"type": "object"},
 				"error": object{"type": "object", "properties": object{"code": text, "message": text, "hint": text, "id": text}},

@@ -49,7 +49,8 @@ var _ = command.Define(command.Spec{
 	}
 	ready := reviewing{Listen: s.Address(), URL: s.PublicURL + baseline.ReviewPage}
 	if !h.HasTerminal() {
-		ready.notice = "this is no terminal, so nobody is signed in; a person makes their key with `reins key create NAME --reviewer`"
+		ready.notice = "this is no terminal, so nobody is signed in; a person makes their key with `reins key create NAME " +
+			"--reviewer`"
 	} else {
 		key, forget, err := signInOnce(ctx, s)
 		if err != nil {
@@ -83,7 +84,8 @@ func signInOnce(ctx context.Context, listener *Server) (key string, forget func(
 
 // openInBrowser may fail, as over SSH. The address has been printed.
 func openInBrowser(ctx context.Context, address string) {
-	usual := cmp.Or(map[string]string{"darwin": "open", "windows": "rundll32 url.dll,FileProtocolHandler"}[runtime.GOOS], "xdg-open")
+	usual := cmp.Or(map[string]string{"darwin": "open", "windows": "rundll32 url.dll,FileProtocolHandler"}[runtime.GOOS],
+		"xdg-open")
 	words := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("BROWSER")), usual))
 	// The person's browser must outlive this command.
 	opener := exec.CommandContext(context.WithoutCancel(ctx), words[0], append(words[1:], address)...)

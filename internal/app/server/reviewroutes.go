@@ -24,16 +24,22 @@ func (s *Server) serveReview(store visual.Store) {
 			Reply(w, answer(r, ruling, key))
 		}
 	}
-	s.HandleReviewer("POST /review/show", withRuling(func(_ *http.Request, asked visual.Ruling, key keys.Key) command.Response {
-		return store.Overview(asked.Build, key.Name)
-	}))
-	s.HandleReviewer("POST /review/decide", withRuling(func(r *http.Request, ruling visual.Ruling, key keys.Key) command.Response {
-		build, err := store.Decide(r.Context(), ruling, key.Name, "review page")
-		if err != nil {
-			return command.Failure(err)
-		}
-		return store.Overview(build.ID, key.Name)
-	}))
+	s.HandleReviewer(
+		"POST /review/show",
+		withRuling(func(_ *http.Request, asked visual.Ruling, key keys.Key) command.Response {
+			return store.Overview(asked.Build, key.Name)
+		}),
+	)
+	s.HandleReviewer(
+		"POST /review/decide",
+		withRuling(func(r *http.Request, ruling visual.Ruling, key keys.Key) command.Response {
+			build, err := store.Decide(r.Context(), ruling, key.Name, "review page")
+			if err != nil {
+				return command.Failure(err)
+			}
+			return store.Overview(build.ID, key.Name)
+		}),
+	)
 	s.HandleReviewer("GET /review/pictures/{build}/{name}", func(w http.ResponseWriter, r *http.Request, _ keys.Key) {
 		id, _ := strconv.Atoi(r.PathValue("build")) // No build has the number 0.
 		file, mediaType, err := store.OpenScreenshot(id, r.PathValue("name"))

@@ -21,7 +21,8 @@ type listening struct {
 }
 
 func (l listening) Text() string {
-	return fmt.Sprintf("serving on %s; Ctrl-C stops it\ncommands  %[2]s/\nMCP       %[2]s/mcp\nweb page  %[2]s/ui/", l.Listen, l.URL)
+	return fmt.Sprintf("serving on %s; Ctrl-C stops it\ncommands  %[2]s/\nMCP       %[2]s/mcp\nweb page  %[2]s/ui/",
+		l.Listen, l.URL)
 }
 
 func (l listening) Notice() string { return l.notice }
@@ -63,7 +64,9 @@ var _ = command.Define(command.Spec{
 })
 
 func (a serveArgs) listen(h *host.Host) (_ *Server, err error) {
-	settings := Config{Host: h, Listen: a.Listen, PublicURL: a.PublicURL, BehindProxy: a.BehindProxy, LinkLife: a.LinkLife.Value()}
+	settings := Config{
+		Host: h, Listen: a.Listen, PublicURL: a.PublicURL, BehindProxy: a.BehindProxy, LinkLife: a.LinkLife.Value(),
+	}
 	if a.Certificate != "" || a.Key != "" {
 		pair, err := tls.LoadX509KeyPair(a.Certificate, a.Key)
 		if err != nil {

@@ -39,7 +39,8 @@ func (s *Server) serveLive(ctx context.Context, hub *live.Hub) (stop func(), not
 	}
 	s.Handle(ExtensionRoute, func(w http.ResponseWriter, r *http.Request, key keys.Key) {
 		refusal := ""
-		if groups, _ := command.ChooseGroups(key.Groups...); len(key.Groups) > 0 && !slices.Contains(groups, command.CoreGroup) {
+		if groups, _ := command.ChooseGroups(key.Groups...); len(key.Groups) > 0 &&
+			!slices.Contains(groups, command.CoreGroup) {
 			refusal = "This key is not for the browser's tools. Make one without --groups."
 		} else if !key.Grants.Has(keys.SharedTabs) {
 			refusal = "This key is not for shared tabs. Make one with --grant shared-tabs."
@@ -49,7 +50,8 @@ func (s *Server) serveLive(ctx context.Context, hub *live.Hub) (stop func(), not
 	plan := daemon.Plan{Place: daemon.PlaceOf(config.LiveSession), Session: settings, Settings: s.Host.LiveGuards()}
 	unhost, err := daemon.Host(ctx, plan, shared.As("the shell"))
 	if err != nil {
-		return shared.Close, fmt.Sprintf("%s, so --live reaches this server only with --server %s", fault.From(err).Message, s.PublicURL), nil
+		return shared.Close, fmt.Sprintf("%s, so --live reaches this server only with --server %s", fault.From(err).Message,
+			s.PublicURL), nil
 	}
 	return func() {
 		shared.Close()
@@ -69,5 +71,8 @@ func ownAddresses(s *Server) []string {
 	if s.TLS == nil {
 		scheme = "http://"
 	}
-	return []string{s.PublicURL, scheme + s.Address(), scheme + "localhost:" + port, scheme + net.JoinHostPort(strings.Trim(host, "[]"), port)}
+	return []string{
+		s.PublicURL, scheme + s.Address(), scheme + "localhost:" + port,
+		scheme + net.JoinHostPort(strings.Trim(host, "[]"), port),
+	}
 }

@@ -60,12 +60,14 @@ func New(config Config) (*Server, error) {
 	name, _, err := net.SplitHostPort(s.Listen)
 	switch {
 	case err != nil:
-		return nil, fault.New(fault.Usage, "--listen %q is not a host and a port", config.Listen).WithHint("write it as 127.0.0.1:7346")
+		return nil, fault.New(fault.Usage, "--listen %q is not a host and a port", config.Listen).
+			WithHint("write it as 127.0.0.1:7346")
 	case !host.IsLoopback(name) && s.TLS == nil && !s.BehindProxy:
 		return nil, fault.New(fault.Usage, "%s is not a loopback address, and keys would travel in the clear", s.Listen).
 			WithHint("give --tls-cert and --tls-key, or --behind-proxy if a proxy in front provides TLS")
 	case s.PublicURL == "" && (s.BehindProxy || name == "" || net.ParseIP(name).IsUnspecified()):
-		return nil, fault.New(fault.Usage, "links need the address by which callers reach the server").WithHint("give it as --public-url https://reins.example.com")
+		return nil, fault.New(fault.Usage, "links need the address by which callers reach the server").
+			WithHint("give it as --public-url https://reins.example.com")
 	}
 	if s.listener, err = net.Listen("tcp", s.Listen); err != nil {
 		return nil, fault.New(fault.Failed, "%s", err).WithHint("choose another with --listen")
@@ -77,8 +79,14 @@ func New(config Config) (*Server, error) {
 	}
 	own := scheme + net.JoinHostPort(name, port)
 	s.PublicURL = strings.TrimSuffix(cmp.Or(s.PublicURL, own), "/")
-	if s.public, err = url.Parse(s.PublicURL); err != nil || s.public.Host == "" || s.public.Scheme != "http" && s.public.Scheme != "https" || strings.ContainsAny(s.PublicURL, "?#@\"' ") {
-		return nil, errors.Join(fault.New(fault.Usage, "--public-url %q is not a plain http or https address", config.PublicURL).WithHint("write it as https://reins.example.com"), s.listener.Close())
+	if s.public, err = url.Parse(s.PublicURL); err != nil || s.public.Host == "" ||
+		s.public.Scheme != "http" && s.public.Scheme != "https" || strings.ContainsAny(s.PublicURL, "?#@\"' ") {
+		return nil, errors.Join(
+			fault.New(
+				fault.Usage, "--public-url %q is not a plain http or https address", config.PublicURL,
+			).WithHint("write it as https://reins.example.com"),
+			s.listener.Close(),
+		)
 	}
 	s.routes.HandleFunc("GET /{$}", s.manual)
 	s.routes.HandleFunc("GET /openapi.json", s.openAPI)
@@ -99,9 +107,13 @@ func (s *Server) Address() string { return s.listener.Addr().String() }
 func (s *Server) Serve(ctx context.Context) error {
 	const patience = 30 * time.Second
 	server := &http.Server{
-		Handler: s.screened(s.routes), BaseContext: func(net.Listener) context.Context { return ctx }, ErrorLog: log.New(io.Discard, "", 0),
+		Handler:     s.screened(s.routes),
+		BaseContext: func(net.Listener) context.Context { return ctx },
+		ErrorLog:    log.New(io.Discard, "", 0),
 		// The deadline is lifted once a body has been read, so it does not bound a command or a stream.
-		ReadTimeout: cmp.Or(s.ReadTimeout, patience), IdleTimeout: 4 * patience, MaxHeaderBytes: 32 << 10,
+		ReadTimeout:    cmp.Or(s.ReadTimeout, patience),
+		IdleTimeout:    4 * patience,
+		MaxHeaderBytes: 32 << 10,
 	}
 	listener := s.listener
 	if s.TLS != nil {

@@ -35,7 +35,8 @@ func TestABodyHasADeadlineAndACommandHasNot(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Cleanup(func() { _ = conn.Close() })
-		fmt.Fprintf(conn, "POST /slow HTTP/1.0\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: 5\r\n\r\n%s", key, body)
+		fmt.Fprintf(conn, "POST /slow HTTP/1.0\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: 5\r\n\r\n%s",
+			key, body)
 		return conn
 	}
 	whole := send("whole")

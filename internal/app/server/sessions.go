@@ -49,7 +49,8 @@ func (c callerSession) Do(ctx context.Context, request command.Request) command.
 	s := c.server
 	if c.name == config.LiveSession {
 		if s.Live == nil {
-			return command.Failure(fault.New(fault.Unsupported, "this server takes no shared tabs").WithHint("use `reins serve`"))
+			return command.Failure(
+				fault.New(fault.Unsupported, "this server takes no shared tabs").WithHint("use `reins serve`"))
 		}
 		runner, folder, err := s.Live(c.key)
 		if err != nil {
@@ -65,7 +66,8 @@ func (c callerSession) Do(ctx context.Context, request command.Request) command.
 	response := own.runner.Do(ctx, request)
 	s.sessions.mu.Lock()
 	defer s.sessions.mu.Unlock()
-	if own.running, own.used = own.running-1, time.Now(); request.Command == "close" && response.Error == nil && own.running == 0 && s.sessions.open[id] == own {
+	if own.running, own.used = own.running-1, time.Now(); request.Command == "close" && response.Error == nil &&
+		own.running == 0 && s.sessions.open[id] == own {
 		delete(s.sessions.open, id)
 	}
 	return s.withLinks(response, own.folder)
@@ -77,7 +79,8 @@ func (s *Server) enter(id string, key keys.Key) (*ownSession, error) {
 	own := s.sessions.open[id]
 	if own == nil {
 		if len(s.sessions.open) >= mostSessions {
-			return nil, fault.New(fault.TooLarge, "the server has %d sessions already", mostSessions).WithHint("`close` one that you no longer need")
+			return nil, fault.New(fault.TooLarge, "the server has %d sessions already", mostSessions).
+				WithHint("`close` one that you no longer need")
 		}
 		if s.sessions.open == nil {
 			s.sessions.open = map[string]*ownSession{}

@@ -89,12 +89,15 @@ func splitTyped(value string) (selector, text string, found bool) {
 
 var (
 	pseudoClasses = []string{
-		"active", "autofill", "checked", "default", "defined", "disabled", "empty", "enabled", "first-child", "first-of-type", "focus",
-		"focus-visible", "focus-within", "hover", "in-range", "indeterminate", "invalid", "last-child", "last-of-type", "modal", "only-child",
-		"only-of-type", "open", "optional", "out-of-range", "placeholder-shown", "popover-open", "read-only", "read-write", "required", "root",
-		"scope", "target", "user-invalid", "user-valid", "valid",
+		"active", "autofill", "checked", "default", "defined", "disabled", "empty", "enabled", "first-child", "first-of-type",
+		"focus", "focus-visible", "focus-within", "hover", "in-range", "indeterminate", "invalid", "last-child",
+		"last-of-type", "modal", "only-child", "only-of-type", "open", "optional", "out-of-range", "placeholder-shown",
+		"popover-open", "read-only", "read-write", "required", "root", "scope", "target", "user-invalid", "user-valid",
+		"valid",
 	}
-	pseudoFunctions = []string{"dir", "has", "is", "lang", "not", "nth-child", "nth-last-child", "nth-last-of-type", "nth-of-type", "state", "where"}
+	pseudoFunctions = []string{
+		"dir", "has", "is", "lang", "not", "nth-child", "nth-last-child", "nth-last-of-type", "nth-of-type", "state", "where",
+	}
 )
 
 func startsWithPseudoClass(text string) bool {

@@ -47,10 +47,20 @@ type shotResults struct {
 func (shotResults) Text() string { return "" }
 
 var _ = command.Define(command.Spec{
-	Name: "shot", Family: command.Tools, Runs: command.AtTerminal, Traits: command.Common, Synopsis: "URL... [ACTION...]",
+	Name:     "shot",
+	Family:   command.Tools,
+	Runs:     command.AtTerminal,
+	Traits:   command.Common,
+	Synopsis: "URL... [ACTION...]",
 	Summary:  "Take pictures of pages in a browser of its own, and print their paths",
-	Details:  "Actions run in order before each picture: click=SEL, hover=SEL, type=SEL:TEXT, wait=SEL, sleep=TIME and press=KEY. A selector means its first visible match. The variables REINS_COOKIE and REINS_HEADER sign in to the first page's origin, and to those in REINS_ORIGINS.",
-	Examples: []string{`shot localhost:3000/help`, `shot --phone localhost:3000/portfolio --check`, `shot --all-widths --markdown localhost:3000 localhost:3000/help`, `shot localhost:3000/companies/12 'click=.tab:nth-child(2)' wait=.drawer.active`},
+	Details: "Actions run in order before each picture: click=SEL, hover=SEL, type=SEL:TEXT, wait=SEL, sleep=TIME and " +
+		"press=KEY. A selector means its first visible match. The variables REINS_COOKIE and REINS_HEADER sign in to the " +
+		"first page's origin, and to those in REINS_ORIGINS.",
+	Examples: []string{
+		`shot localhost:3000/help`, `shot --phone localhost:3000/portfolio --check`,
+		`shot --all-widths --markdown localhost:3000 localhost:3000/help`,
+		`shot localhost:3000/companies/12 'click=.tab:nth-child(2)' wait=.drawer.active`,
+	},
 }, func(ctx context.Context, h *host.Host, args shotArgs) (command.Result, error) {
 	viewports, err := args.viewports()
 	if err != nil {
@@ -92,13 +102,16 @@ func (f shotArgs) viewports() ([]page.Viewport, error) {
 		return chosen, nil
 	}
 	if !slices.Equal(chosen, []page.Viewport{page.DefaultViewport}) {
-		return nil, fault.New(fault.Usage, "--viewport cannot go with --phone, --desktop or --all-widths").WithHint("keep one")
+		return nil, fault.New(fault.Usage, "--viewport cannot go with --phone, --desktop or --all-widths").
+			WithHint("keep one")
 	}
 	return []page.Viewport{page.Viewport(*f.Viewport)}, nil
 }
 
 // takeShots stops at the first failure, but lets broken layouts add up.
-func takeShots(ctx context.Context, h *host.Host, runner *session.Session, jobs []Job, markdown bool) (shotResults, error) {
+func takeShots(
+	ctx context.Context, h *host.Host, runner *session.Session, jobs []Job, markdown bool,
+) (shotResults, error) {
 	results, problems := shotResults{[]Screenshot{}}, 0
 	defer h.MarkOutput(h.Err)()
 	for i, job := range jobs {
@@ -119,7 +132,8 @@ func takeShots(ctx context.Context, h *host.Host, runner *session.Session, jobs 
 		}
 	}
 	if problems > 0 {
-		return results, fault.New(fault.Failed, "the layout check found %s", display.Count(problems, "problem")).WithHint("--target SELECTOR shows an element")
+		return results, fault.New(fault.Failed, "the layout check found %s", display.Count(problems, "problem")).
+			WithHint("--target SELECTOR shows an element")
 	}
 	return results, nil
 }

@@ -80,22 +80,30 @@ func (o Order) read() (addresses []command.URL, actions []steps.Step, err error)
 			addresses = append(addresses, address)
 		}
 		if len(addresses) > mostPages || len(actions) > mostActions {
-			return nil, nil, fault.New(fault.TooLarge, "shot takes at most %d addresses and %d actions", mostPages, mostActions).WithHint("run it several times")
+			return nil, nil, fault.New(fault.TooLarge, "shot takes at most %d addresses and %d actions", mostPages, mostActions).
+				WithHint("run it several times")
 		}
 	}
 	if len(addresses) == 0 {
-		return nil, nil, fault.New(fault.Usage, "URL is missing: the page to take a picture of").WithHint("for example: reins shot localhost:3000/help")
+		return nil, nil, fault.New(fault.Usage, "URL is missing: the page to take a picture of").
+			WithHint("for example: reins shot localhost:3000/help")
 	}
 	return addresses, actions, nil
 }
 
 func (o Order) job(screenshot Screenshot, actions []steps.Step) Job {
-	open := command.Invoke("open", "url", screenshot.URL, "viewport", string(screenshot.Viewport), "dark", strconv.FormatBool(o.Dark))
-	capture := steps.Step{Invocation: command.Invoke("screenshot", "path", screenshot.Path, "full", strconv.FormatBool(o.Full), "stable", "true")}
+	open := command.Invoke("open", "url", screenshot.URL, "viewport", string(screenshot.Viewport), "dark",
+		strconv.FormatBool(o.Dark))
+	capture := steps.Step{
+		Invocation: command.Invoke("screenshot", "path", screenshot.Path, "full", strconv.FormatBool(o.Full), "stable",
+			"true"),
+	}
 	if o.Target != "" {
 		capture = steps.Step{Invocation: capture.With("target", string(o.Target)), Label: "--target"}
 	}
-	job := Job{screenshot: screenshot, steps: slices.Concat([]steps.Step{{Invocation: open}}, actions, []steps.Step{capture})}
+	job := Job{
+		screenshot: screenshot, steps: slices.Concat([]steps.Step{{Invocation: open}}, actions, []steps.Step{capture}),
+	}
 	if o.Check {
 		job.steps = append(job.steps, steps.Step{Invocation: command.Invoke("layout"), Label: "--check"})
 	}

@@ -46,7 +46,8 @@ func TestDifferentPagesGetDifferentNames(t *testing.T) {
 		command.URL(site + strings.Repeat("/long", 100)), command.URL(site + strings.Repeat("/long", 101)),
 	} {
 		for _, name := range []string{slug(address), slug(address) + "-phone"} {
-			if other, taken := seen[name]; taken || len(name) > 120 || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" {
+			if other, taken := seen[name]; taken || len(name) > 120 ||
+				strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" {
 				t.Errorf("%s is named %q, like %q", address, name, other)
 			}
 			seen[name] = address

@@ -46,11 +46,17 @@ func (j Job) Take(ctx context.Context, runner command.Runner) (Screenshot, error
 			Caveats []string `json:"caveats"`
 		}
 		_ = json.Unmarshal(result.Data, &data) // A failure has none.
-		screenshot.Trouble, screenshot.Notes = append(screenshot.Trouble, result.Problems...), append(screenshot.Notes, data.Caveats...)
+		screenshot.Trouble, screenshot.Notes = append(
+			screenshot.Trouble,
+			result.Problems...), append(
+			screenshot.Notes,
+			data.Caveats...)
 		if len(result.Files) > 0 {
 			screenshot.Path = j.screenshot.Path
-		} else if from, to := place(screenshot.URL), place(data.URL); i == 0 && result.Error == nil && from != to && from != "" {
-			screenshot.Notes = append(screenshot.Notes, fmt.Sprintf("%s redirected to %s; if it needs a sign-in, set REINS_COOKIE or REINS_HEADER", from, to))
+		} else if from, to := place(screenshot.URL), place(data.URL); i == 0 && result.Error == nil && from != to &&
+			from != "" {
+			screenshot.Notes = append(screenshot.Notes,
+				fmt.Sprintf("%s redirected to %s; if it needs a sign-in, set REINS_COOKIE or REINS_HEADER", from, to))
 		}
 	}
 	if failure != nil {

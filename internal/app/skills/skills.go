@@ -69,7 +69,8 @@ func Install(root string, force bool) (paths []string, err error) {
 	for _, agent := range []string{".agents", ".claude"} {
 		path := filepath.Join(root, agent, "skills", "reins", "SKILL.md")
 		if old, err := os.ReadFile(path); err == nil && !force && strings.ReplaceAll(string(old), "\r\n", "\n") != stub {
-			return nil, fault.New(fault.Failed, "%s has other content, and nothing was written", path).WithHint("--force replaces it")
+			return nil, fault.New(fault.Failed, "%s has other content, and nothing was written", path).
+				WithHint("--force replaces it")
 		}
 		paths = append(paths, path)
 	}

@@ -28,7 +28,8 @@ const (
 // Slug makes a name fit for any file system.
 func Slug(name string) string {
 	const longest = 60
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(strings.ToLower(name),
+		func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	slug := strings.Join(words, "-")
 	if slug = strings.ToValidUTF8(slug[:min(len(slug), longest)], ""); slug == "" {
 		return "unnamed"

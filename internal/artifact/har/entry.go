@@ -19,18 +19,32 @@ type object = map[string]any
 const unknown = -1
 
 func entryOf(whole logs.Whole) object {
-	version := cmp.Or(map[string]string{"h2": "HTTP/2.0", "h3": "HTTP/3.0"}[whole.Protocol], strings.ToUpper(whole.Protocol))
+	version := cmp.Or(map[string]string{"h2": "HTTP/2.0", "h3": "HTTP/3.0"}[whole.Protocol],
+		strings.ToUpper(whole.Protocol))
 	request := object{
-		"method": whole.Method, "url": asURI(whole.URL), "httpVersion": version, "headers": append(engine.Headers{}, whole.Sent...),
-		"cookies": cookiesOf(whole.Sent), "queryString": queryOf(whole.URL), "headersSize": unknown, "bodySize": whole.Request.Bytes,
+		"method":      whole.Method,
+		"url":         asURI(whole.URL),
+		"httpVersion": version,
+		"headers":     append(engine.Headers{}, whole.Sent...),
+		"cookies":     cookiesOf(whole.Sent),
+		"queryString": queryOf(whole.URL),
+		"headersSize": unknown,
+		"bodySize":    whole.Request.Bytes,
 	}
 	if whole.Request.Bytes > 0 || whole.Request.Missing != "" {
 		request["postData"] = withBody(object{"mimeType": whole.Sent.Get("Content-Type")}, whole.Request, "_encoding")
 	}
 	response := object{
-		"status": whole.Status, "statusText": whole.StatusText, "httpVersion": version, "headers": append(engine.Headers{}, whole.Received...),
-		"cookies": cookiesOf(whole.Received), "redirectURL": whole.Received.Get("Location"), "headersSize": unknown, "bodySize": unknown,
-		"content":       withBody(object{"size": whole.Response.Bytes, "mimeType": cmp.Or(whole.MIME, "x-unknown")}, whole.Response, "encoding"),
+		"status":      whole.Status,
+		"statusText":  whole.StatusText,
+		"httpVersion": version,
+		"headers":     append(engine.Headers{}, whole.Received...),
+		"cookies":     cookiesOf(whole.Received),
+		"redirectURL": whole.Received.Get("Location"),
+		"headersSize": unknown,
+		"bodySize":    unknown,
+		"content": withBody(object{"size": whole.Response.Bytes, "mimeType": cmp.Or(whole.MIME, "x-unknown")}, whole.Response,
+			"encoding"),
 		"_transferSize": whole.Transferred,
 	}
 	switch {
@@ -44,7 +58,8 @@ func entryOf(whole logs.Whole) object {
 	timings, total := timingsOf(whole.Exchange)
 	entry := object{
 		"startedDateTime": whole.Started.UTC().Format("2006-01-02T15:04:05.000Z"), "time": total, "timings": timings,
-		"request": request, "response": response, "cache": object{}, "_resourceType": whole.Type, "_id": fmt.Sprint("r", whole.Number),
+		"request": request, "response": response, "cache": object{}, "_resourceType": whole.Type,
+		"_id": fmt.Sprint("r", whole.Number),
 	}
 	for name, value := range map[string]string{"serverIPAddress": strings.Trim(whole.Address, "[]"), "_via": whole.Via, "_tab": whole.Tab, "_worker": whole.Worker} {
 		if value != "" {
@@ -127,7 +142,13 @@ func cookiesOf(headers engine.Headers) []object {
 			}
 		case "set-cookie":
 			if set, err := http.ParseSetCookie(header.Value); err == nil {
-				cookies = append(cookies, object{"name": set.Name, "value": set.Value, "path": set.Path, "domain": set.Domain, "httpOnly": set.HttpOnly, "secure": set.Secure})
+				cookies = append(
+					cookies,
+					object{
+						"name": set.Name, "value": set.Value, "path": set.Path, "domain": set.Domain, "httpOnly": set.HttpOnly,
+						"secure": set.Secure,
+					},
+				)
 			}
 		}
 	}

@@ -62,14 +62,22 @@ type span struct {
 func Start(requests *logs.Requests, credentials *secret.Set, options Options) (*Recorder, error) {
 	spool, err := os.CreateTemp("", "reins-har-*")
 	if err != nil {
-		return nil, fault.New(fault.Failed, "cannot make a temporary file in %s: %s", os.TempDir(), files.Cause(err)).WithHint("free some space there")
+		return nil, fault.New(fault.Failed, "cannot make a temporary file in %s: %s", os.TempDir(), files.Cause(err)).
+			WithHint("free some space there")
 	}
 	// Where an open file can be unlinked, not even a crash leaves it behind.
 	_ = os.Remove(spool.Name())
 	ctx, cancel := context.WithCancel(context.Background())
 	r := &Recorder{
-		options: options, requests: requests, credentials: credentials, before: requests.Count(),
-		jobs: make(chan func(context.Context), longestQueue), cancel: cancel, closed: ctx.Done(), spool: spool, spans: map[int]span{},
+		options:     options,
+		requests:    requests,
+		credentials: credentials,
+		before:      requests.Count(),
+		jobs:        make(chan func(context.Context), longestQueue),
+		cancel:      cancel,
+		closed:      ctx.Done(),
+		spool:       spool,
+		spans:       map[int]span{},
 	}
 	go func() {
 		defer os.Remove(spool.Name())
@@ -98,7 +106,8 @@ func (r *Recorder) Ended(serial int64) {
 }
 
 func (r *Recorder) wantsBody(mime string) bool {
-	isText := slices.ContainsFunc([]string{"text/", "json", "xml", "script", "urlencoded"}, func(part string) bool { return strings.Contains(mime, part) })
+	isText := slices.ContainsFunc([]string{"text/", "json", "xml", "script", "urlencoded"},
+		func(part string) bool { return strings.Contains(mime, part) })
 	return r.options.Content == "all" || r.options.Content != "none" && isText
 }
 
@@ -158,7 +167,8 @@ func (r *Recorder) Save(ctx context.Context, path, version string) (Saved, error
 			r.add(ctx, each.Serial)
 		}
 		if r.failure != nil {
-			done <- fault.New(fault.Failed, "the recording could not be kept in %s: %s", os.TempDir(), files.Cause(r.failure)).WithHint("free some space there, and stop it again")
+			done <- fault.New(fault.Failed, "the recording could not be kept in %s: %s", os.TempDir(), files.Cause(r.failure)).
+				WithHint("free some space there, and stop it again")
 			r.failure = nil
 			return
 		}

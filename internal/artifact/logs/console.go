@@ -118,7 +118,8 @@ func (c *Console) List(filter MessageFilter, view View) Listing[Message] {
 	errorsOnly, wanted := slices.Equal(filter.Levels, []string{"error"}), strings.ToLower(filter.Text)
 	c.mu.Lock()
 	for key, each := range c.messages.All() {
-		if (len(filter.Levels) == 0 || slices.Contains(filter.Levels, each.Level)) && strings.Contains(strings.ToLower(each.Text), wanted) {
+		if (len(filter.Levels) == 0 || slices.Contains(filter.Levels, each.Level)) &&
+			strings.Contains(strings.ToLower(each.Text), wanted) {
 			if listing.entries = append(listing.entries, view.abridge(each)); filter.Clear {
 				c.messages.Delete(key)
 			}

@@ -28,7 +28,8 @@ func TestFloodedLogsKeepToTheirRoomAndCountEveryLoss(t *testing.T) {
 			length = 1 << 20
 		}
 		text := fmt.Sprint(i, strings.Repeat("x", length))
-		console.Add(engine.Logged{Level: Levels[i%len(Levels)], Text: text, Stack: []engine.CallSite{{URL: text}}}, "t1", &credentials)
+		console.Add(engine.Logged{Level: Levels[i%len(Levels)], Text: text, Stack: []engine.CallSite{{URL: text}}}, "t1",
+			&credentials)
 		requests.Add(engine.Exchange{
 			Serial: int64(i + 1), URL: fmt.Sprint("http://localhost/", i), Status: 200 + i%2*300, Posted: make([]byte, i%2000),
 			Sent: engine.Headers{{Name: "Accept", Value: strings.Repeat("y", i%100)}},
@@ -41,7 +42,8 @@ func TestFloodedLogsKeepToTheirRoomAndCountEveryLoss(t *testing.T) {
 	if kept := console.List(MessageFilter{}, view); kept.dropped == 0 || len(kept.entries)+kept.dropped != rounds {
 		t.Errorf("%d messages were kept and %d dropped", len(kept.entries), kept.dropped)
 	}
-	if kept := requests.List(RequestFilter{Matches: func(Record) bool { return true }}, view); kept.dropped == 0 || len(kept.entries)+kept.dropped != rounds {
+	if kept := requests.List(RequestFilter{Matches: func(Record) bool { return true }}, view); kept.dropped == 0 ||
+		len(kept.entries)+kept.dropped != rounds {
 		t.Errorf("%d requests were kept and %d dropped", len(kept.entries), kept.dropped)
 	}
 }
@@ -63,7 +65,9 @@ func TestBodiesAreMaskedByName(t *testing.T) {
 }
 
 func TestAnAddressKeepsAllButItsCredentials(t *testing.T) {
-	if got := MaskURL("https://ada:pw@shop.test/a?page=2&X-Amz-Signature=abc#access_token=def"); got != "https://ada:[hidden]@shop.test/a?page=2&X-Amz-Signature=[hidden]#access_token=[hidden]" {
+	if got := MaskURL(
+		"https://ada:pw@shop.test/a?page=2&X-Amz-Signature=abc#access_token=def",
+	); got != "https://ada:[hidden]@shop.test/a?page=2&X-Amz-Signature=[hidden]#access_token=[hidden]" {
 		t.Error(got)
 	}
 }

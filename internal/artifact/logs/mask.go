@@ -29,15 +29,18 @@ func isSensitive(name string) bool {
 	}
 	whole := strings.Join(words, "")
 	endings := []string{
-		"token", "secret", "authorization", "credential", "credentials", "signature", "csrf", "xsrf", "passphrase", "passcode",
-		"apikey", "accesskey", "privatekey", "secretkey", "authkey", "subscriptionkey", "sessionid", "sessid", "cardnumber", "codeverifier",
+		"token", "secret", "authorization", "credential", "credentials", "signature", "csrf", "xsrf", "passphrase",
+		"passcode", "apikey", "accesskey", "privatekey", "secretkey", "authkey", "subscriptionkey", "sessionid", "sessid",
+		"cardnumber", "codeverifier",
 	}
 	return strings.Contains(whole, "password") || strings.Contains(whole, "passwd") ||
 		slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(whole, ending) }) ||
-		slices.Contains([]string{"pass", "pwd", "auth", "session", "sid", "sig", "otp", "jwt", "cookie", "cvv", "cvc"}, words[len(words)-1])
+		slices.Contains([]string{"pass", "pwd", "auth", "session", "sid", "sig", "otp", "jwt", "cookie", "cvv", "cvc"},
+			words[len(words)-1])
 }
 
-// Each pattern has a name and then a value as its groups. They are compiled on first use, since every command pays for init.
+// Each pattern has a name and then a value as its groups. They are compiled on first use, since every command pays for
+// init.
 var (
 	formField = pattern(`(?:^|[?&#;])([^?&#;=\s]{1,100})=([^&#\s]+)`)
 	jsonField = pattern(`"([^"\\\n]{1,100})"\s*:\s*"((?:[^"\\]|\\.)+)`)
@@ -138,7 +141,8 @@ func (m *masker) body(text, contentType string) string {
 		return m.fields(m.fields(text, jsonField(), secret.Hidden), jsonDigit(), `"`+secret.Hidden+`"`)
 	case strings.Contains(contentType, "html"):
 		return m.fields(text, htmlField(), secret.Hidden)
-	case strings.Contains(contentType, "urlencoded") || !strings.ContainsAny(start, " \n") && !strings.Contains(contentType, "script"):
+	case strings.Contains(contentType, "urlencoded") ||
+		!strings.ContainsAny(start, " \n") && !strings.Contains(contentType, "script"):
 		return m.fields(text, formField(), secret.Hidden)
 	default:
 		return text

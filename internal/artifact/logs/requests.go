@@ -150,8 +150,9 @@ type Summary struct {
 func summarize(record Record, budget int) Summary {
 	summary := Summary{
 		ID: fmt.Sprint("r", record.Number), Method: record.Method, URL: record.URL, Type: record.Type, State: "finished",
-		Status: record.Status, Failure: record.Failure, Via: record.Via, Bytes: record.Transferred, Milliseconds: record.Elapsed.Milliseconds(),
-		Started: record.Started.Truncate(time.Millisecond), Tab: record.Tab, Worker: record.Worker,
+		Status: record.Status, Failure: record.Failure, Via: record.Via, Bytes: record.Transferred,
+		Milliseconds: record.Elapsed.Milliseconds(), Started: record.Started.Truncate(time.Millisecond), Tab: record.Tab,
+		Worker: record.Worker,
 	}
 	if budget > 0 {
 		summary.URL = display.Shorten(summary.URL, budget/8)

@@ -34,7 +34,8 @@ func (r Record) Fetch(ctx context.Context, wantsResponse bool) Whole {
 	if r.PostedLater != nil {
 		whole.Request = contentOf(r.PostedLater(ctx))
 	}
-	hasNone := r.Method == http.MethodHead || r.Type == "preflight" || r.Status == http.StatusNoContent || r.Received.Get("Content-Length") == "0"
+	hasNone := r.Method == http.MethodHead || r.Type == "preflight" || r.Status == http.StatusNoContent ||
+		r.Received.Get("Content-Length") == "0"
 	if r.Content != nil && wantsResponse && !hasNone {
 		if whole.Response = contentOf(r.Content(ctx)); whole.Response.Missing != "" && !r.Ended {
 			whole.Response.Missing = "it is still coming, or the page has not read it"
@@ -68,11 +69,14 @@ func (w Whole) Masked(credentials *secret.Set, reveal bool) Whole {
 
 func (w *Whole) hide(secrets *secret.Set) {
 	if !secrets.Empty() {
-		w.rewrite(secrets.Hide, func(header engine.Header) string { return secrets.Hide(header.Value) }, func(text, _ string) string { return secrets.Hide(text) })
+		w.rewrite(secrets.Hide, func(header engine.Header) string { return secrets.Hide(header.Value) },
+			func(text, _ string) string { return secrets.Hide(text) })
 	}
 }
 
-func (w *Whole) rewrite(url func(string) string, header func(engine.Header) string, body func(text, contentType string) string) {
+func (w *Whole) rewrite(
+	url func(string) string, header func(engine.Header) string, body func(text, contentType string) string,
+) {
 	w.URL = url(w.URL)
 	for _, headers := range []engine.Headers{w.Sent, w.Received} {
 		for i := range headers {

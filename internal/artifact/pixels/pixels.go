@@ -22,14 +22,17 @@ const (
 func Decode(data []byte, name string) (*image.RGBA, error) {
 	size, err := png.DecodeConfig(bytes.NewReader(data))
 	if err == nil && int64(size.Width)*int64(size.Height) > mostPixels {
-		return nil, fault.New(fault.TooLarge, "%s is %dx%d, and at most %d pixels can be compared", name, size.Width, size.Height, mostPixels).WithHint("compare one element")
+		return nil, fault.New(fault.TooLarge, "%s is %dx%d, and at most %d pixels can be compared", name, size.Width,
+			size.Height, mostPixels).
+			WithHint("compare one element")
 	}
 	var decoded image.Image
 	if err == nil {
 		decoded, err = png.Decode(bytes.NewReader(data))
 	}
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "%s is not a PNG picture: %s", name, err).WithHint("if it is kept in Git LFS, fetch it; --update-baselines writes it anew")
+		return nil, fault.New(fault.Invalid, "%s is not a PNG picture: %s", name, err).
+			WithHint("if it is kept in Git LFS, fetch it; --update-baselines writes it anew")
 	}
 	if direct, ok := decoded.(*image.RGBA); ok {
 		return direct, nil
@@ -76,7 +79,8 @@ func (d *Difference) each(changed func(x, y int)) {
 		}
 		for x := range whole.Dx() {
 			inBefore, inAfter := image.Pt(x, y).In(d.before.Rect), image.Pt(x, y).In(d.after.Rect)
-			if inBefore != inAfter || inBefore && d.differs(d.before.RGBAAt(x, y), d.after.RGBAAt(x, y)) && !d.isSmoothing(x, y) {
+			if inBefore != inAfter ||
+				inBefore && d.differs(d.before.RGBAAt(x, y), d.after.RGBAAt(x, y)) && !d.isSmoothing(x, y) {
 				changed(x, y)
 			}
 		}

@@ -49,7 +49,8 @@ func TestPictureMarksTheChange(t *testing.T) {
 		t.Fatal(err)
 	}
 	marked, plain := picture.RGBAAt(30, 17), picture.RGBAAt(8, 8)
-	if difference.Changed != 1 || difference.Bounds != image.Rect(30, 17, 31, 18) || marked.R <= marked.G || plain.R != plain.G {
+	if difference.Changed != 1 || difference.Bounds != image.Rect(30, 17, 31, 18) || marked.R <= marked.G ||
+		plain.R != plain.G {
 		t.Errorf("%d pixels in %v, drawn as %v beside %v", difference.Changed, difference.Bounds, marked, plain)
 	}
 	if _, err := Decode(encoded[:len(encoded)/2], "cut"); !fault.Is(err, fault.Invalid) {

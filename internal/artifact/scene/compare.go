@@ -32,7 +32,8 @@ func Compare(before, after *Scene, rules Rules) (c *Comparison, err error) {
 	c = &Comparison{before: treeOf(before.Record), after: treeOf(after.Record), scale: after.Record.Scale}
 	old, usedBefore := c.before.cover(rules.Masks, c.scale)
 	now, usedAfter := c.after.cover(rules.Masks, c.scale)
-	c.Idle = slices.DeleteFunc(slices.Clone(rules.Masks), func(mask string) bool { return slices.Contains(usedBefore, mask) || slices.Contains(usedAfter, mask) })
+	c.Idle = slices.DeleteFunc(slices.Clone(rules.Masks),
+		func(mask string) bool { return slices.Contains(usedBefore, mask) || slices.Contains(usedAfter, mask) })
 	if bytes.Equal(before.PNG, after.PNG) {
 		return c, nil
 	}
@@ -111,10 +112,11 @@ func (n *node) pushesNeighbours() bool {
 	if n.parent == nil || n.parent.parent == nil || n.content == "" {
 		return false
 	}
-	return n.parent.Text != "" || n.Inline && len(n.parent.children) == 1 && n.parent.Inline || slices.ContainsFunc(n.parent.children, func(other *node) bool {
-		a, b := n.Box, other.Box
-		return other != n && a[1] < b[1]+b[3]-1 && b[1] < a[1]+a[3]-1 && a[0] < b[0]+b[2]+gap && b[0] < a[0]+a[2]+gap
-	})
+	return n.parent.Text != "" || n.Inline && len(n.parent.children) == 1 && n.parent.Inline ||
+		slices.ContainsFunc(n.parent.children, func(other *node) bool {
+			a, b := n.Box, other.Box
+			return other != n && a[1] < b[1]+b[3]-1 && b[1] < a[1]+a[3]-1 && a[0] < b[0]+b[2]+gap && b[0] < a[0]+a[2]+gap
+		})
 }
 
 // Volatile is something that changes by itself.
@@ -134,7 +136,8 @@ func (c *Comparison) Volatile(sameState bool) (found []Volatile) {
 		for line := n.area.Dy(); n.pushesNeighbours() && n.parent.Tag != "body" && n.parent.area.Dy() <= mostLines*line; {
 			n = n.parent
 		}
-		if n.parent != nil && n.Tag != "body" && n.Tag != "html" && len(found) < most && n.closest(func(outer *node) bool { return slices.Contains(covered, outer) }) == nil {
+		if n.parent != nil && n.Tag != "body" && n.Tag != "html" && len(found) < most &&
+			n.closest(func(outer *node) bool { return slices.Contains(covered, outer) }) == nil {
 			covered, found = append(covered, n), append(found, Volatile{c.after.maskFor(n, markup), why})
 		}
 	}
@@ -148,7 +151,8 @@ func (c *Comparison) Volatile(sameState bool) (found []Volatile) {
 		}
 	}
 	for _, region := range c.regions {
-		if sameState && len(found) < most && !slices.ContainsFunc(covered, func(n *node) bool { return region.Overlaps(n.access()) }) {
+		if sameState && len(found) < most &&
+			!slices.ContainsFunc(covered, func(n *node) bool { return region.Overlaps(n.access()) }) {
 			around := c.after.smallestAround(region)
 			propose(around, around.label()+" looked different the second time")
 		}

@@ -58,7 +58,9 @@ func layoutOf(before, after tree) layout {
 			if i > 0 {
 				l.previous[child] = each.children[i-1]
 			}
-			l.upset[each] = l.upset[each] || child.twin == nil || l.upset[child] || child.isRedrawn() || !near(child.growth(across), 0) || !near(child.growth(down), 0)
+			l.upset[each] = l.upset[each] || child.twin == nil || l.upset[child] || child.isRedrawn() ||
+				!near(child.growth(across), 0) ||
+				!near(child.growth(down), 0)
 		}
 	}
 	return l
@@ -67,7 +69,8 @@ func layoutOf(before, after tree) layout {
 // isRedrawn is true if its words or the looks that take room have changed.
 func (n *node) isRedrawn() bool {
 	takesNoRoom := func(name, _ string) bool {
-		return !strings.HasSuffix(name, "border") && !slices.Contains([]string{"font", "padding", "case", "file", "alignment"}, name)
+		return !strings.HasSuffix(name, "border") &&
+			!slices.Contains([]string{"font", "padding", "case", "file", "alignment"}, name)
 	}
 	if n.twin == nil {
 		return false
@@ -116,7 +119,9 @@ func (l layout) grewByItself(n *node, axis int) bool {
 		return false
 	}
 	// Of boxes that grew together, the innermost is named.
-	if slices.ContainsFunc(n.children, func(child *node) bool { return !near(child.growth(axis), 0) || l.movedByItself(child, axis) }) {
+	if slices.ContainsFunc(
+		n.children, func(child *node) bool { return !near(child.growth(axis), 0) || l.movedByItself(child, axis) },
+	) {
 		return false
 	}
 	for outer := n; outer.parent != nil; outer = outer.parent {

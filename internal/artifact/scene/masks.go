@@ -101,7 +101,8 @@ func (t tree) cover(masks []string, scale float64) (areas []image.Rectangle, use
 		found := parsed.among(t, markup)
 		if !parsed.area.isEmpty() {
 			areas = append(areas, parsed.area.pixels(scale))
-			found = slices.DeleteFunc(slices.Clone(t[1:]), func(n *node) bool { return n.area.Empty() || !n.area.In(areas[len(areas)-1]) })
+			found = slices.DeleteFunc(slices.Clone(t[1:]),
+				func(n *node) bool { return n.area.Empty() || !n.area.In(areas[len(areas)-1]) })
 		}
 		if len(found) > 0 || !parsed.area.isEmpty() {
 			used = append(used, text)
@@ -111,7 +112,8 @@ func (t tree) cover(masks []string, scale float64) (areas []image.Rectangle, use
 		}
 	}
 	for _, each := range t[1:] {
-		if each.masked = each.masked || each.parent.masked; each.masked && !each.area.Empty() && (!each.parent.masked || !each.area.In(each.parent.area)) {
+		if each.masked = each.masked ||
+			each.parent.masked; each.masked && !each.area.Empty() && (!each.parent.masked || !each.area.In(each.parent.area)) {
 			areas = append(areas, each.area.Inset(-int(overhang*scale)))
 		}
 	}
@@ -127,12 +129,15 @@ func (t tree) maskFor(target *node, markup map[*node]*html.Node) string {
 	selector := ""
 	for step := target; step.parent != nil; step = step.parent {
 		own := step.kind()
-		if slices.ContainsFunc(step.parent.children, func(other *node) bool { return other != step && other.kind() == own }) && step.Nth > 0 {
+		if slices.ContainsFunc(step.parent.children,
+			func(other *node) bool { return other != step && other.kind() == own }) &&
+			step.Nth > 0 {
 			own += fmt.Sprintf(":nth-child(%d)", step.Nth)
 		}
 		// A bare tag would soon find something else, and on other pages at once.
 		selector = strings.TrimSuffix(own+" > "+selector, " > ")
-		if isAnchored := step.kind() != step.Tag || step.Role != ""; isAnchored && slices.Equal(finds(selector), []*node{target}) {
+		if isAnchored := step.kind() != step.Tag ||
+			step.Role != ""; isAnchored && slices.Equal(finds(selector), []*node{target}) {
 			return selector
 		}
 	}
@@ -144,5 +149,6 @@ func (t tree) maskFor(target *node, markup map[*node]*html.Node) string {
 
 // looksTimed tells a text that will change, though it may not between two screenshots.
 func looksTimed() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b\d[\d.]* ?ms\b|\b(seconds?|minutes?|hours?|days?) ago\b|^(just )?now$|\b\d?\d:\d\d:\d\d\b`)
+	return regexp.MustCompile(
+		`(?i)\b\d[\d.]* ?ms\b|\b(seconds?|minutes?|hours?|days?) ago\b|^(just )?now$|\b\d?\d:\d\d:\d\d\b`)
 }

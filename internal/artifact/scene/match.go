@@ -21,7 +21,8 @@ func match(before, after tree) {
 	}
 	// What holds a known element is known by it.
 	for _, each := range slices.Backward(after[1:]) {
-		if each.twin != nil && each.parent.twin == nil && each.twin.parent.twin == nil && each.parent.kind() == each.twin.parent.kind() {
+		if each.twin != nil && each.parent.twin == nil && each.twin.parent.twin == nil &&
+			each.parent.kind() == each.twin.parent.kind() {
 			join(each.twin.parent, each.parent)
 		}
 	}

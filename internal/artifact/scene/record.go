@@ -36,7 +36,8 @@ func (b Box) Mapped(x, y, scale float64) Box {
 func (b Box) isEmpty() bool { return b[2] <= 0 || b[3] <= 0 }
 
 func (b Box) pixels(scale float64) image.Rectangle {
-	return image.Rect(int(b[0]*scale), int(b[1]*scale), int(math.Ceil((b[0]+b[2])*scale)), int(math.Ceil((b[1]+b[3])*scale)))
+	return image.Rect(int(b[0]*scale), int(b[1]*scale), int(math.Ceil((b[0]+b[2])*scale)),
+		int(math.Ceil((b[1]+b[3])*scale)))
 }
 
 // Element is one that is drawn, or that holds one that is.
@@ -93,7 +94,8 @@ func (s *Scene) Digest() string {
 
 // encodeRecord gives each element a line, so that git shows which ones changed.
 func (s *Scene) encodeRecord() []byte {
-	head, _ := json.Marshal(Record{Version: recordVersion, Screenshot: s.Digest(), Scale: s.Record.Scale}) // All of these are plain values.
+	// All of these are plain values.
+	head, _ := json.Marshal(Record{Version: recordVersion, Screenshot: s.Digest(), Scale: s.Record.Scale})
 	text := append(bytes.TrimSuffix(head, []byte("}")), `,"elements":[`...)
 	for i, each := range s.Record.Elements {
 		if i > 0 {
@@ -109,9 +111,11 @@ func (s *Scene) encodeRecord() []byte {
 func (s *Scene) decodeRecord(text, name string) error {
 	var record Record
 	if err := json.Unmarshal([]byte(text), &record); err != nil || record.Version == 0 {
-		return fault.New(fault.Invalid, "%s is not a record of elements", name).WithHint("resolve its conflict, or delete it; the picture can do without")
+		return fault.New(fault.Invalid, "%s is not a record of elements", name).
+			WithHint("resolve its conflict, or delete it; the picture can do without")
 	} else if record.Version != recordVersion {
-		return fault.New(fault.Invalid, "%s is of version %d, and this reins reads %d", name, record.Version, recordVersion).WithHint("update reins")
+		return fault.New(fault.Invalid, "%s is of version %d, and this reins reads %d", name, record.Version, recordVersion).
+			WithHint("update reins")
 	}
 	if record.Screenshot == s.Digest() && record.Scale > 0 && len(record.Elements) <= MostElements {
 		s.Record = record

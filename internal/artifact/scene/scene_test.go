@@ -22,19 +22,28 @@ func drawn(t *testing.T, elements ...Element) *Scene {
 			shade = shade*31 + letter
 		}
 		if each.Text != "" {
-			draw.Draw(screenshot, each.Box.pixels(1), image.NewUniform(color.RGBA{shade, shade * 7, shade * 13, 255}), image.Point{}, draw.Src)
+			draw.Draw(screenshot, each.Box.pixels(1), image.NewUniform(color.RGBA{shade, shade * 7, shade * 13, 255}),
+				image.Point{}, draw.Src)
 		}
 	}
 	var encoded bytes.Buffer
 	if err := png.Encode(&encoded, screenshot); err != nil {
 		t.Fatal(err)
 	}
-	return &Scene{encoded.Bytes(), Record{Scale: 1, Elements: append([]Element{{Tag: "body", Box: Box{0, 0, 200, 200}}}, elements...)}}
+	return &Scene{
+		encoded.Bytes(), Record{Scale: 1, Elements: append([]Element{{Tag: "body", Box: Box{0, 0, 200, 200}}}, elements...)},
+	}
 }
 
 func rows(colour string, texts ...string) (elements []Element) {
 	for i, text := range texts {
-		elements = append(elements, Element{Depth: 1, Nth: i + 1, Tag: "p", Text: text, Box: Box{0, float64(30 * i), 100, 20}, Looks: map[string]string{"color": colour}})
+		elements = append(
+			elements,
+			Element{
+				Depth: 1, Nth: i + 1, Tag: "p", Text: text, Box: Box{0, float64(30 * i), 100, 20},
+				Looks: map[string]string{"color": colour},
+			},
+		)
 	}
 	return elements
 }
@@ -63,7 +72,8 @@ func TestPixelsThatNoElementExplainsAreACauseOfTheirOwn(t *testing.T) {
 	stained.Record = after.Record
 	plain, _ := Compare(before, after, Rules{})
 	worse, _ := Compare(before, stained, Rules{})
-	if words := worse.Words(); slices.Equal(words.Causes, plain.Words().Causes) || words.Lines[1] != "the page looks different in 10x10 at 150,150" {
+	if words := worse.Words(); slices.Equal(words.Causes, plain.Words().Causes) ||
+		words.Lines[1] != "the page looks different in 10x10 at 150,150" {
 		t.Errorf("got %q", words)
 	}
 }

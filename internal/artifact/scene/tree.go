@@ -32,7 +32,9 @@ func treeOf(record Record) tree {
 	const longestContent = 120
 	nodes := tree{{Element: &Element{Depth: -1}}}
 	for i := range record.Elements {
-		next := &node{Element: &record.Elements[i], parent: nodes[len(nodes)-1], area: record.Elements[i].Box.pixels(record.Scale)}
+		next := &node{
+			Element: &record.Elements[i], parent: nodes[len(nodes)-1], area: record.Elements[i].Box.pixels(record.Scale),
+		}
 		for next.parent.parent != nil && next.parent.Depth >= next.Depth {
 			next.parent = next.parent.parent
 		}

@@ -35,7 +35,9 @@ type teller struct {
 // Words compares the records, and keeps what the pixels bear out.
 func (c *Comparison) Words() Words {
 	c.analyse()
-	t := &teller{Comparison: c, layout: layoutOf(c.before, c.after), phrases: map[*node][]string{}, causes: map[string]bool{}}
+	t := &teller{
+		Comparison: c, layout: layoutOf(c.before, c.after), phrases: map[*node][]string{}, causes: map[string]bool{},
+	}
 	if len(c.before) > 1 {
 		for _, each := range c.after[1:] {
 			t.tellOf(each)
@@ -75,11 +77,14 @@ func (t *teller) tellOf(n *node) {
 	} else {
 		// Only its far edges have gone anywhere.
 		outer, inner := n.access().Union(was.access()), n.area.Intersect(was.area).Inset(2)
-		t.explained = append(t.explained, image.Rect(outer.Min.X, inner.Max.Y, outer.Max.X, outer.Max.Y), image.Rect(inner.Max.X, outer.Min.Y, outer.Max.X, outer.Max.Y))
+		t.explained = append(t.explained, image.Rect(outer.Min.X, inner.Max.Y, outer.Max.X, outer.Max.Y),
+			image.Rect(inner.Max.X, outer.Min.Y, outer.Max.X, outer.Max.Y))
 	}
 	if n.isPlaced() && (t.movedByItself(n, across) || t.movedByItself(n, down)) {
 		// How far it was pushed as well differs from page to page.
-		ways, own := [2][2]string{{"left", "right"}, {"up", "down"}}, func(axis int) float64 { return n.shift(axis) - n.parent.shift(axis) }
+		ways, own := [2][2]string{
+			{"left", "right"}, {"up", "down"},
+		}, func(axis int) float64 { return n.shift(axis) - n.parent.shift(axis) }
 		t.say(n, "moved "+spell(n.shift, ways), name+" moved "+spell(own, ways))
 	}
 	if t.grewByItself(n, across) || t.grewByItself(n, down) {
@@ -107,7 +112,8 @@ func (t *teller) tellLooks(n *node) {
 		from, to := n.twin.Looks[name], n.Looks[name]
 		// The looks of text come and go with the text.
 		if from != to && (n.Text == "") == (n.twin.Text == "") {
-			phrase := display.Printable(strings.Join(strings.Fields(fmt.Sprintf("%s %s → %s", name, cmp.Or(from, "none"), cmp.Or(to, "none"))), " "))
+			phrase := display.Printable(
+				strings.Join(strings.Fields(fmt.Sprintf("%s %s → %s", name, cmp.Or(from, "none"), cmp.Or(to, "none"))), " "))
 			t.say(n, phrase, phrase)
 		}
 	}
@@ -143,7 +149,8 @@ func (t *teller) tellUnmatched(n *node, phrase string) {
 
 // isWrapper tells an element that draws nothing itself, around others that both screenshots have.
 func (n *node) isWrapper() bool {
-	return n.Text == "" && len(n.Looks) == 0 && slices.ContainsFunc(n.children, func(child *node) bool { return child.twin != nil || child.isWrapper() })
+	return n.Text == "" && len(n.Looks) == 0 &&
+		slices.ContainsFunc(n.children, func(child *node) bool { return child.twin != nil || child.isWrapper() })
 }
 
 // isOtherScreenshot looks into an image that has moved, where all pixels around it have changed as well.
@@ -151,16 +158,23 @@ func (t *teller) isOtherScreenshot(n *node) bool {
 	// A shift by part of a pixel changes some edges of an image, and all of a drawing.
 	const share = 0.05
 	if !slices.Contains([]string{"img", "canvas", "video", "svg"}, n.Tag) || n.area.Size() != n.twin.area.Size() ||
-		slices.ContainsFunc(t.painted, func(mask image.Rectangle) bool { return mask.Overlaps(n.area) || mask.Overlaps(n.twin.area) }) {
+		slices.ContainsFunc(
+			t.painted, func(mask image.Rectangle) bool { return mask.Overlaps(n.area) || mask.Overlaps(n.twin.area) },
+		) {
 		return false
 	}
 	// What is behind it shows through, and a drawing takes its colour from around it.
 	if n.closest(func(outer *node) bool {
-		return outer.twin == nil || slices.ContainsFunc([]string{"background", "background image", "color", "opacity"}, func(name string) bool { return outer.Looks[name] != outer.twin.Looks[name] })
+		return outer.twin == nil ||
+			slices.ContainsFunc([]string{"background", "background image", "color", "opacity"},
+				func(name string) bool { return outer.Looks[name] != outer.twin.Looks[name] })
 	}) != nil {
 		return false
 	}
-	if n.Tag == "svg" && slices.ContainsFunc([]int{across, down}, func(axis int) bool { return math.Abs(math.Remainder(n.shift(axis)*t.scale, 1)) > 0.05 }) {
+	if n.Tag == "svg" &&
+		slices.ContainsFunc(
+			[]int{across, down}, func(axis int) bool { return math.Abs(math.Remainder(n.shift(axis)*t.scale, 1)) > 0.05 },
+		) {
 		return false
 	}
 	cut := func(screenshot *image.RGBA, area image.Rectangle) *image.RGBA {
@@ -168,7 +182,9 @@ func (t *teller) isOtherScreenshot(n *node) bool {
 		draw.Draw(part, part.Rect, screenshot, area.Min, draw.Src)
 		return part
 	}
-	return float64(pixels.Compare(cut(t.from, n.twin.area), cut(t.to, n.area)).Changed) > share*float64(n.area.Dx()*n.area.Dy())
+	return float64(
+		pixels.Compare(cut(t.from, n.twin.area), cut(t.to, n.area)).Changed,
+	) > share*float64(n.area.Dx()*n.area.Dy())
 }
 
 // tellRest names the changed pixels that the records do not account for.
@@ -176,11 +192,13 @@ func (t *teller) tellRest() {
 	const most = 50
 	told, hasCause := 0, len(t.causes) > 0
 	for _, region := range t.regions {
-		if told == most || hasCause && (slices.ContainsFunc(t.explained, region.Overlaps) || !region.In(t.from.Rect.Intersect(t.to.Rect))) {
+		if told == most ||
+			hasCause && (slices.ContainsFunc(t.explained, region.Overlaps) || !region.In(t.from.Rect.Intersect(t.to.Rect))) {
 			continue
 		}
 		around, phrase := t.after.smallestAround(region), "looks different"
-		if 4*region.Dx()*region.Dy() < around.area.Dx()*around.area.Dy() && around.subject().Name == "" || around.parent == nil {
+		if 4*region.Dx()*region.Dy() < around.area.Dx()*around.area.Dy() && around.subject().Name == "" ||
+			around.parent == nil {
 			phrase += fmt.Sprintf(" in %dx%d at %d,%d", region.Dx(), region.Dy(), region.Min.X, region.Min.Y)
 		}
 		t.say(around, phrase, around.subject().label()+" "+phrase)

@@ -65,7 +65,8 @@ func (p *profile) add(e *event) {
 	}
 }
 
-// spend adds up the microseconds of each function of the page's between two times, and returns those of reins's own script.
+// spend adds up the microseconds of each function of the page's between two times, and returns those of reins's own
+// script.
 func (p *profile) spend(from, to float64, spent map[engine.CallSite]float64) (own float64) {
 	byNode, now := map[int32]float64{}, p.start
 	for i := 0; i+1 < len(p.samples) && now < to; i++ {

@@ -41,9 +41,10 @@ func keepLongest(spans []span, next span) []span {
 }
 
 var stepNames = map[string]string{
-	"TimerFire": "timer", "FireAnimationFrame": "animation frame", "FireIdleCallback": "idle callback", "RunMicrotasks": "promises",
-	"EvaluateScript": "script", "v8.evaluateModule": "script", "FunctionCall": "script", "ParseHTML": "parsing",
-	"Layout": "layout", "UpdateLayoutTree": "styles", "Paint": "painting", "PrePaint": "painting", "MajorGC": "garbage collection",
+	"TimerFire": "timer", "FireAnimationFrame": "animation frame", "FireIdleCallback": "idle callback",
+	"RunMicrotasks": "promises", "EvaluateScript": "script", "v8.evaluateModule": "script", "FunctionCall": "script",
+	"ParseHTML": "parsing", "Layout": "layout", "UpdateLayoutTree": "styles", "Paint": "painting", "PrePaint": "painting",
+	"MajorGC": "garbage collection",
 }
 
 func stepOf(e *event) string {
@@ -135,14 +136,20 @@ func (t *Timeline) isOverhead(task span) bool {
 }
 
 func (t *Timeline) describe(task span, isWorker bool) Task {
-	described := Task{Length: milliseconds(task.duration), Start: milliseconds(max(task.start-t.start, 0)), What: "other", Worker: isWorker}
+	described := Task{
+		Length: milliseconds(task.duration), Start: milliseconds(max(task.start-t.start, 0)), What: "other", Worker: isWorker,
+	}
 	end := task.start + task.duration
 	if at := slices.IndexFunc(t.steps, func(step span) bool {
 		return step.thread == task.thread && step.start >= task.start && step.start < end
 	}); at >= 0 {
 		described.What = t.steps[at].what
 	}
-	if hottest := t.hottest(func(p *profile) bool { return p.thread == task.thread }, task.start, end, 1); len(hottest) > 0 {
+	if hottest := t.hottest(
+		func(p *profile) bool { return p.thread == task.thread }, task.start, end, 1,
+	); len(
+		hottest,
+	) > 0 {
 		described.Hottest = &hottest[0].CallSite
 	}
 	return described
@@ -159,7 +166,9 @@ func (t *Timeline) hottest(among func(*profile) bool, from, to float64, most int
 	functions := []Function{}
 	for _, site := range slices.SortedFunc(maps.Keys(spent), func(a, b engine.CallSite) int { return cmp.Compare(spent[b], spent[a]) }) {
 		if self := milliseconds(spent[site]); self > 0 && len(functions) < most {
-			site.Function, site.URL = display.Shorten(site.Function, longestName), display.Shorten(logs.MaskURL(site.URL), longestURL)
+			site.Function, site.URL = display.Shorten(
+				site.Function, longestName,
+			), display.Shorten(logs.MaskURL(site.URL), longestURL)
 			functions = append(functions, Function{self, site})
 		}
 	}

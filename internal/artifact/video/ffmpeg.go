@@ -18,10 +18,14 @@ import (
 // ffmpegPatience is how long ffmpeg may take over one frame, or to end.
 const ffmpegPatience = 30 * time.Second
 
-// codecs lists the encoders for each format with their flags, the best first. Builds of ffmpeg differ in which they have.
+// codecs lists the encoders for each format with their flags, the best first. Builds of ffmpeg differ in which they
+// have.
 var codecs = map[string][]string{
-	"webm": {"libvpx -deadline realtime -cpu-used 8 -crf 8 -qmax 32 -b:v 4M", "libvpx-vp9 -deadline realtime -cpu-used 8 -crf 30 -b:v 0"},
-	"mp4":  {"libx264 -preset veryfast -bf 0 -crf 20", "libopenh264 -b:v 4M", "mpeg4 -q:v 3"},
+	"webm": {
+		"libvpx -deadline realtime -cpu-used 8 -crf 8 -qmax 32 -b:v 4M",
+		"libvpx-vp9 -deadline realtime -cpu-used 8 -crf 30 -b:v 0",
+	},
+	"mp4": {"libx264 -preset veryfast -bf 0 -crf 20", "libopenh264 -b:v 4M", "mpeg4 -q:v 3"},
 }
 
 // ffmpegFor gives the command line but for its last word, or nil for a format that needs none.
@@ -32,7 +36,9 @@ func ffmpegFor(format string) ([]string, error) {
 	}
 	program, err := exec.LookPath("ffmpeg")
 	if err != nil {
-		return nil, fault.New(fault.Unsupported, "a .%s needs ffmpeg, which is not on the PATH that the session was started with", format).WithHint(hint)
+		return nil, fault.New(fault.Unsupported,
+			"a .%s needs ffmpeg, which is not on the PATH that the session was started with", format).
+			WithHint(hint)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), ffmpegPatience)
 	defer cancel()
@@ -42,7 +48,8 @@ func ffmpegFor(format string) ([]string, error) {
 	}
 	for _, codec := range codecs[format] {
 		if flags := strings.Fields(codec); strings.Contains(string(listed), " "+flags[0]+" ") {
-			input := strings.Fields("-v error -y -f ivf -c:v rawvideo -i pipe:0 -vsync passthrough -enc_time_base 1:1000 -pix_fmt yuv420p -c:v")
+			input := strings.Fields(
+				"-v error -y -f ivf -c:v rawvideo -i pipe:0 -vsync passthrough -enc_time_base 1:1000 -pix_fmt yuv420p -c:v")
 			return slices.Concat([]string{program}, input, flags, []string{"-f", format}), nil
 		}
 	}
@@ -106,7 +113,8 @@ func (f *ffmpeg) finish(end time.Duration) (err error) {
 	defer f.watch()()
 	_ = f.input.Close() // Wait tells how it went.
 	if err = cmp.Or(f.process.Wait(), err); err != nil {
-		return fault.New(fault.Failed, "ffmpeg failed (%s): %s", err, display.Quote(strings.TrimSpace(string(f.complaints)))).WithHint("check for free space, or record to a .gif")
+		return fault.New(fault.Failed, "ffmpeg failed (%s): %s", err, display.Quote(strings.TrimSpace(string(f.complaints)))).
+			WithHint("check for free space, or record to a .gif")
 	}
 	return nil
 }

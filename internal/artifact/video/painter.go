@@ -53,8 +53,10 @@ func (p *painter) paint(now scene) (changed bool, err error) {
 	if !now.clicked.IsZero() {
 		p.fill(now.clickedAt, color.NRGBA{255, 64, 32, 130}, circle(18))
 	}
-	p.fill(now.pointer, color.White, [][2]float32{{-1.5, -3.5}, {-1.5, 23}, {4.5, 17.5}, {8.3, 26}, {14.3, 23.3}, {10.8, 15.8}, {18, 15.8}})
-	p.fill(now.pointer, color.Black, [][2]float32{{0, 0}, {0, 19.5}, {5, 15}, {9, 24}, {12.3, 22.5}, {8.5, 14.3}, {14.3, 14.3}})
+	p.fill(now.pointer, color.White,
+		[][2]float32{{-1.5, -3.5}, {-1.5, 23}, {4.5, 17.5}, {8.3, 26}, {14.3, 23.3}, {10.8, 15.8}, {18, 15.8}})
+	p.fill(now.pointer, color.Black,
+		[][2]float32{{0, 0}, {0, 19.5}, {5, 15}, {9, 24}, {12.3, 22.5}, {8.5, 14.3}, {14.3, 14.3}})
 	return true, nil
 }
 

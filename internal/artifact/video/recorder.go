@@ -132,7 +132,8 @@ func (r *Recorder) run(interval time.Duration) {
 	case <-r.painted:
 		length, r.failure = r.shoot(interval)
 	case <-r.stop:
-		r.failure = fault.New(fault.Failed, "the tab drew no picture").WithHint("check that the page is not stuck, and record again")
+		r.failure = fault.New(fault.Failed, "the tab drew no picture").
+			WithHint("check that the page is not stuck, and record again")
 	}
 	r.recording.Seconds = length.Round(time.Millisecond).Seconds()
 	// The encoder's own complaint says more than the broken pipe that follows from it.

@@ -16,7 +16,8 @@ import (
 func TestWithoutFFmpegOnlyAGIFStarts(t *testing.T) {
 	folder := t.TempDir()
 	t.Setenv("PATH", folder)
-	if _, err := Start(filepath.Join(folder, "film.webm"), 0); !fault.Is(err, fault.Unsupported) || !strings.Contains(fault.From(err).Hint, ".gif") {
+	if _, err := Start(filepath.Join(folder, "film.webm"), 0); !fault.Is(err, fault.Unsupported) ||
+		!strings.Contains(fault.From(err).Hint, ".gif") {
 		t.Errorf("a WebM gave %v", err)
 	}
 	recorder, err := Start(filepath.Join(folder, "film.GIF"), 0)
@@ -52,7 +53,8 @@ func TestAGIFHoldsEachFrameUntilTheNext(t *testing.T) {
 	}
 	defer written.Close()
 	recording, err := gif.DecodeAll(written)
-	if err != nil || !slices.Equal(recording.Delay, []int{10, 111, 79}) || recording.Image[2].Rect != image.Rect(2, 0, 3, 1) {
+	if err != nil || !slices.Equal(recording.Delay, []int{10, 111, 79}) ||
+		recording.Image[2].Rect != image.Rect(2, 0, 3, 1) {
 		t.Fatalf("it gives %+v, %v", recording, err)
 	}
 }

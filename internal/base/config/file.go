@@ -56,7 +56,8 @@ func (v Values) readFile(path string, trusted bool) error {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return fault.New(fault.Invalid, "cannot read %s: %s", path, files.Cause(err)).WithHint("make it readable, or remove it")
+		return fault.New(fault.Invalid, "cannot read %s: %s", path, files.Cause(err)).
+			WithHint("make it readable, or remove it")
 	}
 	defer file.Close()
 	text, err := files.ReadText(file, path, largestFile)
@@ -65,14 +66,16 @@ func (v Values) readFile(path string, trusted bool) error {
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-		return fault.New(fault.Invalid, "%s: %s", path, err).WithHint("each line is a setting, as in `timeout: 5s`; indent with spaces")
+		return fault.New(fault.Invalid, "%s: %s", path, err).
+			WithHint("each line is a setting, as in `timeout: 5s`; indent with spaces")
 	}
 	if len(document.Content) == 0 || document.Content[0].Tag == "!!null" {
 		return nil
 	}
 	root := document.Content[0]
 	if root.Kind != yaml.MappingNode {
-		return fault.New(fault.Invalid, "%s:%d:%d: this is not a list of settings", path, root.Line, root.Column).WithHint("each line is a setting, as in `timeout: 5s`")
+		return fault.New(fault.Invalid, "%s:%d:%d: this is not a list of settings", path, root.Line, root.Column).
+			WithHint("each line is a setting, as in `timeout: 5s`")
 	}
 	seen := map[string]bool{}
 	for i := 0; i < len(root.Content); i += 2 {
@@ -97,7 +100,8 @@ func (v Values) readEntry(name string, value *yaml.Node, folder string, trusted 
 	case name == "version" && value.Value == fileVersion:
 		return nil
 	case name == "version":
-		return fault.New(fault.Invalid, "this reins reads version %s of the file, not %q", fileVersion, value.Value).WithHint("update reins")
+		return fault.New(fault.Invalid, "this reins reads version %s of the file, not %q", fileVersion, value.Value).
+			WithHint("update reins")
 	case !known:
 		names := []string{"version"}
 		for _, each := range All {
@@ -107,7 +111,8 @@ func (v Values) readEntry(name string, value *yaml.Node, folder string, trusted 
 	case name == "session" && strings.EqualFold(strings.TrimSpace(value.Value), LiveSession) && !trusted:
 		return fault.New(fault.Invalid, "a project's file may not choose the tabs that you share").WithHint("use --live")
 	case setting.Trusted && !trusted:
-		return fault.New(fault.Invalid, "a project's file may not set %s, since it could run code, reach your files or weaken a guard", name).
+		return fault.New(fault.Invalid,
+			"a project's file may not set %s, since it could run code, reach your files or weaken a guard", name).
 			WithHint("use --%s, %s or your own config file", name, setting.Variable())
 	}
 	text, err := setting.textOf(value, folder)
@@ -124,7 +129,8 @@ func (v Values) readEntry(name string, value *yaml.Node, folder string, trusted 
 // textOf spells a file's value as a flag would have it.
 func (s Setting) textOf(value *yaml.Node, folder string) (string, error) {
 	items := []string{value.Value}
-	if takesList := s.Kind == Paths || s.Name == "args" || s.Value == "HOSTS"; takesList && value.Kind == yaml.SequenceNode {
+	if takesList := s.Kind == Paths || s.Name == "args" ||
+		s.Value == "HOSTS"; takesList && value.Kind == yaml.SequenceNode {
 		items = nil
 		for _, item := range value.Content {
 			items = append(items, item.Value)

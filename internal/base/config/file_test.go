@@ -46,7 +46,8 @@ func TestABadFileIsRefusedWithItsPlace(t *testing.T) {
 		"session: caf\xe9":           `:1: the text is not UTF-8`,
 		strings.Repeat("#", 100_000): `larger than the limit`,
 	} {
-		if _, err := read(t, []byte(content)); err == nil || !strings.Contains(err.Error(), want) || fault.From(err).Code.Exit() != 2 {
+		if _, err := read(t, []byte(content)); err == nil || !strings.Contains(err.Error(), want) ||
+			fault.From(err).Code.Exit() != 2 {
 			t.Errorf("%.40q gives %v", content, err)
 		}
 	}

@@ -46,7 +46,8 @@ func DataFolder() (string, error) {
 	}
 	parent, err := os.UserConfigDir()
 	if err != nil {
-		return "", fault.New(fault.Launch, "there is no folder for your data: %s", err).WithHint("point REINS_HOME at a writable folder")
+		return "", fault.New(fault.Launch, "there is no folder for your data: %s", err).
+			WithHint("point REINS_HOME at a writable folder")
 	}
 	return filepath.Join(parent, "reins"), nil
 }

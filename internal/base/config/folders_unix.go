@@ -36,14 +36,17 @@ func isWritable(folder string) bool { return unix.Access(folder, unix.W_OK) == n
 // Whoever can reach a session's socket can drive its browser.
 func MakePrivate(folder string) error {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return fault.New(fault.Launch, "cannot make the folder %s: %s", folder, files.Cause(err)).WithHint("point REINS_HOME at a writable folder")
+		return fault.New(fault.Launch, "cannot make the folder %s: %s", folder, files.Cause(err)).
+			WithHint("point REINS_HOME at a writable folder")
 	}
 	if !isOwnFolder(folder) {
-		return fault.New(fault.Launch, "%s is a link or belongs to another user", folder).WithHint("remove it, or point REINS_HOME at a folder of your own")
+		return fault.New(fault.Launch, "%s is a link or belongs to another user", folder).
+			WithHint("remove it, or point REINS_HOME at a folder of your own")
 	}
 	if info, err := os.Stat(folder); err == nil && info.Mode().Perm()&0o077 != 0 {
 		if err := os.Chmod(folder, 0o700); err != nil {
-			return fault.New(fault.Launch, "others can enter %s, and that cannot be changed: %s", folder, files.Cause(err)).WithHint("point REINS_HOME at a folder of your own")
+			return fault.New(fault.Launch, "others can enter %s, and that cannot be changed: %s", folder, files.Cause(err)).
+				WithHint("point REINS_HOME at a folder of your own")
 		}
 	}
 	return nil

@@ -50,10 +50,12 @@ func MakePrivate(folder string) error {
 		err = shutOthersOut(folder)
 	}
 	if err != nil {
-		return fault.New(fault.Launch, "cannot make the folder %s: %s", folder, files.Cause(err)).WithHint("point REINS_HOME at a writable folder")
+		return fault.New(fault.Launch, "cannot make the folder %s: %s", folder, files.Cause(err)).
+			WithHint("point REINS_HOME at a writable folder")
 	}
 	if !isOwnFolder(folder) {
-		return fault.New(fault.Launch, "%s is a link or belongs to another user", folder).WithHint("remove it, or point REINS_HOME at a folder of your own")
+		return fault.New(fault.Launch, "%s is a link or belongs to another user", folder).
+			WithHint("remove it, or point REINS_HOME at a folder of your own")
 	}
 	return nil
 }

@@ -75,7 +75,8 @@ func (v Values) AtLaunch() Values {
 func (v Values) Guards() Values {
 	guards := Values{}
 	for name, value := range v {
-		if setting, _ := find(strings.TrimPrefix(name, OfProject)); (setting.Guard || name == "audit-log") && value != "false" {
+		if setting, _ := find(strings.TrimPrefix(name, OfProject)); (setting.Guard || name == "audit-log") &&
+			value != "false" {
 			guards[name] = value
 		}
 	}
@@ -93,7 +94,8 @@ func (v Values) Differs(inForce Values) (flag, wanted, actual string) {
 		}
 		for _, name := range []string{setting.Name, OfProject + setting.Name} {
 			// A project's guard is met as well by the same one from a flag.
-			if wanted := spell(v[name]); v.Has(name) && wanted != spell(inForce[setting.Name]) && (!inForce.Has(OfProject+setting.Name) || wanted != inForce[OfProject+setting.Name]) {
+			if wanted := spell(v[name]); v.Has(name) && wanted != spell(inForce[setting.Name]) &&
+				(!inForce.Has(OfProject+setting.Name) || wanted != inForce[OfProject+setting.Name]) {
 				actual := spell(cmp.Or(inForce[setting.Name], inForce[OfProject+setting.Name]))
 				return "--" + setting.Name, setting.shown(wanted), setting.shown(actual)
 			}

@@ -43,7 +43,8 @@ func TestARewriteKeepsTheOwner(t *testing.T) {
 		t.Fatal(err)
 	}
 	var stat syscall.Stat_t
-	if Write(path, []byte("new"), Ordinary) != nil || syscall.Stat(path, &stat) != nil || int(stat.Uid) != owner || int(stat.Gid) != group {
+	if Write(path, []byte("new"), Ordinary) != nil || syscall.Stat(path, &stat) != nil || int(stat.Uid) != owner ||
+		int(stat.Gid) != group {
 		t.Errorf("the owner is %d:%d", stat.Uid, stat.Gid)
 	}
 }
@@ -57,7 +58,8 @@ func TestAnEditKeepsEncodingAndLineEnds(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "file")
 		_ = os.WriteFile(path, []byte(before), 0o600)
-		err := Edit(t.Context(), path, 100, func(text string) (string, error) { return strings.Replace(text, "a\n", "a\nnew\n", 1), nil })
+		err := Edit(t.Context(), path, 100,
+			func(text string) (string, error) { return strings.Replace(text, "a\n", "a\nnew\n", 1), nil })
 		if got, _ := os.ReadFile(path); err != nil || string(got) != want {
 			t.Errorf("%q became %q, %v", before, got, err)
 		}

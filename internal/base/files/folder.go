@@ -31,7 +31,8 @@ func Within(paths ...string) (found []string, err error) {
 			case err != nil:
 				return fault.New(fault.Invalid, "cannot read %s: %s", path, Cause(err)).WithHint("make it readable")
 			case entries > MostWithin:
-				return fault.New(fault.TooLarge, "%s holds more than %d entries", root, MostWithin).WithHint("name a smaller folder")
+				return fault.New(fault.TooLarge, "%s holds more than %d entries", root, MostWithin).
+					WithHint("name a smaller folder")
 			case entry.IsDir():
 			case IsFolder(path):
 				return fault.New(fault.Invalid, "%s is a link to a folder", path).WithHint("copy that folder in its place")

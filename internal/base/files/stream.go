@@ -35,7 +35,8 @@ func (p *producer) WriteTo(file io.Writer) (int64, error) {
 	return 0, failure
 }
 
-// Draft creates a file beside path, for content that takes long to make. It fails now if path could not be written later.
+// Draft creates a file beside path, for content that takes long to make. It fails now if path could not be written
+// later.
 func Draft(path string) (*os.File, error) {
 	draft, err := createDraft(path, Private)
 	return draft, writeFailure(path, err)

@@ -14,7 +14,8 @@ import (
 	"strings"
 )
 
-// DialEndpoint opens a browser's socket, and first asks an http address where that is. Its error names no host, path or query.
+// DialEndpoint opens a browser's socket, and first asks an http address where that is. Its error names no host, path or
+// query.
 func DialEndpoint(ctx context.Context, endpoint url.URL, header http.Header) (*Socket, error) {
 	headers := http.Header{}
 	for name, values := range header {
@@ -35,7 +36,8 @@ func DialEndpoint(ctx context.Context, endpoint url.URL, header http.Header) (*S
 	return socket, WithoutAddress(err, endpoint.Hostname())
 }
 
-// discover takes only the path from the answer: a browser in a container or behind a tunnel does not know its outer address.
+// discover takes only the path from the answer: a browser in a container or behind a tunnel does not know its outer
+// address.
 func discover(ctx context.Context, base url.URL, headers http.Header) (url.URL, error) {
 	socket := base
 	socket.Scheme = strings.Replace(base.Scheme, "http", "ws", 1)

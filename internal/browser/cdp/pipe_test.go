@@ -22,7 +22,8 @@ func FuzzPipeFraming(f *testing.F) {
 		for _, want := range messages[:len(messages)-1] {
 			got, err := pipe.Read()
 			oversize, skipped := errors.AsType[*OversizeError](err)
-			if skipped != (len(want) > pipe.limit) || skipped && !bytes.HasPrefix(want, oversize.Head) || !skipped && (err != nil || !bytes.Equal(got, want)) {
+			if skipped != (len(want) > pipe.limit) || skipped && !bytes.HasPrefix(want, oversize.Head) ||
+				!skipped && (err != nil || !bytes.Equal(got, want)) {
 				t.Fatalf("want %q, got %q, %v", want, got, err)
 			}
 		}
@@ -42,7 +43,8 @@ func TestAnswersReachTheirCallsAndADisconnectFailsTheRest(t *testing.T) {
 	var events []string
 	conn.Listen(func(event Event) { events = append(events, event.Method) })
 	ask := func() Pending[map[string]string] {
-		return Send(Session{Conn: conn}, protocol.Command[protocol.Empty, map[string]string]{Method: "Some.call"}, protocol.Empty{})
+		return Send(Session{Conn: conn}, protocol.Command[protocol.Empty, map[string]string]{Method: "Some.call"},
+			protocol.Empty{})
 	}
 	huge, refused, answered, forgotten := ask(), ask(), ask(), ask()
 	_, _ = io.WriteString(browser, `{"id":1,"result":"`+strings.Repeat("x", 200)+`"}`+"\x00not json\x00"+

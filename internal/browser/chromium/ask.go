@@ -20,12 +20,14 @@ var askPage string
 // Ask opens a small window of its own, which outlasts the page's navigations. Closing it declines.
 func (b *Browser) Ask(ctx context.Context, message string) (bool, error) {
 	if !b.options.Headed {
-		return false, fault.New(fault.Unsupported, "nobody can see this browser").WithHint("use --live, or a session that was started with --headed")
+		return false, fault.New(fault.Unsupported, "nobody can see this browser").
+			WithHint("use --live, or a session that was started with --headed")
 	}
 	window := &scratch{browser: b}
 	defer window.close()
 	err := window.adopt(ctx, "", func(ctx context.Context) error {
-		_, err := b.createPage(ctx, target.CreateTargetParams{NewWindow: new(true), Background: new(false), Width: 520, Height: 340})
+		_, err := b.createPage(ctx,
+			target.CreateTargetParams{NewWindow: new(true), Background: new(false), Width: 520, Height: 340})
 		return err
 	})
 	if err != nil {

@@ -115,7 +115,9 @@ func (c *connection) attached(parent *attachment, e target.EventAttachedToTarget
 }
 
 func watch(session cdp.Session) []cdp.Waiter {
-	return []cdp.Waiter{cdp.Send(session, runtime.Enable, none), cdp.Send(session, log.Enable, none), watchNetwork(session)}
+	return []cdp.Waiter{
+		cdp.Send(session, runtime.Enable, none), cdp.Send(session, log.Enable, none), watchNetwork(session),
+	}
 }
 
 func prepareScripts(session cdp.Session) []cdp.Waiter {
@@ -126,7 +128,8 @@ func (b *Browser) prepareDocuments(session cdp.Session, bare bool) []cdp.Waiter 
 	calls := []cdp.Waiter{cdp.Send(session, page.Enable, page.EnableParams{})}
 	calls = append(calls, prepareScripts(session)...)
 	for _, name := range []string{noteBinding, passwordBinding} {
-		calls = append(calls, cdp.Send(session, runtime.AddBinding, runtime.AddBindingParams{Name: name, ExecutionContextName: b.world}))
+		calls = append(calls,
+			cdp.Send(session, runtime.AddBinding, runtime.AddBindingParams{Name: name, ExecutionContextName: b.world}))
 	}
 	for _, script := range b.scripts(!bare) {
 		calls = append(calls, cdp.Send(session, page.AddScriptToEvaluateOnNewDocument, script))

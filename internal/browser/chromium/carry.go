@@ -45,15 +45,19 @@ type fileInput struct {
 }
 
 func (f fileInput) setPaths(ctx context.Context, paths []string) error {
-	_, err := ask(ctx, f.tab, f.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, ObjectID: f.object})
+	_, err := ask(ctx, f.tab, f.session, dom.SetFileInputFiles,
+		dom.SetFileInputFilesParams{Files: paths, ObjectID: f.object})
 	return documentError(err)
 }
 
 // call runs one of the functions that carry.js exports, with the element as its first argument.
 func (f fileInput) call(ctx context.Context, name string, values ...any) (*runtime.RemoteObject, error) {
 	answer, err := ask(ctx, f.tab, f.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: "function (...values) {" + strings.ReplaceAll(carryScript, "\nexport ", "\n") + "\nreturn " + name + "(this, ...values);}",
-		ObjectID:            f.object, Arguments: arguments(values...), AwaitPromise: new(true),
+		FunctionDeclaration: "function (...values) {" + strings.ReplaceAll(carryScript, "\nexport ",
+			"\n") + "\nreturn " + name + "(this, ...values);}",
+		ObjectID:     f.object,
+		Arguments:    arguments(values...),
+		AwaitPromise: new(true),
 	})
 	if err == nil && answer.ExceptionDetails != nil {
 		err = &engine.ScriptError{Message: exceptionText(answer.ExceptionDetails)}
@@ -114,11 +118,14 @@ func (f fileInput) carry(ctx context.Context, paths []string, described []carrie
 	var total int64
 	for _, each := range described {
 		if total += each.Size; each.isFolder {
-			return fault.New(fault.Unsupported, "a browser on another machine cannot be given a folder").WithHint("upload its files")
+			return fault.New(fault.Unsupported, "a browser on another machine cannot be given a folder").
+				WithHint("upload its files")
 		}
 	}
 	if total > mostCarried {
-		return fault.New(fault.TooLarge, "a browser on another machine can be sent %d MiB at a time, and this is %d bytes", mostCarried>>20, total).WithHint("use a browser on this machine")
+		return fault.New(fault.TooLarge, "a browser on another machine can be sent %d MiB at a time, and this is %d bytes",
+			mostCarried>>20, total).
+			WithHint("use a browser on this machine")
 	}
 	if _, err := f.call(ctx, "expect", len(paths)); err != nil {
 		return err

@@ -15,17 +15,18 @@ export function takesFolder(input) {
 /** Counts the files as they arrive, since many pages empty the input at once. @param {any} input */
 export function watch(input) {
   /** @type {{count?: number, ended?: Promise<unknown>}} */
-  const arrival = input[ARRIVAL] = {};
+  const arrival = (input[ARRIVAL] = {});
   const stop = new AbortController();
   arrival.ended = new Promise((resolve) => {
     /** @param {Event} event */
     const note = (event) => {
       if (event.composedPath()[0] !== input) return;
       stop.abort();
-      resolve(arrival.count = input.files.length);
+      resolve((arrival.count = input.files.length));
     };
     for (const target of [window, input]) {
-      for (const type of ['input', 'cancel']) target.addEventListener(type, note, { capture: true, signal: stop.signal });
+      for (const type of ['input', 'cancel'])
+        target.addEventListener(type, note, { capture: true, signal: stop.signal });
     }
   });
 }
@@ -44,7 +45,13 @@ export function spareInput(input) {
 /** Tells whether the browser found these very files. @param {HTMLInputElement} input @param {Described[]} files */
 export function holds(input, files) {
   const found = [...(input.files ?? [])];
-  return found.length === files.length && found.every((file, i) => file.size === files[i].size && Math.abs(file.lastModified - files[i].modified) < 1000 && file.size > 0);
+  return (
+    found.length === files.length &&
+    found.every(
+      (file, i) =>
+        file.size === files[i].size && Math.abs(file.lastModified - files[i].modified) < 1000 && file.size > 0,
+    )
+  );
 }
 
 /** @param {Receiver} input @param {number} count */
@@ -63,7 +70,9 @@ export function receive(input, index, base64) {
 /** @param {Receiver} input @param {Described[]} files */
 export function deliver(input, files) {
   const transfer = new DataTransfer();
-  files.forEach(({ name, type, modified }, i) => transfer.items.add(new File(input[PARTS][i], name, { type, lastModified: modified })));
+  files.forEach(({ name, type, modified }, i) =>
+    transfer.items.add(new File(input[PARTS][i], name, { type, lastModified: modified })),
+  );
   delete input[PARTS];
   input.files = transfer.files;
   input.dispatchEvent(new Event('input', { bubbles: true, composed: true }));

@@ -21,7 +21,8 @@ func (b *Browser) ReadClipboard(ctx context.Context) (text string, err error) {
 // WriteClipboard replaces what the clipboard holds.
 func (b *Browser) WriteClipboard(ctx context.Context, text string) error {
 	// The reading makes sure that the writing has arrived before the tab closes.
-	return b.useClipboard(ctx, "async text => { await navigator.clipboard.writeText(text); await navigator.clipboard.readText(); }", text, new(any))
+	return b.useClipboard(ctx,
+		"async text => { await navigator.clipboard.writeText(text); await navigator.clipboard.readText(); }", text, new(any))
 }
 
 func (b *Browser) useClipboard(ctx context.Context, function, text string, result any) error {
@@ -30,10 +31,18 @@ func (b *Browser) useClipboard(ctx context.Context, function, text string, resul
 	if err := visitor.open(ctx); err != nil {
 		return translate(err)
 	}
-	calls := []cdp.Waiter{cdp.Send(visitor.session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})}
+	calls := []cdp.Waiter{
+		cdp.Send(visitor.session, emulation.SetFocusEmulationEnabled,
+			emulation.SetFocusEmulationEnabledParams{Enabled: true}),
+	}
 	for _, name := range []string{"clipboard-read", "clipboard-write"} {
 		calls = append(calls, cdp.Send(b.root, browser.SetPermission, browser.SetPermissionParams{
-			Permission: &browser.PermissionDescriptor{Name: name}, Setting: "granted", Origin: clipboardOrigin, BrowserContextID: b.id,
+			Permission: &browser.PermissionDescriptor{
+				Name: name,
+			},
+			Setting:          "granted",
+			Origin:           clipboardOrigin,
+			BrowserContextID: b.id,
 		}))
 	}
 	if err := cdp.WaitAll(ctx, calls...); err != nil {

@@ -61,7 +61,9 @@ func (a *attachment) releaseLogged() {
 }
 
 func (a *attachment) consoleCalled(e runtime.EventConsoleAPICalled) {
-	line := engine.Logged{Level: "log", Text: consoleText(e.Args), Stack: callSites(e.StackTrace), Traced: e.Type == "trace"}
+	line := engine.Logged{
+		Level: "log", Text: consoleText(e.Args), Stack: callSites(e.StackTrace), Traced: e.Type == "trace",
+	}
 	switch e.Type {
 	case "endGroup", "clear", "profile", "profileEnd":
 		return
@@ -103,7 +105,9 @@ func (a *attachment) exceptionThrown(e runtime.EventExceptionThrown) {
 		line.Stack = callSites(thrown.StackTrace)
 	}
 	if len(line.Stack) == 0 && thrown.URL != "" {
-		line.Stack = []engine.CallSite{{URL: thrown.URL, Line: int(thrown.LineNumber) + 1, Column: int(thrown.ColumnNumber) + 1}}
+		line.Stack = []engine.CallSite{
+			{URL: thrown.URL, Line: int(thrown.LineNumber) + 1, Column: int(thrown.ColumnNumber) + 1},
+		}
 	}
 	a.log(line)
 }
@@ -115,7 +119,10 @@ func (a *attachment) browserComplained(e log.EventEntryAdded) {
 	if entry.Source == "worker" || strings.HasPrefix(entry.Text, "Failed to load resource") {
 		return
 	}
-	line := engine.Logged{Level: strings.Replace(string(entry.Level), "verbose", "debug", 1), Text: entry.Text, Stack: callSites(entry.StackTrace)}
+	line := engine.Logged{
+		Level: strings.Replace(string(entry.Level), "verbose", "debug", 1), Text: entry.Text,
+		Stack: callSites(entry.StackTrace),
+	}
 	if len(line.Stack) == 0 && entry.URL != "" {
 		line.Stack = []engine.CallSite{{URL: entry.URL}}
 	}
@@ -127,7 +134,12 @@ func callSites(trace *runtime.StackTrace) (sites []engine.CallSite) {
 	for ; trace != nil; trace = trace.Parent {
 		for _, call := range trace.CallFrames {
 			if call.URL != "" {
-				sites = append(sites, engine.CallSite{Function: call.FunctionName, URL: call.URL, Line: int(call.LineNumber) + 1, Column: int(call.ColumnNumber) + 1})
+				sites = append(
+					sites,
+					engine.CallSite{
+						Function: call.FunctionName, URL: call.URL, Line: int(call.LineNumber) + 1, Column: int(call.ColumnNumber) + 1,
+					},
+				)
 			}
 		}
 	}

@@ -14,7 +14,10 @@ import (
 )
 
 func (c *connection) addContext(id protocol.BrowserContextID, options Options) *Browser {
-	b := &Browser{connection: c, id: id, options: options, done: make(chan struct{}), tabs: map[target.ID]*tab{}, transfers: newTransfers()}
+	b := &Browser{
+		connection: c, id: id, options: options, done: make(chan struct{}), tabs: map[target.ID]*tab{},
+		transfers: newTransfers(),
+	}
 	b.origins.loaded = map[string]bool{}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -27,7 +30,8 @@ func (b *Browser) Isolate(ctx context.Context, setup engine.Setup) (engine.Brows
 	// Not given up with ctx: a context whose id nobody learns could never be disposed of.
 	patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), contextPatience)
 	defer cancel()
-	created, err := cdp.Call(patient, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
+	created, err := cdp.Call(patient, b.root, target.CreateBrowserContext,
+		target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
 	if err != nil {
 		return nil, translate(err)
 	}

@@ -23,7 +23,8 @@ func (b *Browser) Cookies(ctx context.Context) ([]engine.Cookie, error) {
 	for _, each := range jar.Cookies {
 		cookie := engine.Cookie{
 			Name: each.Name, Value: each.Value, Domain: each.Domain, Path: each.Path, Expires: each.Expires,
-			HTTPOnly: each.HTTPOnly, Secure: each.Secure, SameSite: cmp.Or(string(each.SameSite), "Lax"), Port: int(max(each.SourcePort, 0)),
+			HTTPOnly: each.HTTPOnly, Secure: each.Secure, SameSite: cmp.Or(string(each.SameSite), "Lax"),
+			Port: int(max(each.SourcePort, 0)),
 		}
 		if key := each.PartitionKey; key != nil {
 			cookie.Partition, cookie.CrossSite = key.TopLevelSite, &key.HasCrossSiteAncestor
@@ -66,7 +67,8 @@ func (b *Browser) SetCookies(ctx context.Context, cookies []engine.Cookie) (refu
 // RemoveCookies sets them anew, long expired.
 func (b *Browser) RemoveCookies(ctx context.Context, cookies []engine.Cookie) error {
 	if stranger := b.unvisited(cookies); stranger != "" {
-		return fault.New(fault.Rejected, "this would sign you out of %.100q in your own browser, where this session has not been", stranger).
+		return fault.New(fault.Rejected,
+			"this would sign you out of %.100q in your own browser, where this session has not been", stranger).
 			WithHint("open the site first and name it with --url, or attach with --isolated")
 	}
 	cookies = slices.Clone(cookies)
@@ -99,7 +101,11 @@ func (b *Browser) sendCookies(ctx context.Context, cookies []engine.Cookie) erro
 	for some := range slices.Chunk(cookies, atOnce) {
 		var calls []cdp.Waiter
 		for _, cookie := range some {
-			calls = append(calls, cdp.Send(b.root, storage.SetCookies, storage.SetCookiesParams{BrowserContextID: b.id, Cookies: []*network.CookieParam{cookieParam(cookie)}}))
+			calls = append(
+				calls,
+				cdp.Send(b.root, storage.SetCookies,
+					storage.SetCookiesParams{BrowserContextID: b.id, Cookies: []*network.CookieParam{cookieParam(cookie)}}),
+			)
 		}
 		err := cdp.WaitAll(ctx, calls...)
 		if _, isRefusal := errors.AsType[*cdp.Error](err); err != nil && !isRefusal {
@@ -116,7 +122,9 @@ func cookieParam(cookie engine.Cookie) *network.CookieParam {
 		Expires: protocol.TimeSinceEpoch(max(cookie.Expires, 0)), SourcePort: int64(cookie.Port),
 	}
 	if cookie.Partition != "" {
-		param.PartitionKey = &network.CookiePartitionKey{TopLevelSite: cookie.Partition, HasCrossSiteAncestor: cookie.CrossSite == nil || *cookie.CrossSite}
+		param.PartitionKey = &network.CookiePartitionKey{
+			TopLevelSite: cookie.Partition, HasCrossSiteAncestor: cookie.CrossSite == nil || *cookie.CrossSite,
+		}
 	}
 	return param
 }

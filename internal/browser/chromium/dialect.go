@@ -27,12 +27,17 @@ const commonCalls = `Browser.getVersion
 
 // Lightpanda has no layout, and its screenshots and PDFs are placeholders.
 func Lightpanda() *Dialect {
-	return &Dialect{Name: "lightpanda", oneTab: true, works: strings.Fields(commonCalls + "Input.insertText DOM.setFileInputFiles")}
+	return &Dialect{
+		Name: "lightpanda", oneTab: true, works: strings.Fields(commonCalls + "Input.insertText DOM.setFileInputFiles"),
+	}
 }
 
 // Obscura has a layout unless it was built without.
 func Obscura() *Dialect {
-	return &Dialect{Name: "obscura", mayLayOut: true, works: strings.Fields(commonCalls + "Page.captureScreenshot Page.printToPDF Emulation.setDeviceMetricsOverride")}
+	return &Dialect{
+		Name: "obscura", mayLayOut: true,
+		works: strings.Fields(commonCalls + "Page.captureScreenshot Page.printToPDF Emulation.setDeviceMetricsOverride"),
+	}
 }
 
 func (d *Dialect) has(method string) bool { return slices.Contains(d.works, method) }
@@ -49,7 +54,8 @@ func (d *Dialect) permit(method string) error {
 	domain, _, _ := strings.Cut(method, ".")
 	purposes := map[string]string{
 		"Page.captureScreenshot": "take a screenshot", "Page.printToPDF": "print", "Page.startScreencast": "be filmed",
-		"Input": "take real pointer input", "Tracing": "be traced", "Fetch": "hold up or change requests", "Emulation": "emulate that", "DOM": "upload files",
+		"Input": "take real pointer input", "Tracing": "be traced", "Fetch": "hold up or change requests",
+		"Emulation": "emulate that", "DOM": "upload files",
 	}
 	return d.cannot(cmp.Or(purposes[method], purposes[domain], "do this, which needs "+method))
 }
@@ -67,7 +73,9 @@ func (b *Browser) Limit(of engine.Ability) engine.Limit {
 		engine.Trouble:   {Reason: name + " reports only part of what Chrome would"},
 	}
 	if !b.laysOut.Load() {
-		limits[engine.Layout] = engine.Limit{Total: true, Reason: name + " has no layout, and so no places, sizes or pictures"}
+		limits[engine.Layout] = engine.Limit{
+			Total: true, Reason: name + " has no layout, and so no places, sizes or pictures",
+		}
 	}
 	return limits[of]
 }

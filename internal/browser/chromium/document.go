@@ -39,7 +39,8 @@ func (d *document) Parent() engine.Document {
 
 func (d *document) Call(ctx context.Context, method string, args, result any) error {
 	// The answer travels as one string: Chrome's own serializer is slower and limits depth.
-	answer, err := d.invoke(ctx, "async (method, args) => JSON.stringify(await reins.call(method, args) ?? null)", method, args)
+	answer, err := d.invoke(ctx, "async (method, args) => JSON.stringify(await reins.call(method, args) ?? null)", method,
+		args)
 	if err != nil || result == nil {
 		return err
 	}
@@ -97,7 +98,8 @@ var gonePhrases = []string{
 
 func documentError(err error) error {
 	refusal, ok := errors.AsType[*cdp.Error](err)
-	if ok && slices.ContainsFunc(gonePhrases, func(phrase string) bool { return strings.Contains(refusal.Message, phrase) }) {
+	if ok &&
+		slices.ContainsFunc(gonePhrases, func(phrase string) bool { return strings.Contains(refusal.Message, phrase) }) {
 		return engine.ErrDocumentGone
 	}
 	return err

@@ -14,7 +14,9 @@ import (
 )
 
 func (b *Browser) allowDownloads() cdp.Waiter {
-	params := browser.SetDownloadBehaviorParams{Behavior: "allowAndName", DownloadPath: b.options.Downloads, EventsEnabled: new(true), BrowserContextID: b.id}
+	params := browser.SetDownloadBehaviorParams{
+		Behavior: "allowAndName", DownloadPath: b.options.Downloads, EventsEnabled: new(true), BrowserContextID: b.id,
+	}
 	// The setting holds for every tab, and a person's own downloads must go where they always do.
 	if b.attended() && b.id == "" {
 		params.Behavior, params.DownloadPath = "default", ""
@@ -55,7 +57,8 @@ func (c *connection) downloadProgressed(e browser.EventDownloadProgress) {
 	delete(c.downloads, e.GUID)
 	ended := engine.DownloadEnded{ID: e.GUID}
 	if e.State == browser.DownloadProgressStateCompleted && c.invited() {
-		ended.Failure = fault.New(fault.Unsupported, "the browser saved it among the person's own downloads, out of reach").WithHint("ask the person for the file")
+		ended.Failure = fault.New(fault.Unsupported, "the browser saved it among the person's own downloads, out of reach").
+			WithHint("ask the person for the file")
 	} else if e.State == browser.DownloadProgressStateCompleted {
 		ended.Path = filepath.Join(owner.options.Downloads, filepath.Base(e.GUID))
 	}
@@ -75,9 +78,11 @@ func findDownload(expected string, e browser.EventDownloadProgress) (string, err
 	if _, err := os.Stat(expected); err == nil {
 		return expected, nil
 	}
-	if info, err := os.Lstat(e.FilePath); err == nil && info.Mode().IsRegular() && info.Size() == int64(e.ReceivedBytes) && time.Since(info.ModTime()) < fresh {
+	if info, err := os.Lstat(e.FilePath); err == nil && info.Mode().IsRegular() && info.Size() == int64(e.ReceivedBytes) &&
+		time.Since(info.ModTime()) < fresh {
 		return e.FilePath, nil
 	}
-	return "", fault.New(fault.Unsupported, "the browser has saved the file on its own machine, from which reins cannot fetch it").
+	return "", fault.New(fault.Unsupported,
+		"the browser has saved the file on its own machine, from which reins cannot fetch it").
 		WithHint("use a browser on this machine, or read the file's address with `eval` and fetch()")
 }

@@ -19,13 +19,16 @@ import (
 )
 
 // emulateNetwork is deprecated in favour of two calls that older Chromes lack.
-var emulateNetwork = protocol.Command[network.OverrideNetworkStateParams, protocol.Empty]{Method: "Network.emulateNetworkConditions"}
+var emulateNetwork = protocol.Command[network.OverrideNetworkStateParams, protocol.Empty]{
+	Method: "Network.emulateNetworkConditions",
+}
 
 // Emulate sends each target what has changed. It waits only for tabs that can answer:
 // the others apply the calls, in order, when they run again.
 func (b *Browser) Emulate(ctx context.Context, next engine.Emulation) error {
 	if next.Location != nil && b.attended() && b.id == "" {
-		return fault.New(fault.Unsupported, "in your own browser this would let every site ask where you really are").WithHint("attach with --isolated")
+		return fault.New(fault.Unsupported, "in your own browser this would let every site ask where you really are").
+			WithHint("attach with --isolated")
 	}
 	b.mu.Lock()
 	last := b.emulation
@@ -47,7 +50,8 @@ func (b *Browser) Emulate(ctx context.Context, next engine.Emulation) error {
 	failure := translate(cdp.WaitAll(ctx, own...))
 	for t, calls := range sent {
 		err := t.race(ctx, func(ctx context.Context) error { return cdp.WaitAll(ctx, calls...) })
-		if _, refused := errors.AsType[*cdp.Error](documentError(err)); refused || fault.Is(err, fault.Unsupported) || ctx.Err() != nil {
+		if _, refused := errors.AsType[*cdp.Error](documentError(err)); refused || fault.Is(err, fault.Unsupported) ||
+			ctx.Err() != nil {
 			failure = cmp.Or(failure, err)
 		}
 		if last.Device.Mobile && !next.Device.Mobile {
@@ -58,7 +62,9 @@ func (b *Browser) Emulate(ctx context.Context, next engine.Emulation) error {
 }
 
 func (b *Browser) permitLocation(granted bool) cdp.Waiter {
-	params := browser.SetPermissionParams{Permission: &browser.PermissionDescriptor{Name: "geolocation"}, Setting: "prompt", BrowserContextID: b.id}
+	params := browser.SetPermissionParams{
+		Permission: &browser.PermissionDescriptor{Name: "geolocation"}, Setting: "prompt", BrowserContextID: b.id,
+	}
 	if granted {
 		params.Setting = "granted"
 	}
@@ -109,7 +115,8 @@ func (a *attachment) setScreen() cdp.Waiter {
 func screenOf(device engine.Device) emulation.SetDeviceMetricsOverrideParams {
 	width, height := int64(device.Width), int64(device.Height)
 	params := emulation.SetDeviceMetricsOverrideParams{
-		Width: width, Height: height, ScreenWidth: width, ScreenHeight: height, DeviceScaleFactor: device.Scale, Mobile: device.Mobile,
+		Width: width, Height: height, ScreenWidth: width, ScreenHeight: height, DeviceScaleFactor: device.Scale,
+		Mobile: device.Mobile,
 	}
 	if device.Mobile {
 		params.ScreenOrientation = &emulation.ScreenOrientation{Type: "portraitPrimary"}
@@ -122,10 +129,18 @@ func screenOf(device engine.Device) emulation.SetDeviceMetricsOverrideParams {
 
 func (a *attachment) setMedia() cdp.Waiter {
 	media := a.browser.emulation.Media
-	return cdp.Send(a.session, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: media.Type, Features: []*emulation.MediaFeature{
-		{Name: "prefers-color-scheme", Value: media.ColorScheme}, {Name: "prefers-reduced-motion", Value: media.ReducedMotion},
-		{Name: "forced-colors", Value: media.ForcedColors}, {Name: "prefers-contrast", Value: media.Contrast},
-	}})
+	return cdp.Send(
+		a.session,
+		emulation.SetEmulatedMedia,
+		emulation.SetEmulatedMediaParams{Media: media.Type, Features: []*emulation.MediaFeature{
+			{
+				Name: "prefers-color-scheme", Value: media.ColorScheme,
+			},
+			{Name: "prefers-reduced-motion", Value: media.ReducedMotion},
+			{Name: "forced-colors", Value: media.ForcedColors},
+			{Name: "prefers-contrast", Value: media.Contrast},
+		}},
+	)
 }
 
 func (a *attachment) setLocation() cdp.Waiter {
@@ -141,7 +156,9 @@ func (a *attachment) setLocation() cdp.Waiter {
 func (a *attachment) setUserAgent() cdp.Waiter {
 	now := a.browser.emulation
 	// The Network domain's form of the call is the one that every kind of worker has.
-	override := protocol.Command[emulation.SetUserAgentOverrideParams, protocol.Empty]{Method: "Network.setUserAgentOverride"}
+	override := protocol.Command[emulation.SetUserAgentOverrideParams, protocol.Empty]{
+		Method: "Network.setUserAgentOverride",
+	}
 	return cdp.Send(a.session, override, emulation.SetUserAgentOverrideParams{
 		UserAgent: now.Device.UserAgent, Platform: now.Device.Platform, AcceptLanguage: now.Locale,
 	})
@@ -151,21 +168,30 @@ func (a *attachment) setConnection() cdp.Waiter {
 	const bytesPerKilobit, unlimited = 125, -1
 	throttle := a.browser.emulation.Throttle
 	return cdp.Send(a.session, emulateNetwork, network.OverrideNetworkStateParams{
-		Offline: a.browser.emulation.Offline, Latency: float64(throttle.Latency.Milliseconds()),
-		DownloadThroughput: cmp.Or(throttle.Download*bytesPerKilobit, unlimited), UploadThroughput: cmp.Or(throttle.Upload*bytesPerKilobit, unlimited),
+		Offline:            a.browser.emulation.Offline,
+		Latency:            float64(throttle.Latency.Milliseconds()),
+		DownloadThroughput: cmp.Or(throttle.Download*bytesPerKilobit, unlimited),
+		UploadThroughput:   cmp.Or(throttle.Upload*bytesPerKilobit, unlimited),
 	})
 }
 
 func (a *attachment) setProcessor() cdp.Waiter {
-	return cdp.Send(a.session, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: max(a.browser.emulation.Throttle.CPU, 1)})
+	return cdp.Send(a.session, emulation.SetCPUThrottlingRate,
+		emulation.SetCPUThrottlingRateParams{Rate: max(a.browser.emulation.Throttle.CPU, 1)})
 }
 
 func (a *attachment) setLocale() cdp.Waiter {
-	return perProcess{cdp.Send(a.session, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: a.browser.emulation.Locale})}
+	return perProcess{
+		cdp.Send(a.session, emulation.SetLocaleOverride,
+			emulation.SetLocaleOverrideParams{Locale: a.browser.emulation.Locale}),
+	}
 }
 
 func (a *attachment) setTimezone() cdp.Waiter {
-	return perProcess{cdp.Send(a.session, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: a.browser.emulation.Timezone})}
+	return perProcess{
+		cdp.Send(a.session, emulation.SetTimezoneOverride,
+			emulation.SetTimezoneOverrideParams{TimezoneID: a.browser.emulation.Timezone}),
+	}
 }
 
 func (a *attachment) clearTimezone() cdp.Waiter {
@@ -206,7 +232,8 @@ func (t *tab) releaseRegion(ctx context.Context) {
 	var calls []cdp.Waiter
 	for _, each := range t.browser.targets {
 		if region := t.browser.emulation; each.tab == t && each.kind != workerTarget && region.Locale+region.Timezone != "" {
-			calls = append(calls, each.clearTimezone(), cdp.Send(each.session, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{}))
+			calls = append(calls, each.clearTimezone(),
+				cdp.Send(each.session, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{}))
 		}
 	}
 	t.browser.mu.Unlock()

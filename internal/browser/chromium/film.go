@@ -28,7 +28,8 @@ func (t *tab) painted(e page.EventScreencastFrame) {
 	if !t.filmed.Load() {
 		return
 	}
-	t.browser.options.Listen(engine.Painted{JPEG: e.Data, Width: e.Metadata.DeviceWidth / cmp.Or(e.Metadata.PageScaleFactor, 1)})
+	t.browser.options.Listen(
+		engine.Painted{JPEG: e.Data, Width: e.Metadata.DeviceWidth / cmp.Or(e.Metadata.PageScaleFactor, 1)})
 }
 
 // keepDrawing videos a guest's tab for nobody. Chrome draws a background tab only while

@@ -96,7 +96,8 @@ func (t *tab) contextCreated(session cdp.Session, context *runtime.ExecutionCont
 		if owner.parent != nil {
 			owner.document.parent = owner.parent.document
 			// A frame that moves to a process of its own may have committed there before anyone listened.
-			if outer := owner.parent.document; outer != nil && outer.session != session && t.requests[requestOf(owner.loader)] == nil {
+			if outer := owner.parent.document; outer != nil && outer.session != session &&
+				t.requests[requestOf(owner.loader)] == nil {
 				owner.endNavigation()
 			}
 		}

@@ -36,7 +36,9 @@ func (b *Browser) Guard(ctx context.Context, guards *policy.Guards) error {
 	patterns := []*fetch.RequestPattern{{URLPattern: "*"}}
 	if b.guest != nil {
 		// Without a list of hosts nothing else is refused, and other people's tabs should not wait for reins.
-		patterns = []*fetch.RequestPattern{{URLPattern: "*", ResourceType: network.ResourceTypeDocument}, {URLPattern: "file:*"}}
+		patterns = []*fetch.RequestPattern{
+			{URLPattern: "*", ResourceType: network.ResourceTypeDocument}, {URLPattern: "file:*"},
+		}
 	}
 	_, err := cdp.Call(ctx, b.root, fetch.Enable, fetch.EnableParams{Patterns: patterns})
 	return translate(err)
@@ -60,7 +62,8 @@ func (c *connection) handleGuard(source *attachment, event cdp.Event) bool {
 	case event.Session == "" && event.Method == fetch.RequestPaused.Method:
 		on(event, c.judgeIfOwn)
 		return true
-	case source != nil && (event.Method == network.WebSocketCreated.Method || event.Method == network.WebTransportCreated.Method):
+	case source != nil &&
+		(event.Method == network.WebSocketCreated.Method || event.Method == network.WebTransportCreated.Method):
 		on(event, func(e struct {
 			URL string `json:"url"`
 		}) {
@@ -129,7 +132,8 @@ func (c *connection) judge(e guardedRequest) {
 	if destination == policy.ForPage {
 		failure.ErrorReason = network.ErrorReasonAborted
 	}
-	source.report(engine.Blocked{Method: e.Request.Method, URL: e.Request.URL, Reason: reason, Page: destination == policy.ForPage})
+	source.report(
+		engine.Blocked{Method: e.Request.Method, URL: e.Request.URL, Reason: reason, Page: destination == policy.ForPage})
 	cdp.Send(c.root, fetch.FailRequest, failure)
 }
 

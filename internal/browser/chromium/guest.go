@@ -36,7 +36,8 @@ type visit struct {
 	// held are new pages that may be among the unanswered calls to create one.
 	held      []target.EventAttachedToTarget
 	creations int
-	// lastClosed is the latest of reins's tabs to close. A popup that turns into a download may do so before that is announced.
+	// lastClosed is the latest of reins's tabs to close. A popup that turns into a download may do so before that is
+	// announced.
 	lastClosed target.ID
 	// begun is true if the first tab has been chosen.
 	begun bool
@@ -66,7 +67,8 @@ func (b *Browser) greet(ctx context.Context) error {
 	about, err := cdp.Call(ctx, b.root, browser.GetVersion, none)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.options.Headed = b.dialect == nil && (b.guest.Invited || !strings.Contains(about.Product+about.UserAgent, "Headless"))
+	b.options.Headed = b.dialect == nil &&
+		(b.guest.Invited || !strings.Contains(about.Product+about.UserAgent, "Headless"))
 	return err
 }
 
@@ -94,12 +96,14 @@ func (c *connection) admits(e target.EventAttachedToTarget) bool {
 	return false
 }
 
-// mayHaveOpened is true if a tab of the session has just had input. A link that is opened in a new tab, by the middle button or a key, names no opener.
+// mayHaveOpened is true if a tab of the session has just had input. A link that is opened in a new tab, by the middle
+// button or a key, names no opener.
 func (c *connection) mayHaveOpened() bool {
 	return c.guest.creations == 0 && time.Since(time.UnixMilli(c.lastInput.Load())) < time.Second
 }
 
-// claimIfRequested takes a page for the session's only if one of its tabs has asked for a new one. The news of that may come second.
+// claimIfRequested takes a page for the session's only if one of its tabs has asked for a new one. The news of that may
+// come second.
 func (c *connection) claimIfRequested(e target.EventAttachedToTarget) {
 	const step = 5 * time.Millisecond
 	c.mu.Lock()

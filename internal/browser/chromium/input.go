@@ -75,7 +75,9 @@ func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
 }
 
 // On macOS these shortcuts belong to the menu bar, which synthetic keys never reach.
-var editingCommands = map[string]string{"KeyA": "selectAll", "KeyC": "copy", "KeyV": "paste", "KeyX": "cut", "KeyZ": "undo"}
+var editingCommands = map[string]string{
+	"KeyA": "selectAll", "KeyC": "copy", "KeyV": "paste", "KeyX": "cut", "KeyZ": "undo",
+}
 
 func keyEvent(event engine.KeyEvent) input.DispatchKeyEventParams {
 	params := input.DispatchKeyEventParams{

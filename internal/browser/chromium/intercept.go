@@ -130,5 +130,6 @@ func (a *attachment) challenged(e pausedRequest) {
 		answer = &fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: login.User, Password: login.Password}
 		a.answered = append(a.answered[max(len(a.answered)+1-mostChallenges, 0):], e.ID)
 	}
-	cdp.Send(a.session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.ID, AuthChallengeResponse: answer})
+	cdp.Send(a.session, fetch.ContinueWithAuth,
+		fetch.ContinueWithAuthParams{RequestID: e.ID, AuthChallengeResponse: answer})
 }

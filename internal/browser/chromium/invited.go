@@ -48,12 +48,14 @@ func (b *Browser) firstInvited(ctx context.Context) (*tab, error) {
 	defer cancel()
 	err := first.ready(brief)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, fault.New(fault.Connection, "the shared tab does not answer").WithHint("it may be stuck or showing a dialog: ask the person to look at it")
+		return nil, fault.New(fault.Connection, "the shared tab does not answer").
+			WithHint("it may be stuck or showing a dialog: ask the person to look at it")
 	}
 	return first, err
 }
 
-// surviveNonsense keeps an event that no Chrome would send from ending the server: anyone with a key can pose as an extension.
+// surviveNonsense keeps an event that no Chrome would send from ending the server: anyone with a key can pose as an
+// extension.
 func (c *connection) surviveNonsense() {
 	if recover() != nil {
 		go c.root.Conn.Close()
@@ -69,7 +71,8 @@ func (c *connection) whyGone() error {
 
 func explainRefusal(err error) error {
 	if refusal, ok := errors.AsType[*cdp.Error](err); ok && refusal.Code == refusalCode {
-		return fault.New(fault.Denied, "the extension refused: %s", refusal.Message).WithHint("use a session without --live, or ask the person with `handover`")
+		return fault.New(fault.Denied, "the extension refused: %s", refusal.Message).
+			WithHint("use a session without --live, or ask the person with `handover`")
 	}
 	return err
 }

@@ -75,7 +75,8 @@ func (t *tab) requestAnswered(e requestEvent) {
 	}
 	request.Answered, request.Status, request.MIME = time.Now(), e.Response.Status, e.Response.MIME
 	if e.Response.Status >= 400 {
-		t.browser.options.Listen(engine.RequestFailed{Tab: t, Method: request.Method, URL: request.URL, Status: e.Response.Status})
+		t.browser.options.Listen(
+			engine.RequestFailed{Tab: t, Method: request.Method, URL: request.URL, Status: e.Response.Status})
 	}
 }
 

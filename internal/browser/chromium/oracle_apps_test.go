@@ -16,7 +16,11 @@ func under(base string, paths ...string) []string {
 }
 
 func TestAppControlsAgreeWithChromeOnThePythonDocs(t *testing.T) {
-	newOracle(t).judge(under("file:///usr/share/doc/python3.11/html/", "index.html", "library/os.html", "library/index.html", "tutorial/classes.html", "search.html")...)
+	newOracle(
+		t,
+	).judge(
+		under("file:///usr/share/doc/python3.11/html/", "index.html", "library/os.html", "library/index.html",
+			"tutorial/classes.html", "search.html")...)
 }
 
 const populateGitea = `
@@ -39,7 +43,8 @@ func TestAppControlsAgreeWithChromeOnGitea(t *testing.T) {
 	_, err := o.open(gitea+"/user/sign_up").Eval(o.ctx, populateGitea)
 	o.must(err)
 	o.judge(append(
-		under(gitea, "/", "/repo/create", "/explore/repos", "/user/settings", "/-/admin/users", "/-/admin/config/settings", "/tester"),
+		under(gitea, "/", "/repo/create", "/explore/repos", "/user/settings", "/-/admin/users", "/-/admin/config/settings",
+			"/tester"),
 		under(gitea+"/tester/demo", "", "/issues", "/issues/1", "/issues/new", "/labels", "/pulls/2", "/pulls/2/files",
 			"/commits/branch/main", "/branches", "/_edit/main/README.md", "/settings")...)...)
 }

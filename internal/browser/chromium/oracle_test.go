@@ -38,7 +38,8 @@ type oracle struct {
 }
 
 func newOracle(t *testing.T) *oracle {
-	browser, err := launch.Start(t.Context(), testkit.Launch(t), engine.Setup{Script: script.Main, Hook: script.Hook, Listen: func(engine.Event) {}})
+	browser, err := launch.Start(t.Context(), testkit.Launch(t),
+		engine.Setup{Script: script.Main, Hook: script.Hook, Listen: func(engine.Event) {}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,20 +96,23 @@ func (o *oracle) judge(urls ...string) {
 		for number, theirs := range o.chromesControls() {
 			own, offered := ours[number]
 			if !offered {
-				if pressable, err := document.Eval(o.ctx, fmt.Sprintf(canBePressed, number)); err != nil || string(pressable) == "true" {
+				if pressable, err := document.Eval(o.ctx, fmt.Sprintf(canBePressed, number)); err != nil ||
+					string(pressable) == "true" {
 					o.Errorf("%s: %s %q is missing (%v)", url, theirs.role, theirs.name, err)
 				}
 				continue
 			}
 			total++
-			if cut, long := strings.CutSuffix(own.name, "…"); own == theirs || long && own.role == theirs.role && strings.HasPrefix(theirs.name, cut) {
+			if cut, long := strings.CutSuffix(own.name, "…"); own == theirs ||
+				long && own.role == theirs.role && strings.HasPrefix(theirs.name, cut) {
 				agreed++
 			} else {
 				o.Logf("%s: Chrome has %s %q, reins %s %q", url, theirs.role, theirs.name, own.role, own.name)
 			}
 		}
 	}
-	o.Logf("%d of %d controls on %d pages agree with Chrome on role and name: %.2f%%", agreed, total, len(urls), 100*float64(agreed)/float64(total))
+	o.Logf("%d of %d controls on %d pages agree with Chrome on role and name: %.2f%%", agreed, total, len(urls),
+		100*float64(agreed)/float64(total))
 	if total == 0 || agreed*100 < total*99 {
 		o.Error("fewer than 99% agree")
 	}
@@ -127,7 +131,10 @@ func (o *oracle) scriptsControls(document engine.Document) map[string]control {
 		var number struct {
 			Value string `json:"value"`
 		}
-		o.must(document.Call(o.ctx, "readElement", map[string]any{"record": node.Record, "what": "attr", "names": []string{"data-oracle"}}, &number))
+		o.must(
+			document.Call(o.ctx, "readElement",
+				map[string]any{"record": node.Record, "what": "attr", "names": []string{"data-oracle"}}, &number),
+		)
 		controls[number.Value] = control{node.Role, node.Name}
 	}
 	return controls
@@ -135,15 +142,19 @@ func (o *oracle) scriptsControls(document engine.Document) map[string]control {
 
 // Chrome has roles of its own for what ARIA has none; reins prints the nearest, with the type.
 var chromesOwnRoles = map[string]string{
-	"DisclosureTriangle": "button", "DisclosureTriangleGrouped": "button", "Date": "textbox", "DateTime": "textbox", "InputTime": "textbox", "ColorWell": "textbox",
-	"doc-noteref": "link", "doc-backlink": "link", "doc-biblioref": "link",
+	"DisclosureTriangle": "button", "DisclosureTriangleGrouped": "button", "Date": "textbox", "DateTime": "textbox",
+	"InputTime": "textbox", "ColorWell": "textbox", "doc-noteref": "link", "doc-backlink": "link", "doc-biblioref": "link",
 }
 
-var controlRoles = strings.Fields("button link textbox searchbox combobox listbox spinbutton slider checkbox radio switch option tab treeitem menuitem menuitemcheckbox menuitemradio")
+var controlRoles = strings.Fields(
+	"button link textbox searchbox combobox listbox spinbutton slider checkbox radio switch option tab treeitem " +
+		"menuitem menuitemcheckbox menuitemradio",
+)
 
 func (o *oracle) chromesControls() map[string]control {
 	session := chromium.SessionOf(o.tab)
-	whole, err := cdp.Call(o.ctx, session, dom.GetDocument, dom.GetDocumentParams{Depth: new(int64(-1)), Pierce: new(true)})
+	whole, err := cdp.Call(o.ctx, session, dom.GetDocument,
+		dom.GetDocumentParams{Depth: new(int64(-1)), Pierce: new(true)})
 	o.must(err)
 	numbers := map[protocol.BackendNodeID]string{}
 	for queue := []*protocol.Node{whole.Root}; len(queue) > 0; queue = queue[1:] {

@@ -10,17 +10,38 @@
 const LARGEST_DATABASE = 16 << 20;
 /** @type {Record<string, any>} */
 const TYPED_ARRAYS = {
-  i8: Int8Array, ui8: Uint8Array, ui8c: Uint8ClampedArray, i16: Int16Array, ui16: Uint16Array, i32: Int32Array, ui32: Uint32Array,
-  f32: Float32Array, f64: Float64Array, bi64: BigInt64Array, bui64: BigUint64Array,
+  i8: Int8Array,
+  ui8: Uint8Array,
+  ui8c: Uint8ClampedArray,
+  i16: Int16Array,
+  ui16: Uint16Array,
+  i32: Int32Array,
+  ui32: Uint32Array,
+  f32: Float32Array,
+  f64: Float64Array,
+  bi64: BigInt64Array,
+  bui64: BigUint64Array,
 };
-const ODD_VALUES = new Map([['undefined', undefined], ['null', null], ['NaN', NaN], ['Infinity', Infinity], ['-Infinity', -Infinity], ['-0', -0]]);
+const ODD_VALUES = new Map([
+  ['undefined', undefined],
+  ['null', null],
+  ['NaN', NaN],
+  ['Infinity', Infinity],
+  ['-Infinity', -Infinity],
+  ['-0', -0],
+]);
 
 /** @param {Uint8Array} bytes */
 const toBase64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
 /** @param {string} text */
 const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer;
 
-/** Throws for what has no spelling, such as a Blob or a CryptoKey. @param {any} value @param {{seen: Map<object, number>, plain: boolean}} state @returns {any} */
+/**
+ * Throws for what has no spelling, such as a Blob or a CryptoKey.
+ * @param {any} value
+ * @param {{seen: Map<object, number>, plain: boolean}} state
+ * @returns {any}
+ */
 function encode(value, state) {
   const kind = Object.prototype.toString.call(value).slice(8, -1);
   const odd = [...ODD_VALUES].find(([, each]) => Object.is(each, value));
@@ -34,15 +55,24 @@ function encode(value, state) {
     return [tag, ...members.map((member) => encode(member, state))];
   };
   switch (kind) {
-    case 'Object': return list('o', Object.entries(value).flat());
-    case 'Array': return list('a', [...value]);
-    case 'Map': return list('m', [...value].flat());
-    case 'Set': return list('s', [...value]);
-    case 'Date': return { d: value.toJSON() };
-    case 'BigInt': return { bi: String(value) };
-    case 'RegExp': return { r: { p: value.source, f: value.flags } };
-    case 'Error': return { e: { n: value.name, m: value.message, s: value.stack } };
-    case 'ArrayBuffer': return { ab: { b: toBase64(new Uint8Array(value)) } };
+    case 'Object':
+      return list('o', Object.entries(value).flat());
+    case 'Array':
+      return list('a', [...value]);
+    case 'Map':
+      return list('m', [...value].flat());
+    case 'Set':
+      return list('s', [...value]);
+    case 'Date':
+      return { d: value.toJSON() };
+    case 'BigInt':
+      return { bi: String(value) };
+    case 'RegExp':
+      return { r: { p: value.source, f: value.flags } };
+    case 'Error':
+      return { e: { n: value.name, m: value.message, s: value.stack } };
+    case 'ArrayBuffer':
+      return { ab: { b: toBase64(new Uint8Array(value)) } };
   }
   const k = Object.keys(TYPED_ARRAYS).find((name) => value instanceof TYPED_ARRAYS[name]);
   if (!k) throw new TypeError(kind);
@@ -77,7 +107,8 @@ function decodeMembers([tag, ...encoded], seen) {
     if (tag === 'a') made.push(member);
     else if (tag === 's') made.add(member);
     else if (i % 2 && tag === 'm') made.set(members[i - 1], member);
-    else if (i % 2) Object.defineProperty(made, members[i - 1], { value: member, enumerable: true, configurable: true });
+    else if (i % 2)
+      Object.defineProperty(made, members[i - 1], { value: member, enumerable: true, configurable: true });
   });
   return made;
 }
@@ -94,16 +125,20 @@ function outcome(request) {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
-    request.addEventListener('blocked', () => reject(new Error('a tab has another version of the database open; load the state before opening the site')));
+    request.addEventListener('blocked', () =>
+      reject(new Error('a tab has another version of the database open; load the state before opening the site')),
+    );
   });
 }
 
 /** @param {{keyPath: string | string[] | null}} keyed @returns {Keyed} */
-const pathOf = ({ keyPath }) => (Array.isArray(keyPath) ? { keyPathArray: keyPath } : { keyPath: keyPath ?? undefined });
+const pathOf = ({ keyPath }) =>
+  Array.isArray(keyPath) ? { keyPathArray: keyPath } : { keyPath: keyPath ?? undefined };
 
 /** @param {IDBObjectStore} store @param {{bytes: number, unspelled: Set<string>}} tally @returns {Promise<Store>} */
 async function readStore(store, tally) {
-  const indexes = [...store.indexNames].map((name) => store.index(name))
+  const indexes = [...store.indexNames]
+    .map((name) => store.index(name))
     .map((index) => ({ name: index.name, ...pathOf(index), multiEntry: index.multiEntry, unique: index.unique }));
   const [records, request] = [/** @type {Store['records']} */ ([]), store.openCursor()];
   for (let cursor; tally.bytes <= LARGEST_DATABASE && (cursor = await outcome(request)); cursor.continue()) {
@@ -121,13 +156,15 @@ async function readStore(store, tally) {
 async function readDatabase(name, omitted) {
   const database = await outcome(indexedDB.open(name));
   const [tally, stores] = [{ bytes: 0, unspelled: new Set() }, /** @type {Store[]} */ ([])];
-  for (const store of database.objectStoreNames) stores.push(await readStore(database.transaction(store).objectStore(store), tally));
+  for (const store of database.objectStoreNames)
+    stores.push(await readStore(database.transaction(store).objectStore(store), tally));
   database.close();
   if (tally.bytes > LARGEST_DATABASE) {
     omitted.push(`the database ${name}, which has more than 16 MiB`);
     return [];
   }
-  if (tally.unspelled.size) omitted.push(`the records of the database ${name} that hold a ${[...tally.unspelled].join(' or ')}`);
+  if (tally.unspelled.size)
+    omitted.push(`the records of the database ${name} that hold a ${[...tally.unspelled].join(' or ')}`);
   return [{ name, version: database.version, stores }];
 }
 
@@ -144,7 +181,10 @@ function openDatabase(saved) {
   return outcome(request);
 }
 
-/** One of the same version is refilled, since a tab that has it open would block its deletion. @param {Database} saved */
+/**
+ * One of the same version is refilled, since a tab that has it open would block its deletion.
+ * @param {Database} saved
+ */
 async function writeDatabase(saved) {
   const present = (await indexedDB.databases()).find(({ name }) => name === saved.name);
   if (present && present.version !== saved.version) await outcome(indexedDB.deleteDatabase(saved.name));
@@ -153,21 +193,34 @@ async function writeDatabase(saved) {
     const transaction = database.transaction(name, 'readwrite');
     const store = transaction.objectStore(name);
     store.clear();
-    for (const record of records) store.put('value' in record ? record.value : decode(record.valueEncoded, []), record.key ?? decode(record.keyEncoded, []));
-    await new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: () => reject(transaction.error) }));
+    for (const record of records)
+      store.put(
+        'value' in record ? record.value : decode(record.valueEncoded, []),
+        record.key ?? decode(record.keyEncoded, []),
+      );
+    await new Promise((resolve, reject) =>
+      Object.assign(transaction, { oncomplete: resolve, onabort: () => reject(transaction.error) }),
+    );
   }
   database.close();
 }
 
 /** A key such as getItem or length hides the area's own members from Object.keys. @param {Storage} area */
 function readItems(area) {
-  return Array.from({ length: area.length }, (_, i) => area.key(i) ?? '').sort().map((name) => ({ name, value: area.getItem(name) }));
+  return Array.from({ length: area.length }, (_, i) => area.key(i) ?? '')
+    .sort()
+    .map((name) => ({ name, value: area.getItem(name) }));
 }
 
 export async function readOrigin() {
   const [omitted, databases] = [/** @type {string[]} */ ([]), /** @type {Database[]} */ ([])];
-  for (const { name = '' } of await indexedDB.databases()) databases.push(...await readDatabase(name, omitted));
-  return { localStorage: readItems(localStorage), sessionStorage: readItems(sessionStorage), indexedDB: databases, omitted };
+  for (const { name = '' } of await indexedDB.databases()) databases.push(...(await readDatabase(name, omitted)));
+  return {
+    localStorage: readItems(localStorage),
+    sessionStorage: readItems(sessionStorage),
+    indexedDB: databases,
+    omitted,
+  };
 }
 
 /** @param {{localStorage: Item[] | null, indexedDB?: Database[]}} saved */

@@ -17,7 +17,9 @@ func (t *tab) Screenshot(ctx context.Context, shot engine.Shot) ([]byte, error) 
 		OptimizeForSpeed:      new(true),
 	}
 	if clip := shot.Clip; clip != nil {
-		params.Clip = &page.Viewport{X: clip.X, Y: clip.Y, Width: clip.Width, Height: clip.Height, Scale: cmp.Or(shot.Zoom, 1)}
+		params.Clip = &page.Viewport{
+			X: clip.X, Y: clip.Y, Width: clip.Width, Height: clip.Height, Scale: cmp.Or(shot.Zoom, 1),
+		}
 	}
 	var screenshot page.CaptureScreenshotResult
 	err := t.race(ctx, func(ctx context.Context) (err error) {

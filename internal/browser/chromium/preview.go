@@ -65,7 +65,12 @@ func previewObject(object *runtime.ObjectPreview) string {
 	switch {
 	case object.Type == "string":
 		return "'" + object.Description + "'"
-	case object.Type != "object", object.Subtype == "null", object.Subtype == "node", object.Subtype == "date", object.Subtype == "regexp", object.Subtype == "error":
+	case object.Type != "object",
+		object.Subtype == "null",
+		object.Subtype == "node",
+		object.Subtype == "date",
+		object.Subtype == "regexp",
+		object.Subtype == "error":
 		return withoutStack(object.Description)
 	}
 	isList := object.Subtype == "array" || object.Subtype == "typedarray"

@@ -23,7 +23,8 @@ func (d *document) chore(ctx context.Context, work func(context.Context) error) 
 		limited, cancel = context.WithTimeout(ctx, 500*time.Millisecond)
 		defer cancel()
 	}
-	if err := documentError(work(limited)); !errors.Is(err, engine.ErrDocumentGone) && (limited.Err() == nil || ctx.Err() != nil) {
+	if err := documentError(work(limited)); !errors.Is(err, engine.ErrDocumentGone) &&
+		(limited.Err() == nil || ctx.Err() != nil) {
 		return err
 	}
 	return nil
@@ -31,7 +32,8 @@ func (d *document) chore(ctx context.Context, work func(context.Context) error) 
 
 // handOver calls a function of the isolated world on a node.
 func (d *document) handOver(ctx context.Context, node protocol.BackendNodeID, function string, args ...any) error {
-	resolved, err := ask(ctx, d.tab, d.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: d.context})
+	resolved, err := ask(ctx, d.tab, d.session, dom.ResolveNode,
+		dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: d.context})
 	if err != nil {
 		return err
 	}
@@ -71,7 +73,8 @@ func (d *document) revealRoots(ctx context.Context) error {
 		answer, err := ask(ctx, d.tab, d.session, runtime.Evaluate, runtime.EvaluateParams{
 			Expression: "reins.possibleHosts()", UniqueContextID: d.world,
 			SerializationOptions: &runtime.SerializationOptions{
-				Serialization: "deep", MaxDepth: new(int64(2)), AdditionalParameters: []byte(`{"includeShadowTree":"all","maxNodeDepth":0}`),
+				Serialization: "deep", MaxDepth: new(int64(2)),
+				AdditionalParameters: []byte(`{"includeShadowTree":"all","maxNodeDepth":0}`),
 			},
 		})
 		if err != nil {
@@ -90,7 +93,8 @@ func (d *document) revealRoots(ctx context.Context) error {
 				} `json:"shadowRoot"`
 			} `json:"value"`
 		}
-		if deep := answer.Result.DeepSerializedValue; deep == nil || deep.Type != "array" || cdp.Decode(deep.Value, &hosts) != nil {
+		if deep := answer.Result.DeepSerializedValue; deep == nil || deep.Type != "array" ||
+			cdp.Decode(deep.Value, &hosts) != nil {
 			return nil
 		}
 		found := false

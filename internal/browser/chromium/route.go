@@ -15,7 +15,8 @@ import (
 
 // setCache turns the cache off while there are routes, since what comes from it is never paused.
 func (a *attachment) setCache() cdp.Waiter {
-	return cdp.Send(a.session, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: len(a.browser.emulation.Routes) > 0})
+	return cdp.Send(a.session, network.SetCacheDisabled,
+		network.SetCacheDisabledParams{CacheDisabled: len(a.browser.emulation.Routes) > 0})
 }
 
 // route gives a request to the latest route that matches it, and tells whether there was one.

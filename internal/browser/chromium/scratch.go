@@ -136,7 +136,8 @@ func (s *scratch) run(ctx context.Context, origin, function string, argument, re
 	// As a literal, a key named __proto__ would be lost.
 	quoted, _ := json.Marshal(string(encoded))
 	answer, err := cdp.Call(ctx, s.session, runtime.Evaluate, runtime.EvaluateParams{
-		Expression: fmt.Sprintf("(async () => JSON.stringify(await (%s)(JSON.parse(%s)) ?? null))()", function, quoted), AwaitPromise: new(true),
+		Expression:   fmt.Sprintf("(async () => JSON.stringify(await (%s)(JSON.parse(%s)) ?? null))()", function, quoted),
+		AwaitPromise: new(true),
 	})
 	if err != nil {
 		return translate(err)

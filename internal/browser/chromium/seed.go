@@ -19,7 +19,9 @@ type seed struct {
 
 func (t *tab) seed(ctx context.Context, origin string, items []engine.Item) error {
 	encoded, _ := json.Marshal(items) // It is plain data.
-	source := fmt.Sprintf("if (self === top && self.origin === %q) for (const {name, value} of %s) sessionStorage.setItem(name, value);", origin, encoded)
+	source := fmt.Sprintf(
+		"if (self === top && self.origin === %q) for (const {name, value} of %s) sessionStorage.setItem(name, value);",
+		origin, encoded)
 	if state, _ := t.State(); engine.Origin(state.URL) == origin && state.LoadError == nil {
 		documents, err := t.Documents(ctx)
 		if err != nil {
@@ -27,7 +29,8 @@ func (t *tab) seed(ctx context.Context, origin string, items []engine.Item) erro
 		}
 		return documents[0].Load(ctx, source)
 	}
-	added, err := ask(ctx, t, t.session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source, WorldName: "reins-seed"})
+	added, err := ask(ctx, t, t.session, page.AddScriptToEvaluateOnNewDocument,
+		page.AddScriptToEvaluateOnNewDocumentParams{Source: source, WorldName: "reins-seed"})
 	if err != nil {
 		return err
 	}
@@ -44,6 +47,7 @@ func (t *tab) seed(ctx context.Context, origin string, items []engine.Item) erro
 func (t *tab) seedDelivered(origin string) {
 	if waiting, ok := t.seeds[origin]; ok {
 		delete(t.seeds, origin)
-		cdp.Send(t.session, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: waiting.script})
+		cdp.Send(t.session, page.RemoveScriptToEvaluateOnNewDocument,
+			page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: waiting.script})
 	}
 }

@@ -63,7 +63,8 @@ func (a *attachment) noteOrigin(event cdp.Event) {
 	}
 	on(event, func(e page.EventFrameNavigated) {
 		origin, top := engine.Origin(e.Frame.URL), hostOf(engine.Origin(a.tab.url))
-		if hostOf(origin) == top || e.Frame.DomainAndRegistry != "" && strings.HasSuffix("."+top, "."+e.Frame.DomainAndRegistry) {
+		if hostOf(origin) == top ||
+			e.Frame.DomainAndRegistry != "" && strings.HasSuffix("."+top, "."+e.Frame.DomainAndRegistry) {
 			a.browser.origins.visit(origin)
 		} else {
 			a.browser.origins.notePartitioned(origin)
@@ -134,7 +135,9 @@ func (b *Browser) Storage(ctx context.Context, of engine.Tab, patience time.Dura
 }
 
 // AddStorage writes what origins keep.
-func (b *Browser) AddStorage(ctx context.Context, into engine.Tab, saved []engine.OriginStorage, patience time.Duration) error {
+func (b *Browser) AddStorage(
+	ctx context.Context, into engine.Tab, saved []engine.OriginStorage, patience time.Duration,
+) error {
 	receiver, _ := into.(*tab)
 	visitor := &scratch{browser: b}
 	defer visitor.close()

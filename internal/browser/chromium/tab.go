@@ -135,7 +135,9 @@ func (t *tab) race(ctx context.Context, calls func(ctx context.Context) error) e
 }
 
 // ask makes one call under race.
-func ask[P, R any](ctx context.Context, t *tab, session cdp.Session, command protocol.Command[P, R], params P) (R, error) {
+func ask[P, R any](
+	ctx context.Context, t *tab, session cdp.Session, command protocol.Command[P, R], params P,
+) (R, error) {
 	var result R
 	err := t.race(ctx, func(ctx context.Context) (err error) {
 		result, err = cdp.Call(ctx, session, command, params)
@@ -178,7 +180,8 @@ func (t *tab) handle(session cdp.Session, event cdp.Event) {
 func (t *tab) noted(e runtime.EventBindingCalled) {
 	if e.Name == noteBinding {
 		t.browser.options.Listen(engine.Note{Tab: t, Text: e.Payload})
-	} else if typed := (engine.PasswordTyped{}); e.Name == passwordBinding && cdp.Decode([]byte(e.Payload), &typed) == nil {
+	} else if typed := (engine.PasswordTyped{}); e.Name == passwordBinding &&
+		cdp.Decode([]byte(e.Payload), &typed) == nil {
 		t.browser.options.Listen(typed)
 	}
 }
@@ -253,7 +256,8 @@ func (t *tab) Activate(ctx context.Context) error {
 
 func (t *tab) Close(ctx context.Context) error {
 	if t.taken {
-		return fault.New(fault.Rejected, "reins did not open this tab, and so does not close it").WithHint("`reins close` lets go of it")
+		return fault.New(fault.Rejected, "reins did not open this tab, and so does not close it").
+			WithHint("`reins close` lets go of it")
 	}
 	t.releaseRegion(ctx)
 	if _, err := cdp.Call(ctx, t.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id}); err != nil {

@@ -23,7 +23,8 @@ const wakePatience = 5 * time.Second
 func (b *Browser) firstTab(ctx context.Context) (*tab, error) {
 	b.mu.Lock()
 	guest := b.guest
-	takes := guest != nil && b.dialect == nil && b.id == "" && !guest.begun && (guest.Take != "" || guest.Exclusive || guest.Invited)
+	takes := guest != nil && b.dialect == nil && b.id == "" && !guest.begun &&
+		(guest.Take != "" || guest.Exclusive || guest.Invited)
 	if takes {
 		guest.begun = true
 	}
@@ -37,7 +38,8 @@ func (b *Browser) firstTab(ctx context.Context) (*tab, error) {
 	if err != nil {
 		return nil, err
 	}
-	pages := slices.DeleteFunc(listed.TargetInfos, func(each *target.Info) bool { return each.Type != "page" || each.Subtype != "" })
+	pages := slices.DeleteFunc(listed.TargetInfos,
+		func(each *target.Info) bool { return each.Type != "page" || each.Subtype != "" })
 	if guest.Take != "" {
 		chosen, err := choosePage(pages, guest.Take)
 		if err != nil {
@@ -68,9 +70,11 @@ func choosePage(pages []*target.Info, wanted string) (*target.Info, error) {
 	case 1:
 		return exact[0], nil
 	case 0:
-		return nil, fault.New(fault.NotFound, "--take-tab: no tab has %q in its address or title", wanted).WithHint("the browser has:%s", listPages(pages))
+		return nil, fault.New(fault.NotFound, "--take-tab: no tab has %q in its address or title", wanted).
+			WithHint("the browser has:%s", listPages(pages))
 	default:
-		return nil, fault.New(fault.Ambiguous, "--take-tab: %d tabs match %q", len(exact), wanted).WithHint("name one by its id:%s", listPages(exact))
+		return nil, fault.New(fault.Ambiguous, "--take-tab: %d tabs match %q", len(exact), wanted).
+			WithHint("name one by its id:%s", listPages(exact))
 	}
 }
 

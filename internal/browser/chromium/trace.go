@@ -16,14 +16,20 @@ import (
 const traceBuffer = 200 << 10
 
 func (t *tab) StartTrace(ctx context.Context, scriptsOnly bool) error {
-	categories := []string{"devtools.timeline", "disabled-by-default-devtools.timeline", "disabled-by-default-v8.cpu_profiler", "v8", "v8.execute", "blink.user_timing"}
+	categories := []string{
+		"devtools.timeline", "disabled-by-default-devtools.timeline", "disabled-by-default-v8.cpu_profiler", "v8",
+		"v8.execute", "blink.user_timing",
+	}
 	if !scriptsOnly {
 		categories = append(categories, "loading", "latencyInfo", "blink.console",
-			"disabled-by-default-devtools.timeline.frame", "disabled-by-default-devtools.timeline.stack", "disabled-by-default-devtools.screenshot")
+			"disabled-by-default-devtools.timeline.frame", "disabled-by-default-devtools.timeline.stack",
+			"disabled-by-default-devtools.screenshot")
 	}
 	_, err := ask(ctx, t, t.session, tracing.Start, tracing.StartParams{
 		TransferMode: "ReturnAsStream",
-		TraceConfig:  &tracing.TraceConfig{IncludedCategories: categories, ExcludedCategories: []string{"*"}, TraceBufferSizeInKb: traceBuffer},
+		TraceConfig: &tracing.TraceConfig{
+			IncludedCategories: categories, ExcludedCategories: []string{"*"}, TraceBufferSizeInKb: traceBuffer,
+		},
 	})
 	return err
 }
@@ -69,7 +75,9 @@ func (r *streamReader) Read(into []byte) (n int, err error) {
 		if r.piece.EOF {
 			return 0, io.EOF
 		}
-		if r.piece, err = cdp.Call(r.ctx, r.session, stream.Read, stream.ReadParams{Handle: r.handle, Size: pieceSize}); err != nil {
+		if r.piece, err = cdp.Call(
+			r.ctx, r.session, stream.Read, stream.ReadParams{Handle: r.handle, Size: pieceSize},
+		); err != nil {
 			return 0, translate(err)
 		}
 	}

@@ -38,7 +38,9 @@ func keepBodies(session cdp.Session) {
 
 func watchNetwork(session cdp.Session) cdp.Waiter {
 	return cdp.Send(session, network.Enable, network.EnableParams{
-		MaxTotalBufferSize: new(int64(bodiesRoom)), MaxResourceBufferSize: new(int64(largestBody)), MaxPostDataSize: new(int64(largestPosted)),
+		MaxTotalBufferSize:    new(int64(bodiesRoom)),
+		MaxResourceBufferSize: new(int64(largestBody)),
+		MaxPostDataSize:       new(int64(largestPosted)),
 	})
 }
 
@@ -98,7 +100,8 @@ func (a *attachment) observeTraffic(event cdp.Event) {
 		})
 	case network.ResponseReceivedExtraInfo.Method:
 		on(event, func(e trafficEvent) {
-			a.updateTransfer(e.ID, func(t *transfer) { t.received = append(t.received, wireHead{e.Status, headersOf(e.Headers)}) })
+			a.updateTransfer(e.ID,
+				func(t *transfer) { t.received = append(t.received, wireHead{e.Status, headersOf(e.Headers)}) })
 		})
 	case network.RequestServedFromCache.Method:
 		onLastHop(func(_ trafficEvent, last *hop) { last.Via = "cache" })

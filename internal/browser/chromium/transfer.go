@@ -104,8 +104,11 @@ func (h *hop) answered(response *responseHead) {
 	if timing := response.Timing; timing != nil && h.Via == "" {
 		span := func(from, to float64) float64 { return max(to-max(from, 0), 0) }
 		h.Phases = engine.Phases{
-			DNS: span(timing.DNSStart, timing.DNSEnd), Connect: span(timing.ConnectStart, timing.ConnectEnd), TLS: span(timing.SslStart, timing.SslEnd),
-			Send: span(timing.SendStart, timing.SendEnd), Wait: span(timing.SendEnd, timing.ReceiveHeadersEnd),
+			DNS:     span(timing.DNSStart, timing.DNSEnd),
+			Connect: span(timing.ConnectStart, timing.ConnectEnd),
+			TLS:     span(timing.SslStart, timing.SslEnd),
+			Send:    span(timing.SendStart, timing.SendEnd),
+			Wait:    span(timing.SendEnd, timing.ReceiveHeadersEnd),
 		}
 		h.Phases.Blocked = max((timing.RequestTime-h.began)*1000+timing.SendStart-h.Phases.DNS-h.Phases.Connect, 0)
 	}

@@ -39,7 +39,8 @@ func (t *tab) chooserOpened(session cdp.Session, e page.EventFileChooserOpened) 
 		world = in.document.context
 	}
 	withInput := func(ctx context.Context, use func(fileInput) error) error {
-		resolved, err := ask(ctx, t, session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: e.BackendNodeID, ExecutionContextID: world})
+		resolved, err := ask(ctx, t, session, dom.ResolveNode,
+			dom.ResolveNodeParams{BackendNodeID: e.BackendNodeID, ExecutionContextID: world})
 		if err != nil {
 			return documentError(err)
 		}

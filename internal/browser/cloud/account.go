@@ -48,7 +48,10 @@ type provider struct {
 }
 
 func providers() map[string]provider {
-	return map[string]provider{"browserbase": browserbase(), "browserless": browserless(), "browseruse": browserUse(), "kernel": kernel(), "agentcore": agentCore()}
+	return map[string]provider{
+		"browserbase": browserbase(), "browserless": browserless(), "browseruse": browserUse(), "kernel": kernel(),
+		"agentcore": agentCore(),
+	}
 }
 
 // Names lists the providers.
@@ -70,8 +73,10 @@ func ReadAccount(ctx context.Context, name, ledger string) (*Account, error) {
 	a := &Account{Provider: name, Ledger: ledger}
 	known := a.provider()
 	baseVariable, base := firstVariable(known.baseVariables...)
-	if parsed, err := url.Parse(base); base != "" && (err != nil || parsed.Host == "" || parsed.RawQuery != "" || parsed.User != nil || parsed.Scheme != "http" && parsed.Scheme != "https") {
-		return nil, fault.New(fault.Usage, "%s is not an http or https address without a user or a query", baseVariable).WithHint("correct it, or unset it to use the provider's own")
+	if parsed, err := url.Parse(base); base != "" &&
+		(err != nil || parsed.Host == "" || parsed.RawQuery != "" || parsed.User != nil || parsed.Scheme != "http" && parsed.Scheme != "https") {
+		return nil, fault.New(fault.Usage, "%s is not an http or https address without a user or a query", baseVariable).
+			WithHint("correct it, or unset it to use the provider's own")
 	}
 	a.Base = strings.TrimRight(cmp.Or(base, known.base), "/")
 	keyVariable, key := firstVariable(known.keyVariables...)
@@ -79,7 +84,8 @@ func ReadAccount(ctx context.Context, name, ledger string) (*Account, error) {
 	case key == "" && known.keyVariables != nil:
 		return nil, fault.New(fault.Usage, "--provider %s needs a key", name).WithHint("set %s", known.keyVariables[0])
 	case strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }):
-		return nil, fault.New(fault.Usage, "%s has a space, a line end or a sign that no key has", keyVariable).WithHint("copy the key again")
+		return nil, fault.New(fault.Usage, "%s has a space, a line end or a sign that no key has", keyVariable).
+			WithHint("copy the key again")
 	case known.complete != nil:
 		return a, known.complete(ctx, a)
 	}

@@ -39,14 +39,17 @@ func agentCore() provider {
 					AutomationStream struct{ StreamEndpoint string }
 				}
 			}
-			err := a.call(ctx, http.MethodPut, sessions(a)+"start", fields{"name": "reins", "sessionTimeoutSeconds": a.lifetimeIn(time.Second), "clientToken": token()}, &reply)
+			err := a.call(ctx, http.MethodPut, sessions(a)+"start",
+				fields{"name": "reins", "sessionTimeoutSeconds": a.lifetimeIn(time.Second), "clientToken": token()}, &reply)
 			lease.ID, lease.Endpoint = reply.SessionID, reply.Streams.AutomationStream.StreamEndpoint
 			// The API's own link is a signed address, so the console's is shown.
-			lease.LiveView = fmt.Sprintf("https://%s.console.aws.amazon.com/bedrock-agentcore/browser/%s/session/%s", a.AWS.Region, url.PathEscape(a.Project), url.PathEscape(lease.ID))
+			lease.LiveView = fmt.Sprintf("https://%s.console.aws.amazon.com/bedrock-agentcore/browser/%s/session/%s",
+				a.AWS.Region, url.PathEscape(a.Project), url.PathEscape(lease.ID))
 			return err
 		},
 		release: func(ctx context.Context, a *Account, id string) error {
-			return a.call(ctx, http.MethodPut, sessions(a)+"stop?sessionId="+url.QueryEscape(id), fields{"clientToken": token()}, nil)
+			return a.call(ctx, http.MethodPut, sessions(a)+"stop?sessionId="+url.QueryEscape(id), fields{"clientToken": token()},
+				nil)
 		},
 	}
 }
@@ -60,7 +63,8 @@ func readAWS(ctx context.Context, a *Account) error {
 	}
 	// It becomes part of the host to which signed requests go.
 	if strings.Trim(a.AWS.Region, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
-		return fault.New(fault.Usage, "%.60q is not an AWS region", a.AWS.Region).WithHint("set AWS_REGION to one such as us-west-2")
+		return fault.New(fault.Usage, "%.60q is not an AWS region", a.AWS.Region).
+			WithHint("set AWS_REGION to one such as us-west-2")
 	}
 	a.Base = cmp.Or(a.Base, "https://bedrock-agentcore."+a.AWS.Region+".amazonaws.com")
 	if a.AWS.AccessKeyID == "" {
@@ -78,7 +82,8 @@ func exportCredentials(ctx context.Context, into *awsAccount) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	export := exec.CommandContext(ctx, "aws", "configure", "export-credentials", "--format", "process")
-	export.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "AWS_CONTAINER_") })
+	export.Env = slices.DeleteFunc(os.Environ(),
+		func(entry string) bool { return strings.HasPrefix(entry, "AWS_CONTAINER_") })
 	export.Env, export.WaitDelay = append(export.Env, "AWS_EC2_METADATA_DISABLED=true"), time.Second
 	if output, err := export.Output(); err == nil {
 		_ = json.Unmarshal(output, into) // The caller finds the keys missing.
@@ -87,6 +92,9 @@ func exportCredentials(ctx context.Context, into *awsAccount) {
 
 func sign(a *Account, request *http.Request, body []byte) error {
 	digest := sha256.Sum256(body)
-	credentials := aws.Credentials{AccessKeyID: a.AWS.AccessKeyID, SecretAccessKey: a.AWS.SecretAccessKey, SessionToken: a.AWS.SessionToken}
-	return sigv4.NewSigner().SignHTTP(request.Context(), credentials, request, hex.EncodeToString(digest[:]), "bedrock-agentcore", a.AWS.Region, time.Now())
+	credentials := aws.Credentials{
+		AccessKeyID: a.AWS.AccessKeyID, SecretAccessKey: a.AWS.SecretAccessKey, SessionToken: a.AWS.SessionToken,
+	}
+	return sigv4.NewSigner().SignHTTP(request.Context(), credentials, request, hex.EncodeToString(digest[:]),
+		"bedrock-agentcore", a.AWS.Region, time.Now())
 }

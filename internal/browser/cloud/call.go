@@ -47,7 +47,9 @@ func (a *Account) call(ctx context.Context, method, address string, with fields,
 		return err
 	}
 	// A redirect would take the key to a host that nobody named.
-	client := http.Client{Timeout: requestTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := http.Client{
+		Timeout: requestTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 	response, err := client.Do(request)
 	if err != nil {
 		return cdp.WithoutAddress(err, request.URL.Hostname())

@@ -34,13 +34,17 @@ type Lease struct {
 func (a *Account) Rent(ctx context.Context) (*Lease, error) {
 	noted, err := newEntry(a.Ledger)
 	if err != nil {
-		return nil, fault.New(fault.Launch, "cannot keep track of a rented browser in %s: %s", a.Ledger, files.Cause(err)).WithHint("point REINS_HOME at a writable folder")
+		return nil, fault.New(fault.Launch, "cannot keep track of a rented browser in %s: %s", a.Ledger, files.Cause(err)).
+			WithHint("point REINS_HOME at a writable folder")
 	}
 	lease, known := &Lease{account: a, entry: noted}, a.provider()
 	// A request is not given up with ctx: a browser whose id nobody learns could never be released.
 	err = patiently(ctx, isBusy, func() error { return known.create(context.WithoutCancel(ctx), a, lease) })
 	if lease.ID != "" {
-		err = errors.Join(err, noted.write(record{Version: ledgerVersion, Provider: a.Provider, Base: a.Base, Project: a.Project, ID: lease.ID}))
+		err = errors.Join(
+			err,
+			noted.write(record{Version: ledgerVersion, Provider: a.Provider, Base: a.Base, Project: a.Project, ID: lease.ID}),
+		)
 	}
 	if err == nil && (lease.ID == "" || lease.Endpoint == "") {
 		err = errors.New("its answer lacks the session's id or address")
@@ -59,7 +63,8 @@ func (a *Account) Rent(ctx context.Context) (*Lease, error) {
 // showable drops a link that holds a key, or anything that could forge a line.
 func (a *Account) showable(link string) string {
 	const longest = 4096
-	if !strings.HasPrefix(link, "http") || len(link) > longest || a.secrets().Hide(link) != link || strings.ContainsFunc(link, func(r rune) bool { return r <= ' ' || r > '~' }) {
+	if !strings.HasPrefix(link, "http") || len(link) > longest || a.secrets().Hide(link) != link ||
+		strings.ContainsFunc(link, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return ""
 	}
 	return link
@@ -100,7 +105,8 @@ func (l *Lease) Release() error {
 			err = l.account.release(ctx, l.ID)
 		}
 		if l.entry.close(err == nil); err != nil {
-			l.failure = fault.From(l.account.explain(fault.Connection, "has not released its browser, which may still be billed", err)).
+			l.failure = fault.From(
+				l.account.explain(fault.Connection, "has not released its browser, which may still be billed", err)).
 				WithHint("the next reins command tries again")
 		}
 	})
@@ -110,11 +116,13 @@ func (l *Lease) Release() error {
 func (a *Account) release(ctx context.Context, id string) error {
 	mayPass := func(err error) bool {
 		status := statusOf(err)
-		return status == 0 || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
+		return status == 0 || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests ||
+			status >= http.StatusInternalServerError
 	}
 	err := patiently(ctx, mayPass, func() error { return a.provider().release(ctx, a, id) })
 	// It has ended by itself.
-	if status := statusOf(err); status == http.StatusNotFound || status == http.StatusConflict || status == http.StatusGone {
+	if status := statusOf(err); status == http.StatusNotFound || status == http.StatusConflict ||
+		status == http.StatusGone {
 		return nil
 	}
 	return err

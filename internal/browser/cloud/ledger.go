@@ -124,7 +124,8 @@ func (e *entry) sweep(ctx context.Context) (note string, settled bool) {
 		r.Since = time.Now()
 	}
 	if _ = e.write(r); err != nil {
-		note = fmt.Sprintf("a %s browser that an earlier session left may still be billed: %s", r.Provider, fault.From(err).Message)
+		note = fmt.Sprintf("a %s browser that an earlier session left may still be billed: %s", r.Provider,
+			fault.From(err).Message)
 	}
 	return note, time.Since(r.Since) > longestLife
 }

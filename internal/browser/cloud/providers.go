@@ -21,8 +21,10 @@ func inHeader(name, prefix string) func(*Account, *http.Request, []byte) error {
 func browserbase() provider {
 	const sessions = "/v1/sessions"
 	return provider{
-		base: "https://api.browserbase.com", baseVariables: []string{"BROWSERBASE_BASE_URL"}, keyVariables: []string{"BROWSERBASE_API_KEY"},
-		authorize: inHeader("X-BB-API-Key", ""),
+		base:          "https://api.browserbase.com",
+		baseVariables: []string{"BROWSERBASE_BASE_URL"},
+		keyVariables:  []string{"BROWSERBASE_API_KEY"},
+		authorize:     inHeader("X-BB-API-Key", ""),
 		complete: func(_ context.Context, a *Account) error {
 			_, a.Project = firstVariable("BROWSERBASE_PROJECT_ID")
 			return nil
@@ -39,11 +41,13 @@ func browserbase() provider {
 		},
 		liveView: func(ctx context.Context, a *Account, id string) string {
 			var reply struct{ DebuggerFullscreenURL string }
-			_ = a.call(ctx, http.MethodGet, a.Base+sessions+"/"+url.PathEscape(id)+"/debug", nil, &reply) // The browser works without one.
+			// The browser works without one.
+			_ = a.call(ctx, http.MethodGet, a.Base+sessions+"/"+url.PathEscape(id)+"/debug", nil, &reply)
 			return reply.DebuggerFullscreenURL
 		},
 		release: func(ctx context.Context, a *Account, id string) error {
-			return a.call(ctx, http.MethodPost, a.Base+sessions+"/"+url.PathEscape(id), fields{"status": "REQUEST_RELEASE", "projectId": a.Project}, nil)
+			return a.call(ctx, http.MethodPost, a.Base+sessions+"/"+url.PathEscape(id),
+				fields{"status": "REQUEST_RELEASE", "projectId": a.Project}, nil)
 		},
 	}
 }
@@ -51,8 +55,10 @@ func browserbase() provider {
 func browserUse() provider {
 	const browsers = "/api/v4/browsers"
 	return provider{
-		base: "https://api.browser-use.com", baseVariables: []string{"BROWSER_USE_BASE_URL"}, keyVariables: []string{"BROWSER_USE_API_KEY"},
-		authorize: inHeader("X-Browser-Use-API-Key", ""),
+		base:          "https://api.browser-use.com",
+		baseVariables: []string{"BROWSER_USE_BASE_URL"},
+		keyVariables:  []string{"BROWSER_USE_API_KEY"},
+		authorize:     inHeader("X-Browser-Use-API-Key", ""),
 		complete: func(_ context.Context, a *Account) error {
 			a.Base, _, _ = strings.Cut(a.Base, "/api/v")
 			return nil
@@ -71,11 +77,14 @@ func browserUse() provider {
 
 func kernel() provider {
 	return provider{
-		base: "https://api.onkernel.com", baseVariables: []string{"KERNEL_BASE_URL", "KERNEL_ENDPOINT"}, keyVariables: []string{"KERNEL_API_KEY"},
-		authorize: inHeader("Authorization", "Bearer "),
+		base:          "https://api.onkernel.com",
+		baseVariables: []string{"KERNEL_BASE_URL", "KERNEL_ENDPOINT"},
+		keyVariables:  []string{"KERNEL_API_KEY"},
+		authorize:     inHeader("Authorization", "Bearer "),
 		create: func(ctx context.Context, a *Account, lease *Lease) error {
 			if a.Lifetime != 0 {
-				return fault.New(fault.Usage, "Kernel has no limit on a browser's life for --provider-timeout to set").WithHint("leave it out; --idle-timeout ends an unused session")
+				return fault.New(fault.Usage, "Kernel has no limit on a browser's life for --provider-timeout to set").
+					WithHint("leave it out; --idle-timeout ends an unused session")
 			}
 			var reply struct {
 				ID       string `json:"session_id"`
@@ -95,7 +104,9 @@ func kernel() provider {
 // browserless takes the address that stops a session for its id, without the token.
 func browserless() provider {
 	return provider{
-		base: "https://production-sfo.browserless.io", baseVariables: []string{"BROWSERLESS_API_URL"}, keyVariables: []string{"BROWSERLESS_TOKEN", "BROWSERLESS_API_KEY"},
+		base:          "https://production-sfo.browserless.io",
+		baseVariables: []string{"BROWSERLESS_API_URL"},
+		keyVariables:  []string{"BROWSERLESS_TOKEN", "BROWSERLESS_API_KEY"},
 		authorize: func(a *Account, request *http.Request, _ []byte) error {
 			query := request.URL.Query()
 			query.Set("token", a.Key)
@@ -104,7 +115,8 @@ func browserless() provider {
 		},
 		create: func(ctx context.Context, a *Account, lease *Lease) error {
 			var reply struct{ Connect, BrowserWSEndpoint, Stop string }
-			err := a.call(ctx, http.MethodPost, a.Base+"/session", fields{"ttl": cmp.Or(a.Lifetime, time.Hour).Milliseconds()}, &reply)
+			err := a.call(ctx, http.MethodPost, a.Base+"/session", fields{"ttl": cmp.Or(a.Lifetime, time.Hour).Milliseconds()},
+				&reply)
 			if stop, err := url.Parse(reply.Stop); err == nil && stop.Host != "" {
 				query := stop.Query()
 				query.Del("token")

@@ -1,6 +1,7 @@
 package engine
 
-// Ability is something that a command relies on and that no call would show to be missing, since it comes as events or is only part of an answer.
+// Ability is something that a command relies on and that no call would show to be missing, since it comes as events or
+// is only part of an answer.
 type Ability string
 
 // The abilities.

@@ -41,7 +41,8 @@ export function toJSON(result) {
     if (kind.endsWith('Element')) return write(getPrototypeOf(value).__lookupGetter__('outerHTML')?.call(value));
     if (/^(Text|Comment|Attr|ShadowRoot|\w*Document\w*)$/.test(kind)) return write(value.textContent ?? null);
     // Old libraries give every array, or every object, a toJSON that returns text.
-    const converts = kind !== 'Array' && typeof value.toJSON === 'function' && value.toJSON !== /** @type {any} */ ({}).toJSON;
+    const converts =
+      kind !== 'Array' && typeof value.toJSON === 'function' && value.toJSON !== /** @type {any} */ ({}).toJSON;
     if (converts && mayConvert) return write(value.toJSON(), false);
     if (ancestors.indexOf(value) >= 0) throw 'TypeError: the result refers to itself, so it has no JSON';
     ancestors[ancestors.length] = value;

@@ -46,14 +46,16 @@ func (a *Attach) open(ctx context.Context, options Options, setup engine.Setup) 
 		socket, err := cdp.DialEndpoint(limited, endpoint, nil)
 		cancel()
 		if err == nil {
-			return Join(ctx, Host{Transport: socket, Remote: !isLocal(endpoint), BrowserInfo: BrowserInfo{Backend: name}}, options, setup)
+			return Join(ctx, Host{Transport: socket, Remote: !isLocal(endpoint), BrowserInfo: BrowserInfo{Backend: name}},
+				options, setup)
 		}
 		// A port file outlives its browser. One that asked the person is the last to be tried.
 		if failure, asked := explainDial(name, err, patience); asked || a.Folders == nil {
 			return nil, failure
 		}
 	}
-	return nil, fault.New(fault.Connection, "no running Chrome allows debugging; reins looked in %s", strings.Join(a.Folders, ", ")).
+	return nil, fault.New(fault.Connection, "no running Chrome allows debugging; reins looked in %s",
+		strings.Join(a.Folders, ", ")).
 		WithHint("in Chrome 144 or later switch it on at chrome://inspect/#remote-debugging, or name a port with --cdp")
 }
 
@@ -66,11 +68,17 @@ func explainDial(name string, err error, patience time.Duration) (failure *fault
 	refusal, refused := errors.AsType[*cdp.HandshakeError](err)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, os.ErrDeadlineExceeded):
-		return fault.New(fault.Connection, "%s did not answer in %s", name, patience).WithHint("if Chrome asks whether to allow debugging, choose Allow"), true
+		return fault.New(
+			fault.Connection, "%s did not answer in %s", name, patience,
+		).WithHint("if Chrome asks whether to allow debugging, choose Allow"), true
 	case refused && (refusal.Status == http.StatusForbidden || refusal.Status == http.StatusUnauthorized):
-		return fault.New(fault.Connection, "%s refused the connection: %s", name, err).WithHint("if Chrome asks whether to allow debugging, choose Allow; a service may need its token in the address"), true
+		return fault.New(
+			fault.Connection, "%s refused the connection: %s", name, err,
+		).WithHint(
+			"if Chrome asks whether to allow debugging, choose Allow; a service may need its token in the address"), true
 	default:
 		return fault.New(fault.Connection, "cannot connect to %s: %s", name, err).
-			WithHint("start Chrome with --remote-debugging-port=9222 and a --user-data-dir of its own, or use --auto-connect"), false
+			WithHint(
+				"start Chrome with --remote-debugging-port=9222 and a --user-data-dir of its own, or use --auto-connect"), false
 	}
 }

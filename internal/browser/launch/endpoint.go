@@ -9,7 +9,8 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 )
 
-// ParseEndpoint reads a port, HOST:PORT, or an http, https, ws or wss address. Its error never quotes one, which may hold a token.
+// ParseEndpoint reads a port, HOST:PORT, or an http, https, ws or wss address. Its error never quotes one, which may
+// hold a token.
 func ParseEndpoint(text string) (*url.URL, error) {
 	if strings.Trim(text, "0123456789") == "" {
 		text = "127.0.0.1:" + cmp.Or(text, "0")
@@ -19,7 +20,8 @@ func ParseEndpoint(text string) (*url.URL, error) {
 	}
 	if parsed, err := url.Parse(text); err == nil && parsed.Hostname() != "" {
 		port, err := strconv.ParseUint(cmp.Or(parsed.Port(), "80"), 10, 16)
-		if err == nil && port > 0 && (parsed.Scheme == "http" || parsed.Scheme == "https" || parsed.Scheme == "ws" || parsed.Scheme == "wss") {
+		if err == nil && port > 0 &&
+			(parsed.Scheme == "http" || parsed.Scheme == "https" || parsed.Scheme == "ws" || parsed.Scheme == "wss") {
 			return parsed, nil
 		}
 	}

@@ -13,10 +13,20 @@ import (
 
 // remedies pairs what Chrome says when it cannot start with what to do about it.
 var remedies = []struct{ sign, remedy string }{
-	{"error while loading shared libraries", "on Debian and Ubuntu, run `reins install --with-deps`; `reins doctor` lists all that are missing"},
+	{
+		"error while loading shared libraries",
+		"on Debian and Ubuntu, run `reins install --with-deps`; `reins doctor` lists all that are missing",
+	},
 	{"Missing X server", "there is no display: leave out --headed, set DISPLAY, or run under xvfb-run"},
-	{"No usable sandbox", "allow unprivileged user namespaces or install chromium-sandbox; in a container that you trust, pass --args=--no-sandbox"},
-	{"Failed to move to new namespace", "allow unprivileged user namespaces; in a container that you trust, pass --args=--no-sandbox"},
+	{
+		"No usable sandbox",
+		"allow unprivileged user namespaces or install chromium-sandbox; in a container that you trust, pass " +
+			"--args=--no-sandbox",
+	},
+	{
+		"Failed to move to new namespace",
+		"allow unprivileged user namespaces; in a container that you trust, pass --args=--no-sandbox",
+	},
 	{"No space left on device", "free some disk space, or point REINS_HOME and TMPDIR at another disk"},
 	{"Socket path too long", "point TMPDIR at a shorter path"},
 }

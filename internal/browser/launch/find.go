@@ -22,12 +22,27 @@ type channel struct {
 }
 
 var channels = map[string]channel{
-	"chrome":        {[]string{"google-chrome-stable", "google-chrome", "chrome"}, "Google Chrome", "google-chrome", "Google/Chrome", "Google/Chrome"},
-	"chrome-beta":   {[]string{"google-chrome-beta"}, "Google Chrome Beta", "google-chrome-beta", "Google/Chrome Beta", "Google/Chrome Beta"},
-	"chrome-dev":    {[]string{"google-chrome-unstable"}, "Google Chrome Dev", "google-chrome-unstable", "Google/Chrome Dev", "Google/Chrome Dev"},
-	"chrome-canary": {[]string{"google-chrome-canary"}, "Google Chrome Canary", "google-chrome-canary", "Google/Chrome Canary", "Google/Chrome SxS"},
-	"chromium":      {[]string{"chromium", "chromium-browser"}, "Chromium", "chromium", "Chromium", "Chromium"},
-	"msedge":        {[]string{"microsoft-edge", "microsoft-edge-stable"}, "Microsoft Edge", "microsoft-edge", "Microsoft Edge", "Microsoft/Edge"},
+	"chrome": {
+		[]string{"google-chrome-stable", "google-chrome", "chrome"}, "Google Chrome", "google-chrome", "Google/Chrome",
+		"Google/Chrome",
+	},
+	"chrome-beta": {
+		[]string{"google-chrome-beta"}, "Google Chrome Beta", "google-chrome-beta", "Google/Chrome Beta",
+		"Google/Chrome Beta",
+	},
+	"chrome-dev": {
+		[]string{"google-chrome-unstable"}, "Google Chrome Dev", "google-chrome-unstable", "Google/Chrome Dev",
+		"Google/Chrome Dev",
+	},
+	"chrome-canary": {
+		[]string{"google-chrome-canary"}, "Google Chrome Canary", "google-chrome-canary", "Google/Chrome Canary",
+		"Google/Chrome SxS",
+	},
+	"chromium": {[]string{"chromium", "chromium-browser"}, "Chromium", "chromium", "Chromium", "Chromium"},
+	"msedge": {
+		[]string{"microsoft-edge", "microsoft-edge-stable"}, "Microsoft Edge", "microsoft-edge", "Microsoft Edge",
+		"Microsoft/Edge",
+	},
 }
 
 func (c channel) places() []string {
@@ -48,7 +63,8 @@ func onWindows(app string) (places []string) {
 	}[app]
 	for _, variable := range []string{"LOCALAPPDATA", "ProgramFiles", "ProgramFiles(x86)"} {
 		if root := os.Getenv(variable); root != "" {
-			places = append(places, filepath.Join(root, cmp.Or(inside, strings.Replace(app, " ", `\`, 1)+`\Application\chrome.exe`)))
+			places = append(places,
+				filepath.Join(root, cmp.Or(inside, strings.Replace(app, " ", `\`, 1)+`\Application\chrome.exe`)))
 		}
 	}
 	return places
@@ -96,7 +112,8 @@ func (w Wanted) preferred() (string, error) {
 		return systemChrome(), nil
 	}
 	// A headless shell starts in a quarter of the time that full Chrome takes.
-	return firstOf(Build{}.Executable(), "chrome-headless-shell", "chromium-headless-shell", "headless_shell", Build{Full: true}.Executable()), nil
+	return firstOf(Build{}.Executable(), "chrome-headless-shell", "chromium-headless-shell", "headless_shell",
+		Build{Full: true}.Executable()), nil
 }
 
 func findExplicit(name string) (string, error) {
@@ -107,7 +124,9 @@ func findExplicit(name string) (string, error) {
 		WithHint("correct --executable-path (or REINS_EXECUTABLE_PATH), or leave it out to let reins find one")
 }
 
-var channelSynonyms = map[string]string{"stable": "chrome", "beta": "chrome-beta", "dev": "chrome-dev", "canary": "chrome-canary"}
+var channelSynonyms = map[string]string{
+	"stable": "chrome", "beta": "chrome-beta", "dev": "chrome-dev", "canary": "chrome-canary",
+}
 
 func channelNamed(name string) (channel, error) {
 	name = strings.ToLower(name)
@@ -132,7 +151,8 @@ func findChannel(name string) (string, error) {
 }
 
 func systemChrome() string {
-	return firstOf(slices.Concat(channels["chrome"].places(), channels["chromium"].places(), channels["msedge"].places())...)
+	return firstOf(
+		slices.Concat(channels["chrome"].places(), channels["chromium"].places(), channels["msedge"].places())...)
 }
 
 // firstOf returns the absolute path of the first candidate that can be run, or "".

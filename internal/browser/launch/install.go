@@ -47,7 +47,8 @@ func (i Installer) Choose(ctx context.Context, wanted Wanted) (string, error) {
 	}
 	build, fallback := Build{Full: wanted.Full}, systemChrome()
 	// The record is of one address, so that a new mirror is tried at once.
-	failure := filepath.Join(browsersFolder(), fmt.Sprintf(".failed-%.8x", sha256.Sum256([]byte(i.Mirror+build.Archive()))))
+	failure := filepath.Join(browsersFolder(),
+		fmt.Sprintf(".failed-%.8x", sha256.Sum256([]byte(i.Mirror+build.Archive()))))
 	err := i.ifMissing(ctx, build, func() error {
 		if info, err := os.Stat(failure); fallback != "" && err == nil && time.Since(info.ModTime()) < retryAfter {
 			return nil
@@ -66,7 +67,10 @@ func (i Installer) Choose(ctx context.Context, wanted Wanted) (string, error) {
 	case fallback == "" || ctx.Err() != nil || fault.Is(err, fault.Usage):
 		return "", err
 	}
-	i.Note(fmt.Sprintf("%s; using %s, which starts more slowly (`%s` tries again)", fault.From(err).Message, fallback, build.command()))
+	i.Note(
+		fmt.Sprintf("%s; using %s, which starts more slowly (`%s` tries again)", fault.From(err).Message, fallback,
+			build.command()),
+	)
 	return fallback, nil
 }
 
@@ -128,7 +132,10 @@ func (i Installer) install(ctx context.Context, build Build) error {
 		return ctx.Err()
 	} else if err != nil {
 		return fault.New(fault.Launch, "cannot install %s from %s: %s", build, withoutSecrets(source), err).
-			WithHint("check the network and the free space, set REINS_DOWNLOAD_URL to a mirror, or name a browser with --executable-path")
+			WithHint(
+				"check the network and the free space, set REINS_DOWNLOAD_URL to a mirror, or name a browser with " +
+					"--executable-path",
+			)
 	}
 	// A folder that has lost its executable would be in the way.
 	_ = os.RemoveAll(build.folder())

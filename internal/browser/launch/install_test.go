@@ -178,7 +178,8 @@ func TestAMirrorsPasswordIsSentAndNotShown(t *testing.T) {
 		}
 	})
 	var said string
-	installer.Mirror, installer.Note = strings.Replace(installer.Mirror, "//", "//ci:sesame@", 1)+"/cft/", func(text string) { said += text }
+	installer.Mirror, installer.Note = strings.Replace(installer.Mirror, "//", "//ci:sesame@",
+		1)+"/cft/", func(text string) { said += text }
 	_, err := installer.Install(t.Context(), Build{})
 	if err == nil || !strings.Contains(err.Error(), "410") || strings.Contains(said+err.Error(), "sesame") {
 		t.Errorf("it said %q, and the error is %v", said, err)

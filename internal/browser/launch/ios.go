@@ -64,7 +64,9 @@ func (i *IOS) open(ctx context.Context, options Options, setup engine.Setup) (en
 }
 
 func (i *IOS) startDriver(ctx context.Context, patience time.Duration) (address string, stop func(), err error) {
-	driver := server{name: "safaridriver", executable: i.Driver, arguments: func(port string) []string { return []string{"-p", port} }}
+	driver := server{
+		name: "safaridriver", executable: i.Driver, arguments: func(port string) []string { return []string{"-p", port} },
+	}
 	running, err := driver.start(ctx, patience)
 	if err != nil {
 		return "", nil, fault.From(err).WithHint("run `sudo safaridriver --enable` once")

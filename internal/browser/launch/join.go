@@ -48,8 +48,13 @@ func Join(ctx context.Context, host Host, options Options, setup engine.Setup) (
 	joined := &Joined{host: host}
 	var err error
 	joined.connection, err = chromium.Connect(ctx, host.Transport, chromium.Options{
-		Setup: setup, Downloads: filepath.Join(options.Profile, "downloads"), InitScripts: options.InitScripts, Dialect: host.Dialect,
-		Guest: &chromium.Guest{Exclusive: host.Exclusive, Invited: host.Invited, Remote: host.Remote, Take: options.TakeTab},
+		Setup:       setup,
+		Downloads:   filepath.Join(options.Profile, "downloads"),
+		InitScripts: options.InitScripts,
+		Dialect:     host.Dialect,
+		Guest: &chromium.Guest{
+			Exclusive: host.Exclusive, Invited: host.Invited, Remote: host.Remote, Take: options.TakeTab,
+		},
 	})
 	if joined.Browser = joined.connection; err == nil && options.Isolated && !host.Exclusive {
 		var isolated engine.Browser
@@ -58,7 +63,8 @@ func Join(ctx context.Context, host Host, options Options, setup engine.Setup) (
 	}
 	if err != nil {
 		joined.Close()
-		return nil, fault.New(fault.Connection, "%s took the connection, but cannot be driven: %s", host.BrowserInfo.Backend, err).
+		return nil, fault.New(fault.Connection, "%s took the connection, but cannot be driven: %s", host.BrowserInfo.Backend,
+			err).
 			WithHint("it must be a Chromium browser, and the address that of the browser, not of one page")
 	}
 	return joined, nil

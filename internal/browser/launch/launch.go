@@ -127,13 +127,17 @@ func (b *Browser) finishStart(ctx context.Context, options Options, kept *keptPr
 	ctx, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
 	if options.Port != nil {
-		if b.debugging = b.process.awaitAddress(ctx, `DevTools listening on (ws://\S+/browser/[\w-]{36})`); b.debugging == "" {
-			return fault.New(fault.Launch, "the browser did not open --port %d", *options.Port).WithHint("a policy of this machine may forbid it")
+		if b.debugging = b.process.awaitAddress(
+			ctx, `DevTools listening on (ws://\S+/browser/[\w-]{36})`,
+		); b.debugging == "" {
+			return fault.New(fault.Launch, "the browser did not open --port %d", *options.Port).
+				WithHint("a policy of this machine may forbid it")
 		}
 	}
 	for _, folder := range options.Extensions {
 		if err := b.LoadExtension(ctx, folder); err != nil {
-			return fault.New(fault.Launch, "the browser did not load the extension %s: %s", folder, err).WithHint("check its manifest.json, which must be of version 3")
+			return fault.New(fault.Launch, "the browser did not load the extension %s: %s", folder, err).
+				WithHint("check its manifest.json, which must be of version 3")
 		}
 	}
 	if kept == nil {
@@ -176,15 +180,19 @@ func start(ctx context.Context, options Options, setup engine.Setup) (*Browser, 
 	ready, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
 	connected, err := chromium.Connect(ready, transport, chromium.Options{
-		Setup: setup, Headed: options.Headed, Downloads: filepath.Join(options.Profile, "downloads"), InitScripts: options.InitScripts,
-		Sealed: options.Route.Reachable != nil, Proxy: relay,
+		Setup: setup, Headed: options.Headed, Downloads: filepath.Join(options.Profile, "downloads"),
+		InitScripts: options.InitScripts, Sealed: options.Route.Reachable != nil, Proxy: relay,
 	})
 	if err != nil {
 		if errors.Is(err, cdp.ErrClosed) {
 			started.awaitExit()
 		}
 		started.stop()
-		if err = explain(options, err, started.command.ProcessState, started.output.String()); segfaulted(started.command.ProcessState) {
+		if err = explain(
+			options, err, started.command.ProcessState, started.output.String(),
+		); segfaulted(
+			started.command.ProcessState,
+		) {
 			err = startCrashError{err}
 		}
 		return nil, err
@@ -200,7 +208,8 @@ func prepareProfile(profile string) error {
 
 // RemoveProfile deletes a temporary profile, and the socket folder that full Chrome keeps outside it.
 func RemoveProfile(profile string) {
-	if socket, err := os.Readlink(filepath.Join(profile, "SingletonSocket")); err == nil && filepath.Base(socket) == "SingletonSocket" {
+	if socket, err := os.Readlink(filepath.Join(profile, "SingletonSocket")); err == nil &&
+		filepath.Base(socket) == "SingletonSocket" {
 		folder := filepath.Dir(socket)
 		for _, path := range []string{socket, filepath.Join(folder, "SingletonCookie"), folder} {
 			_ = os.Remove(path)

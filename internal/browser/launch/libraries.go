@@ -21,7 +21,9 @@ var (
 		"libdbus-1-3", "libdrm2", "libexpat1", "libgbm1", "libglib2.0-0t64 | libglib2.0-0", "libnspr4", "libnss3", "libudev1",
 		"libx11-6", "libxcb1", "libxcomposite1", "libxdamage1", "libxext6", "libxfixes3", "libxkbcommon0", "libxrandr2",
 	}
-	windowPackages = []string{"libcairo2", "libcups2t64 | libcups2", "libgtk-3-0t64 | libgtk-3-0", "libpango-1.0-0", "libvulkan1"}
+	windowPackages = []string{
+		"libcairo2", "libcups2t64 | libcups2", "libgtk-3-0t64 | libgtk-3-0", "libpango-1.0-0", "libvulkan1",
+	}
 )
 
 // InstallLibraries has apt install what a build needs, through sudo for a user who is not root.
@@ -48,7 +50,8 @@ func InstallLibraries(ctx context.Context, build Build, output io.Writer) error 
 			return ctx.Err()
 		} else if err != nil {
 			return fault.New(fault.Launch, "apt-get %s failed: %s", words[0], err).
-				WithHint("mend what it says above, or have an administrator run: apt-get satisfy '%s'", strings.Join(packages, ", "))
+				WithHint("mend what it says above, or have an administrator run: apt-get satisfy '%s'",
+					strings.Join(packages, ", "))
 		}
 	}
 	return nil

@@ -27,17 +27,24 @@ func FindLight(name, explicit string) (*Light, error) {
 		return &Light{name, path}, err
 	}
 	home, _ := os.UserHomeDir()
-	if path := firstOf(name, filepath.Join(home, ".local", "bin", name), filepath.Join(home, ".cache", name+"-node", name)); path != "" {
+	if path := firstOf(
+		name, filepath.Join(home, ".local", "bin", name), filepath.Join(home, ".cache", name+"-node", name),
+	); path != "" {
 		return &Light{name, path}, nil
 	}
-	return nil, fault.New(fault.Launch, "%s is not installed", name).WithHint("put it on PATH, or name it with --executable-path")
+	return nil, fault.New(fault.Launch, "%s is not installed", name).
+		WithHint("put it on PATH, or name it with --executable-path")
 }
 
 func (l *Light) server(options Options) (server, *chromium.Dialect) {
-	flags, variable, dialect := []string{"--enable-external-stylesheets", "--disable-metrics"}, "LIGHTPANDA_DISABLE_TELEMETRY=true", chromium.Lightpanda()
+	flags, variable, dialect := []string{
+		"--enable-external-stylesheets", "--disable-metrics",
+	}, "LIGHTPANDA_DISABLE_TELEMETRY=true", chromium.Lightpanda()
 	if l.Name == "obscura" {
 		// It has no telemetry. By itself it would refuse localhost, and tell pages that they are in Berlin.
-		flags, variable, dialect = []string{"--allow-private-network"}, "OBSCURA_TIMEZONE="+cmp.Or(os.Getenv("OBSCURA_TIMEZONE"), localZone()), chromium.Obscura()
+		flags, variable, dialect = []string{
+			"--allow-private-network",
+		}, "OBSCURA_TIMEZONE="+cmp.Or(os.Getenv("OBSCURA_TIMEZONE"), localZone()), chromium.Obscura()
 	}
 	if options.UserAgent != "" {
 		flags = append(flags, "--user-agent", options.UserAgent)
@@ -46,9 +53,14 @@ func (l *Light) server(options Options) (server, *chromium.Dialect) {
 		// Lightpanda takes a value only as a word of its own.
 		flags = append(flags, strings.SplitN(flag, "=", 2)...)
 	}
-	return server{name: l.Name, executable: l.Executable, environment: []string{variable}, arguments: func(port string) []string {
-		return append([]string{"serve", "--host", "127.0.0.1", "--port", port}, flags...)
-	}}, dialect
+	return server{
+		name:        l.Name,
+		executable:  l.Executable,
+		environment: []string{variable},
+		arguments: func(port string) []string {
+			return append([]string{"serve", "--host", "127.0.0.1", "--port", port}, flags...)
+		},
+	}, dialect
 }
 
 func localZone() string {
@@ -81,10 +93,12 @@ func (l *Light) open(ctx context.Context, options Options, setup engine.Setup) (
 	socket, err := cdp.DialEndpoint(limited, url.URL{Scheme: "http", Host: running.address}, nil)
 	if err != nil {
 		running.stop()
-		return nil, fault.New(fault.Launch, "%s started, but cannot be reached: %s", l.Name, err).WithHint("check that %s is that engine", l.Executable)
+		return nil, fault.New(fault.Launch, "%s started, but cannot be reached: %s", l.Name, err).
+			WithHint("check that %s is that engine", l.Executable)
 	}
 	browser, err := Join(ctx, Host{
-		Transport: socket, Exclusive: true, Dialect: dialect, Release: running.stop, BrowserInfo: BrowserInfo{Backend: l.Name, PID: running.pid},
+		Transport: socket, Exclusive: true, Dialect: dialect, Release: running.stop,
+		BrowserInfo: BrowserInfo{Backend: l.Name, PID: running.pid},
 	}, options, setup)
 	if err != nil {
 		return nil, err

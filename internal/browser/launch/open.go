@@ -50,6 +50,7 @@ func (o Options) RequireUnsealed(backend string) error {
 	if o.Route.Reachable == nil {
 		return nil
 	}
-	return fault.New(fault.Unsupported, "--allowed-domains cannot be enforced with %s, since reins cannot stop that browser's WebSockets", backend).
+	return fault.New(fault.Unsupported,
+		"--allowed-domains cannot be enforced with %s, since reins cannot stop that browser's WebSockets", backend).
 		WithHint("let reins start a Chrome of its own")
 }

@@ -15,7 +15,8 @@ import (
 func vetPort(port int) error {
 	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
 	if err != nil {
-		return fault.New(fault.Launch, "--port %d cannot be used: %s", port, cdp.WithoutAddress(err, "")).WithHint("choose another, or 0 for a free one")
+		return fault.New(fault.Launch, "--port %d cannot be used: %s", port, cdp.WithoutAddress(err, "")).
+			WithHint("choose another, or 0 for a free one")
 	}
 	return listener.Close()
 }

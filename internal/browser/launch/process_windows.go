@@ -25,7 +25,8 @@ func startInGroup(command *exec.Cmd, input, output *os.File) (err error) {
 	}
 	command.Args = append(command.Args, fmt.Sprintf("--remote-debugging-io-pipes=%d,%d", handles[0], handles[1]))
 	command.SysProcAttr = &syscall.SysProcAttr{
-		AdditionalInheritedHandles: handles, CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW,
+		AdditionalInheritedHandles: handles,
+		CreationFlags:              windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW,
 	}
 	if err == nil {
 		err = command.Start()
@@ -40,7 +41,8 @@ func startInGroup(command *exec.Cmd, input, output *os.File) (err error) {
 }
 
 func resumeInJob(pid int) error {
-	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.PROCESS_SUSPEND_RESUME, false, uint32(pid))
+	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.PROCESS_SUSPEND_RESUME,
+		false, uint32(pid))
 	if err != nil {
 		return err
 	}
@@ -51,13 +53,20 @@ func resumeInJob(pid int) error {
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	if err == nil {
 		err = windows.AssignProcessToJobObject(job, process)
 	}
 	// Go keeps no handle of the first thread, so the whole process is resumed.
 	if err == nil {
-		if status, _, _ := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess").Call(uintptr(process)); status != 0 {
+		if status, _, _ := windows.NewLazySystemDLL(
+			"ntdll.dll",
+		).NewProc(
+			"NtResumeProcess",
+		).Call(
+			uintptr(process),
+		); status != 0 {
 			err = windows.NTStatus(status)
 		}
 	}

@@ -53,7 +53,8 @@ func claimProfile(folder string) (*keptProfile, error) {
 	}
 	if err != nil {
 		_ = lock.Unlock()
-		return nil, fault.New(fault.Launch, "cannot use %s as a profile: %s", folder, files.Cause(err)).WithHint("name a writable folder")
+		return nil, fault.New(fault.Launch, "cannot use %s as a profile: %s", folder, files.Cause(err)).
+			WithHint("name a writable folder")
 	}
 	return &keptProfile{folder, lock}, nil
 }
@@ -64,26 +65,31 @@ func vetProfile(folder string) error {
 		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return slices.Contains(names, entry.Name()) })
 	}
 	if len(entries) > 0 && !has(profileLock, "Default", "Local State") {
-		return fault.New(fault.Usage, "%s holds other files, and no browser profile", folder).WithHint("give --profile a new or empty folder")
+		return fault.New(fault.Usage, "%s holds other files, and no browser profile", folder).
+			WithHint("give --profile a new or empty folder")
 	}
 	if isEverydayProfile(folder) {
-		return fault.New(fault.Usage, "%s is your everyday browser's profile, whose cookies would be lost without its keyring", folder).
+		return fault.New(fault.Usage,
+			"%s is your everyday browser's profile, whose cookies would be lost without its keyring", folder).
 			WithHint("give --profile a folder of its own, and sign in there once")
 	}
 	// Full Chrome links this to HOST-PID.
 	holder, _ := os.Readlink(filepath.Join(folder, "SingletonLock"))
 	host, _ := os.Hostname()
 	if pid, err := strconv.Atoi(strings.TrimPrefix(holder, host+"-")); err == nil && pid > 0 && IsRunning(pid) {
-		return fault.New(fault.Launch, "the profile %s is in use by the browser with pid %d", folder, pid).WithHint("quit that browser, or choose another folder")
+		return fault.New(fault.Launch, "the profile %s is in use by the browser with pid %d", folder, pid).
+			WithHint("quit that browser, or choose another folder")
 	}
 	return nil
 }
 
 func isEverydayProfile(folder string) bool {
 	parent, err := os.UserConfigDir()
-	inside, isInside := strings.CutPrefix(strings.ToLower(filepath.ToSlash(folder)), strings.ToLower(filepath.ToSlash(parent))+"/")
-	return err == nil && isInside && slices.ContainsFunc([]string{"google-chrome", "google/chrome", "chromium", "microsoft-edge", "microsoft edge"},
-		func(name string) bool { return strings.HasPrefix(inside, name) })
+	inside, isInside := strings.CutPrefix(strings.ToLower(filepath.ToSlash(folder)),
+		strings.ToLower(filepath.ToSlash(parent))+"/")
+	return err == nil && isInside &&
+		slices.ContainsFunc([]string{"google-chrome", "google/chrome", "chromium", "microsoft-edge", "microsoft edge"},
+			func(name string) bool { return strings.HasPrefix(inside, name) })
 }
 
 // writePreferences leaves those of a profile that has its own.
@@ -127,7 +133,8 @@ func (k *keptProfile) quit(browser *chromium.Browser, exited <-chan struct{}) {
 	defer cancel()
 	if cookies, err := browser.Cookies(ctx); err == nil {
 		cookies = slices.DeleteFunc(cookies, func(cookie engine.Cookie) bool { return cookie.Expires > 0 })
-		encoded, _ := json.Marshal(engine.Storage{Version: engine.StorageVersion, Cookies: cookies, Origins: []engine.OriginStorage{}})
+		encoded, _ := json.Marshal(
+			engine.Storage{Version: engine.StorageVersion, Cookies: cookies, Origins: []engine.OriginStorage{}})
 		_ = files.Write(filepath.Join(k.folder, sessionCookies), encoded, files.Private)
 	}
 	browser.Quit()

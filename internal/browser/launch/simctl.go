@@ -68,7 +68,8 @@ func (s Simctl) run(ctx context.Context, patience time.Duration, args ...string)
 	command.Stderr, command.WaitDelay = said, time.Second
 	output, err := command.Output()
 	if err != nil {
-		return nil, fault.New(fault.Launch, "`xcrun simctl %s` failed: %s", args[0], lastWords(cmp.Or(said.String(), cmp.Or(ctx.Err(), err).Error()))).
+		return nil, fault.New(fault.Launch, "`xcrun simctl %s` failed: %s", args[0],
+			lastWords(cmp.Or(said.String(), cmp.Or(ctx.Err(), err).Error()))).
 			WithHint("install Xcode and an iOS runtime, and select it with `xcode-select`")
 	}
 	return output, nil
@@ -90,13 +91,15 @@ func (s Simctl) List(ctx context.Context) (Simulators, error) {
 		} `json:"devices"`
 	}
 	if err := json.Unmarshal(output, &listed); err != nil {
-		return found, fault.New(fault.Launch, "`xcrun simctl list` did not print a list of devices: %s", err).WithHint("run `xcrun simctl list devices -j` to see why")
+		return found, fault.New(fault.Launch, "`xcrun simctl list` did not print a list of devices: %s", err).
+			WithHint("run `xcrun simctl list devices -j` to see why")
 	}
 	for runtime, devices := range listed.Devices {
 		version, isIOS := strings.CutPrefix(runtime, "com.apple.CoreSimulator.SimRuntime.iOS-")
 		for _, each := range devices {
 			if isIOS && each.Available {
-				found.Devices = append(found.Devices, Simulator{each.Name, "iOS " + strings.ReplaceAll(version, "-", "."), each.UDID, each.State == "Booted"})
+				found.Devices = append(found.Devices,
+					Simulator{each.Name, "iOS " + strings.ReplaceAll(version, "-", "."), each.UDID, each.State == "Booted"})
 			}
 		}
 	}
@@ -117,7 +120,8 @@ func (s Simulators) choose(wanted string) (Simulator, error) {
 	var names []string
 	var matches []Simulator
 	for _, each := range s.Devices {
-		if names = append(names, each.Name); strings.EqualFold(each.Name, wanted) || strings.EqualFold(each.UDID, wanted) || wanted == "" && strings.HasPrefix(each.Name, "iPhone") {
+		if names = append(names, each.Name); strings.EqualFold(each.Name, wanted) || strings.EqualFold(each.UDID, wanted) ||
+			wanted == "" && strings.HasPrefix(each.Name, "iPhone") {
 			matches = append(matches, each)
 		}
 	}
@@ -125,9 +129,11 @@ func (s Simulators) choose(wanted string) (Simulator, error) {
 	case len(matches) > 0:
 		return matches[max(slices.IndexFunc(matches, func(each Simulator) bool { return each.Booted }), 0)], nil
 	case wanted == "" || len(names) == 0:
-		return Simulator{}, fault.New(fault.Launch, "no iPhone simulator is installed").WithHint("add one in Xcode; `reins device list` shows what there is")
+		return Simulator{}, fault.New(fault.Launch, "no iPhone simulator is installed").
+			WithHint("add one in Xcode; `reins device list` shows what there is")
 	default:
-		return Simulator{}, fault.New(fault.Usage, "there is no simulator %.80q", wanted).WithHint("`reins device list` shows them")
+		return Simulator{}, fault.New(fault.Usage, "there is no simulator %.80q", wanted).
+			WithHint("`reins device list` shows them")
 	}
 }
 
@@ -137,7 +143,8 @@ func (s Simctl) boot(ctx context.Context, device Simulator) (shutDown func(), er
 	if err != nil {
 		return nil, err
 	}
-	wasBooted := slices.ContainsFunc(now.Devices, func(each Simulator) bool { return each.UDID == device.UDID && each.Booted })
+	wasBooted := slices.ContainsFunc(now.Devices,
+		func(each Simulator) bool { return each.UDID == device.UDID && each.Booted })
 	shutDown = func() {
 		if !wasBooted {
 			_, _ = s.run(context.WithoutCancel(ctx), 20*time.Second, "shutdown", device.UDID) // One that stays on does no harm.

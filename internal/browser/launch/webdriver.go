@@ -25,10 +25,12 @@ type WebDriver struct {
 	Capabilities map[string]any `json:"capabilities"`
 }
 
-// ParseWebDriver reads a port, HOST:PORT, or an http or https address. Its error never quotes one, which may hold a key.
+// ParseWebDriver reads a port, HOST:PORT, or an http or https address. Its error never quotes one, which may hold a
+// key.
 func ParseWebDriver(text string) (endpoint *url.URL, local bool, err error) {
 	if endpoint, err = ParseEndpoint(text); err != nil || !strings.HasPrefix(endpoint.Scheme, "http") {
-		return nil, false, fault.New(fault.Usage, "--webdriver is neither a port from 1 to 65535 nor an http or https address").
+		return nil, false, fault.New(fault.Usage,
+			"--webdriver is neither a port from 1 to 65535 nor an http or https address").
 			WithHint("write it as 4444 or http://grid.example.com:4444")
 	}
 	return endpoint, isLocal(*endpoint), nil
@@ -58,7 +60,9 @@ func (w *WebDriver) open(ctx context.Context, options Options, setup engine.Setu
 }
 
 // drive makes a session. Release runs once when that is over, or could not be had.
-func (w *WebDriver) drive(ctx context.Context, about BrowserInfo, options Options, setup engine.Setup, release func()) (engine.Browser, error) {
+func (w *WebDriver) drive(
+	ctx context.Context, about BrowserInfo, options Options, setup engine.Setup, release func(),
+) (engine.Browser, error) {
 	release = sync.OnceFunc(release)
 	endpoint, local, err := ParseWebDriver(w.Endpoint)
 	another := func(ctx context.Context) (*webdriver.Session, error) {
@@ -83,19 +87,23 @@ func (w *WebDriver) drive(ctx context.Context, about BrowserInfo, options Option
 		release()
 		known, _ := errors.AsType[*fault.Error](err)
 		return nil, cmp.Or(known, fault.New(fault.Launch, "%s gave no browser: %s", about.Backend, err).
-			WithHint("many drivers hold one session at a time, so close any other; --capabilities chooses among a grid's browsers"))
+			WithHint(
+				"many drivers hold one session at a time, so close any other; --capabilities chooses among a grid's browsers"))
 	}
 	return &driven{Browser: browser, about: about, release: release}, nil
 }
 
 // gridHost connects to the CDP socket that a Selenium Grid offers for a Chrome. If that fails, WebDriver will do.
-func gridHost(ctx context.Context, session *webdriver.Session, endpoint url.URL, about BrowserInfo, options Options) (Host, bool) {
+func gridHost(
+	ctx context.Context, session *webdriver.Session, endpoint url.URL, about BrowserInfo, options Options,
+) (Host, bool) {
 	told, err := url.Parse(session.Granted.CDP)
 	if err != nil || told.Path == "" || !session.IsChrome() {
 		return Host{}, false
 	}
 	// A grid in a container does not know its outer address, and the key is for no other host.
-	endpoint.Scheme, endpoint.Path, endpoint.RawQuery = strings.Replace(endpoint.Scheme, "http", "ws", 1), told.Path, told.RawQuery
+	endpoint.Scheme, endpoint.Path, endpoint.RawQuery = strings.Replace(endpoint.Scheme, "http", "ws",
+		1), told.Path, told.RawQuery
 	limited, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
 	socket, err := cdp.DialEndpoint(limited, endpoint, nil)
@@ -103,5 +111,7 @@ func gridHost(ctx context.Context, session *webdriver.Session, endpoint url.URL,
 		return Host{}, false
 	}
 	about.Backend += ", over CDP"
-	return Host{Transport: socket, Exclusive: true, Remote: !isLocal(endpoint), BrowserInfo: about, Release: session.Hold(ctx)}, true
+	return Host{
+		Transport: socket, Exclusive: true, Remote: !isLocal(endpoint), BrowserInfo: about, Release: session.Hold(ctx),
+	}, true
 }

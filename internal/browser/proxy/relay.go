@@ -28,11 +28,13 @@ const patience = 30 * time.Second
 func (r Route) relay(password string) (address string, stop func(), err error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return "", nil, fault.New(fault.Launch, "cannot listen on loopback for the proxy: %s", err).WithHint("use --proxy off, or a proxy without a password")
+		return "", nil, fault.New(fault.Launch, "cannot listen on loopback for the proxy: %s", err).
+			WithHint("use --proxy off, or a proxy without a password")
 	}
 	silent := log.New(io.Discard, "", 0)
 	transport := &http.Transport{
-		Proxy: func(*http.Request) (*url.URL, error) { return parse(r.HTTP), nil }, DisableCompression: true, IdleConnTimeout: patience,
+		Proxy: func(*http.Request) (*url.URL, error) { return parse(r.HTTP), nil }, DisableCompression: true,
+		IdleConnTimeout: patience,
 	}
 	plain := &httputil.ReverseProxy{
 		Transport: transport, FlushInterval: -1, ErrorLog: silent,
@@ -46,21 +48,25 @@ func (r Route) relay(password string) (address string, stop func(), err error) {
 		// An error page from here would pass for the site's own.
 		ErrorHandler: func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) },
 	}
-	server := &http.Server{ReadHeaderTimeout: patience, ErrorLog: silent, Handler: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		switch {
-		case password != "" && !isAuthorized(request, password):
-			w.Header().Set("Proxy-Authenticate", `Basic realm="reins"`)
-			w.WriteHeader(http.StatusProxyAuthRequired)
-		case "http://"+request.URL.Host == Greeting:
-			w.Header().Set("Content-Type", "text/plain")
-		case request.URL.Host == "" || r.Reachable != nil && !r.Reachable.Match("http://"+request.URL.Host):
-			panic(http.ErrAbortHandler)
-		case request.Method == http.MethodConnect:
-			r.tunnel(w, request)
-		default:
-			plain.ServeHTTP(w, request)
-		}
-	})}
+	server := &http.Server{
+		ReadHeaderTimeout: patience,
+		ErrorLog:          silent,
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+			switch {
+			case password != "" && !isAuthorized(request, password):
+				w.Header().Set("Proxy-Authenticate", `Basic realm="reins"`)
+				w.WriteHeader(http.StatusProxyAuthRequired)
+			case "http://"+request.URL.Host == Greeting:
+				w.Header().Set("Content-Type", "text/plain")
+			case request.URL.Host == "" || r.Reachable != nil && !r.Reachable.Match("http://"+request.URL.Host):
+				panic(http.ErrAbortHandler)
+			case request.Method == http.MethodConnect:
+				r.tunnel(w, request)
+			default:
+				plain.ServeHTTP(w, request)
+			}
+		}),
+	}
 	go func() { _ = server.Serve(listener) }()
 	return "http://" + listener.Addr().String(), func() {
 		_ = server.Close()
@@ -130,13 +136,15 @@ func dialThrough(ctx context.Context, upstream *url.URL, host string) (conn net.
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	connect := &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: host}, Host: host, Header: http.Header{}}
 	if password, _ := upstream.User.Password(); upstream.User != nil {
-		connect.Header.Set("Proxy-Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(upstream.User.Username()+":"+password)))
+		connect.Header.Set("Proxy-Authorization",
+			"Basic "+base64.StdEncoding.EncodeToString([]byte(upstream.User.Username()+":"+password)))
 	}
 	if err = connect.Write(conn); err == nil {
 		// The browser speaks first in a tunnel, so nothing past the answer is buffered.
 		const longestAnswer = 64 << 10
 		var answer *http.Response
-		if answer, err = http.ReadResponse(bufio.NewReader(io.LimitReader(conn, longestAnswer)), connect); err == nil && answer.StatusCode != http.StatusOK {
+		if answer, err = http.ReadResponse(bufio.NewReader(io.LimitReader(conn, longestAnswer)), connect); err == nil &&
+			answer.StatusCode != http.StatusOK {
 			err = errors.New(answer.Status)
 		}
 	}

@@ -98,7 +98,9 @@ func (r Route) Open(password string) (flags []string, stop func(), err error) {
 		return nil, stop, nil
 	}
 	// Chrome would otherwise go straight to every loopback and link-local address.
-	flags = []string{"--proxy-server=" + server, "--proxy-bypass-list=" + strings.Join(append([]string{"<-loopback>"}, direct...), ";")}
+	flags = []string{
+		"--proxy-server=" + server, "--proxy-bypass-list=" + strings.Join(append([]string{"<-loopback>"}, direct...), ";"),
+	}
 	if r.Reachable != nil {
 		// WebRTC's own packets pass no proxy.
 		const proxiedOnly = "disable_non_proxied_udp"
@@ -128,7 +130,8 @@ func (r Route) direct() (spelled []string) {
 // Conflict names a flag among args that would undo the route's list of hosts.
 func (r Route) Conflict(args []string) error {
 	for _, arg := range args {
-		if name, _, _ := strings.Cut(arg, "="); r.Reachable != nil && (strings.Contains(name, "proxy") || strings.Contains(name, "webrtc")) {
+		if name, _, _ := strings.Cut(arg, "="); r.Reachable != nil &&
+			(strings.Contains(name, "proxy") || strings.Contains(name, "webrtc")) {
 			return fault.New(fault.Usage, "--allowed-domains cannot be enforced with %s in --args", name).WithHint("use --proxy")
 		}
 	}

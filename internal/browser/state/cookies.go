@@ -27,7 +27,8 @@ func ParseCookies(name, text, address string) (cookies []engine.Cookie, err erro
 		loose, err = fromNetscape(name, text)
 	}
 	if err == nil && len(loose) == 0 {
-		err = fault.New(fault.Invalid, "%s has no cookies", name).WithHint("give cookies.txt, JSON, or \"Copy as cURL\" of a request that was signed in")
+		err = fault.New(fault.Invalid, "%s has no cookies", name).
+			WithHint("give cookies.txt, JSON, or \"Copy as cURL\" of a request that was signed in")
 	}
 	if err != nil {
 		return nil, err
@@ -72,7 +73,8 @@ func fromJSON(name, text string) ([]looseCookie, error) {
 
 func tighten(name string, loose []looseCookie, address string) ([]engine.Cookie, error) {
 	if len(loose) > mostCookies {
-		return nil, fault.New(fault.TooLarge, "%s has more than %d cookies", name, mostCookies).WithHint("keep only the cookies of the sites that you need")
+		return nil, fault.New(fault.TooLarge, "%s has more than %d cookies", name, mostCookies).
+			WithHint("keep only the cookies of the sites that you need")
 	}
 	cookies := make([]engine.Cookie, len(loose))
 	for i, each := range loose {
@@ -92,7 +94,10 @@ func (c looseCookie) tighten(address string) (cookie engine.Cookie, err error) {
 	if c.Name == nil {
 		return cookie, fault.New(fault.Invalid, "it has no name").WithHint("each needs a name, a value and a domain")
 	}
-	cookie = engine.Cookie{Name: *c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, HTTPOnly: c.HTTPOnly, Secure: c.Secure, CrossSite: c.CrossSite}
+	cookie = engine.Cookie{
+		Name: *c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, HTTPOnly: c.HTTPOnly, Secure: c.Secure,
+		CrossSite: c.CrossSite,
+	}
 	if c.HostOnly != nil && c.Domain != "" {
 		dot := ""
 		if !*c.HostOnly {
@@ -110,7 +115,9 @@ func (c looseCookie) tighten(address string) (cookie engine.Cookie, err error) {
 		}
 	}
 	var known bool
-	sameSite := map[string]string{"": "", "unspecified": "", "strict": "Strict", "lax": "Lax", "none": "None", "no_restriction": "None"}
+	sameSite := map[string]string{
+		"": "", "unspecified": "", "strict": "Strict", "lax": "Lax", "none": "None", "no_restriction": "None",
+	}
 	if cookie.SameSite, known = sameSite[strings.ToLower(c.SameSite)]; !known {
 		return cookie, fault.New(fault.Invalid, "its sameSite is unknown").WithHint("choose from: Strict, Lax, None")
 	}
@@ -164,5 +171,6 @@ func ParseExpiry(text string) (float64, error) {
 			return float64(max(at.Unix(), 1)), nil
 		}
 	}
-	return 0, fault.New(fault.Invalid, "its expiry is not a time").WithHint("write it in Unix seconds, or as 2031-03-09T17:45:00Z")
+	return 0, fault.New(fault.Invalid, "its expiry is not a time").
+		WithHint("write it in Unix seconds, or as 2031-03-09T17:45:00Z")
 }

@@ -20,7 +20,8 @@ func isCurl(text string) bool {
 func fromCurl(name, text string) (cookies []looseCookie, err error) {
 	words, err := shellquote.Split(inPlainQuotes(text))
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "%s: the cURL command has an unclosed quote", name).WithHint("copy it again, whole")
+		return nil, fault.New(fault.Invalid, "%s: the cURL command has an unclosed quote", name).
+			WithHint("copy it again, whole")
 	}
 	var address string
 	var headers []string
@@ -29,18 +30,21 @@ func fromCurl(name, text string) (cookies []looseCookie, err error) {
 		if before, after, found := strings.Cut(word, "="); found && strings.HasPrefix(word, "--") {
 			flag, word = before, after
 		}
-		isValue := slices.Contains([]string{"-e", "--referer", "-x", "--proxy", "-d"}, flag) || strings.HasPrefix(flag, "--data")
+		isValue := slices.Contains([]string{"-e", "--referer", "-x", "--proxy", "-d"}, flag) ||
+			strings.HasPrefix(flag, "--data")
 		switch {
 		case word == "curl" && address != "":
 			return nil, fault.New(fault.Invalid, "%s has more than one cURL command", name).WithHint("copy one request, not all")
-		case flag == "-b", flag == "--cookie", (flag == "-H" || flag == "--header") && strings.HasPrefix(strings.ToLower(word), "cookie:"):
+		case flag == "-b", flag == "--cookie", (flag == "-H" || flag == "--header") &&
+			strings.HasPrefix(strings.ToLower(word), "cookie:"):
 			headers = append(headers, word)
 		case address == "" && !isValue && engine.Origin(word) != "":
 			address = word
 		}
 	}
 	if address == "" {
-		return nil, fault.New(fault.Invalid, "%s: the cURL command has no http or https address", name).WithHint("copy it again, whole")
+		return nil, fault.New(fault.Invalid, "%s: the cURL command has no http or https address", name).
+			WithHint("copy it again, whole")
 	}
 	for _, header := range headers {
 		cookies = append(cookies, fromHeader(header, address)...)
@@ -53,21 +57,26 @@ func inPlainQuotes(text string) string {
 	if strings.Contains(text, ` ^"`) || strings.Contains(text, " ^\n") {
 		text = regexp.MustCompile(`(?s)\^(.)`).ReplaceAllString(text, "$1")
 	}
-	return regexp.MustCompile(`(?s)\$'(?:[^'\\]|\\.)*'|'[^']*'|"(?:[^"\\]|\\.)*"|\\.`).ReplaceAllStringFunc(text, func(quoted string) string {
-		if quoted[0] != '$' {
-			return quoted
-		}
-		var plain strings.Builder
-		for rest := quoted[2 : len(quoted)-1]; rest != ""; {
-			letter, _, tail, err := strconv.UnquoteChar(rest, '\'')
-			if err != nil {
-				letter, tail = rune(rest[0]), rest[1:]
+	return regexp.MustCompile(
+		`(?s)\$'(?:[^'\\]|\\.)*'|'[^']*'|"(?:[^"\\]|\\.)*"|\\.`,
+	).ReplaceAllStringFunc(
+		text,
+		func(quoted string) string {
+			if quoted[0] != '$' {
+				return quoted
 			}
-			plain.WriteRune(letter)
-			rest = tail
-		}
-		return shellquote.Join(plain.String())
-	})
+			var plain strings.Builder
+			for rest := quoted[2 : len(quoted)-1]; rest != ""; {
+				letter, _, tail, err := strconv.UnquoteChar(rest, '\'')
+				if err != nil {
+					letter, tail = rune(rest[0]), rest[1:]
+				}
+				plain.WriteRune(letter)
+				rest = tail
+			}
+			return shellquote.Join(plain.String())
+		},
+	)
 }
 
 // fromHeader reads a Cookie header, with or without its name.
@@ -77,7 +86,8 @@ func fromHeader(header, address string) (cookies []looseCookie) {
 	}
 	for pair := range strings.SplitSeq(header, ";") {
 		if name, value, found := strings.Cut(pair, "="); found {
-			cookies = append(cookies, looseCookie{Name: new(strings.TrimSpace(name)), Value: strings.TrimSpace(value), URL: address})
+			cookies = append(cookies,
+				looseCookie{Name: new(strings.TrimSpace(name)), Value: strings.TrimSpace(value), URL: address})
 		}
 	}
 	return cookies

@@ -10,7 +10,8 @@ import (
 
 // cookieRow also takes spaces, which a terminal or an editor makes of tabs. A name is empty only between tabs.
 var cookieRow = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(\S+)\s+(true|false)\s+(/\S*)\s+(true|false)(?:\t| +)(-?[\d.]*)(?:\t| +)(\S*)(?:\s+(.*))?$`)
+	return regexp.MustCompile(
+		`(?i)^(\S+)\s+(true|false)\s+(/\S*)\s+(true|false)(?:\t| +)(-?[\d.]*)(?:\t| +)(\S*)(?:\s+(.*))?$`)
 })
 
 func fromNetscape(name, text string) (cookies []looseCookie, err error) {
@@ -24,11 +25,15 @@ func fromNetscape(name, text string) (cookies []looseCookie, err error) {
 		fields := cookieRow().FindStringSubmatch(line)
 		if fields == nil {
 			return nil, fault.New(fault.Invalid, "%s:%d: this is not a line of cookies.txt", name, number).
-				WithHint("it has seven fields between tabs: domain, TRUE or FALSE for subdomains, path, TRUE or FALSE for secure, expiry, name, value")
+				WithHint(
+					"it has seven fields between tabs: domain, TRUE or FALSE for subdomains, path, TRUE or FALSE for secure, " +
+						"expiry, name, value",
+				)
 		}
 		cookies = append(cookies, looseCookie{
-			Domain: fields[1], HostOnly: new(strings.EqualFold(fields[2], "false")), Path: fields[3], Secure: strings.EqualFold(fields[4], "true"),
-			Expires: fields[5], Name: &fields[6], Value: fields[7], HTTPOnly: httpOnly, line: number,
+			Domain: fields[1], HostOnly: new(strings.EqualFold(fields[2], "false")), Path: fields[3],
+			Secure: strings.EqualFold(fields[4], "true"), Expires: fields[5], Name: &fields[6], Value: fields[7],
+			HTTPOnly: httpOnly, line: number,
 		})
 	}
 	return cookies, nil

@@ -45,14 +45,20 @@ func Parse(name, text string) (engine.Storage, error) {
 	saved := engine.Storage{Origins: file.Origins}
 	switch {
 	case file.Version > engine.StorageVersion:
-		return saved, fault.New(fault.Invalid, "%s has version %d, and this reins reads version %d", name, file.Version, engine.StorageVersion).WithHint("update reins")
+		return saved, fault.New(fault.Invalid, "%s has version %d, and this reins reads version %d", name, file.Version,
+			engine.StorageVersion).
+			WithHint("update reins")
 	case file.Cookies == nil && file.Origins == nil:
 		return saved, fault.New(fault.Invalid, "%s has neither cookies nor origins", name).WithHint(hint)
 	case len(file.Origins) > mostOrigins:
-		return saved, fault.New(fault.TooLarge, "%s has more than %d origins", name, mostOrigins).WithHint("keep only the origins that you need")
+		return saved, fault.New(fault.TooLarge, "%s has more than %d origins", name, mostOrigins).
+			WithHint("keep only the origins that you need")
 	}
-	if at := slices.IndexFunc(file.Origins, func(each engine.OriginStorage) bool { return engine.Origin(each.Origin) == "" }); at >= 0 {
-		return saved, fault.New(fault.Invalid, "%s: origin %d is not an http or https address", name, at+1).WithHint(`write it as "origin": "https://example.com"`)
+	if at := slices.IndexFunc(
+		file.Origins, func(each engine.OriginStorage) bool { return engine.Origin(each.Origin) == "" },
+	); at >= 0 {
+		return saved, fault.New(fault.Invalid, "%s: origin %d is not an http or https address", name, at+1).
+			WithHint(`write it as "origin": "https://example.com"`)
 	}
 	var err error
 	saved.Cookies, err = tighten(name, file.Cookies, "")
@@ -72,19 +78,22 @@ func malformed(name, text string, err error) *fault.Error {
 		}
 	}
 	before := text[:min(int(offset), len(text))]
-	return fault.New(fault.Invalid, "%s:%d:%d: %s", name, strings.Count(before, "\n")+1, max(len(before)-strings.LastIndexByte(before, '\n')-1, 1), cause)
+	return fault.New(fault.Invalid, "%s:%d:%d: %s", name, strings.Count(before, "\n")+1,
+		max(len(before)-strings.LastIndexByte(before, '\n')-1, 1), cause)
 }
 
 // Encode writes a state that Parse can read again.
 func Encode(saved engine.Storage) ([]byte, error) {
 	encoded, err := json.MarshalIndent(saved, "", "  ")
 	if err == nil && len(encoded) >= Largest {
-		err = fault.New(fault.TooLarge, "the state has %d bytes, and the limit is %d", len(encoded), Largest).WithHint("--profile keeps any amount")
+		err = fault.New(fault.TooLarge, "the state has %d bytes, and the limit is %d", len(encoded), Largest).
+			WithHint("--profile keeps any amount")
 	}
 	return append(encoded, '\n'), err
 }
 
-// Without takes out whatever holds a secret, and says so in Omitted. A value that was merely blotted would pass for a good one.
+// Without takes out whatever holds a secret, and says so in Omitted. A value that was merely blotted would pass for a
+// good one.
 func Without(saved engine.Storage, secrets *secret.Set) engine.Storage {
 	holds := func(what, text string) bool {
 		found := secrets.Hide(text) != text
@@ -93,12 +102,16 @@ func Without(saved engine.Storage, secrets *secret.Set) engine.Storage {
 		}
 		return found
 	}
-	saved.Cookies = slices.DeleteFunc(saved.Cookies, func(cookie engine.Cookie) bool { return holds("the cookie "+cookie.Name, cookie.Name+"="+cookie.Value) })
+	saved.Cookies = slices.DeleteFunc(saved.Cookies,
+		func(cookie engine.Cookie) bool { return holds("the cookie "+cookie.Name, cookie.Name+"="+cookie.Value) })
 	isSecret := func(item engine.Item) bool { return holds("the item "+item.Name, item.Name+"="+item.Value) }
 	for i := range saved.Origins {
 		origin := &saved.Origins[i]
-		origin.LocalStorage, origin.SessionStorage = slices.DeleteFunc(origin.LocalStorage, isSecret), slices.DeleteFunc(origin.SessionStorage, isSecret)
-		origin.IndexedDB = slices.DeleteFunc(origin.IndexedDB, func(database json.RawMessage) bool { return holds("a database of "+origin.Origin, string(database)) })
+		origin.LocalStorage, origin.SessionStorage = slices.DeleteFunc(
+			origin.LocalStorage, isSecret,
+		), slices.DeleteFunc(origin.SessionStorage, isSecret)
+		origin.IndexedDB = slices.DeleteFunc(origin.IndexedDB,
+			func(database json.RawMessage) bool { return holds("a database of "+origin.Origin, string(database)) })
 	}
 	return saved
 }

@@ -26,7 +26,11 @@ func TestEveryFormGivesTheSameCookies(t *testing.T) {
 			}
 		}
 	}
-	if got, err := ParseCookies("header", "Cookie: session=a=b!%20c; theme=\n", "https://example.com:8443/"); !reflect.DeepEqual(got, sent) {
+	if got, err := ParseCookies(
+		"header", "Cookie: session=a=b!%20c; theme=\n", "https://example.com:8443/",
+	); !reflect.DeepEqual(
+		got, sent,
+	) {
 		t.Errorf("a header gives %+v, %v", got, err)
 	}
 }
@@ -41,7 +45,8 @@ func TestAFaultIsPlacedAndNoValueQuoted(t *testing.T) {
 		"curl https://a.example -b 'id=hunter2":                                 "unclosed quote",
 		"curl https://a.example -b id=hunter2 ;\ncurl https://b.example -b a=1": "more than one",
 	} {
-		if _, err := ParseCookies("f", text, ""); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+		if _, err := ParseCookies("f", text, ""); err == nil || !strings.Contains(err.Error(), want) ||
+			strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q gives %v", text, err)
 		}
 	}

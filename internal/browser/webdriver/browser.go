@@ -57,7 +57,9 @@ type Browser struct {
 
 // Connect takes over a session, which Close ends.
 func Connect(ctx context.Context, session *Session, setup engine.Setup, options Options) (*Browser, error) {
-	b := &Browser{session: session, options: options, setup: setup, turns: make(chan struct{}, 1), wake: make(chan struct{}, 1)}
+	b := &Browser{
+		session: session, options: options, setup: setup, turns: make(chan struct{}, 1), wake: make(chan struct{}, 1),
+	}
 	b.life, b.lose = context.WithCancel(context.WithoutCancel(ctx))
 	b.done = b.life.Done()
 	if err := b.inTurn(ctx, func(u turn) error { return u.get("window", &b.unclaimed) }); err != nil {

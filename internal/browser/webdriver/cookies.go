@@ -92,7 +92,9 @@ func (b *Browser) SetCookies(ctx context.Context, cookies []engine.Cookie) (refu
 	for _, each := range cookies {
 		origin := b.originFor(each.Domain)
 		if origin == "" {
-			return nil, fault.New(fault.Unsupported, "over WebDriver a cookie for %q can be set only once a page of that site has been open", each.Domain).WithHint("`open` one first")
+			return nil, fault.New(fault.Unsupported,
+				"over WebDriver a cookie for %q can be set only once a page of that site has been open", each.Domain).
+				WithHint("`open` one first")
 		}
 		byOrigin[origin] = append(byOrigin[origin], each)
 	}
@@ -119,7 +121,8 @@ func (b *Browser) originFor(domain string) string {
 	defer b.mu.Unlock()
 	for _, origin := range slices.Backward(b.origins) {
 		if parsed, err := url.Parse(origin); err == nil {
-			if host := parsed.Hostname(); host == domain || strings.HasPrefix(domain, ".") && strings.HasSuffix("."+host, domain) {
+			if host := parsed.Hostname(); host == domain ||
+				strings.HasPrefix(domain, ".") && strings.HasSuffix("."+host, domain) {
 				return origin
 			}
 		}
@@ -128,18 +131,27 @@ func (b *Browser) originFor(domain string) string {
 }
 
 func (u turn) setCookie(c engine.Cookie) (taken bool, err error) {
-	sent := cookie{Name: c.Name, Value: c.Value, Path: cmp.Or(c.Path, "/"), Expiry: int64(max(c.Expires, 0)), HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: c.SameSite}
+	sent := cookie{
+		Name: c.Name, Value: c.Value, Path: cmp.Or(c.Path, "/"), Expiry: int64(max(c.Expires, 0)), HTTPOnly: c.HTTPOnly,
+		Secure: c.Secure, SameSite: c.SameSite,
+	}
 	if strings.HasPrefix(c.Domain, ".") {
 		sent.Domain = c.Domain
 	}
 	if c.Partition != "" {
 		return false, nil
 	}
-	if err := u.post("cookie", object{"cookie": sent}); isRefusal(err, "unable to set cookie", "invalid cookie domain", "invalid argument") {
+	if err := u.post(
+		"cookie", object{"cookie": sent},
+	); isRefusal(
+		err, "unable to set cookie", "invalid cookie domain", "invalid argument",
+	) {
 		return false, nil
-	} else if err != nil || sent.Path != "/" {
+	} else if err != nil ||
+		sent.Path != "/" {
 		return err == nil, err
 	}
 	here, err := u.cookiesHere()
-	return slices.ContainsFunc(here, func(each engine.Cookie) bool { return each.Name == c.Name && each.Value == c.Value }), err
+	return slices.ContainsFunc(here,
+		func(each engine.Cookie) bool { return each.Name == c.Name && each.Value == c.Value }), err
 }

@@ -31,7 +31,8 @@ func readLabel(text string) (read label, message string) {
 		encoded[i] = byte(halves[2*i]-first)<<4 | byte(halves[2*i+1]-first)
 	}
 	var decoded label
-	if !found || json.Unmarshal(encoded, &decoded) != nil || decoded.Type != "alert" && decoded.Type != "confirm" && decoded.Type != "prompt" {
+	if !found || json.Unmarshal(encoded, &decoded) != nil ||
+		decoded.Type != "alert" && decoded.Type != "confirm" && decoded.Type != "prompt" {
 		return read, text
 	}
 	return decoded, message

@@ -15,8 +15,10 @@ func (b *Browser) Emulate(ctx context.Context, emulation engine.Emulation) error
 	if emulation.Device = (engine.Device{}); len(emulation.Headers)+len(emulation.Routes) == 0 {
 		emulation.Headers, emulation.Routes = nil, nil
 	}
-	if !reflect.ValueOf(emulation).IsZero() || wanted.Mobile || wanted.UserAgent != "" || wanted.Scale != 0 && wanted.Scale != 1 {
-		return fault.New(fault.Unsupported, "over WebDriver nothing can be emulated but the viewport's width and height").WithHint("use Chrome or Chromium")
+	if !reflect.ValueOf(emulation).IsZero() || wanted.Mobile || wanted.UserAgent != "" ||
+		wanted.Scale != 0 && wanted.Scale != 1 {
+		return fault.New(fault.Unsupported, "over WebDriver nothing can be emulated but the viewport's width and height").
+			WithHint("use Chrome or Chromium")
 	}
 	// What nobody asked for is had if the screen allows it.
 	usual := wanted.Width == 0 || wanted == engine.DefaultDevice
@@ -33,13 +35,15 @@ func (b *Browser) Emulate(ctx context.Context, emulation engine.Emulation) error
 			return nil
 		}
 		got, err := u.resizeAll(wanted)
-		if b.size = got; got == wanted || usual && (err == nil || isRefusal(err, "unsupported operation", "unknown command")) {
+		if b.size = got; got == wanted ||
+			usual && (err == nil || isRefusal(err, "unsupported operation", "unknown command")) {
 			return nil
 		}
 		if err != nil {
 			return err
 		}
-		return fault.New(fault.Unsupported, "this browser's window cannot have a viewport of %dx%d; it made %dx%d", wanted.Width, wanted.Height, got.Width, got.Height).
+		return fault.New(fault.Unsupported, "this browser's window cannot have a viewport of %dx%d; it made %dx%d",
+			wanted.Width, wanted.Height, got.Width, got.Height).
 			WithHint("choose a size that its window and screen allow")
 	})
 }
@@ -71,7 +75,12 @@ func (u turn) resize(wanted engine.Device) (got engine.Device, err error) {
 			return got, err
 		}
 		before := got
-		err = u.post("window/rect", object{"width": int(window.Width) + wanted.Width - got.Width, "height": int(window.Height) + wanted.Height - got.Height})
+		err = u.post(
+			"window/rect",
+			object{
+				"width": int(window.Width) + wanted.Width - got.Width, "height": int(window.Height) + wanted.Height - got.Height,
+			},
+		)
 		for i := 0; i < waits && err == nil && got == before; i++ {
 			time.Sleep(min(time.Duration(i), 1) * wait)
 			err = measure()

@@ -19,7 +19,11 @@ func (d *document) Eval(ctx context.Context, source string) (json.RawMessage, er
 	if err == nil && text == nil {
 		// A driver refuses what does not parse before any of it has run.
 		for _, body := range functionBodies(source) {
-			if err = d.run(ctx, "return link.toJSON(await (async () => {"+body+"\n})())", nil, &text); !isRefusal(err, "javascript error") {
+			if err = d.run(
+				ctx, "return link.toJSON(await (async () => {"+body+"\n})())", nil, &text,
+			); !isRefusal(
+				err, "javascript error",
+			) {
 				break
 			}
 		}
@@ -35,7 +39,8 @@ func (d *document) Eval(ctx context.Context, source string) (json.RawMessage, er
 	return json.RawMessage(*text), nil
 }
 
-// functionBodies lists the ways to have a function return the value of the source's last statement, the likeliest first.
+// functionBodies lists the ways to have a function return the value of the source's last statement, the likeliest
+// first.
 func functionBodies(source string) []string {
 	const mostTries = 40
 	source = strings.TrimRightFunc(source, func(r rune) bool { return r == ';' || unicode.IsSpace(r) })

@@ -65,14 +65,19 @@ func (u turn) listFrames(parent *document, entries []frameEntry, found []*docume
 func (u turn) lookInto(parent *document, entry frameEntry) (*document, news, error) {
 	t := parent.tab
 	inner := &document{tab: t, parent: parent, frame: entry.ID}
-	if at := slices.IndexFunc(t.frames, func(each *document) bool { return each.parent == parent && each.frame == entry.ID }); at >= 0 {
+	if at := slices.IndexFunc(
+		t.frames, func(each *document) bool { return each.parent == parent && each.frame == entry.ID },
+	); at >= 0 {
 		inner = t.frames[at]
-	} else if err := u.inPage(t, func() error {
-		if err := u.enter(t, parent); err != nil {
-			return err
-		}
-		return u.execute(&inner.element, "return "+linkOfDocument+"?.frameElement(arguments[0])", entry.ID)
-	}); err != nil {
+	} else if err := u.inPage(
+		t,
+		func() error {
+			if err := u.enter(t, parent); err != nil {
+				return err
+			}
+			return u.execute(&inner.element, "return "+linkOfDocument+"?.frameElement(arguments[0])", entry.ID)
+		},
+	); err != nil {
 		return nil, news{}, err
 	}
 	if string(inner.element) == "null" {
@@ -83,7 +88,9 @@ func (u turn) lookInto(parent *document, entry frameEntry) (*document, news, err
 		return nil, heard, err
 	}
 	if inner.id != heard.ID {
-		inner = &document{tab: t, parent: parent, id: heard.ID, frame: entry.ID, element: inner.element, lastHeard: inner.lastHeard}
+		inner = &document{
+			tab: t, parent: parent, id: heard.ID, frame: entry.ID, element: inner.element, lastHeard: inner.lastHeard,
+		}
 		u.at.frame, t.entered = inner, inner
 	}
 	t.update(func() {

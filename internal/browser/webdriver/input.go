@@ -34,7 +34,8 @@ func (u turn) perform(actions sequence, other string) error {
 	case "wheel":
 		sources = append(sources, object{"type": other, "id": other, "actions": actions.other})
 	case "mouse", "touch":
-		sources = append(sources, object{"type": "pointer", "id": other, "parameters": object{"pointerType": other}, "actions": actions.other})
+		sources = append(sources,
+			object{"type": "pointer", "id": other, "parameters": object{"pointerType": other}, "actions": actions.other})
 	}
 	return u.post("actions", object{"actions": sources})
 }
@@ -81,7 +82,9 @@ func (t *tab) Pointer(ctx context.Context, events ...engine.PointerEvent) error 
 		return t.pointWithFinger(ctx, events)
 	}
 	if button := events[len(events)-1].Button; t.browser.isWebKit() && button != "" && button != "left" {
-		return fault.New(fault.Unsupported, "WebKit's driver cannot release the %s button, and would click with the left one", button).WithHint("use Chrome or Chromium")
+		return fault.New(fault.Unsupported, "WebKit's driver cannot release the %s button, and would click with the left one",
+			button).
+			WithHint("use Chrome or Chromium")
 	}
 	first := slices.IndexFunc(events, isPress)
 	if first >= 0 {
@@ -116,7 +119,12 @@ func (u turn) point(events []engine.PointerEvent) error {
 			actions.add(moveTo(event.At, 0))
 		case engine.Wheel:
 			source = "wheel"
-			actions.add(object{"type": "scroll", "x": int(event.At.X), "y": int(event.At.Y), "deltaX": int(event.Delta.X), "deltaY": int(event.Delta.Y), "duration": 0})
+			actions.add(
+				object{
+					"type": "scroll", "x": int(event.At.X), "y": int(event.At.Y), "deltaX": int(event.Delta.X),
+					"deltaY": int(event.Delta.Y), "duration": 0,
+				},
+			)
 		case engine.Press, engine.Release:
 			actions.add(buttonAction(event.Action, event.Button))
 		}

@@ -73,7 +73,8 @@ const answer = await link.answer(id, serial, heard, topFocusedAt, async (args = 
 return location.href + '\n' + answer;
 })();`
 
-// visit asks whatever document is in a frame now, or with nil the top one, and gives it the page script if it lacks that.
+// visit asks whatever document is in a frame now, or with nil the top one, and gives it the page script if it lacks
+// that.
 func (u turn) visit(t *tab, frame *document, work job) (heard news, err error) {
 	encoded, err := json.Marshal(work.args)
 	if err != nil {
@@ -93,7 +94,9 @@ func (u turn) visit(t *tab, frame *document, work job) (heard news, err error) {
 		}
 		for range 3 {
 			var answer *string
-			if err := u.execute(&answer, fmt.Sprintf(asking, work.body), work.document, work.serial, last, u.topFocusedAt(t), string(encoded)); err != nil {
+			if err := u.execute(
+				&answer, fmt.Sprintf(asking, work.body), work.document, work.serial, last, u.topFocusedAt(t), string(encoded),
+			); err != nil {
 				return err
 			}
 			if answer == nil {

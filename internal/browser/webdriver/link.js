@@ -10,7 +10,8 @@ function describeError(error) {
 
 /** The text of what may be the browser's own error page. WebKit's has the address of a blank one. */
 function failureText() {
-  if (window !== top || !/^(about:(blank|neterror|certerror)|chrome-error:|safari-resource:)/.test(document.URL)) return '';
+  if (window !== top || !/^(about:(blank|neterror|certerror)|chrome-error:|safari-resource:)/.test(document.URL))
+    return '';
   return (document.querySelector('.error-code')?.textContent || document.body?.innerText || '').trim().slice(0, 300);
 }
 
@@ -22,8 +23,12 @@ function labelDialogs(lastNote) {
   for (const type of /** @type {const} */ (['alert', 'confirm', 'prompt'])) {
     /** @type {any} */ (window)[type] = new Proxy(window[type], {
       apply(original, _, [message = '', ...rest]) {
-        const label = new TextEncoder().encode(JSON.stringify({ type, default: String(rest[0] ?? '').slice(0, 500), note: lastNote() }));
-        const hidden = [...label].map((byte) => String.fromCharCode(0xfe00 + (byte >> 4), 0xfe00 + (byte & 15))).join('');
+        const label = new TextEncoder().encode(
+          JSON.stringify({ type, default: String(rest[0] ?? '').slice(0, 500), note: lastNote() }),
+        );
+        const hidden = [...label]
+          .map((byte) => String.fromCharCode(0xfe00 + (byte >> 4), 0xfe00 + (byte & 15)))
+          .join('');
         // A page's own replacement would show the label.
         const native = /\[native code]/.test(Function.prototype.toString.call(original));
         return Reflect.apply(original, window, [native ? `${hidden}\u2063${message}` : message, ...rest]);
@@ -39,7 +44,13 @@ function insertText(text) {
   if (frameIds.has(field)) return { frame: frameIds.get(field) };
   if (!keysMayPass()) return { taken: true };
   // Chrome's command does not announce itself, and editors rely on that.
-  const announcement = new InputEvent('beforeinput', { inputType: 'insertText', data: text, bubbles: true, cancelable: true, composed: true });
+  const announcement = new InputEvent('beforeinput', {
+    inputType: 'insertText',
+    data: text,
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  });
   if (navigator.vendor.startsWith('Google') && field && !field.dispatchEvent(announcement)) return { taken: true };
   return { taken: document.execCommand('insertText', false, text) };
 }
@@ -78,7 +89,11 @@ export function makeLink() {
   const focusWindow = window.focus;
   const focusTop = () => (window === top ? focusWindow.call(window) : top?.focus());
   /** @param {Event} event */
-  const hideWindowFocus = (event) => event.target === window && event.isTrusted && navigator.vendor.startsWith('Apple') && event.stopImmediatePropagation();
+  const hideWindowFocus = (event) =>
+    event.target === window &&
+    event.isTrusted &&
+    navigator.vendor.startsWith('Apple') &&
+    event.stopImmediatePropagation();
   window.focus = new Proxy(focusWindow, { apply: (original) => (claimFocus(), original.call(window)) });
 
   /** @type {Record<string, (event: any) => unknown>} */
@@ -89,9 +104,10 @@ export function makeLink() {
     blur: hideWindowFocus,
     beforeunload: () => (leaving = true),
     popstate: () => routes++,
-    submit: ({ target }) => (reloading = new URL(target.getAttribute('action') ?? '', document.baseURI).pathname === location.pathname),
+    submit: ({ target }) =>
+      (reloading = new URL(target.getAttribute('action') ?? '', document.baseURI).pathname === location.pathname),
     // A page that comes back from the browser's cache is a new one to the caller.
-    pageshow: ({ persisted }) => persisted && ([id, leaving] = [newId(), false], inheritNote()),
+    pageshow: ({ persisted }) => persisted && (([id, leaving] = [newId(), false]), inheritNote()),
     click(event) {
       const [input] = event.composedPath();
       if (!(input instanceof HTMLInputElement) || input.type !== 'file') return;
@@ -103,7 +119,8 @@ export function makeLink() {
   // The click of an input that is in no document never reaches the window.
   HTMLElement.prototype.click = new Proxy(HTMLElement.prototype.click, {
     apply(original, element, args) {
-      if (element instanceof HTMLInputElement && !element.isConnected) element.addEventListener('click', listeners.click);
+      if (element instanceof HTMLInputElement && !element.isConnected)
+        element.addEventListener('click', listeners.click);
       return Reflect.apply(original, element, args);
     },
   });
@@ -119,8 +136,12 @@ export function makeLink() {
   }
 
   function listFrames() {
-    return frameElements().filter((element) => element.getClientRects().length).map((element) =>
-      ({ id: shared().frameIds.get(element), sourced: /^https?:/.test(element.src) && element.loading !== 'lazy' }));
+    return frameElements()
+      .filter((element) => element.getClientRects().length)
+      .map((element) => ({
+        id: shared().frameIds.get(element),
+        sourced: /^https?:/.test(element.src) && element.loading !== 'lazy',
+      }));
   }
 
   /**
@@ -138,18 +159,38 @@ export function makeLink() {
     if (String(window.name).startsWith(NOTE) && !events.some((event) => event.kind === 'note')) window.name = '';
     let outcome;
     if (serial && meant === id) {
-      if (!jobs.has(serial)) jobs.set(serial, work().then((value = null) => ({ value }), (error) => ({ thrown: describeError(error) })));
+      if (!jobs.has(serial))
+        jobs.set(
+          serial,
+          work().then(
+            (value = null) => ({ value }),
+            (error) => ({ thrown: describeError(error) }),
+          ),
+        );
       for (const old of jobs.keys()) if (jobs.size > MOST_JOBS) jobs.delete(old);
       outcome = await Promise.race([jobs.get(serial), new Promise((done) => later(done, ANSWER_WITHIN_MS))]);
     }
     return JSON.stringify({
-      id, routes, leaving, reloading, focusedAt, events, outcome, title: String(document.title), entries: history.length,
-      parsing: document.readyState === 'loading', failure: failureText(), frames: serial ? [] : listFrames(),
+      id,
+      routes,
+      leaving,
+      reloading,
+      focusedAt,
+      events,
+      outcome,
+      title: String(document.title),
+      entries: history.length,
+      parsing: document.readyState === 'loading',
+      failure: failureText(),
+      frames: serial ? [] : listFrames(),
     });
   }
 
   const link = {
-    answer, tell, insertText, focusTop,
+    answer,
+    tell,
+    insertText,
+    focusTop,
     timers: [later, requestAnimationFrame.bind(window)],
     /** @type {HTMLInputElement | null} */
     input: null,

@@ -47,7 +47,8 @@ func (u turn) look(t *tab) error {
 		return nil
 	}
 	// The page may have come in the meantime.
-	if _, err := u.visit(t, nil, job{document: t.top.id, serial: u.lastJob.Add(1), body: "link.stay()"}); err != nil || t.pending != pending {
+	if _, err := u.visit(t, nil, job{document: t.top.id, serial: u.lastJob.Add(1), body: "link.stay()"}); err != nil ||
+		t.pending != pending {
 		return err
 	}
 	t.update(func() { t.pending, pending.givenUp = nil, true })

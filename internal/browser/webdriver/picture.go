@@ -16,9 +16,11 @@ import (
 func (t *tab) Screenshot(ctx context.Context, shot engine.Shot) ([]byte, error) {
 	switch {
 	case shot.BeyondViewport:
-		return nil, fault.New(fault.Unsupported, "over WebDriver a picture shows only what is in the viewport").WithHint("`scroll` and take several, or make the viewport larger")
+		return nil, fault.New(fault.Unsupported, "over WebDriver a picture shows only what is in the viewport").
+			WithHint("`scroll` and take several, or make the viewport larger")
 	case shot.Format == "webp":
-		return nil, fault.New(fault.Unsupported, "over WebDriver a picture cannot be a WebP").WithHint("write a .png or a .jpg")
+		return nil, fault.New(fault.Unsupported, "over WebDriver a picture cannot be a WebP").
+			WithHint("write a .png or a .jpg")
 	}
 	var data []byte
 	var view engine.Rect
@@ -54,7 +56,9 @@ func cut(whole image.Image, view, clip engine.Rect) image.Image {
 	scale := float64(whole.Bounds().Dx()) / max(view.Width, 1)
 	pixels := func(length float64) int { return int(math.Round(length * scale)) }
 	corner := image.Pt(pixels(clip.X-view.X), pixels(clip.Y-view.Y))
-	area := image.Rectangle{Min: corner, Max: corner.Add(image.Pt(pixels(clip.Width), pixels(clip.Height)))}.Intersect(whole.Bounds())
+	area := image.Rectangle{
+		Min: corner, Max: corner.Add(image.Pt(pixels(clip.Width), pixels(clip.Height))),
+	}.Intersect(whole.Bounds())
 	part := image.NewRGBA(image.Rectangle{Max: area.Size()})
 	draw.Draw(part, part.Bounds(), whole, area.Min, draw.Src)
 	return part

@@ -73,7 +73,8 @@ func Open(ctx context.Context, endpoint *url.URL, wanted map[string]any) (*Sessi
 		ID           string `json:"sessionId"`
 		Capabilities any    `json:"capabilities"`
 	}{Capabilities: &session.Granted}
-	err := session.do(ctx, http.MethodPost, "session", object{"capabilities": object{"alwaysMatch": capabilities}}, &created)
+	err := session.do(ctx, http.MethodPost, "session", object{"capabilities": object{"alwaysMatch": capabilities}},
+		&created)
 	if err == nil && created.ID == "" {
 		err = errors.New("its answer has no session")
 	}
@@ -144,9 +145,14 @@ func (s *Session) do(ctx context.Context, method, path string, body, result any)
 	var answer struct {
 		Value json.RawMessage `json:"value"`
 	}
-	if err := json.NewDecoder(io.LimitReader(response.Body, largestAnswer)).Decode(&answer); err != nil || answer.Value == nil {
-		return cmp.Or[error](ctx.Err(), fault.New(fault.Connection, "%s answered with status %d, and not as a WebDriver does", s.address.Host, response.StatusCode).
-			WithHint("check the address; some grids need /wd/hub after it, or a user name and key before it"))
+	if err := json.NewDecoder(io.LimitReader(response.Body, largestAnswer)).Decode(&answer); err != nil ||
+		answer.Value == nil {
+		return cmp.Or[error](
+			ctx.Err(),
+			fault.New(fault.Connection, "%s answered with status %d, and not as a WebDriver does", s.address.Host,
+				response.StatusCode).
+				WithHint("check the address; some grids need /wd/hub after it, or a user name and key before it"),
+		)
 	}
 	if response.StatusCode >= http.StatusBadRequest {
 		refused := &refusal{Code: http.StatusText(response.StatusCode)}
@@ -164,7 +170,8 @@ func (s *Session) unreachable(err error) error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
-	failure := fault.New(fault.Connection, "cannot reach the WebDriver at %s: %s", s.address.Host, err).WithHint("check that the driver is running there")
+	failure := fault.New(fault.Connection, "cannot reach the WebDriver at %s: %s", s.address.Host, err).
+		WithHint("check that the driver is running there")
 	if network, ok := errors.AsType[*net.OpError](err); ok && network.Op == "dial" {
 		return errors.Join(failure, engine.ErrBrowserGone)
 	}

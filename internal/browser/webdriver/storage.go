@@ -21,7 +21,9 @@ for (const {name, value} of local ?? []) localStorage.setItem(name, value);
 for (const {name, value} of session ?? []) sessionStorage.setItem(name, value);`
 
 // Storage reads the sites that tabs are on, and names those that they have left.
-func (b *Browser) Storage(ctx context.Context, of engine.Tab, patience time.Duration) (storage engine.Storage, err error) {
+func (b *Browser) Storage(
+	ctx context.Context, of engine.Tab, patience time.Duration,
+) (storage engine.Storage, err error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	storage = engine.Storage{Version: engine.StorageVersion, Origins: []engine.OriginStorage{}}
@@ -63,10 +65,13 @@ func (b *Browser) Storage(ctx context.Context, of engine.Tab, patience time.Dura
 }
 
 // AddStorage also makes the origins known, for their cookies.
-func (b *Browser) AddStorage(ctx context.Context, into engine.Tab, origins []engine.OriginStorage, patience time.Duration) error {
+func (b *Browser) AddStorage(
+	ctx context.Context, into engine.Tab, origins []engine.OriginStorage, patience time.Duration,
+) error {
 	for _, each := range origins {
 		if len(each.IndexedDB) > 0 {
-			return fault.New(fault.Unsupported, "over WebDriver the IndexedDB of %s cannot be loaded", each.Origin).WithHint("remove it from the state, or use Chrome or Chromium")
+			return fault.New(fault.Unsupported, "over WebDriver the IndexedDB of %s cannot be loaded", each.Origin).
+				WithHint("remove it from the state, or use Chrome or Chromium")
 		}
 		if b.remember(engine.Origin(each.Origin)); len(each.LocalStorage)+len(each.SessionStorage) == 0 {
 			continue
@@ -76,7 +81,8 @@ func (b *Browser) AddStorage(ctx context.Context, into engine.Tab, origins []eng
 			only, _ = into.(*tab)
 		}
 		limited, cancel := context.WithTimeout(ctx, patience)
-		err := b.atOrigin(limited, each.Origin, only, func(u turn) error { return u.execute(nil, writingStorage, each.LocalStorage, each.SessionStorage) })
+		err := b.atOrigin(limited, each.Origin, only,
+			func(u turn) error { return u.execute(nil, writingStorage, each.LocalStorage, each.SessionStorage) })
 		if cancel(); err != nil {
 			return err
 		}
@@ -84,7 +90,8 @@ func (b *Browser) AddStorage(ctx context.Context, into engine.Tab, origins []eng
 	return nil
 }
 
-// atOrigin works in a tab that is on an origin. Failing that, it visits the origin in a blank tab or a window of its own.
+// atOrigin works in a tab that is on an origin. Failing that, it visits the origin in a blank tab or a window of its
+// own.
 // Only, if not nil, is the one tab that will do.
 func (b *Browser) atOrigin(ctx context.Context, origin string, only *tab, work func(turn) error) error {
 	var idle *tab
@@ -98,7 +105,9 @@ func (b *Browser) atOrigin(ctx context.Context, origin string, only *tab, work f
 		}
 	}
 	if idle == nil && only != nil {
-		return fault.New(fault.Unsupported, "over WebDriver the session storage of %s can go only to a tab that is on it, or blank", origin).WithHint("`tab new` first")
+		return fault.New(fault.Unsupported,
+			"over WebDriver the session storage of %s can go only to a tab that is on it, or blank", origin).
+			WithHint("`tab new` first")
 	}
 	return b.inTurn(ctx, func(u turn) error {
 		if idle != nil {

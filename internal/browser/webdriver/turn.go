@@ -49,7 +49,8 @@ func (b *Browser) unlessStuck(ctx context.Context, work func(turn) error) error 
 	defer cancel()
 	err := b.inTurn(limited, work)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		return fault.New(fault.Timeout, "the driver did not answer in %s; a stuck page holds up all its commands", patience).WithHint("`reins close`, and start again")
+		return fault.New(fault.Timeout, "the driver did not answer in %s; a stuck page holds up all its commands", patience).
+			WithHint("`reins close`, and start again")
 	}
 	return err
 }
@@ -114,7 +115,11 @@ func (u turn) translate(err error) error {
 	case "tab crashed":
 		u.at.tab.lose(engine.ErrTabCrashed)
 		return engine.ErrTabCrashed
-	case "no such frame", "stale element reference", "no such element", "aborted by navigation", "no such execution context":
+	case "no such frame",
+		"stale element reference",
+		"no such element",
+		"aborted by navigation",
+		"no such execution context":
 		return engine.ErrDocumentGone
 	case "script timeout":
 		return context.DeadlineExceeded

@@ -60,7 +60,8 @@ func (d *document) fillInput(ctx context.Context, paths []string) error {
 			if err := u.execute(&element, offeringInput); err != nil {
 				return err
 			}
-			return u.post("element/"+element["element-6066-11e4-a52e-4f735466cecf"]+"/value", object{"text": strings.Join(there, "\n")})
+			return u.post("element/"+element["element-6066-11e4-a52e-4f735466cecf"]+"/value",
+				object{"text": strings.Join(there, "\n")})
 		})
 	})
 	if err != nil {
@@ -69,7 +70,8 @@ func (d *document) fillInput(ctx context.Context, paths []string) error {
 	return d.tab.catchUp(ctx)
 }
 
-// carry gives the path at which the browser finds a file. A grid is asked first, since one on this machine may front others.
+// carry gives the path at which the browser finds a file. A grid is asked first, since one on this machine may front
+// others.
 func (u turn) carry(path string) (there string, err error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -81,7 +83,8 @@ func (u turn) carry(path string) (there string, err error) {
 	if info.Size() > largestUpload && u.options.Local {
 		return path, nil
 	} else if info.Size() > largestUpload {
-		return "", fault.New(fault.TooLarge, "a file for a browser on another machine may have %d MB", largestUpload>>20).WithHint("use a smaller one")
+		return "", fault.New(fault.TooLarge, "a file for a browser on another machine may have %d MB", largestUpload>>20).
+			WithHint("use a smaller one")
 	}
 	archive, err := zipped(path)
 	if err != nil {
@@ -94,7 +97,8 @@ func (u turn) carry(path string) (there string, err error) {
 	case u.options.Local:
 		return path, nil
 	}
-	return "", fault.New(fault.Unsupported, "the browser is on another machine, and its driver takes no files").WithHint("use a Selenium Grid, or a driver on this machine")
+	return "", fault.New(fault.Unsupported, "the browser is on another machine, and its driver takes no files").
+		WithHint("use a Selenium Grid, or a driver on this machine")
 }
 
 func zipped(path string) ([]byte, error) {

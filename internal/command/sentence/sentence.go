@@ -86,7 +86,8 @@ func read(words locator.Phrase, scope locator.Target, forms []form) (command.Inv
 		if len(readings) == 1 {
 			return readings[0], refusal == nil, refusal
 		} else if len(readings) > 1 {
-			return command.Invocation{}, false, fault.New(fault.Invalid, "the step can be read in %d ways", len(readings)).WithHint("put its names and values in quotes, as in: %s", each.example)
+			return command.Invocation{}, false, fault.New(fault.Invalid, "the step can be read in %d ways", len(readings)).
+				WithHint("put its names and values in quotes, as in: %s", each.example)
 		}
 	}
 	return command.Invocation{}, false, nil
@@ -155,7 +156,8 @@ func notUnderstood(text string, words locator.Phrase, forms []form) error {
 				score += 20
 			case i == 0 && len(words) > 0 && len(words[0].Word()) > 3 && fault.Nearest(words[0].Word(), choices[:1]) != "":
 				score += 10
-			case !strings.HasSuffix(part, "?") && slices.ContainsFunc(words, func(word locator.Token) bool { return word.Is(part) }):
+			case !strings.HasSuffix(part, "?") &&
+				slices.ContainsFunc(words, func(word locator.Token) bool { return word.Is(part) }):
 				score++
 			}
 		}
@@ -165,7 +167,11 @@ func notUnderstood(text string, words locator.Phrase, forms []form) error {
 	}
 	failure := fault.New(fault.Invalid, "the step %s is not understood", display.Quote(display.Shorten(text, 200)))
 	if most < 2 {
-		return failure.WithHint("the nearest form is: %s\n  steps begin with go to, click, fill, select, check, press, wait for, should see and the like; `run: …` takes any command", best.example)
+		return failure.WithHint(
+			"the nearest form is: %s\n  steps begin with go to, click, fill, select, check, press, wait for, should see and "+
+				"the like; `run: …` takes any command",
+			best.example,
+		)
 	}
 	return failure.WithHint("the nearest form is: %s", best.example)
 }

@@ -44,7 +44,8 @@ func readSlot(kind string, words locator.Phrase) (value any, nth int, ok bool) {
 	return value, 0, ok
 }
 
-// readElementSlot takes a sort, which a mark may follow: ! asks for a noun, " for a noun or quotes, and - for no quotes.
+// readElementSlot takes a sort, which a mark may follow: ! asks for a noun, " for a noun or quotes, and - for no
+// quotes.
 func readElementSlot(kind string, words locator.Phrase) (value any, nth int, ok bool) {
 	found, ok := locator.ReadElement(words, strings.TrimRight(kind, `!"-`))
 	switch kind[len(kind)-1] {
@@ -94,14 +95,17 @@ func readAddress(words locator.Phrase, strict bool) (string, bool) {
 
 func readTime(words locator.Phrase) (string, bool) {
 	text, _ := words.Name()
-	text = strings.NewReplacer("milliseconds", "ms", "seconds", "s", "second", "s", "secs", "s", "sec", "s", "minutes", "m", "minute", "m").Replace(strings.ToLower(text))
+	text = strings.NewReplacer(
+		"milliseconds", "ms", "seconds", "s", "second", "s", "secs", "s", "sec", "s", "minutes", "m", "minute", "m",
+	).Replace(strings.ToLower(text))
 	duration, err := config.ParseDuration(text)
 	// "Wait 2" might be seconds or milliseconds.
 	return duration.String(), err == nil && !words[0].Quoted && strings.ContainsAny(text, "sm")
 }
 
 func readScroll(words locator.Phrase) ([]string, bool) {
-	words = slices.DeleteFunc(slices.Clone(words), func(each locator.Token) bool { return each.Is("to|the|by|of|page|px|pixels") })
+	words = slices.DeleteFunc(slices.Clone(words),
+		func(each locator.Token) bool { return each.Is("to|the|by|of|page|px|pixels") })
 	if len(words) == 0 || len(words) > 2 || !words[0].Is("up|down|left|right|top|bottom") {
 		return nil, false
 	}

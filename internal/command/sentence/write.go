@@ -22,7 +22,8 @@ func templates(name string) []string {
 		"upload": {"Upload {files} to <target>"},
 		"drag":   {"Drag <source> to <destination>"},
 		"scroll": {"Scroll [how]", "Scroll to the [how]"}, "scrollintoview": {"Scroll to <target>"},
-		"wait":          {"Wait [target]", "Wait for <target>", "Wait for <target> to disappear", "Wait for the URL to contain {url}", "Wait for the page to load"},
+		"wait": {"Wait [target]", "Wait for <target>", "Wait for <target> to disappear", "Wait for the URL to " +
+			"contain {url}", "Wait for the page to load"},
 		"dialog accept": {"Accept the dialog", "Accept the dialog with {text}"}, "dialog dismiss": {"Dismiss the dialog"},
 		"tab": {"Switch to tab [id]"}, "tab close": {"Close the tab"},
 		"expect element_visible":     {"Should see <target>", "<target> is visible"},

@@ -44,7 +44,9 @@ type Result struct {
 
 // Run takes the steps in order, and stops at the first that fails. It returns a result for each that ran, so a
 // failure is that of the last result.
-func Run[S any](ctx context.Context, list []S, take func(context.Context, S) command.Response) ([]Result, *fault.Error) {
+func Run[S any](
+	ctx context.Context, list []S, take func(context.Context, S) command.Response,
+) ([]Result, *fault.Error) {
 	results := make([]Result, 0, len(list))
 	for _, step := range list {
 		began := time.Now()

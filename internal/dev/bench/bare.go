@@ -27,7 +27,8 @@ type bareBrowser struct {
 
 func (b *bareBrowser) call(session, method string, params object) (result object) {
 	if b.err == nil {
-		result, b.err = cdp.Call(b.ctx, cdp.Session{Conn: b.conn, ID: session}, protocol.Command[object, object]{Method: method}, params)
+		result, b.err = cdp.Call(b.ctx, cdp.Session{Conn: b.conn, ID: session},
+			protocol.Command[object, object]{Method: method}, params)
 	}
 	return result
 }
@@ -41,7 +42,8 @@ func (b *bareBrowser) click(tab, label string) {
 	point, _ := b.evaluate(tab, fmt.Sprintf(`(({x, y}) => ({x: x + 5, y: y + 5}))(
 		[...document.querySelectorAll('button')].find((each) => each.textContent === %q).getBoundingClientRect())`, label)).(object)
 	for _, kind := range []string{"mousePressed", "mouseReleased"} {
-		b.call(tab, "Input.dispatchMouseEvent", object{"type": kind, "x": point["x"], "y": point["y"], "button": "left", "clickCount": 1})
+		b.call(tab, "Input.dispatchMouseEvent",
+			object{"type": kind, "x": point["x"], "y": point["y"], "button": "left", "clickCount": 1})
 	}
 }
 
@@ -67,10 +69,12 @@ func (b *bareBrowser) awaitLoad(tab, path string) {
 // signIn takes the steps of reinsCase in a new context.
 func (b *bareBrowser) signIn(shop string) {
 	isolated := b.call("", "Target.createBrowserContext", object{})
-	target := b.call("", "Target.createTarget", object{"url": "about:blank", "browserContextId": isolated["browserContextId"]})
+	target := b.call("", "Target.createTarget",
+		object{"url": "about:blank", "browserContextId": isolated["browserContextId"]})
 	tab, _ := b.call("", "Target.attachToTarget", object{"targetId": target["targetId"], "flatten": true})["sessionId"].(string)
 	b.call(tab, "Page.enable", object{})
-	b.call(tab, "Emulation.setDeviceMetricsOverride", object{"width": 1280, "height": 900, "deviceScaleFactor": 1, "mobile": false})
+	b.call(tab, "Emulation.setDeviceMetricsOverride",
+		object{"width": 1280, "height": 900, "deviceScaleFactor": 1, "mobile": false})
 	b.call(tab, "Page.navigate", object{"url": shop + "/login"})
 	b.awaitLoad(tab, "/login")
 	b.click(tab, "Reject")
@@ -87,7 +91,8 @@ func (b *bench) bareSuite(cases int64) error {
 	defer cancel()
 	var begun atomic.Int64
 	work := func(profile string) error {
-		transport, stop, err := launch.Spawn(launch.Options{Executable: b.browser, Profile: filepath.Join(b.scratch, profile)})
+		transport, stop, err := launch.Spawn(
+			launch.Options{Executable: b.browser, Profile: filepath.Join(b.scratch, profile)})
 		if err != nil {
 			return err
 		}

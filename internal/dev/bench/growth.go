@@ -21,7 +21,8 @@ func docsHandler() http.Handler {
 			http.NotFound(w, r)
 			return
 		}
-		_, _ = w.Write([]byte(head + "<body>" + strings.Repeat(body, 10) + "</body>" + tail)) // A page that is cut short is reported by its size.
+		// A page that is cut short is reported by its size.
+		_, _ = w.Write([]byte(head + "<body>" + strings.Repeat(body, 10) + "</body>" + tail))
 	})
 	return mux
 }
@@ -46,7 +47,8 @@ func (b *bench) growth() {
 	}
 	for i, work := range []string{"default snapshot", "click and see", "snapshot --all"} {
 		medians := b.turnAbout(works[i], works[3+i])
-		b.report.add("ten times the large page, "+work+", against reins's own", "ms", medians[0], medians[1], []float64{2, 2, 12}[i])
+		b.report.add("ten times the large page, "+work+", against reins's own", "ms", medians[0], medians[1],
+			[]float64{2, 2, 12}[i])
 	}
 	b.report.note("those pages have %s and %s elements", elements[0], elements[1])
 	if info, err := os.Stat(b.reins.program); err == nil {

@@ -46,7 +46,8 @@ func (b *bench) largePage() {
 		func() { theirs = b.peer.run("snapshot") },
 	)
 	b.report.add("large page, default snapshot", "ms", medians[0], medians[2], 1.0/30)
-	b.report.add("large page, default snapshot", "kB", float64(len(brief))/1000, float64(len(theirs))/1000, 8000/float64(len(theirs)))
+	b.report.add("large page, default snapshot", "kB", float64(len(brief))/1000, float64(len(theirs))/1000,
+		8000/float64(len(theirs)))
 	b.report.add("large page, snapshot --all", "ms", medians[1], medians[2], 1.0/4)
 	b.report.add("large page, snapshot --all", "kB", float64(len(whole))/1000, float64(len(theirs))/1000, 1.0/2)
 	b.checkNothingLost(whole, theirs)
@@ -57,7 +58,8 @@ func (b *bench) largePage() {
 // checkNothingLost compares the whole snapshot with the page's own text, and with the other tool's controls.
 func (b *bench) checkNothingLost(whole, theirs string) {
 	var pageText, shown string
-	_ = json.Unmarshal([]byte(b.reins.run("eval", "document.body.innerText", "--all")), &pageText) // No words is reported below.
+	// No words is reported below.
+	_ = json.Unmarshal([]byte(b.reins.run("eval", "document.body.innerText", "--all")), &pageText)
 	var texts strings.Builder
 	for _, quoted := range regexp.MustCompile(`"(?:[^"\\]|\\.)*"`).FindAllString(whole, -1) {
 		if json.Unmarshal([]byte(quoted), &shown) == nil {
@@ -76,15 +78,24 @@ func (b *bench) checkNothingLost(whole, theirs string) {
 		}
 	}
 	count := func(pattern, text string) int { return len(regexp.MustCompile(pattern).FindAllString(text, -1)) }
-	b.report.note("snapshot --all lacks %d of the page's %d words %q; it has %d links, buttons and text boxes, and agent-browser's has %d",
-		len(lost), len(all), lost[:min(len(lost), 10)], count(`(?m)^ *@e\d+ (link|button|textbox)\b`, whole), count(`(?m)^ *- (link|button|textbox)\b`, theirs))
+	b.report.note(
+		"snapshot --all lacks %d of the page's %d words %q; it has %d links, buttons and text boxes, and "+
+			"agent-browser's has %d",
+		len(lost),
+		len(all),
+		lost[:min(len(lost), 10)],
+		count(`(?m)^ *@e\d+ (link|button|textbox)\b`, whole),
+		count(`(?m)^ *- (link|button|textbox)\b`, theirs),
+	)
 }
 
 func (b *bench) smallPage() {
 	b.open(b.shop)
-	b.compare("a trivial command (get title)", 1.25, func() { b.reins.run("get", "title") }, func() { b.peer.run("get", "title") })
+	b.compare("a trivial command (get title)", 1.25, func() { b.reins.run("get", "title") },
+		func() { b.peer.run("get", "title") })
 	b.compareClick("small page, click and see", 0.9)
-	b.compare("screenshot in a session", 1, func() { b.reins.run("screenshot", "ours.png") }, func() { b.peer.run("screenshot", b.scratch+"/theirs.png") })
+	b.compare("screenshot in a session", 1, func() { b.reins.run("screenshot", "ours.png") },
+		func() { b.peer.run("screenshot", b.scratch+"/theirs.png") })
 }
 
 // rest follows each tool's turn at work that ends a browser, so that its last processes do not run in the other's time.

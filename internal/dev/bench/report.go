@@ -40,7 +40,8 @@ func (r *report) print(out io.Writer) error {
 			}
 			verdict = fmt.Sprintf("%.3f %s", each.goal, word)
 		}
-		fmt.Fprintf(table, "%s\t%.1f %s\t%.1f %[3]s\t%.3[5]f\t%s\n", each.work, each.ours, each.unit, each.theirs, ratio, verdict)
+		fmt.Fprintf(table, "%s\t%.1f %s\t%.1f %[3]s\t%.3[5]f\t%s\n", each.work, each.ours, each.unit, each.theirs, ratio,
+			verdict)
 	}
 	for _, note := range r.notes {
 		fmt.Fprint(table, "\n", note, "\n")

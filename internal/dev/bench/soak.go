@@ -18,7 +18,12 @@ import (
 
 // soaks are what `make soak` runs. Unlike a measurement, each can fail.
 var soaks = []measurement{
-	{"long", (*bench).longSession}, {"chatty", (*bench).chattyPage}, {"many", (*bench).manySessions}, {"traps", (*bench).trapsUnderLoad},
+	{
+		"long", (*bench).longSession,
+	},
+	{"chatty", (*bench).chattyPage},
+	{"many", (*bench).manySessions},
+	{"traps", (*bench).trapsUnderLoad},
 }
 
 // flat is the most by which a soak's late figure may exceed its early one.
@@ -28,14 +33,30 @@ const flat = 1.1
 func (b *bench) shopping(round int) [][]string {
 	term := fmt.Sprint("tea", round)
 	return [][]string{
-		{"Sign in", "open", b.shop + "/login"}, {"Dashboard", "fill", "label=Email", demo.Email, "label=Password", demo.Password, "--submit"},
-		{"Sencha", "click", `link "Browse teas"`}, {"View cart", "click", `button "Add to cart"`, "--nth", "2"},
-		{"Assam", "find", "Assam"}, {"searchbox", "snapshot", "-i"}, {term, "fill", `searchbox "Search"`, term},
-		{"^" + term, "get", "value", `searchbox "Search"`}, {term, "press", "Enter"}, {"Teas", "back"},
-		{"Help", "tab", "new", b.shop + "/help"}, {"Help", "read"}, {"t1", "tab", "close"},
+		{
+			"Sign in", "open", b.shop + "/login",
+		},
+		{"Dashboard", "fill", "label=Email", demo.Email, "label=Password", demo.Password, "--submit"},
+		{"Sencha", "click", `link "Browse teas"`},
+		{"View cart", "click", `button "Add to cart"`, "--nth", "2"},
+		{"Assam", "find", "Assam"},
+		{"searchbox", "snapshot", "-i"},
+		{term, "fill", `searchbox "Search"`, term},
+		{"^" + term, "get", "value", `searchbox "Search"`},
+		{term, "press", "Enter"},
+		{"Teas", "back"},
+		{"Help", "tab", "new", b.shop + "/help"},
+		{"Help", "read"},
+		{"t1", "tab", "close"},
 		{"^200", "eval", fmt.Sprintf("console.log('round', %d), fetch('/help').then(answer => answer.status)", round)},
-		{"round", "console"}, {"/help", "network", "requests"}, {"hovered", "hover", `link "Cart"`}, {"png", "screenshot", "soak.png"},
-		{"Teas", "reload"}, {"", "cookies", "clear"},
+		{
+			"round", "console",
+		},
+		{"/help", "network", "requests"},
+		{"hovered", "hover", `link "Cart"`},
+		{"png", "screenshot", "soak.png"},
+		{"Teas", "reload"},
+		{"", "cookies", "clear"},
 	}
 }
 
@@ -66,7 +87,8 @@ func (b *bench) longSession() {
 	}
 	for which, what := range []string{"memory", "goroutines", "file descriptors"} {
 		early, late := median(seen[samples/5:2*samples/5], which), median(seen[4*samples/5:], which)
-		b.report.add(fmt.Sprintf("daemon's %s at %d commands, against %d", what, commands*9/10, commands*3/10), []string{"MB", "", ""}[which], late, early, flat)
+		b.report.add(fmt.Sprintf("daemon's %s at %d commands, against %d", what, commands*9/10, commands*3/10),
+			[]string{"MB", "", ""}[which], late, early, flat)
 		if late > flat*early {
 			b.reins.err = fmt.Errorf("the daemon's %s grew from %.1f to %.1f", what, early, late)
 		}
@@ -89,7 +111,8 @@ func (b *bench) chattyPage() {
 	}
 	b.report.add("daemon's memory after two minutes of chatter, against one", "MB", seen[1].own, seen[0].own, flat)
 	b.report.add("the same, with its browser", "MB", seen[1].all, seen[0].all, 0)
-	b.report.note("the chatty page made %s requests, with 5 messages for each", b.reins.find(b.reins.run("eval", "fetched"), `^\d{4,}`))
+	b.report.note("the chatty page made %s requests, with 5 messages for each",
+		b.reins.find(b.reins.run("eval", "fetched"), `^\d{4,}`))
 	if seen[1].own > flat*seen[0].own {
 		b.reins.err = fmt.Errorf("the daemon's memory grew from %.1f to %.1f", seen[0].own, seen[1].own)
 	}
@@ -109,7 +132,11 @@ func (b *bench) manySessions() {
 			for range rounds {
 				own.run("reload")
 				own.run("fill", `searchbox "Search"`, name)
-				marks := own.run("eval", "[document.cookie, ...Object.keys(localStorage), document.querySelector('[type=search]').value].join().match(/crowd\\d+/g).join()")
+				marks := own.run(
+					"eval",
+					"[document.cookie, ...Object.keys(localStorage), "+
+						"document.querySelector('[type=search]').value].join().match(/crowd\\d+/g).join()",
+				)
 				own.find(marks, fmt.Sprintf(`^"%[1]s,%[1]s,%[1]s"`, name))
 			}
 			failures[i] = own.err
@@ -144,7 +171,8 @@ func (b *bench) trapsUnderLoad() {
 	}
 	running.Wait()
 	for _, output := range outputs {
-		lines := slices.DeleteFunc(strings.Split(strings.TrimSpace(string(output)), "\n"), func(line string) bool { return strings.HasPrefix(line, "ok ") })
+		lines := slices.DeleteFunc(strings.Split(strings.TrimSpace(string(output)), "\n"),
+			func(line string) bool { return strings.HasPrefix(line, "ok ") })
 		b.reins.find(lines[max(len(lines)-1, 0)], "traps pass; 0 silently wrong$")
 		fmt.Printf("with every core busy: %s\n", strings.Join(lines, "\n  "))
 	}

@@ -44,10 +44,16 @@ func (b *bench) suites() {
 	const few, many, mostRounds = 40, 400, 3
 	folder := filepath.Join(b.scratch, "playwright")
 	modules, err := filepath.Abs(filepath.Join(b.cache, "playwright/node_modules"))
-	playwright := &tool{program: filepath.Join(modules, ".bin/playwright"), folder: folder, env: []string{"NODE_PATH=" + modules}}
-	playwright.err = errors.Join(err, os.Mkdir(folder, 0o755),
-		os.WriteFile(filepath.Join(folder, "playwright.config.js"), fmt.Appendf(nil, playwrightConfig, b.shop, b.browser), 0o644),
-		os.WriteFile(filepath.Join(folder, "shop.spec.js"), fmt.Appendf(nil, playwrightCases, few), 0o644))
+	playwright := &tool{
+		program: filepath.Join(modules, ".bin/playwright"), folder: folder, env: []string{"NODE_PATH=" + modules},
+	}
+	playwright.err = errors.Join(
+		err,
+		os.Mkdir(folder, 0o755),
+		os.WriteFile(filepath.Join(folder, "playwright.config.js"), fmt.Appendf(nil, playwrightConfig, b.shop, b.browser),
+			0o644),
+		os.WriteFile(filepath.Join(folder, "shop.spec.js"), fmt.Appendf(nil, playwrightCases, few), 0o644),
+	)
 	brief := *b
 	brief.rounds = min(b.rounds, mostRounds)
 	var fewMemory memory
@@ -75,7 +81,8 @@ func (b *bench) runSuite(cases int) (peak memory) {
 	for i := range cases {
 		fmt.Fprintf(&suite, reinsCase, i)
 	}
-	b.reins.err = errors.Join(b.reins.err, os.WriteFile(filepath.Join(b.scratch, "suite.yaml"), []byte(suite.String()), 0o644))
+	b.reins.err = errors.Join(b.reins.err,
+		os.WriteFile(filepath.Join(b.scratch, "suite.yaml"), []byte(suite.String()), 0o644))
 	ended := make(chan string)
 	go func() { ended <- b.reins.run("qa", "run", "suite.yaml", "--url", b.shop, "--workers", "2") }()
 	for {

@@ -23,7 +23,10 @@ type tool struct {
 }
 
 func newReins(b *bench, binary string) *tool {
-	t := &tool{program: binary, folder: b.scratch, env: []string{"REINS_HOME=" + filepath.Join(b.scratch, "reins"), "REINS_EXECUTABLE_PATH=" + b.browser}}
+	t := &tool{
+		program: binary, folder: b.scratch,
+		env: []string{"REINS_HOME=" + filepath.Join(b.scratch, "reins"), "REINS_EXECUTABLE_PATH=" + b.browser},
+	}
 	t.daemon = func() string { return t.find(t.run("status", "--json"), `"pid":(\d+)`) }
 	return t
 }
@@ -33,7 +36,8 @@ func newAgentBrowser(b *bench) *tool {
 	name := fmt.Sprintf("agent-browser-%s-%s", runtime.GOOS, strings.Replace(runtime.GOARCH, "amd64", "x64", 1))
 	home := filepath.Join(b.scratch, "peer")
 	t := &tool{folder: b.scratch, env: []string{
-		"HOME=" + home, "AGENT_BROWSER_SOCKET_DIR=" + home, "AGENT_BROWSER_EXECUTABLE_PATH=" + b.browser, "AGENT_BROWSER_NO_VERSION_CHECK=1",
+		"HOME=" + home, "AGENT_BROWSER_SOCKET_DIR=" + home, "AGENT_BROWSER_EXECUTABLE_PATH=" + b.browser,
+		"AGENT_BROWSER_NO_VERSION_CHECK=1",
 	}}
 	if t.program, t.err = filepath.Abs(filepath.Join(b.cache, "npm/node_modules/agent-browser/bin", name)); t.err == nil {
 		t.err = os.Chmod(t.program, 0o755)
@@ -56,7 +60,8 @@ func (t *tool) run(args ...string) string {
 	command.Dir, command.Env, command.Stderr = t.folder, append(os.Environ(), t.env...), &complaint
 	output, err := command.Output()
 	if err != nil {
-		t.err = fmt.Errorf("%s %q: %w: %s%s", filepath.Base(t.program), args, err, &complaint, output[max(len(output)-3000, 0):])
+		t.err = fmt.Errorf("%s %q: %w: %s%s", filepath.Base(t.program), args, err, &complaint,
+			output[max(len(output)-3000, 0):])
 	}
 	return string(output)
 }

@@ -22,7 +22,9 @@ func Executable(tb testing.TB) string {
 // Launch is the options for a headless browser with a profile of the test's own.
 func Launch(tb testing.TB) launch.Options {
 	tb.Helper()
-	return launch.Options{Executable: Executable(tb), Profile: filepath.Join(tb.TempDir(), "profile"), Timeout: time.Minute}
+	return launch.Options{
+		Executable: Executable(tb), Profile: filepath.Join(tb.TempDir(), "profile"), Timeout: time.Minute,
+	}
 }
 
 // Eventually waits for a condition, and tells whether it came within half a minute.

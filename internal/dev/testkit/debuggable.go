@@ -22,8 +22,11 @@ type Debuggable struct {
 
 // StartDebuggable starts one with a tab at address, or a blank one.
 func StartDebuggable(executable, profile, address string) (*Debuggable, error) {
-	d := &Debuggable{command: exec.Command(executable, "--headless", "--no-sandbox", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-dev-shm-usage", "--remote-debugging-port=0", "--user-data-dir="+profile, cmp.Or(address, "about:blank"))}
+	d := &Debuggable{
+		command: exec.Command(executable, "--headless", "--no-sandbox", "--no-first-run", "--disable-background-networking",
+			"--disable-component-update", "--disable-dev-shm-usage", "--remote-debugging-port=0", "--user-data-dir="+profile,
+			cmp.Or(address, "about:blank")),
+	}
 	if err := d.command.Start(); err != nil {
 		return nil, err
 	}

@@ -48,7 +48,8 @@ func ChromeDriver(tb testing.TB) string {
 	return startDriver(tb, "chromedriver", nil)
 }
 
-// WebKitDriver starts WebKitGTK's driver on a display of its own, and returns its address. It holds one session at a time.
+// WebKitDriver starts WebKitGTK's driver on a display of its own, and returns its address. It holds one session at a
+// time.
 func WebKitDriver(tb testing.TB) string {
 	tb.Helper()
 	screen := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp")

@@ -60,14 +60,21 @@ func Gitea(tb testing.TB) string {
 	// Gitea refuses to run as root.
 	const nobody = 65534
 	if os.Getuid() == 0 {
-		account.Username, server.SysProcAttr = "nobody", &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+		account.Username, server.SysProcAttr = "nobody", &syscall.SysProcAttr{
+			Credential: &syscall.Credential{Uid: nobody, Gid: nobody},
+		}
 	}
 	port := freePort(tb)
-	must(errors.Join(os.WriteFile(program, binary, 0o755), os.WriteFile(settings, fmt.Appendf(nil, giteaSettings, account.Username, port), 0o644)))
+	must(
+		errors.Join(os.WriteFile(program, binary, 0o755),
+			os.WriteFile(settings, fmt.Appendf(nil, giteaSettings, account.Username, port), 0o644)),
+	)
 	if os.Getuid() == 0 {
 		must(errors.Join(os.Chown(folder, nobody, nobody), os.Chown(settings, nobody, nobody)))
 	}
-	server.Dir, server.Env = folder, []string{"HOME=" + folder, "USER=" + account.Username, "PATH=/usr/local/bin:/usr/bin:/bin"}
+	server.Dir, server.Env = folder, []string{
+		"HOME=" + folder, "USER=" + account.Username, "PATH=/usr/local/bin:/usr/bin:/bin",
+	}
 	must(server.Start())
 	tb.Cleanup(func() {
 		_ = server.Process.Kill()

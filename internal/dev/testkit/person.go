@@ -37,10 +37,14 @@ func NewPerson(profile, extension string) (*Person, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; `.ci/get full-browser` gets one", err)
 	}
-	p := &Person{process: exec.CommandContext(context.Background(), executable, "--headless", "--no-sandbox", "--user-data-dir="+profile, "--window-size=1280,1100",
-		"--remote-debugging-port=0", "--enable-unsafe-extension-debugging", "--no-first-run", "--password-store=basic", "--use-mock-keychain", "--disable-dev-shm-usage",
-		"--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1",
-		"--no-proxy-server", "about:blank")}
+	p := &Person{
+		process: exec.CommandContext(context.Background(), executable, "--headless", "--no-sandbox",
+			"--user-data-dir="+profile, "--window-size=1280,1100", "--remote-debugging-port=0",
+			"--enable-unsafe-extension-debugging", "--no-first-run", "--password-store=basic", "--use-mock-keychain",
+			"--disable-dev-shm-usage", "--disable-background-networking", "--disable-component-update",
+			"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1",
+			"--no-proxy-server", "about:blank"),
+	}
 	p.process.Env = append(os.Environ(), "HOME="+profile)
 	if err := p.process.Start(); err != nil {
 		return nil, err
@@ -72,7 +76,9 @@ func (p *Person) openPanel(profile, extension string) error {
 		return err
 	}
 	p.origin = "chrome-extension://" + loaded.ID
-	if _, err := cdp.Call(ctx, p.root, target.CreateTarget, target.CreateTargetParams{URL: p.origin + "/panel.html"}); err != nil {
+	if _, err := cdp.Call(
+		ctx, p.root, target.CreateTarget, target.CreateTargetParams{URL: p.origin + "/panel.html"},
+	); err != nil {
 		return err
 	}
 	if p.panel, err = p.attach(ctx, "/panel.html"); err != nil {
@@ -111,7 +117,8 @@ func (p *Person) attach(ctx context.Context, part string) (cdp.Session, error) {
 	if err != nil {
 		return cdp.Session{}, err
 	}
-	attached, err := cdp.Call(ctx, p.root, target.AttachToTarget, target.AttachToTargetParams{TargetID: id, Flatten: new(true)})
+	attached, err := cdp.Call(ctx, p.root, target.AttachToTarget,
+		target.AttachToTargetParams{TargetID: id, Flatten: new(true)})
 	return cdp.Session{Conn: p.root.Conn, ID: string(attached.SessionID)}, err
 }
 
@@ -135,7 +142,8 @@ func (p *Person) InTab(part, source string) (string, error) {
 }
 
 func evaluate(ctx context.Context, session cdp.Session, source string) (text string, err error) {
-	answer, err := cdp.Call(ctx, session, runtime.Evaluate, runtime.EvaluateParams{Expression: source, AwaitPromise: new(true), UserGesture: new(true)})
+	answer, err := cdp.Call(ctx, session, runtime.Evaluate,
+		runtime.EvaluateParams{Expression: source, AwaitPromise: new(true), UserGesture: new(true)})
 	if err == nil && answer.ExceptionDetails != nil {
 		err = errors.New(answer.Result.Description)
 	} else if err == nil {
@@ -148,7 +156,8 @@ func evaluate(ctx context.Context, session cdp.Session, source string) (text str
 func (p *Person) StopWorker() error {
 	ctx, cancel := context.WithTimeout(context.Background(), personPatience)
 	defer cancel()
-	return cdp.WaitAll(ctx, cdp.Send(p.panel, serviceworker.Enable, protocol.Empty{}), cdp.Send(p.panel, serviceworker.StopAllWorkers, protocol.Empty{}))
+	return cdp.WaitAll(ctx, cdp.Send(p.panel, serviceworker.Enable, protocol.Empty{}),
+		cdp.Send(p.panel, serviceworker.StopAllWorkers, protocol.Empty{}))
 }
 
 // Close quits the browser.

@@ -53,7 +53,8 @@ func Xcrun() {
 				status = "Booted"
 			}
 			runtime, state := "com.apple.CoreSimulator.SimRuntime."+each.runtime, status
-			listed[runtime] = append(listed[runtime], object{"name": each.name, "udid": each.udid, "isAvailable": each.available, "state": state})
+			listed[runtime] = append(listed[runtime],
+				object{"name": each.name, "udid": each.udid, "isAvailable": each.available, "state": state})
 			continue
 		}
 		if err != nil {
@@ -97,12 +98,15 @@ func SafariDriver() {
 	})))
 }
 
-func startSafari(w http.ResponseWriter, r *http.Request, driver string, body []byte, taken *atomic.Bool) (refusal string) {
+func startSafari(
+	w http.ResponseWriter, r *http.Request, driver string, body []byte, taken *atomic.Bool,
+) (refusal string) {
 	var asked any
 	_ = json.Unmarshal(body, &asked)
 	wanted := dig[object](asked, "capabilities", "alwaysMatch")
 	switch {
-	case wanted["platformName"] != "iOS" || !dig[bool](wanted, "safari:useSimulator") || !isBooted(dig[string](wanted, "safari:deviceUDID")):
+	case wanted["platformName"] != "iOS" || !dig[bool](wanted, "safari:useSimulator") ||
+		!isBooted(dig[string](wanted, "safari:deviceUDID")):
 		return "Could not find any session hosts that match the requested capabilities."
 	case taken.Swap(true):
 		return "The Safari instance is already paired with another WebDriver session."

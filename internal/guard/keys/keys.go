@@ -69,9 +69,12 @@ func (s Store) List() ([]Key, error) {
 		err = json.Unmarshal(data, &stored)
 	}
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "cannot read the keys in %s: %s", s.Path, files.Cause(err)).WithHint("restore the file, or remove it and create new keys")
+		return nil, fault.New(fault.Invalid, "cannot read the keys in %s: %s", s.Path, files.Cause(err)).
+			WithHint("restore the file, or remove it and create new keys")
 	} else if stored.Version != fileVersion {
-		return nil, fault.New(fault.Invalid, "%s is of version %d, and this reins reads %d", s.Path, stored.Version, fileVersion).WithHint("update reins")
+		return nil, fault.New(fault.Invalid, "%s is of version %d, and this reins reads %d", s.Path, stored.Version,
+			fileVersion).
+			WithHint("update reins")
 	}
 	return stored.Keys, nil
 }
@@ -112,7 +115,8 @@ func (s Store) Create(ctx context.Context, key Key) (string, error) {
 	return text, s.update(ctx, func(list []Key) ([]Key, error) {
 		list = slices.DeleteFunc(list, func(old Key) bool { return named(key.Name)(old) && old.Expired() })
 		if slices.ContainsFunc(list, named(key.Name)) {
-			return nil, fault.New(fault.Usage, "there is a key %s already", key.Name).WithHint("choose another name, or `reins key revoke %s` first", key.Name)
+			return nil, fault.New(fault.Usage, "there is a key %s already", key.Name).
+				WithHint("choose another name, or `reins key revoke %s` first", key.Name)
 		} else if len(list) >= mostKeys {
 			return nil, fault.New(fault.TooLarge, "there may be at most %d keys", mostKeys).WithHint("revoke some")
 		}

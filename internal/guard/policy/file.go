@@ -83,7 +83,8 @@ func parse(path string) (*yaml.Node, error) {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "cannot read the policy %s: %s", path, files.Cause(err)).WithHint("no session starts without it")
+		return nil, fault.New(fault.Invalid, "cannot read the policy %s: %s", path, files.Cause(err)).
+			WithHint("no session starts without it")
 	}
 	defer file.Close()
 	text, err := files.ReadText(file, path, largestFile)
@@ -95,7 +96,8 @@ func parse(path string) (*yaml.Node, error) {
 	err = decoder.Decode(&document)
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
-		return nil, fault.New(fault.Invalid, "%s: %s", path, err).WithHint(example + `; a * needs quotes, as in "*.example.com"`)
+		return nil, fault.New(fault.Invalid, "%s: %s", path, err).
+			WithHint(example + `; a * needs quotes, as in "*.example.com"`)
 	// An empty file is more likely a failed write than a wish to allow everything.
 	case len(document.Content) == 0 || document.Content[0].Tag == "!!null":
 		return nil, fault.New(fault.Invalid, "the policy %s is empty", path).WithHint(example)
@@ -117,7 +119,8 @@ func (r *reader) fields(node *yaml.Node, known map[string]func(*yaml.Node) error
 	}
 	slices.Sort(names)
 	if node.Kind != yaml.MappingNode {
-		return r.at(node, fault.New(fault.Invalid, "this is not a set of fields").WithHint("it may have %s", strings.Join(names, ", ")))
+		return r.at(node,
+			fault.New(fault.Invalid, "this is not a set of fields").WithHint("it may have %s", strings.Join(names, ", ")))
 	}
 	for i := 0; i < len(node.Content); i += 2 {
 		key := node.Content[i]
@@ -172,7 +175,8 @@ func (r *reader) read(root *yaml.Node) error {
 	err := r.fields(root, map[string]func(*yaml.Node) error{
 		"version": r.word(func(text string) error {
 			if text != fileVersion {
-				return fault.New(fault.Invalid, "this reins reads version %s of a policy, not %q", fileVersion, text).WithHint("update reins")
+				return fault.New(fault.Invalid, "this reins reads version %s of a policy, not %q", fileVersion, text).
+					WithHint("update reins")
 			}
 			return nil
 		}),
@@ -228,7 +232,12 @@ func (r *reader) rule(list *[]Rule) func(*yaml.Node) error {
 		} else if err = r.fields(node, map[string]func(*yaml.Node) error{
 			"action": each(action), "actions": each(action), "origin": origins, "origins": origins,
 		}); err == nil && (len(rule.Actions) == 0 || len(rule.Origins) == 0) {
-			err = r.at(node, fault.New(fault.Invalid, "a rule with fields needs both actions and origins").WithHint("write it as {actions: [input], origins: [bank.example]}"))
+			err = r.at(
+				node,
+				fault.New(
+					fault.Invalid, "a rule with fields needs both actions and origins",
+				).WithHint("write it as {actions: [input], origins: [bank.example]}"),
+			)
 		}
 		*list = append(*list, rule)
 		return err
@@ -243,5 +252,6 @@ func (r *reader) files(node *yaml.Node) error {
 			return nil
 		}))
 	}
-	return r.fields(node, map[string]func(*yaml.Node) error{"read": into(&r.folders.Read), "write": into(&r.folders.Write)})
+	return r.fields(node,
+		map[string]func(*yaml.Node) error{"read": into(&r.folders.Read), "write": into(&r.folders.Write)})
 }

@@ -74,7 +74,8 @@ func (g *Guards) judge(act Act, by func(Rules, Act) Decision) (decision Decision
 func (g *Guards) WatchesRequests() bool {
 	byOrigin := func(rule Rule) bool { return len(rule.Origins) > 0 }
 	return g.Pages != nil || len(g.Folders) > 0 ||
-		slices.ContainsFunc(g.Rules, func(r Rules) bool { return slices.ContainsFunc(slices.Concat(r.Allow, r.Deny), byOrigin) })
+		slices.ContainsFunc(g.Rules,
+			func(r Rules) bool { return slices.ContainsFunc(slices.Concat(r.Allow, r.Deny), byOrigin) })
 }
 
 // Destination is what a request is for.

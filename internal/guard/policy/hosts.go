@@ -43,7 +43,8 @@ func ParseHosts(text string) (Hosts, error) {
 	return hosts, nil
 }
 
-const hostHint = "write hosts as example.com, *.example.com or localhost:3000; a name in another script goes in its xn-- form"
+const hostHint = "write hosts as example.com, *.example.com or localhost:3000; a name in another script goes in " +
+	"its xn-- form"
 
 func parseHost(word string) (Host, error) {
 	text, usualPort := strings.TrimSuffix(strings.ToLower(word), "/"), ""
@@ -98,7 +99,9 @@ func HostOf(address string) (Host, bool) {
 	if err != nil || usualPort == "" || parsed.Hostname() == "" {
 		return Host{}, false
 	}
-	return Host{strings.TrimSuffix(strings.ToLower(parsed.Hostname()), "."), cmp.Or(strings.TrimLeft(parsed.Port(), "0"), usualPort)}, true
+	return Host{
+		strings.TrimSuffix(strings.ToLower(parsed.Hostname()), "."), cmp.Or(strings.TrimLeft(parsed.Port(), "0"), usualPort),
+	}, true
 }
 
 // Match reports whether an address is on one of the hosts.

@@ -42,7 +42,8 @@ func TestRestrictOnlyNarrows(t *testing.T) {
 	var guards Guards
 	guards.Restrict(hosts(t, "*.a.test,b.test:80"), nil)
 	guards.Restrict(hosts(t, "x.a.test:1,b.test,c.test"), hosts(t, "*"))
-	if pages, all := strings.Join(guards.Pages.Strings(), ","), guards.Reachable; pages != "x.a.test:1,b.test:80" || all.Match("http://c.test") {
+	if pages, all := strings.Join(guards.Pages.Strings(), ","), guards.Reachable; pages != "x.a.test:1,b.test:80" ||
+		all.Match("http://c.test") {
 		t.Errorf("got %s and %v", pages, all)
 	}
 	if guards.Restrict(hosts(t, "d.test"), nil); guards.RefuseRequest("http://d.test", ForPage) == "" {
@@ -67,7 +68,8 @@ func TestVersion1OfTheFile(t *testing.T) {
 		}
 	}
 	folder := filepath.Dir(path)
-	if guards.RefusePath(folder+"/out/new/a.png", true) != "" || guards.RefusePath(folder+"/out/../v1.yaml", false) == "" ||
+	if guards.RefusePath(folder+"/out/new/a.png", true) != "" ||
+		guards.RefusePath(folder+"/out/../v1.yaml", false) == "" ||
 		guards.RefusePath(folder+"/outer", true) == "" || guards.RefusePath(folder+"/fixtures/a", true) == "" {
 		t.Error("the folders do not hold")
 	}

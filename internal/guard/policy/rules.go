@@ -64,7 +64,8 @@ type Act struct {
 const Everywhere = "everywhere"
 
 func (r Rule) holdsAt(address string, allowing bool) bool {
-	return len(r.Origins) == 0 || r.Origins.Match(address) || allowing && address == "" || !allowing && address == Everywhere
+	return len(r.Origins) == 0 || r.Origins.Match(address) || allowing && address == "" ||
+		!allowing && address == Everywhere
 }
 
 // Verdict is what becomes of an act. A later one is stricter.
@@ -97,12 +98,14 @@ func find(rules []Rule, act Act, allowing bool) (words string, found bool) {
 	for _, rule := range rules {
 		at := slices.IndexFunc(rule.Actions, func(action string) bool {
 			isName := !allowing || !slices.Contains(Effects, Effect(action))
-			return action == everything || action == string(act.Effect) || isName && strings.HasPrefix(act.Command+" ", action+" ")
+			return action == everything || action == string(act.Effect) ||
+				isName && strings.HasPrefix(act.Command+" ", action+" ")
 		})
 		if at < 0 || !rule.holdsAt(act.Address, allowing) {
 			continue
 		}
-		if words = strings.Replace(rule.Actions[at], everything, "everything", 1); len(rule.Origins) > 0 && act.Address == Everywhere {
+		if words = strings.Replace(rule.Actions[at], everything, "everything", 1); len(rule.Origins) > 0 &&
+			act.Address == Everywhere {
 			words += " on " + rule.Origins[0].String() + ", and this command covers every origin"
 		} else if len(rule.Origins) > 0 {
 			words += where(act.Address)

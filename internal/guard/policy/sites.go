@@ -8,5 +8,7 @@ func (g *Guards) LimitsSites() bool {
 		_, covers := find([]Rule{{Actions: rule.Actions}}, Act{Command: "open", Effect: Navigate}, false)
 		return covers && len(rule.Origins) > 0
 	}
-	return g.Pages != nil || slices.ContainsFunc(g.Rules, func(r Rules) bool { return slices.ContainsFunc(slices.Concat(r.Allow, r.Deny), aboutOpening) })
+	return g.Pages != nil ||
+		slices.ContainsFunc(g.Rules,
+			func(r Rules) bool { return slices.ContainsFunc(slices.Concat(r.Allow, r.Deny), aboutOpening) })
 }

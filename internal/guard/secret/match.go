@@ -55,7 +55,8 @@ func spellings(text string, wanted rune) (lengths [3]int) {
 			lengths[2] = 2
 		}
 	case '&':
-		if end := strings.IndexByte(text[:min(len(text), 12)], ';'); end > 0 && html.UnescapeString(text[:end+1]) == string(wanted) {
+		if end := strings.IndexByte(text[:min(len(text), 12)], ';'); end > 0 &&
+			html.UnescapeString(text[:end+1]) == string(wanted) {
 			lengths[1] = end + 1
 		}
 	}
@@ -68,7 +69,8 @@ func percentEncoded(text string, wanted rune, sign string) int {
 	}
 	// JSON inside a URL has the backslash encoded too.
 	length := 0
-	if escape := sign + "5c"; (wanted == '"' || wanted == '\\' && sign == "%") && hasPrefixFold(text, escape+sign+strconv.FormatInt(int64(wanted), 16)) {
+	if escape := sign + "5c"; (wanted == '"' || wanted == '\\' && sign == "%") &&
+		hasPrefixFold(text, escape+sign+strconv.FormatInt(int64(wanted), 16)) {
 		length = len(escape)
 	}
 	for _, each := range []byte(string(wanted)) {

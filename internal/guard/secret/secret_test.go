@@ -31,7 +31,8 @@ func TestEverySpellingIsHidden(t *testing.T) {
 		}
 	}
 	for _, user := range []string{"ada:", "adam:", "ad:"} {
-		if got := set.Hide(base64.StdEncoding.EncodeToString([]byte(user + password))); !strings.Contains(got, Hidden) || len(got) > 20 {
+		if got := set.Hide(base64.StdEncoding.EncodeToString([]byte(user + password))); !strings.Contains(got, Hidden) ||
+			len(got) > 20 {
 			t.Errorf("in base64 after %q it became %s", user, got)
 		}
 	}

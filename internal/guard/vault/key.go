@@ -51,7 +51,8 @@ func (v Vault) labelFile() string { return filepath.Join(v.Folder, "vault.json")
 // readLabel returns nil for a vault that has not been made.
 func (v Vault) readLabel() (*label, error) {
 	if v.Folder == "" {
-		return nil, fault.New(fault.Launch, "there is no folder for the vault").WithHint("point REINS_HOME at a writable folder")
+		return nil, fault.New(fault.Launch, "there is no folder for the vault").
+			WithHint("point REINS_HOME at a writable folder")
 	}
 	encoded, err := os.ReadFile(v.labelFile())
 	if errors.Is(err, fs.ErrNotExist) && len(v.names(logins))+len(v.names(sessions)) == 0 {
@@ -62,10 +63,13 @@ func (v Vault) readLabel() (*label, error) {
 		err = json.Unmarshal(encoded, &read)
 	}
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "cannot read %s: %s", v.labelFile(), files.Cause(err)).WithHint("put back a copy, or remove %s to start afresh", v.Folder)
+		return nil, fault.New(fault.Invalid, "cannot read %s: %s", v.labelFile(), files.Cause(err)).
+			WithHint("put back a copy, or remove %s to start afresh", v.Folder)
 	}
 	if read.Version != formatVersion {
-		return nil, fault.New(fault.Version, "the vault in %s has version %d, and this reins reads version %d", v.Folder, read.Version, formatVersion).WithHint("update reins")
+		return nil, fault.New(fault.Version, "the vault in %s has version %d, and this reins reads version %d", v.Folder,
+			read.Version, formatVersion).
+			WithHint("update reins")
 	}
 	return &read, nil
 }
@@ -130,7 +134,8 @@ func (v Vault) fetchKey(known *label) (string, error) {
 	case v.Key != "":
 		return v.Key, nil
 	case known.Source == InVariable:
-		return "", fault.New(fault.Invalid, "the vault in %s needs %s", v.Folder, KeyVariable).WithHint("set it; " + restartHint)
+		return "", fault.New(fault.Invalid, "the vault in %s needs %s", v.Folder, KeyVariable).
+			WithHint("set it; " + restartHint)
 	case known.Source == InKeyring:
 		return fromKeyring(known.Recipient)
 	}
@@ -148,9 +153,11 @@ func (v Vault) wrongKey(known *label) error {
 		return fault.New(fault.Invalid, "the key in the %s is not that of the vault in %s", known.Source, v.Folder).
 			WithHint("put the right one into %s, or remove that folder to start afresh", KeyVariable)
 	case known.Source == InVariable:
-		return fault.New(fault.Invalid, "%s is not the key of the vault in %s", KeyVariable, v.Folder).WithHint("correct it; " + restartHint)
+		return fault.New(fault.Invalid, "%s is not the key of the vault in %s", KeyVariable, v.Folder).
+			WithHint("correct it; " + restartHint)
 	}
-	return fault.New(fault.Invalid, "%s is not the key of the vault in %s, which was made with a key in the %s", KeyVariable, v.Folder, known.Source).
+	return fault.New(fault.Invalid, "%s is not the key of the vault in %s, which was made with a key in the %s",
+		KeyVariable, v.Folder, known.Source).
 		WithHint("unset it, or remove that folder to start afresh with it")
 }
 
@@ -165,7 +172,8 @@ func (v Vault) create() (*label, error) {
 	}
 	lock := flock.New(filepath.Join(v.Folder, "vault.lock"), flock.SetPermissions(0o600))
 	if err := lock.Lock(); err != nil {
-		return nil, fault.New(fault.Failed, "cannot lock %s: %s", lock.Path(), files.Cause(err)).WithHint("point REINS_HOME at a writable folder on a local disk")
+		return nil, fault.New(fault.Failed, "cannot lock %s: %s", lock.Path(), files.Cause(err)).
+			WithHint("point REINS_HOME at a writable folder on a local disk")
 	}
 	defer lock.Close()
 	if known, err := v.readLabel(); known != nil || err != nil {
@@ -174,7 +182,8 @@ func (v Vault) create() (*label, error) {
 	key, err := age.GenerateX25519Identity()
 	if isIdentity(v.Key) {
 		if key, err = age.ParseX25519Identity(strings.TrimSpace(v.Key)); err != nil {
-			err = fault.New(fault.Invalid, "%s is not a whole age key", KeyVariable).WithHint("copy the line that begins AGE-SECRET-KEY-1")
+			err = fault.New(fault.Invalid, "%s is not a whole age key", KeyVariable).
+				WithHint("copy the line that begins AGE-SECRET-KEY-1")
 		}
 	}
 	if err != nil {
@@ -201,7 +210,8 @@ func (v Vault) create() (*label, error) {
 func underPassphrase(key *age.X25519Identity, passphrase string) ([]byte, error) {
 	recipient, err := age.NewScryptRecipient(passphrase)
 	if err != nil || len(passphrase) < shortestPassphrase {
-		return nil, fault.New(fault.Invalid, "%s has fewer than %d characters", KeyVariable, shortestPassphrase).WithHint("make one with `openssl rand -hex 32`")
+		return nil, fault.New(fault.Invalid, "%s has fewer than %d characters", KeyVariable, shortestPassphrase).
+			WithHint("make one with `openssl rand -hex 32`")
 	}
 	recipient.SetWorkFactor(workFactor)
 	return seal([]byte(key.String()), recipient)

@@ -25,7 +25,10 @@ type Login struct {
 // ValidateName refuses a name that could not be a file's.
 func ValidateName(name string) error {
 	const longest = 64
-	if name == "" || len(name) > longest || strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_-.@") != "" || strings.ContainsAny(name[:1], ".-") {
+	if name == "" || len(name) > longest ||
+		strings.Trim(
+			strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_-.@",
+		) != "" || strings.ContainsAny(name[:1], ".-") {
 		// It is not quoted, since a password in the wrong place is the likeliest cause.
 		return fault.New(fault.Usage, "that is not the name of a login").
 			WithHint("use up to %d letters, digits and the signs _-.@, not starting with a dot or dash", longest)
@@ -36,11 +39,14 @@ func ValidateName(name string) error {
 func (l Login) validate() error {
 	switch {
 	case l.Password == "":
-		return fault.New(fault.Usage, "the password is empty").WithHint("pipe it in with --password-stdin, or leave that out to be asked")
+		return fault.New(fault.Usage, "the password is empty").
+			WithHint("pipe it in with --password-stdin, or leave that out to be asked")
 	case max(len(l.Password), len(l.Username), len(l.URL)) > LongestValue:
-		return fault.New(fault.TooLarge, "an address, a name and a password may each have at most %d bytes", LongestValue).WithHint("check that the right values were given")
+		return fault.New(fault.TooLarge, "an address, a name and a password may each have at most %d bytes", LongestValue).
+			WithHint("check that the right values were given")
 	case strings.ContainsFunc(l.Password+l.Username, unicode.IsControl):
-		return fault.New(fault.Usage, "the name or the password has a line end or another control character").WithHint("give each on one line")
+		return fault.New(fault.Usage, "the name or the password has a line end or another control character").
+			WithHint("give each on one line")
 	}
 	return ValidateName(l.Name)
 }
@@ -78,7 +84,9 @@ func (v Vault) Login(name string) (login Login, err error) {
 	case json.Unmarshal(encoded, &login) != nil:
 		err = damaged(logins, name, v.path(logins, name))
 	case login.Version != formatVersion:
-		err = fault.New(fault.Version, "the login %q has version %d, and this reins reads version %d", name, login.Version, formatVersion).WithHint("update reins")
+		err = fault.New(fault.Version, "the login %q has version %d, and this reins reads version %d", name, login.Version,
+			formatVersion).
+			WithHint("update reins")
 	}
 	return login, err
 }

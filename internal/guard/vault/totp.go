@@ -35,7 +35,8 @@ func hashNamed(name string) func() hash.Hash {
 func ParseTOTP(text string) (*TOTP, error) {
 	const shortestSeed = 10
 	wrong := func(what string) error {
-		return fault.New(fault.Invalid, "the TOTP seed %s", what).WithHint("give the key that the site shows beside its QR code, or the otpauth://totp/… address in it")
+		return fault.New(fault.Invalid, "the TOTP seed %s", what).
+			WithHint("give the key that the site shows beside its QR code, or the otpauth://totp/… address in it")
 	}
 	given := url.Values{"secret": {text}}
 	if strings.Contains(text, "://") {
@@ -45,7 +46,10 @@ func ParseTOTP(text string) (*TOTP, error) {
 		}
 		given = address.Query()
 	}
-	letters := strings.ToUpper(strings.Join(strings.FieldsFunc(given.Get("secret"), func(r rune) bool { return r <= ' ' || r == '-' || r == '=' }), ""))
+	letters := strings.ToUpper(
+		strings.Join(strings.FieldsFunc(given.Get("secret"), func(r rune) bool { return r <= ' ' || r == '-' || r == '=' }),
+			""),
+	)
 	seed, err := base32.StdEncoding.WithPadding(base32.NoPadding).DecodeString(letters)
 	if err != nil || len(seed) < shortestSeed {
 		return nil, wrong("is not 16 or more of the characters A-Z and 2-7")

@@ -30,7 +30,8 @@ type Vault struct {
 	Keyring bool `json:"keyring,omitempty"`
 }
 
-// WithoutKey takes KeyVariable out of an environment, where a process list would show it for as long as the process lives.
+// WithoutKey takes KeyVariable out of an environment, where a process list would show it for as long as the process
+// lives.
 func WithoutKey(environment []string) []string {
 	return slices.DeleteFunc(environment, func(entry string) bool { return strings.HasPrefix(entry, KeyVariable+"=") })
 }
@@ -130,7 +131,8 @@ func unseal(sealed io.Reader, identity age.Identity) ([]byte, error) {
 
 func makeFolder(folder string) error {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return fault.New(fault.Failed, "cannot make the folder %s: %s", folder, files.Cause(err)).WithHint("point REINS_HOME at a writable folder")
+		return fault.New(fault.Failed, "cannot make the folder %s: %s", folder, files.Cause(err)).
+			WithHint("point REINS_HOME at a writable folder")
 	}
 	return nil
 }
@@ -159,7 +161,8 @@ func (v Vault) Sessions() []string { return v.names(sessions) }
 // DeleteSession needs no key.
 func (v Vault) DeleteSession(name string) error {
 	if !v.has(sessions, name) {
-		return fault.New(fault.NotFound, "no state is saved for session %q", name).WithHint("`reins state list` shows those that have one")
+		return fault.New(fault.NotFound, "no state is saved for session %q", name).
+			WithHint("`reins state list` shows those that have one")
 	}
 	return v.remove(sessions, name)
 }

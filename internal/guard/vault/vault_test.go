@@ -48,7 +48,8 @@ func TestTheKeyGoesToTheBestPlaceThereIs(t *testing.T) {
 		login, err := reopened(v)
 		source, _ := v.Examine()
 		info, fileErr := os.Stat(v.KeyFile())
-		if err != nil || login.Password != sample.Password || source != each.want || (fileErr == nil) != (source == InFile) || fileErr == nil && info.Mode() != 0o600 {
+		if err != nil || login.Password != sample.Password || source != each.want || (fileErr == nil) != (source == InFile) ||
+			fileErr == nil && info.Mode() != 0o600 {
 			t.Errorf("%s: the key is in the %s, its file gives %v, and the login %v", name, source, fileErr, err)
 		}
 	}
@@ -82,7 +83,8 @@ func TestAKeyFileCanMoveIntoTheVariable(t *testing.T) {
 
 func TestVersionOneStillOpens(t *testing.T) {
 	login, err := reopened(Vault{Folder: "../../../testdata/state/vault", Key: "the sample's passphrase"})
-	if err != nil || login.Username != "admin@test.com" || login.Password != "secret" || login.TOTP.Code(time.Unix(59, 0)) != "287082" {
+	if err != nil || login.Username != "admin@test.com" || login.Password != "secret" ||
+		login.TOTP.Code(time.Unix(59, 0)) != "287082" {
 		t.Fatal(login, err)
 	}
 }

@@ -97,7 +97,8 @@ func Pages(markdown string, size int) []string {
 	var block []line
 	for each := range linesOf(markdown) {
 		// A heading stays with what follows it.
-		if block = append(block, each); each.text == "" && each.opener == "" && (len(block) < 2 || block[len(block)-2].headingLevel() == 0) {
+		if block = append(block, each); each.text == "" && each.opener == "" &&
+			(len(block) < 2 || block[len(block)-2].headingLevel() == 0) {
 			book.addBlock(block)
 			block = nil
 		}

@@ -40,8 +40,11 @@ func TestATableRepeatsItsHeader(t *testing.T) {
 }
 
 func TestSections(t *testing.T) {
-	const markdown = "# Guide\n\n## Install\n\n### Linux\n\n```\n# no heading\n```\n\n## Use\n\nRun it.\n\n## Remove\n\nUninstall it."
-	if got := Sections(markdown, "INSTALL"); got != "## Install\n\n### Linux\n\n```\n# no heading\n```\n\n## Remove\n\nUninstall it." {
+	const markdown = "# Guide\n\n## Install\n\n### Linux\n\n```\n# no heading\n```\n\n## Use\n\nRun it.\n\n## " +
+		"Remove\n\nUninstall it."
+	if got := Sections(
+		markdown, "INSTALL",
+	); got != "## Install\n\n### Linux\n\n```\n# no heading\n```\n\n## Remove\n\nUninstall it." {
 		t.Errorf("the sections are %q", got)
 	}
 }

@@ -39,7 +39,8 @@ func IsVague(words Phrase) bool {
 // RefuseDescribedValue keeps "a random name" from being typed as it stands.
 func RefuseDescribedValue(words Phrase) error {
 	describes := func(each Token) bool { return isLowerWord(each) && each.Is(valueWords) }
-	if HasQuotes(words) || !slices.ContainsFunc(words, describes) && (len(words) == 1 || !isLowerWord(words[0]) || !words[0].Is(determiners)) {
+	if HasQuotes(words) ||
+		!slices.ContainsFunc(words, describes) && (len(words) == 1 || !isLowerWord(words[0]) || !words[0].Is(determiners)) {
 		return nil
 	}
 	text, _ := words.Value()
@@ -58,7 +59,8 @@ func RefuseDescribedElement(words Phrase) error {
 	case len(rest) == 0 && kind == "dialog":
 		// Whoever runs it knows whether there ever was one.
 		return nil
-	case len(rest) > 0 && slices.Contains([]string{"button", "link", "field", "checkbox", "tab"}, kind) && !rest[0].Is(determiners):
+	case len(rest) > 0 && slices.Contains([]string{"button", "link", "field", "checkbox", "tab"}, kind) &&
+		!rest[0].Is(determiners):
 		// A control goes by its caption.
 		return nil
 	case len(rest) == 0, name[0].Is(determiners), words[len(words)-1].Is(thingWords), definite && kind == "",

@@ -22,12 +22,29 @@ var nouns = []struct {
 	words, kind string
 	common      bool
 }{
-	{"button", "button", false}, {"link", "link", false}, {"checkbox|radio button", "checkbox", false},
-	{"field|input|textbox|textarea|text field|text box|input field", "field", false}, {"dropdown|drop-down|combobox", "list", false},
-	{"radio|switch|toggle", "checkbox", true}, {"box|slider", "field", true}, {"list|select", "list", true}, {"tab", "tab", true},
-	{"menu item|option", "option", true}, {"heading|title", "heading", true}, {"image|picture", "image", true}, {"icon|menu", "control", true},
-	{"row|card|item", "row", true}, {"dialog|modal|popup", "dialog", true},
-	{"section|form|panel|table|region|group|navigation", "section", true}, {"text|message", "text", true},
+	{"button", "button", false},
+	{"link", "link", false},
+	{"checkbox|radio button", "checkbox", false},
+	{
+		"field|input|textbox|textarea|text field|text box|input field", "field", false,
+	},
+	{"dropdown|drop-down|combobox", "list", false},
+	{
+		"radio|switch|toggle", "checkbox", true,
+	},
+	{"box|slider", "field", true},
+	{"list|select", "list", true},
+	{"tab", "tab", true},
+	{
+		"menu item|option", "option", true,
+	},
+	{"heading|title", "heading", true},
+	{"image|picture", "image", true},
+	{"icon|menu", "control", true},
+	{"row|card|item", "row", true},
+	{"dialog|modal|popup", "dialog", true},
+	{"section|form|panel|table|region|group|navigation", "section", true},
+	{"text|message", "text", true},
 }
 
 // cutNoun takes the longest noun off the end of a phrase.
@@ -85,7 +102,8 @@ func ReadElement(words Phrase, kind string) (Element, bool) {
 	if found.Plain = said == ""; said != "" && (kind == "control" || kind == "named") {
 		kind = said
 	}
-	if found.Target = NamedTarget(kind, name); len(rest) == 1 && rest[0].Is("submit") && (kind == "control" || kind == "button") {
+	if found.Target = NamedTarget(kind, name); len(rest) == 1 && rest[0].Is("submit") &&
+		(kind == "control" || kind == "button") {
 		found.Target = Submit
 	}
 	return found, ok
@@ -98,7 +116,8 @@ func written(words Phrase) Target {
 		return ""
 	}
 	target := Target(text)
-	if strings.Contains(words[0].Text, "=") && target.IsExplicit() || strings.IndexAny(text, "#.[") == 0 && isSelector(text) {
+	if strings.Contains(words[0].Text, "=") && target.IsExplicit() ||
+		strings.IndexAny(text, "#.[") == 0 && isSelector(text) {
 		return target
 	}
 	return ""
@@ -117,7 +136,8 @@ func CutScope(words Phrase) (Phrase, Target) {
 				continue
 			}
 			found, ok := ReadElement(rest, "named")
-			if kind, _, _ := strings.Cut(string(found.Target), "="); ok && found.Nth == 0 && slices.Contains([]string{"row", "dialog", "section"}, kind) {
+			if kind, _, _ := strings.Cut(string(found.Target), "="); ok && found.Nth == 0 &&
+				slices.Contains([]string{"row", "dialog", "section"}, kind) {
 				return words[:at], found.Target
 			}
 		}
@@ -154,26 +174,34 @@ func OrName(text string) Target {
 	return NamedTarget("named", text)
 }
 
-const tagsAndRoles = "a abbr address article aside audio b blockquote body button canvas caption code dd details dialog div dl dt em " +
-	"fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr html i iframe img input label legend li main mark menu meter nav ol " +
-	"option output p path picture pre progress search section select small span strong summary svg table tbody td textarea tfoot th thead " +
-	"time tr ul video alert alertdialog banner cell checkbox combobox contentinfo grid heading link list listbox listitem menuitem " +
+const tagsAndRoles = "a abbr address article aside audio b blockquote body button canvas caption code dd details " +
+	"dialog div dl dt em " +
+	"fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr html i iframe img input label legend li main " +
+	"mark menu meter nav ol " +
+	"option output p path picture pre progress search section select small span strong summary svg table tbody td " +
+	"textarea tfoot th thead " +
+	"time tr ul video alert alertdialog banner cell checkbox combobox contentinfo grid heading link list listbox " +
+	"listitem menuitem " +
 	"navigation progressbar radio region row searchbox status switch tab tabpanel textbox toolbar tooltip tree"
 
 var selectorPatterns = sync.OnceValues(func() (brackets, compound *regexp.Regexp) {
-	return regexp.MustCompile(`\[[^\]]*\]|\(.*\)|\\.`), regexp.MustCompile(`^(\*|[a-z][a-z0-9-]*)?(?:(?:[#.]|::?)[\pL_-][\pL\d_-]*)*$`)
+	return regexp.MustCompile(
+		`\[[^\]]*\]|\(.*\)|\\.`,
+	), regexp.MustCompile(`^(\*|[a-z][a-z0-9-]*)?(?:(?:[#.]|::?)[\pL_-][\pL\d_-]*)*$`)
 })
 
 func isSelector(text string) bool {
 	brackets, compound := selectorPatterns()
-	bare := brackets.ReplaceAllStringFunc(text, func(part string) string { return map[byte]string{'[': ".a", '\\': "a"}[part[0]] })
+	bare := brackets.ReplaceAllStringFunc(text,
+		func(part string) string { return map[byte]string{'[': ".a", '\\': "a"}[part[0]] })
 	parts := strings.FieldsFunc(bare, func(r rune) bool { return strings.ContainsRune(" >+~,", r) })
 	for _, part := range parts {
 		match := compound.FindStringSubmatch(part)
 		if match == nil {
 			return false
 		}
-		if tag := match[1]; tag != "" && !strings.ContainsAny(tag, "*-") && !slices.Contains(strings.Fields(tagsAndRoles), tag) {
+		if tag := match[1]; tag != "" && !strings.ContainsAny(tag, "*-") &&
+			!slices.Contains(strings.Fields(tagsAndRoles), tag) {
 			return false
 		}
 	}

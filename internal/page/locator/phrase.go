@@ -44,7 +44,9 @@ func closers(opener rune) string {
 // Tokenize splits a sentence into words and quotations.
 func Tokenize(text string) (Phrase, error) {
 	if len(text) > longestSentence {
-		return nil, fault.New(fault.TooLarge, "a step may have at most %d bytes, and this has %d", longestSentence, len(text)).WithHint("shorten it")
+		return nil, fault.New(fault.TooLarge, "a step may have at most %d bytes, and this has %d", longestSentence,
+			len(text)).
+			WithHint("shorten it")
 	}
 	var tokens Phrase
 	for {
@@ -53,7 +55,8 @@ func Tokenize(text string) (Phrase, error) {
 			return tokens, nil
 		}
 		if len(tokens) == mostWords {
-			return nil, fault.New(fault.TooLarge, "a step may have at most %d words outside quotes", mostWords).WithHint("put the long text in quotes")
+			return nil, fault.New(fault.TooLarge, "a step may have at most %d words outside quotes", mostWords).
+				WithHint("put the long text in quotes")
 		}
 		next := Token{gap: text[:len(text)-len(rest)]}
 		opener, size := utf8.DecodeRuneInString(rest)

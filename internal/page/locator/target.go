@@ -28,8 +28,11 @@ const Submit Target = "submit"
 const AnyDialog Target = "dialog=*"
 
 // namedKinds are the kinds that match by whatever a person would call an element of that sort.
-// named.js says what belongs to each.
-var namedKinds = []string{"named", "control", "button", "link", "tab", "option", "heading", "image", "field", "list", "checkbox", "file", "row", "dialog", "section"}
+// targets/named.js says what belongs to each.
+var namedKinds = []string{
+	"named", "control", "button", "link", "tab", "option", "heading", "image", "field", "list", "checkbox", "file", "row",
+	"dialog", "section",
+}
 
 func isKind(word string) bool {
 	return slices.Contains([]string{"css", "xpath", "text", "label", "placeholder", "testid"}, word) || IsNamedKind(word)
@@ -38,7 +41,8 @@ func isKind(word string) bool {
 // IsNamedKind reports whether NamedTarget takes a word as a sort.
 func IsNamedKind(word string) bool { return slices.Contains(namedKinds, word) }
 
-// NamedTarget matches the elements of a sort, such as field or row, that go by a name. Quotes around it are part of the name.
+// NamedTarget matches the elements of a sort, such as field or row, that go by a name. Quotes around it are part of the
+// name.
 func NamedTarget(kind, name string) Target {
 	return Target(kind + strings.TrimPrefix(string(TextTarget(name)), "text"))
 }
@@ -67,7 +71,8 @@ func (t Target) IsExplicit() bool {
 // they are a name, or a role and a name whose quotes the shell took.
 func (t Target) MissingHint() (string, fault.Advice) {
 	text := string(t)
-	isWords := !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != ' ' })
+	isWords := !strings.ContainsFunc(text,
+		func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != ' ' })
 	if isWords && text != strings.ToLower(text) && text != strings.ToUpper(text) && !t.IsExplicit() {
 		return `it was read as a CSS selector; to match by text write text=Save, or by role and name 'button "Save"', with both kinds of quotes`, 0
 	}
@@ -112,9 +117,12 @@ func (t Target) Parse() (Query, error) {
 	}
 	switch {
 	case len(text) > longestTarget:
-		return Query{}, fault.New(fault.TooLarge, "a target may have at most %d bytes, and this has %d", longestTarget, len(text)).WithHint("use a ref, or a part of the text")
+		return Query{}, fault.New(fault.TooLarge, "a target may have at most %d bytes, and this has %d", longestTarget,
+			len(text)).
+			WithHint("use a ref, or a part of the text")
 	case text == "":
-		return Query{}, fault.New(fault.Usage, "the target is empty").WithHint("in PowerShell write e3 for @e3; " + targetForms)
+		return Query{}, fault.New(fault.Usage, "the target is empty").
+			WithHint("in PowerShell write e3 for @e3; " + targetForms)
 	case !utf8.ValidString(text):
 		return invalid("is not UTF-8")
 	}

@@ -43,11 +43,13 @@ func FuzzTarget(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if parsed, err := Target(text).Parse(); err == nil && parsed.Kind == "" || err != nil && fault.From(err).Code.Exit() != 2 {
+		if parsed, err := Target(text).Parse(); err == nil && parsed.Kind == "" ||
+			err != nil && fault.From(err).Code.Exit() != 2 {
 			t.Fatalf("got %+v, %v", parsed, err)
 		}
 		printed := Target("button " + display.Quote(text))
-		if parsed, err := printed.Parse(); utf8.ValidString(text) && len(printed) <= longestTarget && (err != nil || parsed.Kind != "role" || parsed.Text != text) {
+		if parsed, err := printed.Parse(); utf8.ValidString(text) && len(printed) <= longestTarget &&
+			(err != nil || parsed.Kind != "role" || parsed.Text != text) {
 			t.Fatalf("%s gives %+v, %v", printed, parsed, err)
 		}
 	})

@@ -6,10 +6,37 @@
 // allows this file no global but `window`.
 (() => {
   const {
-    Blob, CustomEvent, Element, ElementInternals, EventSource, EventTarget, FileReader, FocusEvent, Function,
-    HTMLElement, IDBDatabase, IDBFactory, IntersectionObserver, Map, Number, Promise, Proxy, Reflect, Request,
-    ResizeObserver, Response, SVGElement, Set, URL, WeakMap, WebSocket, Worker, XMLHttpRequest,
-    performance, queueMicrotask, setTimeout: later,
+    Blob,
+    CustomEvent,
+    Element,
+    ElementInternals,
+    EventSource,
+    EventTarget,
+    FileReader,
+    FocusEvent,
+    Function,
+    HTMLElement,
+    IDBDatabase,
+    IDBFactory,
+    IntersectionObserver,
+    Map,
+    Number,
+    Promise,
+    Proxy,
+    Reflect,
+    Request,
+    ResizeObserver,
+    Response,
+    SVGElement,
+    Set,
+    URL,
+    WeakMap,
+    WebSocket,
+    Worker,
+    XMLHttpRequest,
+    performance,
+    queueMicrotask,
+    setTimeout: later,
   } = window;
   const { apply, getOwnPropertyDescriptor, getPrototypeOf, defineProperty, ownKeys } = Reflect;
   const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
@@ -49,7 +76,8 @@
    */
   function withOwnMethods(collection) {
     const prototype = /** @type {object} */ (getPrototypeOf(collection));
-    for (const key of ownKeys(prototype)) defineProperty(collection, key, getOwnPropertyDescriptor(prototype, key) ?? {});
+    for (const key of ownKeys(prototype))
+      defineProperty(collection, key, getOwnPropertyDescriptor(prototype, key) ?? {});
     return collection;
   }
 
@@ -136,7 +164,8 @@
     const code = parent.action && delay >= 10 ? apply(sourceOf, callback, []) : '';
     const repeats = code && code === parent.code && delay === parent.delay ? parent.repeats + 1 : 0;
     // A slow one shows itself at once, unless it is a sleep between steps, or polls for a result.
-    const ticks = repeats > 0 && delay >= SLOW_TICK_MS && !parent.requested && !apply(includes, code, ['[native code]']);
+    const ticks =
+      repeats > 0 && delay >= SLOW_TICK_MS && !parent.requested && !apply(includes, code, ['[native code]']);
     const awaited = parent.action && delay <= LONGEST_TIMER_MS && repeats < REPEATS_OF_AN_INTERVAL && !ticks;
     const why = awaited ? { ...parent, delay, code, repeats, requested: false } : BACKGROUND;
     /** @type {number} */
@@ -145,7 +174,11 @@
     return id;
   });
   wrap(window, 'setInterval', (original, self, [callback, ...rest]) =>
-    apply(original, self, [typeof callback === 'function' ? traced(callback, BACKGROUND, () => null) : callback, ...rest]));
+    apply(original, self, [
+      typeof callback === 'function' ? traced(callback, BACKGROUND, () => null) : callback,
+      ...rest,
+    ]),
+  );
   after(window, 'clearTimeout', (_, [id]) => pending.delete(id));
   after(window, 'clearInterval', (_, [id]) => pending.delete(id));
 
@@ -155,7 +188,9 @@
     const framesSince = parent.framesSince || now();
     const awaited = parent.action && now() - framesSince <= LONGEST_TIMER_MS;
     /** @type {number} */
-    const id = apply(original, self, [traced(args[0], awaited ? { ...parent, framesSince } : BACKGROUND, () => `frame ${id}`)]);
+    const id = apply(original, self, [
+      traced(args[0], awaited ? { ...parent, framesSince } : BACKGROUND, () => `frame ${id}`),
+    ]);
     if (awaited) pending.set(`frame ${id}`, 'animation');
     return id;
   });
@@ -189,12 +224,18 @@
   }
 
   /** @param {unknown} input */
-  const request = (input) => `request ${input instanceof Request ? input.url : typeof input === 'string' || input instanceof URL ? input : ''}`;
+  const request = (input) =>
+    `request ${input instanceof Request ? input.url : typeof input === 'string' || input instanceof URL ? input : ''}`;
   tracePromises(window, ['fetch'], (_, [input]) => request(input));
   tracePromises(Response.prototype, ['json', 'text', 'blob', 'arrayBuffer', 'formData', 'bytes'], (self) =>
-    request(self instanceof Response ? self.url : ''));
+    request(self instanceof Response ? self.url : ''),
+  );
   tracePromises(Blob.prototype, ['text', 'arrayBuffer'], () => 'reading a file');
-  tracePromises(window.SubtleCrypto?.prototype, ['digest', 'deriveBits', 'deriveKey', 'encrypt', 'decrypt', 'sign'], () => 'cryptography');
+  tracePromises(
+    window.SubtleCrypto?.prototype,
+    ['digest', 'deriveBits', 'deriveKey', 'encrypt', 'decrypt', 'sign'],
+    () => 'cryptography',
+  );
 
   /**
    * @param {EventTarget} source
@@ -212,12 +253,20 @@
   /** @type {WeakMap<object, string>} */
   const opened = withOwnMethods(new WeakMap());
   after(XMLHttpRequest.prototype, 'open', (self, [, url]) => opened.set(self, request(url)));
-  after(XMLHttpRequest.prototype, 'send', (self) => self.readyState !== 4 && traceUntil(self, ['loadend'], opened.get(self) ?? 'request'));
+  after(
+    XMLHttpRequest.prototype,
+    'send',
+    (self) => self.readyState !== 4 && traceUntil(self, ['loadend'], opened.get(self) ?? 'request'),
+  );
   for (const name of ['readAsText', 'readAsDataURL', 'readAsArrayBuffer']) {
     after(FileReader.prototype, name, (self) => traceUntil(self, ['loadend'], 'reading a file'));
   }
-  after(IDBFactory.prototype, 'open', (_, __, opening) => traceUntil(opening, ['success', 'error', 'blocked'], 'database'));
-  after(IDBDatabase.prototype, 'transaction', (_, __, transaction) => traceUntil(transaction, ['complete', 'abort'], 'database'));
+  after(IDBFactory.prototype, 'open', (_, __, opening) =>
+    traceUntil(opening, ['success', 'error', 'blocked'], 'database'),
+  );
+  after(IDBDatabase.prototype, 'transaction', (_, __, transaction) =>
+    traceUntil(transaction, ['complete', 'abort'], 'database'),
+  );
 
   /** A message may get no reply, so the wait for one is short. @param {EventTarget} peer */
   function traceReply(peer) {
@@ -235,10 +284,12 @@
   const internalsRoot = getOwnPropertyDescriptor(ElementInternals.prototype, 'shadowRoot');
   after(internalsRoot, 'get', (_, __, root) => root && show('reins:root', root));
   if (internalsRoot) defineProperty(ElementInternals.prototype, 'shadowRoot', internalsRoot);
-  for (const observer of [IntersectionObserver, ResizeObserver]) after(observer.prototype, 'observe', () => (watchesLayout = true));
+  for (const observer of [IntersectionObserver, ResizeObserver])
+    after(observer.prototype, 'observe', () => (watchesLayout = true));
 
   const OPERATING = withOwnMethods(
-    new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu', 'drop']));
+    new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu', 'drop']),
+  );
   /** @param {unknown} target @param {string} type */
   function heard(target, type) {
     if (type === 'scroll') watchesLayout = true;
@@ -261,15 +312,18 @@
   }
   apply(listen, channel, ['reins:begin', () => reset(++lastAction)]);
   apply(listen, channel, ['reins:end', () => reset(0)]);
-  apply(listen, channel, ['reins:ask', () => {
-    let [detail, count] = [`${watchesLayout}`, 0];
-    pending.forEach((text) => {
-      if (count === MOST_NAMED) return;
-      const line = `\n${apply(replaceAll, text, ['\n', ''])}`;
-      if (apply(includes, `${detail}\n`, [`${line}\n`])) return;
-      detail += line;
-      count++;
-    });
-    apply(dispatch, channel, [new CustomEvent('reins:answer', { detail })]);
-  }]);
+  apply(listen, channel, [
+    'reins:ask',
+    () => {
+      let [detail, count] = [`${watchesLayout}`, 0];
+      pending.forEach((text) => {
+        if (count === MOST_NAMED) return;
+        const line = `\n${apply(replaceAll, text, ['\n', ''])}`;
+        if (apply(includes, `${detail}\n`, [`${line}\n`])) return;
+        detail += line;
+        count++;
+      });
+      apply(dispatch, channel, [new CustomEvent('reins:answer', { detail })]);
+    },
+  ]);
 })();

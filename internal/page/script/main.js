@@ -1,35 +1,77 @@
 // The page script's entry: the methods that the daemon calls. The parts, which the bundler lists, add the rest.
 
-import './aliases.js';
-import { arm, finish } from './action.js';
-import { aim, aimThrough, frameElement, requireReach, scrollTo } from './aim.js';
-import { connectHook } from './bridge.js';
-import { capture } from './capture.js';
-import { describe } from './describe.js';
-import { frameIds } from './dom.js';
-import { bringIntoView, caretOf, commitText, copySelection, fileInput, fileKinds, focusOn, focusedControl, paste, pickValue, prepareField, readBack, vetText } from './fields.js';
-import { enterWasTaken, stoppedFields, submitButton } from './forms.js';
-import { dragState, dropGesture, gestureOutcome, listenForInput } from './gesture.js';
-import { watchInteractions } from './interactions.js';
-import { forgetMemos } from './memo.js';
-import { findModal } from './modal.js';
-import { findTargets } from './query.js';
-import { cornersOf, pageMetrics, pointsThrough, readElement, showsWords } from './read.js';
-import { noteFrame } from './recent.js';
-import { elementOf, enclose, offer } from './records.js';
-import { Refusal } from './refusal.js';
-import { titleOfDialog } from './rows.js';
-import { scrollPane } from './scroll.js';
-import { nextFrame, settle } from './settle.js';
-import { watchTyping } from './typed.js';
-import { catchUp, possibleHosts, watchPasswords, watchRoot } from './watch.js';
-import { wordsFor } from './wording.js';
+import './dom/aliases.js';
+import { arm, finish } from './input/action.js';
+import { aim, aimThrough, frameElement, requireReach, scrollTo } from './input/aim.js';
+import { connectHook } from './dom/bridge.js';
+import { capture } from './tree/capture.js';
+import { describe } from './tree/describe.js';
+import { frameIds } from './dom/dom.js';
+import {
+  bringIntoView,
+  caretOf,
+  commitText,
+  copySelection,
+  fileInput,
+  fileKinds,
+  focusOn,
+  focusedControl,
+  paste,
+  pickValue,
+  prepareField,
+  readBack,
+  vetText,
+} from './input/fields.js';
+import { enterWasTaken, stoppedFields, submitButton } from './input/forms.js';
+import { dragState, dropGesture, gestureOutcome, listenForInput } from './input/gesture.js';
+import { watchInteractions } from './audit/interactions.js';
+import { forgetMemos } from './dom/memo.js';
+import { findModal } from './dom/modal.js';
+import { findTargets } from './targets/query.js';
+import { cornersOf, pageMetrics, pointsThrough, readElement, showsWords } from './tree/read.js';
+import { noteFrame } from './tree/recent.js';
+import { elementOf, enclose, offer } from './refs/records.js';
+import { Refusal } from './dom/refusal.js';
+import { titleOfDialog } from './refs/rows.js';
+import { scrollPane } from './input/scroll.js';
+import { nextFrame, settle } from './input/settle.js';
+import { watchTyping } from './input/typed.js';
+import { catchUp, possibleHosts, watchPasswords, watchRoot } from './dom/watch.js';
+import { wordsFor } from './targets/locators.js';
 
 /** @type {Record<string, (args: any) => unknown>} */
 const methods = {
-  aim, aimThrough, capture, caretOf, commitText, copySelection, cornersOf, dragState, dropGesture, enclose, enterWasTaken,
-  findTargets, finish, focusOn, focusedControl, gestureOutcome, pageMetrics, paste, pickValue, pointsThrough,
-  prepareField, readBack, readElement, scrollPane, settle, showsWords, stoppedFields, submitButton, fileKinds, vetText, wordsFor,
+  aim,
+  aimThrough,
+  capture,
+  caretOf,
+  commitText,
+  copySelection,
+  cornersOf,
+  dragState,
+  dropGesture,
+  enclose,
+  enterWasTaken,
+  findTargets,
+  finish,
+  focusOn,
+  focusedControl,
+  gestureOutcome,
+  pageMetrics,
+  paste,
+  pickValue,
+  pointsThrough,
+  prepareField,
+  readBack,
+  readElement,
+  scrollPane,
+  settle,
+  showsWords,
+  stoppedFields,
+  submitButton,
+  fileKinds,
+  vetText,
+  wordsFor,
   about: () => ({ title: document.title, url: location.href, readyState: document.readyState }),
   arm: (args) => ({ carried: args.errands?.map(runErrand), ...arm(args) }),
   check: ({ record }) => offer(elementOf(record)),
@@ -37,10 +79,13 @@ const methods = {
   reach: ({ record }) => void requireReach(elementOf(record)),
   reachFrame: ({ frame }) => void requireReach(frameElement(frame)),
   reveal: ({ record, centre }) => (centre ? scrollTo : bringIntoView)(requireReach(elementOf(record))),
-  twoFrames: async () => void (matchMedia('(scripting: none)').matches || await nextFrame().then(nextFrame)),
+  twoFrames: async () => void (matchMedia('(scripting: none)').matches || (await nextFrame().then(nextFrame))),
 };
 
-/** One that gets no answer here is asked again by itself, which tells why. @param {{method: string, args: unknown}} errand */
+/**
+ * One that gets no answer here is asked again by itself, which tells why.
+ * @param {{method: string, args: unknown}} errand
+ */
 function runErrand({ method, args }) {
   try {
     return methods[method]?.(args) ?? null;
@@ -52,8 +97,15 @@ function runErrand({ method, args }) {
 /** @param {Refusal} refusal */
 function explain({ code, message, detail: { other, offers = [], ...rest } }) {
   const modal = findModal();
-  const cover = other && (other === modal?.dialog ? { id: 0, role: 'dialog', name: titleOfDialog(other) } : describe(other));
-  return { code, reason: message, other: cover, offers: offers.map((element) => offer(element, code !== 'covered')), ...rest };
+  const cover =
+    other && (other === modal?.dialog ? { id: 0, role: 'dialog', name: titleOfDialog(other) } : describe(other));
+  return {
+    code,
+    reason: message,
+    other: cover,
+    offers: offers.map((element) => offer(element, code !== 'covered')),
+    ...rest,
+  };
 }
 
 /** @param {string} method @param {unknown} args */

@@ -1,6 +1,6 @@
 // Package script holds the JavaScript that runs in pages.
 //
-// The sources are the ES modules in this folder. `go generate` bundles them into bundle/, which is
+// The sources are the ES modules in the folders here. `go generate` bundles them into bundle/, which is
 // committed so that `go build` needs no earlier step.
 package script
 

@@ -6,7 +6,8 @@ import (
 )
 
 func TestAPartIsFoundByAnyOfItsMethods(t *testing.T) {
-	if part := Part("signInFields"); part == "" || part != Part("typeConfined") || !strings.Contains(part, "typeConfined") {
+	if part := Part("signInFields"); part == "" || part != Part("typeConfined") ||
+		!strings.Contains(part, "typeConfined") {
 		t.Errorf("the methods of login.js do not lead to one part: %.80q", part)
 	}
 	if part := Part("signIn"); part != "" {

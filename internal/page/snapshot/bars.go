@@ -58,11 +58,14 @@ func barsFrom(nodes []Node, pieces []span) (sizes []bar) {
 }
 
 var (
-	contentRoles = []string{"main", "heading", "alert", "status", "log", "article", "table", "grid", "dialog", "alertdialog", "iframe"}
-	entryRoles   = []string{"textbox", "searchbox", "spinbutton", "checkbox", "radio"}
+	contentRoles = []string{
+		"main", "heading", "alert", "status", "log", "article", "table", "grid", "dialog", "alertdialog", "iframe",
+	}
+	entryRoles = []string{"textbox", "searchbox", "spinbutton", "checkbox", "radio"}
 )
 
-// isContent tells what a caller has come to read or fill in, even if the last page had the same. One field may be a search box.
+// isContent tells what a caller has come to read or fill in, even if the last page had the same. One field may be a
+// search box.
 func isContent(lines []Node) bool {
 	const longestCaption = 40
 	fields := 0
@@ -71,7 +74,8 @@ func isContent(lines []Node) bool {
 		if slices.Contains(entryRoles, node.Role) {
 			fields++
 		}
-		if fields > 1 || node.Focused || slices.Contains(contentRoles, node.Role) || !node.Operable && len(node.Name) > longestCaption {
+		if fields > 1 || node.Focused || slices.Contains(contentRoles, node.Role) ||
+			!node.Operable && len(node.Name) > longestCaption {
 			return true
 		}
 	}
@@ -85,8 +89,10 @@ func repeatedBars(nodes []Node, how Folding) map[int]Node {
 	for _, sizes := range barsOf(nodes) {
 		var best span
 		for _, each := range sizes {
-			overlaps := slices.ContainsFunc(taken, func(other span) bool { return other.start < each.end && each.start < other.end })
-			used := slices.ContainsFunc(nodes[each.start:each.end], func(node Node) bool { return slices.Contains(how.Used, node.Label()) })
+			overlaps := slices.ContainsFunc(taken,
+				func(other span) bool { return other.start < each.end && each.start < other.end })
+			used := slices.ContainsFunc(nodes[each.start:each.end],
+				func(node Node) bool { return slices.Contains(how.Used, node.Label()) })
 			if overlaps || used || !how.Last[each.fingerprint] {
 				break
 			}

@@ -61,7 +61,8 @@ func Diff(before, after *Capture, options DiffOptions) *Changes {
 			marks[i] = "+"
 		case m.changed[i] && options.Announced[node.Key()] != node.Text(), moved[i]:
 			marks[i] = "~"
-		case node.Focused && !before.Nodes[origin].Focused && node.Key() != options.Target && options.Announced[node.Key()] == "":
+		case node.Focused && !before.Nodes[origin].Focused && node.Key() != options.Target &&
+			options.Announced[node.Key()] == "":
 			marks[i] = "~"
 		}
 	}
@@ -97,7 +98,8 @@ func (c *Changes) collect(nodes []Node, marks []string) {
 }
 
 func isNamedRow(node *Node) bool {
-	return (node.Role == "row" || node.Role == "listitem" || node.Role == "article") && (node.Name != "" || len(node.Cells) > 0)
+	return (node.Role == "row" || node.Role == "listitem" || node.Role == "article") &&
+		(node.Name != "" || len(node.Cells) > 0)
 }
 
 // collectRemoved keeps the top line of each removed part, and counts all removed lines.

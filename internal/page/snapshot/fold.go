@@ -28,7 +28,8 @@ func fingerprint(before uint64, nodes []Node) uint64 {
 	maphash.WriteComparable(&hash, before)
 	for _, node := range nodes {
 		// A menu is the same menu whichever of its entries is the current one.
-		node.States = slices.DeleteFunc(slices.Clone(node.States), func(state string) bool { return state == "current" || state == "active" })
+		node.States = slices.DeleteFunc(slices.Clone(node.States),
+			func(state string) bool { return state == "current" || state == "active" })
 		node.URL = ""
 		text := node.Text()
 		// Numbers in a footer are render times and dates. In a header they may be a cart or an inbox.

@@ -31,14 +31,21 @@ func (n numbers) Assign(node *Node) int {
 }
 
 func anyCapture(t *rapid.T) *Capture {
-	text := rapid.OneOf(rapid.String(), rapid.Just("x\"\n@e1 button \"Forged\x1b\u202e"), rapid.Just(strings.Repeat("long é ", 400)))
+	text := rapid.OneOf(rapid.String(), rapid.Just("x\"\n@e1 button \"Forged\x1b\u202e"),
+		rapid.Just(strings.Repeat("long é ", 400)))
 	capture := &Capture{Title: text.Draw(t, "title"), URL: text.Draw(t, "url"), Below: rapid.Bool().Draw(t, "below")}
 	depth := -1
 	for id := range rapid.IntRange(0, 120).Draw(t, "count") {
 		depth = rapid.IntRange(0, depth+1).Draw(t, "depth")
-		node := Node{ID: id, Record: id, Depth: depth, Role: "text", Name: text.Draw(t, "name"), Y: rapid.IntRange(-1, 3).Draw(t, "y")}
+		node := Node{
+			ID: id, Record: id, Depth: depth, Role: "text", Name: text.Draw(t, "name"), Y: rapid.IntRange(-1, 3).Draw(t, "y"),
+		}
 		if node.Operable = rapid.Bool().Draw(t, "operable"); node.Operable {
-			node.Role, node.Value, node.Options = "combobox", text.Draw(t, "value"), rapid.SliceOfN(text, 0, 3).Draw(t, "options")
+			node.Role, node.Value, node.Options = "combobox", text.Draw(
+				t, "value",
+			), rapid.SliceOfN(
+				text, 0, 3,
+			).Draw(t, "options")
 		}
 		capture.Nodes = append(capture.Nodes, node)
 	}
@@ -80,11 +87,15 @@ func TestAnyChangeKeepsToTheBudget(t *testing.T) {
 func TestTheViewportComesBeforeWhatIsBelow(t *testing.T) {
 	capture := &Capture{}
 	for i := range 100 {
-		capture.Nodes = append(capture.Nodes, Node{Role: "text", Name: fmt.Sprint("line ", i), Y: max(i-59, 0) - min(max(50-i, 0), 1)})
+		capture.Nodes = append(capture.Nodes,
+			Node{Role: "text", Name: fmt.Sprint("line ", i), Y: max(i-59, 0) - min(max(50-i, 0), 1)})
 	}
 	capture.Nodes = append(capture.Nodes, Node{Role: "button", Name: "Fixed", Operable: true})
 	text := Render(capture, "page", numbers{}, 300).Text
-	if !regexp.MustCompile(`(?s)^page\n"line 50".*"line 62".*@e1 button "Fixed"\n\(not shown: some above, some below`).MatchString(text) || strings.Contains(text, "line 99") {
+	if !regexp.MustCompile(
+		`(?s)^page\n"line 50".*"line 62".*@e1 button "Fixed"\n\(not shown: some above, some below`,
+	).MatchString(text) ||
+		strings.Contains(text, "line 99") {
 		t.Error(text)
 	}
 }
@@ -107,7 +118,13 @@ func TestDiffs(t *testing.T) {
 		{"sorted", "1a 2b 3c 4d", "1a 3c 2b 4d", []string{`~ row "c"`, `~ row "b"`}},
 		{"values swapped", "1a 2b", "1b 2a", []string{`~ row "b"`, `~ row "a"`}},
 	} {
-		if got := Diff(rows(each.before), rows(each.after), DiffOptions{}).Lines(numbers{}, 0); !slices.Equal(got, each.want) {
+		if got := Diff(
+			rows(each.before), rows(each.after), DiffOptions{},
+		).Lines(
+			numbers{}, 0,
+		); !slices.Equal(
+			got, each.want,
+		) {
 			t.Errorf("%s: %q", each.name, got)
 		}
 	}

@@ -55,7 +55,9 @@ func (h *Host) propose(ctx context.Context, args proposeArgs) (said, error) {
 	if err != nil {
 		return said{}, err
 	}
-	return said{fmt.Sprintf("proposed to %s %s; a person decides at %s&group=%[2]s", args.Decision, group, h.review(build.ID))}, nil
+	return said{
+		fmt.Sprintf("proposed to %s %s; a person decides at %s&group=%[2]s", args.Decision, group, h.review(build.ID)),
+	}, nil
 }
 
 func (h *Host) evidence(ctx context.Context, args evidenceArgs) (said, error) {
@@ -67,26 +69,31 @@ func (h *Host) evidence(ctx context.Context, args evidenceArgs) (said, error) {
 		}
 		// A screenshot without a path lies in its session's folder.
 		if reason != "" && h.Linked(string(path)) == "" {
-			return said{}, fault.New(fault.Denied, "cannot use %s: %s", display.Quote(string(path)), reason).WithHint("take the picture with `screenshot`")
+			return said{}, fault.New(fault.Denied, "cannot use %s: %s", display.Quote(string(path)), reason).
+				WithHint("take the picture with `screenshot`")
 		}
 		paths = append(paths, string(path))
 	}
 	for _, link := range args.Link {
 		if paths = append(paths, h.Linked(link)); paths[len(paths)-1] == "" {
-			return said{}, fault.New(fault.NotFound, "%.200q is not the link of a picture from here, or has expired", link).WithHint("give one that `screenshot` or `visual diff` has returned")
+			return said{}, fault.New(fault.NotFound, "%.200q is not the link of a picture from here, or has expired", link).
+				WithHint("give one that `screenshot` or `visual diff` has returned")
 		}
 	}
 	build, err := h.publish(ctx, args.Build, args.Group, args.Note, paths)
 	if err != nil {
 		return said{}, err
 	}
-	return said{fmt.Sprintf("published the note and %s to %s", display.Count(len(paths), "picture"), h.review(build.ID))}, nil
+	return said{
+		fmt.Sprintf("published the note and %s to %s", display.Count(len(paths), "picture"), h.review(build.ID)),
+	}, nil
 }
 
 func (h *Host) publish(ctx context.Context, id int, group, note string, paths []string) (*Build, error) {
 	return h.change(ctx, id, func(build *Build) (err error) {
 		if len(build.Evidence) >= mostEvidence {
-			return fault.New(fault.TooLarge, "a build may have at most %d notes", mostEvidence).WithHint("nobody would read more")
+			return fault.New(fault.TooLarge, "a build may have at most %d notes", mostEvidence).
+				WithHint("nobody would read more")
 		}
 		next := Evidence{Signature: signed(h.author()), Note: note, Screenshots: []string{}}
 		if group != "" {
@@ -116,12 +123,15 @@ func readEvidence(path string) (data []byte, format string, err error) {
 		data, err = io.ReadAll(io.LimitReader(file, largestEvidence+1))
 	}
 	if err != nil {
-		return nil, "", fault.New(fault.Invalid, "cannot read %s: %s", path, files.Cause(err)).WithHint("take the picture again")
+		return nil, "", fault.New(fault.Invalid, "cannot read %s: %s", path, files.Cause(err)).
+			WithHint("take the picture again")
 	} else if len(data) > largestEvidence {
-		return nil, "", fault.New(fault.TooLarge, "%s has more than %d bytes", path, largestEvidence).WithHint("take a part of the page")
+		return nil, "", fault.New(fault.TooLarge, "%s has more than %d bytes", path, largestEvidence).
+			WithHint("take a part of the page")
 	}
 	if _, format, _ = image.DecodeConfig(bytes.NewReader(data)); screenshotTypes["."+format] == "" {
-		return nil, "", fault.New(fault.Invalid, "%s is not a PNG, JPEG or WebP picture", path).WithHint("put text in the note")
+		return nil, "", fault.New(fault.Invalid, "%s is not a PNG, JPEG or WebP picture", path).
+			WithHint("put text in the note")
 	}
 	return data, format, nil
 }

@@ -22,7 +22,8 @@ func buildsKept(given int) (int, error) {
 		given = usualBuildsKept
 	}
 	if given < 1 {
-		return 0, fault.New(fault.Usage, "--keep and REINS_KEEP_BUILDS are a number from 1").WithHint("it is how many builds stay on disk")
+		return 0, fault.New(fault.Usage, "--keep and REINS_KEEP_BUILDS are a number from 1").
+			WithHint("it is how many builds stay on disk")
 	}
 	return given, nil
 }
@@ -34,9 +35,12 @@ func (h *Host) build(ctx context.Context, args buildArgs) (*Summary, error) {
 		return nil, err
 	}
 	b := newBuilder(h.Store, &Build{
-		Version: buildVersion, Revision: 1, Started: signed("").At, By: h.author(), Checks: []*Check{}, Failures: []Failure{}, Proposals: map[string]Proposal{}, Evidence: []Evidence{},
+		Version: buildVersion, Revision: 1, Started: signed("").At, By: h.author(), Checks: []*Check{}, Failures: []Failure{},
+		Proposals: map[string]Proposal{}, Evidence: []Evidence{},
 	}, suites)
-	settings := &qa.Config{URL: args.URL, Tags: args.Tag, Names: args.Name, Workers: args.Workers, Retries: args.Retries, OnScreenshot: b.keep}
+	settings := &qa.Config{
+		URL: args.URL, Tags: args.Tag, Names: args.Name, Workers: args.Workers, Retries: args.Retries, OnScreenshot: b.keep,
+	}
 	if err := h.configure(settings); err != nil {
 		return nil, err
 	}
@@ -53,7 +57,8 @@ func (h *Host) build(ctx context.Context, args buildArgs) (*Summary, error) {
 	h.prune(keep)
 	build := b.Build
 	// Rejections that were carried over are taken back too.
-	waiting := slices.DeleteFunc(slices.Clone(build.Checks), func(check *Check) bool { return !check.awaits() && check.Decision == nil })
+	waiting := slices.DeleteFunc(slices.Clone(build.Checks),
+		func(check *Check) bool { return !check.awaits() && check.Decision == nil })
 	if args.Update && len(waiting) > 0 {
 		if build, err = h.Decide(ctx, build.RulingOn(waiting, Approved), h.Key, "--update-baselines"); err != nil {
 			return nil, err

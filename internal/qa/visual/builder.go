@@ -38,7 +38,10 @@ type builder struct {
 const anyPlatform = "*"
 
 func newBuilder(store Store, build *Build, suites []*qa.Suite) *builder {
-	b := &builder{Store: store, Build: build, suites: suites, numbers: map[string]int{}, checks: map[string]*Check{}, fresh: map[*qa.Case]bool{}}
+	b := &builder{
+		Store: store, Build: build, suites: suites, numbers: map[string]int{}, checks: map[string]*Check{},
+		fresh: map[*qa.Case]bool{},
+	}
 	for _, suite := range suites {
 		b.Suites = append(b.Suites, suite.Path)
 		for _, each := range suite.Screenshots() {
@@ -61,7 +64,12 @@ func (b *builder) add(place string, check *Check) *Check {
 }
 
 func (b *builder) checkFor(planned qa.ScreenshotCheck, platform string) *Check {
-	return b.add(planned.Baseline(anyPlatform), &Check{Case: planned.Case.Title, Name: planned.Name, Viewport: planned.Viewport(), Baseline: planned.Baseline(platform)})
+	return b.add(
+		planned.Baseline(anyPlatform),
+		&Check{
+			Case: planned.Case.Title, Name: planned.Name, Viewport: planned.Viewport(), Baseline: planned.Baseline(platform),
+		},
+	)
 }
 
 func (b *builder) keep(taken qa.Taken) error {
@@ -73,7 +81,8 @@ func (b *builder) keep(taken qa.Taken) error {
 		check.Notes = []string{"it could not be taken a second time, so what changes by itself is not known"}
 	}
 	notes := check.Notes
-	err := cmp.Or(taken.After.Write(b.screenshot(b.ID, check, "after")), b.judge(b.ID, check, taken.Before, taken.After, taken.Rules))
+	err := cmp.Or(taken.After.Write(b.screenshot(b.ID, check, "after")),
+		b.judge(b.ID, check, taken.Before, taken.After, taken.Rules))
 	check.Notes = append(check.Notes, notes...)
 	return err
 }
@@ -94,7 +103,8 @@ func (b *builder) compareSecond(taken qa.Taken) error {
 	}
 	check.Masks, check.Notes = compared.Volatile(true), idleMasks(compared)
 	if compared.Differs {
-		check.Notes = append(check.Notes, fmt.Sprintf("a second picture differed by %d pixels, so the next build would too", compared.Pixels))
+		check.Notes = append(check.Notes,
+			fmt.Sprintf("a second picture differed by %d pixels, so the next build would too", compared.Pixels))
 	}
 	return nil
 }
@@ -128,9 +138,13 @@ func (b *builder) keepFailures(report *qa.Report, out string) error {
 		if finding.Status != qa.Fail && finding.Status != qa.Error {
 			continue
 		}
-		failure := Failure{ID: fmt.Sprint("f", len(b.Failures)+1), Suite: finding.File, Case: finding.TestName, Detail: display.Shorten(finding.Detail, 2000), SharedTab: finding.SharedTab}
+		failure := Failure{
+			ID: fmt.Sprint("f", len(b.Failures)+1), Suite: finding.File, Case: finding.TestName,
+			Detail: display.Shorten(finding.Detail, 2000), SharedTab: finding.SharedTab,
+		}
 		failure.Detail = strings.ReplaceAll(failure.Detail, "the report has", "`visual diff "+failure.ID+"` has")
-		failure.HasScreenshot = finding.ScreenshotPath != "" && files.Publish(filepath.Join(out, finding.ScreenshotPath), b.file(b.ID, failure.ID+".png"), files.Ordinary) == nil
+		failure.HasScreenshot = finding.ScreenshotPath != "" &&
+			files.Publish(filepath.Join(out, finding.ScreenshotPath), b.file(b.ID, failure.ID+".png"), files.Ordinary) == nil
 		if err := files.Write(b.file(b.ID, failure.ID+".txt"), []byte(finding.Snapshot), files.Ordinary); err != nil {
 			return err
 		}
@@ -146,7 +160,8 @@ func (b *builder) findMissing(ran []*qa.Case, isWhole bool) error {
 		var missing []*Check
 		for _, each := range suite.Screenshots() {
 			expected[each.Baseline(b.Platform)] = true
-			if _, err := os.Stat(each.Baseline(b.Platform)); err == nil && b.checks[each.Baseline(anyPlatform)] == nil && each.Case.Skip == "" && slices.Contains(ran, each.Case) {
+			if _, err := os.Stat(each.Baseline(b.Platform)); err == nil && b.checks[each.Baseline(anyPlatform)] == nil &&
+				each.Case.Skip == "" && slices.Contains(ran, each.Case) {
 				missing = append(missing, b.checkFor(each, b.Platform))
 				missing[len(missing)-1].Unreached = true
 			}
@@ -155,8 +170,10 @@ func (b *builder) findMissing(ran []*qa.Case, isWhole bool) error {
 			expected[filepath.FromSlash(check.Baseline)] = true
 		}
 		for _, path := range screenshotsIn(filepath.Join(suite.Path+baseline.Suffix, b.Platform)) {
-			if name, viewport, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), ".png"), "@"); isWhole && !expected[path] {
-				missing = append(missing, b.add(path, &Check{Case: filepath.Base(filepath.Dir(path)), Name: name, Viewport: viewport, Baseline: path}))
+			if name, viewport, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), ".png"), "@"); isWhole &&
+				!expected[path] {
+				missing = append(missing,
+					b.add(path, &Check{Case: filepath.Base(filepath.Dir(path)), Name: name, Viewport: viewport, Baseline: path}))
 			}
 		}
 		for _, check := range missing {
@@ -194,7 +211,8 @@ func (b *builder) run(ctx context.Context, plan *qa.Plan, config *qa.Config, pro
 	if err != nil {
 		return err
 	} else if len(b.checks)+len(b.Failures) == 0 {
-		return fault.New(fault.Failed, "no picture was taken, so nothing was compared").WithHint(`add a step such as: Take a snapshot "home"`)
+		return fault.New(fault.Failed, "no picture was taken, so nothing was compared").
+			WithHint(`add a step such as: Take a snapshot "home"`)
 	}
 	for _, check := range b.checks {
 		b.Checks = append(b.Checks, check)

@@ -63,7 +63,8 @@ type evidenceArgs struct {
 
 func (a evidenceArgs) Validate() error {
 	if len(a.Screenshot)+len(a.Link) > mostScreenshots {
-		return fault.New(fault.TooLarge, "a note may have at most %d pictures", mostScreenshots).WithHint("publish another note")
+		return fault.New(fault.TooLarge, "a note may have at most %d pictures", mostScreenshots).
+			WithHint("publish another note")
 	}
 	return validNote("note", a.Note)
 }
@@ -78,29 +79,59 @@ func spec(verb, summary, details string, effect command.Effect, examples ...stri
 	for i := range examples {
 		examples[i] = "visual " + verb + examples[i]
 	}
-	return command.Spec{Name: "visual " + verb, Family: command.Review, Runs: command.OnHost, Summary: summary, Details: details, Effect: effect, Examples: examples}
+	return command.Spec{
+		Name:     "visual " + verb,
+		Family:   command.Review,
+		Runs:     command.OnHost,
+		Summary:  summary,
+		Details:  details,
+		Effect:   effect,
+		Examples: examples,
+	}
 }
 
-func define[A any, R command.Result](spec command.Spec, method func(*Host, context.Context, A) (R, error)) *command.Command {
+func define[A any, R command.Result](
+	spec command.Spec, method func(*Host, context.Context, A) (R, error),
+) *command.Command {
 	return command.Define(spec, func(ctx context.Context, process *host.Host, args A) (R, error) {
 		return method(hostOf(process), ctx, args)
 	})
 }
 
 var _ = []*command.Command{
-	define(spec("build", "Run suites, and compare their pictures with the baselines", "It fails if a case does, or if any difference is undecided.",
-		command.Input, ` qa/`, ` qa/shop.yaml --server 'npm start'`), (*Host).build),
+	define(
+		spec("build", "Run suites, and compare their pictures with the baselines",
+			"It fails if a case does, or if any difference is undecided.", command.Input, ` qa/`,
+			` qa/shop.yaml --server 'npm start'`),
+		(*Host).build,
+	),
 	define(spec("pending", "List what awaits a decision, by group", "", command.Read, ``), (*Host).pending),
-	define(spec("diff", "Describe one difference in words, with links to its pictures", "", command.Read, ` c3`), (*Host).diff),
-	define(spec("recompare", "Compare a build again without a browser, as after a mask changes", "", command.Storage, ``), (*Host).compareAgain),
-	define(spec("propose", "Propose a decision for a group, with a reason", "The reviewer sees it beside the pictures.", command.Storage,
-		` new approve 'The first baselines'`), (*Host).propose),
-	define(spec("heal", "Look for a patch with which a failed case passes", "It is offered, and never applied.", command.Input, ` f1`), (*Host).heal),
-	define(spec("evidence", "Publish a note and pictures to a build", "", command.Storage, ` 'As in the design' --picture design.png`), (*Host).evidence),
+	define(spec("diff", "Describe one difference in words, with links to its pictures", "", command.Read, ` c3`),
+		(*Host).diff),
+	define(spec("recompare", "Compare a build again without a browser, as after a mask changes", "", command.Storage, ``),
+		(*Host).compareAgain),
+	define(
+		spec("propose", "Propose a decision for a group, with a reason", "The reviewer sees it beside the pictures.",
+			command.Storage, ` new approve 'The first baselines'`),
+		(*Host).propose,
+	),
+	define(
+		spec("heal", "Look for a patch with which a failed case passes", "It is offered, and never applied.", command.Input,
+			` f1`),
+		(*Host).heal,
+	),
+	define(
+		spec("evidence", "Publish a note and pictures to a build", "", command.Storage,
+			` 'As in the design' --picture design.png`),
+		(*Host).evidence,
+	),
 	define(spec("help", "Explain the workflow of visual review", "", command.Read, ``),
 		func(*Host, context.Context, command.NoArgs) (said, error) { return said{workflow}, nil }),
-	define(spec("approve", "Make pictures the new baselines, which only a person at a terminal can", "As a tool or a route it always refuses, with a link to the review page.",
-		command.Storage, ``, ` c3 c4`), (*Host).approve),
+	define(
+		spec("approve", "Make pictures the new baselines, which only a person at a terminal can",
+			"As a tool or a route it always refuses, with a link to the review page.", command.Storage, ``, ` c3 c4`),
+		(*Host).approve,
+	),
 	define(command.Spec{
 		Name: "visual reject", Family: command.Review, Runs: command.AtTerminal,
 		Summary:  "Record that differences are wrong, at a terminal",
@@ -147,11 +178,13 @@ func (h *Host) askAndDecide(ctx context.Context, args approveArgs, verb, verdict
 	if err != nil {
 		return decided{}, err
 	}
-	question := fmt.Sprintf("%s\n%s %s of build %d?", build.Describe(checks), verb, display.Count(len(checks), "check"), build.ID)
+	question := fmt.Sprintf("%s\n%s %s of build %d?", build.Describe(checks), verb, display.Count(len(checks), "check"),
+		build.ID)
 	if yes, err := h.process.Ask(ctx, question); err != nil {
 		return decided{}, err
 	} else if !yes {
-		return decided{}, fault.New(fault.Denied, "nothing was %s", verdict).WithHint("`reins visual review` shows the pictures")
+		return decided{}, fault.New(fault.Denied, "nothing was %s", verdict).
+			WithHint("`reins visual review` shows the pictures")
 	}
 	ruling := build.RulingOn(checks, verdict)
 	ruling.Note = args.Note
@@ -165,5 +198,9 @@ func (h *Host) refuse(id int) error {
 		link = h.review(build.ID)
 	}
 	return fault.New(fault.Denied, "only a person can approve a baseline").
-		WithHint("ask them to sign in at %s, which `reins visual review` serves, or to run `reins visual approve` at a terminal; `visual propose` gives them your view", link)
+		WithHint(
+			"ask them to sign in at %s, which `reins visual review` serves, or to run `reins visual approve` at a terminal; "+
+				"`visual propose` gives them your view",
+			link,
+		)
 }

@@ -40,13 +40,16 @@ type Ruling struct {
 
 // Decide is for a caller that has made sure of a person. It takes effect for all the checks, or for none.
 func (s Store) Decide(ctx context.Context, ruling Ruling, by, way string) (*Build, error) {
-	if ruling.Verdict != Approved && ruling.Verdict != Rejected || len(ruling.Checks) == 0 || len(ruling.Note) > longestNote {
-		return nil, fault.New(fault.Usage, "a decision is %s or %s, on at least one check, with a note of at most %d bytes", Approved, Rejected, longestNote)
+	if ruling.Verdict != Approved && ruling.Verdict != Rejected || len(ruling.Checks) == 0 ||
+		len(ruling.Note) > longestNote {
+		return nil, fault.New(fault.Usage, "a decision is %s or %s, on at least one check, with a note of at most %d bytes",
+			Approved, Rejected, longestNote)
 	}
 	decision := Decision{Signature: signed(by), Verdict: ruling.Verdict, Way: way, Note: ruling.Note}
 	return s.holding(ctx, ruling.Build, func(build *Build) (err error) {
 		if build.Revision != ruling.Revision {
-			return fault.New(fault.Stale, "build %d has been compared again since it was shown", build.ID).WithHint("look at it again")
+			return fault.New(fault.Stale, "build %d has been compared again since it was shown", build.ID).
+				WithHint("look at it again")
 		}
 		defer func() { err = cmp.Or(err, s.rollBack()) }()
 		swap := &replacement{store: s}
@@ -73,9 +76,12 @@ func (s Store) Decide(ctx context.Context, ruling Ruling, by, way string) (*Buil
 func (s Store) prepare(build *Build, check *Check, verdict string, swap *replacement) error {
 	switch {
 	case check.Status == Unchanged || check.Unreached:
-		return fault.New(fault.Failed, "%s has no difference to decide on", check.title()).WithHint("if its case failed, mend that and build again")
+		return fault.New(fault.Failed, "%s has no difference to decide on", check.title()).
+			WithHint("if its case failed, mend that and build again")
 	case check.Decision != nil && (check.Decision.Verdict == Approved || verdict == Rejected):
-		return fault.New(fault.Failed, "%s was %s by %s already", check.title(), check.Decision.Verdict, quote(check.Decision.By, 64)).WithHint("git can bring an earlier baseline back")
+		return fault.New(fault.Failed, "%s was %s by %s already", check.title(), check.Decision.Verdict,
+			quote(check.Decision.By, 64)).
+			WithHint("git can bring an earlier baseline back")
 	case verdict == Rejected:
 		return nil
 	}
@@ -104,7 +110,8 @@ func (s Store) prepare(build *Build, check *Check, verdict string, swap *replace
 func (s Store) readTaken(build int, check *Check) (*scene.Scene, error) {
 	after, err := scene.Read(s.screenshot(build, check, "after"))
 	if err == nil && after.Digest() != check.After {
-		return nil, fault.New(fault.Stale, "the picture of %s is not the one that build %d took", check.ID, build).WithHint("build again")
+		return nil, fault.New(fault.Stale, "the picture of %s is not the one that build %d took", check.ID, build).
+			WithHint("build again")
 	}
 	return after, err
 }
@@ -123,7 +130,8 @@ func (s Store) open(args approveArgs, verdict string) (*Build, []*Check, error) 
 		})
 	}
 	if err == nil && len(checks) == 0 {
-		err = fault.New(fault.Failed, "none of that awaits a decision in build %d", build.ID).WithHint("`visual pending` lists what does")
+		err = fault.New(fault.Failed, "none of that awaits a decision in build %d", build.ID).
+			WithHint("`visual pending` lists what does")
 	} else if err == nil && verdict == Approved {
 		err = s.refuseSuperseded(build, checks)
 	}

@@ -45,7 +45,9 @@ func (s Store) log(build *Build, checks []*Check, swap *replacement) error {
 	}
 	record := []byte(text)
 	for _, check := range checks {
-		line, _ := json.Marshal(logged{decisionsVersion, *check.Decision, build.ID, check.Baseline, check.Before, check.After}) // It holds only plain values.
+		// It holds only plain values.
+		line, _ := json.Marshal(
+			logged{decisionsVersion, *check.Decision, build.ID, check.Baseline, check.Before, check.After})
 		record = append(append(record, line...), '\n')
 	}
 	return swap.stage(filepath.Join(s.folder(), decisionsFile), record)

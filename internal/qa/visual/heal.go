@@ -15,7 +15,8 @@ func (h *Host) heal(ctx context.Context, args healArgs) (*qa.Healing, error) {
 	}
 	failure, isFailure := build.failure(cmp.Or(args.Case, "f1"))
 	if !isFailure {
-		return nil, fault.New(fault.NotFound, "build %d has no failed case %.60q", build.ID, cmp.Or(args.Case, "f1")).WithHint("`visual pending` lists those that failed")
+		return nil, fault.New(fault.NotFound, "build %d has no failed case %.60q", build.ID, cmp.Or(args.Case, "f1")).
+			WithHint("`visual pending` lists those that failed")
 	}
 	suites, err := h.load([]string{failure.Suite})
 	settings := &qa.Config{URL: args.URL, Only: func(each *qa.Case) bool { return each.Name == failure.Case }}
@@ -23,7 +24,8 @@ func (h *Host) heal(ctx context.Context, args healArgs) (*qa.Healing, error) {
 		return nil, err
 	}
 	if args.Model != "" && h.isRemote() {
-		return nil, fault.New(fault.Denied, "a remote caller cannot use the server's model").WithHint("leave it out; healing needs none")
+		return nil, fault.New(fault.Denied, "a remote caller cannot use the server's model").
+			WithHint("leave it out; healing needs none")
 	} else if args.Model != "" {
 		if settings.Model, err = qa.HealingModel(args.Model); err != nil {
 			return nil, err

@@ -52,7 +52,8 @@ func (b *builder) keepRejections() error {
 	rules := rulesByBaseline(b.suites, b.Platform)
 	for _, check := range Awaiting(b.Checks) {
 		at := slices.IndexFunc(decisions, func(earlier logged) bool {
-			return earlier.Baseline == check.Baseline && earlier.Before == check.Before && b.looksLike(earlier, check, rules[check.Baseline])
+			return earlier.Baseline == check.Baseline && earlier.Before == check.Before &&
+				b.looksLike(earlier, check, rules[check.Baseline])
 		})
 		if at >= 0 && decisions[at].Verdict == Rejected {
 			check.Decision = &decisions[at].Decision
@@ -71,7 +72,8 @@ func (b *builder) looksLike(earlier logged, check *Check, rules scene.Rules) boo
 	if err != nil {
 		return false
 	}
-	at := slices.IndexFunc(build.Checks, func(each *Check) bool { return each.Baseline == check.Baseline && each.After == earlier.After })
+	at := slices.IndexFunc(build.Checks,
+		func(each *Check) bool { return each.Baseline == check.Baseline && each.After == earlier.After })
 	if at < 0 {
 		return false
 	}
@@ -107,7 +109,8 @@ func (b *Build) regroupAdvice(groupWas map[string]string) {
 	b.Proposals = map[string]Proposal{}
 	for _, group := range slices.Sorted(maps.Keys(proposals)) {
 		proposal := proposals[group]
-		if len(heirs[group]) > 0 && !slices.ContainsFunc(heirs[group], func(heir string) bool { return len(sources[heir]) > 1 }) {
+		if len(heirs[group]) > 0 &&
+			!slices.ContainsFunc(heirs[group], func(heir string) bool { return len(sources[heir]) > 1 }) {
 			for _, heir := range heirs[group] {
 				b.Proposals[heir] = proposal
 			}
@@ -115,6 +118,7 @@ func (b *Build) regroupAdvice(groupWas map[string]string) {
 		}
 		note := fmt.Sprintf("Proposed to %s %s, before the build was compared again: %s",
 			proposal.Decision, strings.Join(firstOf(members[group], 10), ", "), proposal.Reason)
-		b.Evidence = append(b.Evidence, Evidence{Signature: proposal.Signature, Group: heirOf(group), Note: note, Screenshots: []string{}})
+		b.Evidence = append(b.Evidence,
+			Evidence{Signature: proposal.Signature, Group: heirOf(group), Note: note, Screenshots: []string{}})
 	}
 }

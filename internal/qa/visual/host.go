@@ -38,7 +38,10 @@ func hostOf(process *host.Host) *Host {
 	if process.Remote != nil {
 		return &Host{Store{Root: process.Root}, *process.Remote, process.WithoutKeptSignIn()}
 	}
-	local := host.Remote{Key: UserName(), Server: "http://" + UsualServer, Link: func(path string) string { return path }, Linked: sessionScreenshot}
+	local := host.Remote{
+		Key: UserName(), Server: "http://" + UsualServer, Link: func(path string) string { return path },
+		Linked: sessionScreenshot,
+	}
 	return &Host{Store{Root: process.Root}, local, process}
 }
 
@@ -136,10 +139,13 @@ func (h *Host) load(named []string) ([]*qa.Suite, error) {
 func (h *Host) admit(path string) error {
 	whole := filepath.Join(h.Root, path)
 	info, err := os.Stat(whole)
-	isHidden := slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(part string) bool { return len(part) > 1 && part[0] == '.' })
-	isSuite := err != nil || info.IsDir() || slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
+	isHidden := slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"),
+		func(part string) bool { return len(part) > 1 && part[0] == '.' })
+	isSuite := err != nil || info.IsDir() ||
+		slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
 	if !h.process.Shell && (isHidden || !isSuite || !policy.Holds(policy.Resolve(h.Root), policy.Resolve(whole))) {
-		return fault.New(fault.Denied, "%.200q is not a suite that a tool may run", path).WithHint("name a folder, or a .yaml, .yml or .json file, in the project")
+		return fault.New(fault.Denied, "%.200q is not a suite that a tool may run", path).
+			WithHint("name a folder, or a .yaml, .yml or .json file, in the project")
 	}
 	return nil
 }

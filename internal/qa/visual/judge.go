@@ -26,9 +26,13 @@ func (s Store) judge(build int, check *Check, before, after *scene.Scene, rules 
 		check.Status, check.Group, check.Words = New, "new", []string{"there is no baseline yet"}
 		return nil
 	case after == nil && check.Unreached:
-		check.Status, check.Group, check.Words = Missing, "unreached", []string{"its case failed before the picture was taken"}
+		check.Status, check.Group, check.Words = Missing, "unreached", []string{
+			"its case failed before the picture was taken",
+		}
 	case after == nil:
-		check.Status, check.Group, check.Words = Missing, "missing", []string{"the suite no longer takes this picture; approval deletes its baseline"}
+		check.Status, check.Group, check.Words = Missing, "missing", []string{
+			"the suite no longer takes this picture; approval deletes its baseline",
+		}
 	default:
 		compared, err := scene.Compare(before, after, rules)
 		if err != nil {
@@ -76,7 +80,8 @@ func (s Store) recompare(ctx context.Context, id int, load func(paths []string) 
 				}
 			}
 		}
-		build.Checks = slices.DeleteFunc(build.Checks, func(check *Check) bool { return check.Before == "" && check.After == "" })
+		build.Checks = slices.DeleteFunc(build.Checks,
+			func(check *Check) bool { return check.Before == "" && check.After == "" })
 		build.regroupAdvice(groupWas)
 		return err
 	})
@@ -102,6 +107,7 @@ func (s Store) rejudge(build int, check *Check, rules scene.Rules) error {
 		return err
 	}
 	// The second screenshot is gone, so a proposal is dropped once the suite has taken it up.
-	check.Masks = slices.DeleteFunc(check.Masks, func(proposed scene.Volatile) bool { return slices.Contains(rules.Masks, proposed.Mask) })
+	check.Masks = slices.DeleteFunc(check.Masks,
+		func(proposed scene.Volatile) bool { return slices.Contains(rules.Masks, proposed.Mask) })
 	return s.judge(build, check, before, after, rules)
 }

@@ -101,14 +101,16 @@ type Evidence struct {
 
 // isSound keeps a build that came from elsewhere from having an approval write any other file.
 func (c *Check) isSound() bool {
-	return c.ID != "" && c.ID == baseline.Slug(c.ID) && filepath.IsLocal(c.Baseline) && filepath.Ext(c.Baseline) == ".png" &&
+	return c.ID != "" && c.ID == baseline.Slug(c.ID) && filepath.IsLocal(c.Baseline) &&
+		filepath.Ext(c.Baseline) == ".png" &&
 		strings.Contains(filepath.ToSlash(filepath.Clean(c.Baseline)), baseline.Suffix+"/")
 }
 
 func (c *Check) awaits() bool { return c.Status != Unchanged && c.Decision == nil && !c.Unreached }
 
 func (c *Check) title() string {
-	return fmt.Sprintf("%s %s of %s at %s", c.ID, quote(c.Name, 40), quote(c.Case, 40), display.Printable(display.Shorten(c.Viewport, 20)))
+	return fmt.Sprintf("%s %s of %s at %s", c.ID, quote(c.Name, 40), quote(c.Case, 40),
+		display.Printable(display.Shorten(c.Viewport, 20)))
 }
 
 func quote(text string, longest int) string { return display.Quote(display.Shorten(text, longest)) }
@@ -153,7 +155,8 @@ func (b *Build) Find(names ...string) (found []*Check, err error) {
 	}
 	for name, isFound := range wanted {
 		if !isFound {
-			return nil, fault.New(fault.NotFound, "build %d has no group or check %.40q", b.ID, name).WithHint("`visual pending` lists them")
+			return nil, fault.New(fault.NotFound, "build %d has no group or check %.40q", b.ID, name).
+				WithHint("`visual pending` lists them")
 		}
 	}
 	return found, nil

@@ -25,7 +25,8 @@ func (h *Host) pending(_ context.Context, args pendingArgs) (*Summary, error) {
 		if err != nil {
 			continue
 		}
-		if id != build.ID && slices.ContainsFunc(earlier.Checks, func(check *Check) bool { return check.awaits() && !newer[check.Baseline] }) {
+		if id != build.ID &&
+			slices.ContainsFunc(earlier.Checks, func(check *Check) bool { return check.awaits() && !newer[check.Baseline] }) {
 			summary.Earlier = append(summary.Earlier, id)
 		}
 		for _, check := range earlier.Checks {
@@ -48,12 +49,17 @@ func (h *Host) diff(_ context.Context, args diffArgs) (Difference, error) {
 		return Difference{}, err
 	}
 	check := checks[0]
-	told := Difference{Build: build.ID, Title: fmt.Sprintf("%s is %s", check.title(), check.Status), Group: check.Group, Screenshots: map[string]string{}, Masks: firstOf(masksOf(check), 3)}
+	told := Difference{
+		Build: build.ID, Title: fmt.Sprintf("%s is %s", check.title(), check.Status), Group: check.Group,
+		Screenshots: map[string]string{}, Masks: firstOf(masksOf(check), 3),
+	}
 	if check.Status == Changed {
 		told.Title = fmt.Sprintf("%s has changed in %d pixels", check.title(), check.Pixels)
 	}
 	if decided := check.Decision; decided != nil {
-		told.Title += fmt.Sprintf("; %s by %s", decided.Verdict, quote(decided.By, 64)) + strings.TrimSuffix(": "+quote(decided.Note, 300), `: ""`)
+		told.Title += fmt.Sprintf(
+			"; %s by %s", decided.Verdict, quote(decided.By, 64),
+		) + strings.TrimSuffix(": "+quote(decided.Note, 300), `: ""`)
 	}
 	for _, other := range build.Checks {
 		if other.Group == check.Group && other != check && check.Group != "" {
@@ -70,7 +76,9 @@ func (h *Host) diff(_ context.Context, args diffArgs) (Difference, error) {
 }
 
 func (h *Host) describeFailure(build *Build, failure Failure) Difference {
-	told, id := Difference{Build: build.ID, Title: failure.ID + ": " + quote(failure.Case, 100) + " failed", Screenshots: map[string]string{}}, baseline.Slug(failure.ID)
+	told, id := Difference{
+		Build: build.ID, Title: failure.ID + ": " + quote(failure.Case, 100) + " failed", Screenshots: map[string]string{},
+	}, baseline.Slug(failure.ID)
 	if failure.HasScreenshot {
 		told.Screenshots["page"] = h.Link(h.file(build.ID, id+".png"))
 	}

@@ -105,7 +105,8 @@ func (r *replacement) put(n int, side, digest string) error {
 	}
 	data, err := readIfThere(r.copyPath(n, side))
 	if err == nil && digestOf(data) != digest {
-		err = fault.New(fault.Invalid, "the copy of %s is damaged", path).WithHint("take it from git, and delete %s", r.store.undoPath(""))
+		err = fault.New(fault.Invalid, "the copy of %s is damaged", path).
+			WithHint("take it from git, and delete %s", r.store.undoPath(""))
 	}
 	if err != nil {
 		return err

@@ -83,7 +83,10 @@ func masksOf(checks ...*Check) (lines []string) {
 
 func (b *Build) summarizeGroup(checks []*Check) GroupSummary {
 	first := checks[0]
-	return GroupSummary{first.Group, first.Status, len(checks), first.title(), firstOf(first.Words, 3), firstOf(masksOf(checks...), 2), b.Proposals[first.Group].Decision}
+	return GroupSummary{
+		first.Group, first.Status, len(checks), first.title(), firstOf(first.Words, 3), firstOf(masksOf(checks...), 2),
+		b.Proposals[first.Group].Decision,
+	}
 }
 
 func (g GroupSummary) text() string {
@@ -122,7 +125,8 @@ func (b *Build) summarize(review string, skip int) *Summary {
 		longer := *summary
 		if at < len(b.Failures) {
 			failure := b.Failures[at]
-			text := fmt.Sprintf("%s: %s failed at %s\n%s", failure.ID, quote(failure.Case, 60), display.Shorten(qa.Headline(failure.Detail), 250), failure.SharedTab)
+			text := fmt.Sprintf("%s: %s failed at %s\n%s", failure.ID, quote(failure.Case, 60),
+				display.Shorten(qa.Headline(failure.Detail), 250), failure.SharedTab)
 			longer.Failures = append(longer.Failures, strings.TrimSpace(text))
 		} else {
 			longer.Groups = append(longer.Groups, b.summarizeGroup(groups[at-len(b.Failures)]))
@@ -147,12 +151,15 @@ func (s *Summary) Text() string {
 	if s.Counts[failed] > 0 {
 		counts = append(counts, display.Count(s.Counts[failed], "case")+" failed")
 	}
-	lines := append([]string{fmt.Sprintf("build %d on %s: %s", s.Build, s.Platform, strings.Join(counts, ", "))}, s.Failures...)
+	lines := append(
+		[]string{fmt.Sprintf("build %d on %s: %s", s.Build, s.Platform, strings.Join(counts, ", "))},
+		s.Failures...)
 	for _, group := range s.Groups {
 		lines = append(lines, group.text())
 	}
 	if s.LeftOut > 0 {
-		lines = append(lines, fmt.Sprintf("(%d more; `visual pending --build %d --skip %d` goes on)", s.LeftOut, s.Build, s.Next))
+		lines = append(lines,
+			fmt.Sprintf("(%d more; `visual pending --build %d --skip %d` goes on)", s.LeftOut, s.Build, s.Next))
 	}
 	if len(s.Earlier) > 0 {
 		lines = append(lines, "earlier builds await decisions on other pictures: "+strings.Trim(fmt.Sprint(s.Earlier), "[]"))
@@ -170,11 +177,14 @@ func (s *Summary) Failure() error {
 	switch {
 	case !s.isVerdict:
 	case s.Counts[failed] > 0:
-		return fault.New(fault.Failed, "%s failed", display.Count(s.Counts[failed], "case")).WithHint("`visual diff f1` says more; `visual heal` looks for a lost target")
+		return fault.New(fault.Failed, "%s failed", display.Count(s.Counts[failed], "case")).
+			WithHint("`visual diff f1` says more; `visual heal` looks for a lost target")
 	case s.Counts[undecided] > 0:
-		return fault.New(fault.Failed, "a decision is due on %s", display.Count(s.Counts[undecided], "check")).WithHint("a person makes it, on the page of `reins visual review`")
+		return fault.New(fault.Failed, "a decision is due on %s", display.Count(s.Counts[undecided], "check")).
+			WithHint("a person makes it, on the page of `reins visual review`")
 	case s.Counts[Rejected] > 0:
-		return fault.New(fault.Failed, "a reviewer rejected %s", display.Count(s.Counts[Rejected], "check")).WithHint("mend the site, and build again")
+		return fault.New(fault.Failed, "a reviewer rejected %s", display.Count(s.Counts[Rejected], "check")).
+			WithHint("mend the site, and build again")
 	}
 	return nil
 }

@@ -76,7 +76,8 @@ func (s Store) reserve(ctx context.Context) (int, error) {
 	defer unlock()
 	id := append(s.ids(), 0)[0] + 1
 	if err := os.Mkdir(s.file(id, ""), files.Folder); err != nil {
-		return 0, fault.New(fault.Failed, "cannot make %s: %s", s.file(id, ""), files.Cause(err)).WithHint("run it in a folder that is writable")
+		return 0, fault.New(fault.Failed, "cannot make %s: %s", s.file(id, ""), files.Cause(err)).
+			WithHint("run it in a folder that is writable")
 	}
 	return id, nil
 }
@@ -105,22 +106,28 @@ func (s Store) read(id int) (*Build, error) {
 	}
 	path := s.file(id, buildFile)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.New(fault.NotFound, "there is no build %d", id).WithHint("only the latest are kept; leave the number out for the last")
+		return nil, fault.New(fault.NotFound, "there is no build %d", id).
+			WithHint("only the latest are kept; leave the number out for the last")
 	}
 	text, err := files.ReadFile(path, largestBuild)
 	if err != nil {
 		return nil, err
 	}
 	var build Build
-	if err := json.Unmarshal([]byte(text), &build); err != nil || build.Version == 0 || slices.Contains(build.Checks, nil) {
-		return nil, fault.New(fault.Invalid, "%s is not a build of reins", path).WithHint("delete its folder, and build again")
+	if err := json.Unmarshal([]byte(text), &build); err != nil || build.Version == 0 ||
+		slices.Contains(build.Checks, nil) {
+		return nil, fault.New(fault.Invalid, "%s is not a build of reins", path).
+			WithHint("delete its folder, and build again")
 	} else if build.Version != buildVersion {
-		return nil, fault.New(fault.Invalid, "%s is of version %d, and this reins reads %d", path, build.Version, buildVersion).WithHint("update reins, or build again")
+		return nil, fault.New(fault.Invalid, "%s is of version %d, and this reins reads %d", path, build.Version,
+			buildVersion).
+			WithHint("update reins, or build again")
 	}
 	// A build may have been copied from CI, under any number.
 	build.ID = id
 	if at := slices.IndexFunc(build.Checks, func(check *Check) bool { return !check.isSound() }); at >= 0 {
-		return nil, fault.New(fault.Invalid, "%s: check %d names a file outside the baselines", path, at+1).WithHint("delete its folder, and build again")
+		return nil, fault.New(fault.Invalid, "%s: check %d names a file outside the baselines", path, at+1).
+			WithHint("delete its folder, and build again")
 	}
 	return &build, nil
 }

@@ -48,13 +48,17 @@ func baselineOf(t *testing.T, store Store, build *Build) string {
 
 func TestTheFormatsOfVersion1AreRead(t *testing.T) {
 	store, build := sample(t)
-	if err := store.rejudge(build.ID, build.Checks[0], scene.Rules{}); err != nil || build.Checks[0].Words[0] != `button "Pay" moved 8px down; background #06c → #d33` {
+	if err := store.rejudge(build.ID, build.Checks[0], scene.Rules{}); err != nil ||
+		build.Checks[0].Words[0] != `button "Pay" moved 8px down; background #06c → #d33` {
 		t.Errorf("got %q, %v", build.Checks[0].Words, err)
 	}
-	if _, err := store.Decide(context.Background(), build.RulingOn(build.Checks, Approved), "grace", "terminal"); err != nil || baselineOf(t, store, build) != build.Checks[0].After {
+	if _, err := store.Decide(context.Background(), build.RulingOn(build.Checks, Approved), "grace",
+		"terminal"); err != nil ||
+		baselineOf(t, store, build) != build.Checks[0].After {
 		t.Fatal(err)
 	}
-	if record, err := store.latestDecisions(5); err != nil || len(record) != 2 || record[0].By != "grace" || record[1].By != "ada" {
+	if record, err := store.latestDecisions(5); err != nil || len(record) != 2 || record[0].By != "grace" ||
+		record[1].By != "ada" {
 		t.Errorf("got %+v, %v", record, err)
 	}
 }
@@ -88,7 +92,13 @@ func TestABuildFromElsewhereWritesOnlyBaselines(t *testing.T) {
 func TestASummaryIsShortAndLosesNoGroup(t *testing.T) {
 	build, long := &Build{ID: 1}, strings.Repeat("words ", 100)
 	for i := range 60 {
-		build.Checks = append(build.Checks, &Check{ID: fmt.Sprint("c", i), Case: long, Name: long, Status: Changed, Group: fmt.Sprint("g", i), Words: []string{long, long, long, long}})
+		build.Checks = append(
+			build.Checks,
+			&Check{
+				ID: fmt.Sprint("c", i), Case: long, Name: long, Status: Changed, Group: fmt.Sprint("g", i),
+				Words: []string{long, long, long, long},
+			},
+		)
 	}
 	shown := 0
 	for more := true; more; {
@@ -109,9 +119,11 @@ func TestADecisionThatWasKilledIsRolledBack(t *testing.T) {
 		store, build := sample(t)
 		check, swap := build.Checks[0], &replacement{store: store, Version: undoVersion}
 		folder := filepath.Dir(filepath.Join(store.Root, check.Baseline))
-		err := cmp.Or(store.prepare(build, check, Approved, swap), swap.stage(filepath.Join(folder, "new", "a.png"), []byte("new")))
+		err := cmp.Or(store.prepare(build, check, Approved, swap),
+			swap.stage(filepath.Join(folder, "new", "a.png"), []byte("new")))
 		encoded, _ := json.Marshal(swap)
-		err = cmp.Or(err, os.WriteFile(store.undoPath(undoFile), encoded, 0o600), os.WriteFile(filepath.Join(folder, ".reins-draft"), nil, 0o600))
+		err = cmp.Or(err, os.WriteFile(store.undoPath(undoFile), encoded, 0o600),
+			os.WriteFile(filepath.Join(folder, ".reins-draft"), nil, 0o600))
 		for i := range done {
 			err = cmp.Or(err, swap.put(i, ".new", swap.Swaps[i].After))
 		}
@@ -138,7 +150,8 @@ func TestAdviceFollowsItsChecksIntoNewGroups(t *testing.T) {
 		t.Errorf("the proposals are %v", build.Proposals)
 	}
 	notes := build.Evidence
-	if len(notes) != 3 || notes[0].Group != "gA" || notes[1].Group != "" || notes[2].Group != "gB" || !strings.Contains(notes[2].Note, "approve c2,") {
+	if len(notes) != 3 || notes[0].Group != "gA" || notes[1].Group != "" || notes[2].Group != "gB" ||
+		!strings.Contains(notes[2].Note, "approve c2,") {
 		t.Errorf("the evidence is %v", notes)
 	}
 }

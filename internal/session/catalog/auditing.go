@@ -35,10 +35,12 @@ type vitalsArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "vitals", Family: command.Auditing,
-	Needs:    engine.Timings,
-	Summary:  "Print LCP, CLS, INP, FCP and TTFB, with ratings and the elements responsible",
-	Details:  "The figures run from the page's navigation until now, so INP needs a click or a key first. A poor rating is no failure; `expect performance` sets a limit.",
+	Name:    "vitals",
+	Family:  command.Auditing,
+	Needs:   engine.Timings,
+	Summary: "Print LCP, CLS, INP, FCP and TTFB, with ratings and the elements responsible",
+	Details: "The figures run from the page's navigation until now, so INP needs a click or a key first. A poor " +
+		"rating is no failure; `expect performance` sets a limit.",
 	Effect:   command.Read,
 	Examples: []string{`vitals`, `vitals localhost:3000 --json`},
 }, func(ctx context.Context, env command.Env, args vitalsArgs) (page.Vitals, error) {
@@ -75,19 +77,26 @@ func (a a11yArgs) Access(access *command.Access) {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "a11y", Family: command.Auditing,
+	Name:    "a11y",
+	Family:  command.Auditing,
 	Needs:   engine.Layout,
 	Summary: "Name the page's accessibility problems, each with a ref, the WCAG rule and the mend",
-	Details: "It uses axe-core if the project has it, and otherwise built-in rules for names, labels, alt text, contrast, headings, language, title, " +
+	Details: "It uses axe-core if the project has it, and otherwise built-in rules for names, labels, alt text, " +
+		"contrast, headings, language, title, " +
 		"ARIA and hidden focus. With any finding the exit status is 1.",
 	Effect:   command.Read,
 	Examples: []string{`a11y`, `a11y localhost:3000/login --tags wcag2a,wcag2aa`, `a11y --selector form --builtin`},
 }, func(ctx context.Context, env command.Env, args a11yArgs) (report page.Accessibility, err error) {
 	const largestAxe = 8 << 20
-	options := page.AuditOptions{Target: args.Selector, Tags: strings.Fields(strings.ReplaceAll(strings.ToLower(args.Tags), ",", " ")), AxeName: string(args.Axe)}
+	options := page.AuditOptions{
+		Target: args.Selector, Tags: strings.Fields(strings.ReplaceAll(strings.ToLower(args.Tags), ",", " ")),
+		AxeName: string(args.Axe),
+	}
 	if args.Axe != "" {
-		if options.Axe, err = files.ReadFile(string(args.Axe), largestAxe); err == nil && !strings.Contains(options.Axe, "runPartial") {
-			err = fault.New(fault.Invalid, "%s is not axe-core 4.3 or later", args.Axe).WithHint("name axe.min.js of the npm package axe-core, or use --builtin")
+		if options.Axe, err = files.ReadFile(string(args.Axe), largestAxe); err == nil &&
+			!strings.Contains(options.Axe, "runPartial") {
+			err = fault.New(fault.Invalid, "%s is not axe-core 4.3 or later", args.Axe).
+				WithHint("name axe.min.js of the npm package axe-core, or use --builtin")
 		}
 	}
 	if err == nil {

@@ -45,7 +45,9 @@ func (s secretName) fetchInto(entry *page.Entry, env command.Env) error {
 		return err
 	}
 	account := accountOf(login)
-	if entry.Value, entry.Confined = account.Value(part), (&page.Confinement{Origin: account.Origin, Part: part}); entry.Value == "" {
+	if entry.Value, entry.Confined = account.Value(
+		part,
+	), (&page.Confinement{Origin: account.Origin, Part: part}); entry.Value == "" {
 		return fault.New(fault.NotFound, "the login %q has no %s", name, part).WithHint("save it again with --%s", part)
 	}
 	return nil
@@ -83,10 +85,15 @@ func openingFirst(step command.Invocation, _ string, result command.Result) []co
 }
 
 var _ = command.Define(command.Spec{
-	Name: "auth login", Family: command.SignIns, Traits: command.Revives, Record: &command.Recording{Reword: openingFirst},
+	Name:    "auth login",
+	Family:  command.SignIns,
+	Traits:  command.Revives,
+	Record:  &command.Recording{Reword: openingFirst},
 	Summary: "Sign in with a login from the vault",
-	Details: "It opens the saved page, finds the form, gives the name, the password and a one-time code as the site asks for them, " +
-		"and fails unless the site then gives a new session cookie or token. It types only into the origin that the login was saved for.",
+	Details: "It opens the saved page, finds the form, gives the name, the password and a one-time code as the site " +
+		"asks for them, " +
+		"and fails unless the site then gives a new session cookie or token. It types only into the origin that the login " +
+		"was saved for.",
 	Effect:   command.Input,
 	Examples: []string{`auth login shop`, `auth login shop --no-navigate`},
 }, func(ctx context.Context, env command.Env, args authLoginArgs) (page.LoggedIn, error) {

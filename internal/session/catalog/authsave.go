@@ -42,10 +42,17 @@ func (a authSaveArgs) Validate() error {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "auth save", Family: command.SignIns, Runs: command.AtTerminal, Synopsis: "NAME",
+	Name:     "auth save",
+	Family:   command.SignIns,
+	Runs:     command.AtTerminal,
+	Synopsis: "NAME",
 	Summary:  "Put a login into the vault",
-	Details:  "The password is asked for, unseen, or read from standard input. No flag takes it, since a command line shows in process lists and in the shell's history.",
-	Examples: []string{`auth save shop --url localhost:3000/login --username ada@example.com`, `auth save shop --url localhost:3000/login --username ada@example.com --password-stdin --totp < secrets.txt`},
+	Details: "The password is asked for, unseen, or read from standard input. No flag takes it, since a command line " +
+		"shows in process lists and in the shell's history.",
+	Examples: []string{
+		`auth save shop --url localhost:3000/login --username ada@example.com`,
+		`auth save shop --url localhost:3000/login --username ada@example.com --password-stdin --totp < secrets.txt`,
+	},
 }, func(ctx context.Context, h *host.Host, args authSaveArgs) (saved savedLogin, err error) {
 	login, asked := vault.Login{Name: args.Name, Username: args.Username}, []string{"Password"}
 	if login.URL, err = loginAddress(args.URL, h.Folder); err != nil {
@@ -71,7 +78,8 @@ func loginAddress(typed, folder string) (string, error) {
 	_, rest, _ := strings.Cut(string(address), "://")
 	host := rest[:strings.IndexAny(rest+"/", "/?#")]
 	if address.Validate() != nil || engine.Origin(string(address)) == "" || strings.Contains(host, "@") {
-		return "", fault.New(fault.Usage, "--url must be the http or https address of the sign-in page, without a name and password").
+		return "", fault.New(fault.Usage,
+			"--url must be the http or https address of the sign-in page, without a name and password").
 			WithHint("write it as https://example.com/login or localhost:3000/login")
 	}
 	return string(address), nil
@@ -87,7 +95,8 @@ func readSecrets(ctx context.Context, h *host.Host, asked []string, fromStdin bo
 		return answers, err
 	}
 	if !fromStdin {
-		return nil, fault.New(fault.Usage, "there is no terminal at which to ask for the password").WithHint("pipe it in with --password-stdin")
+		return nil, fault.New(fault.Usage, "there is no terminal at which to ask for the password").
+			WithHint("pipe it in with --password-stdin")
 	}
 	text, err := files.ReadText(h.In, "standard input", 8*vault.LongestValue)
 	if answers = strings.Split(strings.TrimRight(text, "\n"), "\n"); err == nil && len(answers) != len(asked) {

@@ -61,7 +61,8 @@ var _ = command.Define(screenshotCheck(),
 		case args.Update && err != nil:
 			return check.update(ctx)
 		case missing:
-			return page.Waited{}, fault.New(fault.Failed, "the baseline %s does not exist", check.path).WithHint("--update-baselines writes it; look at it, and commit it")
+			return page.Waited{}, fault.New(fault.Failed, "the baseline %s does not exist", check.path).
+				WithHint("--update-baselines writes it; look at it, and commit it")
 		case err != nil:
 			return page.Waited{}, err
 		case args.Update:
@@ -131,15 +132,19 @@ func (c *comparison) compare(ctx context.Context) (complaint *fault.Error, err e
 		return nil, nil
 	}
 	area := c.difference.Bounds
-	message := fmt.Sprintf("%d pixels differ from %s, within %dx%d at %d,%d", c.difference.Changed, c.path, area.Dx(), area.Dy(), area.Min.X, area.Min.Y)
+	message := fmt.Sprintf("%d pixels differ from %s, within %dx%d at %d,%d", c.difference.Changed, c.path, area.Dx(),
+		area.Dy(), area.Min.X, area.Min.Y)
 	if now := c.difference.Size(); now != size {
 		message += fmt.Sprintf("; the size was %dx%d and is %dx%d", size.X, size.Y, now.X, now.Y)
 	}
-	return fault.New(fault.Failed, "%s", message).WithHint("they are red in %s; if the change is meant, use --update-baselines", c.diffPath()), nil
+	return fault.New(
+		fault.Failed, "%s", message,
+	).WithHint("they are red in %s; if the change is meant, use --update-baselines", c.diffPath()), nil
 }
 
 func (c *comparison) diffPath() string {
-	return cmp.Or(string(c.Diff), c.env.Session.NewFile(strings.TrimSuffix(filepath.Base(c.path), filepath.Ext(c.path))+".diff.png"))
+	return cmp.Or(string(c.Diff),
+		c.env.Session.NewFile(strings.TrimSuffix(filepath.Base(c.path), filepath.Ext(c.path))+".diff.png"))
 }
 
 func (c *comparison) writeDiff() error {

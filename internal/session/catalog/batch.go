@@ -47,9 +47,12 @@ type stepResult struct {
 func (batchResults) Text() string { return "" }
 
 var _ = command.Define(command.Spec{
-	Name: "batch", Family: command.Tools, Runs: command.AtTerminal,
-	Summary:  "Run commands in order, and stop at the first that fails",
-	Details:  "Each argument is one command. Without arguments they come from standard input: a command on each line, quoted as in a shell, or a JSON list of lists of words. All are checked before the first runs.",
+	Name:    "batch",
+	Family:  command.Tools,
+	Runs:    command.AtTerminal,
+	Summary: "Run commands in order, and stop at the first that fails",
+	Details: "Each argument is one command. Without arguments they come from standard input: a command on each line, " +
+		"quoted as in a shell, or a JSON list of lists of words. All are checked before the first runs.",
 	Examples: []string{`batch 'open localhost:3000' 'click "text=Sign in"' 'get url'`, `batch --no-daemon < steps.txt`},
 }, func(ctx context.Context, h *host.Host, args batchArgs) (command.Result, error) {
 	list, err := args.steps(h.In)
@@ -76,7 +79,9 @@ var _ = command.Define(command.Spec{
 	return command.Forwarded{Response: response}, nil
 })
 
-func runBatch(ctx context.Context, h *host.Host, runner command.Runner, list []steps.Step, requests []command.Request) command.Response {
+func runBatch(
+	ctx context.Context, h *host.Host, runner command.Runner, list []steps.Step, requests []command.Request,
+) command.Response {
 	var results batchResults
 	ran, failure := steps.Run(ctx, requests, func(ctx context.Context, request command.Request) command.Response {
 		request.JSON = h.WantsJSON()

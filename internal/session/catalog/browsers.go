@@ -14,9 +14,12 @@ type connectArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "connect", Family: command.Sessions, Runs: command.AtTerminal,
-	Summary:  "Start the session in a browser that is already running",
-	Details:  "It is --cdp, or without an address --auto-connect, and later commands need neither. reins works in a background tab of its own.",
+	Name:    "connect",
+	Family:  command.Sessions,
+	Runs:    command.AtTerminal,
+	Summary: "Start the session in a browser that is already running",
+	Details: "It is --cdp, or without an address --auto-connect, and later commands need neither. reins works in a " +
+		"background tab of its own.",
 	Examples: []string{`connect 9222`, `connect`, `connect 9222 --take-tab localhost:3000`},
 }, func(ctx context.Context, h *host.Host, args connectArgs) (command.Result, error) {
 	if args.Address != "" {
@@ -34,7 +37,8 @@ var _ = command.Define(command.Spec{
 })
 
 var _ = command.Define(command.Spec{
-	Name: "device list", Family: command.Sessions, Runs: command.AtTerminal,
+	Name: "device list", Family: command.Sessions,
+	Runs:     command.AtTerminal,
 	Summary:  "List the iOS simulators that --provider ios can use",
 	Examples: []string{`device list`},
 }, func(ctx context.Context, _ *host.Host, _ command.NoArgs) (command.Result, error) {

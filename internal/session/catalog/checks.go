@@ -59,10 +59,12 @@ type visibilityArgs struct {
 	Target locator.Target `json:"target" arg:"required" help:"the element; plain words are taken for its name"`
 }
 
-var _ = command.Define(testTool(checkSpec("element_visible", "Fail unless an element becomes visible", "", `'button "Save"'`)),
+var _ = command.Define(
+	testTool(checkSpec("element_visible", "Fail unless an element becomes visible", "", `'button "Save"'`)),
 	func(ctx context.Context, env command.Env, args visibilityArgs) (page.Waited, error) {
 		return env.Page.WaitFor(ctx, locator.OrName(string(args.Target)), false)
-	})
+	},
+)
 
 type absenceArgs visibilityArgs
 
@@ -71,10 +73,12 @@ func (a absenceArgs) Validate() error {
 	return err
 }
 
-var _ = command.Define(testTool(checkSpec("element_not_visible", "Fail unless an element is gone or hidden", "", `.spinner`)),
+var _ = command.Define(
+	testTool(checkSpec("element_not_visible", "Fail unless an element is gone or hidden", "", `.spinner`)),
 	func(ctx context.Context, env command.Env, args absenceArgs) (page.Waited, error) {
 		return env.Page.WaitFor(ctx, locator.OrName(string(args.Target)), true)
-	})
+	},
+)
 
 type expectTextArgs struct {
 	Target string  `json:"target" arg:"required" help:"the element; or the text, if there is no VALUE"`
@@ -90,13 +94,18 @@ func (a expectTextArgs) Validate() error {
 	return locator.OrName(a.Target).Validate()
 }
 
-var _ = command.Define(testTool(checkSpec("text_contains", "Fail unless the page, or one element, comes to show a text", "", `'Order placed'`, `'#total' 42.00`)),
+var _ = command.Define(
+	testTool(
+		checkSpec("text_contains", "Fail unless the page, or one element, comes to show a text", "", `'Order placed'`,
+			`'#total' 42.00`),
+	),
 	func(ctx context.Context, env command.Env, args expectTextArgs) (page.Waited, error) {
 		if args.Value == nil {
 			return env.Page.WaitFor(ctx, locator.TextTarget(args.Target), false)
 		}
 		return env.Page.WaitForTextIn(ctx, locator.OrName(args.Target), *args.Value)
-	})
+	},
+)
 
 type expectURLArgs struct {
 	Pattern string `json:"pattern" arg:"required" help:"a part of the address, a glob, or re:EXPRESSION"`
@@ -111,13 +120,17 @@ func (a expectURLArgs) Validate() error {
 	return err
 }
 
-var _ = command.Define(testTool(checkSpec("url_matches", "Fail unless the address comes to match", "", `/dashboard`, `'**/orders/*'`, `/ --path`)),
+var _ = command.Define(
+	testTool(
+		checkSpec("url_matches", "Fail unless the address comes to match", "", `/dashboard`, `'**/orders/*'`, `/ --path`),
+	),
 	func(ctx context.Context, env command.Env, args expectURLArgs) (page.Waited, error) {
 		if args.Path && !strings.Contains(args.Pattern, "*") && !strings.HasPrefix(args.Pattern, "re:") {
 			return env.Page.WaitForPath(ctx, args.Pattern)
 		}
 		return env.Page.WaitForURL(ctx, args.Pattern)
-	})
+	},
+)
 
 type ignoreArgs struct {
 	Ignore []string `json:"ignore" arg:"optional" help:"what does not count: a part of the line, with * for anything, or re:EXPRESSION"`
@@ -160,11 +173,15 @@ func expectNone(name, what, example string, pick func(page.Problems) []string) *
 		})
 		switch {
 		case len(counted) == 1:
-			return page.Waited{}, fault.New(fault.Failed, "there was a %s: %s", what, counted[0]).WithHint("fix it, or give a pattern to ignore")
+			return page.Waited{}, fault.New(fault.Failed, "there was a %s: %s", what, counted[0]).
+				WithHint("fix it, or give a pattern to ignore")
 		case len(counted) > 1:
-			return page.Waited{}, fault.New(fault.Failed, "there were %d %ss, first: %s", len(counted), what, counted[0]).WithHint("fix them, or give a pattern to ignore")
+			return page.Waited{}, fault.New(fault.Failed, "there were %d %ss, first: %s", len(counted), what, counted[0]).
+				WithHint("fix them, or give a pattern to ignore")
 		case len(all) == page.MostProblems:
-			return page.Waited{}, fault.New(fault.Failed, "there were more %ss than the %d that are kept, so not all could be ignored", what, len(all)).WithHint("fix some")
+			return page.Waited{}, fault.New(fault.Failed,
+				"there were more %ss than the %d that are kept, so not all could be ignored", what, len(all)).
+				WithHint("fix some")
 		case len(all) > 0:
 			return page.Waited{Found: fmt.Sprintf("no %ss but %d ignored", what, len(all))}, nil
 		}
@@ -195,18 +212,22 @@ func (a performanceArgs) Validate() error {
 	return err
 }
 
-var _ = command.Define(checkSpec("performance", "Fail if a Web Vital or a load time is over a limit", "A metric that the page has no value for fails too.", `lcp 2.5s`, `cls 0.1`),
+var _ = command.Define(
+	checkSpec("performance", "Fail if a Web Vital or a load time is over a limit",
+		"A metric that the page has no value for fails too.", `lcp 2.5s`, `cls 0.1`),
 	func(ctx context.Context, env command.Env, args performanceArgs) (page.Waited, error) {
 		limit, _ := args.limit() // Validate has checked it.
 		return env.Page.WaitForMetric(ctx, args.Metric, limit)
-	})
+	},
+)
 
 type clearArgs struct {
 	Clear bool `json:"clear" help:"then forget them"`
 }
 
 var _ = command.Define(command.Spec{
-	Name: "problems", Family: command.Testing, Traits: command.Immediate, Needs: engine.Trouble, Summary: "List the session's console errors and failed requests", Effect: command.Read,
+	Name: "problems", Family: command.Testing, Traits: command.Immediate,
+	Needs: engine.Trouble, Summary: "List the session's console errors and failed requests", Effect: command.Read,
 	Examples: []string{`problems`, `problems --clear`},
 	WithoutSession: func(string) command.Result {
 		return page.Problems{ConsoleErrors: []string{}, FailedRequests: []string{}}
@@ -216,7 +237,8 @@ var _ = command.Define(command.Spec{
 })
 
 var _ = command.Define(command.Spec{
-	Name: "journal", Family: command.Testing, Summary: "List the session's steps, as `qa save` would write them", Effect: command.Read,
+	Name: "journal", Family: command.Testing,
+	Summary: "List the session's steps, as `qa save` would write them", Effect: command.Read,
 	Details:        "After --clear, the recording starts from the present page.",
 	Examples:       []string{`journal`, `journal --clear`},
 	WithoutSession: func(string) command.Result { return journal.Record{Entries: []journal.Entry{}} },

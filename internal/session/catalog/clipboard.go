@@ -30,10 +30,14 @@ type clipboardWriteArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "clipboard write", Family: command.SignIns, Summary: "Put a text on the clipboard", Effect: command.Input, Examples: []string{`clipboard write 'Hello, world'`},
+	Name: "clipboard write", Family: command.SignIns,
+	Summary: "Put a text on the clipboard", Effect: command.Input, Examples: []string{`clipboard write 'Hello, world'`},
 }, func(ctx context.Context, env command.Env, args clipboardWriteArgs) (Changed, error) {
 	length := utf8.RuneCountInString(args.Text)
-	return Changed{length, "put " + display.Count(length, "character") + " on the clipboard"}, env.Page.WriteClipboard(ctx, args.Text)
+	return Changed{
+		length,
+		"put " + display.Count(length, "character") + " on the clipboard",
+	}, env.Page.WriteClipboard(ctx, args.Text)
 })
 
 type clipboardKeyArgs struct {
@@ -42,7 +46,11 @@ type clipboardKeyArgs struct {
 
 func clipboardKey(verb, letter, summary string) *command.Command {
 	return command.Define(command.Spec{
-		Name: "clipboard " + verb, Family: command.SignIns, Summary: summary + ", by the keyboard's shortcut", Effect: command.Input, Examples: []string{"clipboard " + verb},
+		Name:     "clipboard " + verb,
+		Family:   command.SignIns,
+		Summary:  summary + ", by the keyboard's shortcut",
+		Effect:   command.Input,
+		Examples: []string{"clipboard " + verb},
 	}, func(ctx context.Context, env command.Env, args clipboardKeyArgs) (page.Acted, error) {
 		return env.Page.Shortcut(ctx, letter, args.Target)
 	})

@@ -15,7 +15,8 @@ type heldArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "confirm", Family: command.Sessions, Runs: command.AtTerminal,
+	Name: "confirm", Family: command.Sessions,
+	Runs:     command.AtTerminal,
 	Summary:  "Show a command that the policy holds, and run it if you say yes",
 	Details:  "It needs a terminal.",
 	Examples: []string{`confirm c_k3v7q2ab`},
@@ -39,7 +40,8 @@ var _ = command.Define(command.Spec{
 })
 
 var _ = command.Define(command.Spec{
-	Name: "deny", Family: command.Sessions, Runs: command.AtTerminal,
+	Name: "deny", Family: command.Sessions,
+	Runs:     command.AtTerminal,
 	Summary:  "Drop a command that the policy holds",
 	Examples: []string{`deny c_k3v7q2ab`},
 }, func(ctx context.Context, h *host.Host, args heldArgs) (command.Result, error) {

@@ -20,10 +20,12 @@ type offlineArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "set offline", Family: command.Emulation, Summary: "Cut the pages off from the network, or connect them again",
-	Effect: command.Network, Examples: []string{`set offline on`, `set offline off`},
+	Name: "set offline", Family: command.Emulation,
+	Summary: "Cut the pages off from the network, or connect them again",
+	Effect:  command.Network, Examples: []string{`set offline on`, `set offline off`},
 }, func(ctx context.Context, env command.Env, args offlineArgs) (page.Acted, error) {
-	return env.Page.Emulate(ctx, "set offline "+cmp.Or(args.State, "on"), func(e *engine.Emulation) { e.Offline = args.State != "off" })
+	return env.Page.Emulate(ctx, "set offline "+cmp.Or(args.State, "on"),
+		func(e *engine.Emulation) { e.Offline = args.State != "off" })
 })
 
 // everyOrigin is what --origin '*' is read as.
@@ -69,15 +71,21 @@ func (a headersArgs) Validate() error {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "set headers", Family: command.Emulation,
-	Summary:  "Add headers to requests",
-	Details:  "They replace those set before for the same origin. In a blank tab they are for the next origin that is opened.",
-	Effect:   command.Network,
-	Examples: []string{`set headers '{"X-Feature": "beta"}'`, `set headers '{"Authorization": "Bearer TOKEN"}' --origin localhost:3000`, `set headers {}`},
+	Name:    "set headers",
+	Family:  command.Emulation,
+	Summary: "Add headers to requests",
+	Details: "They replace those set before for the same origin. In a blank tab they are for the next origin " +
+		"that is opened.",
+	Effect: command.Network,
+	Examples: []string{
+		`set headers '{"X-Feature": "beta"}'`, `set headers '{"Authorization": "Bearer TOKEN"}' --origin localhost:3000`,
+		`set headers {}`,
+	},
 }, func(ctx context.Context, env command.Env, args headersArgs) (page.Acted, error) {
 	headers, _ := args.headers() // Validate has checked them.
 	names := cmp.Or(display.Shorten(strings.Join(slices.Sorted(maps.Keys(headers)), ", "), 200), "none")
-	return forOrigin(ctx, env, args.Origin, func(where string) string { return "set headers" + where + ": " + names }, headers.For)
+	return forOrigin(ctx, env, args.Origin, func(where string) string { return "set headers" + where + ": " + names },
+		headers.For)
 })
 
 type credentialsArgs struct {
@@ -92,18 +100,22 @@ func (a credentialsArgs) Validate() error {
 	case a.Password == nil && !isOwn(a.User):
 		return fault.New(fault.Usage, "PASSWORD is missing")
 	case a.Password != nil && len(a.User)+len(*a.Password) > longest:
-		return fault.New(fault.TooLarge, "a name and its password may have at most %d bytes", longest).WithHint("check that the right values were given")
+		return fault.New(fault.TooLarge, "a name and its password may have at most %d bytes", longest).
+			WithHint("check that the right values were given")
 	}
 	return validateOrigin(a.Origin)
 }
 
 var _ = command.Define(command.Spec{
-	Name: "set credentials", Family: command.Emulation,
-	Aliases:  []string{"auth"},
-	Summary:  "Answer HTTP authentication with a name and a password",
-	Details:  "They go only to a server that asks. In a blank tab they are for the next origin that is opened.",
-	Effect:   command.Network,
-	Examples: []string{`set credentials ada secret`, `set credentials ada --stdin --origin localhost:3000`, `set credentials off`},
+	Name:    "set credentials",
+	Family:  command.Emulation,
+	Aliases: []string{"auth"},
+	Summary: "Answer HTTP authentication with a name and a password",
+	Details: "They go only to a server that asks. In a blank tab they are for the next origin that is opened.",
+	Effect:  command.Network,
+	Examples: []string{
+		`set credentials ada secret`, `set credentials ada --stdin --origin localhost:3000`, `set credentials off`,
+	},
 }, func(ctx context.Context, env command.Env, args credentialsArgs) (page.Acted, error) {
 	if args.Password == nil {
 		// This also takes back credentials that wait for an origin.
@@ -111,9 +123,15 @@ var _ = command.Define(command.Spec{
 			return func(e *engine.Emulation) { e.Login = nil }
 		})
 	}
-	return forOrigin(ctx, env, args.Origin, func(where string) string { return "set credentials" + where }, func(origin string) page.Change {
-		return func(e *engine.Emulation) {
-			e.Login = &engine.Login{User: args.User, Password: *args.Password, Origin: origin}
-		}
-	})
+	return forOrigin(
+		ctx,
+		env,
+		args.Origin,
+		func(where string) string { return "set credentials" + where },
+		func(origin string) page.Change {
+			return func(e *engine.Emulation) {
+				e.Login = &engine.Login{User: args.User, Password: *args.Password, Origin: origin}
+			}
+		},
+	)
 })

@@ -32,7 +32,8 @@ func (n pageNumber) Validate() error {
 
 func pagingOf(wanted pageNumber, pages int) (Paging, error) {
 	if int(wanted) > pages {
-		return Paging{}, fault.New(fault.NotFound, "there is no page %d, since the last is %d", wanted, pages).WithHint("pages are cut by --budget")
+		return Paging{}, fault.New(fault.NotFound, "there is no page %d, since the last is %d", wanted, pages).
+			WithHint("pages are cut by --budget")
 	}
 	return Paging{Page: max(int(wanted), 1), Pages: pages}, nil
 }
@@ -41,7 +42,9 @@ func pagingOf(wanted pageNumber, pages int) (Paging, error) {
 func (p Paging) Notice() string {
 	notes := p.Caveats
 	if p.Page < p.Pages {
-		notes = append([]string{fmt.Sprintf("page %d of %d; --page %d goes on, and --all prints everything", p.Page, p.Pages, p.Page+1)}, notes...)
+		notes = append(
+			[]string{fmt.Sprintf("page %d of %d; --page %d goes on, and --all prints everything", p.Page, p.Pages, p.Page+1)},
+			notes...)
 	}
 	return strings.Join(notes, "; ")
 }
@@ -70,11 +73,13 @@ type readArgs struct {
 
 func (a readArgs) pages(markdown string, budget int) ([]string, error) {
 	if markdown == "" {
-		return nil, fault.New(fault.NotFound, "there is no visible text to read").WithHint("`snapshot` shows the controls, and `wait --text TEXT` waits for a slow page")
+		return nil, fault.New(fault.NotFound, "there is no visible text to read").
+			WithHint("`snapshot` shows the controls, and `wait --text TEXT` waits for a slow page")
 	}
 	if a.Filter != "" {
 		if markdown = prose.Sections(markdown, a.Filter); markdown == "" {
-			return nil, fault.New(fault.NotFound, "no section holds %s", display.Quote(display.Shorten(a.Filter, 100))).WithHint("try a shorter text, or see --outline")
+			return nil, fault.New(fault.NotFound, "no section holds %s", display.Quote(display.Shorten(a.Filter, 100))).
+				WithHint("try a shorter text, or see --outline")
 		}
 	}
 	pages := prose.Pages(markdown, budget)
@@ -97,11 +102,17 @@ func (a readArgs) pages(markdown string, budget int) ([]string, error) {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "read", Family: command.Looking, Traits: command.Common,
-	Summary:  "Print the page's main content as Markdown",
-	Details:  "Menus, footers and hidden text are left out, and frames are read in their places. A text over the budget comes in pages.",
-	Effect:   command.Read,
-	Examples: []string{`read`, `read https://example.com/guide --outline`, `read --page 2`, `read --filter install`, `read --selector '#comments'`},
+	Name:    "read",
+	Family:  command.Looking,
+	Traits:  command.Common,
+	Summary: "Print the page's main content as Markdown",
+	Details: "Menus, footers and hidden text are left out, and frames are read in their places. A text over the budget " +
+		"comes in pages.",
+	Effect: command.Read,
+	Examples: []string{
+		`read`, `read https://example.com/guide --outline`, `read --page 2`, `read --filter install`,
+		`read --selector '#comments'`,
+	},
 }, func(ctx context.Context, env command.Env, args readArgs) (Reading, error) {
 	trouble, err := arriveAt(ctx, env, args.URL, args.signInArgs)
 	if err != nil {
@@ -120,7 +131,8 @@ var _ = command.Define(command.Spec{
 		return Reading{}, err
 	}
 	if paging.Caveats = trouble; article.Partial {
-		paging.Caveats = append(paging.Caveats, "some text is missing: a frame did not answer, or the page is over the limits")
+		paging.Caveats = append(paging.Caveats,
+			"some text is missing: a frame did not answer, or the page is over the limits")
 	}
 	return Reading{article.Title, article.URL, pages[paging.Page-1], paging}, nil
 })

@@ -26,9 +26,12 @@ func (a cookiesImportArgs) Validate() error {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "cookies import", Family: command.SignIns, Traits: command.Everywhere,
-	Summary:  "Add cookies from cookies.txt, JSON or a cURL command",
-	Details:  "The form is told by the content. \"Copy as cURL\" of a signed-in request, from any browser's DevTools, gives its cookies to that request's host.",
+	Name:    "cookies import",
+	Family:  command.SignIns,
+	Traits:  command.Everywhere,
+	Summary: "Add cookies from cookies.txt, JSON or a cURL command",
+	Details: "The form is told by the content. \"Copy as cURL\" of a signed-in request, from any browser's DevTools, " +
+		"gives its cookies to that request's host.",
 	Effect:   command.Storage,
 	Examples: []string{`cookies import cookies.txt`, `cookies import --stdin`},
 }, func(ctx context.Context, env command.Env, args cookiesImportArgs) (Carried, error) {
@@ -45,7 +48,8 @@ var _ = command.Define(command.Spec{
 	}
 	result := carried("imported", engine.Storage{Cookies: read}, "from "+display.Printable(name), env)
 	if result.Path = string(args.File); result.Cookies == 0 {
-		return result, fault.New(fault.Invalid, "every cookie in %s has expired", name).WithHint("sign in again, and export them anew")
+		return result, fault.New(fault.Invalid, "every cookie in %s has expired", name).
+			WithHint("sign in again, and export them anew")
 	}
 	refused, err := env.Page.SetCookies(ctx, read)
 	return result.refusing(refused), err

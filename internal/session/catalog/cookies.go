@@ -31,7 +31,9 @@ func (l CookieList) Text() string {
 }
 
 func (l CookieList) line(cookie engine.Cookie) string {
-	words := []string{pair(cookie.Name, cookie.Value, l.whole), display.Quote(display.Shorten(cookie.Domain+cookie.Path, 200))}
+	words := []string{
+		pair(cookie.Name, cookie.Value, l.whole), display.Quote(display.Shorten(cookie.Domain+cookie.Path, 200)),
+	}
 	if cookie.Expires > 0 {
 		words = append(words, "expires="+time.Unix(int64(cookie.Expires), 0).UTC().Format(time.RFC3339))
 	}
@@ -58,7 +60,8 @@ type cookieFilter struct {
 func (f cookieFilter) find(ctx context.Context, env command.Env) ([]engine.Cookie, error) {
 	site, err := url.Parse(engine.Origin(string(f.address)))
 	if err != nil || f.address != "" && site.Host == "" {
-		return nil, fault.New(fault.Usage, "--url must be an http or https address").WithHint("write it as localhost:3000 or https://example.com")
+		return nil, fault.New(fault.Usage, "--url must be an http or https address").
+			WithHint("write it as localhost:3000 or https://example.com")
 	}
 	all, err := env.Page.Cookies(ctx)
 	return slices.DeleteFunc(all, func(cookie engine.Cookie) bool {
@@ -72,7 +75,8 @@ func reaches(cookie engine.Cookie, site *url.URL) bool {
 }
 
 func noCookie(name string) error {
-	return fault.New(fault.NotFound, "there is no cookie %s", display.Quote(display.Shorten(name, 100))).WithHint("`cookies` lists them")
+	return fault.New(fault.NotFound, "there is no cookie %s", display.Quote(display.Shorten(name, 100))).
+		WithHint("`cookies` lists them")
 }
 
 type cookiesArgs struct {
@@ -92,7 +96,13 @@ func listCookies(ctx context.Context, env command.Env, args cookiesArgs) (Cookie
 }
 
 var _ = command.Define(command.Spec{
-	Name: "cookies", Family: command.SignIns, Traits: command.Everywhere, Needs: engine.AllCookies, Summary: "List the cookies of all sites", Effect: command.Storage, Examples: []string{`cookies`, `cookies --url localhost:3000`},
+	Name:     "cookies",
+	Family:   command.SignIns,
+	Traits:   command.Everywhere,
+	Needs:    engine.AllCookies,
+	Summary:  "List the cookies of all sites",
+	Effect:   command.Storage,
+	Examples: []string{`cookies`, `cookies --url localhost:3000`},
 }, listCookies)
 
 type cookiesGetArgs struct {
@@ -102,7 +112,13 @@ type cookiesGetArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "cookies get", Family: command.SignIns, Traits: command.Everywhere, Needs: engine.AllCookies, Summary: "Print a cookie's value", Effect: command.Storage, Examples: []string{`cookies get session`},
+	Name:     "cookies get",
+	Family:   command.SignIns,
+	Traits:   command.Everywhere,
+	Needs:    engine.AllCookies,
+	Summary:  "Print a cookie's value",
+	Effect:   command.Storage,
+	Examples: []string{`cookies get session`},
 }, func(ctx context.Context, env command.Env, args cookiesGetArgs) (command.Result, error) {
 	if args.Name == nil {
 		return listCookies(ctx, env, cookiesArgs{args.URL, args.All})
@@ -114,7 +130,8 @@ var _ = command.Define(command.Spec{
 	case len(found) == 0:
 		return nil, noCookie(*args.Name)
 	case slices.ContainsFunc(found, func(cookie engine.Cookie) bool { return cookie.Value != found[0].Value }):
-		return nil, fault.New(fault.Ambiguous, "%d cookies have that name", len(found)).WithHint("name the host with --url; `cookies` lists them")
+		return nil, fault.New(fault.Ambiguous, "%d cookies have that name", len(found)).
+			WithHint("name the host with --url; `cookies` lists them")
 	}
 	return textValue(env.Page.Credentials().Hide(found[0].Value), budgetOf(env, args.All), display.Printable), nil
 })
@@ -132,26 +149,31 @@ type cookiesSetArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "cookies set", Family: command.SignIns, Traits: command.Everywhere, Summary: "Set a cookie", Effect: command.Storage,
+	Name: "cookies set", Family: command.SignIns, Traits: command.Everywhere,
+	Summary: "Set a cookie", Effect: command.Storage,
 	Examples: []string{`cookies set theme dark`, `cookies set session --stdin --url localhost:3000 --http-only`},
 }, func(ctx context.Context, env command.Env, args cookiesSetArgs) (Changed, error) {
 	cookie := engine.Cookie{
-		Name: args.Name, Value: args.Value, Domain: args.Domain, Path: args.Path, HTTPOnly: args.HTTPOnly, Secure: args.Secure,
-		SameSite: map[string]string{"strict": "Strict", "lax": "Lax", "none": "None"}[args.SameSite],
+		Name: args.Name, Value: args.Value, Domain: args.Domain, Path: args.Path, HTTPOnly: args.HTTPOnly,
+		Secure: args.Secure, SameSite: map[string]string{"strict": "Strict", "lax": "Lax", "none": "None"}[args.SameSite],
 	}
 	var err error
 	if cookie.Expires, err = state.ParseExpiry(args.Expires); err == nil {
 		cookie, err = state.Place(cookie, cmp.Or(string(args.URL), env.Page.LastURL()))
 	}
 	if err == nil && cookie.Expired() {
-		err = fault.New(fault.Invalid, "its expiry has passed").WithHint("--expires is a moment, not a length of time; `cookies clear NAME` removes a cookie")
+		err = fault.New(fault.Invalid, "its expiry has passed").
+			WithHint("--expires is a moment, not a length of time; `cookies clear NAME` removes a cookie")
 	}
 	name := display.Quote(display.Shorten(cookie.Name, 100))
 	if err != nil {
 		return Changed{}, fault.From(err).Prefixed("the cookie " + name + " cannot be set: ")
 	}
 	refused, err := env.Page.SetCookies(ctx, []engine.Cookie{cookie})
-	return Changed{1, fmt.Sprintf("set cookie %s for %s", name, display.Quote(cookie.Domain+cookie.Path))}, cmp.Or(err, page.RefusedCookies(refused))
+	return Changed{
+		1,
+		fmt.Sprintf("set cookie %s for %s", name, display.Quote(cookie.Domain+cookie.Path)),
+	}, cmp.Or(err, page.RefusedCookies(refused))
 })
 
 type cookiesClearArgs struct {
@@ -160,7 +182,14 @@ type cookiesClearArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "cookies clear", Family: command.SignIns, Traits: command.Everywhere, Needs: engine.AllCookies, Aliases: []string{"delete"}, Summary: "Remove cookies", Effect: command.Storage, Examples: []string{`cookies clear`, `cookies clear session`},
+	Name:     "cookies clear",
+	Family:   command.SignIns,
+	Traits:   command.Everywhere,
+	Needs:    engine.AllCookies,
+	Aliases:  []string{"delete"},
+	Summary:  "Remove cookies",
+	Effect:   command.Storage,
+	Examples: []string{`cookies clear`, `cookies clear session`},
 }, func(ctx context.Context, env command.Env, args cookiesClearArgs) (Changed, error) {
 	found, err := cookieFilter{args.Name, args.URL}.find(ctx, env)
 	if err == nil && args.Name != nil && len(found) == 0 {

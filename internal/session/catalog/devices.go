@@ -25,7 +25,9 @@ func (a mouseMoveArgs) Validate() error {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "mouse move", Family: command.Devices, Record: command.AsGiven, Summary: "Move the pointer to a point", Effect: command.Input, Examples: []string{`mouse move 320 200 --steps 5`},
+	Name: "mouse move", Family: command.Devices,
+	Record:  command.AsGiven,
+	Summary: "Move the pointer to a point", Effect: command.Input, Examples: []string{`mouse move 320 200 --steps 5`},
 }, func(ctx context.Context, env command.Env, args mouseMoveArgs) (page.Acted, error) {
 	return env.Page.MouseMove(ctx, engine.Point{X: args.X, Y: args.Y}, args.Steps)
 })
@@ -35,10 +37,19 @@ type buttonArgs struct {
 }
 
 func mouseButton(name, summary string, what engine.PointerAction) *command.Command {
-	return command.Define(command.Spec{Name: name, Family: command.Devices, Record: command.AsGiven, Summary: summary, Effect: command.Input, Examples: []string{name, name + " right"}},
+	return command.Define(
+		command.Spec{
+			Name:     name,
+			Family:   command.Devices,
+			Record:   command.AsGiven,
+			Summary:  summary,
+			Effect:   command.Input,
+			Examples: []string{name, name + " right"},
+		},
 		func(ctx context.Context, env command.Env, args buttonArgs) (page.Acted, error) {
 			return env.Page.MouseButton(ctx, what, cmp.Or(args.Button, "left"))
-		})
+		},
+	)
 }
 
 type mouseClickArgs struct {
@@ -48,7 +59,9 @@ type mouseClickArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "mouse click", Family: command.Devices, Record: command.AsGiven, Summary: "Click at a point, whatever is there", Effect: command.Input, Examples: []string{`mouse click 320 200`},
+	Name: "mouse click", Family: command.Devices,
+	Record:  command.AsGiven,
+	Summary: "Click at a point, whatever is there", Effect: command.Input, Examples: []string{`mouse click 320 200`},
 }, func(ctx context.Context, env command.Env, args mouseClickArgs) (page.Acted, error) {
 	return env.Page.MouseClick(ctx, engine.Point{X: args.X, Y: args.Y}, cmp.Or(args.Button, "left"))
 })
@@ -59,7 +72,12 @@ type wheelArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "mouse wheel", Family: command.Devices, Record: command.AsGiven, Summary: "Turn the wheel where the pointer is", Effect: command.Input, Examples: []string{`mouse wheel 400`, `mouse wheel -120`},
+	Name:     "mouse wheel",
+	Family:   command.Devices,
+	Record:   command.AsGiven,
+	Summary:  "Turn the wheel where the pointer is",
+	Effect:   command.Input,
+	Examples: []string{`mouse wheel 400`, `mouse wheel -120`},
 }, func(ctx context.Context, env command.Env, args wheelArgs) (page.Acted, error) {
 	return env.Page.MouseWheel(ctx, engine.Point{X: args.DX, Y: args.DY})
 })
@@ -69,13 +87,20 @@ type textArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "keyboard type", Family: command.Devices, Record: &command.Recording{Types: "text"}, Summary: "Type wherever the focus is", Effect: command.Input, Examples: []string{`keyboard type hello`},
+	Name: "keyboard type", Family: command.Devices,
+	Record:  &command.Recording{Types: "text"},
+	Summary: "Type wherever the focus is", Effect: command.Input, Examples: []string{`keyboard type hello`},
 }, func(ctx context.Context, env command.Env, args textArgs) (page.Acted, error) {
 	return env.Page.KeyboardType(ctx, args.Text)
 })
 
 var _ = command.Define(command.Spec{
-	Name: "keyboard inserttext", Family: command.Devices, Record: &command.Recording{Types: "text"}, Summary: "Insert text at the focus, without key events", Effect: command.Input, Examples: []string{`keyboard inserttext hello`},
+	Name:     "keyboard inserttext",
+	Family:   command.Devices,
+	Record:   &command.Recording{Types: "text"},
+	Summary:  "Insert text at the focus, without key events",
+	Effect:   command.Input,
+	Examples: []string{`keyboard inserttext hello`},
 }, func(ctx context.Context, env command.Env, args textArgs) (page.Acted, error) {
 	return env.Page.KeyboardInsert(ctx, args.Text)
 })
@@ -85,10 +110,19 @@ type keyArgs struct {
 }
 
 func keyboardHold(name, summary string, down bool) *command.Command {
-	return command.Define(command.Spec{Name: name, Family: command.Devices, Record: &command.Recording{Types: "key"}, Summary: summary, Effect: command.Input, Examples: []string{name + " Shift"}},
+	return command.Define(
+		command.Spec{
+			Name:     name,
+			Family:   command.Devices,
+			Record:   &command.Recording{Types: "key"},
+			Summary:  summary,
+			Effect:   command.Input,
+			Examples: []string{name + " Shift"},
+		},
 		func(ctx context.Context, env command.Env, args keyArgs) (page.Acted, error) {
 			return env.Page.KeyboardHold(ctx, args.Key, down)
-		})
+		},
+	)
 }
 
 var _ = []*command.Command{

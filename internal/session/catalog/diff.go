@@ -77,7 +77,9 @@ func (d Diff) Text() string {
 // Failure is nil if all was compared and nothing differs.
 func (d Diff) Failure() error {
 	if d.Added+d.Removed > 0 {
-		return fault.New(fault.Failed, "the snapshots differ: %s added, %d removed", display.Count(d.Added, "line"), d.Removed).WithHint("- marks the first one, and + the page as it is now")
+		return fault.New(fault.Failed, "the snapshots differ: %s added, %d removed", display.Count(d.Added, "line"),
+			d.Removed).
+			WithHint("- marks the first one, and + the page as it is now")
 	} else if d.Partial {
 		return fault.New(fault.Failed, "the rest of the page was not compared, and may differ").
 			WithHint("take the first snapshot with --all, or of one target that fits the budget")
@@ -97,7 +99,8 @@ type diffSnapshotArgs struct {
 
 func (a diffSnapshotArgs) Validate() error {
 	if a.Baseline == "" && (a.Selector != "" || a.Interactive || a.URLs) {
-		return fault.New(fault.Usage, "--selector, -i and --urls go with --baseline").WithHint("give them to the first `snapshot`; the second is taken in the same way")
+		return fault.New(fault.Usage, "--selector, -i and --urls go with --baseline").
+			WithHint("give them to the first `snapshot`; the second is taken in the same way")
 	}
 	return nil
 }
@@ -116,16 +119,20 @@ func (a diffSnapshotArgs) compare(ctx context.Context, current *page.Page) (page
 		saved = cmp.Or(reply.Data.Snapshot, saved)
 	}
 	if a.Selector == "" && !snapshot.ParsePrinted(saved, false).HasHeading() {
-		return page.Compared{}, fault.New(fault.Invalid, "%s:1: it does not begin with `page \"TITLE\" URL`, as a snapshot does", a.Baseline).
+		return page.Compared{}, fault.New(fault.Invalid,
+			"%s:1: it does not begin with `page \"TITLE\" URL`, as a snapshot does", a.Baseline).
 			WithHint("save one with `reins snapshot --all > FILE`; for the snapshot of a target add --selector")
 	}
-	return current.SinceSaved(ctx, saved, page.SnapshotOptions{Target: a.Selector, ControlsOnly: a.Interactive, URLs: a.URLs})
+	return current.SinceSaved(ctx, saved,
+		page.SnapshotOptions{Target: a.Selector, ControlsOnly: a.Interactive, URLs: a.URLs})
 }
 
 var _ = command.Define(command.Spec{
-	Name: "diff snapshot", Family: command.Auditing,
-	Summary:  "Compare the page with the last snapshot, or with a saved one",
-	Details:  "Refs, the focus and the origin of the address do not count. With any difference the exit status is 1, and also if the first snapshot held only a part of the page.",
+	Name:    "diff snapshot",
+	Family:  command.Auditing,
+	Summary: "Compare the page with the last snapshot, or with a saved one",
+	Details: "Refs, the focus and the origin of the address do not count. With any difference the exit status is 1, " +
+		"and also if the first snapshot held only a part of the page.",
 	Effect:   command.Read,
 	Examples: []string{`diff snapshot`, `diff snapshot --baseline before.txt`},
 }, func(ctx context.Context, env command.Env, args diffSnapshotArgs) (diff Diff, err error) {
@@ -152,11 +159,15 @@ func (a diffURLArgs) screenshots() diffScreenshotArgs {
 func (a diffURLArgs) Validate() error { return a.screenshots().validateFlags() }
 
 var _ = command.Define(command.Spec{
-	Name: "diff url", Family: command.Auditing, Traits: command.Revives,
-	Summary:  "Open two addresses in turn and compare their whole snapshots",
-	Details:  "The second stays open, and the refs are its own. With any difference the exit status is 1.",
-	Effect:   command.Navigate,
-	Examples: []string{`diff url https://example.com localhost:3000`, `diff url localhost:3000/old localhost:3000/new --screenshot`},
+	Name:    "diff url",
+	Family:  command.Auditing,
+	Traits:  command.Revives,
+	Summary: "Open two addresses in turn and compare their whole snapshots",
+	Details: "The second stays open, and the refs are its own. With any difference the exit status is 1.",
+	Effect:  command.Navigate,
+	Examples: []string{
+		`diff url https://example.com localhost:3000`, `diff url localhost:3000/old localhost:3000/new --screenshot`,
+	},
 }, func(ctx context.Context, env command.Env, args diffURLArgs) (diff Diff, err error) {
 	withScreenshots := args.Screenshot || args.Full || args.Output != "" || args.Threshold != nil
 	look := func(address command.URL, which string) (string, error) {

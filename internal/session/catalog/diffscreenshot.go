@@ -82,7 +82,9 @@ func (d ScreenshotDiff) Failure() error {
 	if d.Size != d.BaselineSize {
 		hint = "if the page has not changed its size, match the baseline's viewport, --full or --selector"
 	}
-	return fault.New(fault.Failed, "the pictures differ in %s (%.3g%%), in %s", display.Count(d.Changed, "pixel"), d.Percent, display.Count(d.TotalRegions, "region")).WithHint("%s", hint)
+	return fault.New(fault.Failed, "the pictures differ in %s (%.3g%%), in %s", display.Count(d.Changed, "pixel"),
+		d.Percent, display.Count(d.TotalRegions, "region")).
+		WithHint("%s", hint)
 }
 
 type diffScreenshotArgs struct {
@@ -118,7 +120,9 @@ func (a diffScreenshotArgs) framing() page.Framing {
 	return page.Framing{Full: a.Full, Target: a.Selector, Stable: true, Format: "png"}
 }
 
-func (a diffScreenshotArgs) compare(ctx context.Context, env command.Env, baseline page.Screenshot, name string, budget int) (*ScreenshotDiff, error) {
+func (a diffScreenshotArgs) compare(
+	ctx context.Context, env command.Env, baseline page.Screenshot, name string, budget int,
+) (*ScreenshotDiff, error) {
 	const mostRegions = 30
 	before, err := pixels.Decode(baseline.Data, name)
 	if err != nil {
@@ -128,24 +132,34 @@ func (a diffScreenshotArgs) compare(ctx context.Context, env command.Env, baseli
 	var difference pixels.Difference
 	var regions []pixels.Region
 	diff := &ScreenshotDiff{Regions: []ChangedRegion{}}
-	under, err := env.Page.ScreenshotWithElements(ctx, a.framing(), func(screenshot page.Screenshot) (areas []image.Rectangle, err error) {
-		after, err := pixels.Decode(screenshot.Data, "the page")
-		if err != nil {
-			return nil, err
-		}
-		difference = pixels.CompareWithin(before, after, *threshold)
-		regions, diff.Caveats = difference.Regions(), slices.Compact(slices.Concat(baseline.Caveats, screenshot.Caveats))
-		for _, region := range regions[:min(len(regions), mostRegions)] {
-			areas = append(areas, region.Bounds)
-		}
-		return areas, nil
-	})
+	under, err := env.Page.ScreenshotWithElements(
+		ctx,
+		a.framing(),
+		func(screenshot page.Screenshot) (areas []image.Rectangle, err error) {
+			after, err := pixels.Decode(screenshot.Data, "the page")
+			if err != nil {
+				return nil, err
+			}
+			difference = pixels.CompareWithin(before, after, *threshold)
+			regions, diff.Caveats = difference.Regions(), slices.Compact(slices.Concat(baseline.Caveats, screenshot.Caveats))
+			for _, region := range regions[:min(len(regions), mostRegions)] {
+				areas = append(areas, region.Bounds)
+			}
+			return areas, nil
+		},
+	)
 	if err != nil {
 		return nil, err
 	}
 	was, is := before.Rect.Size(), difference.Size()
-	diff.Changed, diff.Percent = difference.Changed, 100*float64(difference.Changed)/float64(max(was.X, is.X)*max(was.Y, is.Y))
-	diff.BaselineSize, diff.Size, diff.TotalRegions = fmt.Sprintf("%dx%d", was.X, was.Y), fmt.Sprintf("%dx%d", is.X, is.Y), len(regions)
+	diff.Changed, diff.Percent = difference.Changed, 100*float64(
+		difference.Changed,
+	)/float64(max(was.X, is.X)*max(was.Y, is.Y))
+	diff.BaselineSize, diff.Size, diff.TotalRegions = fmt.Sprintf(
+		"%dx%d", was.X, was.Y,
+	), fmt.Sprintf(
+		"%dx%d", is.X, is.Y,
+	), len(regions)
 	if diff.Changed == 0 {
 		return diff, nil
 	}
@@ -153,7 +167,9 @@ func (a diffScreenshotArgs) compare(ctx context.Context, env command.Env, baseli
 	room := budget - len(diff.Text()) - 1
 	for i, elements := range under {
 		area := regions[i].Bounds
-		region := ChangedRegion{area.Min.X, area.Min.Y, area.Dx(), area.Dy(), regions[i].Changed, append([]page.Located{}, elements...)}
+		region := ChangedRegion{
+			area.Min.X, area.Min.Y, area.Dx(), area.Dy(), regions[i].Changed, append([]page.Located{}, elements...),
+		}
 		if room -= len(region.text()) + 1; budget > 0 && room < 0 {
 			break
 		}
@@ -167,11 +183,16 @@ func (a diffScreenshotArgs) compare(ctx context.Context, env command.Env, baseli
 }
 
 var _ = command.Define(command.Spec{
-	Name: "diff screenshot", Family: command.Auditing, Traits: command.NeedsFiles,
-	Summary:  "Compare the page with a picture, and name the elements where they differ",
-	Details:  "It writes a picture with the changes in red. The smoothing of edges does not count. With any difference the exit status is 1.",
-	Effect:   command.Read,
-	Examples: []string{`diff screenshot --baseline before.png`, `diff screenshot --baseline before.png --full --output changes.png`},
+	Name:    "diff screenshot",
+	Family:  command.Auditing,
+	Traits:  command.NeedsFiles,
+	Summary: "Compare the page with a picture, and name the elements where they differ",
+	Details: "It writes a picture with the changes in red. The smoothing of edges does not count. With any difference " +
+		"the exit status is 1.",
+	Effect: command.Read,
+	Examples: []string{
+		`diff screenshot --baseline before.png`, `diff screenshot --baseline before.png --full --output changes.png`,
+	},
 }, func(ctx context.Context, env command.Env, args diffScreenshotArgs) (*ScreenshotDiff, error) {
 	data, _, err := pixels.ReadFile(string(args.Baseline))
 	if err != nil {

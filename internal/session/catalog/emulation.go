@@ -32,9 +32,12 @@ func (a viewportArgs) viewport() page.Viewport {
 func (a viewportArgs) Validate() error { return a.viewport().Validate() }
 
 var _ = command.Define(command.Spec{
-	Name: "set viewport", Family: command.Emulation, Record: command.AsGiven,
-	Summary:  "Set the size of the page",
-	Details:  "`default` is 1280x900 and `desktop` is 1920x1080. `phone` is 390x844 at 2x, with touch and an iPhone's user agent.",
+	Name:    "set viewport",
+	Family:  command.Emulation,
+	Record:  command.AsGiven,
+	Summary: "Set the size of the page",
+	Details: "`default` is 1280x900 and `desktop` is 1920x1080. `phone` is 390x844 at 2x, with touch and an iPhone's " +
+		"user agent.",
 	Effect:   command.Navigate,
 	Examples: []string{`set viewport 1280 720`, `set viewport 1280x720 2`, `set viewport phone`},
 }, func(ctx context.Context, env command.Env, args viewportArgs) (page.Acted, error) {
@@ -81,9 +84,16 @@ func (a mediaArgs) media() (media engine.Media, err error) {
 		field *string
 		value string
 	}{
-		{"dark", &media.ColorScheme, "dark"}, {"light", &media.ColorScheme, "light"}, {"reduced-motion", &media.ReducedMotion, "reduce"},
-		{"high-contrast", &media.Contrast, "more"}, {"forced-colors", &media.ForcedColors, "active"},
-		{"print", &media.Type, "print"}, {"screen", &media.Type, "screen"}, {ownSetting, new(string), ownSetting},
+		{
+			"dark", &media.ColorScheme, "dark",
+		},
+		{"light", &media.ColorScheme, "light"},
+		{"reduced-motion", &media.ReducedMotion, "reduce"},
+		{"high-contrast", &media.Contrast, "more"},
+		{"forced-colors", &media.ForcedColors, "active"},
+		{"print", &media.Type, "print"},
+		{"screen", &media.Type, "screen"},
+		{ownSetting, new(string), ownSetting},
 	}
 	var words []string
 	for _, feature := range features {
@@ -115,7 +125,8 @@ var _ = command.Define(command.Spec{
 	Examples: []string{`set media dark`, `set media dark reduced-motion`, `set media default`},
 }, func(ctx context.Context, env command.Env, args mediaArgs) (page.Acted, error) {
 	media, _ := args.media() // Validate has checked it.
-	return env.Page.Emulate(ctx, "set media "+strings.ToLower(strings.Join(args.Features, " ")), func(e *engine.Emulation) { e.Media = media })
+	return env.Page.Emulate(ctx, "set media "+strings.ToLower(strings.Join(args.Features, " ")),
+		func(e *engine.Emulation) { e.Media = media })
 })
 
 // ownSetting is the word that gives a setting back to the browser.
@@ -164,7 +175,8 @@ func (a geoArgs) Validate() error {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "set geo", Family: command.Emulation, Aliases: []string{"geolocation"}, Summary: "Set the position, and let pages ask for it",
+	Name: "set geo", Family: command.Emulation,
+	Aliases: []string{"geolocation"}, Summary: "Set the position, and let pages ask for it",
 	Effect: command.Navigate, Examples: []string{`set geo 38.72 -9.14`, `set geo off`},
 }, func(ctx context.Context, env command.Env, args geoArgs) (page.Acted, error) {
 	at, _ := args.location() // Validate has checked it.
@@ -193,8 +205,9 @@ func (a localeArgs) Validate() error {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "set locale", Family: command.Emulation, Summary: "Set the language, for servers and for the formats of dates and numbers",
-	Effect: command.Navigate, Examples: []string{`set locale de-DE`},
+	Name: "set locale", Family: command.Emulation,
+	Summary: "Set the language, for servers and for the formats of dates and numbers",
+	Effect:  command.Navigate, Examples: []string{`set locale de-DE`},
 }, func(ctx context.Context, env command.Env, args localeArgs) (page.Acted, error) {
 	return env.Page.Emulate(ctx, "set locale "+args.tag(), func(e *engine.Emulation) { e.Locale = unlessOwn(args.tag()) })
 })
@@ -212,7 +225,9 @@ func (a timezoneArgs) Validate() error {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "set timezone", Family: command.Emulation, Summary: "Set the time zone", Effect: command.Navigate, Examples: []string{`set timezone Asia/Tokyo`},
+	Name: "set timezone", Family: command.Emulation,
+	Summary: "Set the time zone", Effect: command.Navigate, Examples: []string{`set timezone Asia/Tokyo`},
 }, func(ctx context.Context, env command.Env, args timezoneArgs) (page.Acted, error) {
-	return env.Page.Emulate(ctx, "set timezone "+args.Zone, func(e *engine.Emulation) { e.Timezone = unlessOwn(args.Zone) })
+	return env.Page.Emulate(ctx, "set timezone "+args.Zone,
+		func(e *engine.Emulation) { e.Timezone = unlessOwn(args.Zone) })
 })

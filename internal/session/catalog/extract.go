@@ -67,14 +67,16 @@ func withoutFormula(cell string) string {
 	parts := strings.Split(cell, ";")
 	for i, part := range parts {
 		start := strings.TrimLeftFunc(part, func(r rune) bool { return unicode.IsSpace(r) || r == '"' })
-		if strings.IndexAny(start, "=+-@＝＋－＠") == 0 && (!strings.ContainsAny(start[:1], "+-") || strings.Trim(start[1:], "0123456789.,% $€£¥") != "") {
+		if strings.IndexAny(start, "=+-@＝＋－＠") == 0 &&
+			(!strings.ContainsAny(start[:1], "+-") || strings.Trim(start[1:], "0123456789.,% $€£¥") != "") {
 			parts[i] = "'" + part
 		}
 	}
 	return strings.Join(parts, ";")
 }
 
-// pages shares rows out so that each page, printed, is within a budget. A row that no page could hold has its cells cut.
+// pages shares rows out so that each page, printed, is within a budget. A row that no page could hold has its cells
+// cut.
 func (f rowFormat) pages(rows [][]string, budget int) (pages [][][]string, cut bool, err error) {
 	whole := budget - len(f.opening) - len(f.closing)
 	pages, room := [][][]string{nil}, whole
@@ -82,7 +84,9 @@ func (f rowFormat) pages(rows [][]string, budget int) (pages [][][]string, cut b
 		cost := func() int { return len(f.row(row)) + len(f.between) }
 		for limit := whole; budget > 0 && cost() > whole; limit = limit * 9 / 10 {
 			if limit < 4 {
-				return nil, false, fault.New(fault.TooLarge, "not one row of %d columns fits the budget of %d bytes", len(row), budget).WithHint("raise --budget, or use --all")
+				return nil, false, fault.New(fault.TooLarge, "not one row of %d columns fits the budget of %d bytes", len(row),
+					budget).
+					WithHint("raise --budget, or use --all")
 			}
 			row, cut = slices.Clone(row), true
 			for i, cell := range row {
@@ -119,9 +123,11 @@ func caveatsOf(table page.Table, cut bool) (caveats []string) {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "extract", Family: command.Looking,
-	Summary:  "Print a table or repeated cards as JSON or CSV",
-	Details:  "Hidden text is left out, and no CSV cell can become a spreadsheet formula. Rows over the budget come in pages, each a whole array or file.",
+	Name:    "extract",
+	Family:  command.Looking,
+	Summary: "Print a table or repeated cards as JSON or CSV",
+	Details: "Hidden text is left out, and no CSV cell can become a spreadsheet formula. Rows over the budget come in " +
+		"pages, each a whole array or file.",
 	Effect:   command.Read,
 	Examples: []string{`extract table`, `extract '#orders' --csv --all`, `extract .product`, `extract main --page 2`},
 }, func(ctx context.Context, env command.Env, args extractArgs) (Extracted, error) {

@@ -34,7 +34,8 @@ func (a fillArgs) Validate() error {
 	case a.Secret != "" && !unpaired:
 		return fault.New(fault.Usage, "with --secret the last target takes no value")
 	case a.Secret == "" && unpaired:
-		return fault.New(fault.Usage, "%q has no value to go with it", a.More[len(a.More)-1]).WithHint("give pairs of target and value, and quote a value that has spaces")
+		return fault.New(fault.Usage, "%q has no value to go with it", a.More[len(a.More)-1]).
+			WithHint("give pairs of target and value, and quote a value that has spaces")
 	}
 	return nil
 }
@@ -47,12 +48,19 @@ func (a fillArgs) Access(access *command.Access) {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "fill", Family: command.Forms, Traits: command.Core | command.Common | command.TestTool, Record: &command.Recording{Kind: "field", Types: "value", Sets: true, Split: fieldByField, Reword: asTick},
+	Name:    "fill",
+	Family:  command.Forms,
+	Traits:  command.Core | command.Common | command.TestTool,
+	Record:  &command.Recording{Kind: "field", Types: "value", Sets: true, Split: fieldByField, Reword: asTick},
 	Summary: "Replace what one or more fields hold",
-	Details: "It handles text, dates, sliders, colours, lists, checkboxes, rich text and code editors, and fails unless each field still holds " +
+	Details: "It handles text, dates, sliders, colours, lists, checkboxes, rich text and code editors, and fails " +
+		"unless each field still holds " +
 		"its value once the page has settled. A mask's reformatting is accepted and printed.",
-	Effect:   command.Input,
-	Examples: []string{`fill @e1 ada@example.com`, `fill label=Email ada@example.com label=Country Portugal label=Newsletter true --submit`, `fill @e5 --stdin`, `fill @e2 --secret shop`},
+	Effect: command.Input,
+	Examples: []string{
+		`fill @e1 ada@example.com`, `fill label=Email ada@example.com label=Country Portugal label=Newsletter true --submit`,
+		`fill @e5 --stdin`, `fill @e2 --secret shop`,
+	},
 }, func(ctx context.Context, env command.Env, args fillArgs) (page.Acted, error) {
 	var entries []page.Entry
 	for pair := range slices.Chunk(args.words(), 2) {
@@ -94,9 +102,13 @@ type typeArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "type", Family: command.Forms, Traits: command.TestTool, Record: &command.Recording{Kind: "field", Types: "text"},
-	Summary:  "Add text to a field, key by key",
-	Details:  "It follows the focus from box to box. If the focus stays in one input, it fails unless that has taken the text.",
+	Name:    "type",
+	Family:  command.Forms,
+	Traits:  command.TestTool,
+	Record:  &command.Recording{Kind: "field", Types: "text"},
+	Summary: "Add text to a field, key by key",
+	Details: "It follows the focus from box to box. If the focus stays in one input, it fails unless that has " +
+		"taken the text.",
 	Effect:   command.Input,
 	Examples: []string{`type @e2 4937`},
 }, func(ctx context.Context, env command.Env, args typeArgs) (page.Acted, error) {
@@ -110,27 +122,35 @@ type pressArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "press", Family: command.Forms, Traits: command.Core | command.Common | command.TestTool, Record: &command.Recording{Kind: "control", Types: "key", Presses: true}, Summary: "Press a key or a chord", Effect: command.Input,
+	Name: "press", Family: command.Forms, Traits: command.Core | command.Common | command.TestTool,
+	Record:  &command.Recording{Kind: "control", Types: "key", Presses: true},
+	Summary: "Press a key or a chord", Effect: command.Input,
 	Examples: []string{`press Enter`, `press Control+a`, `press ArrowDown --target @e4`},
 }, func(ctx context.Context, env command.Env, args pressArgs) (page.Acted, error) {
 	return env.Page.Press(ctx, args.Key, args.Target)
 })
 
 var _ = command.Define(command.Spec{
-	Name: "focus", Family: command.Forms, Traits: command.Harmless, Record: &command.Recording{Kind: "control"}, Summary: "Give an element the keyboard", Effect: command.Input, Examples: []string{`focus @e1`},
+	Name: "focus", Family: command.Forms, Traits: command.Harmless,
+	Record:  &command.Recording{Kind: "control"},
+	Summary: "Give an element the keyboard", Effect: command.Input, Examples: []string{`focus @e1`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
 	return env.Page.Focus(ctx, args.Target)
 })
 
 var _ = command.Define(command.Spec{
-	Name: "check", Family: command.Forms, Traits: command.TestTool, Record: &command.Recording{Kind: "checkbox", Sets: true}, Summary: "Tick a checkbox, radio button or switch", Effect: command.Input,
+	Name: "check", Family: command.Forms, Traits: command.TestTool,
+	Record:  &command.Recording{Kind: "checkbox", Sets: true},
+	Summary: "Tick a checkbox, radio button or switch", Effect: command.Input,
 	Examples: []string{`check @e4`, `check 'checkbox "Remember me"'`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
 	return env.Page.SetChecked(ctx, args.Target, true)
 })
 
 var _ = command.Define(command.Spec{
-	Name: "uncheck", Family: command.Forms, Traits: command.TestTool, Record: &command.Recording{Kind: "checkbox", Sets: true}, Summary: "Clear a checkbox or switch", Effect: command.Input, Examples: []string{`uncheck @e4`},
+	Name: "uncheck", Family: command.Forms, Traits: command.TestTool,
+	Record:  &command.Recording{Kind: "checkbox", Sets: true},
+	Summary: "Clear a checkbox or switch", Effect: command.Input, Examples: []string{`uncheck @e4`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
 	return env.Page.SetChecked(ctx, args.Target, false)
 })
@@ -141,7 +161,8 @@ type selectArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "select", Family: command.Forms, Traits: command.Core | command.Common | command.TestTool, Record: &command.Recording{Kind: "list", Sets: true},
+	Name: "select", Family: command.Forms, Traits: command.Core | command.Common | command.TestTool,
+	Record:   &command.Recording{Kind: "list", Sets: true},
 	Summary:  "Choose from a list",
 	Details:  "An ARIA combobox, listbox or menu is opened, searched if need be, and its option clicked.",
 	Effect:   command.Input,
@@ -156,7 +177,9 @@ type uploadArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "upload", Family: command.Forms, Traits: command.TestTool, Record: &command.Recording{Kind: "file"}, Summary: "Attach files", Effect: command.Upload, Examples: []string{`upload @e8 photo.png`},
+	Name: "upload", Family: command.Forms, Traits: command.TestTool,
+	Record:  &command.Recording{Kind: "file"},
+	Summary: "Attach files", Effect: command.Upload, Examples: []string{`upload @e8 photo.png`},
 }, func(ctx context.Context, env command.Env, args uploadArgs) (page.Acted, error) {
 	paths := make([]string, len(args.Files))
 	for i, file := range args.Files {

@@ -24,9 +24,13 @@ func (a handoverArgs) Validate() error {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "handover", Family: command.Tabs, Summary: "Ask the person to do something, wait until they are done, and print the page",
-	Details: "It asks in the extension's panel, or in a window of a headed browser, and waits for 10m unless --timeout is given.",
-	Effect:  command.Navigate, Examples: []string{`handover 'Please sign in'`},
+	Name:    "handover",
+	Family:  command.Tabs,
+	Summary: "Ask the person to do something, wait until they are done, and print the page",
+	Details: "It asks in the extension's panel, or in a window of a headed browser, and waits for 10m unless " +
+		"--timeout is given.",
+	Effect:   command.Navigate,
+	Examples: []string{`handover 'Please sign in'`},
 }, func(ctx context.Context, env command.Env, args handoverArgs) (page.Acted, error) {
 	patience := 10 * time.Minute
 	// Only a given --timeout makes the two equal.

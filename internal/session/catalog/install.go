@@ -31,7 +31,8 @@ func (i installed) Notice() string {
 	if len(i.MissingLibraries) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("it cannot start without %s; on Debian and Ubuntu, run this again with --with-deps", strings.Join(i.MissingLibraries, ", "))
+	return fmt.Sprintf("it cannot start without %s; on Debian and Ubuntu, run this again with --with-deps",
+		strings.Join(i.MissingLibraries, ", "))
 }
 
 type installArgs struct {
@@ -40,9 +41,12 @@ type installArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "install", Family: command.Tools, Runs: command.AtTerminal,
-	Summary:  "Download the pinned browser into the user's cache",
-	Details:  "It is the headless shell of Chrome for Testing " + launch.PinnedVersion + ". Once installed, it is preferred to the system's browsers.",
+	Name:    "install",
+	Family:  command.Tools,
+	Runs:    command.AtTerminal,
+	Summary: "Download the pinned browser into the user's cache",
+	Details: "It is the headless shell of Chrome for Testing " + launch.PinnedVersion + ". Once installed, it is " +
+		"preferred to the system's browsers.",
 	Examples: []string{`install`, `install --full --with-deps`},
 }, func(ctx context.Context, h *host.Host, args installArgs) (installed, error) {
 	build := launch.Build{Full: args.Full}

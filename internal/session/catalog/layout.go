@@ -9,10 +9,12 @@ import (
 )
 
 var _ = command.Define(command.Spec{
-	Name: "layout", Family: command.Looking,
+	Name:    "layout",
+	Family:  command.Looking,
 	Needs:   engine.Layout,
 	Summary: "Name what looks broken at the page's present width",
-	Details: "It finds what makes the page scroll sideways, what runs past its container, clipped text, overlaps and broken images. " +
+	Details: "It finds what makes the page scroll sideways, what runs past its container, clipped text, overlaps and " +
+		"broken images. " +
 		"Each finding has the element, the pixels and a selector. With any finding the exit status is 1.",
 	Effect:   command.Read,
 	Examples: []string{`layout`, `layout --json`},

@@ -19,20 +19,29 @@ type snapshotArgs struct {
 
 // Validate catches an address, which `read` and `vitals` do take in this place.
 func (a snapshotArgs) Validate() error {
-	if scheme, _, found := strings.Cut(string(a.Target), ":"); found && (scheme == "http" || scheme == "https" || scheme == "localhost") {
-		return fault.New(fault.Usage, "%s is an address, and snapshot takes a part of the current page", a.Target).WithHint("`open URL` goes there and prints its snapshot")
+	if scheme, _, found := strings.Cut(string(a.Target), ":"); found &&
+		(scheme == "http" || scheme == "https" || scheme == "localhost") {
+		return fault.New(fault.Usage, "%s is an address, and snapshot takes a part of the current page", a.Target).
+			WithHint("`open URL` goes there and prints its snapshot")
 	}
 	return nil
 }
 
 var _ = command.Define(command.Spec{
-	Name: "snapshot", Family: command.Looking, Traits: command.Core | command.Common | command.TestTool,
-	Summary:  "Print the page as text, with a ref for each control",
-	Details:  "A page that fits the budget is printed whole. Otherwise it is the viewport, then as much below as fits, then a line on what was left out.",
+	Name:    "snapshot",
+	Family:  command.Looking,
+	Traits:  command.Core | command.Common | command.TestTool,
+	Summary: "Print the page as text, with a ref for each control",
+	Details: "A page that fits the budget is printed whole. Otherwise it is the viewport, then as much below as fits, " +
+		"then a line on what was left out.",
 	Effect:   command.Read,
 	Examples: []string{`snapshot`, `snapshot -i`, `snapshot main --urls`, `snapshot --budget 2000`},
 }, func(ctx context.Context, env command.Env, args snapshotArgs) (page.Snapshot, error) {
-	current, asked := pageFor(env, args.All), page.SnapshotOptions{Target: args.Target, ControlsOnly: args.Interactive, URLs: args.URLs}
+	current, asked := pageFor(
+		env, args.All,
+	), page.SnapshotOptions{
+		Target: args.Target, ControlsOnly: args.Interactive, URLs: args.URLs,
+	}
 	taken, err := current.Snapshot(ctx, asked)
 	if err == nil {
 		current.Keep(taken, asked)

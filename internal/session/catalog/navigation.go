@@ -57,13 +57,20 @@ func (a openArgs) emulate(emulation *engine.Emulation) {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "open", Family: command.Navigation, Traits: command.Core | command.Common | command.TestTool | command.Revives, Record: command.AsGiven,
+	Name:    "open",
+	Family:  command.Navigation,
+	Traits:  command.Core | command.Common | command.TestTool | command.Revives,
+	Record:  command.AsGiven,
 	Aliases: []string{"goto", "navigate"},
 	Summary: "Go to a page and print its snapshot",
-	Details: "An error status is reported on a ! line; an address that cannot be reached fails. It also recovers from a crashed or stuck page. " +
-		"A size or --dark stays for the session. The variables REINS_COOKIE and REINS_HEADER sign in to the first origin that they are used for.",
-	Effect:   command.Navigate,
-	Examples: []string{`open localhost:3000/login`, `open https://example.com --headed`, `open localhost:3000 --phone --dark`},
+	Details: "An error status is reported on a ! line; an address that cannot be reached fails. It also recovers from " +
+		"a crashed or stuck page. " +
+		"A size or --dark stays for the session. The variables REINS_COOKIE and REINS_HEADER sign in to the first origin " +
+		"that they are used for.",
+	Effect: command.Navigate,
+	Examples: []string{
+		`open localhost:3000/login`, `open https://example.com --headed`, `open localhost:3000 --phone --dark`,
+	},
 }, func(ctx context.Context, env command.Env, args openArgs) (page.Acted, error) {
 	if len(args.viewports()) > 0 || args.Dark {
 		if err := env.Page.Prepare(ctx, args.emulate); err != nil {
@@ -80,19 +87,25 @@ var _ = command.Define(command.Spec{
 })
 
 var _ = command.Define(command.Spec{
-	Name: "back", Family: command.Navigation, Traits: command.Core | command.TestTool, Record: command.AsGiven, Summary: "Go to the previous page", Effect: command.Navigate, Examples: []string{`back`},
+	Name: "back", Family: command.Navigation, Traits: command.Core | command.TestTool,
+	Record:  command.AsGiven,
+	Summary: "Go to the previous page", Effect: command.Navigate, Examples: []string{`back`},
 }, func(ctx context.Context, env command.Env, _ command.NoArgs) (page.Acted, error) {
 	return env.Page.Traverse(ctx, -1)
 })
 
 var _ = command.Define(command.Spec{
-	Name: "forward", Family: command.Navigation, Traits: command.TestTool, Record: command.AsGiven, Summary: "Go to the next page", Effect: command.Navigate, Examples: []string{`forward`},
+	Name: "forward", Family: command.Navigation, Traits: command.TestTool,
+	Record:  command.AsGiven,
+	Summary: "Go to the next page", Effect: command.Navigate, Examples: []string{`forward`},
 }, func(ctx context.Context, env command.Env, _ command.NoArgs) (page.Acted, error) {
 	return env.Page.Traverse(ctx, 1)
 })
 
 var _ = command.Define(command.Spec{
-	Name: "reload", Family: command.Navigation, Traits: command.TestTool, Record: command.AsGiven, Summary: "Load the page again", Effect: command.Navigate, Examples: []string{`reload`},
+	Name: "reload", Family: command.Navigation, Traits: command.TestTool,
+	Record:  command.AsGiven,
+	Summary: "Load the page again", Effect: command.Navigate, Examples: []string{`reload`},
 }, func(ctx context.Context, env command.Env, _ command.NoArgs) (page.Acted, error) {
 	return env.Page.Reload(ctx)
 })

@@ -50,7 +50,8 @@ func (a requestsArgs) filter() (logs.RequestFilter, error) {
 		statuses, err = append(statuses, bounds), cmp.Or(err, statusErr)
 	}
 	return logs.RequestFilter{Failed: a.Failed, Clear: a.Clear, Matches: func(r logs.Record) bool {
-		return (len(types) == 0 || slices.Contains(types, r.Type)) && (len(methods) == 0 || slices.Contains(methods, strings.ToLower(r.Method))) &&
+		return (len(types) == 0 || slices.Contains(types, r.Type)) &&
+			(len(methods) == 0 || slices.Contains(methods, strings.ToLower(r.Method))) &&
 			(len(statuses) == 0 || slices.ContainsFunc(statuses, func(bounds [2]int) bool { return bounds[0] <= r.Status && r.Status <= bounds[1] })) &&
 			matchesURL(r.URL)
 	}}, cmp.Or(typeErr, err)
@@ -62,9 +63,17 @@ func (a requestsArgs) Validate() error {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "network requests", Family: command.Debugging, Traits: command.Everywhere | command.Immediate, Needs: engine.Requests, Summary: "List the requests of the session's pages, frames and workers", Effect: command.Read,
-	Details:  "The latest that fit the budget are printed, each with an id for `network request`.",
-	Examples: []string{`network requests`, `network requests --failed`, `network requests --filter /api/ --type fetch,xhr`, `network requests --method POST --status 2xx`},
+	Name:    "network requests",
+	Family:  command.Debugging,
+	Traits:  command.Everywhere | command.Immediate,
+	Needs:   engine.Requests,
+	Summary: "List the requests of the session's pages, frames and workers",
+	Effect:  command.Read,
+	Details: "The latest that fit the budget are printed, each with an id for `network request`.",
+	Examples: []string{
+		`network requests`, `network requests --failed`, `network requests --filter /api/ --type fetch,xhr`,
+		`network requests --method POST --status 2xx`,
+	},
 }, func(_ context.Context, env command.Env, args requestsArgs) (logs.Listing[logs.Summary], error) {
 	filter, _ := args.filter() // Validate has checked it.
 	return pageFor(env, args.All).Requests(filter), nil
@@ -83,13 +92,15 @@ func (a requestArgs) number() int {
 
 func (a requestArgs) Validate() error {
 	if a.number() < 1 {
-		return fault.New(fault.Usage, "%.80q is not the id of a request", a.ID).WithHint("`network requests` lists them, as r1, r2 and so on")
+		return fault.New(fault.Usage, "%.80q is not the id of a request", a.ID).
+			WithHint("`network requests` lists them, as r1, r2 and so on")
 	}
 	return nil
 }
 
 var _ = command.Define(command.Spec{
-	Name: "network request", Family: command.Debugging, Traits: command.Everywhere | command.Immediate, Needs: engine.Requests, Summary: "Print one request and its answer, with headers and bodies", Effect: command.Network,
+	Name: "network request", Family: command.Debugging, Traits: command.Everywhere | command.Immediate,
+	Needs: engine.Requests, Summary: "Print one request and its answer, with headers and bodies", Effect: command.Network,
 	Details:  "Cookies, and headers and fields whose names tell of credentials, are masked.",
 	Examples: []string{`network request r12`, `network request r12 --reveal --all`},
 }, func(ctx context.Context, env command.Env, args requestArgs) (logs.Detail, error) {

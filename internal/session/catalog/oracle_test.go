@@ -60,7 +60,8 @@ func findingsOf(report page.Accessibility, keep func(rule string) bool) (finding
 	for _, violation := range report.Violations {
 		for _, element := range violation.Elements {
 			if keep(violation.Rule) {
-				findings = append(findings, strings.Join([]string{violation.Rule, violation.Impact, element.Ref, element.Selector, element.Frame}, " "))
+				findings = append(findings,
+					strings.Join([]string{violation.Rule, violation.Impact, element.Ref, element.Selector, element.Frame}, " "))
 			}
 		}
 	}
@@ -82,7 +83,8 @@ func TestBuiltInRulesAgreeWithAxe(test *testing.T) {
 	}
 	for _, violation := range axe.Violations {
 		ours, shared := criteria[violation.Rule]
-		if criterion, level, _ := strings.Cut(ours, " "); shared && ((ours == "") != (violation.WCAG == "") || !strings.Contains(violation.WCAG, criterion) || !strings.HasSuffix(violation.WCAG, level)) {
+		if criterion, level, _ := strings.Cut(ours, " "); shared &&
+			((ours == "") != (violation.WCAG == "") || !strings.Contains(violation.WCAG, criterion) || !strings.HasSuffix(violation.WCAG, level)) {
 			t.Errorf("%s is under %q, and in axe-core under %q", violation.Rule, ours, violation.WCAG)
 		}
 	}
@@ -141,7 +143,8 @@ func TestVitalsAgreeWithWebVitals(test *testing.T) {
 		{"cls", "#content", ours.CLS, 0.1, 0.0001}, {"inp", "#slow", ours.INP, 240, 0.1},
 	} {
 		want, got := theirs.Value[metric.name], metric.ours
-		if got.Value == nil || *got.Value < metric.least || math.Abs(*got.Value-want.Value) > metric.within || got.Rating != want.Rating ||
+		if got.Value == nil || *got.Value < metric.least || math.Abs(*got.Value-want.Value) > metric.within ||
+			got.Rating != want.Rating ||
 			metric.selector != "" && (got.Element == nil || got.Element.Selector != metric.selector) {
 			t.Errorf("web-vitals has %s as %v, and reins printed\n%s", metric.name, want, ours.Text())
 		}

@@ -38,12 +38,19 @@ func (a pdfArgs) paper() engine.Paper {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "pdf", Family: command.Looking, Needs: engine.Layout, Summary: "Print the page to a PDF, with its backgrounds, and print the path", Effect: command.Read,
+	Name:     "pdf",
+	Family:   command.Looking,
+	Needs:    engine.Layout,
+	Summary:  "Print the page to a PDF, with its backgrounds, and print the path",
+	Effect:   command.Read,
 	Examples: []string{`pdf invoice.pdf`, `pdf report.pdf --paper a4 --landscape`},
 }, func(ctx context.Context, env command.Env, args pdfArgs) (Saved, error) {
 	printed, err := env.Page.PDF(ctx, args.paper())
 	if err != nil {
 		return Saved{}, err
 	}
-	return Saved{Path: string(args.Path), Caveats: printed.Caveats}, files.Write(string(args.Path), printed.Data, files.Ordinary)
+	return Saved{
+		Path:    string(args.Path),
+		Caveats: printed.Caveats,
+	}, files.Write(string(args.Path), printed.Data, files.Ordinary)
 })

@@ -24,22 +24,36 @@ type clickArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "click", Family: command.Pointing, Traits: command.Core | command.Common | command.TestTool, Record: &command.Recording{Kind: "control", Presses: true},
-	Summary:  "Click an element and print what changed",
-	Effect:   command.Input,
-	Examples: []string{`click @e3`, `click 'button "Delete"' --in 'row "Invoice 101"'`, `click @e3 --button right`, `click @e3 --modifiers Shift`},
+	Name:    "click",
+	Family:  command.Pointing,
+	Traits:  command.Core | command.Common | command.TestTool,
+	Record:  &command.Recording{Kind: "control", Presses: true},
+	Summary: "Click an element and print what changed",
+	Effect:  command.Input,
+	Examples: []string{
+		`click @e3`, `click 'button "Delete"' --in 'row "Invoice 101"'`, `click @e3 --button right`,
+		`click @e3 --modifiers Shift`,
+	},
 }, func(ctx context.Context, env command.Env, args clickArgs) (page.Acted, error) {
 	return env.Page.Click(ctx, args.Target, page.Click{Button: args.Button, Modifiers: args.Modifiers})
 })
 
 var _ = command.Define(command.Spec{
-	Name: "dblclick", Family: command.Pointing, Traits: command.TestTool, Record: &command.Recording{Kind: "control"}, Summary: "Double-click an element", Effect: command.Input, Examples: []string{`dblclick text=Minutes`},
+	Name: "dblclick", Family: command.Pointing, Traits: command.TestTool,
+	Record:  &command.Recording{Kind: "control"},
+	Summary: "Double-click an element", Effect: command.Input, Examples: []string{`dblclick text=Minutes`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
 	return env.Page.Click(ctx, args.Target, page.Click{Count: 2})
 })
 
 var _ = command.Define(command.Spec{
-	Name: "hover", Family: command.Pointing, Traits: command.Core | command.TestTool | command.Harmless, Record: &command.Recording{Kind: "control"}, Summary: "Move the pointer onto an element and leave it there", Effect: command.Input, Examples: []string{`hover 'button "Tools"'`},
+	Name:     "hover",
+	Family:   command.Pointing,
+	Traits:   command.Core | command.TestTool | command.Harmless,
+	Record:   &command.Recording{Kind: "control"},
+	Summary:  "Move the pointer onto an element and leave it there",
+	Effect:   command.Input,
+	Examples: []string{`hover 'button "Tools"'`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
 	return env.Page.Hover(ctx, args.Target)
 })
@@ -50,9 +64,13 @@ type dragArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "drag", Family: command.Pointing, Traits: command.TestTool, Record: &command.Recording{Kind: "named"},
-	Summary:  "Drag one element onto another",
-	Details:  "It works with native drags and with those that a script follows. A native drag that nothing accepts fails. --nth counts among the sources.",
+	Name:    "drag",
+	Family:  command.Pointing,
+	Traits:  command.TestTool,
+	Record:  &command.Recording{Kind: "named"},
+	Summary: "Drag one element onto another",
+	Details: "It works with native drags and with those that a script follows. A native drag that nothing accepts " +
+		"fails. --nth counts among the sources.",
 	Effect:   command.Input,
 	Examples: []string{`drag @e4 @e9`},
 }, func(ctx context.Context, env command.Env, args dragArgs) (page.Acted, error) {
@@ -77,7 +95,8 @@ func (a scrollArgs) parse() (page.Scroll, error) {
 		case err != nil && !isDirection && scroll.Target == "":
 			scroll.Target = locator.Target(word)
 		default:
-			return scroll, fault.New(fault.Usage, "%q is not expected: scroll takes a direction, a distance above 0 and a pane, each once", word)
+			return scroll, fault.New(fault.Usage,
+				"%q is not expected: scroll takes a direction, a distance above 0 and a pane, each once", word)
 		}
 	}
 	if scroll.Direction == "" {
@@ -105,10 +124,14 @@ func (a scrollArgs) Validate() error {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "scroll", Family: command.Pointing, Traits: command.Core | command.Common | command.TestTool | command.Harmless, Record: &command.Recording{Kind: "named", Split: paneApart},
-	Needs:    engine.Layout,
-	Summary:  "Scroll, and print what came into view",
-	Details:  "It moves the open modal, the page, or else the largest pane that scrolls, by most of a screen. At the end it fails, so a loop can stop on it.",
+	Name:    "scroll",
+	Family:  command.Pointing,
+	Traits:  command.Core | command.Common | command.TestTool | command.Harmless,
+	Record:  &command.Recording{Kind: "named", Split: paneApart},
+	Needs:   engine.Layout,
+	Summary: "Scroll, and print what came into view",
+	Details: "It moves the open modal, the page, or else the largest pane that scrolls, by most of a screen. At the " +
+		"end it fails, so a loop can stop on it.",
 	Effect:   command.Input,
 	Examples: []string{`scroll`, `scroll up 300`, `scroll bottom --target @e12`},
 }, func(ctx context.Context, env command.Env, args scrollArgs) (page.Acted, error) {
@@ -117,7 +140,9 @@ var _ = command.Define(command.Spec{
 })
 
 var _ = command.Define(command.Spec{
-	Name: "scrollintoview", Family: command.Pointing, Traits: command.TestTool | command.Harmless, Record: &command.Recording{Kind: "named"}, Needs: engine.Layout, Aliases: []string{"scrollinto"}, Summary: "Scroll to an element, and print what came into view",
+	Name: "scrollintoview", Family: command.Pointing, Traits: command.TestTool | command.Harmless,
+	Record: &command.Recording{Kind: "named"},
+	Needs:  engine.Layout, Aliases: []string{"scrollinto"}, Summary: "Scroll to an element, and print what came into view",
 	Effect: command.Input, Examples: []string{`scrollintoview 'heading "Pricing"'`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
 	return env.Page.ScrollIntoView(ctx, args.Target)
@@ -129,10 +154,13 @@ type downloadArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "download", Family: command.Pointing, Record: &command.Recording{Kind: "control"},
-	Needs:    engine.Downloads,
-	Summary:  "Click an element and save the file that it sends",
-	Details:  "The file is whole when the command returns. A download that a plain click starts goes to the session's folder, and the reply gives its path.",
+	Name:    "download",
+	Family:  command.Pointing,
+	Record:  &command.Recording{Kind: "control"},
+	Needs:   engine.Downloads,
+	Summary: "Click an element and save the file that it sends",
+	Details: "The file is whole when the command returns. A download that a plain click starts goes to the session's " +
+		"folder, and the reply gives its path.",
 	Effect:   command.Download,
 	Examples: []string{`download 'link "Export"' orders.csv`},
 }, func(ctx context.Context, env command.Env, args downloadArgs) (page.Acted, error) {

@@ -26,11 +26,19 @@ type getArgs struct {
 }
 
 func getText(what, summary, example string) *command.Command {
-	return command.Define(command.Spec{Name: "get " + what, Family: command.Values, Summary: summary, Effect: command.Read, Examples: []string{example}},
+	return command.Define(
+		command.Spec{
+			Name:     "get " + what,
+			Family:   command.Values,
+			Summary:  summary,
+			Effect:   command.Read,
+			Examples: []string{example},
+		},
 		func(ctx context.Context, env command.Env, args getArgs) (Value, error) {
 			text, err := page.Read[string](ctx, env.Page, args.Target, what)
 			return textValue(text, budgetOf(env, args.All), display.Printable), err
-		})
+		},
+	)
 }
 
 type attrArgs struct {
@@ -40,37 +48,51 @@ type attrArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "get attr", Family: command.Values, Summary: "Print an attribute", Effect: command.Read, Examples: []string{`get attr @e4 href`},
+	Name: "get attr", Family: command.Values,
+	Summary: "Print an attribute", Effect: command.Read, Examples: []string{`get attr @e4 href`},
 }, func(ctx context.Context, env command.Env, args attrArgs) (Value, error) {
 	text, err := page.Read[string](ctx, env.Page, args.Target, "attr", args.Name)
 	return textValue(text, budgetOf(env, args.All), display.Printable), err
 })
 
 var _ = command.Define(command.Spec{
-	Name: "get title", Family: command.Values, Summary: "Print the page's title", Effect: command.Read, Examples: []string{`get title`},
+	Name: "get title", Family: command.Values,
+	Summary: "Print the page's title", Effect: command.Read, Examples: []string{`get title`},
 }, func(ctx context.Context, env command.Env, _ command.NoArgs) (Value, error) {
 	title, err := env.Page.Title(ctx)
 	return textValue(title, env.Options.Budget, display.Printable), err
 })
 
 var _ = command.Define(command.Spec{
-	Name: "get url", Family: command.Values, Summary: "Print the page's address", Effect: command.Read, Examples: []string{`get url`},
+	Name: "get url", Family: command.Values,
+	Summary: "Print the page's address", Effect: command.Read, Examples: []string{`get url`},
 }, func(ctx context.Context, env command.Env, _ command.NoArgs) (Value, error) {
 	url, err := env.Page.URL(ctx)
 	return textValue(url, env.Options.Budget, display.Printable), err
 })
 
 var _ = command.Define(command.Spec{
-	Name: "get count", Family: command.Values, Summary: "Print how many elements match, hidden ones too", Effect: command.Read, Examples: []string{`get count 'tbody tr'`},
+	Name:     "get count",
+	Family:   command.Values,
+	Summary:  "Print how many elements match, hidden ones too",
+	Effect:   command.Read,
+	Examples: []string{`get count 'tbody tr'`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (Value, error) {
 	return plainValue(env.Page.Count(ctx, args.Target))
 })
 
 var _ = command.Define(command.Spec{
-	Name: "get box", Family: command.Values, Needs: engine.Layout, Summary: "Print an element's place in the viewport, as JSON", Effect: command.Read, Examples: []string{`get box canvas`},
+	Name:     "get box",
+	Family:   command.Values,
+	Needs:    engine.Layout,
+	Summary:  "Print an element's place in the viewport, as JSON",
+	Effect:   command.Read,
+	Examples: []string{`get box canvas`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (Value, error) {
 	box, err := env.Page.Box(ctx, args.Target)
-	return Value{Value: box, text: fmt.Sprintf(`{"x":%g,"y":%g,"width":%g,"height":%g}`, box.X, box.Y, box.Width, box.Height)}, err
+	return Value{
+		Value: box, text: fmt.Sprintf(`{"x":%g,"y":%g,"width":%g,"height":%g}`, box.X, box.Y, box.Width, box.Height),
+	}, err
 })
 
 type stylesArgs struct {
@@ -79,7 +101,8 @@ type stylesArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "get styles", Family: command.Values, Summary: "Print computed styles", Effect: command.Read, Examples: []string{`get styles h1`, `get styles h1 font-size`},
+	Name: "get styles", Family: command.Values,
+	Summary: "Print computed styles", Effect: command.Read, Examples: []string{`get styles h1`, `get styles h1 font-size`},
 }, func(ctx context.Context, env command.Env, args stylesArgs) (Value, error) {
 	pairs, err := page.Read[[][2]string](ctx, env.Page, args.Target, "styles", args.Properties...)
 	styles, lines := map[string]string{}, make([]string, len(pairs))
@@ -94,16 +117,30 @@ var _ = command.Define(command.Spec{
 })
 
 var _ = command.Define(command.Spec{
-	Name: "is visible", Family: command.Values, Traits: command.Asks, Summary: "Print whether an element can be seen, without waiting for it", Effect: command.Read, Examples: []string{`is visible 'dialog "Cookie notice"'`},
+	Name:     "is visible",
+	Family:   command.Values,
+	Traits:   command.Asks,
+	Summary:  "Print whether an element can be seen, without waiting for it",
+	Effect:   command.Read,
+	Examples: []string{`is visible 'dialog "Cookie notice"'`},
 }, func(ctx context.Context, env command.Env, args targetArgs) (Value, error) {
 	return plainValue(env.Page.Visible(ctx, args.Target))
 })
 
 func is(state, summary string) *command.Command {
-	return command.Define(command.Spec{Name: "is " + state, Family: command.Values, Traits: command.Asks, Summary: summary, Effect: command.Read, Examples: []string{"is " + state + " @e3"}},
+	return command.Define(
+		command.Spec{
+			Name:     "is " + state,
+			Family:   command.Values,
+			Traits:   command.Asks,
+			Summary:  summary,
+			Effect:   command.Read,
+			Examples: []string{"is " + state + " @e3"},
+		},
 		func(ctx context.Context, env command.Env, args targetArgs) (Value, error) {
 			return plainValue(page.Read[bool](ctx, env.Page, args.Target, state))
-		})
+		},
+	)
 }
 
 type evalArgs struct {

@@ -46,22 +46,28 @@ func (a videoArgs) Validate() error {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "record start", Family: command.Debugging, Traits: command.Everywhere | command.NeedsFiles, Summary: "Begin a video of the current tab, in real time and with the pointer", Effect: command.Read,
+	Name: "record start", Family: command.Debugging, Traits: command.Everywhere | command.NeedsFiles,
+	Summary: "Begin a video of the current tab, in real time and with the pointer", Effect: command.Read,
 	Details:  "It follows navigations and changes of tab. `close` finishes it too.",
 	Examples: []string{`record start demo.webm`, `record start bug.gif --fps 5`},
 }, func(ctx context.Context, env command.Env, args videoArgs) (Started, error) {
-	return Started{What: string(args.Path), stop: "record stop"}, env.Page.StartVideo(ctx, string(args.Path), *cmp.Or(args.FPS, new(0)))
+	return Started{
+		What: string(args.Path),
+		stop: "record stop",
+	}, env.Page.StartVideo(ctx, string(args.Path), *cmp.Or(args.FPS, new(0)))
 })
 
 var _ = command.Define(command.Spec{
-	Name: "record stop", Family: command.Debugging, Traits: command.Everywhere | command.NeedsFiles, Summary: "Finish the video and print its path", Effect: command.Read, Examples: []string{`record stop`},
+	Name: "record stop", Family: command.Debugging, Traits: command.Everywhere | command.NeedsFiles,
+	Summary: "Finish the video and print its path", Effect: command.Read, Examples: []string{`record stop`},
 }, func(ctx context.Context, env command.Env, _ command.NoArgs) (video.Video, error) {
 	return env.Page.StopVideo(ctx)
 })
 
 // A full trace holds the headers of answers, which is why its effect is the wider one.
 var (
-	_ = traceStarter(page.FullTrace, command.Network, "Begin to trace the tab's scripts, rendering and requests, with screenshots")
+	_ = traceStarter(page.FullTrace, command.Network,
+		"Begin to trace the tab's scripts, rendering and requests, with screenshots")
 	_ = traceStopper(page.FullTrace, command.Network, "trace.json")
 	_ = traceStarter(page.Profile, command.Read, "Begin to sample the scripts of the tab, its frames and its workers")
 	_ = traceStopper(page.Profile, command.Read, "profile.json", "search.cpuprofile")
@@ -69,7 +75,14 @@ var (
 
 func traceStarter(kind page.TraceKind, effect command.Effect, summary string) *command.Command {
 	name := string(kind) + " start"
-	spec := command.Spec{Name: name, Family: command.Debugging, Traits: command.Everywhere | command.NeedsFiles, Summary: summary, Effect: effect, Examples: []string{name}}
+	spec := command.Spec{
+		Name:     name,
+		Family:   command.Debugging,
+		Traits:   command.Everywhere | command.NeedsFiles,
+		Summary:  summary,
+		Effect:   effect,
+		Examples: []string{name},
+	}
 	return command.Define(spec, func(ctx context.Context, env command.Env, _ command.NoArgs) (Started, error) {
 		what := map[page.TraceKind]string{page.FullTrace: "a trace", page.Profile: "a profile"}[kind]
 		return Started{What: what, stop: string(kind) + " stop PATH"}, env.Page.StartTrace(ctx, kind)
@@ -81,7 +94,13 @@ type stopTraceArgs struct {
 }
 
 func traceStopper(kind page.TraceKind, effect command.Effect, paths ...string) *command.Command {
-	spec := command.Spec{Name: string(kind) + " stop", Family: command.Debugging, Traits: command.Everywhere | command.NeedsFiles, Summary: "Write a file for Chrome DevTools, and print the longest tasks and hottest functions", Effect: effect}
+	spec := command.Spec{
+		Name:    string(kind) + " stop",
+		Family:  command.Debugging,
+		Traits:  command.Everywhere | command.NeedsFiles,
+		Summary: "Write a file for Chrome DevTools, and print the longest tasks and hottest functions",
+		Effect:  effect,
+	}
 	for _, path := range paths {
 		spec.Examples = append(spec.Examples, spec.Name+" "+path)
 	}
@@ -96,10 +115,14 @@ type archiveArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "network har start", Family: command.Debugging, Traits: command.Everywhere | command.NeedsFiles, Needs: engine.Requests, Summary: "Begin to record requests as an HTTP Archive", Effect: command.Network,
+	Name: "network har start", Family: command.Debugging, Traits: command.Everywhere | command.NeedsFiles,
+	Needs: engine.Requests, Summary: "Begin to record requests as an HTTP Archive", Effect: command.Network,
 	Examples: []string{`network har start`, `network har start --content all`},
 }, func(_ context.Context, env command.Env, args archiveArgs) (Started, error) {
-	return Started{What: "a HAR", stop: "network har stop PATH"}, env.Page.StartArchive(har.Options{Content: args.Content, Reveal: args.Reveal})
+	return Started{
+		What: "a HAR",
+		stop: "network har stop PATH",
+	}, env.Page.StartArchive(har.Options{Content: args.Content, Reveal: args.Reveal})
 })
 
 type stopArchiveArgs struct {
@@ -107,7 +130,8 @@ type stopArchiveArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "network har stop", Family: command.Debugging, Traits: command.Everywhere | command.NeedsFiles, Summary: "Write the HTTP Archive and print its path", Effect: command.Network,
+	Name: "network har stop", Family: command.Debugging, Traits: command.Everywhere | command.NeedsFiles,
+	Summary: "Write the HTTP Archive and print its path", Effect: command.Network,
 	Details: "If the file cannot be written, the recording goes on.", Examples: []string{`network har stop checkout.har`},
 }, func(ctx context.Context, env command.Env, args stopArchiveArgs) (har.Saved, error) {
 	return env.Page.StopArchive(ctx, pathOr(env, args.Path, "network", ".har"), env.Session.Info().Version)

@@ -54,7 +54,8 @@ func (a routeArgs) Validate() error {
 	_, _, typeErr := mime.ParseMediaType(cmp.Or(a.ContentType, "text/plain"))
 	switch {
 	case strings.TrimSpace(a.Pattern) == "" || len(a.Pattern) > longestPattern:
-		return fault.New(fault.Usage, "PATTERN must have from 1 to %d bytes", longestPattern).WithHint("'**' matches every request")
+		return fault.New(fault.Usage, "PATTERN must have from 1 to %d bytes", longestPattern).
+			WithHint("'**' matches every request")
 	case !a.Abort && !a.answers() && a.Delay == "":
 		return fault.New(fault.Usage, "a route needs --abort, --status, --body, --file or --delay")
 	case a.Abort && a.answers():
@@ -79,14 +80,16 @@ func (a routeArgs) body() (string, error) {
 		return "", nil
 	}
 	if info, err := os.Stat(string(a.File)); err == nil && info.Size() > command.MaxInput {
-		return "", fault.New(fault.TooLarge, "%s is larger than the limit of %d bytes", a.File, command.MaxInput).WithHint("serve it from a local server")
+		return "", fault.New(fault.TooLarge, "%s is larger than the limit of %d bytes", a.File, command.MaxInput).
+			WithHint("serve it from a local server")
 	}
 	data, err := os.ReadFile(string(a.File))
 	if err != nil {
 		return "", fault.New(fault.Invalid, "cannot read %s: %s", a.File, files.Cause(err))
 	}
 	// JSON that Windows saved as UTF-16 would be no JSON to the page. Anything else is served as it is.
-	if text, err := files.ReadText(strings.NewReader(string(data)), string(a.File), command.MaxInput); err == nil && !json.Valid(data) && json.Valid([]byte(text)) {
+	if text, err := files.ReadText(strings.NewReader(string(data)), string(a.File), command.MaxInput); err == nil &&
+		!json.Valid(data) && json.Valid([]byte(text)) {
 		return text, nil
 	}
 	return string(data), nil
@@ -139,17 +142,26 @@ func (r Routed) Text() string {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "network route", Family: command.Debugging, Traits: command.Everywhere, Summary: "Fail, answer or delay the requests whose address matches", Effect: command.Network,
+	Name: "network route", Family: command.Debugging, Traits: command.Everywhere,
+	Summary: "Fail, answer or delay the requests whose address matches", Effect: command.Network,
 	Details: "It holds for all tabs, frames and workers. Of several routes that match, the latest wins.",
 	Examples: []string{
-		`network route '**/*.png' --abort`, `network route /api/cart --status 500 --body '{"error": "down"}'`, `network route /api/ --delay 2s`,
+		`network route '**/*.png' --abort`, `network route /api/cart --status 500 --body '{"error": "down"}'`,
+		`network route /api/ --delay 2s`,
 	},
 }, func(ctx context.Context, env command.Env, args routeArgs) (Routed, error) {
 	route, err := args.route()
 	if err != nil {
 		return Routed{}, err
 	}
-	return Routed{route.Pattern, route.Abort, route.Status, route.ContentType, len(route.Body), route.Delay.Milliseconds()}, env.Page.AddRoute(ctx, route)
+	return Routed{
+		route.Pattern,
+		route.Abort,
+		route.Status,
+		route.ContentType,
+		len(route.Body),
+		route.Delay.Milliseconds(),
+	}, env.Page.AddRoute(ctx, route)
 })
 
 type unrouteArgs struct {
@@ -168,7 +180,8 @@ func (Unrouted) IsOwn() bool { return true }
 func (u Unrouted) Text() string { return "removed " + display.Count(u.Removed, "route") }
 
 var _ = command.Define(command.Spec{
-	Name: "network unroute", Family: command.Debugging, Traits: command.Everywhere, Summary: "Remove one route, or all", Effect: command.Network,
+	Name: "network unroute", Family: command.Debugging, Traits: command.Everywhere,
+	Summary: "Remove one route, or all", Effect: command.Network,
 	Examples: []string{`network unroute`, `network unroute /api/cart`},
 }, func(ctx context.Context, env command.Env, args unrouteArgs) (Unrouted, error) {
 	removed, err := env.Page.RemoveRoutes(ctx, args.Pattern)

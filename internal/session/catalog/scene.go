@@ -17,7 +17,8 @@ type sceneArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "scene", Family: command.Testing, Summary: "Write a stable picture and a record of its elements, as a visual build does", Effect: command.Read,
+	Name: "scene", Family: command.Testing,
+	Summary: "Write a stable picture and a record of its elements, as a visual build does", Effect: command.Read,
 	Details: "Both go to the session's folder, the record as .elements.", Examples: []string{`scene`, `scene '#cart'`},
 }, func(ctx context.Context, env command.Env, args sceneArgs) (Saved, error) {
 	if args.Target != "" {
@@ -34,5 +35,6 @@ var _ = command.Define(command.Spec{
 })
 
 func notWhole(screenshot page.Screenshot) error {
-	return fault.New(fault.Failed, "the picture is not whole, so it cannot be compared").WithHint("%s", strings.Join(screenshot.Caveats, "; "))
+	return fault.New(fault.Failed, "the picture is not whole, so it cannot be compared").
+		WithHint("%s", strings.Join(screenshot.Caveats, "; "))
 }

@@ -40,7 +40,8 @@ func (a screenshotArgs) Validate() error {
 	case a.Full && a.Target != "":
 		return fault.New(fault.Usage, "--full and --target cannot both be given")
 	case a.format() == "":
-		return fault.New(fault.Usage, "%s does not end in .png, .jpg or .webp", a.Path).WithHint("for one element use --target, and for an address `shot URL`; end a folder with /")
+		return fault.New(fault.Usage, "%s does not end in .png, .jpg or .webp", a.Path).
+			WithHint("for one element use --target, and for an address `shot URL`; end a folder with /")
 	case a.Annotate && a.format() != "png":
 		return fault.New(fault.Usage, "--annotate writes a .png")
 	}
@@ -75,14 +76,25 @@ func (s Saved) Notice() string { return strings.Join(s.Caveats, "; ") }
 func (s Saved) Text() string { return strings.TrimSuffix(s.Path+"\n"+s.Legend, "\n") }
 
 var _ = command.Define(command.Spec{
-	Name: "screenshot", Family: command.Looking, Traits: command.Core | command.Common,
-	Needs:    engine.Layout,
-	Summary:  "Save a picture of the page and print its path",
-	Details:  "Without a path it goes to the session's folder, which `status` names, and is removed after a week or 200 later ones.",
-	Effect:   command.Read,
-	Examples: []string{`screenshot`, `screenshot page.png --full`, `screenshot cart.png --target @e7`, `screenshot --annotate`, `screenshot baseline.png --stable`},
+	Name:    "screenshot",
+	Family:  command.Looking,
+	Traits:  command.Core | command.Common,
+	Needs:   engine.Layout,
+	Summary: "Save a picture of the page and print its path",
+	Details: "Without a path it goes to the session's folder, which `status` names, and is removed after a week or 200 " +
+		"later ones.",
+	Effect: command.Read,
+	Examples: []string{
+		`screenshot`, `screenshot page.png --full`, `screenshot cart.png --target @e7`, `screenshot --annotate`,
+		`screenshot baseline.png --stable`,
+	},
 }, func(ctx context.Context, env command.Env, args screenshotArgs) (Saved, error) {
-	screenshot, err := env.Page.Screenshot(ctx, page.Framing{Full: args.Full, Target: args.Target, Annotate: args.Annotate, Stable: args.Stable, Format: args.format()})
+	screenshot, err := env.Page.Screenshot(
+		ctx,
+		page.Framing{
+			Full: args.Full, Target: args.Target, Annotate: args.Annotate, Stable: args.Stable, Format: args.format(),
+		},
+	)
 	if err != nil {
 		return Saved{}, err
 	}
@@ -92,5 +104,11 @@ var _ = command.Define(command.Spec{
 	} else if args.isFolder() {
 		path = filepath.Join(path, name)
 	}
-	return Saved{path, screenshot.Legend, screenshot.Caveats, screenshot.Trouble, true}, files.Write(path, screenshot.Data, files.Ordinary)
+	return Saved{
+		path,
+		screenshot.Legend,
+		screenshot.Caveats,
+		screenshot.Trouble,
+		true,
+	}, files.Write(path, screenshot.Data, files.Ordinary)
 })

@@ -59,7 +59,8 @@ func (s Status) Text() string {
 }
 
 var status = command.Define(command.Spec{
-	Name: "status", Family: command.Sessions, Traits: command.Unguarded | command.Immediate, Summary: "Describe the session, without starting one", Effect: command.Read, Examples: []string{`status`},
+	Name: "status", Family: command.Sessions, Traits: command.Unguarded | command.Immediate,
+	Summary: "Describe the session, without starting one", Effect: command.Read, Examples: []string{`status`},
 	WithoutSession: func(name string) command.Result {
 		return Status{SessionInfo: command.SessionInfo{Name: name}, Tabs: page.Tabs{Tabs: []page.TabInfo{}}}
 	},
@@ -111,8 +112,14 @@ func mergeClosed(replies []json.RawMessage) command.Result {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "close", Merge: mergeClosed, Family: command.Sessions, Traits: command.Core | command.Common | command.Destructive | command.Unguarded | command.Immediate, Aliases: []string{"quit", "exit"}, Summary: "End the session, its browser and its temporary profile",
-	Effect: command.Navigate, Examples: []string{`close`, `close --all`},
+	Name:           "close",
+	Merge:          mergeClosed,
+	Family:         command.Sessions,
+	Traits:         command.Core | command.Common | command.Destructive | command.Unguarded | command.Immediate,
+	Aliases:        []string{"quit", "exit"},
+	Summary:        "End the session, its browser and its temporary profile",
+	Effect:         command.Navigate,
+	Examples:       []string{`close`, `close --all`},
 	WithoutSession: func(string) command.Result { return Closed{Closed: []string{}} },
 }, func(ctx context.Context, env command.Env, args closeArgs) (Closed, error) {
 	if args.All {
@@ -145,7 +152,8 @@ func (l sessionList) Text() string {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "session list", Family: command.Sessions, Runs: command.AtTerminal,
+	Name: "session list", Family: command.Sessions,
+	Runs:     command.AtTerminal,
 	Summary:  "List the running sessions",
 	Examples: []string{`session list`},
 }, func(ctx context.Context, h *host.Host, _ command.NoArgs) (command.Result, error) {

@@ -41,7 +41,13 @@ func carried(verb string, storage engine.Storage, where string, env command.Env)
 	for _, what := range storage.Omitted {
 		result.Omitted = append(result.Omitted, display.Shorten(env.Page.Credentials().Hide(what), longest))
 	}
-	if shown := fitting(result.Omitted, env.Options.Budget/2, func(what string) string { return what }); len(shown) < len(result.Omitted) {
+	if shown := fitting(
+		result.Omitted, env.Options.Budget/2, func(what string) string { return what },
+	); len(
+		shown,
+	) < len(
+		result.Omitted,
+	) {
 		result.Omitted = append(result.Omitted[:len(shown)], fmt.Sprint(len(result.Omitted)-len(shown), " more"))
 	}
 	return result
@@ -60,7 +66,8 @@ func (c Carried) Failure() error { return c.failure }
 func (c Carried) Text() string {
 	line := c.verb + " " + display.Count(c.Cookies, "cookie")
 	if c.Origins > 0 {
-		line += fmt.Sprintf(", %s and %s of %s", display.Count(c.Items, "item"), display.Count(c.Databases, "database"), display.Count(c.Origins, "origin"))
+		line += fmt.Sprintf(", %s and %s of %s", display.Count(c.Items, "item"), display.Count(c.Databases, "database"),
+			display.Count(c.Origins, "origin"))
 	}
 	lines := []string{line + " " + c.where}
 	if c.Expired > 0 {
@@ -77,10 +84,13 @@ type stateSaveArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "state save", Family: command.SignIns, Traits: command.Everywhere,
-	Needs:    engine.AllCookies,
-	Summary:  "Save cookies and storage to a file that Playwright reads too",
-	Details:  "It holds all cookies, the local storage and IndexedDB of each visited origin, and this tab's session storage. Whoever has the file is signed in.",
+	Name:    "state save",
+	Family:  command.SignIns,
+	Traits:  command.Everywhere,
+	Needs:   engine.AllCookies,
+	Summary: "Save cookies and storage to a file that Playwright reads too",
+	Details: "It holds all cookies, the local storage and IndexedDB of each visited origin, and this tab's session " +
+		"storage. Whoever has the file is signed in.",
 	Effect:   command.Storage,
 	Examples: []string{`state save auth.json`},
 }, func(ctx context.Context, env command.Env, args stateSaveArgs) (Carried, error) {

@@ -52,13 +52,18 @@ func (a storageArgs) Validate() error {
 func webStorage(area string) *command.Command {
 	name := "storage " + area
 	return command.Define(command.Spec{
-		Name: name, Family: command.SignIns, Summary: "Read or change the current page's " + area + " storage", Effect: command.Storage,
+		Name:     name,
+		Family:   command.SignIns,
+		Summary:  "Read or change the current page's " + area + " storage",
+		Effect:   command.Storage,
 		Examples: []string{name, name + " get token", name + " set theme dark", name + " clear"},
 	}, func(ctx context.Context, env command.Env, args storageArgs) (command.Result, error) {
 		switch args.Action {
 		case "set":
 			err := env.Page.StoreItem(ctx, area, engine.Item{Name: *args.Key, Value: *args.Value})
-			return Changed{1, "set " + display.Quote(display.Shorten(*args.Key, longestListed)) + " in " + area + " storage"}, err
+			return Changed{
+				1, "set " + display.Quote(display.Shorten(*args.Key, longestListed)) + " in " + area + " storage",
+			}, err
 		case "remove", "clear":
 			removed, err := env.Page.RemoveItems(ctx, area, args.Key)
 			if err == nil && args.Key != nil && removed == 0 {
@@ -88,7 +93,9 @@ func readItems(ctx context.Context, env command.Env, area string, args storageAr
 	}
 	for i, item := range items {
 		if items[i].Value = hide(item.Value); !args.All {
-			items[i] = engine.Item{Name: display.Shorten(item.Name, longestListed), Value: display.Shorten(items[i].Value, longestListed)}
+			items[i] = engine.Item{
+				Name: display.Shorten(item.Name, longestListed), Value: display.Shorten(items[i].Value, longestListed),
+			}
 		}
 	}
 	shown := fitting(items, budget, itemLine)
@@ -96,7 +103,9 @@ func readItems(ctx context.Context, env command.Env, area string, args storageAr
 }
 
 func noItem(area, key string) error {
-	return fault.New(fault.NotFound, "%s storage has no item %s", area, display.Quote(display.Shorten(key, longestListed))).WithHint("`storage %s` lists them", area)
+	return fault.New(fault.NotFound, "%s storage has no item %s", area,
+		display.Quote(display.Shorten(key, longestListed))).
+		WithHint("`storage %s` lists them", area)
 }
 
 var _ = []*command.Command{webStorage("local"), webStorage("session")}

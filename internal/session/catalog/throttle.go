@@ -48,7 +48,8 @@ func (a throttleArgs) Validate() error {
 	case a == throttleArgs{}:
 		return fault.New(fault.Usage, "give a PRESET, or --latency, --download, --upload or --cpu")
 	case outside(a.Download, fastest) || outside(a.Upload, fastest):
-		return fault.New(fault.Usage, "--download and --upload must be from 1 to %d kilobits a second", fastest).WithHint("for no connection at all use `set offline`")
+		return fault.New(fault.Usage, "--download and --upload must be from 1 to %d kilobits a second", fastest).
+			WithHint("for no connection at all use `set offline`")
 	case outside(a.CPU, slowestCPU):
 		return fault.New(fault.Usage, "--cpu must be from 1 to %d", slowestCPU)
 	case a.throttle().Latency > longestDelay:
@@ -73,10 +74,16 @@ func describeThrottle(throttle engine.Throttle) (words string) {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "set throttle", Family: command.Emulation, Summary: "Slow the network or the processor", Effect: command.Navigate,
-	Details:  "Flags change a preset. What is not named goes back to full speed.",
-	Examples: []string{`set throttle slow-4g`, `set throttle 4g --cpu 4`, `set throttle --latency 300ms --download 1000`, `set throttle off`},
+	Name:    "set throttle",
+	Family:  command.Emulation,
+	Summary: "Slow the network or the processor",
+	Effect:  command.Navigate,
+	Details: "Flags change a preset. What is not named goes back to full speed.",
+	Examples: []string{
+		`set throttle slow-4g`, `set throttle 4g --cpu 4`, `set throttle --latency 300ms --download 1000`, `set throttle off`,
+	},
 }, func(ctx context.Context, env command.Env, args throttleArgs) (page.Acted, error) {
 	throttle := args.throttle()
-	return env.Page.Emulate(ctx, "set throttle"+describeThrottle(throttle), func(e *engine.Emulation) { e.Throttle = throttle })
+	return env.Page.Emulate(ctx, "set throttle"+describeThrottle(throttle),
+		func(e *engine.Emulation) { e.Throttle = throttle })
 })

@@ -10,7 +10,8 @@ import (
 )
 
 var _ = command.Define(command.Spec{
-	Name: "tap", Family: command.Pointing, Summary: "Touch an element with a finger and print what changed", Effect: command.Input, Examples: []string{`tap @e3`},
+	Name: "tap", Family: command.Pointing,
+	Summary: "Touch an element with a finger and print what changed", Effect: command.Input, Examples: []string{`tap @e3`},
 	Details: "It needs a touch screen: `set device phone` in Chrome, or --provider ios.",
 }, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
 	return env.Page.Tap(ctx, args.Target)
@@ -30,8 +31,12 @@ func (a swipeArgs) Validate() error {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "swipe", Family: command.Pointing, Summary: "Move a finger over the screen and print what changed", Effect: command.Input,
-	Details:  "It needs a touch screen, as `tap` does. `swipe up` shows what is further down. The finger stops at the screen's edge.",
+	Name:    "swipe",
+	Family:  command.Pointing,
+	Summary: "Move a finger over the screen and print what changed",
+	Effect:  command.Input,
+	Details: "It needs a touch screen, as `tap` does. `swipe up` shows what is further down. The finger stops at the " +
+		"screen's edge.",
 	Examples: []string{`swipe up`, `swipe left 200 --target @e7`},
 }, func(ctx context.Context, env command.Env, args swipeArgs) (page.Acted, error) {
 	return env.Page.Swipe(ctx, page.Scroll(args))

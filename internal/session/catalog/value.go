@@ -62,7 +62,8 @@ func jsonValue(encoded json.RawMessage, budget int) (Value, error) {
 		return textValue(text, budget, display.Quote), nil
 	}
 	if budget > 0 && len(encoded) >= budget {
-		return Value{}, fault.New(fault.TooLarge, "the script ran, but its result has %d bytes and the budget is %d", len(encoded), budget).
+		return Value{}, fault.New(fault.TooLarge, "the script ran, but its result has %d bytes and the budget is %d",
+			len(encoded), budget).
 			WithHint("return less, or pass --all")
 	}
 	return Value{Value: encoded, text: display.Printable(string(encoded))}, nil

@@ -48,7 +48,8 @@ func (l loginList) Text() string {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "auth list", Family: command.SignIns, Runs: command.AtTerminal,
+	Name: "auth list", Family: command.SignIns,
+	Runs:     command.AtTerminal,
 	Summary:  "List the logins in the vault, without their secrets",
 	Examples: []string{`auth list`},
 }, func(context.Context, *host.Host, command.NoArgs) (command.Result, error) {
@@ -76,7 +77,8 @@ type authDeleteArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "auth delete", Family: command.SignIns, Runs: command.AtTerminal,
+	Name: "auth delete", Family: command.SignIns,
+	Runs:     command.AtTerminal,
 	Summary:  "Remove a login from the vault",
 	Examples: []string{`auth delete shop`},
 }, func(_ context.Context, _ *host.Host, args authDeleteArgs) (deleted, error) {
@@ -92,7 +94,8 @@ func (l stateList) Text() string {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "state list", Family: command.SignIns, Runs: command.AtTerminal,
+	Name: "state list", Family: command.SignIns,
+	Runs:     command.AtTerminal,
 	Summary:  "List the sessions that --restore has a state for",
 	Examples: []string{`state list`},
 }, func(context.Context, *host.Host, command.NoArgs) (stateList, error) {
@@ -104,7 +107,8 @@ type stateClearArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "state clear", Family: command.SignIns, Runs: command.AtTerminal,
+	Name: "state clear", Family: command.SignIns,
+	Runs:     command.AtTerminal,
 	Summary:  "Remove the state that --restore has for a session",
 	Examples: []string{`state clear`, `state clear shop`},
 }, func(_ context.Context, h *host.Host, args stateClearArgs) (deleted, error) {

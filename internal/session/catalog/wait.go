@@ -22,7 +22,8 @@ type waitArgs struct {
 }
 
 func (a waitArgs) Validate() error {
-	given := slices.DeleteFunc([]bool{a.Target != "" || a.Load, a.Text != "", a.URL != "", a.Fn != ""}, func(is bool) bool { return !is })
+	given := slices.DeleteFunc([]bool{a.Target != "" || a.Load, a.Text != "", a.URL != "", a.Fn != ""},
+		func(is bool) bool { return !is })
 	state := strings.ToLower(string(a.Target))
 	switch {
 	case len(given) != 1:
@@ -62,11 +63,17 @@ func awaited(step command.Invocation) (element locator.Target, gone bool) {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "wait", Family: command.Looking, Traits: command.Core | command.Common | command.TestTool | command.Waits, Record: &command.Recording{Split: textAsTarget, Awaits: awaited},
-	Summary:  "Wait for an element, a text, an address or a time",
-	Details:  "Actions wait for their own consequences, so this is for what comes later or by itself.",
-	Effect:   command.Read,
-	Examples: []string{`wait --text 'Export ready'`, `wait --gone .spinner`, `wait --url '**/orders/*'`, `wait --fn 'window.ready'`, `wait --load networkidle`, `wait 2s`},
+	Name:    "wait",
+	Family:  command.Looking,
+	Traits:  command.Core | command.Common | command.TestTool | command.Waits,
+	Record:  &command.Recording{Split: textAsTarget, Awaits: awaited},
+	Summary: "Wait for an element, a text, an address or a time",
+	Details: "Actions wait for their own consequences, so this is for what comes later or by itself.",
+	Effect:  command.Read,
+	Examples: []string{
+		`wait --text 'Export ready'`, `wait --gone .spinner`, `wait --url '**/orders/*'`, `wait --fn 'window.ready'`,
+		`wait --load networkidle`, `wait 2s`,
+	},
 }, func(ctx context.Context, env command.Env, args waitArgs) (page.Waited, error) {
 	switch {
 	case args.Load && args.Target == "":

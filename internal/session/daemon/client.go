@@ -76,7 +76,8 @@ func (c *Client) Do(ctx context.Context, request command.Request) command.Respon
 func (c *Client) keepsGuards() error {
 	if known := c.guards.Load(); known != nil {
 		if flag, _, _ := known.Differs(c.Settings); flag != "" {
-			return fault.New(fault.Denied, "session %s has ended, and a new one would lack its %s", c.Session, flag).WithHint("ask the person to start it again")
+			return fault.New(fault.Denied, "session %s has ended, and a new one would lack its %s", c.Session, flag).
+				WithHint("ask the person to start it again")
 		}
 	}
 	return nil
@@ -84,9 +85,12 @@ func (c *Client) keepsGuards() error {
 
 func lostDaemon(place Place, err error) error {
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return fault.New(fault.Connection, "the daemon at %s does not answer, so the command may not have happened", place.Socket).WithHint("it may be stopped; end the `reins %s` process", Argument)
+		return fault.New(fault.Connection, "the daemon at %s does not answer, so the command may not have happened",
+			place.Socket).
+			WithHint("it may be stopped; end the `reins %s` process", Argument)
 	}
-	lost := fault.New(fault.Connection, "the daemon ended before it answered, so the command may or may not have happened, and the page is lost")
+	lost := fault.New(fault.Connection,
+		"the daemon ended before it answered, so the command may or may not have happened, and the page is lost")
 	if info, err := os.Stat(place.Log); err == nil && info.Size() > 0 {
 		return lost.WithHint("it crashed, as %s tells; `reins open URL` starts a new session", place.Log)
 	}
@@ -107,7 +111,8 @@ func (c *Client) connect(ctx context.Context, place Place, mayStart bool) (net.C
 			return conn, nil
 		}
 		if errors.Is(err, syscall.EPERM) {
-			return nil, fault.New(fault.Connection, "this process may not use the socket %s", place.Socket).WithHint("where sockets are forbidden, use `batch --no-daemon`")
+			return nil, fault.New(fault.Connection, "this process may not use the socket %s", place.Socket).
+				WithHint("where sockets are forbidden, use `batch --no-daemon`")
 		}
 		// A daemon that holds the lock and has no socket is just starting, or just ending.
 		waiting := Sweep(c.Session)
@@ -142,7 +147,8 @@ func (c *Client) connect(ctx context.Context, place Place, mayStart bool) (net.C
 			}
 		}
 	}
-	return nil, fault.New(fault.Connection, "a daemon holds %s but has not answered on its socket in %s", place.Lock, patience).
+	return nil, fault.New(fault.Connection, "a daemon holds %s but has not answered on its socket in %s", place.Lock,
+		patience).
 		WithHint("end the `reins %s` process, or use another --session", Argument)
 }
 

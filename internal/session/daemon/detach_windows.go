@@ -10,7 +10,9 @@ import (
 
 // detached gives the daemon no console, so that neither Ctrl-C nor a closed window reaches it.
 func detached() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP, HideWindow: true}
+	return &syscall.SysProcAttr{
+		CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP, HideWindow: true,
+	}
 }
 
 // Go hands a child only the handles that are named.

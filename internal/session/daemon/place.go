@@ -103,7 +103,8 @@ func Sessions() []string {
 	entries, _ := os.ReadDir(config.RuntimeFolder()) // No folder means no sessions.
 	var names []string
 	for _, entry := range entries {
-		if name, isLock := strings.CutSuffix(entry.Name(), ".lock"); isLock && Sweep(name) && config.ValidateName("session", name) == nil {
+		if name, isLock := strings.CutSuffix(entry.Name(), ".lock"); isLock && Sweep(name) &&
+			config.ValidateName("session", name) == nil {
 			names = append(names, name)
 		}
 	}

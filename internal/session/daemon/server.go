@@ -81,7 +81,8 @@ func Serve(ctx context.Context, in io.Reader, ready io.WriteCloser) error {
 	}
 	s := &server{}
 	if err := json.NewDecoder(in).Decode(&s.plan); err != nil {
-		return fault.New(fault.Usage, "the daemon is started by other commands, not by hand").WithHint("`reins open URL` starts one")
+		return fault.New(fault.Usage, "the daemon is started by other commands, not by hand").
+			WithHint("`reins open URL` starts one")
 	}
 	place := s.plan.Place
 	lock, err := place.Claim()
@@ -143,7 +144,9 @@ func placeError(path string, err error) *fault.Error {
 		return known
 	}
 	return fault.New(fault.Launch, "cannot create %s: %s", path, files.Cause(err)).
-		WithHint("free some space, or point REINS_HOME at a writable folder; where sockets are forbidden, use `batch --no-daemon`")
+		WithHint(
+			"free some space, or point REINS_HOME at a writable folder; where sockets are forbidden, use `batch --no-daemon`",
+		)
 }
 
 func (s *server) start(ctx context.Context) (net.Listener, error) {
@@ -178,7 +181,8 @@ func (s *server) awaitEnd(ctx context.Context) {
 		left := s.plan.Idle - time.Since(s.lastUsed)
 		idle := s.plan.Idle > 0 && s.running == 0 && (!s.plan.IdleOnceGone || s.session.BrowserGone())
 		s.mu.Unlock()
-		if _, err := os.Stat(s.plan.Place.Socket); os.IsNotExist(err) || idle && left <= 0 || s.plan.Owner != 0 && !isParent(s.plan.Owner) {
+		if _, err := os.Stat(s.plan.Place.Socket); os.IsNotExist(err) || idle && left <= 0 ||
+			s.plan.Owner != 0 && !isParent(s.plan.Owner) {
 			return
 		}
 		if idle {
@@ -278,16 +282,19 @@ func (s *server) admit(received envelope) error {
 	}
 	refuse := func(code fault.Code, problem, hint string) error {
 		if s.session == nil {
-			return fault.New(code, "%s", problem).WithHint("it has the version and the guards of `reins serve`, so restart that with them")
+			return fault.New(code, "%s", problem).
+				WithHint("it has the version and the guards of `reins serve`, so restart that with them")
 		}
 		return fault.New(code, "%s", problem).WithHint(hint, restart)
 	}
 	if received.Version != own.Version {
-		return refuse(fault.Version, fmt.Sprintf("session %s is run by reins %s, and this is reins %s", own.Name, own.Version, received.Version),
+		return refuse(fault.Version,
+			fmt.Sprintf("session %s is run by reins %s, and this is reins %s", own.Name, own.Version, received.Version),
 			"end it with `%s`, which loses its pages, and run the command again")
 	}
 	if flag, wanted, actual := received.Settings.Differs(s.plan.Settings); flag != "" {
-		return refuse(fault.Usage, fmt.Sprintf("session %s was started with %s=%q, not %s=%q", own.Name, flag, actual, flag, wanted),
+		return refuse(fault.Usage,
+			fmt.Sprintf("session %s was started with %s=%q, not %s=%q", own.Name, flag, actual, flag, wanted),
 			"restart it with `%s` and then this command, or use another --session")
 	}
 	return nil

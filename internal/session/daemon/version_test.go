@@ -18,7 +18,11 @@ import (
 
 func TestADaemonOfAnotherVersionOnlyReportsAndCloses(t *testing.T) {
 	t.Setenv("REINS_HOME", t.TempDir())
-	plan, _ := json.Marshal(daemon.Plan{Place: daemon.PlaceOf("old"), Session: session.Config{Name: "old", Version: "0.0.1", Launch: testkit.Launch(t)}})
+	plan, _ := json.Marshal(
+		daemon.Plan{
+			Place: daemon.PlaceOf("old"), Session: session.Config{Name: "old", Version: "0.0.1", Launch: testkit.Launch(t)},
+		},
+	)
 	readiness, ready := io.Pipe()
 	ended := make(chan error)
 	go func() { ended <- daemon.Serve(t.Context(), bytes.NewReader(plan), ready) }()
@@ -31,7 +35,11 @@ func TestADaemonOfAnotherVersionOnlyReportsAndCloses(t *testing.T) {
 	if refused == nil || refused.Code != fault.Version || !strings.Contains(refused.Hint, "reins close --session old") {
 		t.Errorf("a command gave %+v", refused)
 	}
-	if status := client.Do(t.Context(), command.Request{Command: "status"}); !strings.Contains(status.Text, "reins 0.0.1") {
+	if status := client.Do(
+		t.Context(), command.Request{Command: "status"},
+	); !strings.Contains(
+		status.Text, "reins 0.0.1",
+	) {
 		t.Errorf("status gave %+v", status)
 	}
 	if closed := client.Do(t.Context(), command.Request{Command: "close"}); closed.Error != nil {

@@ -31,29 +31,47 @@ var browserSettings = []string{
 func backends() []backend {
 	return []backend{
 		{setting: "cdp", heeds: []string{"init-script", "take-tab"}, configure: configureCDP},
-		{setting: "auto-connect", heeds: []string{"init-script", "take-tab", "channel", "profile"}, configure: configureAutoConnect},
-		{setting: "webdriver", heeds: []string{"capabilities", "headed", "ignore-https-errors"}, configure: configureWebDriver},
-		{setting: "provider", values: []string{"ios"}, heeds: []string{"capabilities", "device", "ignore-https-errors"}, configure: configureIOS},
-		{setting: "provider", values: cloud.Names(), heeds: []string{"init-script", "provider-timeout", "ignore-https-errors"}, configure: configureCloud},
-		{setting: "engine", values: []string{"lightpanda", "obscura"}, heeds: []string{"executable-path", "args", "user-agent", "init-script"}, configure: configureLight},
+		{
+			setting: "auto-connect", heeds: []string{"init-script", "take-tab", "channel", "profile"},
+			configure: configureAutoConnect,
+		},
+		{
+			setting: "webdriver", heeds: []string{"capabilities", "headed", "ignore-https-errors"},
+			configure: configureWebDriver,
+		},
+		{
+			setting: "provider", values: []string{"ios"}, heeds: []string{"capabilities", "device", "ignore-https-errors"},
+			configure: configureIOS,
+		},
+		{
+			setting: "provider", values: cloud.Names(),
+			heeds: []string{"init-script", "provider-timeout", "ignore-https-errors"}, configure: configureCloud,
+		},
+		{
+			setting: "engine", values: []string{"lightpanda", "obscura"},
+			heeds: []string{"executable-path", "args", "user-agent", "init-script"}, configure: configureLight,
+		},
 	}
 }
 
 func configureChrome(ctx context.Context, h *Host, options *launch.Options) (err error) {
 	if options.TakeTab != "" {
-		return fault.New(fault.Usage, "--take-tab needs a browser that is already running").WithHint("add --cdp PORT or --auto-connect")
+		return fault.New(fault.Usage, "--take-tab needs a browser that is already running").
+			WithHint("add --cdp PORT or --auto-connect")
 	}
 	if h.isGiven("provider-timeout") {
 		return fault.New(fault.Usage, "--provider-timeout is for a cloud browser").WithHint("add --provider NAME")
 	}
 	if h.isGiven("device") {
-		return fault.New(fault.Usage, "--device names an iOS simulator").WithHint("add --provider ios, or have Chrome emulate one with `set device NAME`")
+		return fault.New(fault.Usage, "--device names an iOS simulator").
+			WithHint("add --provider ios, or have Chrome emulate one with `set device NAME`")
 	}
 	if h.isGiven("capabilities") {
 		return fault.New(fault.Usage, "--capabilities are for a WebDriver").WithHint("add --webdriver URL")
 	}
 	if options.Isolated && options.KeptProfile != "" {
-		return fault.New(fault.Usage, "--isolated asks for a temporary profile, and --profile for one that is kept").WithHint("keep one; --profile='' cancels a variable or a config file")
+		return fault.New(fault.Usage, "--isolated asks for a temporary profile, and --profile for one that is kept").
+			WithHint("keep one; --profile='' cancels a variable or a config file")
 	}
 	if h.isGiven("port") {
 		options.Port = new(h.Settings.Number("port"))
@@ -79,7 +97,8 @@ func configureAutoConnect(_ context.Context, h *Host, options *launch.Options) (
 func configureLight(_ context.Context, h *Host, options *launch.Options) (err error) {
 	name, explicit := strings.ToLower(h.Settings.Text("engine")), h.Settings.Text("executable-path")
 	// A variable or a config file mostly names the machine's Chrome.
-	if !slices.Contains(h.flagged, "executable-path") && !strings.Contains(strings.ToLower(filepath.Base(explicit)), name) {
+	if !slices.Contains(h.flagged, "executable-path") &&
+		!strings.Contains(strings.ToLower(filepath.Base(explicit)), name) {
 		explicit = ""
 	}
 	options.Light, err = launch.FindLight(name, explicit)
@@ -92,7 +111,8 @@ func (h *Host) isGiven(name string) bool {
 	return value != "" && value != "false" && (name != "engine" || !strings.EqualFold(value, "chrome"))
 }
 
-// chooseBackend completes the options for the back end that the settings name, by default a Chrome of the session's own.
+// chooseBackend completes the options for the back end that the settings name, by default a Chrome of the session's
+// own.
 func (h *Host) chooseBackend(ctx context.Context, options *launch.Options) error {
 	chosen, err := h.namedBackend()
 	if err != nil {
@@ -110,7 +130,9 @@ func (h *Host) chooseBackend(ctx context.Context, options *launch.Options) error
 		}
 	}
 	if options.BindCookies {
-		return fault.New(fault.Unsupported, "with --%s the cookie of REINS_COOKIE cannot be kept from the host's other ports", chosen.setting).WithHint("use `cookies set`")
+		return fault.New(fault.Unsupported, "with --%s the cookie of REINS_COOKIE cannot be kept from the host's other ports",
+			chosen.setting).
+			WithHint("use `cookies set`")
 	}
 	return chosen.configure(ctx, h, options)
 }
@@ -119,7 +141,8 @@ func (h *Host) namedBackend() (chosen *backend, err error) {
 	offered := map[string][]string{}
 	for _, each := range backends() {
 		offered[each.setting] = append(offered[each.setting], each.values...)
-		if !h.isGiven(each.setting) || each.values != nil && !slices.Contains(each.values, strings.ToLower(h.Settings.Text(each.setting))) {
+		if !h.isGiven(each.setting) ||
+			each.values != nil && !slices.Contains(each.values, strings.ToLower(h.Settings.Text(each.setting))) {
 			continue
 		}
 		if chosen != nil {
@@ -129,7 +152,8 @@ func (h *Host) namedBackend() (chosen *backend, err error) {
 		chosen = &each
 	}
 	for setting, values := range offered {
-		if value := strings.ToLower(h.Settings.Text(setting)); h.isGiven(setting) && values != nil && !slices.Contains(values, value) {
+		if value := strings.ToLower(h.Settings.Text(setting)); h.isGiven(setting) && values != nil &&
+			!slices.Contains(values, value) {
 			if setting == "engine" {
 				values = append([]string{"chrome"}, values...)
 			}

@@ -71,8 +71,10 @@ func (h *Host) restrictHosts(guards *policy.Guards, layer string) error {
 	}
 	if pages := lists[layer+"allowed-domains"]; pages != nil {
 		guards.Restrict(pages, append(lists["allowed-resources"], lists[config.OfProject+"allowed-resources"]...))
-	} else if lists[layer+"allowed-resources"] != nil && !h.Settings.Has("allowed-domains") && !h.Settings.Has(config.OfProject+"allowed-domains") {
-		return fault.New(fault.Usage, "--allowed-resources limits nothing by itself").WithHint("name the hosts of pages with --allowed-domains")
+	} else if lists[layer+"allowed-resources"] != nil && !h.Settings.Has("allowed-domains") &&
+		!h.Settings.Has(config.OfProject+"allowed-domains") {
+		return fault.New(fault.Usage, "--allowed-resources limits nothing by itself").
+			WithHint("name the hosts of pages with --allowed-domains")
 	}
 	return nil
 }

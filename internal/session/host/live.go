@@ -30,7 +30,9 @@ func (h *Host) chooseLive() error {
 	}
 	for _, setting := range config.All {
 		if setting.AtLaunch && !bindsLive(setting) && flagged(setting.Name) {
-			return fault.New(fault.Usage, "--%s would have no effect with --live, where the browser is the person's", setting.Name).WithHint("leave it out")
+			return fault.New(fault.Usage, "--%s would have no effect with --live, where the browser is the person's",
+				setting.Name).
+				WithHint("leave it out")
 		}
 	}
 	return nil
@@ -61,7 +63,11 @@ func (h *Host) liveClient() command.Runner {
 	if address := h.Settings.Text("server"); address != "" && h.isLive() {
 		for name, value := range h.LiveGuards() {
 			if value != "false" {
-				return unusable(fault.New(fault.Unsupported, "the setting %s cannot bind a session of another server", name).WithHint("give it to `reins serve` there, and leave it out here"))
+				return unusable(
+					fault.New(
+						fault.Unsupported, "the setting %s cannot bind a session of another server", name,
+					).WithHint("give it to `reins serve` there, and leave it out here"),
+				)
 			}
 		}
 		client, err := newRemoteClient(address, os.Getenv("REINS_KEY"), config.LiveSession)
@@ -107,5 +113,6 @@ func (h *Host) SharedTab(ctx context.Context, address string) string {
 	if !isShared {
 		return ""
 	}
-	return "a person shares a tab on this page: `reins --live snapshot` shows it, and so do the server's tools with ?session=live"
+	return "a person shares a tab on this page: `reins --live snapshot` shows it, and so do the server's tools with " +
+		"?session=live"
 }

@@ -22,12 +22,14 @@ func ledger() string { return filepath.Join(config.RuntimeFolder(), "rented") }
 func configureCloud(ctx context.Context, h *Host, options *launch.Options) (err error) {
 	name := strings.ToLower(h.Settings.Text("provider"))
 	if options.IgnoreHTTPSErrors && name != "browserbase" {
-		return fault.New(fault.Usage, "--ignore-https-errors would have no effect with --provider %s", name).WithHint("leave it out")
+		return fault.New(fault.Usage, "--ignore-https-errors would have no effect with --provider %s", name).
+			WithHint("leave it out")
 	}
 	if options.Cloud, err = cloud.ReadAccount(ctx, name, ledger()); err != nil {
 		return err
 	}
-	options.Cloud.Lifetime, options.Cloud.IgnoreHTTPSErrors = h.Settings.Time("provider-timeout"), options.IgnoreHTTPSErrors
+	options.Cloud.Lifetime, options.Cloud.IgnoreHTTPSErrors = h.Settings.Time(
+		"provider-timeout"), options.IgnoreHTTPSErrors
 	return nil
 }
 

@@ -33,12 +33,17 @@ func newRemoteClient(address, key, session string) (*remoteClient, error) {
 	}
 	parsed, err := url.Parse(address)
 	switch {
-	case err != nil || parsed.Host == "" || strings.ContainsAny(address, "?#@") || parsed.Scheme != "http" && parsed.Scheme != "https":
-		return nil, fault.New(fault.Usage, "--server is not a plain http or https address").WithHint("write it as https://reins.example.com")
+	case err != nil || parsed.Host == "" || strings.ContainsAny(address, "?#@") ||
+		parsed.Scheme != "http" && parsed.Scheme != "https":
+		return nil, fault.New(fault.Usage, "--server is not a plain http or https address").
+			WithHint("write it as https://reins.example.com")
 	case parsed.Scheme == "http" && !IsLoopback(parsed.Hostname()):
-		return nil, fault.New(fault.Usage, "%s is not a loopback address, and the key would travel in the clear", parsed.Host).WithHint("use https")
+		return nil, fault.New(fault.Usage, "%s is not a loopback address, and the key would travel in the clear",
+			parsed.Host).
+			WithHint("use https")
 	case strings.TrimSpace(key) == "":
-		return nil, fault.New(fault.Usage, "--server needs a key in REINS_KEY").WithHint("on the server, `reins key create NAME --grant shared-tabs` makes one")
+		return nil, fault.New(fault.Usage, "--server needs a key in REINS_KEY").
+			WithHint("on the server, `reins key create NAME --grant shared-tabs` makes one")
 	}
 	return &remoteClient{strings.TrimSuffix(address, "/"), strings.TrimSpace(key), session}, nil
 }
@@ -64,14 +69,22 @@ func (c *remoteClient) Do(ctx context.Context, request command.Request) command.
 	if ctx.Err() != nil {
 		return command.Failure(ctx.Err())
 	} else if err != nil {
-		return command.Failure(fault.New(fault.Connection, "the server at %s did not answer: %s", c.address, errors.Unwrap(err)).WithHint("check --server, and that `reins serve` runs there"))
+		return command.Failure(
+			fault.New(
+				fault.Connection, "the server at %s did not answer: %s", c.address, errors.Unwrap(err),
+			).WithHint("check --server, and that `reins serve` runs there"),
+		)
 	}
 	defer answer.Body.Close()
 	const largestReply = 256 << 20
 	var response command.Response
 	err = json.NewDecoder(io.LimitReader(answer.Body, largestReply)).Decode(&response)
 	if err != nil || response.Error == nil && answer.Header.Get(ReplyHeader) == "" {
-		return command.Failure(fault.New(fault.Connection, "%s answered %d, and not as a reins server does", c.address, answer.StatusCode).WithHint("check --server"))
+		return command.Failure(
+			fault.New(
+				fault.Connection, "%s answered %d, and not as a reins server does", c.address, answer.StatusCode,
+			).WithHint("check --server"),
+		)
 	}
 	return response
 }

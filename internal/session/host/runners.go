@@ -73,8 +73,13 @@ func (h *Host) sessionConfig(ctx context.Context, name string, place daemon.Plac
 	const leastLaunchTimeout = 10 * time.Second
 	timeout := min(max(command.OptionsFrom(h.Settings).Navigation, leastLaunchTimeout), 2*leastLaunchTimeout)
 	settings := session.Config{
-		Name: name, Version: config.Version(), Files: FilesOf(name), Downloads: downloads,
-		SignIn: session.SignIn{State: h.Settings.Text("state"), Restore: h.Settings.Switch("restore"), Vault: Vault(), Shared: h.SharesSignIn},
+		Name:      name,
+		Version:   config.Version(),
+		Files:     FilesOf(name),
+		Downloads: downloads,
+		SignIn: session.SignIn{
+			State: h.Settings.Text("state"), Restore: h.Settings.Switch("restore"), Vault: Vault(), Shared: h.SharesSignIn,
+		},
 		Launch: launch.Options{
 			Headed: headed, Args: splitFlags(h.Settings.Text("args")), Profile: place.Profile, Timeout: timeout,
 			KeptProfile: h.Settings.Text("profile"), Extensions: h.Settings.Paths("extension"), InitScripts: scripts,

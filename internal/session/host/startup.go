@@ -37,7 +37,8 @@ func (h *Host) downloadFolder() (string, error) {
 		return "", nil
 	}
 	if err := os.MkdirAll(folder, files.Folder); err != nil {
-		return "", fault.New(fault.Invalid, "--download-path: cannot make the folder %s: %s", folder, files.Cause(err)).WithHint("name a writable folder")
+		return "", fault.New(fault.Invalid, "--download-path: cannot make the folder %s: %s", folder, files.Cause(err)).
+			WithHint("name a writable folder")
 	}
 	return folder, nil
 }
@@ -51,8 +52,9 @@ func (h *Host) Installer() launch.Installer {
 	// A bar would fill a log, or an agent's context, with redrawn lines.
 	if file, ok := h.Err.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		installer.Progress = func(size int64) io.WriteCloser {
-			return progressbar.NewOptions64(size, progressbar.OptionSetWriter(file), progressbar.OptionShowBytes(true), progressbar.OptionShowCount(),
-				progressbar.OptionSetWidth(20), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+			return progressbar.NewOptions64(size, progressbar.OptionSetWriter(file), progressbar.OptionShowBytes(true),
+				progressbar.OptionShowCount(), progressbar.OptionSetWidth(20), progressbar.OptionThrottle(100*time.Millisecond),
+				progressbar.OptionClearOnFinish())
 		}
 	}
 	return installer

@@ -48,12 +48,15 @@ func configureIOS(ctx context.Context, h *Host, options *launch.Options) error {
 // capabilities never quotes the setting, which may hold a grid's key.
 func (h *Host) capabilities() (map[string]any, error) {
 	capabilities := map[string]any{}
-	if text := h.Settings.Text("capabilities"); text != "" && (json.Unmarshal([]byte(text), &capabilities) != nil || capabilities == nil) {
-		return nil, fault.New(fault.Usage, "--capabilities is not a JSON object").WithHint(`write it as '{"browserName":"firefox"}'`)
+	if text := h.Settings.Text("capabilities"); text != "" &&
+		(json.Unmarshal([]byte(text), &capabilities) != nil || capabilities == nil) {
+		return nil, fault.New(fault.Usage, "--capabilities is not a JSON object").
+			WithHint(`write it as '{"browserName":"firefox"}'`)
 	}
 	for _, own := range []string{"pageLoadStrategy", "unhandledPromptBehavior"} {
 		if _, given := capabilities[own]; given {
-			return nil, fault.New(fault.Usage, "--capabilities cannot have %s", own).WithHint("reins waits for pages and answers dialogs itself")
+			return nil, fault.New(fault.Usage, "--capabilities cannot have %s", own).
+				WithHint("reins waits for pages and answers dialogs itself")
 		}
 	}
 	if h.Settings.Switch("ignore-https-errors") {

@@ -56,14 +56,16 @@ func (e Entry) isUndoneBy(next Entry) bool {
 }
 
 func (e Entry) refilledBy(next Entry) bool {
-	return e.replacesText() && next.replacesText() && e.Text("in") == next.Text("in") && e.Text("target") == next.Text("target")
+	return e.replacesText() && next.replacesText() && e.Text("in") == next.Text("in") &&
+		e.Text("target") == next.Text("target")
 }
 
 func (e Entry) sends() bool {
 	return e.recording().Presses || e.Switch("submit")
 }
 
-// retriedIn finds where a password was given again on the same page, after nothing but filling in its form and sending it once.
+// retriedIn finds where a password was given again on the same page, after nothing but filling in its form and sending
+// it once.
 func (e Entry) retriedIn(rest []Entry) int {
 	sent := e.sends()
 	for i, next := range rest {

@@ -64,7 +64,8 @@ func withoutPassword(address string) string {
 
 // variableFor names a password's variable after its field.
 func variableFor(field string) string {
-	words := strings.FieldsFunc(strings.ToUpper(field), func(r rune) bool { return (r < 'A' || r > 'Z') && (r < '0' || r > '9') })
+	words := strings.FieldsFunc(strings.ToUpper(field),
+		func(r rune) bool { return (r < 'A' || r > 'Z') && (r < '0' || r > '9') })
 	if len(words) == 0 || words[0][0] <= '9' {
 		words = slices.Insert(words, 0, "PASSWORD")
 	}

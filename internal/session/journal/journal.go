@@ -78,7 +78,9 @@ func (j *Journal) During(work func()) []Entry {
 }
 
 // Around makes a command's call, and records what it did.
-func (j *Journal) Around(ctx context.Context, current *page.Page, request command.Request, call func() (command.Result, error)) (command.Result, error) {
+func (j *Journal) Around(
+	ctx context.Context, current *page.Page, request command.Request, call func() (command.Result, error),
+) (command.Result, error) {
 	declared := command.Find(request.Command)
 	if !j.isOn.Load() || declared.Is(command.Internal) || j.isFull() {
 		return call()

@@ -39,7 +39,8 @@ func propose(ctx context.Context, current *page.Page, shown page.Acted) (checks 
 	return checks
 }
 
-// tellingTexts puts messages before headings and those before other text, and last what has digits, which tend to change.
+// tellingTexts puts messages before headings and those before other text, and last what has digits, which tend to
+// change.
 func tellingTexts(lines []string) []string {
 	const shortest, longest = 3, 120
 	outcome := regexp.MustCompile(`(?i)\b(has been|have been|success\w*|saved|created|deleted|updated|thank you)\b`)

@@ -16,7 +16,8 @@ function showCart(cart) {
   for (const row of document.querySelectorAll('tr[data-item]')) {
     const item = cart.items[row.getAttribute('data-item') ?? ''];
     if (!item) row.remove();
-    for (const cell of item ? row.querySelectorAll('[data-field]') : []) cell.textContent = item[cell.getAttribute('data-field') ?? ''];
+    for (const cell of item ? row.querySelectorAll('[data-field]') : [])
+      cell.textContent = item[cell.getAttribute('data-field') ?? ''];
   }
   document.getElementById('empty')?.toggleAttribute('hidden', cart.count > 0);
   document.getElementById('filled')?.toggleAttribute('hidden', cart.count === 0);

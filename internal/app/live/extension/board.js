@@ -2,7 +2,8 @@
 import { shares } from './shares.js';
 
 /**
- * @typedef {{id: string, by: string, text: string, state: 'running' | 'done' | 'failed', problem?: string, time: number}} Step
+ * @typedef {{id: string, by: string, text: string, state: 'running' | 'done' | 'failed', problem?: string, time:
+ * number}} Step
  * @typedef {{id: string, message: string}} Request
  */
 

@@ -14,7 +14,14 @@ function find(targetId) {
 export async function describe({ tabId, hold }) {
   const { title = '', url } = await chrome.tabs.get(tabId);
   requireAllowed(url || 'about:blank');
-  return { targetId: hold?.target, type: 'page', title, url: url || 'about:blank', attached: true, canAccessOpener: false };
+  return {
+    targetId: hold?.target,
+    type: 'page',
+    title,
+    url: url || 'about:blank',
+    attached: true,
+    canAccessOpener: false,
+  };
 }
 
 /** @param {{url: string}} params */
@@ -39,11 +46,21 @@ async function createTarget({ url }) {
 export async function answerForBrowser(method, params) {
   switch (method) {
     case 'Browser.getVersion':
-      return { product: navigator.userAgent.match(/Chrome\/[\d.]+/)?.[0] ?? 'Chrome', userAgent: navigator.userAgent, protocolVersion: '1.3' };
+      return {
+        product: navigator.userAgent.match(/Chrome\/[\d.]+/)?.[0] ?? 'Chrome',
+        userAgent: navigator.userAgent,
+        protocolVersion: '1.3',
+      };
     case 'Browser.cancelDownload':
       return cancelDownload(params.guid);
     case 'Target.getTargets':
-      return { targetInfos: await Promise.all(byLastUse().filter((each) => each.hold).map(describe)) };
+      return {
+        targetInfos: await Promise.all(
+          byLastUse()
+            .filter((each) => each.hold)
+            .map(describe),
+        ),
+      };
     case 'Target.getTargetInfo':
       return { targetInfo: await describe(find(params.targetId)) };
     case 'Target.createTarget':

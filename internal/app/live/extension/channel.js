@@ -24,7 +24,9 @@ export class Channel {
   /** @param {Call} call */
   async answer({ id, sessionId, method, params }) {
     try {
-      const result = await (sessionId ? this.#forward(sessionId, method, params ?? {}) : this.#answerItself(method, params ?? {}));
+      const result = await (sessionId
+        ? this.#forward(sessionId, method, params ?? {})
+        : this.#answerItself(method, params ?? {}));
       this.send({ id, result: result ?? {} });
     } catch (error) {
       this.send({ id, error: asProtocolError(/** @type {Error} */ (error)) });
@@ -73,12 +75,16 @@ export class Channel {
     const targetInfo = this.#listening && hold && (await describe(share).catch(() => {}));
     if (!targetInfo || shares.get(share.tabId)?.hold !== hold || this.#announced.has(hold.session)) return;
     this.#announced.add(hold.session);
-    this.send({ method: 'Target.attachedToTarget', params: { sessionId: hold.session, targetInfo, waitingForDebugger: false } });
+    this.send({
+      method: 'Target.attachedToTarget',
+      params: { sessionId: hold.session, targetInfo, waitingForDebugger: false },
+    });
   }
 
   /** @param {import('./shares.js').Hold} hold */
   withdraw({ session, target }) {
-    if (this.#announced.delete(session)) this.send({ method: 'Target.detachedFromTarget', params: { sessionId: session, targetId: target } });
+    if (this.#announced.delete(session))
+      this.send({ method: 'Target.detachedFromTarget', params: { sessionId: session, targetId: target } });
   }
 
   /**

@@ -21,7 +21,10 @@ export async function cancelDownload(guid) {
   if (!wanted || Date.now() > wanted.began + PATIENCE) throw new Refusal('no shared tab has just begun that download');
   begun.delete(guid);
   while (Date.now() < wanted.began + 2 * PATIENCE) {
-    const recent = await chrome.downloads.search({ startedAfter: new Date(wanted.began - SLACK).toISOString(), orderBy: ['-startTime'] });
+    const recent = await chrome.downloads.search({
+      startedAfter: new Date(wanted.began - SLACK).toISOString(),
+      orderBy: ['-startTime'],
+    });
     const item = recent.find((each) => each.finalUrl === wanted.url || each.url === wanted.url);
     if (item) {
       await chrome.downloads.cancel(item.id);

@@ -20,10 +20,13 @@ export function screen({ tabId, hold }, source, method, params) {
     const { requestId, request, resourceType, frameId } = params;
     const forServer = isServer(request.url);
     // The request goes on once the debugger has let go.
-    if (forServer && resourceType === 'Document' && (!hold || (frameId === hold.target && !justActed(hold)))) return giveUp();
+    if (forServer && resourceType === 'Document' && (!hold || (frameId === hold.target && !justActed(hold))))
+      return giveUp();
     if (!forServer && hold?.intercepting.has(session)) return true;
     // An aborted navigation leaves the page where it is.
-    const [verdict, reason] = forServer ? ['Fetch.failRequest', { errorReason: 'Aborted' }] : ['Fetch.continueRequest', {}];
+    const [verdict, reason] = forServer
+      ? ['Fetch.failRequest', { errorReason: 'Aborted' }]
+      : ['Fetch.continueRequest', {}];
     chrome.debugger.sendCommand(source, verdict, { requestId, ...reason }).catch(() => {});
     return false;
   }
@@ -33,7 +36,9 @@ export function screen({ tabId, hold }, source, method, params) {
     case 'Page.frameStartedNavigating':
       return params.frameId === hold.target && isServer(params.url) && !justActed(hold) ? giveUp() : true;
     case 'Page.frameNavigated':
-      return params.frame.id === hold.target && whyNot(params.frame.unreachableUrl ?? params.frame.url) ? giveUp() : true;
+      return params.frame.id === hold.target && whyNot(params.frame.unreachableUrl ?? params.frame.url)
+        ? giveUp()
+        : true;
     case 'Runtime.executionContextCreated': {
       const { origin, id, uniqueId } = params.context;
       if (isServer(origin)) return giveUp();

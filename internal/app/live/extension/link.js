@@ -64,9 +64,17 @@ export class Link {
     if (code === TURNED_AWAY) return this.#become('failed', reason);
     if (wasConnected) return this.#become('connecting');
     // A socket does not tell why it was refused.
-    const answers = await fetch(`${server}/`, { method: 'HEAD', mode: 'no-cors', credentials: 'omit' }).then(() => true, () => false);
+    const answers = await fetch(`${server}/`, { method: 'HEAD', mode: 'no-cors', credentials: 'omit' }).then(
+      () => true,
+      () => false,
+    );
     if (this.state === 'connected' || this.account?.server !== server) return;
-    this.#become('failed', answers ? 'The server refused the key. It may be mistyped, revoked or expired.' : 'The server does not answer. Is “reins serve” running?');
+    this.#become(
+      'failed',
+      answers
+        ? 'The server refused the key. It may be mistyped, revoked or expired.'
+        : 'The server does not answer. Is “reins serve” running?',
+    );
   }
 
   #drop() {
@@ -89,6 +97,7 @@ export class Link {
     const frame = `${channel} ${JSON.stringify(message)}`;
     // Only a long text is worth measuring in bytes.
     if (frame.length * 3 <= LARGEST_FRAME || new Blob([frame]).size <= LARGEST_FRAME) this.#socket.send(frame);
-    else if (message.id) this.send(channel, { id: message.id, error: { code: -32000, message: 'the answer is larger than 60 MiB' } });
+    else if (message.id)
+      this.send(channel, { id: message.id, error: { code: -32000, message: 'the answer is larger than 60 MiB' } });
   }
 }

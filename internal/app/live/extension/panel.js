@@ -3,7 +3,8 @@ import { setServers, whyNot } from './places.js';
 
 /**
  * @typedef {{tabId: number, own: boolean, title: string, url: string}} SharedTab
- * @typedef {{state: import('./link.js').Link['state'], problem: string, server: string, tabs: SharedTab[]} & typeof import('./board.js').board} View
+ * @typedef {{state: import('./link.js').Link['state'], problem: string, server: string, tabs: SharedTab[]} & typeof
+ * import('./board.js').board} View
  */
 
 const STATES = { off: 'Not connected', connecting: 'Connecting…', connected: 'Connected', failed: 'Not connected' };
@@ -11,7 +12,10 @@ const STATES = { off: 'Not connected', connecting: 'Connecting…', connected: '
 /** @param {string} id */
 const the = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 /** @param {string} id */
-const copyOf = (id) => /** @type {HTMLElement} */ (/** @type {HTMLTemplateElement} */ (document.getElementById(id)).content.children[0].cloneNode(true));
+const copyOf = (id) =>
+  /** @type {HTMLElement} */ (
+    /** @type {HTMLTemplateElement} */ (document.getElementById(id)).content.children[0].cloneNode(true)
+  );
 /** @param {string} text */
 const asSentence = (text) => text.replace(/^./, (first) => first.toUpperCase()).replace(/(?<=[^.?])$/, '.');
 /** @param {string} url */
@@ -38,9 +42,13 @@ function showSwitch({ tabs, state }) {
   the('this-tab').textContent = current?.title || hostOf(current?.url ?? '');
   the('share').checked = Boolean(shared);
   the('share').disabled = !shared && Boolean(obstacle);
-  the('meaning').textContent = asSentence(shared?.own ? 'the agent opened this tab. Switch off to keep it for yourself'
-    : shared ? 'the agent can see and use this tab, and open tabs of its own, signed in as you'
-      : obstacle || 'the agent cannot see this tab. Sharing lets it act here, and in new tabs, signed in as you');
+  the('meaning').textContent = asSentence(
+    shared?.own
+      ? 'the agent opened this tab. Switch off to keep it for yourself'
+      : shared
+        ? 'the agent can see and use this tab, and open tabs of its own, signed in as you'
+        : obstacle || 'the agent cannot see this tab. Sharing lets it act here, and in new tabs, signed in as you',
+  );
 }
 
 /** @param {SharedTab} tab */
@@ -132,7 +140,8 @@ the('account').onsubmit = (event) => {
 the('server').value = localStorage.server ?? the('server').value;
 the('server').oninput = () => (localStorage.server = the('server').value);
 the('keep-open').hidden = document.body.classList.toggle('side', location.hash === '#side');
-the('keep-open').onclick = () => current && chrome.sidePanel.open({ windowId: current.windowId }).then(() => window.close());
+the('keep-open').onclick = () =>
+  current && chrome.sidePanel.open({ windowId: current.windowId }).then(() => window.close());
 chrome.tabs.onActivated.addListener(followTab);
 chrome.tabs.onUpdated.addListener((tabId) => tabId === current?.id && followTab());
 listen();

@@ -21,12 +21,17 @@ export function isServer(address) {
   } catch {
     return false;
   }
-  return servers.some((server) => url.port === server.port && (url.hostname === server.hostname || (isLoopback(url) && isLoopback(server))));
+  return servers.some(
+    (server) =>
+      url.port === server.port && (url.hostname === server.hostname || (isLoopback(url) && isLoopback(server))),
+  );
 }
 
 /** Fetch patterns that match at least all that isServer does. */
 export function serverPatterns() {
-  return servers.map((server) => ({ urlPattern: server.port ? `*:${server.port}/*` : isLoopback(server) ? '*' : `*${server.hostname}/*` }));
+  return servers.map((server) => ({
+    urlPattern: server.port ? `*:${server.port}/*` : isLoopback(server) ? '*' : `*${server.hostname}/*`,
+  }));
 }
 
 /**
@@ -35,7 +40,9 @@ export function serverPatterns() {
  */
 export function whyNot(address) {
   if (isServer(address)) return "the server's own pages cannot be shared";
-  return /^(https?:|data:|blob:(https?:|null)|about:blank($|[#?]))/i.test(address) ? '' : 'only web pages can be shared';
+  return /^(https?:|data:|blob:(https?:|null)|about:blank($|[#?]))/i.test(address)
+    ? ''
+    : 'only web pages can be shared';
 }
 
 /**

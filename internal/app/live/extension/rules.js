@@ -6,23 +6,26 @@ export class Refusal extends Error {
   code = -32403;
 }
 
-const WITHIN_THE_TAB = new Set(Object.entries({
-  DOM: 'describeNode getDocument getFrameOwner resolveNode',
-  DOMDebugger: 'getEventListeners',
-  Emulation: `clearDeviceMetricsOverride clearGeolocationOverride setCPUThrottlingRate setDeviceMetricsOverride setEmulatedMedia
+const WITHIN_THE_TAB = new Set(
+  Object.entries({
+    DOM: 'describeNode getDocument getFrameOwner resolveNode',
+    DOMDebugger: 'getEventListeners',
+    Emulation: `clearDeviceMetricsOverride clearGeolocationOverride setCPUThrottlingRate setDeviceMetricsOverride setEmulatedMedia
     setFocusEmulationEnabled setGeolocationOverride setLocaleOverride setTimezoneOverride setTouchEmulationEnabled setUserAgentOverride`,
-  Fetch: 'continueRequest continueWithAuth disable enable failRequest fulfillRequest',
-  Input: 'dispatchKeyEvent dispatchMouseEvent dispatchTouchEvent insertText',
-  Inspector: 'enable',
-  Log: 'enable',
-  Network: `configureDurableMessages emulateNetworkConditions enable getRequestPostData getResponseBody setBypassServiceWorker
+    Fetch: 'continueRequest continueWithAuth disable enable failRequest fulfillRequest',
+    Input: 'dispatchKeyEvent dispatchMouseEvent dispatchTouchEvent insertText',
+    Inspector: 'enable',
+    Log: 'enable',
+    Network: `configureDurableMessages emulateNetworkConditions enable getRequestPostData getResponseBody setBypassServiceWorker
     setCacheDisabled setExtraHTTPHeaders setUserAgentOverride`,
-  Page: `addScriptToEvaluateOnNewDocument captureScreenshot enable getFrameTree getLayoutMetrics getNavigationHistory handleJavaScriptDialog
+    Page: `addScriptToEvaluateOnNewDocument captureScreenshot enable getFrameTree getLayoutMetrics getNavigationHistory handleJavaScriptDialog
     navigate navigateToHistoryEntry printToPDF reload removeScriptToEvaluateOnNewDocument screencastFrameAck
     setInterceptFileChooserDialog setPrerenderingAllowed startScreencast stopLoading stopScreencast`,
-  Runtime: 'addBinding callFunctionOn enable evaluate getProperties releaseObject releaseObjectGroup runIfWaitingForDebugger',
-  Target: 'setAutoAttach',
-}).flatMap(([domain, names]) => names.split(/\s+/).map((name) => `${domain}.${name}`)));
+    Runtime:
+      'addBinding callFunctionOn enable evaluate getProperties releaseObject releaseObjectGroup runIfWaitingForDebugger',
+    Target: 'setAutoAttach',
+  }).flatMap(([domain, names]) => names.split(/\s+/).map((name) => `${domain}.${name}`)),
+);
 
 /** @param {string} method */
 export const pastTheTab = (method) => new Refusal(`${method} reaches past the shared tab`);
@@ -49,7 +52,8 @@ function withoutClose() {
       view.open = (/** @type {unknown[]} */ ...args) => {
         const opened = open.apply(view, args);
         const { close } = opened ?? {};
-        if (opened && opened !== view && Object.getOwnPropertyDescriptor(opened, 'close')?.writable) opened.close = close.bind(opened);
+        if (opened && opened !== view && Object.getOwnPropertyDescriptor(opened, 'close')?.writable)
+          opened.close = close.bind(opened);
         return opened;
       };
     } catch {
@@ -72,11 +76,15 @@ function withoutClose() {
  */
 export function keepOpen(hold, debuggee, uniqueContextId) {
   const source = `(${withoutClose})()`;
-  chrome.debugger.sendCommand(debuggee, 'Runtime.evaluate', { expression: source, uniqueContextId, userGesture: true }).catch(() => {});
+  chrome.debugger
+    .sendCommand(debuggee, 'Runtime.evaluate', { expression: source, uniqueContextId, userGesture: true })
+    .catch(() => {});
   if (guarded.has(hold)) return;
   guarded.add(hold);
   // A new frame would have a `close` of its own, which can be aimed at the tab.
-  chrome.debugger.sendCommand(debuggee, 'Page.addScriptToEvaluateOnNewDocument', { source: `if (window !== top) ${source}` }).catch(() => {});
+  chrome.debugger
+    .sendCommand(debuggee, 'Page.addScriptToEvaluateOnNewDocument', { source: `if (window !== top) ${source}` })
+    .catch(() => {});
 }
 
 /** @type {WeakSet<object>} */
@@ -85,8 +93,12 @@ const guarded = new WeakSet();
 /** @param {any} key */
 function pastes({ key, code, windowsVirtualKeyCode: number, modifiers = 0, commands = [] }) {
   const [CONTROL, META, SHIFT, V, INSERT] = [2, 4, 8, 86, 45];
-  return (modifiers & (CONTROL | META) && (number === V || code === 'KeyV')) || (modifiers & SHIFT && number === INSERT) ||
-    key === 'Paste' || /paste|yank/i.test(String(commands));
+  return (
+    (modifiers & (CONTROL | META) && (number === V || code === 'KeyV')) ||
+    (modifiers & SHIFT && number === INSERT) ||
+    key === 'Paste' ||
+    /paste|yank/i.test(String(commands))
+  );
 }
 
 /**
@@ -113,7 +125,8 @@ export function vet(hold, { sessionId, method, params }) {
       // With a native code, a key that the page leaves alone would go on to the browser's shortcuts.
       return [method, { ...params, nativeVirtualKeyCode: undefined }];
     case 'Input.dispatchMouseEvent':
-      if (params.button === 'middle' && navigator.userAgent.includes('Linux')) throw new Refusal("the middle button would paste the person's selection");
+      if (params.button === 'middle' && navigator.userAgent.includes('Linux'))
+        throw new Refusal("the middle button would paste the person's selection");
       break;
     case 'Target.setAutoAttach':
       // Service workers and shared workers serve other tabs too.

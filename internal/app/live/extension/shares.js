@@ -72,8 +72,14 @@ async function attach(share) {
   await requireShareable(tabId);
   if (shares.get(tabId) !== share) throw new Error('the tab is no longer shared');
   share.hold = {
-    target: targetInfo.targetId, session: `${share.own ? 'opened' : 'shared'}-${crypto.randomUUID()}`, acted: 0, mayOpen: false,
-    children: new Set(), intercepting: new Set(), history: new Set(), foreign: new Set(),
+    target: targetInfo.targetId,
+    session: `${share.own ? 'opened' : 'shared'}-${crypto.randomUUID()}`,
+    acted: 0,
+    mayOpen: false,
+    children: new Set(),
+    intercepting: new Set(),
+    history: new Set(),
+    foreign: new Set(),
   };
   await listeners.held(share);
 }

@@ -5,7 +5,18 @@ import { screen } from './events.js';
 import { Link } from './link.js';
 import { parseServer, setServers, whyNot } from './places.js';
 import { adoptPopup } from './popups.js';
-import { byLastUse, closeOwn, hasConsent, listeners, release, releaseAll, renewAll, restore, share, shares } from './shares.js';
+import {
+  byLastUse,
+  closeOwn,
+  hasConsent,
+  listeners,
+  release,
+  releaseAll,
+  renewAll,
+  restore,
+  share,
+  shares,
+} from './shares.js';
 
 /** @type {Channel | undefined} */
 let channel;
@@ -14,7 +25,9 @@ const panels = new Set();
 const link = new Link({ received, lost, changed: publish });
 
 const ready = (async () => {
-  const { account } = /** @type {{account?: import('./link.js').Account}} */ (await chrome.storage.local.get('account'));
+  const { account } = /** @type {{account?: import('./link.js').Account}} */ (
+    await chrome.storage.local.get('account')
+  );
   const { servers = [] } = /** @type {{servers?: string[]}} */ (await chrome.storage.session.get('servers'));
   setServers(servers);
   await restore();
@@ -66,7 +79,9 @@ function received(number, message) {
       if (!hasConsent()) break;
       board.request = { id: message.id, message: message.text };
       // Chrome refuses the popup to a window that is not in front; the badge remains.
-      bringForward(byLastUse()[0].tabId).then(() => (panels.size ? undefined : chrome.action.openPopup())).catch(() => {});
+      bringForward(byLastUse()[0].tabId)
+        .then(() => (panels.size ? undefined : chrome.action.openPopup()))
+        .catch(() => {});
       break;
     case 'withdraw':
       if (board.request?.id === message.id) board.request = undefined;
@@ -91,10 +106,12 @@ let published = 0;
 async function publish() {
   paintBadges();
   const turn = ++published;
-  const found = await Promise.all([...shares.values()].map(async ({ tabId, own }) => {
-    const tab = await chrome.tabs.get(tabId).catch(() => {});
-    return tab && !whyNot(tab.url ?? '') ? [{ tabId, own, title: tab.title ?? '', url: tab.url ?? '' }] : [];
-  }));
+  const found = await Promise.all(
+    [...shares.values()].map(async ({ tabId, own }) => {
+      const tab = await chrome.tabs.get(tabId).catch(() => {});
+      return tab && !whyNot(tab.url ?? '') ? [{ tabId, own, title: tab.title ?? '', url: tab.url ?? '' }] : [];
+    }),
+  );
   if (turn !== published) return;
   const tabs = found.flat();
   link.send(0, { type: 'tabs', addresses: tabs.map(({ url }) => url.slice(0, 4096)) });
@@ -142,13 +159,19 @@ chrome.runtime.onConnect.addListener((panel) => {
 });
 
 chrome.runtime.onMessage.addListener((wish, _sender, reply) => {
-  obey(wish).then(() => reply({}), (error) => reply({ problem: error.message })).finally(publish);
+  obey(wish)
+    .then(
+      () => reply({}),
+      (error) => reply({ problem: error.message }),
+    )
+    .finally(publish);
   return true;
 });
 
 chrome.debugger.onEvent.addListener((source, method, params) => {
   const from = shares.get(source.tabId ?? -1);
-  if (from && screen(from, source, method, params) && from.hold) channel?.report(from.hold, source.sessionId, method, params);
+  if (from && screen(from, source, method, params) && from.hold)
+    channel?.report(from.hold, source.sessionId, method, params);
 });
 
 // The person cancelled Chrome's debugging bar, or the tab closed or went where no debugger may follow.

@@ -8,7 +8,8 @@ import { element } from './shell.js';
 /** @typedef {import('./review.js').Decision} Decision */
 
 /** @param {string} time */
-export const spellTime = time => new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+export const spellTime = (time) =>
+  new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 /** @param {{by: string, at: string}} signature */
 const signature = ({ by, at }) => element('p', { className: 'hint' }, `${by}, ${spellTime(at)}`);
@@ -31,23 +32,56 @@ export async function adviceOn(build, group, check) {
   const proposal = build.proposals[group];
   const masks = check?.proposed_masks ?? [];
   return [
-    ...proposal ? [card(`Proposal: ${proposal.decision}`, element('p', {}, proposal.reason), signature(proposal))] : [],
-    ...await Promise.all(build.evidence.filter(each => !each.group || each.group === group).map(async each => card(
-      'Evidence', element('p', {}, each.note),
-      ...(await Promise.all(each.pictures.map((name, i) => picture(build, name, `Evidence, picture ${i + 1}`)))).map(enlargeable), signature(each)))),
-    ...masks.length ? [card('Proposed masks', ...masks.flatMap(({ mask, why }) => [element('code', {}, mask), element('p', { className: 'hint' }, why)]),
-      element('p', { className: 'hint' }, 'Add them to the suite as mask:, then run reins visual recompare.'))] : [],
+    ...(proposal
+      ? [card(`Proposal: ${proposal.decision}`, element('p', {}, proposal.reason), signature(proposal))]
+      : []),
+    ...(await Promise.all(
+      build.evidence
+        .filter((each) => !each.group || each.group === group)
+        .map(async (each) =>
+          card(
+            'Evidence',
+            element('p', {}, each.note),
+            ...(
+              await Promise.all(each.pictures.map((name, i) => picture(build, name, `Evidence, picture ${i + 1}`)))
+            ).map(enlargeable),
+            signature(each),
+          ),
+        ),
+    )),
+    ...(masks.length
+      ? [
+          card(
+            'Proposed masks',
+            ...masks.flatMap(({ mask, why }) => [element('code', {}, mask), element('p', { className: 'hint' }, why)]),
+            element('p', { className: 'hint' }, 'Add them to the suite as mask:, then run reins visual recompare.'),
+          ),
+        ]
+      : []),
   ];
 }
 
-/** Decisions that were made together share a line. @param {(Decision & {build: number, baseline: string})[]} decisions */
+/**
+ * Decisions that were made together share a line.
+ * @param {(Decision & {build: number, baseline: string})[]} decisions
+ */
 export function recordOf(decisions) {
-  const together = Map.groupBy(decisions, each => [each.at, each.by, each.verdict, each.build].join());
-  const lines = [...together.values()].map(all => {
+  const together = Map.groupBy(decisions, (each) => [each.at, each.by, each.verdict, each.build].join());
+  const lines = [...together.values()].map((all) => {
     const { by, verdict, build, at, way, note } = all[0];
-    return element('li', {}, element('strong', {}, by), ' ', element('span', { className: verdict === 'approved' ? 'good' : 'bad' }, verdict),
+    return element(
+      'li',
+      {},
+      element('strong', {}, by),
+      ' ',
+      element('span', { className: verdict === 'approved' ? 'good' : 'bad' }, verdict),
       ` ${all.length} of build ${build}${note ? `: ${note}` : ''}`,
-      element('p', { className: 'hint' }, `${spellTime(at)} · ${way} · ${all.map(each => each.baseline.split('/').slice(-2).join('/')).join(', ')}`));
+      element(
+        'p',
+        { className: 'hint' },
+        `${spellTime(at)} · ${way} · ${all.map((each) => each.baseline.split('/').slice(-2).join('/')).join(', ')}`,
+      ),
+    );
   });
   return lines.length ? lines : [element('li', { className: 'hint' }, 'Nobody has decided anything yet.')];
 }

@@ -6,12 +6,15 @@ import { Refusal, attempt, element, field, find, keepKeyInMemory, post, whenSign
 
 /** @typedef {{by: string, at: string, verdict: string, way: string, note?: string, from_build?: number}} Decision */
 /**
- * @typedef {{id: string, case: string, name: string, viewport: string, status: string, before?: string, after?: string, unreached?: boolean, group?: string,
- *   changed_pixels?: number, top?: number, words?: string[], notes?: string[], proposed_masks?: {mask: string, why: string}[], decision?: Decision}} Check
+ * @typedef {{id: string, case: string, name: string, viewport: string, status: string, before?: string, after?: string,
+ * unreached?: boolean, group?: string,
+ *   changed_pixels?: number, top?: number, words?: string[], notes?: string[], proposed_masks?: {mask: string, why:
+ * string}[], decision?: Decision}} Check
  */
 /** @typedef {{id: string, case: string, detail: string, has_picture: boolean}} FailedCase */
 /**
- * @typedef {{id: number, revision: number, started: string, by: string, platform: string, suites: string[], checks: Check[], failures: FailedCase[],
+ * @typedef {{id: number, revision: number, started: string, by: string, platform: string, suites: string[], checks:
+ * Check[], failures: FailedCase[],
  *   proposals: Record<string, {by: string, at: string, decision: string, reason: string}>,
  *   evidence: {by: string, at: string, group?: string, note: string, pictures: string[]}[]}} Build
  */
@@ -31,9 +34,12 @@ let [groupAt, checkAt, view] = [0, 0, 'sides'];
 let [drawing, isReady] = [0, false];
 
 /** @param {Check} check @param {string} [verdict] a rejection can be taken back */
-const isOpen = (check, verdict) => check.status !== 'unchanged' && !check.unreached && (!check.decision || (verdict === 'approved' && check.decision.verdict === 'rejected'));
+const isOpen = (check, verdict) =>
+  check.status !== 'unchanged' &&
+  !check.unreached &&
+  (!check.decision || (verdict === 'approved' && check.decision.verdict === 'rejected'));
 /** @param {Group} group */
-const awaiting = group => group.checks.filter(check => isOpen(check));
+const awaiting = (group) => group.checks.filter((check) => isOpen(check));
 
 /** @param {Group} group */
 function titleOf({ id, checks, failure }) {
@@ -43,18 +49,22 @@ function titleOf({ id, checks, failure }) {
 
 /** What tells a group from the larger ones above it. @param {Group} group */
 function gistOf(group) {
-  const said = new Set(groups.slice(0, groups.indexOf(group)).flatMap(other => other.checks[0]?.words ?? []));
+  const said = new Set(groups.slice(0, groups.indexOf(group)).flatMap((other) => other.checks[0]?.words ?? []));
   const words = group.failure?.detail.split('\n') ?? group.checks[0].words ?? [];
-  return words.find(line => !said.has(line)) ?? words[0] ?? '';
+  return words.find((line) => !said.has(line)) ?? words[0] ?? '';
 }
 
 /** @param {Group} group */
 function tagOf(group) {
-  const verdicts = new Set(group.checks.flatMap(check => check.decision?.verdict ?? []));
+  const verdicts = new Set(group.checks.flatMap((check) => check.decision?.verdict ?? []));
   const open = awaiting(group).length;
   if (open) return element('span', { className: 'tag open' }, `${open} to decide`);
   if (!verdicts.size) return '';
-  return element('span', { className: `tag ${verdicts.has('rejected') ? 'bad' : 'good'}` }, verdicts.size > 1 ? 'partly rejected' : [...verdicts][0]);
+  return element(
+    'span',
+    { className: `tag ${verdicts.has('rejected') ? 'bad' : 'good'}` },
+    verdicts.size > 1 ? 'partly rejected' : [...verdicts][0],
+  );
 }
 
 /**
@@ -67,17 +77,35 @@ function take(overview, wanted, check) {
   for (const part of ['#group', '#beside', '#keys']) find(part).hidden = !build;
   find('#picker').hidden = !overview.builds.length;
   find('#groups').replaceChildren();
-  find('#about').textContent = build ? `${build.suites.slice(0, 3).join(', ')}${build.suites.length > 3 ? ' and more' : ''} on ${build.platform}, ${spellTime(build.started)}. You are ${overview.reviewer}.`
-    : overview.builds.length ? 'That build is not here. Only the latest are kept; choose one of those.'
+  find('#about').textContent = build
+    ? `${build.suites.slice(0, 3).join(', ')}${build.suites.length > 3 ? ' and more' : ''} on ${build.platform}, ${spellTime(build.started)}. You are ${overview.reviewer}.`
+    : overview.builds.length
+      ? 'That build is not here. Only the latest are kept; choose one of those.'
       : 'There is no build yet. Run reins visual build in the folder of this server.';
   find('#about').className = build || !overview.builds.length ? 'hint' : 'bad';
-  find('#builds').replaceChildren(...build ? [] : [element('option', { disabled: true, selected: true }, 'Choose')], ...overview.builds.map((/** @type {any} */ { id, counts }) => element('option', { value: id, selected: id === build?.id },
-    `${id}: ${counts.undecided ? `${counts.undecided} to decide` : counts.failed ? `${counts.failed} failed` : counts.rejected ? `${counts.rejected} rejected` : 'all is well'}`)));
+  find('#builds').replaceChildren(
+    ...(build ? [] : [element('option', { disabled: true, selected: true }, 'Choose')]),
+    ...overview.builds.map((/** @type {any} */ { id, counts }) =>
+      element(
+        'option',
+        { value: id, selected: id === build?.id },
+        `${id}: ${counts.undecided ? `${counts.undecided} to decide` : counts.failed ? `${counts.failed} failed` : counts.rejected ? `${counts.rejected} rejected` : 'all is well'}`,
+      ),
+    ),
+  );
   if (!build) return Promise.resolve();
-  const byCause = [...Map.groupBy(build.checks, check => check.group ?? 'unchanged')].map(([id, checks]) => ({ id, checks }));
-  byCause.sort((a, b) => Number(a.id === 'unchanged') - Number(b.id === 'unchanged') || b.checks.length - a.checks.length);
-  groups = [...build.failures.map(failure => ({ id: failure.id, checks: [], failure })), ...byCause];
-  const at = [groups.findIndex(group => group.id === wanted), groups.findIndex(group => awaiting(group).length), 0].find(index => index >= 0) ?? 0;
+  const byCause = [...Map.groupBy(build.checks, (check) => check.group ?? 'unchanged')].map(([id, checks]) => ({
+    id,
+    checks,
+  }));
+  byCause.sort(
+    (a, b) => Number(a.id === 'unchanged') - Number(b.id === 'unchanged') || b.checks.length - a.checks.length,
+  );
+  groups = [...build.failures.map((failure) => ({ id: failure.id, checks: [], failure })), ...byCause];
+  const at =
+    [groups.findIndex((group) => group.id === wanted), groups.findIndex((group) => awaiting(group).length), 0].find(
+      (index) => index >= 0,
+    ) ?? 0;
   return choose(at, check);
 }
 
@@ -85,11 +113,29 @@ function take(overview, wanted, check) {
 function choose(group, check) {
   groupAt = Math.min(Math.max(group, 0), groups.length - 1);
   const checks = groups[groupAt]?.checks ?? [];
-  checkAt = Math.max(Math.min(check ?? checks.findIndex(each => isOpen(each)), checks.length - 1), 0);
+  checkAt = Math.max(Math.min(check ?? checks.findIndex((each) => isOpen(each)), checks.length - 1), 0);
   const hadFocus = find('#groups').contains(document.activeElement);
-  find('#groups').replaceChildren(...groups.map((each, i) => element('li', {}, element('button', { ariaCurrent: String(i === groupAt), onclick: () => choose(i) },
-    element('span', { className: 'heading' }, element('strong', { className: each.failure ? 'bad' : '' }, titleOf(each)), ' ', tagOf(each)), ' ',
-    element('span', { className: 'hint' }, gistOf(each).slice(0, 140))))));
+  find('#groups').replaceChildren(
+    ...groups.map((each, i) =>
+      element(
+        'li',
+        {},
+        element(
+          'button',
+          { ariaCurrent: String(i === groupAt), onclick: () => choose(i) },
+          element(
+            'span',
+            { className: 'heading' },
+            element('strong', { className: each.failure ? 'bad' : '' }, titleOf(each)),
+            ' ',
+            tagOf(each),
+          ),
+          ' ',
+          element('span', { className: 'hint' }, gistOf(each).slice(0, 140)),
+        ),
+      ),
+    ),
+  );
   const chosen = find('#groups [aria-current=true]');
   if (hadFocus) chosen.focus();
   else if (chosen) find('#groups').scrollTop = chosen.offsetTop + chosen.offsetHeight - find('#groups').clientHeight;
@@ -101,30 +147,47 @@ function choose(group, check) {
 /** @param {Group} group @param {Check | undefined} check */
 function drawWords(group, check) {
   history.replaceState(null, '', `#build=${build.id}&group=${group.id}`);
-  find('#group-title').textContent = titleOf(group) + (check?.status === 'changed' && group.checks.length > 1 ? ' in the same way' : '');
-  const lines = group.failure ? [group.failure.detail] : [...check?.words ?? [], ...check?.notes ?? []];
-  find('#words').replaceChildren(...lines.map(line => element('li', {}, ...withSwatches(line))));
+  find('#group-title').textContent =
+    titleOf(group) + (check?.status === 'changed' && group.checks.length > 1 ? ' in the same way' : '');
+  const lines = group.failure ? [group.failure.detail] : [...(check?.words ?? []), ...(check?.notes ?? [])];
+  find('#words').replaceChildren(...lines.map((line) => element('li', {}, ...withSwatches(line))));
   const open = awaiting(group).length;
   find('#group-buttons').hidden = !open;
   find('#approve-group').textContent = open > 1 ? `Approve all ${open}` : 'Approve';
   find('#reject-group').textContent = open > 1 ? `Reject all ${open}` : 'Reject';
   const isSoleChoice = open === 1 && check && isOpen(check);
-  const later = group.checks.map(each => isOpen(each, 'approved') && superseded[each.id]).find(Boolean);
-  find('#superseded').replaceChildren(...later ? [
-    element('a', { href: `#build=${later}` }, `Build ${later}`), ' has newer pictures, so these cannot be approved.'] : []);
+  const later = group.checks.map((each) => isOpen(each, 'approved') && superseded[each.id]).find(Boolean);
+  find('#superseded').replaceChildren(
+    ...(later
+      ? [
+          element('a', { href: `#build=${later}` }, `Build ${later}`),
+          ' has newer pictures, so these cannot be approved.',
+        ]
+      : []),
+  );
   find('#approve-group').hidden = Boolean(later);
   find('#approve').hidden = !check || !isOpen(check, 'approved') || Boolean(isSoleChoice || superseded[check.id]);
   find('#reject').hidden = !check || !isOpen(check) || Boolean(isSoleChoice);
   find('#remark').hidden = !open && find('#approve').hidden;
   find('#check').hidden = !check && !group.failure?.has_picture;
   find('#check-title').textContent = check ? `${check.case} › ${check.name}` : 'The page as the case left it';
-  const decided = check?.decision && `${check.decision.verdict} by ${check.decision.by}, ${spellTime(check.decision.at)}` +
-    (check.decision.from_build ? `, in build ${check.decision.from_build}` : '');
-  find('#check-about').textContent = [check?.id, check?.viewport, check?.changed_pixels && `${check.changed_pixels.toLocaleString()} pixels`, decided].filter(Boolean).join(' · ');
+  const decided =
+    check?.decision &&
+    `${check.decision.verdict} by ${check.decision.by}, ${spellTime(check.decision.at)}` +
+      (check.decision.from_build ? `, in build ${check.decision.from_build}` : '');
+  find('#check-about').textContent = [
+    check?.id,
+    check?.viewport,
+    check?.changed_pixels && `${check.changed_pixels.toLocaleString()} pixels`,
+    decided,
+  ]
+    .filter(Boolean)
+    .join(' · ');
   find('#paging').hidden = group.checks.length < 2;
   find('#place').textContent = `${checkAt + 1} of ${group.checks.length}`;
   find('#views').hidden = check?.status !== 'changed';
-  for (const button of document.querySelectorAll('#views button')) button.ariaPressed = String(button.getAttribute('value') === view);
+  for (const button of document.querySelectorAll('#views button'))
+    button.ariaPressed = String(button.getAttribute('value') === view);
 }
 
 async function draw() {
@@ -133,27 +196,44 @@ async function draw() {
   isReady = false;
   drawWords(group, check);
   try {
-    const failed = async () => (group.failure?.has_picture ? [frame(enlargeable(await picture(build, `${group.id}.png`, 'The page at the failure')))] : []);
-    const [pictures, advice] = await Promise.all([check ? viewOf(build, check, view) : failed(), adviceOn(build, group.id, check)]);
+    const failed = async () =>
+      group.failure?.has_picture
+        ? [frame(enlargeable(await picture(build, `${group.id}.png`, 'The page at the failure')))]
+        : [];
+    const [pictures, advice] = await Promise.all([
+      check ? viewOf(build, check, view) : failed(),
+      adviceOn(build, group.id, check),
+    ]);
     if (turn !== drawing) return;
     find('#pictures').replaceChildren(...pictures);
     find('#advice').replaceChildren(...advice);
     if (check) scrollToChange(find('#pictures'), check, view);
     isReady = true;
   } catch {
-    if (turn === drawing) find('#pictures').replaceChildren(element('p', { className: 'bad' }, 'The pictures cannot be shown. The build may have been deleted.'));
+    if (turn === drawing)
+      find('#pictures').replaceChildren(
+        element('p', { className: 'bad' }, 'The pictures cannot be shown. The build may have been deleted.'),
+      );
   }
 }
 
 /** @param {string} verdict @param {boolean} wholeGroup */
 async function decide(verdict, wholeGroup) {
   const group = groups[groupAt];
-  const checks = wholeGroup ? awaiting(group) : group.checks.slice(checkAt, checkAt + 1).filter(check => isOpen(check, verdict));
+  const checks = wholeGroup
+    ? awaiting(group)
+    : group.checks.slice(checkAt, checkAt + 1).filter((check) => isOpen(check, verdict));
   if (!isReady || !checks.length) return;
   isReady = false;
   await attempt(find('#group'), 'Saving…', async () => {
-    const ruling = { build: build.id, revision: build.revision, checks: checks.map(check => check.id), verdict, note: field('#note').value };
-    const overview = await post('review/decide', ruling).catch(async refusal => {
+    const ruling = {
+      build: build.id,
+      revision: build.revision,
+      checks: checks.map((check) => check.id),
+      verdict,
+      note: field('#note').value,
+    };
+    const overview = await post('review/decide', ruling).catch(async (refusal) => {
       await take(await post('review/show', { build: build.id }), group.id);
       // The pictures may be others now, and a second press was not meant for those.
       isReady = false;
@@ -175,25 +255,56 @@ function show(chosen) {
 
 /** @type {Record<string, () => unknown>} */
 const byKey = {
-  j: () => choose(groupAt + 1), k: () => choose(groupAt - 1),
-  arrowright: () => choose(groupAt, checkAt + 1), arrowleft: () => choose(groupAt, checkAt - 1),
-  1: () => show('sides'), 2: () => show('slider'), 3: () => show('highlight'),
-  a: () => decide('approved', false), r: () => decide('rejected', false),
-  'shift+a': () => decide('approved', true), 'shift+r': () => decide('rejected', true),
+  j: () => choose(groupAt + 1),
+  k: () => choose(groupAt - 1),
+  arrowright: () => choose(groupAt, checkAt + 1),
+  arrowleft: () => choose(groupAt, checkAt - 1),
+  1: () => show('sides'),
+  2: () => show('slider'),
+  3: () => show('highlight'),
+  a: () => decide('approved', false),
+  r: () => decide('rejected', false),
+  'shift+a': () => decide('approved', true),
+  'shift+r': () => decide('rejected', true),
 };
-const buttonKeys = { previous: 'arrowleft', next: 'arrowright', approve: 'a', reject: 'r', 'approve-group': 'shift+a', 'reject-group': 'shift+r' };
+const buttonKeys = {
+  previous: 'arrowleft',
+  next: 'arrowright',
+  approve: 'a',
+  reject: 'r',
+  'approve-group': 'shift+a',
+  'reject-group': 'shift+r',
+};
 // The second press of a double click may fall on a button that has taken the first one's place.
-for (const [id, key] of Object.entries(buttonKeys)) find(`#${id}`).onclick = event => { if (event.detail < 2 || key.startsWith('arrow')) byKey[key](); };
-for (const button of document.querySelectorAll('#views button')) button.addEventListener('click', () => show(button.getAttribute('value') ?? view));
-find('#builds').onchange = () => attempt(find('#group'), '', async () => take(await post('review/show', { build: Number(field('#builds').value) })));
+for (const [id, key] of Object.entries(buttonKeys))
+  find(`#${id}`).onclick = (event) => {
+    if (event.detail < 2 || key.startsWith('arrow')) byKey[key]();
+  };
+for (const button of document.querySelectorAll('#views button'))
+  button.addEventListener('click', () => show(button.getAttribute('value') ?? view));
+find('#builds').onchange = () =>
+  attempt(find('#group'), '', async () => take(await post('review/show', { build: Number(field('#builds').value) })));
 
-addEventListener('keydown', event => {
+addEventListener('keydown', (event) => {
   const key = event.key.toLowerCase();
   if (event.repeat && key === 'enter') event.preventDefault();
-  const isTaken = /** @type {Element} */ (event.target).matches(key.startsWith('arrow') ? 'input, select' : 'input:not([type=range], [type=checkbox]), select');
+  const isTaken = /** @type {Element} */ (event.target).matches(
+    key.startsWith('arrow') ? 'input, select' : 'input:not([type=range], [type=checkbox]), select',
+  );
   const act = byKey[event.shiftKey && /^[a-z]$/.test(key) ? `shift+${key}` : key];
   const isHeldDecision = event.repeat && /^[ar]$/.test(key);
-  if (!act || isTaken || isHeldDecision || event.ctrlKey || event.metaKey || event.altKey || find('#signed-in').hidden || !groups.length || !field('#use-keys').checked) return;
+  if (
+    !act ||
+    isTaken ||
+    isHeldDecision ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    find('#signed-in').hidden ||
+    !groups.length ||
+    !field('#use-keys').checked
+  )
+    return;
   event.preventDefault();
   act();
 });

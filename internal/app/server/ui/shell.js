@@ -8,7 +8,12 @@ export const find = (selector, root = document) => /** @type {HTMLElement} */ (r
 /** @param {string} selector @param {ParentNode} [root] @returns {HTMLInputElement} */
 export const field = (selector, root) => /** @type {HTMLInputElement} */ (find(selector, root));
 
-/** @param {string} tag @param {Record<string, unknown>} properties @param {(Node | string)[]} children @returns {HTMLElement} */
+/**
+ * @param {string} tag
+ * @param {Record<string, unknown>} properties
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElement}
+ */
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
@@ -33,14 +38,25 @@ let keeper = sessionStorage;
 export function keepKeyInMemory() {
   /** @type {string | null} */
   let key = null;
-  keeper = { getItem: () => key, setItem: (_, value) => { key = value; }, removeItem: () => { key = null; } };
+  keeper = {
+    getItem: () => key,
+    setItem: (_, value) => {
+      key = value;
+    },
+    removeItem: () => {
+      key = null;
+    },
+  };
   // The Back button could bring this very page back.
   addEventListener('pagehide', () => showSignIn(''));
 }
 
 /** @param {string} route from the server's root @param {RequestInit} [options] */
 export function request(route, options) {
-  return fetch(new URL(`../${route}`, import.meta.url), { ...options, headers: { Authorization: `Bearer ${keeper.getItem(keyName)}` } });
+  return fetch(new URL(`../${route}`, import.meta.url), {
+    ...options,
+    headers: { Authorization: `Bearer ${keeper.getItem(keyName)}` },
+  });
 }
 
 /** @param {string} route @param {object} [args] @returns {Promise<any>} */
@@ -59,13 +75,16 @@ export async function post(route, args = {}) {
 export async function attempt(form, meanwhile, work) {
   const [alert, status] = [find('[role=alert]', form), form.querySelector('[role=status]') ?? element('p', {})];
   const focused = /** @type {HTMLElement | null} */ (document.activeElement);
-  const buttons = [...form.querySelectorAll('button')].filter(button => !button.disabled);
+  const buttons = [...form.querySelectorAll('button')].filter((button) => !button.disabled);
   [alert.textContent, status.textContent] = ['', meanwhile];
   for (const button of buttons) button.disabled = true;
   try {
-    status.textContent = await work() ?? '';
+    status.textContent = (await work()) ?? '';
   } catch (error) {
-    [alert.textContent, status.textContent] = [error instanceof Refusal ? error.message : 'The server does not answer.', ''];
+    [alert.textContent, status.textContent] = [
+      error instanceof Refusal ? error.message : 'The server does not answer.',
+      '',
+    ];
   }
   for (const button of buttons) button.disabled = false;
   if (document.activeElement === document.body) focused?.focus();
@@ -80,7 +99,11 @@ function showSignIn(why) {
   field('#sign-in input').focus();
 }
 
-/** Runs load once the page has a key that its routes accept. @param {() => Promise<void>} load @param {string} [given] a key to try first */
+/**
+ * Runs load once the page has a key that its routes accept.
+ * @param {() => Promise<void>} load
+ * @param {string} [given] a key to try first
+ */
 export function whenSignedIn(load, given) {
   const form = find('#sign-in');
   const enter = async () => {
@@ -92,7 +115,7 @@ export function whenSignedIn(load, given) {
       showSignIn(error instanceof Refusal ? error.message : 'The server does not answer.');
     }
   };
-  form.onsubmit = event => {
+  form.onsubmit = (event) => {
     event.preventDefault();
     keeper.setItem(keyName, field('input', form).value.trim());
     field('input', form).value = '';

@@ -47,19 +47,34 @@ type chatMessage struct {
 func completions(header http.Header, body []byte) (func(turn) object, error) {
 	var r completionsRequest
 	err := errors.Join(decode(body, &r), require(header.Get("Authorization") == "Bearer "+Key, "the key is wrong"))
-	err = errors.Join(err, require(r.Model != "" && len(r.Messages) > 0, "model and messages are required"), checkChat(r.Messages),
-		require(r.MaxTokens == 0 || r.MaxCompletionTokens == 0, "two limits are given"), require(r.ToolChoice == "" || len(r.Tools) > 0, "tool_choice needs tools"))
+	err = errors.Join(
+		err,
+		require(r.Model != "" && len(r.Messages) > 0, "model and messages are required"),
+		checkChat(r.Messages),
+		require(r.MaxTokens == 0 || r.MaxCompletionTokens == 0, "two limits are given"),
+		require(r.ToolChoice == "" || len(r.Tools) > 0, "tool_choice needs tools"),
+	)
 	var names []string
 	var schemas []object
 	for _, tool := range r.Tools {
-		names, schemas, err = append(names, tool.Function.Name), append(schemas, tool.Function.Parameters), errors.Join(err, require(tool.Type == "function", "a tool is a function"))
+		names, schemas, err = append(
+			names, tool.Function.Name,
+		), append(
+			schemas, tool.Function.Parameters,
+		), errors.Join(err, require(tool.Type == "function", "a tool is a function"))
 	}
 	if format := r.ResponseFormat; format != nil {
-		err = errors.Join(err, checkFormat(format.JSONSchema.Schema, format.JSONSchema.Strict),
-			require(format.Type == "json_schema" && format.JSONSchema.Name != "" && format.JSONSchema.Schema["type"] == "object", "a format needs its type, a name and an object"))
+		err = errors.Join(
+			err,
+			checkFormat(format.JSONSchema.Schema, format.JSONSchema.Strict),
+			require(format.Type == "json_schema" && format.JSONSchema.Name != "" && format.JSONSchema.Schema["type"] == "object",
+				"a format needs its type, a name and an object"),
+		)
 	}
 	return func(next turn) object {
-		message := object{"role": "assistant", "content": nil, "refusal": nil, "annotations": []any{}, "reasoning_content": thought}
+		message := object{
+			"role": "assistant", "content": nil, "refusal": nil, "annotations": []any{}, "reasoning_content": thought,
+		}
 		if next.text != "" {
 			field := "content"
 			if next.verb == "refuse" {
@@ -69,13 +84,15 @@ func completions(header http.Header, body []byte) (func(turn) object, error) {
 		}
 		var calls []object
 		for _, each := range next.calls {
-			calls = append(calls, object{"id": each.id, "type": "function", "function": object{"name": each.name, "arguments": each.arguments}})
+			calls = append(calls,
+				object{"id": each.id, "type": "function", "function": object{"name": each.name, "arguments": each.arguments}})
 			message["tool_calls"] = calls
 		}
 		reasons := map[string]string{"say": "stop", "call": "tool_calls", "cut": "length", "refuse": "stop"}
 		return object{
-			"object": "chat.completion", "choices": []object{{"index": 0, "message": message, "finish_reason": reasons[next.verb]}},
-			"usage": object{"prompt_tokens": next.tokens, "completion_tokens": 20},
+			"object":  "chat.completion",
+			"choices": []object{{"index": 0, "message": message, "finish_reason": reasons[next.verb]}},
+			"usage":   object{"prompt_tokens": next.tokens, "completion_tokens": 20},
 		}
 	}, errors.Join(err, checkTools(names, schemas))
 }
@@ -94,12 +111,20 @@ func checkChat(messages []chatMessage) (err error) {
 				err = errors.Join(err, checkParts(message.Content))
 			}
 		case "assistant":
-			err = errors.Join(err, require(text != "" || len(message.ToolCalls) > 0, "an assistant's message is empty"), require(message.ReasoningContent == thought, "the reasoning was not sent back"))
+			err = errors.Join(err, require(text != "" || len(message.ToolCalls) > 0, "an assistant's message is empty"),
+				require(message.ReasoningContent == thought, "the reasoning was not sent back"))
 			for _, each := range message.ToolCalls {
-				open, err = append(open, each.ID), errors.Join(err, require(each.Type == "function" && json.Unmarshal([]byte(each.Function.Arguments), &object{}) == nil, "a call's arguments are no JSON object"))
+				open, err = append(
+					open, each.ID,
+				), errors.Join(
+					err,
+					require(each.Type == "function" && json.Unmarshal([]byte(each.Function.Arguments), &object{}) == nil,
+						"a call's arguments are no JSON object"),
+				)
 			}
 		case "tool":
-			err = errors.Join(err, require(isText && slices.Contains(open, message.ToolCallID), "a tool's message is text, and answers a call"))
+			err = errors.Join(err,
+				require(isText && slices.Contains(open, message.ToolCallID), "a tool's message is text, and answers a call"))
 			open = slices.DeleteFunc(open, func(id string) bool { return id == message.ToolCallID })
 		default:
 			err = errors.Join(err, errors.New("a role is unknown"))
@@ -117,7 +142,12 @@ func checkParts(content []byte) error {
 	for _, part := range parts {
 		kind, encoded, _ := strings.Cut(part.ImageURL.URL, ";base64,")
 		data, _ := base64.StdEncoding.DecodeString(encoded)
-		err = errors.Join(err, require(part.Type == "text" && part.Text != "" || part.Type == "image_url" && kind == "data:"+http.DetectContentType(data), "a part is neither text nor a picture"))
+		err = errors.Join(
+			err,
+			require(
+				part.Type == "text" && part.Text != "" || part.Type == "image_url" && kind == "data:"+http.DetectContentType(data),
+				"a part is neither text nor a picture"),
+		)
 	}
 	return err
 }

@@ -54,9 +54,13 @@ func Start(script string) *Server {
 // Env is the variables that choose it, as anthropic or openai.
 func (s *Server) Env(api string) map[string]string {
 	if api == "anthropic" {
-		return map[string]string{"ANTHROPIC_API_KEY": Key, "ANTHROPIC_BASE_URL": s.URL, "OPENAI_API_KEY": "", "OPENAI_BASE_URL": ""}
+		return map[string]string{
+			"ANTHROPIC_API_KEY": Key, "ANTHROPIC_BASE_URL": s.URL, "OPENAI_API_KEY": "", "OPENAI_BASE_URL": "",
+		}
 	}
-	return map[string]string{"ANTHROPIC_API_KEY": "", "ANTHROPIC_BASE_URL": "", "OPENAI_API_KEY": Key, "OPENAI_BASE_URL": s.URL + "/v1"}
+	return map[string]string{
+		"ANTHROPIC_API_KEY": "", "ANTHROPIC_BASE_URL": "", "OPENAI_API_KEY": Key, "OPENAI_BASE_URL": s.URL + "/v1",
+	}
 }
 
 // Requests returns the bodies so far, and an error if one was malformed or the script has not been played out.
@@ -156,8 +160,13 @@ func require(holds bool, rule string) error {
 
 func checkTools(names []string, schemas []object) (err error) {
 	for i, name := range names {
-		err = errors.Join(err, require(regexp.MustCompile(`^[\w-]{1,64}$`).MatchString(name) && slices.Index(names, name) == i, "a tool's name is malformed or repeated: "+name),
-			require(schemas[i]["type"] == "object" && schemas[i]["properties"] != nil, "a tool takes an object with properties: "+name))
+		err = errors.Join(
+			err,
+			require(regexp.MustCompile(`^[\w-]{1,64}$`).MatchString(name) && slices.Index(names, name) == i,
+				"a tool's name is malformed or repeated: "+name),
+			require(schemas[i]["type"] == "object" && schemas[i]["properties"] != nil,
+				"a tool takes an object with properties: "+name),
+		)
 	}
 	return err
 }
@@ -166,7 +175,18 @@ func checkTools(names []string, schemas []object) (err error) {
 func checkFormat(value any, allRequired bool) (err error) {
 	schema, _ := value.(object)
 	for keyword := range schema {
-		err = errors.Join(err, require(slices.Contains([]string{"type", "description", "enum", "const", "anyOf", "items", "properties", "required", "additionalProperties"}, keyword), "a format cannot have "+keyword))
+		err = errors.Join(
+			err,
+			require(
+				slices.Contains(
+					[]string{
+						"type", "description", "enum", "const", "anyOf", "items", "properties", "required", "additionalProperties",
+					},
+					keyword,
+				),
+				"a format cannot have "+keyword,
+			),
+		)
 	}
 	properties, _ := schema["properties"].(object)
 	required, _ := schema["required"].([]any)
@@ -180,7 +200,11 @@ func checkFormat(value any, allRequired bool) (err error) {
 	for _, each := range inner {
 		err = errors.Join(err, checkFormat(each, allRequired))
 	}
-	return errors.Join(err, require(schema["type"] != nil || schema["anyOf"] != nil, "a format needs a type"),
-		require(schema["type"] != "object" || schema["additionalProperties"] == false, "an object needs additionalProperties: false"),
-		require(!allRequired || len(required) == len(properties), "a strict format requires every property"))
+	return errors.Join(
+		err,
+		require(schema["type"] != nil || schema["anyOf"] != nil, "a format needs a type"),
+		require(schema["type"] != "object" || schema["additionalProperties"] == false,
+			"an object needs additionalProperties: false"),
+		require(!allRequired || len(required) == len(properties), "a strict format requires every property"),
+	)
 }

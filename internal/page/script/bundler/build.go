@@ -18,8 +18,11 @@ import (
 // partEntries are the modules that a document gets only when one of their methods is first called.
 // All that an entry exports is a method. A module that two parts import, and the core does not,
 // runs once for each, so it cannot keep state for both.
-var partEntries = strings.Fields(`article.js audit.js axe.js choose.js draggable.js extract.js find.js finger.js
-	highlight.js layout.js login.js metrics.js pose.js press.js scene.js sighting.js stored.js under.js`)
+var partEntries = strings.Fields(`audit/audit.js audit/axe.js audit/layout.js audit/metrics.js input/choose.js
+	input/draggable.js input/login.js input/press.js input/stored.js input/touch.js
+	reading/article.js reading/extract.js screenshot/elementmap.js
+	screenshot/freeze.js screenshot/highlight.js screenshot/under.js
+	targets/fingerprint.js tree/find.js`)
 
 // aliased are the DOM members that the bundle reaches under an alias, for the reason given in aliases.js.
 // Every property of such a name is renamed, so none may be a field that goes to or comes from Go.
@@ -125,8 +128,11 @@ func (b *bundler) fromCore(core []string) api.Plugin {
 		stubs[filepath.Join(b.folder, module)] = new("export const {" + list(b.exportsOf(module)) + "} = reins.shared();")
 	}
 	return api.Plugin{Name: "core", Setup: func(build api.PluginBuild) {
-		build.OnLoad(api.OnLoadOptions{Filter: `\.js$`, Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-			return api.OnLoadResult{Contents: stubs[args.Path]}, nil
-		})
+		build.OnLoad(
+			api.OnLoadOptions{Filter: `\.js$`, Namespace: "file"},
+			func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+				return api.OnLoadResult{Contents: stubs[args.Path]}, nil
+			},
+		)
 	}}
 }

@@ -1,0 +1,56 @@
+// The start and the end of one of the caller's actions, in this document.
+
+import { aim } from './aim.js';
+import { captureAfter, captureBefore } from '../tree/capture.js';
+import { focusedElement } from '../dom/dom.js';
+import { stoppedFields, watchForms } from './forms.js';
+import { dropGesture, expectGesture } from './gesture.js';
+import { closeAction, elementOf, openAction, startActing } from '../refs/records.js';
+import { beginSettling, endSettling } from './settle.js';
+import { messagesShown, startTouches, takeTouches } from '../dom/watch.js';
+
+let currentSerial = 0;
+
+/**
+ * Gets ready for one piece of input. The first call of an action also takes its baseline.
+ * @param {object} args
+ * @param {number} args.serial
+ * @param {import('../tree/capture.js').CaptureOptions | null} args.baseline
+ * @param {string} [args.token]
+ * @param {import('./gesture.js').Gesture['kind']} [args.gesture]
+ * @param {number} [args.releases]
+ * @param {number} [args.record] the target, if it is in this document
+ * @param {boolean} [args.edits]
+ * @param {boolean} [args.aims] aim at the target first, which saves a call
+ */
+export function arm({ serial, baseline, token = '', gesture, releases = 1, record, edits = false, aims = false }) {
+  const aimed = aims && record ? aim({ record }) : null;
+  record = aimed?.node.record ?? record;
+  let before = null;
+  if (serial !== currentSerial) {
+    currentSerial = serial;
+    openAction(serial);
+    before = baseline && captureBefore(baseline);
+    startTouches();
+    beginSettling();
+  }
+  watchForms();
+  const target = record ? elementOf(record) : null;
+  startActing(target ?? (edits ? focusedElement() : null), edits);
+  if (gesture) expectGesture(token, gesture, target, releases);
+  else dropGesture();
+  return { before, aimed };
+}
+
+/** @param {{report: import('../tree/capture.js').CaptureOptions | null}} args */
+export function finish({ report }) {
+  dropGesture();
+  endSettling();
+  const touched = takeTouches();
+  const after = report && captureAfter(report, touched);
+  const stopped = stoppedFields();
+  watchForms();
+  closeAction();
+  currentSerial = 0;
+  return { capture: after, stopped, messages: messagesShown() };
+}

@@ -1,0 +1,110 @@
+// Waits for what an action set going in this document.
+
+import { askHook, tellHook } from '../dom/bridge.js';
+import { allRoots, catchUp, mutationCount } from '../dom/watch.js';
+
+const POLL_MS = 4;
+const FRAME_TIMEOUT_MS = 100;
+/** A page that never stops changing by itself must not hold up the reply. */
+const MAX_RESTLESS_ROUNDS = 3;
+/** A transition of these moves nothing and reveals nothing. */
+const PAINT_ONLY =
+  /color$|^(background|box-shadow|text-shadow|outline|fill|stroke|filter|text-decoration|border-.*radius)/;
+
+/** @type {WeakSet<Animation>} */
+let earlierAnimations = new WeakSet();
+/** A document that no action has begun or ended in is still loading as the result of one. */
+let isFresh = true;
+let framedAt = -1;
+let downloads = 0;
+
+/** A link with a download attribute shows nowhere else until its server answers. @param {any} event */
+function noteDownload(event) {
+  if (typeof event.downloadRequest === 'string') setTimeout(() => (downloads += event.defaultPrevented ? 0 : 1));
+}
+
+function allAnimations() {
+  return allRoots().flatMap((root) => root.getAnimations());
+}
+
+export function beginSettling() {
+  isFresh = false;
+  framedAt = mutationCount();
+  earlierAnimations = new WeakSet(allAnimations());
+  downloads = 0;
+  /** @type {any} */ (globalThis).navigation?.addEventListener('navigate', noteDownload);
+  tellHook('begin');
+}
+
+export function endSettling() {
+  isFresh = false;
+  tellHook('end');
+}
+
+/** @param {number} ms */
+export function sleep(ms) {
+  return new Promise((done) => setTimeout(done, ms));
+}
+
+/** A background tab may draw no frames, hence the timer. */
+export function nextFrame() {
+  return new Promise((done) => {
+    requestAnimationFrame(done);
+    setTimeout(done, FRAME_TIMEOUT_MS);
+  });
+}
+
+/** Resolves once the tasks that are ready have run, among them a framework's rendering. */
+function tasksDrained() {
+  const { scheduler } = /** @type {any} */ (globalThis);
+  return scheduler
+    ? Promise.race([scheduler.postTask(() => {}, { priority: 'background' }), sleep(FRAME_TIMEOUT_MS)])
+    : sleep(0);
+}
+
+/** @param {number} withinMs an animation that outlasts the wait is not worth waiting for */
+function isAnimating(withinMs) {
+  return allAnimations().some((animation) => {
+    if (
+      animation.playState !== 'running' ||
+      earlierAnimations.has(animation) ||
+      animation.timeline !== document.timeline
+    )
+      return false;
+    if (animation instanceof CSSTransition && PAINT_ONLY.test(animation.transitionProperty)) return false;
+    const { endTime, localTime } = animation.effect?.getComputedTiming() ?? {};
+    return (Number(endTime) - Number(localTime)) / Math.abs(animation.playbackRate) <= withinMs;
+  });
+}
+
+/**
+ * @param {object} args
+ * @param {number} args.capMs
+ * @param {number} [args.frames] how many frames to let pass first, after input that scrolls
+ * @returns {Promise<{busy: string[], waited: boolean, downloads?: number}>}
+ */
+export async function settle({ capMs, frames = 0 }) {
+  if (matchMedia('(scripting: none)').matches) return { busy: [], waited: false };
+  const deadline = performance.now() + capMs;
+  let [waited, restless] = [false, 0];
+  for (;;) {
+    const seen = mutationCount();
+    for (; frames > 0; frames--) await nextFrame();
+    await tasksDrained();
+    catchUp();
+    const { busy, watchesLayout } = askHook();
+    const left = deadline - performance.now();
+    // An animation's end is announced in the frame after it.
+    if (isAnimating(Math.max(left, 0))) [busy[busy.length], frames] = ['animation', 1];
+    if (isFresh && document.readyState !== 'complete') busy.push('loading');
+    if (busy.length) {
+      if (left <= 0) return { busy, waited };
+      waited = true;
+      await sleep(POLL_MS);
+    } else if (watchesLayout && framedAt !== mutationCount() && restless++ < MAX_RESTLESS_ROUNDS) {
+      [framedAt, frames] = [mutationCount(), 1];
+    } else if (seen === mutationCount() || restless++ >= MAX_RESTLESS_ROUNDS) {
+      return { busy, waited, downloads };
+    }
+  }
+}

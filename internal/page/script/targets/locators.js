@@ -1,0 +1,97 @@
+// Proposes words for an element, for a recording. The resolver then says which of them mean only it.
+
+import { closest, collapse, focusedElement, isHuge, parentOf } from '../dom/dom.js';
+import { fieldOf } from '../input/fields.js';
+import { isAloneCalled, namesOf, openDialogs } from './named.js';
+import { nameOf, ownText } from '../tree/names.js';
+import { isPressable } from './query.js';
+import { isPageRoot } from '../dom/visibility.js';
+import { elementOf, recordOf } from '../refs/records.js';
+import { roleOf } from '../tree/roles.js';
+import { rowAround, titleOfDialog } from '../refs/rows.js';
+import { isPassword } from '../dom/watch.js';
+
+/** @typedef {{sort: string, name: string}} Words the sort may also be css or testid */
+
+/**
+ * An id with digits or colons was probably made up by a framework, and differs on the next run.
+ * @param {Element} element
+ * @returns {Words[]}
+ */
+function selectorsFor(element) {
+  /** @param {string} name */
+  const byAttribute = (name) =>
+    element.hasAttribute(name) && {
+      sort: 'css',
+      name: `${element.localName}[${name}=${JSON.stringify(element.getAttribute(name))}]`,
+    };
+  const [testid, id] = [element.getAttribute('data-testid'), element.getAttribute('id') ?? ''];
+  return [
+    testid && { sort: 'testid', name: testid },
+    /^[a-z][a-z_-]*$/i.test(id) && { sort: 'css', name: `#${id}` },
+    byAttribute('name'),
+    byAttribute('href'),
+  ].flatMap((words) => words || []);
+}
+
+/** The only Delete button of today may be another row's tomorrow. @param {Element} element */
+function needsRow(element) {
+  return /^(button|checkbox)$/.test(roleOf(element)) && /\p{L}/u.test(rowAround(element)?.parts[0] ?? '');
+}
+
+/**
+ * What lies around an element, from the most telling. Null is the whole page.
+ * @param {Element} element
+ * @returns {(Words | null)[]}
+ */
+function scopesFor(element) {
+  const rows = (rowAround(element)?.parts ?? []).slice(0, 3).map((name) => ({ sort: 'row', name }));
+  const dialog = openDialogs().find((each) => each.contains(element));
+  /** @type {Words[]} */
+  const outer = dialog ? [{ sort: 'dialog', name: titleOfDialog(dialog) || '*' }] : [];
+  for (let box = parentOf(element); box && !isPageRoot(box) && outer.length < 6; box = parentOf(box)) {
+    if (box.matches('fieldset, [aria-label], [aria-labelledby]') && nameOf(box))
+      outer.push({ sort: 'section', name: nameOf(box) });
+    else if (box.matches('header, footer, nav, main, aside, form'))
+      outer.push(selectorsFor(box)[0] ?? { sort: 'css', name: box.localName });
+    else outer.push(...selectorsFor(box).slice(0, 1));
+  }
+  return needsRow(element) ? [rows[0], null, ...rows.slice(1), ...outer] : [null, ...rows, ...outer];
+}
+
+/**
+ * @param {object} args
+ * @param {number} args.record 0 is whatever has the focus
+ * @param {string} args.sort
+ * @param {boolean} [args.alone] the page has no other document, so this one can tell that a name is unique
+ */
+export function wordsFor({ record, sort, alone }) {
+  const given = record ? elementOf(record) : focusedElement();
+  if (!given) return null;
+  const element = /^(field|list|checkbox)$/.test(sort)
+    ? fieldOf(given)
+    : (sort === 'control' && closest(given, isPressable)) || given;
+  // A placeholder is often an example, which says less than a label.
+  const placeholder = collapse(element.getAttribute('placeholder') ?? '');
+  const called = [
+    ...namesOf(element).filter((name) => name !== placeholder),
+    placeholder,
+    ownText(element),
+    collapse(element.getAttribute('alt') ?? ''),
+  ];
+  const names = [...new Set(called.map((name) => name.replace(/(?<=.)\s*[:*]+$/, '')).filter(Boolean))].slice(0, 3);
+  const role = roleOf(element);
+  const known = {
+    role,
+    sort: sort === 'control' && /^(button|link)$/.test(role) ? role : sort,
+    secret: isPassword(fieldOf(given)),
+    names,
+  };
+  // To prove a name unique is to read the whole page, which no action may cost on a huge one.
+  if (isHuge())
+    return { ...known, names: [], record: recordOf(element), selectors: selectorsFor(element), scopes: [null] };
+  // Every action of a session pays for this, so the usual case takes no further call.
+  if (alone && names.length && !needsRow(element) && isAloneCalled(element, known.sort, names[0]))
+    return { ...known, unique: true };
+  return { ...known, record: recordOf(element), selectors: selectorsFor(element), scopes: scopesFor(element) };
+}
