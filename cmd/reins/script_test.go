@@ -68,9 +68,7 @@ func runFiles(t *testing.T, scripts []string, variables ...string) {
 			env.Defer(second.Close)
 			env.Vars = append(env.Vars, "BASE="+site.Base, "OTHER="+site.Other, "SHOP="+shop.URL,
 				"REINS_HOME="+filepath.Join(env.WorkDir, ".home"), "REINS_EXECUTABLE_PATH="+browser,
-				"ORACLES="+testkit.AuditOracles(), raceOptions,
-				// So that a busy machine does not end the wait for a consequence early.
-				"REINS_SETTLE=20s")
+				"ORACLES="+testkit.AuditOracles(), raceOptions)
 			env.Vars = append(env.Vars, variables...)
 			cleanUp := exec.CommandContext(context.Background(), "reins", "close", "--all")
 			cleanUp.Env = append([]string{}, env.Vars...)

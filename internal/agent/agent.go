@@ -99,7 +99,8 @@ func (r *run) send(ctx context.Context) (*model.Reply, error) {
 	request.Messages, request.MaxTokens = r.history.messages, min(request.MaxTokens, r.tokensLeft())
 	reply, err := r.Model.Send(ctx, request)
 	if err == nil {
-		r.Usage.Input, r.Usage.Output, r.lastInput = r.Usage.Input+reply.Usage.Input, r.Usage.Output+reply.Usage.Output, reply.Usage.Input
+		r.Usage.Input, r.Usage.Output, r.lastInput = r.Usage.Input+reply.Usage.Input, r.Usage.Output+reply.Usage.Output,
+			reply.Usage.Input
 	}
 	return reply, err
 }

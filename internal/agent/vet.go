@@ -53,7 +53,8 @@ func (v *vetting) schema(node map[string]any) error {
 		return err
 	}
 	inner := inPlace(node)
-	for _, keyword := range []string{"items", "prefixItems", "contains", "additionalProperties", "additionalItems", "propertyNames", "unevaluatedItems", "unevaluatedProperties"} {
+	for _, keyword := range []string{"items", "prefixItems", "contains", "additionalProperties", "additionalItems",
+		"propertyNames", "unevaluatedItems", "unevaluatedProperties"} {
 		inner = append(inner, spread(node[keyword])...)
 	}
 	for _, keyword := range []string{"properties", "patternProperties", "$defs", "definitions"} {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/glob"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/page/locator"
 )
@@ -82,11 +83,11 @@ func URLMatcher(pattern string) (func(url string) bool, error) {
 	}
 	if !isRegexp {
 		// A glob may leave out the origin, and the query or fragment at the end.
-		glob := strings.NewReplacer(`\*\*`, ".*", `\*`, "[^/]*").Replace(regexp.QuoteMeta(pattern))
+		body := glob.AddressExpression(pattern)
 		if strings.HasPrefix(pattern, "*") {
-			glob = ".*" + glob
+			body = ".*" + body
 		}
-		expression = `^(?:[a-z]+://(?:[^/]*)??)?` + glob + `(?:[?#].*)?$`
+		expression = `^(?:[a-z]+://(?:[^/]*)??)?` + body + `(?:[?#].*)?$`
 	}
 	compiled, err := regexp.Compile(expression)
 	if err != nil {

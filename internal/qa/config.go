@@ -2,11 +2,11 @@ package qa
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/reins/reins/internal/agent"
+	"github.com/reins/reins/internal/base/glob"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page"
 )
@@ -51,10 +51,7 @@ type Config struct {
 
 func (c *Config) selects(each *Case) bool {
 	named := func(pattern string) bool {
-		// path.Match would stop a * at a slash.
-		plain := strings.NewReplacer("/", "\x00")
-		matches, _ := path.Match(plain.Replace(strings.ToLower(pattern)), plain.Replace(strings.ToLower(each.Name)))
-		return matches || strings.EqualFold(pattern, each.Name) || strings.EqualFold(pattern, each.Title)
+		return glob.Matches(pattern, each.Name) || strings.EqualFold(pattern, each.Title)
 	}
 	tagged := func(tag string) bool {
 		return slices.ContainsFunc(each.Tags, func(own string) bool { return strings.EqualFold(own, tag) })

@@ -76,7 +76,8 @@ func (a *attempt) snapshot(ctx context.Context) (string, bool) {
 
 // blotScript hides values in a page that is about to be thrown away. It is given only those that the page has.
 const blotScript = `((values) => {
-  const pattern = new RegExp(values.map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+')).join('|'), 'gi');
+  const pattern = new RegExp(values.map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g,
+'\\s+')).join('|'), 'gi');
   const blot = (holder, key) => {
     if (holder[key].search(pattern) >= 0) holder[key] = holder[key].replace(pattern, '••••••');
   };

@@ -16,8 +16,10 @@ import (
 )
 
 const stepInstructions = `You take one step of a test, on the page that is open. Do that step and nothing after it, in the most direct way: your calls are saved, and repeated on every later run.
-Where the step says that something is so, prove it with an expect tool. If it needs no action, prove with one that it is done already.
-The site may be broken, and the test is there to find out. If the step cannot be done as it is written, or what it says is not so, call give_up; never work around it.
+Where the step says that something is so, prove it with an expect tool. If it needs no action, prove with one that it
+is done already.
+The site may be broken, and the test is there to find out. If the step cannot be done as it is written, or what it
+says is not so, call give_up; never work around it.
 ${NAME} stands for a value that you are not shown. Write it just so, and it is put in for you.
 When the step is done, say so in a few words.`
 

@@ -20,8 +20,10 @@ import (
 )
 
 const judgeInstructions = `You judge whether a test ended as it was expected to, from the page as it is now. You can look, but not act.
-Quote your evidence: a few short texts, each just as the page shows it, without a role or a ref. Choose those that would be missing if the outcome were wrong, and leave out dates and numbers that change from run to run.
-If the outcome also depends on something that is not on the page, as when an error or a row must be gone, set needs_absence.
+Quote your evidence: a few short texts, each just as the page shows it, without a role or a ref. Choose those that
+would be missing if the outcome were wrong, and leave out dates and numbers that change from run to run.
+If the outcome also depends on something that is not on the page, as when an error or a row must be gone, set
+needs_absence.
 ${NAME} stands for a value that you are not shown.`
 
 // verdictSchema has the verdict last, so that the model comes to it by way of its evidence.

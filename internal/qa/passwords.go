@@ -25,7 +25,8 @@ func (p *Plan) hidePasswords(finding *Finding) {
 	for i := range finding.Steps {
 		texts = append(texts, &finding.Steps[i].Text, &finding.Steps[i].Output)
 	}
-	for _, lines := range [][]string{finding.ConsoleErrors, finding.FailedRequests, finding.EarlierFailures, finding.Evidence} {
+	for _, lines := range [][]string{finding.ConsoleErrors, finding.FailedRequests, finding.EarlierFailures,
+		finding.Evidence} {
 		for i := range lines {
 			texts = append(texts, &lines[i])
 		}

@@ -1,11 +1,11 @@
 package qa
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
 	"go.yaml.in/yaml/v4"
 
 	"github.com/reins/reins/internal/command"
@@ -74,13 +74,9 @@ func sameChecks(a, b *Suite) bool {
 		func(x, y *Case) bool { return len(x.Steps) == len(y.Steps) && slices.Equal(checks(x), checks(y)) })
 }
 
-// unifiedDiff has no context, which might hold a password. The two texts have the same number of lines.
+// unifiedDiff has no context, which might hold a password.
 func unifiedDiff(path, before, after string) string {
-	diff, changed := "--- a/"+path+"\n+++ b/"+path, strings.Split(after, "\n")
-	for i, line := range strings.Split(before, "\n") {
-		if line != changed[i] {
-			diff += fmt.Sprintf("\n@@ -%d +%[1]d @@\n-%s\n+%s", i+1, line, changed[i])
-		}
-	}
-	return diff
+	diff, _ := udiff.ToUnified("a/"+path, "b/"+path, before, udiff.Lines(before, after),
+		0) // The edits are the text's own.
+	return strings.TrimSuffix(diff, "\n")
 }

@@ -155,7 +155,8 @@ func (r *Report) tally() {
 	if r.Flaky > 0 {
 		r.Summary += fmt.Sprintf(" (%d flaky)", r.Flaky)
 	}
-	for _, part := range []string{fmt.Sprint(r.Failed, " failed"), display.Count(r.Errors, "error"), fmt.Sprint(r.Skipped, " skipped")} {
+	for _, part := range []string{fmt.Sprint(r.Failed, " failed"), display.Count(r.Errors, "error"), fmt.Sprint(r.Skipped,
+		" skipped")} {
 		if part[0] != '0' {
 			r.Summary += ", " + part
 		}

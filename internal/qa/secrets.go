@@ -20,8 +20,10 @@ type secrets []secret
 func (s secrets) with(name, value string) secrets {
 	quoted := display.Quote(value)
 	for _, spelling := range []string{
-		value, strings.Join(strings.Fields(value), " "), quoted[1 : len(quoted)-1], strings.ToLower(value), strings.ToUpper(value),
-		url.QueryEscape(value), url.PathEscape(value), strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), display.Address(value),
+		value, strings.Join(strings.Fields(value), " "), quoted[1 : len(quoted)-1], strings.ToLower(value),
+		strings.ToUpper(value),
+		url.QueryEscape(value), url.PathEscape(value), strings.ReplaceAll(url.QueryEscape(value), "+", "%20"),
+		display.Address(value),
 	} {
 		if spelling != "" && !slices.ContainsFunc(s, func(known secret) bool { return known.spelling == spelling }) {
 			s = append(s, secret{name, spelling, value})

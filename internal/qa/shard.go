@@ -77,7 +77,8 @@ func shardOfCI(lookupEnv func(string) (string, bool)) (index, total string, firs
 
 // runOfCI is the same for all shards of one run, and for a shard that is run again.
 func runOfCI(lookupEnv func(string) (string, bool)) string {
-	for _, name := range []string{"REINS_RUN_ID", "GITHUB_RUN_ID", "CI_PIPELINE_ID", "CIRCLE_WORKFLOW_WORKSPACE_ID", "BUILDKITE_BUILD_ID"} {
+	for _, name := range []string{"REINS_RUN_ID", "GITHUB_RUN_ID", "CI_PIPELINE_ID", "CIRCLE_WORKFLOW_WORKSPACE_ID",
+		"BUILDKITE_BUILD_ID"} {
 		if id, _ := lookupEnv(name); id != "" {
 			return id
 		}

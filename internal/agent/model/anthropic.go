@@ -84,7 +84,8 @@ func (anthropic) decode(body []byte) (*Reply, error) {
 		return nil, errors.New("this is no reply of the Messages API")
 	}
 	stop, isKnown := map[string]Stop{
-		"end_turn": Done, "tool_use": Done, "stop_sequence": Done, "pause_turn": Paused, "max_tokens": CutOff, "refusal": Refused, "model_context_window_exceeded": ContextFull,
+		"end_turn": Done, "tool_use": Done, "stop_sequence": Done, "pause_turn": Paused, "max_tokens": CutOff,
+		"refusal": Refused, "model_context_window_exceeded": ContextFull,
 	}[message.StopReason]
 	if !isKnown {
 		return nil, fmt.Errorf("the stop reason %.40s is unknown", message.StopReason)

@@ -125,7 +125,8 @@ func (openAI) decode(body []byte) (*Reply, error) {
 	message := completion.Choices[0].Message
 	reply := &Reply{Text: message.text(), Usage: Usage(completion.Usage)}
 	// Each server has its own words for a good end.
-	if reply.Stop = map[string]Stop{"length": CutOff, "content_filter": Refused}[completion.Choices[0].FinishReason]; message.Refusal != "" {
+	if reply.Stop = map[string]Stop{"length": CutOff,
+		"content_filter": Refused}[completion.Choices[0].FinishReason]; message.Refusal != "" {
 		reply.Stop, reply.Text = Refused, message.Refusal
 	}
 	echo := withPresent(object{"role": "assistant", "content": reply.Text}, "reasoning_content", message.ReasoningContent)

@@ -68,7 +68,8 @@ func (r *rejection) quirk(known quirks, sent []byte) quirks {
 		{reasonsWithoutTools, r.mentions("reasoning_effort")},
 		{oldLimitName, has("max_completion_tokens") && r.mentions("max_completion_tokens", "max_tokens")},
 		{noLimit, known.has(oldLimitName) && r.mentions("max_tokens")},
-		{noSchema, (has("output_config") || has("response_format")) && r.mentions("output_config", "response_format", "schema", "output format", "structured output")},
+		{noSchema, (has("output_config") || has("response_format")) && r.mentions("output_config", "response_format",
+			"schema", "output format", "structured output")},
 		{noPictures, (has("image_url") || has("media_type")) && r.mentions("image", "vision", "multimodal")},
 	} {
 		// llama.cpp answers 500 to a picture that its model cannot see.

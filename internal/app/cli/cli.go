@@ -2,7 +2,6 @@
 package cli
 
 import (
-	// These packages declare commands, which importing them registers.
 	"cmp"
 	"context"
 	"errors"
@@ -14,16 +13,9 @@ import (
 	"strings"
 	"syscall"
 
-	_ "github.com/reins/reins/internal/app/demo"
-	_ "github.com/reins/reins/internal/app/doctor"
-	_ "github.com/reins/reins/internal/app/scripts"
-	_ "github.com/reins/reins/internal/app/server"
-	_ "github.com/reins/reins/internal/app/shot"
-	_ "github.com/reins/reins/internal/app/skills"
 	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
-	_ "github.com/reins/reins/internal/session/catalog"
 	"github.com/reins/reins/internal/session/daemon"
 	"github.com/reins/reins/internal/session/host"
 )

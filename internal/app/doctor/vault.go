@@ -25,7 +25,8 @@ func checkVault(own vault.Vault) Check {
 		check.Detail = "its key is in " + own.KeyFile() + " (0600), so whoever can read your files can read the vault"
 		check.Remedy = "put that file's line into " + vault.KeyVariable + " from a secret store, and delete the file"
 	default:
-		check.Status, check.Detail = OK, "its key is in "+map[vault.Source]string{vault.InKeyring: "the system's keyring", vault.InVariable: vault.KeyVariable}[source]
+		check.Status, check.Detail = OK, "its key is in "+map[vault.Source]string{vault.InKeyring: "the system's keyring",
+			vault.InVariable: vault.KeyVariable}[source]
 	}
 	return check
 }

@@ -25,7 +25,8 @@ import (
 func Reply(w http.ResponseWriter, response command.Response) {
 	status := http.StatusOK
 	if response.Error != nil {
-		status = []int{1: http.StatusUnprocessableEntity, 2: http.StatusBadRequest, 3: http.StatusBadGateway, 4: http.StatusForbidden}[response.Error.Code.Exit()]
+		status = []int{1: http.StatusUnprocessableEntity, 2: http.StatusBadRequest, 3: http.StatusBadGateway,
+			4: http.StatusForbidden}[response.Error.Code.Exit()]
 	}
 	write(w, status, response)
 }

@@ -61,7 +61,8 @@ func entryOf(whole logs.Whole) object {
 		"request": request, "response": response, "cache": object{}, "_resourceType": whole.Type,
 		"_id": fmt.Sprint("r", whole.Number),
 	}
-	for name, value := range map[string]string{"serverIPAddress": strings.Trim(whole.Address, "[]"), "_via": whole.Via, "_tab": whole.Tab, "_worker": whole.Worker} {
+	for name, value := range map[string]string{"serverIPAddress": strings.Trim(whole.Address, "[]"), "_via": whole.Via,
+		"_tab": whole.Tab, "_worker": whole.Worker} {
 		if value != "" {
 			entry[name] = value
 		}

@@ -163,7 +163,11 @@ func (r *Recorder) Save(ctx context.Context, path, version string) (Saved, error
 	var saved Saved
 	done, last := make(chan error, 1), r.requests.Count()
 	job := func(context.Context) {
-		for _, each := range r.requests.Select(func(each logs.Record) bool { _, has := r.spans[each.Number]; return !has && each.Number <= last }) {
+		for _, each := range r.requests.Select(func(each logs.Record) bool {
+			_, has := r.spans[each.Number]
+			return !has &&
+				each.Number <= last
+		}) {
 			r.add(ctx, each.Serial)
 		}
 		if r.failure != nil {

@@ -140,7 +140,10 @@ func (l layout) grewByItself(n *node, axis int) bool {
 // isReworded is true if more than sizes changed inside it.
 func (l layout) isReworded(n *node) bool {
 	return l.upset[n] && n.twin != nil && (len(n.children) != len(n.twin.children) ||
-		slices.ContainsFunc(n.children, func(child *node) bool { return child.twin == nil || child.isRedrawn() || l.isReworded(child) }))
+		slices.ContainsFunc(n.children, func(child *node) bool {
+			return child.twin == nil || child.isRedrawn() ||
+				l.isReworded(child)
+		}))
 }
 
 func (n *node) isInRow() bool {

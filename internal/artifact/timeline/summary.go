@@ -164,7 +164,10 @@ func (t *Timeline) hottest(among func(*profile) bool, from, to float64, most int
 		}
 	}
 	functions := []Function{}
-	for _, site := range slices.SortedFunc(maps.Keys(spent), func(a, b engine.CallSite) int { return cmp.Compare(spent[b], spent[a]) }) {
+	for _, site := range slices.SortedFunc(maps.Keys(spent), func(a, b engine.CallSite) int {
+		return cmp.Compare(spent[b],
+			spent[a])
+	}) {
 		if self := milliseconds(spent[site]); self > 0 && len(functions) < most {
 			site.Function, site.URL = display.Shorten(
 				site.Function, longestName,

@@ -21,7 +21,8 @@ type Dialect struct {
 
 const commonCalls = `Browser.getVersion
 	Target.createTarget Target.attachToTarget Target.detachFromTarget Target.closeTarget Target.getTargetInfo
-	Page.enable Page.addScriptToEvaluateOnNewDocument Page.navigate Page.reload Page.getNavigationHistory Page.navigateToHistoryEntry
+	Page.enable Page.addScriptToEvaluateOnNewDocument Page.navigate Page.reload Page.getNavigationHistory
+	Page.navigateToHistoryEntry
 	Runtime.enable Runtime.evaluate Runtime.callFunctionOn Runtime.releaseObject Runtime.addBinding
 	Network.enable Network.getResponseBody Network.setExtraHTTPHeaders Storage.getCookies Storage.setCookies Input.dispatchKeyEvent `
 

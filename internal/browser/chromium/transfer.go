@@ -94,7 +94,8 @@ func (t *transfer) announce(from int) {
 }
 
 func (h *hop) answered(response *responseHead) {
-	h.Status, h.StatusText, h.Protocol, h.MIME, h.Address = response.Status, response.StatusText, response.Protocol, response.MIME, response.Address
+	h.Status, h.StatusText, h.Protocol, h.MIME, h.Address = response.Status, response.StatusText, response.Protocol,
+		response.MIME, response.Address
 	h.Received, h.Transferred = headersOf(response.Headers), int(response.Transferred)
 	if response.FromWorker {
 		h.Via = "service worker"

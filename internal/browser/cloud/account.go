@@ -74,7 +74,8 @@ func ReadAccount(ctx context.Context, name, ledger string) (*Account, error) {
 	known := a.provider()
 	baseVariable, base := firstVariable(known.baseVariables...)
 	if parsed, err := url.Parse(base); base != "" &&
-		(err != nil || parsed.Host == "" || parsed.RawQuery != "" || parsed.User != nil || parsed.Scheme != "http" && parsed.Scheme != "https") {
+		(err != nil || parsed.Host == "" || parsed.RawQuery != "" || parsed.User != nil || parsed.Scheme != "http" &&
+			parsed.Scheme != "https") {
 		return nil, fault.New(fault.Usage, "%s is not an http or https address without a user or a query", baseVariable).
 			WithHint("correct it, or unset it to use the provider's own")
 	}

@@ -37,7 +37,8 @@ func InstallLibraries(ctx context.Context, build Build, output io.Writer) error 
 		return fault.New(fault.Unsupported, "--with-deps needs apt-get, which Debian and Ubuntu have").
 			WithHint("leave it out; `reins doctor` then lists any library that is missing")
 	}
-	for _, words := range [][]string{{"update"}, append([]string{"satisfy", "-y", "--no-install-recommends"}, packages...)} {
+	for _, words := range [][]string{{"update"}, append([]string{"satisfy", "-y", "--no-install-recommends"},
+		packages...)} {
 		const unattended = "DEBIAN_FRONTEND=noninteractive"
 		command := exec.CommandContext(ctx, apt, words...)
 		if os.Geteuid() != 0 {
@@ -68,7 +69,8 @@ func MissingLibraries(ctx context.Context, executable string) ([]string, error) 
 	}
 	// Google's and Debian's commands are scripts, with the program beside them or in lib.
 	folder, name := filepath.Split(resolved)
-	for _, program := range []string{resolved, filepath.Join(folder, "chrome"), filepath.Join(folder, "msedge"), filepath.Join(folder, "../lib/chromium", name)} {
+	for _, program := range []string{resolved, filepath.Join(folder, "chrome"), filepath.Join(folder, "msedge"),
+		filepath.Join(folder, "../lib/chromium", name)} {
 		listing, _ := exec.CommandContext(ctx, "ldd", program).Output() // Some versions fail if a library is missing.
 		if !strings.Contains(string(listing), "=>") {
 			continue

@@ -25,7 +25,8 @@ func unhooked(code string) string {
 
 func (b *Browser) installer() string {
 	modules := strings.ReplaceAll(linkSource+troubleSource, "\nexport ", "\n")
-	return "if (" + linkOfDocument + ") return;\n" + modules + "const link = " + linkOfDocument + " = makeLink(); watchTrouble(link.tell);\n" +
+	return "if (" + linkOfDocument + ") return;\n" + modules + "const link = " + linkOfDocument +
+		" = makeLink(); watchTrouble(link.tell);\n" +
 		engine.ToJSON() + "link.toJSON = toJSON;\n" +
 		unhooked(b.setup.Script) + b.setup.Hook + "\n;link.hooked();"
 }

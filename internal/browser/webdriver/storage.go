@@ -13,7 +13,8 @@ import (
 
 const readingStorage = `const items = (area) => Object.keys(area).map((name) => ({name, value: area.getItem(name)}));
 return (async () => ({
-origin: location.origin, localStorage: items(localStorage), sessionStorage: items(sessionStorage), databases: (await indexedDB.databases()).length,
+origin: location.origin, localStorage: items(localStorage), sessionStorage: items(sessionStorage), databases: (await
+indexedDB.databases()).length,
 }))();`
 
 const writingStorage = `const [local, session] = arguments;

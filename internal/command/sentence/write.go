@@ -12,7 +12,8 @@ import (
 func templates(name string) []string {
 	return map[string][]string{
 		"open": {"Go to [url]", "Go to {url}"}, "back": {"Go back"}, "forward": {"Go forward"}, "reload": {"Reload the page"},
-		"click": {"Click <target>", "Right-click <target>"}, "dblclick": {"Double-click <target>"}, "hover": {"Hover over <target>"},
+		"click": {"Click <target>", "Right-click <target>"}, "dblclick": {"Double-click <target>"},
+		"hover":         {"Hover over <target>"},
 		"fill":          {"Clear <target>", "Fill <target> with {value}", "Fill <target> with {value} and submit"},
 		"type":          {"Type {text} into <target> key by key"},
 		"keyboard type": {"Type {text}"},

@@ -34,7 +34,8 @@ func (b *bareBrowser) call(session, method string, params object) (result object
 }
 
 func (b *bareBrowser) evaluate(tab, expression string) any {
-	result, _ := b.call(tab, "Runtime.evaluate", object{"expression": expression, "returnByValue": true})["result"].(object)
+	result, _ := b.call(tab, "Runtime.evaluate", object{"expression": expression,
+		"returnByValue": true})["result"].(object)
 	return result["value"]
 }
 
@@ -71,7 +72,8 @@ func (b *bareBrowser) signIn(shop string) {
 	isolated := b.call("", "Target.createBrowserContext", object{})
 	target := b.call("", "Target.createTarget",
 		object{"url": "about:blank", "browserContextId": isolated["browserContextId"]})
-	tab, _ := b.call("", "Target.attachToTarget", object{"targetId": target["targetId"], "flatten": true})["sessionId"].(string)
+	tab, _ := b.call("", "Target.attachToTarget", object{"targetId": target["targetId"],
+		"flatten": true})["sessionId"].(string)
 	b.call(tab, "Page.enable", object{})
 	b.call(tab, "Emulation.setDeviceMetricsOverride",
 		object{"width": 1280, "height": 900, "deviceScaleFactor": 1, "mobile": false})

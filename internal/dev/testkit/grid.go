@@ -87,6 +87,9 @@ func (g *grid) relay(w http.ResponseWriter, r *http.Request) {
 		refuseAsDriver(w, "unknown error", err.Error())
 		return
 	}
-	(&httputil.ReverseProxy{Rewrite: func(p *httputil.ProxyRequest) { p.Out.URL, p.Out.Host = socket, socket.Host }}).ServeHTTP(
+	(&httputil.ReverseProxy{Rewrite: func(p *httputil.ProxyRequest) {
+		p.Out.URL, p.Out.Host = socket,
+			socket.Host
+	}}).ServeHTTP(
 		w, r)
 }

@@ -2,18 +2,15 @@ package vault
 
 import (
 	"cmp"
-	"crypto/hmac"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
 	"encoding/base32"
-	"encoding/binary"
-	"fmt"
-	"hash"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/pquerna/otp"
+	"github.com/pquerna/otp/hotp"
 
 	"github.com/reins/reins/internal/base/fault"
 )
@@ -27,8 +24,10 @@ type TOTP struct {
 	Period int `json:"period"`
 }
 
-func hashNamed(name string) func() hash.Hash {
-	return map[string]func() hash.Hash{"SHA1": sha1.New, "SHA256": sha256.New, "SHA512": sha512.New}[name]
+func algorithmNamed(name string) (otp.Algorithm, bool) {
+	at := slices.Index([]string{otp.AlgorithmSHA1: "SHA1", otp.AlgorithmSHA256: "SHA256", otp.AlgorithmSHA512: "SHA512"},
+		name)
+	return otp.Algorithm(at), at >= 0
 }
 
 // ParseTOTP reads a seed as sites show it: in base32, grouped or not, or as the otpauth address of a QR code.
@@ -57,7 +56,7 @@ func ParseTOTP(text string) (*TOTP, error) {
 	totp := &TOTP{Seed: seed, Algorithm: strings.ToUpper(cmp.Or(given.Get("algorithm"), "SHA1"))}
 	totp.Digits, _ = strconv.Atoi(cmp.Or(given.Get("digits"), "6"))
 	totp.Period, _ = strconv.Atoi(cmp.Or(given.Get("period"), "30"))
-	if hashNamed(totp.Algorithm) == nil || totp.Digits < 6 || totp.Digits > 10 || totp.Period < 1 {
+	if _, known := algorithmNamed(totp.Algorithm); !known || totp.Digits < 6 || totp.Digits > 10 || totp.Period < 1 {
 		return nil, wrong("needs SHA1, SHA256 or SHA512, 6 to 10 digits, and a period in seconds")
 	}
 	return totp, nil
@@ -65,9 +64,10 @@ func ParseTOTP(text string) (*TOTP, error) {
 
 // Code is the code for a moment.
 func (t *TOTP) Code(at time.Time) string {
-	mac := hmac.New(hashNamed(t.Algorithm), t.Seed)
-	mac.Write(binary.BigEndian.AppendUint64(nil, uint64(at.Unix()/int64(t.Period))))
-	sum := mac.Sum(nil)
-	digits := fmt.Sprintf("%010d", binary.BigEndian.Uint32(sum[sum[len(sum)-1]&0xf:])&^(1<<31))
-	return digits[len(digits)-t.Digits:]
+	algorithm, _ := algorithmNamed(t.Algorithm) // ParseTOTP has checked it.
+	options := hotp.ValidateOpts{Digits: otp.Digits(t.Digits), Algorithm: algorithm}
+	// It fails only for a seed that is not base32.
+	code, _ := hotp.GenerateCodeCustom(base32.StdEncoding.EncodeToString(t.Seed), uint64(at.Unix())/uint64(t.Period),
+		options)
+	return code
 }

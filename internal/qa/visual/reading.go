@@ -67,7 +67,8 @@ func (h *Host) diff(_ context.Context, args diffArgs) (Difference, error) {
 		}
 	}
 	told.Others = firstOf(told.Others, mostOthers)
-	for side, exists := range map[string]bool{"before": check.Before != "" && check.Status != Unchanged, "after": check.After != "", "diff": check.Status == Changed} {
+	for side, exists := range map[string]bool{"before": check.Before != "" && check.Status != Unchanged,
+		"after": check.After != "", "diff": check.Status == Changed} {
 		if exists {
 			told.Screenshots[side] = h.Link(h.screenshot(build.ID, check, side))
 		}
@@ -87,12 +88,14 @@ func (h *Host) describeFailure(build *Build, failure Failure) Difference {
 }
 
 const workflow = `Visual review compares a suite's pictures with baselines that a person has approved.
-1. visual build SUITE runs it. Each "Take a snapshot" step and screenshot_diff is a check (c1), which is unchanged, changed, new or missing. A case that fails is f1.
+1. visual build SUITE runs it. Each "Take a snapshot" step and screenshot_diff is a check (c1), which is unchanged,
+changed, new or missing. A case that fails is f1.
 2. visual pending lists what awaits a decision. Checks with the same cause are one group.
 3. visual diff ID tells one in words, and links its pictures.
 4. Then, by the cause:
 - a bug: mend the site and build again.
-- text that changes by itself: add the proposed mask to the suite (mask: "#clock", on the suite, a case or a check), then visual recompare, which needs no browser.
+- text that changes by itself: add the proposed mask to the suite (mask: "#clock", on the suite, a case or a check),
+then visual recompare, which needs no browser.
 - a step that lost its target: visual heal f1 offers a patch, and never applies it.
 - a change that is meant: visual propose GROUP approve REASON, and visual evidence for a note or pictures.
 5. Give a person the review link. Only they can approve: on that page after their own sign-in, or at a terminal. No tool or key can, and visual approve always refuses a tool.`

@@ -10,6 +10,7 @@ import (
 
 	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/glob"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page"
@@ -140,7 +141,7 @@ func (a ignoreArgs) patterns() (patterns []*regexp.Regexp, err error) {
 	for _, text := range a.Ignore {
 		expression, isRegexp := strings.CutPrefix(text, "re:")
 		if !isRegexp {
-			expression = "(?i)" + strings.ReplaceAll(regexp.QuoteMeta(text), `\*`, ".*")
+			expression = "(?i)" + glob.Expression(text)
 		}
 		pattern, err := regexp.Compile(expression)
 		if err != nil {

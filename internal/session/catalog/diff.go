@@ -76,14 +76,15 @@ func (d Diff) Text() string {
 
 // Failure is nil if all was compared and nothing differs.
 func (d Diff) Failure() error {
-	if d.Added+d.Removed > 0 {
+	switch {
+	case d.Added+d.Removed > 0:
 		return fault.New(fault.Failed, "the snapshots differ: %s added, %d removed", display.Count(d.Added, "line"),
 			d.Removed).
 			WithHint("- marks the first one, and + the page as it is now")
-	} else if d.Partial {
+	case d.Partial:
 		return fault.New(fault.Failed, "the rest of the page was not compared, and may differ").
 			WithHint("take the first snapshot with --all, or of one target that fits the budget")
-	} else if d.Screenshot != nil {
+	case d.Screenshot != nil:
 		return d.Screenshot.Failure()
 	}
 	return nil

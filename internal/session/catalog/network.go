@@ -52,7 +52,10 @@ func (a requestsArgs) filter() (logs.RequestFilter, error) {
 	return logs.RequestFilter{Failed: a.Failed, Clear: a.Clear, Matches: func(r logs.Record) bool {
 		return (len(types) == 0 || slices.Contains(types, r.Type)) &&
 			(len(methods) == 0 || slices.Contains(methods, strings.ToLower(r.Method))) &&
-			(len(statuses) == 0 || slices.ContainsFunc(statuses, func(bounds [2]int) bool { return bounds[0] <= r.Status && r.Status <= bounds[1] })) &&
+			(len(statuses) == 0 || slices.ContainsFunc(statuses, func(bounds [2]int) bool {
+				return bounds[0] <= r.Status &&
+					r.Status <= bounds[1]
+			})) &&
 			matchesURL(r.URL)
 	}}, cmp.Or(typeErr, err)
 }

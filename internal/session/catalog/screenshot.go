@@ -32,7 +32,8 @@ func (a screenshotArgs) format() string {
 	if a.isFolder() {
 		return "png"
 	}
-	return map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}[strings.ToLower(filepath.Ext(string(a.Path)))]
+	return map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg",
+		".webp": "webp"}[strings.ToLower(filepath.Ext(string(a.Path)))]
 }
 
 func (a screenshotArgs) Validate() error {

@@ -33,7 +33,8 @@ func (a throttleArgs) throttle() (throttle engine.Throttle) {
 	if a.Latency != "" {
 		throttle.Latency, _ = config.ParseDuration(string(a.Latency)) // Its type has checked it.
 	}
-	for field, given := range map[*float64]*float64{&throttle.Download: a.Download, &throttle.Upload: a.Upload, &throttle.CPU: a.CPU} {
+	for field, given := range map[*float64]*float64{&throttle.Download: a.Download, &throttle.Upload: a.Upload,
+		&throttle.CPU: a.CPU} {
 		if given != nil {
 			*field = *given
 		}
