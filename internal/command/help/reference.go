@@ -24,7 +24,7 @@ func Reference() string {
 	var out strings.Builder
 	out.WriteString("# Commands\n\n<!-- Generated from the commands' declarations by `make reference`. -->\n\n")
 	out.WriteString("Every command takes the flags below; [settings](settings.md) tells where else they can be set. " +
-		"A command with a target also takes `--in TARGET` and `--nth N`; see [targets](targets.md).\n")
+		"A command with a target also takes `--in TARGET` and `--nth N`; see [targets](driving.md#targets-and-refs).\n")
 	table(&out, "flag", settingRows())
 	for _, family := range command.Families {
 		fmt.Fprintf(&out, "\n## %s\n", family.Title)
