@@ -71,10 +71,10 @@ func (a *audit) unchecked() (parts []string) {
 // mostNamed is how many elements of one rule are worth describing.
 func (a *audit) mostNamed() int {
 	const shortestLine, most = 30, 5000
-	if a.options.Budget == 0 {
+	if a.Options().Budget == 0 {
 		return most
 	}
-	return min(a.options.Budget/shortestLine, most)
+	return min(a.Options().Budget/shortestLine, most)
 }
 
 // frameAudit is one document's findings by the built-in rules, as the page script gives them.
@@ -102,8 +102,7 @@ func (a *audit) withBuiltInRules(ctx context.Context) error {
 				WithHint("they have wcag2a, wcag2aa, best-practice and criteria such as wcag143; axe-core has more")
 		}
 	}
-	own, err := call[frameAudit](ctx, a.where.document, "auditDocument",
-		args{"record": a.where.node.Record, "most": a.mostNamed()})
+	own, err := call(ctx, a.where.document, jsAuditDocument(a.where.node.Record, a.mostNamed()))
 	if err != nil {
 		return err
 	}
@@ -135,7 +134,7 @@ func (a *audit) gather(ctx context.Context, document engine.Document, own *frame
 	}
 	for _, id := range own.Frames {
 		frame := a.where.frame(document, id)
-		inner, err := callInner[frameAudit](ctx, a.Page, frame, "auditDocument", args{"most": a.mostNamed()})
+		inner, err := callInner(ctx, a.Page, frame, jsAuditFrame(a.mostNamed()))
 		if inner != nil {
 			err = a.gather(ctx, frame, inner)
 		} else {

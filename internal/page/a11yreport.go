@@ -117,7 +117,7 @@ func (p *Page) fitViolations(report *Accessibility, all []Violation) {
 	for _, violation := range all {
 		report.Total += violation.Total
 	}
-	room := p.options.Budget - len(report.Text()) - closingLine
+	room := p.Options().Budget - len(report.Text()) - closingLine
 	for turn, more := 0, true; more; turn++ {
 		more = false
 		for i, violation := range all {
@@ -128,7 +128,7 @@ func (p *Page) fitViolations(report *Accessibility, all []Violation) {
 			if room -= len(offender.line()) + 1; turn == 0 {
 				room -= len(violation.heading()) + 1 + moreLine
 			}
-			if p.options.Budget > 0 && room < 0 && len(report.Violations) > 0 {
+			if p.Options().Budget > 0 && room < 0 && len(report.Violations) > 0 {
 				return
 			}
 			if turn == 0 {

@@ -101,7 +101,7 @@ func (a *action) abandon(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 	defer cancel()
 	_, _ = inEach(ctx, a.armed, func(ctx context.Context, document engine.Document) (any, error) {
-		return call[any](ctx, document, "finish", args{})
+		return call(ctx, document, jsDisarm())
 	})
 }
 

@@ -25,7 +25,7 @@ func (p *Page) annotate(ctx context.Context, data []byte, area engine.Rect, beyo
 	if err != nil {
 		return Screenshot{}, err
 	}
-	legend := snapshot.RenderList(controls, p.refs(), p.options.Budget,
+	legend := snapshot.RenderList(controls, p.refs(), p.Options().Budget,
 		"(not all controls are marked; use --target or a larger --budget)", false)
 	decoded, err := png.Decode(bytes.NewReader(data))
 	if err != nil {
@@ -51,7 +51,7 @@ func (p *Page) annotate(ctx context.Context, data []byte, area engine.Rect, beyo
 
 // controlsIn lists the controls that a screenshot shows, with their boxes in the top viewport.
 func (p *Page) controlsIn(ctx context.Context, area engine.Rect, beyondViewport bool) ([]snapshot.Node, error) {
-	source := p
+	source := p.Within(p.Options().Timeout)
 	if beyondViewport {
 		source = p.Unlimited()
 	}

@@ -26,7 +26,7 @@ const (
 // Article reads the page's main content, or all of one element, with the frames in it.
 func (p *Page) Article(ctx context.Context, target locator.Target) (article Article, err error) {
 	err = p.examine(ctx, target, func(ctx context.Context, where region) (err error) {
-		if article, err = call[Article](ctx, where.document, "readArticle", args{"record": where.node.Record}); err != nil {
+		if article, err = call(ctx, where.document, jsReadArticle(where.node.Record)); err != nil {
 			return err
 		}
 		return p.fillFrames(ctx, where, where.document, &article)
@@ -48,7 +48,7 @@ func (p *Page) fillFrames(ctx context.Context, where region, document engine.Doc
 			continue
 		}
 		frame := where.frame(document, strings.TrimSpace(id))
-		inner, err := callInner[Article](ctx, p, frame, "readArticle", args{})
+		inner, err := callInner(ctx, p, frame, jsReadFrameArticle())
 		if err == nil && inner != nil {
 			err = p.fillFrames(ctx, where, frame, inner)
 		}

@@ -54,7 +54,7 @@ func (a *audit) withAxe(ctx context.Context) error {
 	} else if r, ok := refused(err, fault.Invalid, fault.Usage); ok {
 		r.subject = a.AxeName
 	} else if errors.Is(err, context.DeadlineExceeded) {
-		return fault.New(fault.Timeout, "axe-core did not finish in %s", a.options.Navigation).
+		return fault.New(fault.Timeout, "axe-core did not finish in %s", a.Options().Navigation).
 			WithHint("raise --timeout, narrow with --selector, or use --builtin")
 	}
 	return err
@@ -66,7 +66,7 @@ func (r *axeRun) examine(ctx context.Context, document engine.Document, with arg
 		return axePartial{}, err
 	}
 	with["tags"] = r.Tags
-	return call[axePartial](ctx, document, "axePartial", with)
+	return call(ctx, document, jsAxePartial(with))
 }
 
 func (r *axeRun) descend(ctx context.Context, document engine.Document, path string, own axePartial) error {
@@ -76,7 +76,7 @@ func (r *axeRun) descend(ctx context.Context, document engine.Document, path str
 		err := engine.ErrDocumentGone
 		frame := r.where.frame(document, child.Frame)
 		if frame != nil {
-			limited, cancel := frameContext(ctx, r.options.Timeout)
+			limited, cancel := frameContext(ctx, r.Options().Timeout)
 			inner, err = r.examine(limited, frame, args{"context": child.Context})
 			cancel()
 		}
@@ -100,8 +100,7 @@ func (r *axeRun) finish(ctx context.Context) error {
 		Unjudged int       `json:"unjudged"`
 		Rules    []axeRule `json:"rules"`
 	}
-	result, err := call[outcome](ctx, r.where.document, "axeFinish",
-		args{"partials": append([]json.RawMessage{}, r.partials...), "tags": r.Tags, "most": r.mostNamed()})
+	result, err := call(ctx, r.where.document, jsAxeFinish[outcome](append([]json.RawMessage{}, r.partials...), r.Tags, r.mostNamed()))
 	if err != nil {
 		return err
 	}
@@ -130,7 +129,7 @@ func (r *axeRun) find(ctx context.Context, path []string) (finding, error) {
 	last := len(path) - 1
 	found := finding{document: r.reached[strings.Join(append(path[:last:last], ""), "\n")]}
 	found.element = frameElement{snapshot.Node{Role: "generic"}, strings.Trim(path[last], `"`)}
-	located, err := callInner[place](ctx, r.Page, found.document, "axeLocate", args{"selector": path[last]})
+	located, err := callInner(ctx, r.Page, found.document, jsAxeLocate[place](path[last]))
 	if located != nil && located.Element != nil {
 		found.element, found.frame = *located.Element, located.Frame
 	}

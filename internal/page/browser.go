@@ -249,3 +249,16 @@ func (p *Page) Unlimited() *Page {
 	whole.options.Budget = 0
 	return &whole
 }
+
+// Options are those of the command.
+func (p *Page) Options() Options { return p.options }
+
+// Within returns the page with another timeout.
+func (p *Page) Within(timeout time.Duration) *Page {
+	brief := *p
+	brief.options.Timeout = timeout
+	return &brief
+}
+
+// Tab is the engine's view of the current tab.
+func (p *Page) Tab() engine.Tab { return p.tab.Tab }

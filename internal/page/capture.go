@@ -157,6 +157,6 @@ func (p *Page) capture(ctx context.Context, scope *element, with args) (*snapsho
 		if scope != nil && document == root {
 			options["scope"] = scope.node.Record
 		}
-		return call[*frameCapture](ctx, document, "capture", options)
+		return call(ctx, document, jsCapture(options))
 	})
 }

@@ -46,7 +46,7 @@ func (a *action) toggle(ctx context.Context, ready field, on bool) (filled, erro
 		if _, err := a.click(ctx, ready.element, Click{}, 0); err != nil || !ready.Mixed {
 			return result, err
 		}
-		if now, err := ask[*reading](ctx, ready.element, "readBack", nil); err != nil || now == nil || result.kept(*now) {
+		if now, err := ask(ctx, ready.element, jsReadBack()); err != nil || now == nil || result.kept(*now) {
 			return result, ignoreGone(err)
 		}
 	}
@@ -89,7 +89,7 @@ func (p *Page) Select(ctx context.Context, target locator.Target, values []strin
 
 func (a *action) chooseNative(ctx context.Context, ready field, values []string) (filled, error) {
 	result := filled{field: ready, verb: "selected"}
-	label, err := ask[string](ctx, ready.element, "chooseNative", args{"values": values})
+	label, err := ask(ctx, ready.element, jsFindNativeOption(values))
 	if err != nil {
 		return result, err
 	}
@@ -97,7 +97,7 @@ func (a *action) chooseNative(ctx context.Context, ready field, values []string)
 	if err := a.arm(ctx, gesture{target: ready.element, edits: true}); err != nil {
 		return result, err
 	}
-	_, err = ask[string](ctx, ready.element, "chooseNative", args{"values": values, "apply": true})
+	_, err = ask(ctx, ready.element, jsChooseNative(values, true))
 	return result, ignoreGone(err)
 }
 
@@ -111,7 +111,7 @@ type option struct {
 func (a *action) chooseScripted(ctx context.Context, ready field, wanted string) (filled, error) {
 	result := filled{field: ready, verb: "selected", wanted: wanted}
 	list := ready.element
-	open, err := askBounded[bool](ctx, a.Page, list, "isListOpen", nil)
+	open, err := askBounded(ctx, a.Page, list, jsIsListOpen())
 	if err == nil && !open {
 		if err = a.clickOn(ctx, list); err == nil {
 			err = a.settle(ctx)
@@ -136,8 +136,7 @@ func (a *action) chooseScripted(ctx context.Context, ready field, wanted string)
 	if err := a.settle(ctx); err != nil {
 		return result, err
 	}
-	shows, err := askBounded[bool](ctx, a.Page, list, "showsChoice",
-		args{"option": found.Node.Record, "label": found.Label})
+	shows, err := askBounded(ctx, a.Page, list, jsShowsChoice(found.Node.Record, found.Label))
 	if err == nil && !shows {
 		return result, rejected(list, "does not show the choice after a click on its option "+quoteBriefly(found.Label),
 			"`snapshot` shows what the page did")
@@ -151,12 +150,12 @@ func (a *action) chooseScripted(ctx context.Context, ready field, wanted string)
 func (a *action) findOption(ctx context.Context, list element, wanted string) (found option, err error) {
 	searched := false
 	err = a.retry(ctx, func(attempt context.Context) error {
-		found, err = ask[option](attempt, list, "findOption", args{"wanted": wanted})
+		found, err = ask(attempt, list, jsFindOption(wanted))
 		if _, missing := refused(err, fault.NotFound); !missing || searched {
 			return err
 		}
 		searched = true
-		box, searchErr := ask[*snapshot.Node](attempt, list, "searchField", nil)
+		box, searchErr := ask(attempt, list, jsSearchField())
 		if searchErr != nil || box == nil {
 			return err
 		}
@@ -169,7 +168,7 @@ func (a *action) findOption(ctx context.Context, list element, wanted string) (f
 		if err := a.settle(ctx); err != nil {
 			return err
 		}
-		found, err = askBounded[option](ctx, a.Page, list, "findOption", args{"wanted": wanted})
+		found, err = askBounded(ctx, a.Page, list, jsFindOption(wanted))
 		return err
 	})
 	return found, err
@@ -177,8 +176,7 @@ func (a *action) findOption(ctx context.Context, list element, wanted string) (f
 
 // takeSuggestion clicks the option that reads as what was typed, if the field offers one.
 func (a *action) takeSuggestion(ctx context.Context, typed *filled) error {
-	found, err := askBounded[option](ctx, a.Page, typed.element, "findOption",
-		args{"wanted": typed.wanted, "ownOnly": true})
+	found, err := askBounded(ctx, a.Page, typed.element, jsFindOwnOption(typed.wanted, true))
 	if _, none := refused(err, fault.NotFound); none {
 		return nil
 	}
@@ -197,17 +195,17 @@ func (a *action) takeSuggestion(ctx context.Context, typed *filled) error {
 // closeList shuts a list that select opened and that has stayed open, where it would cover
 // the next field. Escape comes last and never in a dialog, since it may close that too.
 func (a *action) closeList(ctx context.Context, list element) {
-	if wasOpen, err := askBounded[bool](ctx, a.Page, list, "leaveList", nil); err != nil || !wasOpen ||
+	if wasOpen, err := askBounded(ctx, a.Page, list, jsLeaveList()); err != nil || !wasOpen ||
 		a.settle(ctx) != nil {
 		return
 	}
-	if escapes, err := askBounded[bool](ctx, a.Page, list, "needsEscape", nil); err == nil && escapes {
+	if escapes, err := askBounded(ctx, a.Page, list, jsNeedsEscape()); err == nil && escapes {
 		_ = a.send(ctx, false, func(ctx context.Context) error { return a.pressChord(ctx, "Escape") })
 	}
 }
 
-func askBounded[R any](ctx context.Context, p *Page, e element, method string, with args) (R, error) {
+func askBounded[R any](ctx context.Context, p *Page, e element, js scriptCall[R]) (R, error) {
 	ctx, cancel := p.bounded(ctx)
 	defer cancel()
-	return ask[R](ctx, e, method, with)
+	return ask(ctx, e, js)
 }

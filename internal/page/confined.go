@@ -46,7 +46,7 @@ func (a *action) fillConfined(ctx context.Context, ready field, text string, to 
 	}
 	ready.Secret, ready.Combobox = ready.Secret || to.Part == Password, false
 	result := filled{field: ready, verb: "filled", wanted: text}
-	origin, err := call[string](ctx, ready.document, "ownOrigin", nil)
+	origin, err := call(ctx, ready.document, jsOwnOrigin())
 	switch {
 	case err != nil:
 		return result, err
@@ -59,17 +59,16 @@ func (a *action) fillConfined(ctx context.Context, ready field, text string, to 
 	if err := a.arm(ctx, gesture{target: ready.element, edits: true}); err != nil {
 		return result, err
 	}
-	if _, err := ask[any](ctx, ready.element, "focusOn", nil); err != nil {
+	if _, err := ask(ctx, ready.element, jsFocusOn()); err != nil {
 		return result, err
 	}
-	boxes, err := ask[int](ctx, ready.element, "typeConfined",
-		args{"text": text, "origin": to.Origin, "masked": to.Part == Password, "spread": to.Part == Code})
+	boxes, err := ask(ctx, ready.element, jsTypeConfined(text, to.Origin, to.Part == Password, to.Part == Code))
 	// A page may take a code at its last digit, and clear it or leave.
 	if to.Part != Code {
 		result.kept = func(now reading) bool { return now.Value == text || !ready.Secret && now.holds(text) }
 	}
 	if err == nil && boxes == 1 {
-		_, err = ask[any](ctx, ready.element, "commitText", nil)
+		_, err = ask(ctx, ready.element, jsCommitText())
 	}
 	if to.Part == Code {
 		return result, ignoreGone(err)

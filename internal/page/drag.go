@@ -53,7 +53,7 @@ func (a *action) vetNativeDrag(ctx context.Context, source element, selector str
 	if unsupported == nil {
 		return nil
 	}
-	if native, err := ask[bool](ctx, source, "isDraggable", args{"selector": selector}); err != nil || !native {
+	if native, err := ask(ctx, source, jsIsDraggable(selector)); err != nil || !native {
 		return err
 	}
 	return unsupported
@@ -95,7 +95,7 @@ func (a *action) carry(ctx context.Context, source, destination element) error {
 	limited, cancel := a.bounded(ctx)
 	defer cancel()
 	for _, document := range a.armed {
-		if _, err := call[any](limited, document, "dropGesture", nil); err != nil && !isGone(err) {
+		if _, err := call(limited, document, jsDropGesture()); err != nil && !isGone(err) {
 			return err
 		}
 	}
@@ -108,7 +108,7 @@ func (a *action) carry(ctx context.Context, source, destination element) error {
 		return err
 	}
 	err := a.retry(ctx, func(ctx context.Context) error {
-		_, err := ask[any](ctx, destination, "reach", nil)
+		_, err := ask(ctx, destination, jsRequireReachable())
 		if _, ownOverlay := refused(err, fault.Covered); err != nil && !ownOverlay {
 			return err
 		}
@@ -141,7 +141,7 @@ func (a *action) carry(ctx context.Context, source, destination element) error {
 		limited,
 		[]engine.Document{source.document, destination.document},
 		func(ctx context.Context, document engine.Document) (dragState, error) {
-			return call[dragState](ctx, document, "dragState", nil)
+			return call(ctx, document, jsDragState[dragState]())
 		},
 	)
 	if err == nil && states[0].Started && !states[1].Dropped {

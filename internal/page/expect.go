@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -39,10 +38,7 @@ func (p *Page) WaitForTextIn(ctx context.Context, target locator.Target, wanted 
 		if visible, err := p.isVisible(ctx, found); err != nil || !visible {
 			return about(cmp.Or(err, p.notYet("is not visible")), found.node)
 		}
-		text, err := ask[struct {
-			Found bool   `json:"found"`
-			Shown string `json:"shown"`
-		}](ctx, found, "showsWords", args{"words": wanted})
+		text, err := ask(ctx, found, jsShowsWords(wanted))
 		if err == nil && !text.Found {
 			err = p.notYet("shows %s, without %s,", quoteBriefly(text.Shown), quoteBriefly(wanted))
 		}
@@ -100,28 +96,4 @@ func isAt(address, wanted string) bool {
 	}
 	return strings.Trim(is.Path, "/") == strings.Trim(want.Path, "/") &&
 		(want.Host == "" || strings.EqualFold(want.Host, is.Host)) && (want.Fragment == "" || want.Fragment == is.Fragment)
-}
-
-// WaitForMetric waits until the present document has a value for a metric, and fails if that is over the limit.
-func (p *Page) WaitForMetric(ctx context.Context, metric string, limit float64) (Waited, error) {
-	unit := "ms"
-	if metric == "cls" {
-		unit = ""
-	}
-	return p.waitForState(ctx, func(ctx context.Context, _ engine.TabState) (string, error) {
-		measured, err := p.measure(ctx, false)
-		found, observed := measured.metrics[metric]
-		switch {
-		case err != nil:
-			return "", err
-		case !observed || !measured.top.Loaded && (metric == "lcp" || metric == "cls"):
-			return "", &refusal{Code: fault.Failed, Reason: "the page has no value for " + metric,
-				Hint: "inp needs a click or a key on this very page, lcp and fcp something drawn, and load the end of loading"}
-		case found.Value > limit:
-			// None of them gets better with time.
-			return "", fault.New(fault.Failed, "%s is %g%s, over the limit of %g%s", metric, found.Value, unit, limit, unit).
-				WithHint("find what made the page slower, or raise the limit")
-		}
-		return fmt.Sprintf("%s is %g%s, within %g%s", metric, found.Value, unit, limit, unit), nil
-	})
 }

@@ -49,7 +49,7 @@ func extractFrom(ctx context.Context, where region, urls bool) (*Table, error) {
 		Frame string `json:"frame"`
 	}
 	for document, records := where.document, []int{where.node.Record}; document != nil; records = []int{} {
-		found, err := call[answer](ctx, document, "extractRows", args{"records": records, "urls": urls})
+		found, err := call(ctx, document, jsExtractRows[answer](records, urls))
 		if err != nil || found.Frame == "" {
 			return &found.Table, err
 		}
@@ -65,7 +65,7 @@ func (p *Page) extractMatches(ctx context.Context, target locator.Target, urls b
 	if err == nil && found.count == 0 {
 		_, err = p.resolve(ctx, target, looking{seen: true})
 	}
-	if err != nil || found.count < 2 || found.hidden || p.options.Nth > 0 {
+	if err != nil || found.count < 2 || found.hidden || p.Options().Nth > 0 {
 		return nil, err
 	}
 	document := found.elements[0].document
@@ -76,7 +76,7 @@ func (p *Page) extractMatches(ctx context.Context, target locator.Target, urls b
 	for i, each := range found.elements {
 		records[i] = each.node.Record
 	}
-	table, err := call[*Table](ctx, document, "extractRows", args{"records": records, "urls": urls})
+	table, err := call(ctx, document, jsExtractTable(records, urls))
 	if table != nil {
 		table.Partial = table.Partial || found.count > len(records)
 	}

@@ -125,7 +125,7 @@ func (a *action) fillOne(ctx context.Context, entry Entry) (result filled, err e
 		case "text":
 			if result, err = a.fillText(attempt, ready, text); err == nil && !ready.Combobox &&
 				(text != ready.node.Value || ready.Secret) {
-				_, err = ask[any](attempt, ready.element, "commitText", nil)
+				_, err = ask(attempt, ready.element, jsCommitText())
 				err = ignoreGone(err)
 			}
 		case "rich", "editor":
@@ -169,7 +169,7 @@ func (a *action) fillText(ctx context.Context, ready field, text string) (filled
 	result := filled{field: ready, verb: "filled", wanted: text, kept: func(now reading) bool {
 		return now.Value == text || !ready.Secret && now.holds(text)
 	}}
-	if _, err := ask[any](ctx, ready.element, "vetText", args{"text": text}); err != nil {
+	if _, err := ask(ctx, ready.element, jsVetText(text)); err != nil {
 		return result, err
 	}
 	empty, err := a.focus(ctx, ready.element, "all")
@@ -187,7 +187,7 @@ func (a *action) fillText(ctx context.Context, ready field, text string) (filled
 	if len(text) < 2 || len(text) > longestMasked || strings.ContainsAny(text, "\n\t") {
 		return result, nil
 	}
-	now, err := ask[*reading](ctx, ready.element, "readBack", nil)
+	now, err := ask(ctx, ready.element, jsReadBack())
 	if err != nil || now == nil || now.Node == nil || !now.Node.Focused || result.kept(*now) {
 		return result, ignoreGone(err)
 	}
@@ -227,12 +227,12 @@ func (a *action) fillEditor(ctx context.Context, ready field, text string) (fill
 		return result, err
 	}
 	// Editors learn of the selection from an event that comes later.
-	if _, err := call[any](ctx, ready.document, "settle", args{"capMs": 0}); err != nil {
+	if _, err := call(ctx, ready.document, jsFlush(0)); err != nil {
 		return result, err
 	}
 	pasted := false
 	if text != "" {
-		if pasted, err = ask[bool](ctx, ready.element, "paste", args{"text": text}); err != nil {
+		if pasted, err = ask(ctx, ready.element, jsPaste(text)); err != nil {
 			return result, finally(err)
 		}
 	}
@@ -261,7 +261,7 @@ func (a *action) copyAll(ctx context.Context, editor element) (string, error) {
 	if err := a.arrived(ctx, editor, a.pressChord(ctx, commandKey()+"+a")); err != nil {
 		return "", err
 	}
-	text, err := ask[string](ctx, editor, "copySelection", nil)
+	text, err := ask(ctx, editor, jsCopySelection())
 	if err == nil {
 		err = a.pressChord(ctx, "ArrowRight")
 	}
@@ -273,7 +273,7 @@ func (a *action) fillPicked(ctx context.Context, ready field, text string) (fill
 	if err := a.arm(ctx, gesture{target: ready.element, edits: true}); err != nil {
 		return result, err
 	}
-	value, err := ask[string](ctx, ready.element, "pickValue", args{"text": text})
+	value, err := ask(ctx, ready.element, jsPickValue(text))
 	result.kept = func(now reading) bool { return now.Value == value }
 	return result, ignoreGone(err)
 }
@@ -292,7 +292,7 @@ func (a *action) fillStepped(ctx context.Context, ready field, text string) (fil
 	defer cancel()
 	distance := math.Inf(1)
 	for range mostSteps {
-		now, err := ask[*reading](ctx, ready.element, "readBack", nil)
+		now, err := ask(ctx, ready.element, jsReadBack())
 		if err != nil || now == nil || now.Number == goal || math.Abs(goal-now.Number) >= distance {
 			return result, err
 		}
@@ -307,7 +307,7 @@ func (a *action) fillStepped(ctx context.Context, ready field, text string) (fil
 		if err := a.arrived(ctx, ready.element, a.pressChord(ctx, arrow)); err != nil {
 			return result, err
 		}
-		if _, err := call[any](ctx, ready.document, "settle", args{"capMs": 0}); err != nil {
+		if _, err := call(ctx, ready.document, jsFlush(0)); err != nil {
 			return result, err
 		}
 	}
@@ -335,7 +335,7 @@ func (a *action) confirm(ctx context.Context, f *filled) error {
 func (a *action) recheck(ctx context.Context, f *filled) error {
 	ctx, cancel := a.bounded(ctx)
 	defer cancel()
-	now, err := ask[*reading](ctx, f.element, "readBack", nil)
+	now, err := ask(ctx, f.element, jsReadBack())
 	if err != nil || now == nil {
 		return ignoreGone(err)
 	}

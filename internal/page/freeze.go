@@ -22,25 +22,25 @@ func (p *Page) freeze() *freeze { return &freeze{Page: p} }
 // patience is what is left of the wait, which begins when it is first asked for.
 func (p *freeze) patience() time.Duration {
 	if p.deadline.IsZero() {
-		p.deadline = time.Now().Add(min(p.options.Settle, p.options.Timeout/2))
+		p.deadline = time.Now().Add(min(p.Options().Settle, p.Options().Timeout/2))
 	}
 	return max(time.Until(p.deadline), 0)
 }
 
 // everywhere calls a method that may wait in every document.
-func everywhere[R any](ctx context.Context, p *freeze, method string, with args) (results []R, err error) {
+func everywhere[R any](ctx context.Context, p *freeze, js scriptCall[R]) (results []R, err error) {
 	err = p.retry(ctx, func(ctx context.Context) error {
 		documents, err := p.documents(ctx)
 		if err != nil {
 			return err
 		}
-		with["capMs"] = p.patience().Milliseconds()
+		js := js.plus("capMs", p.patience().Milliseconds())
 		results, err = inEachFor(
 			ctx,
 			p.patience(),
 			documents,
 			func(ctx context.Context, document engine.Document) (R, error) {
-				return call[R](ctx, document, method, with)
+				return call(ctx, document, js)
 			},
 		)
 		return err
@@ -54,12 +54,12 @@ func (p *freeze) awaitScreenshots(ctx context.Context, all bool) error {
 		Missing int `json:"missing"`
 	}
 	for {
-		frames, err := everywhere[progress](ctx, p, "awaitPictures", args{"everywhere": all})
+		frames, err := everywhere(ctx, p, jsAwaitImages[progress](all))
 		if err != nil {
 			return err
 		}
 		// Only the browser knows of backgrounds, and of frames that have no document yet.
-		state, changed := p.tab.State()
+		state, changed := p.Tab().State()
 		coming := slices.DeleteFunc(state.Requests, func(request engine.Request) bool {
 			return !slices.Contains([]string{"image", "font", "stylesheet"}, request.Type) ||
 				request.MIME == "multipart/x-mixed-replace"
@@ -89,7 +89,7 @@ func (p *freeze) awaitScreenshots(ctx context.Context, all bool) error {
 func (p *freeze) steady(ctx context.Context, all bool) error {
 	err := p.awaitScreenshots(ctx, all)
 	if err == nil {
-		_, err = everywhere[any](ctx, p, "freeze", args{})
+		_, err = everywhere(ctx, p, jsFreeze())
 	}
 	return err
 }
@@ -100,7 +100,7 @@ func (p *freeze) release(ctx context.Context) {
 	defer cancel()
 	if documents, err := p.documents(ctx); err == nil {
 		_, _ = inEach(ctx, documents, func(ctx context.Context, document engine.Document) (any, error) {
-			return call[any](ctx, document, "releasePose", nil)
+			return call(ctx, document, jsUnfreeze())
 		})
 	}
 }

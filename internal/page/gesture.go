@@ -60,7 +60,7 @@ func (a *action) arm(ctx context.Context, next gesture) error {
 		if document == next.target.document {
 			with["record"], with["aims"], with["errands"] = next.target.node.Record, next.aimed != nil, a.piggybacksFor(document)
 		}
-		answer, err := call[armedFrame](ctx, document, "arm", with)
+		answer, err := call(ctx, document, jsArm(with))
 		if document == next.target.document {
 			carried = answer.Carried
 		}
@@ -133,7 +133,7 @@ func (a *action) arrived(ctx context.Context, target element, sendErr error) err
 	}
 	state, err := "", sendErr
 	if err == nil {
-		state, err = call[string](ctx, target.document, "gestureOutcome", nil)
+		state, err = call(ctx, target.document, jsGestureOutcome())
 	}
 	// Such an engine's keys may fire none of the events that are watched. A fill is still read back.
 	if sendErr == nil && (state == "waiting" || isGone(err)) && a.lacks(engine.RealInput) != "" {
@@ -185,7 +185,7 @@ func (a *action) awaitNote(ctx context.Context) bool {
 // wentAstray allows another try only if some frame is known to have cancelled the input.
 func (a *action) wentAstray(ctx context.Context, target element) error {
 	states, err := inEach(ctx, a.armed, func(ctx context.Context, document engine.Document) (string, error) {
-		return call[string](ctx, document, "gestureOutcome", nil)
+		return call(ctx, document, jsGestureOutcome())
 	})
 	if err != nil {
 		return about(err, target.node)

@@ -16,7 +16,7 @@ func (p *Page) Highlight(ctx context.Context, target locator.Target, lasting tim
 			err = p.ClearHighlight(ctx)
 		}
 		if err == nil {
-			_, err = ask[any](ctx, found, "highlight", args{"ms": lasting.Milliseconds()})
+			_, err = ask(ctx, found, jsHighlight(lasting.Milliseconds()))
 		}
 		if err == nil {
 			name = p.name(found.node)
@@ -32,7 +32,7 @@ func (p *Page) ClearHighlight(ctx context.Context) error {
 		documents, err := p.documents(ctx)
 		if err == nil {
 			_, err = inEach(ctx, documents, func(ctx context.Context, document engine.Document) (any, error) {
-				return call[any](ctx, document, "clearHighlight", nil)
+				return call(ctx, document, jsClearHighlight())
 			})
 		}
 		return err

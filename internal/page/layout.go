@@ -145,7 +145,7 @@ type frameElement struct {
 
 // Layout checks the page and the frames that a person can see. Findings are not an error.
 func (p *Page) Layout(ctx context.Context) (Layout, error) {
-	patience := min(p.options.Settle, p.options.Timeout/2)
+	patience := min(p.Options().Settle, p.Options().Timeout/2)
 	var documents []engine.Document
 	var frames []*frameLayout
 	err := p.retry(ctx, func(ctx context.Context) (err error) {
@@ -160,7 +160,7 @@ func (p *Page) Layout(ctx context.Context) (Layout, error) {
 				if frameFit(ctx, document) > 0 {
 					return &frameLayout{}, ctx.Err()
 				}
-				return call[*frameLayout](ctx, document, "checkLayout", args{"patienceMs": patience / time.Millisecond})
+				return call(ctx, document, jsCheckLayout(patience/time.Millisecond))
 			},
 		)
 		return err
@@ -174,7 +174,7 @@ func (p *Page) Layout(ctx context.Context) (Layout, error) {
 func (p *Page) layoutOf(documents []engine.Document, frames []*frameLayout) Layout {
 	const closingLines = 160
 	layout := Layout{Width: frames[0].Width, Findings: []Finding{}}
-	room, silent, partial := p.options.Budget-closingLines, 0, false
+	room, silent, partial := p.Options().Budget-closingLines, 0, false
 	for i, frame := range frames {
 		if frame == nil {
 			silent++
@@ -183,7 +183,7 @@ func (p *Page) layoutOf(documents []engine.Document, frames []*frameLayout) Layo
 		layout.Total += frame.Total
 		partial = partial || frame.Partial
 		for _, found := range frame.Findings {
-			full := func() bool { return p.options.Budget > 0 && room < 0 && len(layout.Findings) > 0 }
+			full := func() bool { return p.Options().Budget > 0 && room < 0 && len(layout.Findings) > 0 }
 			if full() {
 				break
 			}

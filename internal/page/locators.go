@@ -47,8 +47,7 @@ func (p *Page) noting(target locator.Target, use useElement) useElement {
 		askPiggybacked(
 			p,
 			found,
-			"wordsFor",
-			p.wordsWanted(ctx, noted.kind),
+			jsWordsFor(p.wordsWanted(ctx, noted.kind)),
 			func(ctx context.Context, proposed *proposal, err error) error {
 				// The action itself explains a refusal better.
 				if _, isRefusal := refused(err); err != nil && !isRefusal {
@@ -94,7 +93,7 @@ func (p *Page) wordsWanted(ctx context.Context, kind string) args {
 
 // word gives no target for an element that cannot be worded.
 func (p *Page) word(ctx context.Context, found element, kind string) Locator {
-	proposed, _ := ask[*proposal](ctx, found, "wordsFor", p.wordsWanted(ctx, kind)) // It is then nil.
+	proposed, _ := ask(ctx, found, jsWordsFor(p.wordsWanted(ctx, kind))) // It is then nil.
 	return p.chooseWords(ctx, found, proposed, "")
 }
 
@@ -145,7 +144,7 @@ func (p *Page) WordFocus(ctx context.Context) Locator {
 		return Locator{}
 	}
 	locators, err := inEach(ctx, documents, func(ctx context.Context, document engine.Document) (*proposal, error) {
-		return call[*proposal](ctx, document, "wordsFor", args{"record": 0, "sort": "field"})
+		return call(ctx, document, jsWordsForFocus(0, "field"))
 	})
 	named := Locator{Public: err == nil && len(locators) == len(documents)}
 	for _, each := range locators {

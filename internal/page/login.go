@@ -9,7 +9,6 @@ import (
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
-	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // Account is what signs in to one origin.
@@ -175,12 +174,12 @@ func (l *login) send(ctx context.Context, a *action, last filled, maySendItself 
 	ctx, cancel := a.bounded(ctx)
 	defer cancel()
 	if maySendItself {
-		now, err := ask[*reading](ctx, last.element, "readBack", nil)
+		now, err := ask(ctx, last.element, jsReadBack())
 		if err != nil || now == nil || now.Node == nil || now.Value == "" || slices.Contains(now.Node.States, "disabled") {
 			return ignoreGone(err)
 		}
 	}
-	button, err := ask[*snapshot.Node](ctx, last.element, "signInButton", nil)
+	button, err := ask(ctx, last.element, jsSignInButton())
 	if err == nil && button != nil {
 		_, err = a.click(ctx, last.in(*button), Click{}, 0)
 		if r, isRefusal := refused(err); !isRefusal || r.Final {

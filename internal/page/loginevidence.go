@@ -63,7 +63,7 @@ func (l *login) tokens(ctx context.Context) ([]token, error) {
 			return err
 		}
 		stored, err := inEach(ctx, documents, func(ctx context.Context, document engine.Document) ([]token, error) {
-			return call[[]token](ctx, document, "storedTokens", args{"origin": l.account.Origin})
+			return call(ctx, document, jsStoredTokens(l.account.Origin))
 		})
 		found = append(found, slices.Concat(stored...)...)
 		return err
@@ -113,7 +113,7 @@ func (l *login) requireEvidence(ctx context.Context) error {
 			return err
 		}
 		if _, isChanged := newProof(l.beforeFirst, now); isChanged {
-			turnedAway, err := onTop[bool](ctx, l.Page, "formRedirects", args{"address": l.formAddress})
+			turnedAway, err := onTop(ctx, l.Page, jsFormRedirects(l.formAddress))
 			if err != nil || turnedAway {
 				return err
 			}

@@ -130,7 +130,7 @@ func (p *Page) viewLogin(ctx context.Context, origin string) (view loginView, er
 		if frameFit(ctx, document) == hiddenFit {
 			return frameFields{}, nil
 		}
-		return call[frameFields](ctx, document, "signInFields", nil)
+		return call(ctx, document, jsSignInFields[frameFields]())
 	})
 	best := 0
 	for i, frame := range frames {

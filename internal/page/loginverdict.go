@@ -96,7 +96,7 @@ func (l *login) findLine(ctx context.Context, pattern *regexp.Regexp) (text stri
 		return "", 0
 	}
 	frames, _ := inEach(ctx, documents, func(ctx context.Context, document engine.Document) ([]string, error) {
-		return call[[]string](ctx, document, "shownLines", args{"origin": l.account.Origin})
+		return call(ctx, document, jsShownLines(l.account.Origin))
 	})
 	texts := slices.Concat(frames...)
 	if at := slices.IndexFunc(texts, pattern.MatchString); at >= 0 {

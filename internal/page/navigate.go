@@ -81,7 +81,7 @@ func (a *action) watch(ctx context.Context) error {
 		return err
 	}
 	a.documents, a.armed = documents, documents[:1:1]
-	_, err = call[any](ctx, documents[0], "arm", args{"serial": a.serial})
+	_, err = call(ctx, documents[0], jsArmWithoutTarget(a.serial))
 	return err
 }
 
@@ -147,7 +147,7 @@ func (p *Page) answers(ctx context.Context) bool {
 	defer cancel()
 	documents, err := p.documents(probe)
 	if err == nil {
-		_, err = call[any](probe, documents[0], "about", nil)
+		_, err = call(probe, documents[0], jsPing())
 	}
 	return !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil
 }

@@ -70,8 +70,7 @@ func (p *Page) observed(target locator.Target, use useElement) useElement {
 			askPiggybacked(
 				p,
 				found,
-				"sightElement",
-				args{"isField": isField},
+				jsFingerprintElement(isField),
 				func(_ context.Context, fingerprint Fingerprint, err error) error {
 					if err == nil {
 						fingerprint.Rewrite(p.Credentials().Hide)
@@ -122,6 +121,6 @@ func (p *Page) tellLoss(ctx context.Context, target locator.Target, failure erro
 func controlsOf[C any](ctx context.Context, document engine.Document, y int) []C {
 	ctx, cancel := frameContext(ctx, answerGrace)
 	defer cancel()
-	controls, _ := call[[]C](ctx, document, "sightControls", args{"y": y}) // A frame that does not answer offers none.
+	controls, _ := call(ctx, document, jsFingerprintControls[[]C](y)) // A frame that does not answer offers none.
 	return controls
 }

@@ -19,16 +19,16 @@ type piggyback struct {
 }
 
 // askPiggybacked has then called before the page gets input, and at the latest by runPiggybacks.
-func askPiggybacked[R any](p *Page, e element, method string, with args, then func(context.Context, R, error) error) {
-	with["record"] = e.node.Record
+func askPiggybacked[R any](p *Page, e element, js scriptCall[R], then func(context.Context, R, error) error) {
+	js = js.plus("record", e.node.Record)
 	p.piggybacks = append(
 		p.piggybacks,
-		piggyback{method, with, e.document, func(ctx context.Context, carried json.RawMessage) error {
+		piggyback{js.method, js.with, e.document, func(ctx context.Context, carried json.RawMessage) error {
 			var answer R
 			if string(carried) != "null" && json.Unmarshal(carried, &answer) == nil {
 				return then(ctx, answer, nil)
 			}
-			answer, err := ask[R](ctx, e, method, with)
+			answer, err := ask(ctx, e, js)
 			return then(ctx, answer, err)
 		}},
 	)

@@ -35,7 +35,7 @@ func (p *Page) aim(ctx context.Context, target element, how aiming) (element, en
 	}
 	for scroll := 0; scroll <= scrollAttempts; scroll++ {
 		with := args{"scroll": scroll, "lenient": how.lenient, "unchecked": how.unchecked}
-		found, failure := ask[aimed](ctx, target, "aim", with)
+		found, failure := ask(ctx, target, jsAim(with))
 		if failure != nil {
 			return target, engine.Point{}, failure
 		}
@@ -48,8 +48,7 @@ func (p *Page) aim(ctx context.Context, target element, how aiming) (element, en
 		point := found.Point
 		for inner := target.document; inner.Parent() != nil &&
 			(inner == target.document || err == nil); inner = inner.Parent() {
-			point, err = call[engine.Point](ctx, inner.Parent(), "aimThrough",
-				args{"frame": inner.Frame(), "point": point, "unchecked": how.unchecked, "scroll": scroll})
+			point, err = call(ctx, inner.Parent(), jsAimThrough(inner.Frame(), point, how.unchecked, scroll))
 		}
 		if _, again := refused(err, fault.Covered, fault.Offscreen); !again {
 			return target.in(found.Node), point, about(err, target.node)
@@ -73,7 +72,7 @@ func (a *action) aimAndArm(ctx context.Context, next gesture) (target element, p
 
 func (p *Page) awaitFrames(ctx context.Context, inner engine.Document) error {
 	for document := inner.Parent(); document != nil; document = document.Parent() {
-		if _, err := call[any](ctx, document, "twoFrames", nil); err != nil {
+		if _, err := call(ctx, document, jsTwoFrames()); err != nil {
 			return err
 		}
 	}

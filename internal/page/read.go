@@ -16,7 +16,7 @@ func Read[R any](
 	ctx context.Context, p *Page, target locator.Target, what string, names ...string,
 ) (value R, err error) {
 	err = p.withElement(ctx, target, looking{hidden: true}, func(ctx context.Context, found element) (err error) {
-		value, err = ask[R](ctx, found, "readElement", args{"what": what, "names": names})
+		value, err = ask(ctx, found, jsReadElement[R](what, names))
 		return err
 	})
 	return value, err
@@ -38,7 +38,7 @@ func (p *Page) Visible(ctx context.Context, target locator.Target) (visible bool
 }
 
 func (p *Page) isVisible(ctx context.Context, found element) (bool, error) {
-	visible, err := ask[bool](ctx, found, "readElement", args{"what": "visible"})
+	visible, err := ask(ctx, found, jsReadState("visible"))
 	return visible && frameFit(ctx, found.document) != hiddenFit, err
 }
 
@@ -53,7 +53,7 @@ func (p *Page) Count(ctx context.Context, target locator.Target) (count int, err
 	err = p.retry(ctx, func(ctx context.Context) error {
 		found, err := p.search(ctx, target, looking{countOnly: true})
 		if err == nil && target.IsRef() {
-			_, err = ask[any](ctx, found.elements[0], "check", nil)
+			_, err = ask(ctx, found.elements[0], jsCheck())
 		}
 		if count = found.total; isRemoved(err) {
 			count, err = 0, nil
@@ -69,11 +69,11 @@ type About struct {
 	ReadyState string `json:"readyState"`
 }
 
-func onTop[R any](ctx context.Context, p *Page, method string, with args) (value R, err error) {
+func onTop[R any](ctx context.Context, p *Page, js scriptCall[R]) (value R, err error) {
 	err = p.retry(ctx, func(ctx context.Context) error {
 		documents, err := p.documents(ctx)
 		if err == nil {
-			value, err = call[R](ctx, documents[0], method, with)
+			value, err = call(ctx, documents[0], js)
 		}
 		return err
 	})
@@ -82,7 +82,7 @@ func onTop[R any](ctx context.Context, p *Page, method string, with args) (value
 
 // Title is the top document's title.
 func (p *Page) Title(ctx context.Context) (string, error) {
-	page, err := onTop[About](ctx, p, "about", nil)
+	page, err := onTop(ctx, p, jsAbout())
 	return page.Title, err
 }
 
@@ -106,7 +106,7 @@ func (p *Page) Box(ctx context.Context, target locator.Target) (box engine.Rect,
 }
 
 func boxOf(ctx context.Context, target element) (engine.Rect, error) {
-	corners, err := ask[[]engine.Point](ctx, target, "cornersOf", nil)
+	corners, err := ask(ctx, target, jsCornersOf())
 	if err == nil {
 		corners, err = toTop(ctx, target.document, corners)
 	}
@@ -116,8 +116,7 @@ func boxOf(ctx context.Context, target element) (engine.Rect, error) {
 // toTop maps points of a document's viewport to the top one.
 func toTop(ctx context.Context, inner engine.Document, points []engine.Point) (_ []engine.Point, err error) {
 	for ; inner.Parent() != nil && err == nil; inner = inner.Parent() {
-		points, err = call[[]engine.Point](ctx, inner.Parent(), "pointsThrough",
-			args{"frame": inner.Frame(), "points": points})
+		points, err = call(ctx, inner.Parent(), jsPointsThrough(inner.Frame(), points))
 	}
 	return points, err
 }

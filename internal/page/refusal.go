@@ -65,23 +65,21 @@ func finally(err error) error {
 	return err
 }
 
-type args = map[string]any
-
 // call runs a method of the page script, and loads the part that has it if the document lacks that.
-func call[R any](ctx context.Context, document engine.Document, method string, with args) (R, error) {
+func call[R any](ctx context.Context, document engine.Document, js scriptCall[R]) (R, error) {
 	var answer struct {
 		Value    R        `json:"value"`
 		Refusal  *refusal `json:"refusal"`
 		Unloaded bool     `json:"unloaded"`
 	}
-	err := document.Call(ctx, method, with, &answer)
+	err := document.Call(ctx, js.method, js.with, &answer)
 	if err == nil && answer.Unloaded {
-		if answer.Unloaded, err = false, document.Load(ctx, script.Part(method)); err == nil {
-			err = document.Call(ctx, method, with, &answer)
+		if answer.Unloaded, err = false, document.Load(ctx, script.Part(js.method)); err == nil {
+			err = document.Call(ctx, js.method, js.with, &answer)
 		}
 	}
 	if err == nil && answer.Unloaded {
-		err = fmt.Errorf("the page script has no method %s", method)
+		err = fmt.Errorf("the page script has no method %s", js.method)
 	}
 	if err != nil {
 		return answer.Value, err

@@ -59,13 +59,13 @@ func (p *Page) examine(ctx context.Context, target locator.Target, work func(con
 }
 
 // callInner calls a method in an inner frame. One that is unknown, gone or stuck gives nil.
-func callInner[R any](ctx context.Context, p *Page, document engine.Document, method string, with args) (*R, error) {
+func callInner[R any](ctx context.Context, p *Page, document engine.Document, js scriptCall[R]) (*R, error) {
 	if document == nil {
 		return nil, nil
 	}
 	limited, cancel := frameContext(ctx, p.options.Settle)
 	defer cancel()
-	result, err := call[*R](limited, document, method, with)
+	result, err := call(limited, document, scriptCall[*R](js))
 	if frameFailed(ctx, err) {
 		return nil, nil
 	}

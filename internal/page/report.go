@@ -145,7 +145,7 @@ func (a *action) finish(ctx context.Context) (after *snapshot.Capture, stopped [
 	}
 	rest := a.involved(documents)
 	end := func(ctx context.Context, document engine.Document, report args) (*frameCapture, error) {
-		ended, err := call[frameEnd](ctx, document, "finish", args{"report": report})
+		ended, err := call(ctx, document, jsFinish(report))
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		rest = slices.DeleteFunc(rest, func(each engine.Document) bool { return each == document })
@@ -270,7 +270,7 @@ func (p *Page) enclose(ctx context.Context, first, last *snapshot.Node) (record 
 	ctx, cancel := frameContext(ctx, 0)
 	defer cancel()
 	if documents, err := p.documents(ctx); err == nil && documents[0].ID() == first.Document {
-		record, _ = call[int](ctx, documents[0], "enclose", args{"first": first.Record, "last": last.Record})
+		record, _ = call(ctx, documents[0], jsEnclose(first.Record, last.Record))
 	}
 	return record
 }

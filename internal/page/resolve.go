@@ -27,12 +27,9 @@ func (e element) in(node snapshot.Node) element {
 }
 
 // ask calls a method that takes the element's record.
-func ask[R any](ctx context.Context, e element, method string, with args) (R, error) {
-	if with == nil {
-		with = args{}
-	}
-	with["record"] = e.node.Record
-	answer, err := call[R](ctx, e.document, method, with)
+func ask[R any](ctx context.Context, e element, js scriptCall[R]) (R, error) {
+	js = js.plus("record", e.node.Record)
+	answer, err := call(ctx, e.document, js)
 	return answer, about(err, e.node)
 }
 
@@ -160,7 +157,7 @@ func (p *Page) search(ctx context.Context, target locator.Target, how looking) (
 		if document == scope.document {
 			with["scope"] = scope.node.Record
 		}
-		found, err := call[frameMatches](ctx, document, "findTargets", with)
+		found, err := call(ctx, document, jsFindTargets(with))
 		found.document, found.with = document, with
 		if found.Count > 0 && found.Fit < hiddenFit {
 			found.Fit = max(found.Fit, found.Fit%coveredFit+frameFit(ctx, document))
@@ -179,7 +176,7 @@ func (p *Page) search(ctx context.Context, target locator.Target, how looking) (
 // frameFit tells how far the frames around a document keep a person from it.
 func frameFit(ctx context.Context, document engine.Document) int {
 	for ; document.Parent() != nil; document = document.Parent() {
-		_, err := call[any](ctx, document.Parent(), "reachFrame", args{"frame": document.Frame()})
+		_, err := call(ctx, document.Parent(), jsReachFrame(document.Frame()))
 		if _, covered := refused(err, fault.Covered, fault.Disabled); covered {
 			return coveredFit
 		} else if err != nil {
@@ -212,7 +209,7 @@ func (p *Page) best(ctx context.Context, frames []frameMatches) (matches, error)
 		}
 		if skip > 0 {
 			frame.with["skip"] = skip
-			rest, err := call[frameMatches](ctx, frame.document, "findTargets", frame.with)
+			rest, err := call(ctx, frame.document, jsFindTargets(frame.with))
 			if err != nil {
 				return result, err
 			}
@@ -240,7 +237,7 @@ func (p *Page) narrow(ctx context.Context, documents []engine.Document) (element
 	for _, document := range documents {
 		holds := document.Parent() != nil && slices.Contains(inside, document.Parent())
 		if document.Parent() == scope.document {
-			holds, _ = ask[bool](ctx, scope, "frameIsInside", args{"frame": document.Frame()})
+			holds, _ = ask(ctx, scope, jsFrameIsInside(document.Frame()))
 		}
 		if holds {
 			inside = append(inside, document)

@@ -49,7 +49,7 @@ func drawnIn(ctx context.Context, where region, area scene.Box, most int) (all [
 		Frame string `json:"frame"`
 	}
 	edges := snapshot.Box{Left: area[0], Top: area[1], Right: area[0] + area[2], Bottom: area[1] + area[3]}
-	found, err := call[[]drawn](ctx, where.document, "drawnScene", args{"area": edges, "most": most})
+	found, err := call(ctx, where.document, jsDrawnScene[[]drawn](edges, most))
 	most -= len(found)
 	for _, each := range found {
 		all = append(all, each.Element)
@@ -57,8 +57,7 @@ func drawnIn(ctx context.Context, where region, area scene.Box, most int) (all [
 		if frame == nil || most <= 0 {
 			continue
 		}
-		unit, err := call[[]engine.Point](ctx, where.document, "pointsThrough",
-			args{"frame": each.Frame, "points": []engine.Point{{}, {X: 1, Y: 1}}})
+		unit, err := call(ctx, where.document, jsPointsThrough(each.Frame, []engine.Point{{}, {X: 1, Y: 1}}))
 		if err != nil || unit[0].X >= unit[1].X {
 			continue
 		}

@@ -4,26 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/page/locator"
 )
-
-type metrics struct {
-	// Viewport's X and Y are how far the page is scrolled.
-	Viewport engine.Rect `json:"viewport"`
-	// Visible is the part of the viewport that is on screen, which on a phone may be less.
-	Visible engine.Rect `json:"visible"`
-	Page    engine.Rect `json:"page"`
-	Scale   float64     `json:"scale"`
-	Zoom    float64     `json:"zoom"`
-}
-
-func (p *Page) metrics(ctx context.Context) (metrics, error) {
-	return onTop[metrics](ctx, p, "pageMetrics", nil)
-}
 
 // Framing says what a screenshot shows: the viewport, unless Full or Target is given.
 type Framing struct {
@@ -87,11 +72,11 @@ func (p *Page) screenshot(
 		}
 		shot.Clip, shot.BeyondViewport = &area, !encloses(size.Visible, area)
 	}
-	ctx, cancel := context.WithTimeout(ctx, p.options.Navigation+answerGrace)
+	ctx, cancel := context.WithTimeout(ctx, p.Options().Navigation+answerGrace)
 	defer cancel()
 	var screenshot Screenshot
 	shown := engine.Rect{X: area.X - size.Viewport.X, Y: area.Y - size.Viewport.Y, Width: area.Width, Height: area.Height}
-	if screenshot.Data, err = p.tab.Screenshot(ctx, shot); err == nil && framing.Annotate {
+	if screenshot.Data, err = p.Tab().Screenshot(ctx, shot); err == nil && framing.Annotate {
 		screenshot, err = p.annotate(ctx, screenshot.Data, shown, shot.BeyondViewport)
 	}
 	screenshot.Caveats, screenshot.Trouble = frozen.caveats, p.pendingTrouble()
@@ -112,8 +97,8 @@ func (p *freeze) arrange(ctx context.Context, framing Framing) (box engine.Rect,
 		return nil
 	}
 	if framing.Full {
-		with := args{"thorough": framing.Stable, "capMs": min(p.options.Settle, p.options.Timeout/4).Milliseconds()}
-		if _, err := onTop[any](ctx, p.Page, "unfoldPage", with); err != nil {
+		with := args{"thorough": framing.Stable, "capMs": min(p.Options().Settle, p.Options().Timeout/4).Milliseconds()}
+		if _, err := onTop(ctx, p.Page, jsUnfoldPage(with)); err != nil {
 			return box, err
 		}
 	}
@@ -124,12 +109,12 @@ func (p *freeze) arrange(ctx context.Context, framing Framing) (box engine.Rect,
 		if err := p.reveal(ctx, found, false); err != nil {
 			return err
 		}
-		isTall, err := ask[bool](ctx, found, "unfoldAround", nil)
+		isTall, err := ask(ctx, found, jsUnfoldAround())
 		if err == nil {
 			err = finish(ctx, isTall)
 		}
 		if err == nil {
-			_, err = ask[any](ctx, found, "uncover", nil)
+			_, err = ask(ctx, found, jsUncover())
 		}
 		if err == nil {
 			box, err = boxOf(ctx, found)
@@ -177,17 +162,9 @@ func (p *freeze) limit(area engine.Rect, scale float64, format string) (engine.R
 	return area, nil
 }
 
-func (p *Page) pendingTrouble() []string {
-	state, _ := p.tab.State()
-	p.browser.mu.Lock()
-	defer p.browser.mu.Unlock()
-	pending := troubleLog{entries: slices.Clone(p.tab.trouble.entries), dropped: p.tab.trouble.dropped}
-	return pending.drain(state.URL, p.options.Budget/3)
-}
-
 // PDF prints the page.
 func (p *Page) PDF(ctx context.Context, paper engine.Paper) (Screenshot, error) {
-	printer, err := capability[engine.Printer](p.tab.Tab, "print to a PDF")
+	printer, err := capability[engine.Printer](p.Tab(), "print to a PDF")
 	if err != nil {
 		return Screenshot{}, err
 	}
@@ -196,7 +173,7 @@ func (p *Page) PDF(ctx context.Context, paper engine.Paper) (Screenshot, error) 
 	if err := frozen.awaitScreenshots(ctx, true); err != nil {
 		return Screenshot{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, p.options.Navigation+answerGrace)
+	ctx, cancel := context.WithTimeout(ctx, p.Options().Navigation+answerGrace)
 	defer cancel()
 	data, err := printer.PDF(ctx, paper)
 	return Screenshot{Data: data, Caveats: frozen.caveats}, err

@@ -44,7 +44,7 @@ func (a *action) clickByScript(
 		target, _, err = a.aim(ctx, target, aiming{})
 	} else {
 		var node snapshot.Node
-		if node, err = ask[snapshot.Node](ctx, target, "vetPress", nil); err == nil {
+		if node, err = ask(ctx, target, jsVetPress()); err == nil {
 			target = target.in(node)
 		}
 		a.skip("not covered", "in view", "at rest")
@@ -57,14 +57,10 @@ func (a *action) clickByScript(
 	}
 	held |= a.tab.modifiers
 	a.skip("real input arrived")
-	_, err = ask[any](ctx, target, "pressByScript", args{
-		"button": map[string]int{"middle": 1, "right": 2}[click.Button],
-		"count":  max(click.Count, 1),
-		"held": args{
-			"altKey": held&engine.Alt != 0, "ctrlKey": held&engine.Control != 0, "metaKey": held&engine.Meta != 0,
-			"shiftKey": held&engine.Shift != 0,
-		},
-	})
+	_, err = ask(ctx, target, jsPressByScript(map[string]int{"middle": 1, "right": 2}[click.Button], max(click.Count, 1), args{
+		"altKey": held&engine.Alt != 0, "ctrlKey": held&engine.Control != 0, "metaKey": held&engine.Meta != 0,
+		"shiftKey": held&engine.Shift != 0,
+	}))
 	if errors.Is(err, engine.ErrDocumentGone) {
 		// Another try could click twice.
 		return target, fault.New(fault.Navigation, "the page was replaced before the click was seen to reach %s",

@@ -82,7 +82,7 @@ func (a *action) scrollFrom(ctx context.Context, from element, scroll Scroll) (*
 		from.document = documents[0]
 	}
 	for {
-		result, err := ask[*scrolled](ctx, from, "scrollPane", args{"direction": scroll.Direction, "pixels": scroll.Pixels})
+		result, err := ask(ctx, from, jsScrollPane(scroll.Direction, scroll.Pixels))
 		if err != nil || result == nil || result.Frame == "" {
 			return result, err
 		}
@@ -112,7 +112,7 @@ func (p *Page) ScrollIntoView(ctx context.Context, target locator.Target) (Acted
 }
 
 func (p *Page) reveal(ctx context.Context, target element, centre bool) error {
-	if _, err := ask[any](ctx, target, "reveal", args{"centre": centre}); err != nil {
+	if _, err := ask(ctx, target, jsReveal(centre)); err != nil {
 		return err
 	}
 	if frameFit(ctx, target.document) == hiddenFit {

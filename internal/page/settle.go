@@ -134,7 +134,7 @@ func (a *action) rest(ctx context.Context, remaining func() time.Duration) (_ fr
 	}()
 	involved := a.involved(documents)
 	rests, err := inEachFor(ctx, left, involved, func(ctx context.Context, document engine.Document) (frameRest, error) {
-		return call[frameRest](ctx, document, "settle", args{"capMs": left.Milliseconds(), "frames": a.frames})
+		return call(ctx, document, jsSettle(left.Milliseconds(), a.frames))
 	})
 	if err != nil {
 		return frameRest{}, err

@@ -52,7 +52,7 @@ func (p *Page) Snapshot(ctx context.Context, options SnapshotOptions) (Snapshot,
 		})
 	} else {
 		err = p.withElement(ctx, options.Target, looking{}, func(ctx context.Context, scope element) (err error) {
-			if _, err = ask[any](ctx, scope, "reach", nil); err == nil {
+			if _, err = ask(ctx, scope, jsRequireReachable()); err == nil {
 				capture, err = p.capture(ctx, &scope, with)
 			}
 			return about(err, scope.node)
@@ -124,7 +124,7 @@ func (p *Page) Find(ctx context.Context, text string) (Found, error) {
 			if frameFit(ctx, document) > 0 {
 				return frameLines{}, nil
 			}
-			lines, err := call[frameLines](ctx, document, "findLines", args{"text": text})
+			lines, err := call(ctx, document, jsFindLines[frameLines](text))
 			stamp(lines.Nodes, document)
 			return lines, err
 		})

@@ -73,18 +73,18 @@ func (p *Page) RemoveCookies(ctx context.Context, cookies []engine.Cookie) error
 
 // StoredItems lists what the top document has in its local or session storage.
 func (p *Page) StoredItems(ctx context.Context, area string) ([]engine.Item, error) {
-	return onTop[[]engine.Item](ctx, p, "storedItems", args{"area": area})
+	return onTop(ctx, p, jsStoredItems(area))
 }
 
 // StoreItem sets an item there.
 func (p *Page) StoreItem(ctx context.Context, area string, item engine.Item) error {
-	_, err := onTop[any](ctx, p, "storeItem", args{"area": area, "name": item.Name, "value": item.Value})
+	_, err := onTop(ctx, p, jsStoreItem(area, item.Name, item.Value))
 	return err
 }
 
 // RemoveItems removes the item with a name, or with none all, and tells how many went.
 func (p *Page) RemoveItems(ctx context.Context, area string, name *string) (int, error) {
-	return onTop[int](ctx, p, "removeItems", args{"area": area, "name": name})
+	return onTop(ctx, p, jsRemoveItems(area, name))
 }
 
 // RefusedCookies is the failure for cookies that the browser did not take, or nil if there are none.

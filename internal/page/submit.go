@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/reins/reins/internal/base/fault"
-	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // ErrNotSubmitted is the cause of a failure when the browser's validation has stopped a form.
@@ -13,7 +12,7 @@ var ErrNotSubmitted = errors.New("the form was not submitted")
 
 // submit sends a field's form by its button, or by Enter where it has none, and fails if it did not go.
 func (a *action) submit(ctx context.Context, last element) error {
-	button, err := askBounded[*snapshot.Node](ctx, a.Page, last, "submitButton", nil)
+	button, err := askBounded(ctx, a.Page, last, jsSubmitButton())
 	if err != nil {
 		return err
 	}
@@ -32,7 +31,7 @@ func (a *action) submit(ctx context.Context, last element) error {
 	}
 	ctx, cancel := a.bounded(ctx)
 	defer cancel()
-	stopped, err := call[[]stoppedField](ctx, last.document, "stoppedFields", nil)
+	stopped, err := call(ctx, last.document, jsStoppedFields())
 	if len(stopped) > 0 {
 		stopped[0].Node.Document = last.document.ID()
 		return &fault.Error{
@@ -43,7 +42,7 @@ func (a *action) submit(ctx context.Context, last element) error {
 	if state, _ := a.tab.State(); err != nil || before == nil || state.Commits != a.state.Commits {
 		return ignoreGone(err)
 	}
-	taken, err := ask[bool](ctx, last, "enterWasTaken", args{"value": before.Value})
+	taken, err := ask(ctx, last, jsEnterWasTaken(before.Value))
 	if err == nil && !taken {
 		return rejected(last, "has no submit button, and Enter was not seen to send anything",
 			"click the button that sends it")
@@ -55,7 +54,7 @@ func (a *action) submit(ctx context.Context, last element) error {
 func (a *action) pressEnter(ctx context.Context, in element) (*reading, error) {
 	ctx, cancel := a.bounded(ctx)
 	defer cancel()
-	before, err := ask[*reading](ctx, in, "readBack", nil)
+	before, err := ask(ctx, in, jsReadBack())
 	if err != nil {
 		return nil, err
 	}

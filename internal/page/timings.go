@@ -58,7 +58,7 @@ func (p *Page) measure(ctx context.Context, withElements bool) (measurement, err
 	if err != nil {
 		return measurement{}, err
 	}
-	size, err := call[metrics](ctx, documents[0], "pageMetrics", nil)
+	size, err := call(ctx, documents[0], jsPageMetrics())
 	if err != nil {
 		return measurement{}, err
 	}
@@ -66,7 +66,7 @@ func (p *Page) measure(ctx context.Context, withElements bool) (measurement, err
 		if frameFit(ctx, document) == hiddenFit {
 			return nil, nil
 		}
-		own, err := call[*timings](ctx, document, "readTimings", args{"withElements": withElements})
+		own, err := call(ctx, document, jsReadTimings(withElements))
 		if err != nil {
 			return nil, err
 		}
@@ -88,7 +88,7 @@ func (t *timings) place(ctx context.Context, document engine.Document, screen en
 		t.share, t.onFirstScreen = 1, true
 		return nil
 	}
-	own, err := call[metrics](ctx, document, "pageMetrics", nil)
+	own, err := call(ctx, document, jsPageMetrics())
 	if err != nil {
 		return err
 	}

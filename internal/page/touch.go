@@ -24,7 +24,7 @@ func (a *action) touch(ctx context.Context, screen engine.Toucher, next gesture,
 	if err := a.arm(ctx, next); err != nil {
 		return err
 	}
-	if _, err := call[any](ctx, next.target.document, "guardTouches", nil); err != nil {
+	if _, err := call(ctx, next.target.document, jsGuardTouches()); err != nil {
 		return err
 	}
 	// The click of a tap, and the scrolling of a swipe, come after the finger has lifted.

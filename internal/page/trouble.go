@@ -127,3 +127,11 @@ func relativeTo(pageURL, address string) string {
 	}
 	return display.Shorten(address, longest)
 }
+
+func (p *Page) pendingTrouble() []string {
+	state, _ := p.tab.State()
+	p.browser.mu.Lock()
+	defer p.browser.mu.Unlock()
+	pending := troubleLog{entries: slices.Clone(p.tab.trouble.entries), dropped: p.tab.trouble.dropped}
+	return pending.drain(state.URL, p.options.Budget/3)
+}

@@ -29,10 +29,10 @@ type field struct {
 
 // prepare waits for a field to be within reach, in its own document and through the frames around it.
 func (p *Page) prepare(ctx context.Context, target element, writes bool) (field, error) {
-	ready, err := ask[field](ctx, target, "prepareField", args{"writes": writes})
+	ready, err := ask(ctx, target, jsPrepareField(writes))
 	ready.element = target.in(ready.Node)
 	for inner := target.document; err == nil && inner.Parent() != nil; inner = inner.Parent() {
-		_, err = call[any](ctx, inner.Parent(), "reachFrame", args{"frame": inner.Frame()})
+		_, err = call(ctx, inner.Parent(), jsReachFrame(inner.Frame()))
 	}
 	return ready, about(err, target.node)
 }
@@ -54,9 +54,7 @@ func (a *action) focusByScript(ctx context.Context, target element, selecting st
 	if err := a.arm(ctx, gesture{kind: "keys", target: target, edits: true}); err != nil {
 		return false, err
 	}
-	focused, err := ask[struct {
-		Empty bool `json:"empty"`
-	}](ctx, target, "focusOn", args{"select": selecting})
+	focused, err := ask(ctx, target, jsFocusAndSelect(selecting))
 	return focused.Empty, err
 }
 
@@ -108,7 +106,7 @@ func (p *Page) Type(ctx context.Context, target locator.Target, text string, del
 			if _, err := a.focus(ctx, ready.element, "end"); err != nil {
 				return err
 			}
-			if start, err = ask[*caret](ctx, ready.element, "caretOf", nil); err != nil {
+			if start, err = ask(ctx, ready.element, jsCaretOf()); err != nil {
 				return err
 			}
 			if ready.Secret && start != nil {
@@ -144,7 +142,7 @@ func (a *action) checkKeys(ctx context.Context, typed field, text string, start 
 	if err := a.settle(ctx); err != nil {
 		return err
 	}
-	now, err := askBounded[*reading](ctx, a.Page, typed.element, "readBack", nil)
+	now, err := askBounded(ctx, a.Page, typed.element, jsReadBack())
 	if err != nil || now == nil || now.Node == nil || !now.Node.Focused {
 		return ignoreGone(err)
 	}
@@ -153,7 +151,7 @@ func (a *action) checkKeys(ctx context.Context, typed field, text string, start 
 		return nil
 	}
 	// A page may take a whole entry out of its field, as a scanner's form does, but then it shows something.
-	if end, err := askBounded[*caret](ctx, a.Page, typed.element, "caretOf", nil); err != nil ||
+	if end, err := askBounded(ctx, a.Page, typed.element, jsCaretOf()); err != nil ||
 		now.Value == "" && end != nil && end.Mutations != start.Mutations && !slices.Contains(now.Node.States, "invalid") {
 		return ignoreGone(err)
 	}
@@ -238,7 +236,7 @@ func (a *action) keyboard(ctx context.Context, verb string, deliver func(context
 	var holder *element
 	err := a.send(ctx, true, func(ctx context.Context) error {
 		nodes, err := inEach(ctx, a.armed, func(ctx context.Context, document engine.Document) (*snapshot.Node, error) {
-			return call[*snapshot.Node](ctx, document, "focusedControl", nil)
+			return call(ctx, document, jsFocusedControl())
 		})
 		if err != nil {
 			return a.Explain(err)

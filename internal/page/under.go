@@ -45,12 +45,7 @@ func (p *Page) ScreenshotWithElements(
 
 // elementsUnder takes areas in the viewport of the region's document.
 func (p *Page) elementsUnder(ctx context.Context, where region, areas []snapshot.Box) ([][]Located, error) {
-	type drawn struct {
-		Node     snapshot.Node `json:"node"`
-		Selector string        `json:"selector"`
-		Frame    string        `json:"frame"`
-	}
-	found, err := call[[][]drawn](ctx, where.document, "elementsUnder", args{"areas": areas})
+	found, err := call(ctx, where.document, jsElementsUnder(areas))
 	under := make([][]Located, len(areas))
 	for i, elements := range found {
 		for _, each := range elements {
@@ -73,8 +68,7 @@ func (p *Page) underFrame(ctx context.Context, where region, id string, area sna
 	if frame == nil {
 		return nil, nil
 	}
-	unit, err := call[[]engine.Point](ctx, where.document, "pointsThrough",
-		args{"frame": id, "points": []engine.Point{{}, {X: 1, Y: 1}}})
+	unit, err := call(ctx, where.document, jsPointsThrough(id, []engine.Point{{}, {X: 1, Y: 1}}))
 	if err != nil || unit[0].X >= unit[1].X || unit[0].Y >= unit[1].Y {
 		return nil, err
 	}
@@ -90,4 +84,10 @@ func (p *Page) underFrame(ctx context.Context, where region, id string, area sna
 		return nil, err
 	}
 	return under[0], nil
+}
+
+type drawn struct {
+	Node     snapshot.Node `json:"node"`
+	Selector string        `json:"selector"`
+	Frame    string        `json:"frame"`
 }

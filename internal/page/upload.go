@@ -31,7 +31,7 @@ func (p *Page) Upload(ctx context.Context, target locator.Target, paths []string
 				ready.element = found
 				return err
 			}
-			takes, err := ask[engine.FileKinds](ctx, ready.element, "fileKinds", nil)
+			takes, err := ask(ctx, ready.element, jsFileKinds())
 			if err != nil {
 				return err
 			} else if err := vetFiles(ready.element, takes, paths); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
@@ -93,8 +94,7 @@ func (v *Vitals) fit(budget int) {
 
 // AwaitRest waits for a page to load and for its requests to pause. At the cap on settling it returns without an error.
 func (p *Page) AwaitRest(ctx context.Context) error {
-	brief := *p
-	brief.options.Timeout = p.options.Settle
+	brief := p.Within(p.Options().Settle)
 	_, err := brief.WaitForLoad(ctx, "networkidle")
 	if _, busy := refused(err, fault.Timeout); busy {
 		return nil
@@ -139,7 +139,7 @@ func (p *Page) Vitals(ctx context.Context, trouble []string) (Vitals, error) {
 	if top.RecordedShifts >= mostShifts {
 		vitals.Caveats = append(vitals.Caveats, fmt.Sprintf("CLS counts only the first %d shifts", mostShifts))
 	}
-	vitals.fit(p.options.Budget)
+	vitals.fit(p.Options().Budget)
 	return vitals, nil
 }
 
@@ -165,4 +165,28 @@ func (p *Page) vital(measured measurement, name string, good, poor float64, whyA
 		vital.Detail = fmt.Sprintf("moved at %.0f ms", metric.At)
 	}
 	return vital
+}
+
+// WaitForMetric waits until the present document has a value for a metric, and fails if that is over the limit.
+func (p *Page) WaitForMetric(ctx context.Context, metric string, limit float64) (Waited, error) {
+	unit := "ms"
+	if metric == "cls" {
+		unit = ""
+	}
+	return p.waitForState(ctx, func(ctx context.Context, _ engine.TabState) (string, error) {
+		measured, err := p.measure(ctx, false)
+		found, observed := measured.metrics[metric]
+		switch {
+		case err != nil:
+			return "", err
+		case !observed || !measured.top.Loaded && (metric == "lcp" || metric == "cls"):
+			return "", &refusal{Code: fault.Failed, Reason: "the page has no value for " + metric,
+				Hint: "inp needs a click or a key on this very page, lcp and fcp something drawn, and load the end of loading"}
+		case found.Value > limit:
+			// None of them gets better with time.
+			return "", fault.New(fault.Failed, "%s is %g%s, over the limit of %g%s", metric, found.Value, unit, limit, unit).
+				WithHint("find what made the page slower, or raise the limit")
+		}
+		return fmt.Sprintf("%s is %g%s, within %g%s", metric, found.Value, unit, limit, unit), nil
+	})
 }

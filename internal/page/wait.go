@@ -143,7 +143,7 @@ func (p *Page) WaitForLoad(ctx context.Context, wanted string) (Waited, error) {
 		if state.Navigating {
 			return "", p.notYet("the page is still arriving")
 		}
-		page, err := onTop[About](ctx, p, "about", nil)
+		page, err := onTop(ctx, p, jsAbout())
 		if err == nil && wanted != "domcontentloaded" && page.ReadyState != "complete" {
 			err = p.notYet("the page is still loading")
 		}
