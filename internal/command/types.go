@@ -114,7 +114,7 @@ func (p Param) parse(word, folder string) (any, error) {
 		}
 	case reflect.Bool:
 		if value, err = strconv.ParseBool(word); err != nil {
-			return nil, fault.New(fault.Usage, "%s: %.60q is not true or false", p.Label(), word).WithHint("%s", p.Help)
+			return nil, fault.New(fault.Usage, "%s: %.60q is neither true nor false", p.Label(), word).WithHint("%s", p.Help)
 		}
 	default:
 		if lower := strings.ToLower(word); slices.Contains(p.Choices, lower) {

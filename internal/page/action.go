@@ -100,13 +100,13 @@ func (a *action) abandon(ctx context.Context) {
 	const patience = 200 * time.Millisecond
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 	defer cancel()
-	_, _ = inEach(ctx, a.armed, func(ctx context.Context, document engine.Document) (any, error) {
-		return call(ctx, document, jsDisarm())
+	_, _ = InEach(ctx, a.armed, func(ctx context.Context, document engine.Document) (any, error) {
+		return Call(ctx, document, jsDisarm())
 	})
 }
 
 // did records a step for the reply.
-func (a *action) did(verb string, target element, detail ...string) {
-	a.used = append(a.used, target.node.Label())
-	a.done = append(a.done, strings.Join(append([]string{verb, a.name(target.node)}, detail...), " "))
+func (a *action) did(verb string, target Element, detail ...string) {
+	a.used = append(a.used, target.Node.Label())
+	a.done = append(a.done, strings.Join(append([]string{verb, a.Describe(target.Node)}, detail...), " "))
 }

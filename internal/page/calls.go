@@ -7,257 +7,261 @@ import (
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
-// scriptCall is a call of one of the page script's methods, whose answer is an R. Only this file spells their names.
+// ScriptCall is a call of one of the page script's methods, whose answer is an R. Only this file spells their names.
 // A call about an element gets that element's record from ask.
-type scriptCall[R any] struct {
-	method string
-	with   args
+type ScriptCall[R any] struct {
+	Method string
+	With   Args
 }
 
-type args = map[string]any
+// Args are the named arguments of a script call.
+type Args = map[string]any
 
 type focused struct {
 	Empty bool `json:"empty"`
 }
 
-// plus returns the call with one more argument.
-func (c scriptCall[R]) plus(name string, value any) scriptCall[R] {
-	with := args{}
-	maps.Copy(with, c.with)
+// Plus returns the call with one more argument.
+func (c ScriptCall[R]) Plus(name string, value any) ScriptCall[R] {
+	with := Args{}
+	maps.Copy(with, c.With)
 	with[name] = value
-	return scriptCall[R]{c.method, with}
+	return ScriptCall[R]{c.Method, with}
 }
 
-func jsPing() scriptCall[any] { return scriptCall[any]{"about", args{}} }
+func jsPing() ScriptCall[any] { return ScriptCall[any]{"about", Args{}} }
 
-func jsAbout() scriptCall[About] { return scriptCall[About]{"about", args{}} }
+func jsAbout() ScriptCall[About] { return ScriptCall[About]{"about", Args{}} }
 
-func jsAim(with args) scriptCall[aimed] { return scriptCall[aimed]{"aim", with} }
+func jsAim(with Args) ScriptCall[aimed] { return ScriptCall[aimed]{"aim", with} }
 
-func jsAimThrough(frame string, point engine.Point, unchecked bool, scroll int) scriptCall[engine.Point] {
-	return scriptCall[engine.Point]{"aimThrough", args{"frame": frame, "point": point, "unchecked": unchecked, "scroll": scroll}}
+func jsAimThrough(frame string, point engine.Point, unchecked bool, scroll int) ScriptCall[engine.Point] {
+	return ScriptCall[engine.Point]{"aimThrough", Args{"frame": frame, "point": point, "unchecked": unchecked,
+		"scroll": scroll}}
 }
 
-func jsArm(with args) scriptCall[armedFrame] { return scriptCall[armedFrame]{"arm", with} }
+func jsArm(with Args) ScriptCall[armedFrame] { return ScriptCall[armedFrame]{"arm", with} }
 
-func jsArmWithoutTarget(serial int) scriptCall[any] {
-	return scriptCall[any]{"arm", args{"serial": serial}}
+func jsArmWithoutTarget(serial int) ScriptCall[any] {
+	return ScriptCall[any]{"arm", Args{"serial": serial}}
 }
 
-func jsCapture(with args) scriptCall[*frameCapture] {
-	return scriptCall[*frameCapture]{"capture", with}
+func jsCapture(with Args) ScriptCall[*frameCapture] {
+	return ScriptCall[*frameCapture]{"capture", with}
 }
 
-func jsCaretOf() scriptCall[*caret] { return scriptCall[*caret]{"caretOf", args{}} }
+func jsCaretOf() ScriptCall[*caret] { return ScriptCall[*caret]{"caretOf", Args{}} }
 
-func jsCheck() scriptCall[any] { return scriptCall[any]{"check", args{}} }
+func jsCheck() ScriptCall[any] { return ScriptCall[any]{"check", Args{}} }
 
-func jsFindNativeOption(values []string) scriptCall[string] {
-	return scriptCall[string]{"chooseNative", args{"values": values}}
+func jsFindNativeOption(values []string) ScriptCall[string] {
+	return ScriptCall[string]{"chooseNative", Args{"values": values}}
 }
 
-func jsChooseNative(values []string, apply bool) scriptCall[string] {
-	return scriptCall[string]{"chooseNative", args{"values": values, "apply": apply}}
+func jsChooseNative(values []string, apply bool) ScriptCall[string] {
+	return ScriptCall[string]{"chooseNative", Args{"values": values, "apply": apply}}
 }
 
-func jsCommitText() scriptCall[any] { return scriptCall[any]{"commitText", args{}} }
+func jsCommitText() ScriptCall[any] { return ScriptCall[any]{"commitText", Args{}} }
 
-func jsCopySelection() scriptCall[string] { return scriptCall[string]{"copySelection", args{}} }
+func jsCopySelection() ScriptCall[string] { return ScriptCall[string]{"copySelection", Args{}} }
 
-func jsCornersOf() scriptCall[[]engine.Point] { return scriptCall[[]engine.Point]{"cornersOf", args{}} }
+func jsCornersOf() ScriptCall[[]engine.Point] { return ScriptCall[[]engine.Point]{"cornersOf", Args{}} }
 
-func jsDragState[R any]() scriptCall[R] { return scriptCall[R]{"dragState", args{}} }
+func jsDragState[R any]() ScriptCall[R] { return ScriptCall[R]{"dragState", Args{}} }
 
-func jsDropGesture() scriptCall[any] { return scriptCall[any]{"dropGesture", args{}} }
+func jsDropGesture() ScriptCall[any] { return ScriptCall[any]{"dropGesture", Args{}} }
 
-func jsEnclose(first, last int) scriptCall[int] {
-	return scriptCall[int]{"enclose", args{"first": first, "last": last}}
+func jsEnclose(first, last int) ScriptCall[int] {
+	return ScriptCall[int]{"enclose", Args{"first": first, "last": last}}
 }
 
-func jsEnterWasTaken(value string) scriptCall[bool] {
-	return scriptCall[bool]{"enterWasTaken", args{"value": value}}
+func jsEnterWasTaken(value string) ScriptCall[bool] {
+	return ScriptCall[bool]{"enterWasTaken", Args{"value": value}}
 }
 
-func jsFileKinds() scriptCall[engine.FileKinds] {
-	return scriptCall[engine.FileKinds]{"fileKinds", args{}}
+func jsFileKinds() ScriptCall[engine.FileKinds] {
+	return ScriptCall[engine.FileKinds]{"fileKinds", Args{}}
 }
 
-func jsFindLines[R any](text string) scriptCall[R] {
-	return scriptCall[R]{"findLines", args{"text": text}}
+func jsFindLines[R any](text string) ScriptCall[R] {
+	return ScriptCall[R]{"findLines", Args{"text": text}}
 }
 
-func jsFindOption(wanted string) scriptCall[option] {
-	return scriptCall[option]{"findOption", args{"wanted": wanted}}
+func jsFindOption(wanted string) ScriptCall[option] {
+	return ScriptCall[option]{"findOption", Args{"wanted": wanted}}
 }
 
-func jsFindOwnOption(wanted string, ownOnly bool) scriptCall[option] {
-	return scriptCall[option]{"findOption", args{"wanted": wanted, "ownOnly": ownOnly}}
+func jsFindOwnOption(wanted string, ownOnly bool) ScriptCall[option] {
+	return ScriptCall[option]{"findOption", Args{"wanted": wanted, "ownOnly": ownOnly}}
 }
 
-func jsFindTargets(with args) scriptCall[frameMatches] {
-	return scriptCall[frameMatches]{"findTargets", with}
+func jsFindTargets(with Args) ScriptCall[frameMatches] {
+	return ScriptCall[frameMatches]{"findTargets", with}
 }
 
-func jsDisarm() scriptCall[any] { return scriptCall[any]{"finish", args{}} }
+func jsDisarm() ScriptCall[any] { return ScriptCall[any]{"finish", Args{}} }
 
-func jsFinish(report args) scriptCall[frameEnd] {
-	return scriptCall[frameEnd]{"finish", args{"report": report}}
+func jsFinish(report Args) ScriptCall[frameEnd] {
+	return ScriptCall[frameEnd]{"finish", Args{"report": report}}
 }
 
-func jsFocusOn() scriptCall[any] { return scriptCall[any]{"focusOn", args{}} }
+func jsFocusOn() ScriptCall[any] { return ScriptCall[any]{"focusOn", Args{}} }
 
-func jsFocusAndSelect(what string) scriptCall[focused] {
-	return scriptCall[focused]{"focusOn", args{"select": what}}
+func jsFocusAndSelect(what string) ScriptCall[focused] {
+	return ScriptCall[focused]{"focusOn", Args{"select": what}}
 }
 
-func jsFocusedControl() scriptCall[*snapshot.Node] {
-	return scriptCall[*snapshot.Node]{"focusedControl", args{}}
+func jsFocusedControl() ScriptCall[*snapshot.Node] {
+	return ScriptCall[*snapshot.Node]{"focusedControl", Args{}}
 }
 
-func jsFormRedirects(address string) scriptCall[bool] {
-	return scriptCall[bool]{"formRedirects", args{"address": address}}
+func jsFormRedirects(address string) ScriptCall[bool] {
+	return ScriptCall[bool]{"formRedirects", Args{"address": address}}
 }
 
-func jsFrameIsInside(frame string) scriptCall[bool] {
-	return scriptCall[bool]{"frameIsInside", args{"frame": frame}}
+func jsFrameIsInside(frame string) ScriptCall[bool] {
+	return ScriptCall[bool]{"frameIsInside", Args{"frame": frame}}
 }
 
-func jsGestureOutcome() scriptCall[string] { return scriptCall[string]{"gestureOutcome", args{}} }
+func jsGestureOutcome() ScriptCall[string] { return ScriptCall[string]{"gestureOutcome", Args{}} }
 
-func jsGuardTouches() scriptCall[any] { return scriptCall[any]{"guardTouches", args{}} }
+func jsGuardTouches() ScriptCall[any] { return ScriptCall[any]{"guardTouches", Args{}} }
 
-func jsIsDraggable(selector string) scriptCall[bool] {
-	return scriptCall[bool]{"isDraggable", args{"selector": selector}}
+func jsIsDraggable(selector string) ScriptCall[bool] {
+	return ScriptCall[bool]{"isDraggable", Args{"selector": selector}}
 }
 
-func jsIsListOpen() scriptCall[bool] { return scriptCall[bool]{"isListOpen", args{}} }
+func jsIsListOpen() ScriptCall[bool] { return ScriptCall[bool]{"isListOpen", Args{}} }
 
-func jsLeaveList() scriptCall[bool] { return scriptCall[bool]{"leaveList", args{}} }
+func jsLeaveList() ScriptCall[bool] { return ScriptCall[bool]{"leaveList", Args{}} }
 
-func jsNeedsEscape() scriptCall[bool] { return scriptCall[bool]{"needsEscape", args{}} }
+func jsNeedsEscape() ScriptCall[bool] { return ScriptCall[bool]{"needsEscape", Args{}} }
 
-func jsOwnOrigin() scriptCall[string] { return scriptCall[string]{"ownOrigin", args{}} }
+func jsOwnOrigin() ScriptCall[string] { return ScriptCall[string]{"ownOrigin", Args{}} }
 
-func jsPageMetrics() scriptCall[metrics] { return scriptCall[metrics]{"pageMetrics", args{}} }
+// MetricsCall asks a document for its size and its scroll position.
+func MetricsCall() ScriptCall[Metrics] { return ScriptCall[Metrics]{"pageMetrics", Args{}} }
 
-func jsPaste(text string) scriptCall[bool] { return scriptCall[bool]{"paste", args{"text": text}} }
+func jsPaste(text string) ScriptCall[bool] { return ScriptCall[bool]{"paste", Args{"text": text}} }
 
-func jsPickValue(text string) scriptCall[string] {
-	return scriptCall[string]{"pickValue", args{"text": text}}
+func jsPickValue(text string) ScriptCall[string] {
+	return ScriptCall[string]{"pickValue", Args{"text": text}}
 }
 
-func jsPointsThrough(frame string, points []engine.Point) scriptCall[[]engine.Point] {
-	return scriptCall[[]engine.Point]{"pointsThrough", args{"frame": frame, "points": points}}
+// PointsThroughCall carries points from a frame into its parent's viewport.
+func PointsThroughCall(frame string, points []engine.Point) ScriptCall[[]engine.Point] {
+	return ScriptCall[[]engine.Point]{"pointsThrough", Args{"frame": frame, "points": points}}
 }
 
-func jsPrepareField(writes bool) scriptCall[field] {
-	return scriptCall[field]{"prepareField", args{"writes": writes}}
+func jsPrepareField(writes bool) ScriptCall[field] {
+	return ScriptCall[field]{"prepareField", Args{"writes": writes}}
 }
 
-func jsPressByScript(button, count int, held args) scriptCall[any] {
-	return scriptCall[any]{"pressByScript", args{"button": button, "count": count, "held": held}}
+func jsPressByScript(button, count int, held Args) ScriptCall[any] {
+	return ScriptCall[any]{"pressByScript", Args{"button": button, "count": count, "held": held}}
 }
 
-func jsRequireReachable() scriptCall[any] { return scriptCall[any]{"reach", args{}} }
+func jsRequireReachable() ScriptCall[any] { return ScriptCall[any]{"reach", Args{}} }
 
-func jsReachFrame(frame string) scriptCall[any] {
-	return scriptCall[any]{"reachFrame", args{"frame": frame}}
+func jsReachFrame(frame string) ScriptCall[any] {
+	return ScriptCall[any]{"reachFrame", Args{"frame": frame}}
 }
 
-func jsReadBack() scriptCall[*reading] { return scriptCall[*reading]{"readBack", args{}} }
+func jsReadBack() ScriptCall[*reading] { return ScriptCall[*reading]{"readBack", Args{}} }
 
-func jsReadElement[R any](what string, names []string) scriptCall[R] {
-	return scriptCall[R]{"readElement", args{"what": what, "names": names}}
+func jsReadElement[R any](what string, names []string) ScriptCall[R] {
+	return ScriptCall[R]{"readElement", Args{"what": what, "names": names}}
 }
 
-func jsReadState(what string) scriptCall[bool] {
-	return scriptCall[bool]{"readElement", args{"what": what}}
+func jsReadState(what string) ScriptCall[bool] {
+	return ScriptCall[bool]{"readElement", Args{"what": what}}
 }
 
-func jsRemoveItems(area string, name *string) scriptCall[int] {
-	return scriptCall[int]{"removeItems", args{"area": area, "name": name}}
+func jsRemoveItems(area string, name *string) ScriptCall[int] {
+	return ScriptCall[int]{"removeItems", Args{"area": area, "name": name}}
 }
 
-func jsReveal(centre bool) scriptCall[any] { return scriptCall[any]{"reveal", args{"centre": centre}} }
+func jsReveal(centre bool) ScriptCall[any] { return ScriptCall[any]{"reveal", Args{"centre": centre}} }
 
-func jsScrollPane(direction string, pixels int) scriptCall[*scrolled] {
-	return scriptCall[*scrolled]{"scrollPane", args{"direction": direction, "pixels": pixels}}
+func jsScrollPane(direction string, pixels int) ScriptCall[*scrolled] {
+	return ScriptCall[*scrolled]{"scrollPane", Args{"direction": direction, "pixels": pixels}}
 }
 
-func jsSearchField() scriptCall[*snapshot.Node] {
-	return scriptCall[*snapshot.Node]{"searchField", args{}}
+func jsSearchField() ScriptCall[*snapshot.Node] {
+	return ScriptCall[*snapshot.Node]{"searchField", Args{}}
 }
 
-func jsFlush(capMs int) scriptCall[any] { return scriptCall[any]{"settle", args{"capMs": capMs}} }
+func jsFlush(capMs int) ScriptCall[any] { return ScriptCall[any]{"settle", Args{"capMs": capMs}} }
 
-func jsSettle(capMs int64, frames int) scriptCall[frameRest] {
-	return scriptCall[frameRest]{"settle", args{"capMs": capMs, "frames": frames}}
+func jsSettle(capMs int64, frames int) ScriptCall[frameRest] {
+	return ScriptCall[frameRest]{"settle", Args{"capMs": capMs, "frames": frames}}
 }
 
-func jsShownLines(origin string) scriptCall[[]string] {
-	return scriptCall[[]string]{"shownLines", args{"origin": origin}}
+func jsShownLines(origin string) ScriptCall[[]string] {
+	return ScriptCall[[]string]{"shownLines", Args{"origin": origin}}
 }
 
-func jsShowsChoice(option int, label string) scriptCall[bool] {
-	return scriptCall[bool]{"showsChoice", args{"option": option, "label": label}}
+func jsShowsChoice(option int, label string) ScriptCall[bool] {
+	return ScriptCall[bool]{"showsChoice", Args{"option": option, "label": label}}
 }
 
-func jsShowsWords(words string) scriptCall[struct {
+func jsShowsWords(words string) ScriptCall[struct {
 	Found bool   "json:\"found\""
 	Shown string "json:\"shown\""
 }] {
-	return scriptCall[struct {
+	return ScriptCall[struct {
 		Found bool   "json:\"found\""
 		Shown string "json:\"shown\""
-	}]{"showsWords", args{"words": words}}
+	}]{"showsWords", Args{"words": words}}
 }
 
-func jsFingerprintControls[R any](y int) scriptCall[R] {
-	return scriptCall[R]{"sightControls", args{"y": y}}
+func jsFingerprintControls[R any](y int) ScriptCall[R] {
+	return ScriptCall[R]{"sightControls", Args{"y": y}}
 }
 
-func jsFingerprintElement(isField bool) scriptCall[Fingerprint] {
-	return scriptCall[Fingerprint]{"sightElement", args{"isField": isField}}
+func jsFingerprintElement(isField bool) ScriptCall[Fingerprint] {
+	return ScriptCall[Fingerprint]{"sightElement", Args{"isField": isField}}
 }
 
-func jsSignInButton() scriptCall[*snapshot.Node] {
-	return scriptCall[*snapshot.Node]{"signInButton", args{}}
+func jsSignInButton() ScriptCall[*snapshot.Node] {
+	return ScriptCall[*snapshot.Node]{"signInButton", Args{}}
 }
 
-func jsSignInFields[R any]() scriptCall[R] { return scriptCall[R]{"signInFields", args{}} }
+func jsSignInFields[R any]() ScriptCall[R] { return ScriptCall[R]{"signInFields", Args{}} }
 
-func jsStoppedFields() scriptCall[[]stoppedField] {
-	return scriptCall[[]stoppedField]{"stoppedFields", args{}}
+func jsStoppedFields() ScriptCall[[]stoppedField] {
+	return ScriptCall[[]stoppedField]{"stoppedFields", Args{}}
 }
 
-func jsStoreItem(area, name string, value string) scriptCall[any] {
-	return scriptCall[any]{"storeItem", args{"area": area, "name": name, "value": value}}
+func jsStoreItem(area, name string, value string) ScriptCall[any] {
+	return ScriptCall[any]{"storeItem", Args{"area": area, "name": name, "value": value}}
 }
 
-func jsStoredItems(area string) scriptCall[[]engine.Item] {
-	return scriptCall[[]engine.Item]{"storedItems", args{"area": area}}
+func jsStoredItems(area string) ScriptCall[[]engine.Item] {
+	return ScriptCall[[]engine.Item]{"storedItems", Args{"area": area}}
 }
 
-func jsStoredTokens(origin string) scriptCall[[]token] {
-	return scriptCall[[]token]{"storedTokens", args{"origin": origin}}
+func jsStoredTokens(origin string) ScriptCall[[]token] {
+	return ScriptCall[[]token]{"storedTokens", Args{"origin": origin}}
 }
 
-func jsSubmitButton() scriptCall[*snapshot.Node] {
-	return scriptCall[*snapshot.Node]{"submitButton", args{}}
+func jsSubmitButton() ScriptCall[*snapshot.Node] {
+	return ScriptCall[*snapshot.Node]{"submitButton", Args{}}
 }
 
-func jsTwoFrames() scriptCall[any] { return scriptCall[any]{"twoFrames", args{}} }
+func jsTwoFrames() ScriptCall[any] { return ScriptCall[any]{"twoFrames", Args{}} }
 
-func jsTypeConfined(text, origin string, masked, spread bool) scriptCall[int] {
-	return scriptCall[int]{"typeConfined", args{"text": text, "origin": origin, "masked": masked, "spread": spread}}
+func jsTypeConfined(text, origin string, masked, spread bool) ScriptCall[int] {
+	return ScriptCall[int]{"typeConfined", Args{"text": text, "origin": origin, "masked": masked, "spread": spread}}
 }
 
-func jsVetPress() scriptCall[snapshot.Node] { return scriptCall[snapshot.Node]{"vetPress", args{}} }
+func jsVetPress() ScriptCall[snapshot.Node] { return ScriptCall[snapshot.Node]{"vetPress", Args{}} }
 
-func jsVetText(text string) scriptCall[any] { return scriptCall[any]{"vetText", args{"text": text}} }
+func jsVetText(text string) ScriptCall[any] { return ScriptCall[any]{"vetText", Args{"text": text}} }
 
-func jsWordsFor(with args) scriptCall[*proposal] { return scriptCall[*proposal]{"wordsFor", with} }
+func jsWordsFor(with Args) ScriptCall[*proposal] { return ScriptCall[*proposal]{"wordsFor", with} }
 
-func jsWordsForFocus(record int, sort string) scriptCall[*proposal] {
-	return scriptCall[*proposal]{"wordsFor", args{"record": record, "sort": sort}}
+func jsWordsForFocus(record int, sort string) ScriptCall[*proposal] {
+	return ScriptCall[*proposal]{"wordsFor", Args{"record": record, "sort": sort}}
 }

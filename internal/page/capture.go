@@ -14,25 +14,26 @@ import (
 // frameTimeout keeps one stuck frame from another process from holding up the whole page.
 const frameTimeout = 2 * time.Second
 
-// frameContext bounds a call to an inner frame, beyond the time that the call is meant to take.
-func frameContext(ctx context.Context, expected time.Duration) (context.Context, context.CancelFunc) {
+// FrameContext bounds a call to an inner frame, beyond the time that the call is meant to take.
+func FrameContext(ctx context.Context, expected time.Duration) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(ctx, expected+frameTimeout)
 }
 
-// frameFailed is true if an error concerns only one inner frame, which is then passed over.
-func frameFailed(ctx context.Context, err error) bool {
+// FrameFailed is true if an error concerns only one inner frame, which is then passed over.
+func FrameFailed(ctx context.Context, err error) bool {
 	return isGone(err) || errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil
 }
 
-// inEach runs visit in all documents at once. The first is the one that matters; a later
+// InEach runs visit in all documents at once. The first is the one that matters; a later
 // one that is gone or stuck gives the zero result.
-func inEach[R any](
+func InEach[R any](
 	ctx context.Context, documents []engine.Document, visit func(context.Context, engine.Document) (R, error),
 ) ([]R, error) {
-	return inEachFor(ctx, 0, documents, visit)
+	return InEachFor(ctx, 0, documents, visit)
 }
 
-func inEachFor[R any](
+// InEachFor is InEach for a call that is expected to take some time in each document.
+func InEachFor[R any](
 	ctx context.Context, expected time.Duration, documents []engine.Document,
 	visit func(context.Context, engine.Document) (R, error),
 ) ([]R, error) {
@@ -40,9 +41,9 @@ func inEachFor[R any](
 	var running sync.WaitGroup
 	for i := 1; i < len(documents); i++ {
 		running.Go(func() {
-			limited, cancel := frameContext(ctx, expected)
+			limited, cancel := FrameContext(ctx, expected)
 			defer cancel()
-			if result, err := visit(limited, documents[i]); !frameFailed(ctx, err) {
+			if result, err := visit(limited, documents[i]); !FrameFailed(ctx, err) {
 				results[i], failures[i] = result, err
 			}
 		})
@@ -100,7 +101,7 @@ func stitch(ctx context.Context, root engine.Document, all []engine.Document,
 			node.Remark = notAnswering
 		}
 	}
-	inner, err := inEach(ctx, shown, func(ctx context.Context, document engine.Document) (*snapshot.Capture, error) {
+	inner, err := InEach(ctx, shown, func(ctx context.Context, document engine.Document) (*snapshot.Capture, error) {
 		if document == root {
 			return nil, nil
 		}
@@ -139,24 +140,24 @@ func embed(outer *snapshot.Capture, frame string, inner *snapshot.Capture) {
 	}
 }
 
-// capture reads the page, or one element of it, with its frames.
-func (p *Page) capture(ctx context.Context, scope *element, with args) (*snapshot.Capture, error) {
-	documents, err := p.documents(ctx)
+// Capture reads the page, or one element of it, with its frames.
+func (p *Page) Capture(ctx context.Context, scope *Element, with Args) (*snapshot.Capture, error) {
+	documents, err := p.Documents(ctx)
 	if err != nil {
 		return nil, err
 	}
 	root := documents[0]
 	if scope != nil {
-		root = scope.document
+		root = scope.Document
 	}
 	return stitch(ctx, root, documents, func(ctx context.Context, document engine.Document) (*frameCapture, error) {
-		options := args{"budget": p.options.Budget}
+		options := Args{"budget": p.options.Budget}
 		for name, value := range with {
 			options[name] = value
 		}
 		if scope != nil && document == root {
-			options["scope"] = scope.node.Record
+			options["scope"] = scope.Node.Record
 		}
-		return call(ctx, document, jsCapture(options))
+		return Call(ctx, document, jsCapture(options))
 	})
 }

@@ -14,7 +14,7 @@ func (p *Page) SetChecked(ctx context.Context, target locator.Target, on bool) (
 		var result filled
 		err := a.withField(ctx, target, func(ctx context.Context, ready field) (err error) {
 			if ready.Kind != "toggle" {
-				return rejected(ready.element, "is not a checkbox, radio button or switch",
+				return rejected(ready.Element, "is not a checkbox, radio button or switch",
 					"`snapshot -i` lists the controls; a toggle button takes a `click`")
 			}
 			result, err = a.toggle(ctx, ready, on)
@@ -38,15 +38,15 @@ func (a *action) toggle(ctx context.Context, ready field, on bool) (filled, erro
 		result.verb = "already " + result.verb
 		return result, nil
 	}
-	if !on && (ready.node.Role == "radio" || ready.node.Role == "menuitemradio") {
-		return result, rejected(ready.element, "is a radio button, which cannot be unchecked", "check another of its group")
+	if !on && (ready.Node.Role == "radio" || ready.Node.Role == "menuitemradio") {
+		return result, rejected(ready.Element, "is a radio button, which cannot be unchecked", "check another of its group")
 	}
 	// From the mixed state a click may lead to either of the others.
 	for range 2 {
-		if _, err := a.click(ctx, ready.element, Click{}, 0); err != nil || !ready.Mixed {
+		if _, err := a.click(ctx, ready.Element, Click{}, 0); err != nil || !ready.Mixed {
 			return result, err
 		}
-		if now, err := ask(ctx, ready.element, jsReadBack()); err != nil || now == nil || result.kept(*now) {
+		if now, err := Ask(ctx, ready.Element, jsReadBack()); err != nil || now == nil || result.kept(*now) {
 			return result, ignoreGone(err)
 		}
 	}
@@ -64,7 +64,7 @@ func (p *Page) Select(ctx context.Context, target locator.Target, values []strin
 			case ready.Kind == "menu" || ready.Combobox:
 				result.field = ready
 			default:
-				err = rejected(ready.element, "is not a list, so nothing was chosen",
+				err = rejected(ready.Element, "is not a list, so nothing was chosen",
 					"`snapshot -i` lists the controls; for another kind of menu, click it and then its entry")
 			}
 			return err
@@ -89,15 +89,15 @@ func (p *Page) Select(ctx context.Context, target locator.Target, values []strin
 
 func (a *action) chooseNative(ctx context.Context, ready field, values []string) (filled, error) {
 	result := filled{field: ready, verb: "selected"}
-	label, err := ask(ctx, ready.element, jsFindNativeOption(values))
+	label, err := Ask(ctx, ready.Element, jsFindNativeOption(values))
 	if err != nil {
 		return result, err
 	}
 	result.wanted, result.kept = label, func(now reading) bool { return now.Value == label }
-	if err := a.arm(ctx, gesture{target: ready.element, edits: true}); err != nil {
+	if err := a.arm(ctx, gesture{target: ready.Element, edits: true}); err != nil {
 		return result, err
 	}
-	_, err = ask(ctx, ready.element, jsChooseNative(values, true))
+	_, err = Ask(ctx, ready.Element, jsChooseNative(values, true))
 	return result, ignoreGone(err)
 }
 
@@ -110,7 +110,7 @@ type option struct {
 // chooseScripted does what a person does: open the list, search it if need be, and click the option.
 func (a *action) chooseScripted(ctx context.Context, ready field, wanted string) (filled, error) {
 	result := filled{field: ready, verb: "selected", wanted: wanted}
-	list := ready.element
+	list := ready.Element
 	open, err := askBounded(ctx, a.Page, list, jsIsListOpen())
 	if err == nil && !open {
 		if err = a.clickOn(ctx, list); err == nil {
@@ -138,7 +138,7 @@ func (a *action) chooseScripted(ctx context.Context, ready field, wanted string)
 	}
 	shows, err := askBounded(ctx, a.Page, list, jsShowsChoice(found.Node.Record, found.Label))
 	if err == nil && !shows {
-		return result, rejected(list, "does not show the choice after a click on its option "+quoteBriefly(found.Label),
+		return result, rejected(list, "does not show the choice after a click on its option "+QuoteBriefly(found.Label),
 			"`snapshot` shows what the page did")
 	}
 	if err == nil && !open {
@@ -147,15 +147,15 @@ func (a *action) chooseScripted(ctx context.Context, ready field, wanted string)
 	return result, ignoreGone(err)
 }
 
-func (a *action) findOption(ctx context.Context, list element, wanted string) (found option, err error) {
+func (a *action) findOption(ctx context.Context, list Element, wanted string) (found option, err error) {
 	searched := false
-	err = a.retry(ctx, func(attempt context.Context) error {
-		found, err = ask(attempt, list, jsFindOption(wanted))
-		if _, missing := refused(err, fault.NotFound); !missing || searched {
+	err = a.Retry(ctx, func(attempt context.Context) error {
+		found, err = Ask(attempt, list, jsFindOption(wanted))
+		if _, missing := Refused(err, fault.NotFound); !missing || searched {
 			return err
 		}
 		searched = true
-		box, searchErr := ask(attempt, list, jsSearchField())
+		box, searchErr := Ask(attempt, list, jsSearchField())
 		if searchErr != nil || box == nil {
 			return err
 		}
@@ -176,8 +176,8 @@ func (a *action) findOption(ctx context.Context, list element, wanted string) (f
 
 // takeSuggestion clicks the option that reads as what was typed, if the field offers one.
 func (a *action) takeSuggestion(ctx context.Context, typed *filled) error {
-	found, err := askBounded(ctx, a.Page, typed.element, jsFindOwnOption(typed.wanted, true))
-	if _, none := refused(err, fault.NotFound); none {
+	found, err := askBounded(ctx, a.Page, typed.Element, jsFindOwnOption(typed.wanted, true))
+	if _, none := Refused(err, fault.NotFound); none {
 		return nil
 	}
 	if err == nil {
@@ -194,7 +194,7 @@ func (a *action) takeSuggestion(ctx context.Context, typed *filled) error {
 
 // closeList shuts a list that select opened and that has stayed open, where it would cover
 // the next field. Escape comes last and never in a dialog, since it may close that too.
-func (a *action) closeList(ctx context.Context, list element) {
+func (a *action) closeList(ctx context.Context, list Element) {
 	if wasOpen, err := askBounded(ctx, a.Page, list, jsLeaveList()); err != nil || !wasOpen ||
 		a.settle(ctx) != nil {
 		return
@@ -204,8 +204,8 @@ func (a *action) closeList(ctx context.Context, list element) {
 	}
 }
 
-func askBounded[R any](ctx context.Context, p *Page, e element, js scriptCall[R]) (R, error) {
+func askBounded[R any](ctx context.Context, p *Page, e Element, js ScriptCall[R]) (R, error) {
 	ctx, cancel := p.bounded(ctx)
 	defer cancel()
-	return ask(ctx, e, js)
+	return Ask(ctx, e, js)
 }

@@ -23,12 +23,12 @@ type Confinement struct {
 	Part   Part
 }
 
-func wrongOrigin(subject, found, wanted string) *refusal {
+func wrongOrigin(subject, found, wanted string) *Refusal {
 	if found == "null" {
 		found = "no origin"
 	}
-	return &refusal{
-		Code: fault.Denied, subject: subject,
+	return &Refusal{
+		Code: fault.Denied, Subject: subject,
 		Reason: "belongs to " + display.Address(found) + ", and the login is for " + display.Address(wanted),
 		Hint:   "nothing was typed there; if that origin is the right one, a person must `auth save` the login for it",
 	}
@@ -37,7 +37,7 @@ func wrongOrigin(subject, found, wanted string) *refusal {
 // fillConfined hands a document the text only once it is known to be of the origin.
 func (a *action) fillConfined(ctx context.Context, ready field, text string, to Confinement) (filled, error) {
 	if a.permit != nil {
-		if err := a.permit(ready.document.Address()); err != nil {
+		if err := a.permit(ready.Document.Address()); err != nil {
 			return filled{}, err
 		}
 	}
@@ -46,29 +46,29 @@ func (a *action) fillConfined(ctx context.Context, ready field, text string, to 
 	}
 	ready.Secret, ready.Combobox = ready.Secret || to.Part == Password, false
 	result := filled{field: ready, verb: "filled", wanted: text}
-	origin, err := call(ctx, ready.document, jsOwnOrigin())
+	origin, err := Call(ctx, ready.Document, jsOwnOrigin())
 	switch {
 	case err != nil:
 		return result, err
 	case origin != to.Origin:
-		return result, finally(wrongOrigin(a.name(ready.node), origin, to.Origin))
+		return result, finally(wrongOrigin(a.Describe(ready.Node), origin, to.Origin))
 	case ready.Kind != "text":
-		return result, rejected(ready.element, "is not a plain text field, so nothing was typed",
+		return result, rejected(ready.Element, "is not a plain text field, so nothing was typed",
 			"`snapshot -i` lists the fields")
 	}
-	if err := a.arm(ctx, gesture{target: ready.element, edits: true}); err != nil {
+	if err := a.arm(ctx, gesture{target: ready.Element, edits: true}); err != nil {
 		return result, err
 	}
-	if _, err := ask(ctx, ready.element, jsFocusOn()); err != nil {
+	if _, err := Ask(ctx, ready.Element, jsFocusOn()); err != nil {
 		return result, err
 	}
-	boxes, err := ask(ctx, ready.element, jsTypeConfined(text, to.Origin, to.Part == Password, to.Part == Code))
+	boxes, err := Ask(ctx, ready.Element, jsTypeConfined(text, to.Origin, to.Part == Password, to.Part == Code))
 	// A page may take a code at its last digit, and clear it or leave.
 	if to.Part != Code {
 		result.kept = func(now reading) bool { return now.Value == text || !ready.Secret && now.holds(text) }
 	}
 	if err == nil && boxes == 1 {
-		_, err = ask(ctx, ready.element, jsCommitText())
+		_, err = Ask(ctx, ready.Element, jsCommitText())
 	}
 	if to.Part == Code {
 		return result, ignoreGone(err)

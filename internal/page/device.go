@@ -23,7 +23,7 @@ type Viewport string
 const (
 	longestSide  = 8192
 	largestScale = 4
-	longestDrawn = 16384
+	LongestDrawn = 16384
 )
 
 const (
@@ -108,7 +108,7 @@ func (v Viewport) Device() (engine.Device, error) {
 			return each.Device, nil
 		}
 	}
-	unknown := fault.New(fault.Usage, "there is no viewport or device %s", quoteBriefly(string(v)))
+	unknown := fault.New(fault.Usage, "there is no viewport or device %s", QuoteBriefly(string(v)))
 	return engine.Device{}, unknown.WithHint("give a size such as 1280x720, or one of: %s",
 		strings.Join(DeviceNames(), ", "))
 }
@@ -124,7 +124,7 @@ func sizedDevice(text string) (engine.Device, error) {
 		device.Scale, _ = strconv.ParseFloat(strings.TrimSuffix(scale, "x"), 64)
 	}
 	invalid := func(format string, args ...any) (engine.Device, error) {
-		return engine.Device{}, fault.New(fault.Usage, format, args...).Prefixed("the viewport " + quoteBriefly(text) + " ").
+		return engine.Device{}, fault.New(fault.Usage, format, args...).Prefixed("the viewport " + QuoteBriefly(text) + " ").
 			WithHint("write it as 1280x720, or with a scale as 1280x720@2")
 	}
 	longer := max(device.Width, device.Height)
@@ -133,8 +133,8 @@ func sizedDevice(text string) (engine.Device, error) {
 		return invalid("needs a width and a height from 1 to %d", longestSide)
 	case math.IsNaN(device.Scale) || device.Scale < 0.25 || device.Scale > largestScale:
 		return invalid("needs a scale from 0.25 to %d", largestScale)
-	case float64(longer)*device.Scale > longestDrawn:
-		return invalid("is more than %d pixels long at that scale", longestDrawn)
+	case float64(longer)*device.Scale > LongestDrawn:
+		return invalid("is more than %d pixels long at that scale", LongestDrawn)
 	}
 	return device, nil
 }

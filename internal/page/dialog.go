@@ -12,12 +12,12 @@ import (
 )
 
 func describeDialog(dialog *engine.Dialog) string {
-	text := "dialog " + dialog.Type + " " + quoteBriefly(dialog.Message)
+	text := "dialog " + dialog.Type + " " + QuoteBriefly(dialog.Message)
 	if dialog.Type == "beforeunload" {
 		text = `dialog beforeunload "Leave this page?"`
 	}
 	if dialog.Default != "" {
-		text += " default=" + quoteBriefly(dialog.Default)
+		text += " default=" + QuoteBriefly(dialog.Default)
 	}
 	return text
 }

@@ -155,7 +155,7 @@ func (p *Page) Download(ctx context.Context, target locator.Target, path string)
 	}
 	return p.act(ctx, func(a *action) error {
 		defer want("")
-		err := a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
+		err := a.withElement(ctx, target, Lookup{}, func(ctx context.Context, found Element) error {
 			want(path)
 			clicked, err := a.click(ctx, found, Click{}, 0)
 			if err == nil {

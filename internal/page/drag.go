@@ -13,14 +13,14 @@ import (
 // into a native drag where the source is draggable.
 func (p *Page) Drag(ctx context.Context, from, to locator.Target) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
-		var source, destination element
+		var source, destination Element
 		anyMatch := *p
 		anyMatch.options.Nth = 0
 		// A place to drop may show only once the drag has begun, but it must exist, and be unambiguous, before.
-		err := anyMatch.withElement(ctx, to, looking{}, func(ctx context.Context, found element) error {
+		err := anyMatch.WithElement(ctx, to, Lookup{}, func(ctx context.Context, found Element) error {
 			destination = found
 			_, _, err := p.aim(ctx, found, aiming{lenient: true})
-			if _, later := refused(err, fault.Hidden); later {
+			if _, later := Refused(err, fault.Hidden); later {
 				return nil
 			}
 			return err
@@ -28,7 +28,7 @@ func (p *Page) Drag(ctx context.Context, from, to locator.Target) (Acted, error)
 		if err != nil {
 			return err
 		}
-		err = a.withElement(ctx, from, looking{}, func(ctx context.Context, found element) (err error) {
+		err = a.withElement(ctx, from, Lookup{}, func(ctx context.Context, found Element) (err error) {
 			if err := a.vetNativeDrag(ctx, found, "[draggable=true]"); err != nil {
 				return err
 			}
@@ -42,24 +42,24 @@ func (p *Page) Drag(ctx context.Context, from, to locator.Target) (Acted, error)
 			a.letGo(ctx)
 			return err
 		}
-		a.did("dragged", source, "to", a.name(destination.node))
+		a.did("dragged", source, "to", a.Describe(destination.Node))
 		return nil
 	})
 }
 
 // vetNativeDrag refuses an element in one that matches, if the browser cannot drag by itself.
-func (a *action) vetNativeDrag(ctx context.Context, source element, selector string) error {
+func (a *action) vetNativeDrag(ctx context.Context, source Element, selector string) error {
 	unsupported := a.require(engine.NativeDrags)
 	if unsupported == nil {
 		return nil
 	}
-	if native, err := ask(ctx, source, jsIsDraggable(selector)); err != nil || !native {
+	if native, err := Ask(ctx, source, jsIsDraggable(selector)); err != nil || !native {
 		return err
 	}
 	return unsupported
 }
 
-func (a *action) grab(ctx context.Context, source element) (element, error) {
+func (a *action) grab(ctx context.Context, source Element) (Element, error) {
 	source, point, err := a.aim(ctx, source, aiming{})
 	if err != nil {
 		return source, err
@@ -81,7 +81,7 @@ func (a *action) letGo(ctx context.Context) {
 	if a.tab.button == "" {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerGrace)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), AnswerGrace)
 	defer cancel()
 	if a.noted() == "done" {
 		_ = a.tab.Keys(ctx, namedKey("Escape").stroke(0)...)
@@ -89,13 +89,13 @@ func (a *action) letGo(ctx context.Context) {
 	_ = a.useButton(ctx, engine.Release, "left")
 }
 
-func (a *action) carry(ctx context.Context, source, destination element) error {
+func (a *action) carry(ctx context.Context, source, destination Element) error {
 	// Further than any library's threshold for telling a drag from a click.
 	const startDistance = 12
 	limited, cancel := a.bounded(ctx)
 	defer cancel()
 	for _, document := range a.armed {
-		if _, err := call(limited, document, jsDropGesture()); err != nil && !isGone(err) {
+		if _, err := Call(limited, document, jsDropGesture()); err != nil && !isGone(err) {
 			return err
 		}
 	}
@@ -107,9 +107,9 @@ func (a *action) carry(ctx context.Context, source, destination element) error {
 	if err := a.glide(limited, engine.Point{X: math.Abs(start.X - startDistance), Y: start.Y}, 2); err != nil {
 		return err
 	}
-	err := a.retry(ctx, func(ctx context.Context) error {
-		_, err := ask(ctx, destination, jsRequireReachable())
-		if _, ownOverlay := refused(err, fault.Covered); err != nil && !ownOverlay {
+	err := a.Retry(ctx, func(ctx context.Context) error {
+		_, err := Ask(ctx, destination, jsRequireReachable())
+		if _, ownOverlay := Refused(err, fault.Covered); err != nil && !ownOverlay {
 			return err
 		}
 		_, point, err := a.aim(ctx, destination, aiming{lenient: true, unchecked: true})
@@ -137,16 +137,16 @@ func (a *action) carry(ctx context.Context, source, destination element) error {
 	}
 	limited, cancel = a.bounded(ctx)
 	defer cancel()
-	states, err := inEach(
+	states, err := InEach(
 		limited,
-		[]engine.Document{source.document, destination.document},
+		[]engine.Document{source.Document, destination.Document},
 		func(ctx context.Context, document engine.Document) (dragState, error) {
-			return call(ctx, document, jsDragState[dragState]())
+			return Call(ctx, document, jsDragState[dragState]())
 		},
 	)
 	if err == nil && states[0].Started && !states[1].Dropped {
-		return about(&refusal{Code: fault.Rejected, Reason: "did not accept the drop", Hint: "name the drop zone itself"},
-			destination.node)
+		return about(&Refusal{Code: fault.Rejected, Reason: "did not accept the drop", Hint: "name the drop zone itself"},
+			destination.Node)
 	}
 	if isGone(err) {
 		return nil

@@ -10,8 +10,8 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-// capability returns an optional interface of a browser or a tab.
-func capability[C any](of any, what string) (C, error) {
+// Capability returns an optional interface of a browser or a tab.
+func Capability[C any](of any, what string) (C, error) {
 	able, ok := of.(C)
 	if !ok {
 		return able, fault.New(fault.Unsupported, "this browser cannot %s", what).WithHint("use Chrome or Chromium")
@@ -58,7 +58,7 @@ func (p *Page) Prepare(ctx context.Context, change Change) error {
 // emulate leaves the settings as they were if the browser refuses the new ones.
 func (p *Page) emulate(ctx context.Context, change Change) error {
 	b := p.browser
-	emulator, err := capability[engine.Emulator](b.engine, "emulate")
+	emulator, err := Capability[engine.Emulator](b.engine, "emulate")
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func (p *Page) emulate(ctx context.Context, change Change) error {
 	if err = emulator.Emulate(ctx, next); err != nil && ctx.Err() == nil {
 		_ = emulator.Emulate(ctx, b.emulation) // The first failure is the one to tell.
 		if strings.Contains(err.Error(), "Invalid timezone") {
-			return fault.New(fault.Usage, "there is no time zone %s", quoteBriefly(next.Timezone)).
+			return fault.New(fault.Usage, "there is no time zone %s", QuoteBriefly(next.Timezone)).
 				WithHint("give an IANA name, such as Europe/Lisbon or UTC")
 		}
 		return err

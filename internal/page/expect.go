@@ -22,10 +22,10 @@ func IsKey(chord string) bool {
 
 // Eventually repeats a check until it has no complaint, for the timeout.
 func (p *Page) Eventually(ctx context.Context, check func() (complaint *fault.Error, err error)) error {
-	return p.retry(ctx, func(context.Context) error {
+	return p.Retry(ctx, func(context.Context) error {
 		complaint, err := check()
 		if complaint != nil && err == nil {
-			return &refusal{Code: complaint.Code, Reason: complaint.Message, Hint: complaint.Hint}
+			return &Refusal{Code: complaint.Code, Reason: complaint.Message, Hint: complaint.Hint}
 		}
 		return err
 	})
@@ -34,18 +34,18 @@ func (p *Page) Eventually(ctx context.Context, check func() (complaint *fault.Er
 // WaitForTextIn waits until one visible element shows a text as whole words, in any letter case.
 // A field shows its value.
 func (p *Page) WaitForTextIn(ctx context.Context, target locator.Target, wanted string) (result Waited, err error) {
-	err = p.withElement(ctx, target, looking{seen: true}, func(ctx context.Context, found element) error {
+	err = p.WithElement(ctx, target, Lookup{Seen: true}, func(ctx context.Context, found Element) error {
 		if visible, err := p.isVisible(ctx, found); err != nil || !visible {
-			return about(cmp.Or(err, p.notYet("is not visible")), found.node)
+			return about(cmp.Or(err, p.notYet("is not visible")), found.Node)
 		}
-		text, err := ask(ctx, found, jsShowsWords(wanted))
+		text, err := Ask(ctx, found, jsShowsWords(wanted))
 		if err == nil && !text.Found {
-			err = p.notYet("shows %s, without %s,", quoteBriefly(text.Shown), quoteBriefly(wanted))
+			err = p.notYet("shows %s, without %s,", QuoteBriefly(text.Shown), QuoteBriefly(wanted))
 		}
 		if err == nil {
-			result.Found = p.name(found.node) + " shows " + quoteBriefly(text.Shown)
+			result.Found = p.Describe(found.Node) + " shows " + QuoteBriefly(text.Shown)
 		}
-		return about(err, found.node)
+		return about(err, found.Node)
 	})
 	return result, err
 }
@@ -70,7 +70,7 @@ func HasWords(text, words string) bool {
 // WaitForPath waits until the page is at a path and no other, so that /login?next=/home is not /home.
 // A host, a query or a fragment counts only if it is given.
 func (p *Page) WaitForPath(ctx context.Context, wanted string) (Waited, error) {
-	return p.waitForState(ctx, func(_ context.Context, state engine.TabState) (string, error) {
+	return p.WaitForState(ctx, func(_ context.Context, state engine.TabState) (string, error) {
 		if !isAt(state.URL, wanted) || state.Committed {
 			return "", p.notYet("the address is %s, not %s,", display.Address(state.URL), display.Address(wanted))
 		}

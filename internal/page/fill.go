@@ -77,7 +77,7 @@ func (p *Page) Fill(ctx context.Context, entries []Entry, submit bool) (Acted, e
 				}
 			}
 			fields = append(
-				slices.DeleteFunc(fields, func(earlier filled) bool { return earlier.node.Key() == next.node.Key() }), next)
+				slices.DeleteFunc(fields, func(earlier filled) bool { return earlier.Node.Key() == next.Node.Key() }), next)
 		}
 		// A later field may have reset an earlier one.
 		for i := range fields[:len(fields)-1] {
@@ -86,7 +86,7 @@ func (p *Page) Fill(ctx context.Context, entries []Entry, submit bool) (Acted, e
 			}
 		}
 		if submit {
-			return a.submit(ctx, fields[len(fields)-1].element)
+			return a.submit(ctx, fields[len(fields)-1].Element)
 		}
 		return nil
 	})
@@ -96,7 +96,7 @@ func (p *Page) Fill(ctx context.Context, entries []Entry, submit bool) (Acted, e
 func (a *action) withField(
 	ctx context.Context, target locator.Target, use func(ctx context.Context, ready field) error,
 ) error {
-	return a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
+	return a.withElement(ctx, target, Lookup{}, func(ctx context.Context, found Element) error {
 		ready, err := a.prepare(ctx, found, true)
 		if err != nil {
 			return err
@@ -105,8 +105,8 @@ func (a *action) withField(
 	})
 }
 
-func rejected(target element, reason, hint string) error {
-	return about(&refusal{Code: fault.Rejected, Reason: reason, Hint: hint, Final: true}, target.node)
+func rejected(target Element, reason, hint string) error {
+	return about(&Refusal{Code: fault.Rejected, Reason: reason, Hint: hint, Final: true}, target.Node)
 }
 
 func (a *action) fillOne(ctx context.Context, entry Entry) (result filled, err error) {
@@ -124,8 +124,8 @@ func (a *action) fillOne(ctx context.Context, entry Entry) (result filled, err e
 		switch ready.Kind {
 		case "text":
 			if result, err = a.fillText(attempt, ready, text); err == nil && !ready.Combobox &&
-				(text != ready.node.Value || ready.Secret) {
-				_, err = ask(attempt, ready.element, jsCommitText())
+				(text != ready.Node.Value || ready.Secret) {
+				_, err = Ask(attempt, ready.Element, jsCommitText())
 				err = ignoreGone(err)
 			}
 		case "rich", "editor":
@@ -141,14 +141,14 @@ func (a *action) fillOne(ctx context.Context, entry Entry) (result filled, err e
 		case "toggle":
 			on, known := parseSwitch(text)
 			if !known {
-				return rejected(ready.element, "is ticked with true or false, not "+quoteBriefly(text),
+				return rejected(ready.Element, "is ticked with true or false, not "+QuoteBriefly(text),
 					"or use `check` and `uncheck`")
 			}
 			result, err = a.toggle(attempt, ready, on)
 		case "file":
-			return rejected(ready.element, "takes files, not text", "use `upload TARGET FILE`")
+			return rejected(ready.Element, "takes files, not text", "use `upload TARGET FILE`")
 		default:
-			return rejected(ready.element, "is not a field, so nothing was typed",
+			return rejected(ready.Element, "is not a field, so nothing was typed",
 				"`snapshot -i` lists the fields; a cell may need a `dblclick` before it can be edited")
 		}
 		return err
@@ -169,17 +169,17 @@ func (a *action) fillText(ctx context.Context, ready field, text string) (filled
 	result := filled{field: ready, verb: "filled", wanted: text, kept: func(now reading) bool {
 		return now.Value == text || !ready.Secret && now.holds(text)
 	}}
-	if _, err := ask(ctx, ready.element, jsVetText(text)); err != nil {
+	if _, err := Ask(ctx, ready.Element, jsVetText(text)); err != nil {
 		return result, err
 	}
-	empty, err := a.focus(ctx, ready.element, "all")
+	empty, err := a.focus(ctx, ready.Element, "all")
 	switch {
 	case err != nil || text == "" && empty:
 		return result, err
 	case text == "":
-		return result, a.arrived(ctx, ready.element, a.pressChord(ctx, "Delete"))
+		return result, a.arrived(ctx, ready.Element, a.pressChord(ctx, "Delete"))
 	}
-	if err := a.arrived(ctx, ready.element, a.tab.InsertText(ctx, text)); err != nil {
+	if err := a.arrived(ctx, ready.Element, a.tab.InsertText(ctx, text)); err != nil {
 		return result, err
 	}
 	// Some masks work on key events, and refuse or garble text that comes all at once.
@@ -187,22 +187,22 @@ func (a *action) fillText(ctx context.Context, ready field, text string) (filled
 	if len(text) < 2 || len(text) > longestMasked || strings.ContainsAny(text, "\n\t") {
 		return result, nil
 	}
-	now, err := ask(ctx, ready.element, jsReadBack())
+	now, err := Ask(ctx, ready.Element, jsReadBack())
 	if err != nil || now == nil || now.Node == nil || !now.Node.Focused || result.kept(*now) {
 		return result, ignoreGone(err)
 	}
-	if _, err := a.focus(ctx, ready.element, "all"); err != nil {
+	if _, err := a.focus(ctx, ready.Element, "all"); err != nil {
 		return result, finally(err)
 	}
-	if err := a.arrived(ctx, ready.element, a.pressChord(ctx, "Delete")); err != nil {
+	if err := a.arrived(ctx, ready.Element, a.pressChord(ctx, "Delete")); err != nil {
 		return result, finally(err)
 	}
 	// Unlike `type`, this must not follow the focus into another field.
 	for _, r := range text {
-		if err := a.arm(ctx, gesture{kind: "keys", target: ready.element, edits: true}); err != nil {
+		if err := a.arm(ctx, gesture{kind: "keys", target: ready.Element, edits: true}); err != nil {
 			return result, finally(err)
 		}
-		if err := a.arrived(ctx, ready.element, a.typeRune(ctx, r)); err != nil {
+		if err := a.arrived(ctx, ready.Element, a.typeRune(ctx, r)); err != nil {
 			return result, finally(err)
 		}
 	}
@@ -219,25 +219,25 @@ func ignoreGone(err error) error {
 // fillEditor replaces an editor's text by a paste, which it takes without indenting or closing brackets.
 func (a *action) fillEditor(ctx context.Context, ready field, text string) (filled, error) {
 	result := filled{field: ready, verb: "filled", wanted: text}
-	empty, err := a.focus(ctx, ready.element, "all")
+	empty, err := a.focus(ctx, ready.Element, "all")
 	if err != nil {
 		return result, err
 	}
-	if err := a.arrived(ctx, ready.element, a.pressChord(ctx, commandKey()+"+a")); err != nil {
+	if err := a.arrived(ctx, ready.Element, a.pressChord(ctx, commandKey()+"+a")); err != nil {
 		return result, err
 	}
 	// Editors learn of the selection from an event that comes later.
-	if _, err := call(ctx, ready.document, jsFlush(0)); err != nil {
+	if _, err := Call(ctx, ready.Document, jsFlush(0)); err != nil {
 		return result, err
 	}
 	pasted := false
 	if text != "" {
-		if pasted, err = ask(ctx, ready.element, jsPaste(text)); err != nil {
+		if pasted, err = Ask(ctx, ready.Element, jsPaste(text)); err != nil {
 			return result, finally(err)
 		}
 	}
 	if !pasted && (text != "" || !empty) {
-		if err := a.arm(ctx, gesture{kind: "keys", target: ready.element, edits: true}); err != nil {
+		if err := a.arm(ctx, gesture{kind: "keys", target: ready.Element, edits: true}); err != nil {
 			return result, finally(err)
 		}
 		if text == "" {
@@ -245,7 +245,7 @@ func (a *action) fillEditor(ctx context.Context, ready field, text string) (fill
 		} else {
 			err = a.tab.InsertText(ctx, text)
 		}
-		if err := a.arrived(ctx, ready.element, err); err != nil {
+		if err := a.arrived(ctx, ready.Element, err); err != nil {
 			return result, finally(err)
 		}
 	}
@@ -254,14 +254,14 @@ func (a *action) fillEditor(ctx context.Context, ready field, text string) (fill
 }
 
 // copyAll reads an editor that draws only the lines in view, by having it copy everything.
-func (a *action) copyAll(ctx context.Context, editor element) (string, error) {
+func (a *action) copyAll(ctx context.Context, editor Element) (string, error) {
 	if _, err := a.focus(ctx, editor, ""); err != nil {
 		return "", err
 	}
 	if err := a.arrived(ctx, editor, a.pressChord(ctx, commandKey()+"+a")); err != nil {
 		return "", err
 	}
-	text, err := ask(ctx, editor, jsCopySelection())
+	text, err := Ask(ctx, editor, jsCopySelection())
 	if err == nil {
 		err = a.pressChord(ctx, "ArrowRight")
 	}
@@ -270,10 +270,10 @@ func (a *action) copyAll(ctx context.Context, editor element) (string, error) {
 
 func (a *action) fillPicked(ctx context.Context, ready field, text string) (filled, error) {
 	result := filled{field: ready, verb: "filled", wanted: text}
-	if err := a.arm(ctx, gesture{target: ready.element, edits: true}); err != nil {
+	if err := a.arm(ctx, gesture{target: ready.Element, edits: true}); err != nil {
 		return result, err
 	}
-	value, err := ask(ctx, ready.element, jsPickValue(text))
+	value, err := Ask(ctx, ready.Element, jsPickValue(text))
 	result.kept = func(now reading) bool { return now.Value == value }
 	return result, ignoreGone(err)
 }
@@ -286,28 +286,28 @@ func (a *action) fillStepped(ctx context.Context, ready field, text string) (fil
 		field: ready, verb: "filled", wanted: text, kept: func(now reading) bool { return now.Number == goal },
 	}
 	if err != nil {
-		return result, rejected(ready.element, "takes a number, not "+quoteBriefly(text), "write it as 12.5")
+		return result, rejected(ready.Element, "takes a number, not "+QuoteBriefly(text), "write it as 12.5")
 	}
 	ctx, cancel := a.bounded(ctx)
 	defer cancel()
 	distance := math.Inf(1)
 	for range mostSteps {
-		now, err := ask(ctx, ready.element, jsReadBack())
+		now, err := Ask(ctx, ready.Element, jsReadBack())
 		if err != nil || now == nil || now.Number == goal || math.Abs(goal-now.Number) >= distance {
 			return result, err
 		}
 		distance = math.Abs(goal - now.Number)
-		if _, err := a.focus(ctx, ready.element, ""); err != nil {
+		if _, err := a.focus(ctx, ready.Element, ""); err != nil {
 			return result, err
 		}
 		arrow := "ArrowLeft"
 		if now.Number < goal {
 			arrow = "ArrowRight"
 		}
-		if err := a.arrived(ctx, ready.element, a.pressChord(ctx, arrow)); err != nil {
+		if err := a.arrived(ctx, ready.Element, a.pressChord(ctx, arrow)); err != nil {
 			return result, err
 		}
-		if _, err := call(ctx, ready.document, jsFlush(0)); err != nil {
+		if _, err := Call(ctx, ready.Document, jsFlush(0)); err != nil {
 			return result, err
 		}
 	}
@@ -317,14 +317,14 @@ func (a *action) fillStepped(ctx context.Context, ready field, text string) (fil
 // confirm lets the page settle, checks a field and adds its line to the reply.
 func (a *action) confirm(ctx context.Context, f *filled) error {
 	if a.documents == nil {
-		if err := a.retry(
-			ctx, func(ctx context.Context) error { return a.arm(ctx, gesture{target: f.element}) },
+		if err := a.Retry(
+			ctx, func(ctx context.Context) error { return a.arm(ctx, gesture{target: f.Element}) },
 		); err != nil {
 			return err
 		}
 	}
 	f.line = len(a.done)
-	a.did(f.verb, f.element)
+	a.did(f.verb, f.Element)
 	if err := a.settle(ctx); err != nil {
 		return err
 	}
@@ -335,12 +335,12 @@ func (a *action) confirm(ctx context.Context, f *filled) error {
 func (a *action) recheck(ctx context.Context, f *filled) error {
 	ctx, cancel := a.bounded(ctx)
 	defer cancel()
-	now, err := ask(ctx, f.element, jsReadBack())
+	now, err := Ask(ctx, f.Element, jsReadBack())
 	if err != nil || now == nil {
 		return ignoreGone(err)
 	}
 	if now.Node != nil && f.kept != nil && !f.kept(*now) && (f.Kind == "editor" || f.Kind == "rich") {
-		copied, err := a.copyAll(ctx, f.element)
+		copied, err := a.copyAll(ctx, f.Element)
 		if err != nil {
 			return err
 		}
@@ -350,13 +350,13 @@ func (a *action) recheck(ctx context.Context, f *filled) error {
 	}
 	if f.kept != nil && !f.kept(*now) {
 		a.done = slices.Delete(a.done, f.line, f.line+1)
-		return rejected(f.element, f.complaint(*now), "the page refused or changed it; `snapshot` shows any message")
+		return rejected(f.Element, f.complaint(*now), "the page refused or changed it; `snapshot` shows any message")
 	}
 	if now.Node != nil {
 		shown := f.in(*now.Node)
-		a.diff.Announced[shown.node.Key()] = shown.node.Text()
-		shown.node.Value = ""
-		a.done[f.line] = strings.TrimSpace(strings.Join([]string{f.verb, a.name(shown.node), f.outcome(*now)}, " "))
+		a.diff.Announced[shown.Node.Key()] = shown.Node.Text()
+		shown.Node.Value = ""
+		a.done[f.line] = strings.TrimSpace(strings.Join([]string{f.verb, a.Describe(shown.Node), f.outcome(*now)}, " "))
 	}
 	return nil
 }
@@ -373,7 +373,7 @@ func (f *filled) complaint(now reading) string {
 		return fmt.Sprintf("does not hold the text: it has %d characters of %d", len([]rune(now.Value)),
 			len([]rune(f.wanted)))
 	default:
-		return "holds " + quoteBriefly(now.Value) + ", not " + quoteBriefly(f.wanted)
+		return "holds " + QuoteBriefly(now.Value) + ", not " + QuoteBriefly(f.wanted)
 	}
 }
 
@@ -385,7 +385,7 @@ func (f *filled) outcome(now reading) string {
 		words = append(words, "password")
 	case f.Kind == "toggle":
 	case f.kept == nil:
-		words = append(words, "value="+quoteBriefly(f.wanted))
+		words = append(words, "value="+QuoteBriefly(f.wanted))
 	default:
 		words = append(words, "value="+display.Quote(display.Shorten(now.Value, 120)))
 	}

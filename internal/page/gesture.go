@@ -17,7 +17,7 @@ import (
 type gesture struct {
 	// kind is click, press, hover or keys. Without one the input is not watched.
 	kind     string
-	target   element
+	target   Element
 	releases int
 	// edits is true if the input changes what a field holds.
 	edits bool
@@ -35,40 +35,40 @@ func (a *action) token() string { return fmt.Sprint(a.serial, ".", a.gestures) }
 
 // arm prepares the page and its frames for a piece of input. The first time it also takes the baseline.
 func (a *action) arm(ctx context.Context, next gesture) error {
-	documents, err := a.Page.documents(ctx)
+	documents, err := a.Documents(ctx)
 	if err != nil {
 		return err
 	}
 	a.gestures++
 	a.tab.answeredIn.Store(nil)
 	a.settled = false
-	if next.target.document != nil {
-		a.diff.Target = next.target.node.Key()
+	if next.target.Document != nil {
+		a.diff.Target = next.target.Node.Key()
 	}
 	var visited []engine.Document
 	var carried []json.RawMessage
-	visit := func(ctx context.Context, document engine.Document, baseline args) (*frameCapture, error) {
+	visit := func(ctx context.Context, document engine.Document, baseline Args) (*frameCapture, error) {
 		a.mu.Lock()
 		if visited = append(visited, document); !slices.Contains(a.armed, document) {
 			a.armed = append(a.armed, document)
 		}
 		a.mu.Unlock()
-		with := args{
+		with := Args{
 			"serial": a.serial, "baseline": baseline, "token": a.token(), "gesture": next.kind,
 			"releases": max(next.releases, 1), "edits": next.edits,
 		}
-		if document == next.target.document {
-			with["record"], with["aims"], with["errands"] = next.target.node.Record, next.aimed != nil, a.piggybacksFor(document)
+		if document == next.target.Document {
+			with["record"], with["aims"], with["errands"] = next.target.Node.Record, next.aimed != nil, a.piggybacksFor(document)
 		}
-		answer, err := call(ctx, document, jsArm(with))
-		if document == next.target.document {
+		answer, err := Call(ctx, document, jsArm(with))
+		if document == next.target.Document {
 			carried = answer.Carried
 		}
 		if answer.Aimed != nil {
 			*next.aimed = *answer.Aimed
 			a.diff.Target.ID = answer.Aimed.Node.ID
 		}
-		return answer.Before, about(err, next.target.node)
+		return answer.Before, about(err, next.target.Node)
 	}
 	if a.documents == nil {
 		a.started = time.Now()
@@ -78,7 +78,7 @@ func (a *action) arm(ctx context.Context, next gesture) error {
 			documents[0],
 			documents,
 			func(ctx context.Context, document engine.Document) (*frameCapture, error) {
-				return visit(ctx, document, args{"budget": a.options.Budget})
+				return visit(ctx, document, Args{"budget": a.options.Budget})
 			},
 		)
 		if err != nil {
@@ -88,7 +88,7 @@ func (a *action) arm(ctx context.Context, next gesture) error {
 		a.documents = documents
 	}
 	var rest []engine.Document
-	for document := next.target.document; document != nil; document = document.Parent() {
+	for document := next.target.Document; document != nil; document = document.Parent() {
 		rest = append(rest, document)
 	}
 	for _, document := range a.involved(documents) {
@@ -97,7 +97,7 @@ func (a *action) arm(ctx context.Context, next gesture) error {
 		}
 	}
 	rest = slices.DeleteFunc(rest, func(document engine.Document) bool { return slices.Contains(visited, document) })
-	_, err = inEach(ctx, rest, func(ctx context.Context, document engine.Document) (*frameCapture, error) {
+	_, err = InEach(ctx, rest, func(ctx context.Context, document engine.Document) (*frameCapture, error) {
 		return visit(ctx, document, nil)
 	})
 	if err != nil {
@@ -124,7 +124,7 @@ func (a *action) noted() string {
 
 // arrived reports whether the input that was just sent reached its target. Input that went
 // astray was cancelled by the page script, and gives a refusal that may be retried.
-func (a *action) arrived(ctx context.Context, target element, sendErr error) error {
+func (a *action) arrived(ctx context.Context, target Element, sendErr error) error {
 	if a.noted() == "done" {
 		if errors.Is(sendErr, engine.ErrDialog) || errors.Is(sendErr, engine.ErrTabClosed) {
 			return nil
@@ -133,7 +133,7 @@ func (a *action) arrived(ctx context.Context, target element, sendErr error) err
 	}
 	state, err := "", sendErr
 	if err == nil {
-		state, err = call(ctx, target.document, jsGestureOutcome())
+		state, err = Call(ctx, target.Document, jsGestureOutcome())
 	}
 	// Such an engine's keys may fire none of the events that are watched. A fill is still read back.
 	if sendErr == nil && (state == "waiting" || isGone(err)) && a.lacks(engine.RealInput) != "" {
@@ -146,20 +146,20 @@ func (a *action) arrived(ctx context.Context, target element, sendErr error) err
 		}
 		if isGone(err) {
 			return fault.New(fault.Navigation, "the page was replaced before the input was seen to reach %s",
-				a.name(target.node)).
+				a.Describe(target.Node)).
 				WithHint("take a new snapshot")
 		}
 	}
 	if err != nil || state == "done" {
-		return about(err, target.node)
+		return about(err, target.Node)
 	}
 	if state == "pressed" {
 		return about(
-			&refusal{
+			&Refusal{
 				Code: fault.Failed, Reason: "was pressed, but the release did not reach it",
 				Hint: "look at the page with `snapshot`", Final: true,
 			},
-			target.node,
+			target.Node,
 		)
 	}
 	return a.wentAstray(ctx, target)
@@ -183,29 +183,29 @@ func (a *action) awaitNote(ctx context.Context) bool {
 }
 
 // wentAstray allows another try only if some frame is known to have cancelled the input.
-func (a *action) wentAstray(ctx context.Context, target element) error {
-	states, err := inEach(ctx, a.armed, func(ctx context.Context, document engine.Document) (string, error) {
-		return call(ctx, document, jsGestureOutcome())
+func (a *action) wentAstray(ctx context.Context, target Element) error {
+	states, err := InEach(ctx, a.armed, func(ctx context.Context, document engine.Document) (string, error) {
+		return Call(ctx, document, jsGestureOutcome())
 	})
 	if err != nil {
-		return about(err, target.node)
+		return about(err, target.Node)
 	}
 	hint := "something outside the page may be in the way; try `press Escape`, then again"
-	if target.document.Parent() != nil {
+	if target.Document.Parent() != nil {
 		hint += "; in a real window, a frame of another site gets no input beyond the window's edge, so keep `set " +
 			"viewport` within it"
 	}
 	return about(
-		&refusal{
+		&Refusal{
 			Code: fault.Failed, Reason: "did not receive the input", Final: !slices.Contains(states, "missed"), Hint: hint,
 		},
-		target.node,
+		target.Node,
 	)
 }
 
 // send delivers input that nothing watches. A dialog that it opens is a result, not a failure.
 func (a *action) send(ctx context.Context, edits bool, deliver func(ctx context.Context) error) error {
-	if err := a.retry(ctx, func(ctx context.Context) error { return a.arm(ctx, gesture{edits: edits}) }); err != nil {
+	if err := a.Retry(ctx, func(ctx context.Context) error { return a.arm(ctx, gesture{edits: edits}) }); err != nil {
 		return err
 	}
 	ctx, cancel := a.bounded(ctx)

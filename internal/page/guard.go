@@ -44,11 +44,11 @@ func (p *Page) Where() (tab, url string, addresses []string) {
 func (p *Page) Name(ctx context.Context, target locator.Target) (string, error) {
 	ctx, cancel := p.bounded(ctx)
 	defer cancel()
-	found, err := p.resolve(ctx, target, looking{})
+	found, err := p.Resolve(ctx, target, Lookup{})
 	if err != nil {
 		return "", err
 	}
-	return p.name(found.node), nil
+	return p.Describe(found.Node), nil
 }
 
 // noteBlocked reports a blocked request in the current tab, where the caller will see it.
@@ -107,7 +107,7 @@ func (b *Browser) refuseDownload(e engine.DownloadBegan) bool {
 	b.downloads.begun++
 	if b.current != nil {
 		b.current.trouble.add(
-			troubleEntry{before: "blocked download " + quoteBriefly(e.Name) + " (" + decision.Reason + ")", vital: true})
+			troubleEntry{before: "blocked download " + QuoteBriefly(e.Name) + " (" + decision.Reason + ")", vital: true})
 	}
 	return true
 }

@@ -125,7 +125,7 @@ func parseKey(name string) (key, error) {
 			return characterKey(rune(plainSymbols[10+i])), nil
 		}
 	}
-	unknown := fault.New(fault.Usage, "there is no key called %s", quoteBriefly(name))
+	unknown := fault.New(fault.Usage, "there is no key called %s", QuoteBriefly(name))
 	if names := slices.Sorted(maps.Keys(namedKeys())); fault.Nearest(name, names) != "" ||
 		!strings.ContainsAny(name, "- ") {
 		return key{}, unknown.Suggesting(name, names)
@@ -138,7 +138,7 @@ func parseModifiers(names []string) (engine.Modifiers, error) {
 	for _, name := range strings.FieldsFunc(strings.Join(names, ","), func(r rune) bool { return r == ',' || r == '+' }) {
 		parsed, err := parseKey(strings.TrimSpace(name))
 		if err != nil || parsed.modifier == 0 {
-			return 0, fault.New(fault.Usage, "%s is not a modifier", quoteBriefly(name)).
+			return 0, fault.New(fault.Usage, "%s is not a modifier", QuoteBriefly(name)).
 				WithHint("choose from Control, Shift, Alt and Meta")
 		}
 		held |= parsed.modifier
@@ -159,7 +159,7 @@ func parseChord(chord string, held engine.Modifiers) ([]engine.KeyEvent, error) 
 			return nil, err
 		}
 		if i < len(names)-1 && pressed.modifier == 0 {
-			return nil, fault.New(fault.Usage, "%s in %s is not a modifier", quoteBriefly(name), quoteBriefly(chord)).
+			return nil, fault.New(fault.Usage, "%s in %s is not a modifier", QuoteBriefly(name), QuoteBriefly(chord)).
 				WithHint("for text use `type`")
 		}
 		// People write Control+A for the key, without meaning Shift.

@@ -35,7 +35,7 @@ func (p *Page) NoteLocators(kind string, targets []locator.Target) *Locators {
 	return p.locators
 }
 
-type useElement = func(ctx context.Context, found element) error
+type useElement = func(ctx context.Context, found Element) error
 
 func (p *Page) noting(target locator.Target, use useElement) useElement {
 	noted := p.locators
@@ -43,14 +43,14 @@ func (p *Page) noting(target locator.Target, use useElement) useElement {
 		return use
 	}
 	noted.Reached, noted.LastTook = append(noted.Reached, target), false
-	return func(ctx context.Context, found element) error {
+	return func(ctx context.Context, found Element) error {
 		askPiggybacked(
 			p,
 			found,
 			jsWordsFor(p.wordsWanted(ctx, noted.kind)),
 			func(ctx context.Context, proposed *proposal, err error) error {
 				// The action itself explains a refusal better.
-				if _, isRefusal := refused(err); err != nil && !isRefusal {
+				if _, isRefusal := Refused(err); err != nil && !isRefusal {
 					return err
 				}
 				noted.Of[target] = p.chooseWords(ctx, found, proposed, target)
@@ -86,19 +86,19 @@ type proposal struct {
 	Scopes    []*proposedWords `json:"scopes"`
 }
 
-func (p *Page) wordsWanted(ctx context.Context, kind string) args {
-	documents, _ := p.documents(ctx) // Without them, the resolver decides.
-	return args{"sort": kind, "alone": len(documents) == 1 && kind != "dialog"}
+func (p *Page) wordsWanted(ctx context.Context, kind string) Args {
+	documents, _ := p.Documents(ctx) // Without them, the resolver decides.
+	return Args{"sort": kind, "alone": len(documents) == 1 && kind != "dialog"}
 }
 
 // word gives no target for an element that cannot be worded.
-func (p *Page) word(ctx context.Context, found element, kind string) Locator {
-	proposed, _ := ask(ctx, found, jsWordsFor(p.wordsWanted(ctx, kind))) // It is then nil.
+func (p *Page) word(ctx context.Context, found Element, kind string) Locator {
+	proposed, _ := Ask(ctx, found, jsWordsFor(p.wordsWanted(ctx, kind))) // It is then nil.
 	return p.chooseWords(ctx, found, proposed, "")
 }
 
 // chooseWords tries names before selectors, and last of all the caller's own selector.
-func (p *Page) chooseWords(ctx context.Context, found element, proposed *proposal, own locator.Target) Locator {
+func (p *Page) chooseWords(ctx context.Context, found Element, proposed *proposal, own locator.Target) Locator {
 	if proposed == nil {
 		return Locator{}
 	}
@@ -124,9 +124,9 @@ func (p *Page) chooseWords(ctx context.Context, found element, proposed *proposa
 	for _, target := range targets {
 		for _, scope := range proposed.Scopes {
 			replay.options.In = scope.target()
-			match, err := replay.resolve(ctx, target, looking{})
-			if err == nil && match.document == found.document &&
-				(match.node.Record == proposed.Record || match.node.Record == found.node.Record) {
+			match, err := replay.Resolve(ctx, target, Lookup{})
+			if err == nil && match.Document == found.Document &&
+				(match.Node.Record == proposed.Record || match.Node.Record == found.Node.Record) {
 				named.Target, named.In = target, replay.options.In
 				return named
 			}
@@ -139,12 +139,12 @@ func (p *Page) chooseWords(ctx context.Context, found element, proposed *proposa
 func (p *Page) WordFocus(ctx context.Context) Locator {
 	ctx, cancel := p.bounded(ctx)
 	defer cancel()
-	documents, err := p.documents(ctx)
+	documents, err := p.Documents(ctx)
 	if err != nil {
 		return Locator{}
 	}
-	locators, err := inEach(ctx, documents, func(ctx context.Context, document engine.Document) (*proposal, error) {
-		return call(ctx, document, jsWordsForFocus(0, "field"))
+	locators, err := InEach(ctx, documents, func(ctx context.Context, document engine.Document) (*proposal, error) {
+		return Call(ctx, document, jsWordsForFocus(0, "field"))
 	})
 	named := Locator{Public: err == nil && len(locators) == len(documents)}
 	for _, each := range locators {
@@ -181,7 +181,7 @@ func (p *Page) WordSeen(ctx context.Context, target locator.Target, gone bool) L
 		if _, err := at.WaitFor(ctx, locator.NamedTarget(kind, node.Name), true); err == nil && kept.In == "" {
 			return Locator{Target: locator.NamedTarget(kind, node.Name)}
 		}
-	} else if found, err := p.resolve(ctx, target, looking{seen: true}); err == nil {
+	} else if found, err := p.Resolve(ctx, target, Lookup{Seen: true}); err == nil {
 		if named := p.word(ctx, found, kind); named.Target != "" {
 			return named
 		}

@@ -84,7 +84,7 @@ func (p *Page) LogIn(ctx context.Context, account Account, address string) (Logg
 	}
 	done := "signed in to " + display.Address(account.Origin)
 	if account.Username != "" {
-		done += " as " + quoteBriefly(account.Username)
+		done += " as " + QuoteBriefly(account.Username)
 	}
 	shown, err := p.act(ctx, func(a *action) error {
 		a.done, a.showsPage, a.unfolded = []string{done}, true, true
@@ -108,7 +108,7 @@ func (l *login) note(step Acted, err error) error {
 }
 
 func (l *login) firstForm(ctx context.Context) (form loginForm, err error) {
-	err = l.retry(ctx, func(ctx context.Context) error {
+	err = l.Retry(ctx, func(ctx context.Context) error {
 		view, err := l.viewLogin(ctx, l.account.Origin)
 		if form = view.form; err != nil || form != nil {
 			return err
@@ -116,7 +116,7 @@ func (l *login) firstForm(ctx context.Context) (form loginForm, err error) {
 		if view.foreign != "" {
 			return wrongOrigin("the sign-in form", view.foreign, l.account.Origin)
 		}
-		return &refusal{
+		return &Refusal{
 			Code:   fault.NotFound,
 			Reason: "there is no sign-in form at " + display.Address(l.LastURL()),
 			Hint: "the session may be signed in already; else bring up the form and add --no-navigate, or use `fill TARGET " +
@@ -138,13 +138,13 @@ func (l *login) answer(ctx context.Context, form loginForm) (Acted, error) {
 			}
 			if value == "" {
 				return about(
-					&refusal{Code: fault.Failed, Reason: "asks for a " + part.noun() + ", and the login has none", Final: true,
+					&Refusal{Code: fault.Failed, Reason: "asks for a " + part.noun() + ", and the login has none", Final: true,
 						Hint: "`fill` it by hand, or save the login again with --" + string(part)},
-					field.node,
+					field.Node,
 				)
 			}
-			err := a.retry(ctx, func(ctx context.Context) error {
-				ready, err := a.prepare(ctx, field.element, true)
+			err := a.Retry(ctx, func(ctx context.Context) error {
+				ready, err := a.prepare(ctx, field.Element, true)
 				if err == nil {
 					last, err = a.fillConfined(ctx, ready, value, Confinement{l.account.Origin, part})
 				}
@@ -174,20 +174,20 @@ func (l *login) send(ctx context.Context, a *action, last filled, maySendItself 
 	ctx, cancel := a.bounded(ctx)
 	defer cancel()
 	if maySendItself {
-		now, err := ask(ctx, last.element, jsReadBack())
+		now, err := Ask(ctx, last.Element, jsReadBack())
 		if err != nil || now == nil || now.Node == nil || now.Value == "" || slices.Contains(now.Node.States, "disabled") {
 			return ignoreGone(err)
 		}
 	}
-	button, err := ask(ctx, last.element, jsSignInButton())
+	button, err := Ask(ctx, last.Element, jsSignInButton())
 	if err == nil && button != nil {
 		_, err = a.click(ctx, last.in(*button), Click{}, 0)
-		if r, isRefusal := refused(err); !isRefusal || r.Final {
+		if r, isRefusal := Refused(err); !isRefusal || r.Final {
 			return err
 		}
 	} else if err != nil {
 		return err
 	}
-	_, err = a.pressEnter(ctx, last.element)
+	_, err = a.pressEnter(ctx, last.Element)
 	return err
 }

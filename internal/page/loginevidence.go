@@ -57,13 +57,13 @@ func (l *login) tokens(ctx context.Context) ([]token, error) {
 			found = append(found, token{cookie.Name, cookie.Value, cookie.HTTPOnly})
 		}
 	}
-	err = l.retry(ctx, func(ctx context.Context) error {
-		documents, err := l.documents(ctx)
+	err = l.Retry(ctx, func(ctx context.Context) error {
+		documents, err := l.Documents(ctx)
 		if err != nil {
 			return err
 		}
-		stored, err := inEach(ctx, documents, func(ctx context.Context, document engine.Document) ([]token, error) {
-			return call(ctx, document, jsStoredTokens(l.account.Origin))
+		stored, err := InEach(ctx, documents, func(ctx context.Context, document engine.Document) ([]token, error) {
+			return Call(ctx, document, jsStoredTokens(l.account.Origin))
 		})
 		found = append(found, slices.Concat(stored...)...)
 		return err
@@ -107,18 +107,18 @@ func newProof(before, after []token) (isNew, isChanged bool) {
 func (l *login) requireEvidence(ctx context.Context) error {
 	brief := *l.Page
 	brief.options.Timeout = min(l.options.Timeout, l.options.Settle)
-	return brief.retry(ctx, func(context.Context) error {
+	return brief.Retry(ctx, func(context.Context) error {
 		now, err := l.tokens(ctx)
 		if isNew, _ := newProof(l.beforeLast, now); err != nil || isNew {
 			return err
 		}
 		if _, isChanged := newProof(l.beforeFirst, now); isChanged {
-			turnedAway, err := onTop(ctx, l.Page, jsFormRedirects(l.formAddress))
+			turnedAway, err := OnTop(ctx, l.Page, jsFormRedirects(l.formAddress))
 			if err != nil || turnedAway {
 				return err
 			}
 		}
-		return &refusal{
+		return &Refusal{
 			Code:   fault.Failed,
 			Reason: "the sign-in is unconfirmed: the form has gone, but the site gave no new session cookie or token",
 			Hint: "`snapshot` shows the page; for a site that keeps its token only in memory, use `fill --secret` " +

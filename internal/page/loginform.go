@@ -13,7 +13,7 @@ import (
 
 // loginField is an input as the page script describes it.
 type loginField struct {
-	element      `json:"-"`
+	Element      `json:"-"`
 	Node         snapshot.Node `json:"node"`
 	Type         string        `json:"type"`
 	Autocomplete string        `json:"autocomplete"`
@@ -122,22 +122,22 @@ func (p *Page) viewLogin(ctx context.Context, origin string) (view loginView, er
 		Status int           `json:"status"`
 		Fields []*loginField `json:"fields"`
 	}
-	documents, err := p.documents(ctx)
+	documents, err := p.Documents(ctx)
 	if err != nil {
 		return view, err
 	}
-	frames, err := inEach(ctx, documents, func(ctx context.Context, document engine.Document) (frameFields, error) {
-		if frameFit(ctx, document) == hiddenFit {
+	frames, err := InEach(ctx, documents, func(ctx context.Context, document engine.Document) (frameFields, error) {
+		if FrameFit(ctx, document) == HiddenFit {
 			return frameFields{}, nil
 		}
-		return call(ctx, document, jsSignInFields[frameFields]())
+		return Call(ctx, document, jsSignInFields[frameFields]())
 	})
 	best := 0
 	for i, frame := range frames {
 		var order []int
 		forms := map[int][]*loginField{}
 		for _, field := range frame.Fields {
-			field.element = element{document: documents[i]}.in(field.Node)
+			field.Element = Element{Document: documents[i]}.in(field.Node)
 			if forms[field.Form] = append(forms[field.Form], field); len(forms[field.Form]) == 1 {
 				order = append(order, field.Form)
 			}

@@ -17,11 +17,11 @@ func (l *login) nextForm(ctx context.Context) (next loginForm, err error) {
 		return nil, fault.New(fault.Rejected, "%s", l.last.NotSubmitted).
 			WithHint("fill in that field and add --no-navigate, or save the login again")
 	}
-	errBusy := &refusal{
+	errBusy := &Refusal{
 		Code: fault.Timeout, Reason: "the site has not answered the sign-in",
 		Hint: "see with `snapshot` how it ends; a slow site needs a longer --timeout",
 	}
-	err = l.retry(ctx, func(ctx context.Context) error {
+	err = l.Retry(ctx, func(ctx context.Context) error {
 		view, err := l.viewLogin(ctx, l.account.Origin)
 		if err != nil {
 			return err
@@ -39,7 +39,7 @@ func (l *login) nextForm(ctx context.Context) (next loginForm, err error) {
 			return finally(l.refusedBy(ctx, fmt.Sprint("the site answered with status ", view.status)))
 		case again != nil:
 			r := l.refusedBy(ctx, "the site asks for the "+again.part.noun()+" again")
-			r.Final = r.Quote != nil || again.Empty || again.Invalid || again.node.Key() != l.given[again.part].node.Key()
+			r.Final = r.Quote != nil || again.Empty || again.Invalid || again.Node.Key() != l.given[again.part].Node.Key()
 			return r
 		case view.foreign != "" && (!hasProved || view.foreignPassword):
 			return wrongOrigin("the next form", view.foreign, l.account.Origin)
@@ -78,8 +78,8 @@ func (l *login) askedAgain(form loginForm) *repeatedField {
 }
 
 // refusedBy quotes the page's own words for a failure, if it has any.
-func (l *login) refusedBy(ctx context.Context, reason string) *refusal {
-	r := &refusal{
+func (l *login) refusedBy(ctx context.Context, reason string) *Refusal {
+	r := &Refusal{
 		Code: fault.Rejected, Reason: "not signed in: " + reason,
 		Hint: "`snapshot` shows the page; a person corrects the login with `auth save`",
 	}
@@ -91,12 +91,12 @@ func (l *login) refusedBy(ctx context.Context, reason string) *refusal {
 
 // findLine returns the first of the origin's lines of text that matches, if any, and how many it shows.
 func (l *login) findLine(ctx context.Context, pattern *regexp.Regexp) (text string, lines int) {
-	documents, err := l.documents(ctx)
+	documents, err := l.Documents(ctx)
 	if err != nil {
 		return "", 0
 	}
-	frames, _ := inEach(ctx, documents, func(ctx context.Context, document engine.Document) ([]string, error) {
-		return call(ctx, document, jsShownLines(l.account.Origin))
+	frames, _ := InEach(ctx, documents, func(ctx context.Context, document engine.Document) ([]string, error) {
+		return Call(ctx, document, jsShownLines(l.account.Origin))
 	})
 	texts := slices.Concat(frames...)
 	if at := slices.IndexFunc(texts, pattern.MatchString); at >= 0 {
@@ -115,7 +115,7 @@ func (l *login) judge(ctx context.Context) error {
 		return l.refusedBy(ctx, "the form has gone, but the site has not let you in")
 	}
 	if challenge, lines := l.findLine(ctx, loginWords().challenge); challenge != "" && lines <= shortPage {
-		return &refusal{
+		return &Refusal{
 			Code: fault.Failed, Reason: "not signed in yet: the site says", Quote: &challenge,
 			Hint: "a person must do that; --restore then keeps the sign-in",
 		}

@@ -55,7 +55,7 @@ func (p *Page) navigate(ctx context.Context, unfolded bool, start func(context.C
 		// Watching the old page matters only if it stays, for a route of its own, so it gets little time.
 		brief, cancel := context.WithTimeout(ctx, stuckAfter)
 		defer cancel()
-		if err := a.watch(brief); err != nil && !frameFailed(ctx, err) {
+		if err := a.watch(brief); err != nil && !FrameFailed(ctx, err) {
 			return err
 		}
 		limited, cancel := context.WithTimeout(ctx, p.options.Navigation)
@@ -76,12 +76,12 @@ func (a *action) watch(ctx context.Context) error {
 	if a.state.Navigating && !a.state.Committed || a.tab.isUnused() {
 		return nil
 	}
-	documents, err := a.Page.documents(ctx)
+	documents, err := a.Documents(ctx)
 	if err != nil {
 		return err
 	}
 	a.documents, a.armed = documents, documents[:1:1]
-	_, err = call(ctx, documents[0], jsArmWithoutTarget(a.serial))
+	_, err = Call(ctx, documents[0], jsArmWithoutTarget(a.serial))
 	return err
 }
 
@@ -145,9 +145,9 @@ func (p *Page) revive(ctx context.Context) (remark string, err error) {
 func (p *Page) answers(ctx context.Context) bool {
 	probe, cancel := context.WithTimeout(ctx, stuckAfter)
 	defer cancel()
-	documents, err := p.documents(probe)
+	documents, err := p.Documents(probe)
 	if err == nil {
-		_, err = call(probe, documents[0], jsPing())
+		_, err = Call(probe, documents[0], jsPing())
 	}
 	return !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil
 }

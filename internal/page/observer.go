@@ -64,7 +64,7 @@ func (p *Page) observed(target locator.Target, use useElement) useElement {
 	if observer == nil {
 		return use
 	}
-	return func(ctx context.Context, found element) error {
+	return func(ctx context.Context, found Element) error {
 		if _, seen := observer.Seen[target]; !seen {
 			isField := observer.Kind == "field" || observer.Kind == "list" || observer.Kind == "checkbox"
 			askPiggybacked(
@@ -86,7 +86,7 @@ func (p *Page) observed(target locator.Target, use useElement) useElement {
 
 func (p *Page) tellLoss(ctx context.Context, target locator.Target, failure error) {
 	observer := p.observer
-	if _, isLost := refused(failure, fault.NotFound); observer == nil || !isLost {
+	if _, isLost := Refused(failure, fault.NotFound); observer == nil || !isLost {
 		return
 	}
 	// What was not found may be an option, or some other part of a target that is there.
@@ -102,15 +102,15 @@ func (p *Page) tellLoss(ctx context.Context, target locator.Target, failure erro
 	}
 	ctx, cancel := context.WithTimeout(ctx, p.options.Navigation)
 	defer cancel()
-	documents, _ := p.documents(ctx) // Without them, there is nothing to choose from.
+	documents, _ := p.Documents(ctx) // Without them, there is nothing to choose from.
 	var present []Fingerprint
-	var elements []element
+	var elements []Element
 	for _, document := range documents {
 		for _, each := range controlsOf[control](ctx, document, observer.Y) {
 			each.Rewrite(p.Credentials().Hide)
 			present, elements = append(
 				present, each.Fingerprint,
-			), append(elements, element{document, snapshot.Node{Record: each.Record}})
+			), append(elements, Element{document, snapshot.Node{Record: each.Record}})
 		}
 	}
 	for _, at := range observer.Choose(target, present) {
@@ -119,8 +119,8 @@ func (p *Page) tellLoss(ctx context.Context, target locator.Target, failure erro
 }
 
 func controlsOf[C any](ctx context.Context, document engine.Document, y int) []C {
-	ctx, cancel := frameContext(ctx, answerGrace)
+	ctx, cancel := FrameContext(ctx, AnswerGrace)
 	defer cancel()
-	controls, _ := call(ctx, document, jsFingerprintControls[[]C](y)) // A frame that does not answer offers none.
+	controls, _ := Call(ctx, document, jsFingerprintControls[[]C](y)) // A frame that does not answer offers none.
 	return controls
 }

@@ -11,7 +11,7 @@ import (
 // does not need. It rides along with the call that arms the page, or else has a call of its own.
 type piggyback struct {
 	Method string `json:"method"`
-	With   args   `json:"args"`
+	With   Args   `json:"args"`
 
 	document engine.Document
 	// finish is given the answer that came along, if any.
@@ -19,16 +19,16 @@ type piggyback struct {
 }
 
 // askPiggybacked has then called before the page gets input, and at the latest by runPiggybacks.
-func askPiggybacked[R any](p *Page, e element, js scriptCall[R], then func(context.Context, R, error) error) {
-	js = js.plus("record", e.node.Record)
+func askPiggybacked[R any](p *Page, e Element, js ScriptCall[R], then func(context.Context, R, error) error) {
+	js = js.Plus("record", e.Node.Record)
 	p.piggybacks = append(
 		p.piggybacks,
-		piggyback{js.method, js.with, e.document, func(ctx context.Context, carried json.RawMessage) error {
+		piggyback{js.Method, js.With, e.Document, func(ctx context.Context, carried json.RawMessage) error {
 			var answer R
 			if string(carried) != "null" && json.Unmarshal(carried, &answer) == nil {
 				return then(ctx, answer, nil)
 			}
-			answer, err := ask(ctx, e, js)
+			answer, err := Ask(ctx, e, js)
 			return then(ctx, answer, err)
 		}},
 	)

@@ -27,52 +27,52 @@ type aimed struct {
 
 // aim scrolls an element into view and finds where in the top viewport a press reaches it.
 // It returns the element that would be pressed, which for a mere wrapper is the control inside.
-func (p *Page) aim(ctx context.Context, target element, how aiming) (element, engine.Point, error) {
+func (p *Page) aim(ctx context.Context, target Element, how aiming) (Element, engine.Point, error) {
 	const scrollAttempts = 3
 	err := p.require(engine.Layout)
 	if err != nil {
 		return target, engine.Point{}, err
 	}
 	for scroll := 0; scroll <= scrollAttempts; scroll++ {
-		with := args{"scroll": scroll, "lenient": how.lenient, "unchecked": how.unchecked}
-		found, failure := ask(ctx, target, jsAim(with))
+		with := Args{"scroll": scroll, "lenient": how.lenient, "unchecked": how.unchecked}
+		found, failure := Ask(ctx, target, jsAim(with))
 		if failure != nil {
 			return target, engine.Point{}, failure
 		}
 		// A scroll reaches the outer frames, and the browser's map of them, a frame or two later.
-		if found.Scrolled && target.document.Parent() != nil {
-			if err := p.awaitFrames(ctx, target.document); err != nil {
+		if found.Scrolled && target.Document.Parent() != nil {
+			if err := p.awaitFrames(ctx, target.Document); err != nil {
 				return target, engine.Point{}, err
 			}
 		}
 		point := found.Point
-		for inner := target.document; inner.Parent() != nil &&
-			(inner == target.document || err == nil); inner = inner.Parent() {
-			point, err = call(ctx, inner.Parent(), jsAimThrough(inner.Frame(), point, how.unchecked, scroll))
+		for inner := target.Document; inner.Parent() != nil &&
+			(inner == target.Document || err == nil); inner = inner.Parent() {
+			point, err = Call(ctx, inner.Parent(), jsAimThrough(inner.Frame(), point, how.unchecked, scroll))
 		}
-		if _, again := refused(err, fault.Covered, fault.Offscreen); !again {
-			return target.in(found.Node), point, about(err, target.node)
+		if _, again := Refused(err, fault.Covered, fault.Offscreen); !again {
+			return target.in(found.Node), point, about(err, target.Node)
 		}
 	}
-	return target, engine.Point{}, about(err, target.node)
+	return target, engine.Point{}, about(err, target.Node)
 }
 
 // aimAndArm takes one call for both, unless the aim has to be carried out through frames.
-func (a *action) aimAndArm(ctx context.Context, next gesture) (target element, point engine.Point, err error) {
-	if next.target.document.Parent() != nil || a.lacks(engine.Layout) != "" {
+func (a *action) aimAndArm(ctx context.Context, next gesture) (target Element, point engine.Point, err error) {
+	if next.target.Document.Parent() != nil || a.lacks(engine.Layout) != "" {
 		if next.target, point, err = a.aim(ctx, next.target, aiming{}); err == nil {
 			err = a.arm(ctx, next)
 		}
 		return next.target, point, err
 	}
-	next.aimed = &aimed{Node: next.target.node}
+	next.aimed = &aimed{Node: next.target.Node}
 	err = a.arm(ctx, next)
 	return next.target.in(next.aimed.Node), next.aimed.Point, err
 }
 
 func (p *Page) awaitFrames(ctx context.Context, inner engine.Document) error {
 	for document := inner.Parent(); document != nil; document = document.Parent() {
-		if _, err := call(ctx, document, jsTwoFrames()); err != nil {
+		if _, err := Call(ctx, document, jsTwoFrames()); err != nil {
 			return err
 		}
 	}
@@ -100,7 +100,7 @@ func (p *Page) Click(ctx context.Context, target locator.Target, click Click) (A
 		verb = click.Button + "-clicked"
 	}
 	return p.act(ctx, func(a *action) error {
-		return a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
+		return a.withElement(ctx, target, Lookup{}, func(ctx context.Context, found Element) error {
 			clicked, err := a.click(ctx, found, click, held)
 			if err == nil {
 				a.did(verb, clicked)
@@ -111,7 +111,7 @@ func (p *Page) Click(ctx context.Context, target locator.Target, click Click) (A
 }
 
 // click makes one attempt. A refusal that is not final means that nothing reached the page.
-func (a *action) click(ctx context.Context, target element, click Click, held engine.Modifiers) (element, error) {
+func (a *action) click(ctx context.Context, target Element, click Click, held engine.Modifiers) (Element, error) {
 	if a.lacks(engine.RealInput) != "" {
 		return a.clickByScript(ctx, target, click, held)
 	}
@@ -136,8 +136,8 @@ func (a *action) click(ctx context.Context, target element, click Click, held en
 }
 
 // clickOn clicks an element that a step of the action has found, waiting for it as a click would.
-func (a *action) clickOn(ctx context.Context, target element) error {
-	return a.retry(ctx, func(ctx context.Context) error {
+func (a *action) clickOn(ctx context.Context, target Element) error {
+	return a.Retry(ctx, func(ctx context.Context) error {
 		_, err := a.click(ctx, target, Click{}, 0)
 		if isGone(err) {
 			return a.Explain(err)
@@ -149,7 +149,7 @@ func (a *action) clickOn(ctx context.Context, target element) error {
 // Hover moves the pointer onto an element and leaves it there.
 func (p *Page) Hover(ctx context.Context, target locator.Target) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
-		return a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
+		return a.withElement(ctx, target, Lookup{}, func(ctx context.Context, found Element) error {
 			found, point, err := a.aim(ctx, found, aiming{lenient: true})
 			if err == nil {
 				err = a.arm(ctx, gesture{kind: "hover", target: found})
@@ -233,7 +233,7 @@ func (p *Page) mouse(
 ) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
 		if to != nil {
-			metrics, err := p.metrics(ctx)
+			metrics, err := p.Metrics(ctx)
 			if err != nil {
 				return err
 			}

@@ -15,8 +15,8 @@ import (
 func Read[R any](
 	ctx context.Context, p *Page, target locator.Target, what string, names ...string,
 ) (value R, err error) {
-	err = p.withElement(ctx, target, looking{hidden: true}, func(ctx context.Context, found element) (err error) {
-		value, err = ask(ctx, found, jsReadElement[R](what, names))
+	err = p.WithElement(ctx, target, Lookup{hidden: true}, func(ctx context.Context, found Element) (err error) {
+		value, err = Ask(ctx, found, jsReadElement[R](what, names))
 		return err
 	})
 	return value, err
@@ -24,12 +24,12 @@ func Read[R any](
 
 // Visible tells at once whether a target can be seen. What is not there is not visible.
 func (p *Page) Visible(ctx context.Context, target locator.Target) (visible bool, err error) {
-	err = p.retry(ctx, func(ctx context.Context) error {
-		found, err := p.resolve(ctx, target, looking{seen: true})
+	err = p.Retry(ctx, func(ctx context.Context) error {
+		found, err := p.Resolve(ctx, target, Lookup{Seen: true})
 		if err == nil {
 			visible, err = p.isVisible(ctx, found)
 		}
-		if _, absent := refused(err, fault.NotFound, fault.Hidden); absent || isRemoved(err) {
+		if _, absent := Refused(err, fault.NotFound, fault.Hidden); absent || isRemoved(err) {
 			return nil
 		}
 		return err
@@ -37,23 +37,23 @@ func (p *Page) Visible(ctx context.Context, target locator.Target) (visible bool
 	return visible, err
 }
 
-func (p *Page) isVisible(ctx context.Context, found element) (bool, error) {
-	visible, err := ask(ctx, found, jsReadState("visible"))
-	return visible && frameFit(ctx, found.document) != hiddenFit, err
+func (p *Page) isVisible(ctx context.Context, found Element) (bool, error) {
+	visible, err := Ask(ctx, found, jsReadState("visible"))
+	return visible && FrameFit(ctx, found.Document) != HiddenFit, err
 }
 
 // isRemoved tells a ref whose element is gone from one that now stands for something else.
 func isRemoved(err error) bool {
-	r, stale := refused(err, fault.Stale)
+	r, stale := Refused(err, fault.Stale)
 	return stale && r.Removed
 }
 
 // Count is how many elements match, hidden ones too.
 func (p *Page) Count(ctx context.Context, target locator.Target) (count int, err error) {
-	err = p.retry(ctx, func(ctx context.Context) error {
-		found, err := p.search(ctx, target, looking{countOnly: true})
+	err = p.Retry(ctx, func(ctx context.Context) error {
+		found, err := p.Search(ctx, target, Lookup{countOnly: true})
 		if err == nil && target.IsRef() {
-			_, err = ask(ctx, found.elements[0], jsCheck())
+			_, err = Ask(ctx, found.Elements[0], jsCheck())
 		}
 		if count = found.total; isRemoved(err) {
 			count, err = 0, nil
@@ -69,11 +69,12 @@ type About struct {
 	ReadyState string `json:"readyState"`
 }
 
-func onTop[R any](ctx context.Context, p *Page, js scriptCall[R]) (value R, err error) {
-	err = p.retry(ctx, func(ctx context.Context) error {
-		documents, err := p.documents(ctx)
+// OnTop makes a script call in the top document, and tries again if that document is replaced.
+func OnTop[R any](ctx context.Context, p *Page, js ScriptCall[R]) (value R, err error) {
+	err = p.Retry(ctx, func(ctx context.Context) error {
+		documents, err := p.Documents(ctx)
 		if err == nil {
-			value, err = call(ctx, documents[0], js)
+			value, err = Call(ctx, documents[0], js)
 		}
 		return err
 	})
@@ -82,7 +83,7 @@ func onTop[R any](ctx context.Context, p *Page, js scriptCall[R]) (value R, err 
 
 // Title is the top document's title.
 func (p *Page) Title(ctx context.Context) (string, error) {
-	page, err := onTop(ctx, p, jsAbout())
+	page, err := OnTop(ctx, p, jsAbout())
 	return page.Title, err
 }
 
@@ -98,30 +99,32 @@ func (p *Page) URL(ctx context.Context) (string, error) {
 
 // Box is an element's bounding rectangle in the top viewport.
 func (p *Page) Box(ctx context.Context, target locator.Target) (box engine.Rect, err error) {
-	err = p.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
-		box, err = boxOf(ctx, found)
+	err = p.WithElement(ctx, target, Lookup{}, func(ctx context.Context, found Element) error {
+		box, err = BoxOf(ctx, found)
 		return err
 	})
 	return box, err
 }
 
-func boxOf(ctx context.Context, target element) (engine.Rect, error) {
-	corners, err := ask(ctx, target, jsCornersOf())
+// BoxOf is an element's box in the top document's viewport.
+func BoxOf(ctx context.Context, target Element) (engine.Rect, error) {
+	corners, err := Ask(ctx, target, jsCornersOf())
 	if err == nil {
-		corners, err = toTop(ctx, target.document, corners)
+		corners, err = ToTop(ctx, target.Document, corners)
 	}
-	return boundsOf(corners), about(err, target.node)
+	return BoundsOf(corners), about(err, target.Node)
 }
 
-// toTop maps points of a document's viewport to the top one.
-func toTop(ctx context.Context, inner engine.Document, points []engine.Point) (_ []engine.Point, err error) {
+// ToTop maps points of a document's viewport to the top one.
+func ToTop(ctx context.Context, inner engine.Document, points []engine.Point) (_ []engine.Point, err error) {
 	for ; inner.Parent() != nil && err == nil; inner = inner.Parent() {
-		points, err = call(ctx, inner.Parent(), jsPointsThrough(inner.Frame(), points))
+		points, err = Call(ctx, inner.Parent(), PointsThroughCall(inner.Frame(), points))
 	}
 	return points, err
 }
 
-func boundsOf(points []engine.Point) engine.Rect {
+// BoundsOf is the smallest rectangle that holds the points.
+func BoundsOf(points []engine.Point) engine.Rect {
 	if len(points) == 0 {
 		return engine.Rect{}
 	}
@@ -141,7 +144,7 @@ func boundsOf(points []engine.Point) engine.Rect {
 func (p *Page) Eval(ctx context.Context, source string) (json.RawMessage, error) {
 	ctx, cancel := p.bounded(ctx)
 	defer cancel()
-	documents, err := p.documents(ctx)
+	documents, err := p.Documents(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -44,21 +44,25 @@ func (r *refTable) forgetPage(tab, current string) {
 	}
 }
 
-// tabRefs is the table as one tab's snapshots use it.
-type tabRefs struct {
+// TabRefs is the table as one tab's snapshots use it.
+type TabRefs struct {
 	table *refTable
 	tab   *tab
 }
 
-func (p *Page) refs() tabRefs { return tabRefs{&p.browser.refs, p.tab} }
+// Refs gives out the refs of the current tab.
+func (p *Page) Refs() TabRefs { return TabRefs{&p.browser.refs, p.tab} }
 
-func (r tabRefs) Next() int { return r.table.last + 1 }
+// Next is the number that the next new ref gets.
+func (r TabRefs) Next() int { return r.table.last + 1 }
 
-func (r tabRefs) Known(node *snapshot.Node) int {
+// Known is the number that a node has already, or 0.
+func (r TabRefs) Known(node *snapshot.Node) int {
 	return r.table.numbers[refKey{node.Document, node.Record}]
 }
 
-func (r tabRefs) Assign(node *snapshot.Node) int {
+// Assign returns the number of a node, and gives it one if it has none.
+func (r TabRefs) Assign(node *snapshot.Node) int {
 	table, number := r.table, r.Known(node)
 	if table.entries == nil {
 		table.entries, table.numbers = map[int]refEntry{}, map[refKey]int{}
@@ -74,8 +78,8 @@ func (r tabRefs) Assign(node *snapshot.Node) int {
 	return number
 }
 
-// name is how a message speaks of a node: its ref, role and name.
-func (p *Page) name(node snapshot.Node) string {
+// Describe is how a message speaks of a node: its ref, role and name.
+func (p *Page) Describe(node snapshot.Node) string {
 	const longestName = 120
 	node.Name = display.Shorten(node.Name, longestName)
 	label := node.Label()
@@ -85,5 +89,5 @@ func (p *Page) name(node snapshot.Node) string {
 	if node.Record == 0 {
 		return label
 	}
-	return snapshot.Ref(p.refs().Assign(&node)) + " " + label
+	return snapshot.Ref(p.Refs().Assign(&node)) + " " + label
 }

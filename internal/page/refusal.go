@@ -15,9 +15,9 @@ import (
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
-// refusal is why an element cannot be used. Unless it is final it means "not yet", and only
+// Refusal is why an element cannot be used. Unless it is final it means "not yet", and only
 // the last one is put into words, so that nodes nobody saw use up no refs.
-type refusal struct {
+type Refusal struct {
 	Code    fault.Code      `json:"code"`
 	Reason  string          `json:"reason"`
 	Quote   *string         `json:"quote"`
@@ -34,13 +34,14 @@ type refusal struct {
 	advice fault.Advice
 	// The sentence begins with the node, or else with subject.
 	node    *snapshot.Node
-	subject string
+	Subject string
 }
 
-func (r *refusal) Error() string { return string(r.Code) + ": " + r.Reason }
+func (r *Refusal) Error() string { return string(r.Code) + ": " + r.Reason }
 
-func refused(err error, codes ...fault.Code) (*refusal, bool) {
-	r, ok := errors.AsType[*refusal](err)
+// Refused reports whether the error is a refusal with one of the codes.
+func Refused(err error, codes ...fault.Code) (*Refusal, bool) {
+	r, ok := errors.AsType[*Refusal](err)
 	for _, code := range codes {
 		if ok && r.Code == code {
 			return r, true
@@ -51,7 +52,7 @@ func refused(err error, codes ...fault.Code) (*refusal, bool) {
 
 // about makes a node the subject of a refusal.
 func about(err error, node snapshot.Node) error {
-	if r, ok := refused(err); ok && r.node == nil && r.subject == "" {
+	if r, ok := Refused(err); ok && r.node == nil && r.Subject == "" {
 		r.node = &node
 	}
 	return err
@@ -59,27 +60,27 @@ func about(err error, node snapshot.Node) error {
 
 // finally makes a refusal final.
 func finally(err error) error {
-	if r, ok := refused(err); ok {
+	if r, ok := Refused(err); ok {
 		r.Final = true
 	}
 	return err
 }
 
-// call runs a method of the page script, and loads the part that has it if the document lacks that.
-func call[R any](ctx context.Context, document engine.Document, js scriptCall[R]) (R, error) {
+// Call runs a method of the page script, and loads the part that has it if the document lacks that.
+func Call[R any](ctx context.Context, document engine.Document, js ScriptCall[R]) (R, error) {
 	var answer struct {
 		Value    R        `json:"value"`
-		Refusal  *refusal `json:"refusal"`
+		Refusal  *Refusal `json:"refusal"`
 		Unloaded bool     `json:"unloaded"`
 	}
-	err := document.Call(ctx, js.method, js.with, &answer)
+	err := document.Call(ctx, js.Method, js.With, &answer)
 	if err == nil && answer.Unloaded {
-		if answer.Unloaded, err = false, document.Load(ctx, script.Part(js.method)); err == nil {
-			err = document.Call(ctx, js.method, js.with, &answer)
+		if answer.Unloaded, err = false, document.Load(ctx, script.Part(js.Method)); err == nil {
+			err = document.Call(ctx, js.Method, js.With, &answer)
 		}
 	}
 	if err == nil && answer.Unloaded {
-		err = fmt.Errorf("the page script has no method %s", js.method)
+		err = fmt.Errorf("the page script has no method %s", js.Method)
 	}
 	if err != nil {
 		return answer.Value, err
@@ -97,27 +98,27 @@ func stamp(nodes []snapshot.Node, document engine.Document) {
 	}
 }
 
-// answerGrace is how long past a timeout a call that is under way may still answer.
-const answerGrace = time.Second
+// AnswerGrace is how long past a timeout a call that is under way may still answer.
+const AnswerGrace = time.Second
 
 // bounded limits calls that do not wait for anything but the page's answer.
 func (p *Page) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(ctx, p.options.Timeout+answerGrace)
+	return context.WithTimeout(ctx, p.options.Timeout+AnswerGrace)
 }
 
-// retry repeats try while it says "not yet", for the timeout. The last reason is the error.
-func (p *Page) retry(ctx context.Context, try func(ctx context.Context) error) error {
+// Retry repeats try while it says "not yet", for the timeout. The last reason is the error.
+func (p *Page) Retry(ctx context.Context, try func(ctx context.Context) error) error {
 	const longestPause = 100 * time.Millisecond
 	deadline := time.Now().Add(p.options.Timeout)
 	for pause := 4 * time.Millisecond; ; pause = min(2*pause, longestPause) {
-		limited, cancel := context.WithDeadline(ctx, deadline.Add(answerGrace))
+		limited, cancel := context.WithDeadline(ctx, deadline.Add(AnswerGrace))
 		began := time.Now()
 		err := try(limited)
 		cancel()
 		// In a slow browser a further try would be cut short, and the reason lost.
 		left := time.Until(deadline)
-		isLast := left < 0 || left < answerGrace && 2*time.Since(began) > left+answerGrace
-		r, isRefusal := refused(err)
+		isLast := left < 0 || left < AnswerGrace && 2*time.Since(began) > left+AnswerGrace
+		r, isRefusal := Refused(err)
 		if notYet := isRefusal && !r.Final || errors.Is(err, engine.ErrDocumentGone); !notYet || isLast {
 			return err
 		}
@@ -138,7 +139,7 @@ func sleep(ctx context.Context, duration time.Duration) error {
 
 // Explain puts any failure of a command on this page into the caller's terms.
 func (p *Page) Explain(err error) *fault.Error {
-	if r, ok := refused(err); ok {
+	if r, ok := Refused(err); ok {
 		return p.explainRefusal(r)
 	}
 	if thrown, ok := errors.AsType[*engine.ScriptError](err); ok {
@@ -176,17 +177,17 @@ func (p *Page) Explain(err error) *fault.Error {
 	}
 }
 
-func (p *Page) explainRefusal(r *refusal) *fault.Error {
-	message := r.subject
+func (p *Page) explainRefusal(r *Refusal) *fault.Error {
+	message := r.Subject
 	if r.node != nil {
-		message = p.name(*r.node)
+		message = p.Describe(*r.node)
 	}
 	message = strings.TrimSpace(message + " " + r.Reason)
 	if r.Quote != nil {
-		message += " " + quoteBriefly(*r.Quote)
+		message += " " + QuoteBriefly(*r.Quote)
 	}
 	if r.Other != nil {
-		message += " " + p.name(*r.Other)
+		message += " " + p.Describe(*r.Other)
 	}
 	hint := r.Hint
 	if len(r.Choices) > 0 {
@@ -196,7 +197,7 @@ func (p *Page) explainRefusal(r *refusal) *fault.Error {
 		hint += ":"
 	}
 	for _, offer := range r.Offers {
-		hint += "\n  " + p.name(offer)
+		hint += "\n  " + p.Describe(offer)
 		if offer.Row != "" {
 			hint += " in " + display.Quote(offer.Row)
 		}

@@ -9,64 +9,64 @@ import (
 	"github.com/reins/reins/internal/page/locator"
 )
 
-// region is the part of a page that a command examines: one element, or with no record the whole top document.
-type region struct {
-	element
-	documents []engine.Document
+// Region is the part of a page that a command examines: one element, or with no record the whole top document.
+type Region struct {
+	Element
+	Documents []engine.Document
 }
 
-// frame finds the document that a parent's script names by its frame, or nil.
-func (r region) frame(parent engine.Document, id string) engine.Document {
-	at := slices.IndexFunc(r.documents,
+// Frame finds the document that a parent's script names by its frame, or nil.
+func (r Region) Frame(parent engine.Document, id string) engine.Document {
+	at := slices.IndexFunc(r.Documents,
 		func(each engine.Document) bool { return each.Parent() == parent && each.Frame() == id })
 	if at < 0 {
 		return nil
 	}
-	return r.documents[at]
+	return r.Documents[at]
 }
 
-// examine runs work that takes time in proportion to the page, and so may take as long as a navigation.
+// Examine runs work that takes time in proportion to the page, and so may take as long as a navigation.
 // An empty target is the whole page.
-func (p *Page) examine(ctx context.Context, target locator.Target, work func(context.Context, region) error) error {
+func (p *Page) Examine(ctx context.Context, target locator.Target, work func(context.Context, Region) error) error {
 	if err := p.RequirePage(); err != nil {
 		return err
 	}
-	inRegion := func(limited context.Context, root element) error {
-		documents, err := p.documents(limited)
+	inRegion := func(limited context.Context, root Element) error {
+		documents, err := p.Documents(limited)
 		if err != nil {
 			return err
 		}
-		if root.document == nil {
-			root.document = documents[0]
+		if root.Document == nil {
+			root.Document = documents[0]
 		}
-		patient, cancel := context.WithTimeout(ctx, p.options.Navigation+answerGrace)
+		patient, cancel := context.WithTimeout(ctx, p.options.Navigation+AnswerGrace)
 		defer cancel()
-		return work(patient, region{root, documents})
+		return work(patient, Region{root, documents})
 	}
 	if target == "" {
-		return p.retry(ctx, func(ctx context.Context) error { return inRegion(ctx, element{}) })
+		return p.Retry(ctx, func(ctx context.Context) error { return inRegion(ctx, Element{}) })
 	}
-	return p.withElement(ctx, target, looking{seen: true}, func(ctx context.Context, found element) error {
+	return p.WithElement(ctx, target, Lookup{Seen: true}, func(ctx context.Context, found Element) error {
 		visible, err := p.isVisible(ctx, found)
 		if err == nil && !visible {
-			err = &refusal{Code: fault.Hidden, Reason: "is not visible", Hint: "open the menu, tab or section that holds it"}
+			err = &Refusal{Code: fault.Hidden, Reason: "is not visible", Hint: "open the menu, tab or section that holds it"}
 		}
 		if err == nil {
 			err = inRegion(ctx, found)
 		}
-		return about(err, found.node)
+		return about(err, found.Node)
 	})
 }
 
-// callInner calls a method in an inner frame. One that is unknown, gone or stuck gives nil.
-func callInner[R any](ctx context.Context, p *Page, document engine.Document, js scriptCall[R]) (*R, error) {
+// CallInner calls a method in an inner frame. One that is unknown, gone or stuck gives nil.
+func CallInner[R any](ctx context.Context, p *Page, document engine.Document, js ScriptCall[R]) (*R, error) {
 	if document == nil {
 		return nil, nil
 	}
-	limited, cancel := frameContext(ctx, p.options.Settle)
+	limited, cancel := FrameContext(ctx, p.options.Settle)
 	defer cancel()
-	result, err := call(limited, document, scriptCall[*R](js))
-	if frameFailed(ctx, err) {
+	result, err := Call(limited, document, ScriptCall[*R](js))
+	if FrameFailed(ctx, err) {
 		return nil, nil
 	}
 	return result, err

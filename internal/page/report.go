@@ -139,13 +139,13 @@ type frameEnd struct {
 
 // finish ends the action in every involved document, and captures the page.
 func (a *action) finish(ctx context.Context) (after *snapshot.Capture, stopped []stoppedField, err error) {
-	documents, err := a.Page.documents(ctx)
+	documents, err := a.Documents(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	rest := a.involved(documents)
-	end := func(ctx context.Context, document engine.Document, report args) (*frameCapture, error) {
-		ended, err := call(ctx, document, jsFinish(report))
+	end := func(ctx context.Context, document engine.Document, report Args) (*frameCapture, error) {
+		ended, err := Call(ctx, document, jsFinish(report))
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		rest = slices.DeleteFunc(rest, func(each engine.Document) bool { return each == document })
@@ -162,14 +162,14 @@ func (a *action) finish(ctx context.Context) (after *snapshot.Capture, stopped [
 		documents,
 		func(ctx context.Context, document engine.Document) (*frameCapture, error) {
 			// A page that will be neither printed nor compared need not be read.
-			return end(ctx, document, args{"budget": a.options.Budget, "unseen": a.options.Quiet})
+			return end(ctx, document, Args{"budget": a.options.Budget, "unseen": a.options.Quiet})
 		},
 	)
 	if err != nil {
 		return nil, nil, err
 	}
-	_, _ = inEach(ctx, slices.Clone(rest), func(ctx context.Context, document engine.Document) (*frameCapture, error) {
-		ctx, cancel := frameContext(ctx, 0)
+	_, _ = InEach(ctx, slices.Clone(rest), func(ctx context.Context, document engine.Document) (*frameCapture, error) {
+		ctx, cancel := FrameContext(ctx, 0)
 		defer cancel()
 		return end(ctx, document, nil)
 	})
@@ -179,7 +179,7 @@ func (a *action) finish(ctx context.Context) (after *snapshot.Capture, stopped [
 func (a *action) report(ctx context.Context) (Acted, error) {
 	var after *snapshot.Capture
 	var stopped []stoppedField
-	err := a.retry(ctx, func(limited context.Context) (err error) {
+	err := a.Retry(ctx, func(limited context.Context) (err error) {
 		// The page may leave by itself just after it had come to rest.
 		if after, stopped, err = a.finish(limited); isGone(err) {
 			if err := a.settle(ctx); err != nil {
@@ -209,7 +209,7 @@ func (a *action) report(ctx context.Context) (Acted, error) {
 }
 
 func (a *action) describeStopped(field stoppedField) string {
-	return "not submitted: " + a.name(field.Node) + " says " + display.Quote(field.Message)
+	return "not submitted: " + a.Describe(field.Node) + " says " + display.Quote(field.Message)
 }
 
 // describeOutcome adds the new page or the changes, in what is left of the budget.
@@ -243,7 +243,7 @@ func (a *action) describeOutcome(ctx context.Context, result *Acted, after *snap
 			budget -= len(heading) + 1
 		}
 	}
-	result.Changes = append(result.Changes, changes.Lines(a.refs(), budget)...)
+	result.Changes = append(result.Changes, changes.Lines(a.Refs(), budget)...)
 	// A message that came and went while the page settled would otherwise read as "no change".
 	if changes.Empty() && len(a.messages) > 0 {
 		last := display.Shorten(a.messages[len(a.messages)-1], MinBudget/2)
@@ -260,17 +260,17 @@ func (a *action) arrival(ctx context.Context, capture *snapshot.Capture, fold bo
 			Enclose: func(first, last *snapshot.Node) int { return a.enclose(ctx, first, last) },
 		})
 	}
-	rendered := snapshot.Render(&shown, capture.Heading(), a.refs(), budget)
+	rendered := snapshot.Render(&shown, capture.Heading(), a.Refs(), budget)
 	a.tab.landmarks = snapshot.LandmarksOf(rendered.Shown)
 	return rendered.Text
 }
 
 // enclose gives 0 if the page does not answer, and the lines are then printed as they are.
 func (p *Page) enclose(ctx context.Context, first, last *snapshot.Node) (record int) {
-	ctx, cancel := frameContext(ctx, 0)
+	ctx, cancel := FrameContext(ctx, 0)
 	defer cancel()
-	if documents, err := p.documents(ctx); err == nil && documents[0].ID() == first.Document {
-		record, _ = call(ctx, documents[0], jsEnclose(first.Record, last.Record))
+	if documents, err := p.Documents(ctx); err == nil && documents[0].ID() == first.Document {
+		record, _ = Call(ctx, documents[0], jsEnclose(first.Record, last.Record))
 	}
 	return record
 }

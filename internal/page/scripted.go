@@ -38,13 +38,13 @@ func (a *action) skip(checks ...string) {
 
 // clickByScript is click where there is no real pointer.
 func (a *action) clickByScript(
-	ctx context.Context, target element, click Click, held engine.Modifiers,
-) (_ element, err error) {
+	ctx context.Context, target Element, click Click, held engine.Modifiers,
+) (_ Element, err error) {
 	if a.lacks(engine.Layout) == "" {
 		target, _, err = a.aim(ctx, target, aiming{})
 	} else {
 		var node snapshot.Node
-		if node, err = ask(ctx, target, jsVetPress()); err == nil {
+		if node, err = Ask(ctx, target, jsVetPress()); err == nil {
 			target = target.in(node)
 		}
 		a.skip("not covered", "in view", "at rest")
@@ -57,14 +57,15 @@ func (a *action) clickByScript(
 	}
 	held |= a.tab.modifiers
 	a.skip("real input arrived")
-	_, err = ask(ctx, target, jsPressByScript(map[string]int{"middle": 1, "right": 2}[click.Button], max(click.Count, 1), args{
-		"altKey": held&engine.Alt != 0, "ctrlKey": held&engine.Control != 0, "metaKey": held&engine.Meta != 0,
-		"shiftKey": held&engine.Shift != 0,
-	}))
+	_, err = Ask(ctx, target, jsPressByScript(map[string]int{"middle": 1, "right": 2}[click.Button], max(click.Count, 1),
+		Args{
+			"altKey": held&engine.Alt != 0, "ctrlKey": held&engine.Control != 0, "metaKey": held&engine.Meta != 0,
+			"shiftKey": held&engine.Shift != 0,
+		}))
 	if errors.Is(err, engine.ErrDocumentGone) {
 		// Another try could click twice.
 		return target, fault.New(fault.Navigation, "the page was replaced before the click was seen to reach %s",
-			a.name(target.node)).
+			a.Describe(target.Node)).
 			WithHint("take a new snapshot")
 	}
 	return target, err

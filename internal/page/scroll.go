@@ -33,7 +33,7 @@ type scrolled struct {
 func (p *Page) Scroll(ctx context.Context, scroll Scroll) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
 		var result *scrolled
-		move := func(ctx context.Context, from element) (err error) {
+		move := func(ctx context.Context, from Element) (err error) {
 			if err := a.arm(ctx, gesture{}); err != nil {
 				return err
 			}
@@ -42,9 +42,9 @@ func (p *Page) Scroll(ctx context.Context, scroll Scroll) (Acted, error) {
 		}
 		var err error
 		if scroll.Target != "" {
-			err = a.withElement(ctx, scroll.Target, looking{}, move)
+			err = a.withElement(ctx, scroll.Target, Lookup{}, move)
 		} else {
-			err = a.retry(ctx, func(ctx context.Context) error { return move(ctx, element{}) })
+			err = a.Retry(ctx, func(ctx context.Context) error { return move(ctx, Element{}) })
 		}
 		if err != nil {
 			return err
@@ -73,16 +73,16 @@ func (p *Page) Scroll(ctx context.Context, scroll Scroll) (Acted, error) {
 }
 
 // scrollFrom goes down into frames for as long as a frame is what fills the view.
-func (a *action) scrollFrom(ctx context.Context, from element, scroll Scroll) (*scrolled, error) {
-	documents, err := a.Page.documents(ctx)
+func (a *action) scrollFrom(ctx context.Context, from Element, scroll Scroll) (*scrolled, error) {
+	documents, err := a.Documents(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if from.document == nil {
-		from.document = documents[0]
+	if from.Document == nil {
+		from.Document = documents[0]
 	}
 	for {
-		result, err := ask(ctx, from, jsScrollPane(scroll.Direction, scroll.Pixels))
+		result, err := Ask(ctx, from, jsScrollPane(scroll.Direction, scroll.Pixels))
 		if err != nil || result == nil || result.Frame == "" {
 			return result, err
 		}
@@ -90,18 +90,18 @@ func (a *action) scrollFrom(ctx context.Context, from element, scroll Scroll) (*
 		if at < 0 {
 			return nil, engine.ErrDocumentGone
 		}
-		from = element{document: documents[at]}
+		from = Element{Document: documents[at]}
 	}
 }
 
 // ScrollIntoView brings an element to the middle of the viewport.
 func (p *Page) ScrollIntoView(ctx context.Context, target locator.Target) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
-		return a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
+		return a.withElement(ctx, target, Lookup{}, func(ctx context.Context, found Element) error {
 			if err := a.arm(ctx, gesture{target: found}); err != nil {
 				return err
 			}
-			if err := a.reveal(ctx, found, true); err != nil {
+			if err := a.Reveal(ctx, found, true); err != nil {
 				return err
 			}
 			a.frames, a.diff.Revealed = 2, true
@@ -111,18 +111,19 @@ func (p *Page) ScrollIntoView(ctx context.Context, target locator.Target) (Acted
 	})
 }
 
-func (p *Page) reveal(ctx context.Context, target element, centre bool) error {
-	if _, err := ask(ctx, target, jsReveal(centre)); err != nil {
+// Reveal scrolls an element into view.
+func (p *Page) Reveal(ctx context.Context, target Element, centre bool) error {
+	if _, err := Ask(ctx, target, jsReveal(centre)); err != nil {
 		return err
 	}
-	if frameFit(ctx, target.document) == hiddenFit {
+	if FrameFit(ctx, target.Document) == HiddenFit {
 		return about(
-			&refusal{
+			&Refusal{
 				Code: fault.Hidden, Reason: "is in a frame that is not visible",
 				Hint: "open the part of the page that holds the frame",
 			},
-			target.node,
+			target.Node,
 		)
 	}
-	return p.awaitFrames(ctx, target.document)
+	return p.awaitFrames(ctx, target.Document)
 }

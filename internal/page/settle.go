@@ -105,7 +105,7 @@ func (p *Page) giveUpNavigation(ctx context.Context, state engine.TabState) erro
 			what = display.Address(request.URL)
 		}
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerGrace)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), AnswerGrace)
 	defer cancel()
 	_ = p.tab.StopLoading(ctx)
 	return fault.New(fault.Timeout, "%s did not arrive in %s, and loading was stopped", what, p.options.Navigation).
@@ -117,12 +117,12 @@ func (p *Page) giveUpNavigation(ctx context.Context, state engine.TabState) erro
 func (a *action) rest(ctx context.Context, remaining func() time.Duration) (_ frameRest, err error) {
 	listing, cancel := a.bounded(ctx)
 	defer cancel()
-	documents, err := a.Page.documents(listing)
+	documents, err := a.Documents(listing)
 	if err != nil {
 		return frameRest{}, err
 	}
 	left := remaining()
-	ctx, cancel = context.WithTimeout(ctx, left+a.options.Timeout+answerGrace)
+	ctx, cancel = context.WithTimeout(ctx, left+a.options.Timeout+AnswerGrace)
 	defer cancel()
 	ctx, stop := a.untilNavigation(ctx)
 	defer stop()
@@ -133,8 +133,8 @@ func (a *action) rest(ctx context.Context, remaining func() time.Duration) (_ fr
 		}
 	}()
 	involved := a.involved(documents)
-	rests, err := inEachFor(ctx, left, involved, func(ctx context.Context, document engine.Document) (frameRest, error) {
-		return call(ctx, document, jsSettle(left.Milliseconds(), a.frames))
+	rests, err := InEachFor(ctx, left, involved, func(ctx context.Context, document engine.Document) (frameRest, error) {
+		return Call(ctx, document, jsSettle(left.Milliseconds(), a.frames))
 	})
 	if err != nil {
 		return frameRest{}, err
@@ -148,7 +148,7 @@ func (a *action) rest(ctx context.Context, remaining func() time.Duration) (_ fr
 			all.Busy = append(all.Busy, a.describeBusy(busy))
 		}
 	}
-	now, err := a.Page.documents(ctx)
+	now, err := a.Documents(ctx)
 	all.Waited = all.Waited || !slices.Equal(now, documents)
 	return all, err
 }
@@ -179,7 +179,7 @@ func (a *action) describeBusy(busy string) string {
 		return "request " + relativeTo(a.state.URL, display.Address(address))
 	}
 	if strings.Trim(busy, "abcdefghijklmnopqrstuvwxyz0123456789 ") != "" {
-		return quoteBriefly(busy)
+		return QuoteBriefly(busy)
 	}
 	return display.Shorten(busy, 40)
 }

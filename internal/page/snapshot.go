@@ -43,19 +43,19 @@ type SnapshotOptions struct {
 // Snapshot prints the page within the budget.
 func (p *Page) Snapshot(ctx context.Context, options SnapshotOptions) (Snapshot, error) {
 	var capture *snapshot.Capture
-	with := args{"urls": options.URLs, "controlsOnly": options.ControlsOnly}
+	with := Args{"urls": options.URLs, "controlsOnly": options.ControlsOnly}
 	var err error
 	if options.Target == "" {
-		err = p.retry(ctx, func(ctx context.Context) (err error) {
-			capture, err = p.capture(ctx, nil, with)
+		err = p.Retry(ctx, func(ctx context.Context) (err error) {
+			capture, err = p.Capture(ctx, nil, with)
 			return err
 		})
 	} else {
-		err = p.withElement(ctx, options.Target, looking{}, func(ctx context.Context, scope element) (err error) {
-			if _, err = ask(ctx, scope, jsRequireReachable()); err == nil {
-				capture, err = p.capture(ctx, &scope, with)
+		err = p.WithElement(ctx, options.Target, Lookup{}, func(ctx context.Context, scope Element) (err error) {
+			if _, err = Ask(ctx, scope, jsRequireReachable()); err == nil {
+				capture, err = p.Capture(ctx, &scope, with)
 			}
-			return about(err, scope.node)
+			return about(err, scope.Node)
 		})
 	}
 	if err != nil {
@@ -72,7 +72,7 @@ func (p *Page) Snapshot(ctx context.Context, options SnapshotOptions) (Snapshot,
 			Above: capture.Above, Below: capture.Below, ScreensAbove: capture.ScreensAbove, ScreensBelow: capture.ScreensBelow,
 		}
 	}
-	rendered := snapshot.Render(capture, heading, p.refs(), p.options.Budget)
+	rendered := snapshot.Render(capture, heading, p.Refs(), p.options.Budget)
 	if options.Target == "" {
 		p.tab.landmarks = snapshot.LandmarksOf(rendered.Shown)
 	}
@@ -95,7 +95,7 @@ func (p *Page) snapshotOf(capture *snapshot.Capture, rendered snapshot.Rendered)
 	}
 	for i := range rendered.Shown {
 		if node := &rendered.Shown[i]; node.Operable {
-			result.Refs["e"+strconv.Itoa(p.refs().Known(node))] = Named{node.Role, node.Name}
+			result.Refs["e"+strconv.Itoa(p.Refs().Known(node))] = Named{node.Role, node.Name}
 		}
 	}
 	return result
@@ -115,16 +115,16 @@ func (p *Page) Find(ctx context.Context, text string) (Found, error) {
 		More  bool            `json:"more"`
 	}
 	var frames []frameLines
-	err := p.retry(ctx, func(ctx context.Context) error {
-		documents, err := p.documents(ctx)
+	err := p.Retry(ctx, func(ctx context.Context) error {
+		documents, err := p.Documents(ctx)
 		if err != nil {
 			return err
 		}
-		frames, err = inEach(ctx, documents, func(ctx context.Context, document engine.Document) (frameLines, error) {
-			if frameFit(ctx, document) > 0 {
+		frames, err = InEach(ctx, documents, func(ctx context.Context, document engine.Document) (frameLines, error) {
+			if FrameFit(ctx, document) > 0 {
 				return frameLines{}, nil
 			}
-			lines, err := call(ctx, document, jsFindLines[frameLines](text))
+			lines, err := Call(ctx, document, jsFindLines[frameLines](text))
 			stamp(lines.Nodes, document)
 			return lines, err
 		})
@@ -138,11 +138,11 @@ func (p *Page) Find(ctx context.Context, text string) (Found, error) {
 		all = frameLines{append(all.Nodes, frame.Nodes...), all.Total + frame.Total, all.More || frame.More}
 	}
 	if all.Total == 0 {
-		return Found{}, fault.New(fault.NotFound, "no visible line holds %s", quoteBriefly(text)).
+		return Found{}, fault.New(fault.NotFound, "no visible line holds %s", QuoteBriefly(text)).
 			WithHint(
 				"try a shorter text; closed menus, rows that a list has not drawn and the page behind a modal are not searched")
 	}
 	note := fmt.Sprintf("(%d lines match, and not all are shown; use a longer text)", all.Total)
-	rendered := snapshot.RenderList(all.Nodes, p.refs(), p.options.Budget, note, all.More)
+	rendered := snapshot.RenderList(all.Nodes, p.Refs(), p.options.Budget, note, all.More)
 	return Found{p.snapshotOf(&snapshot.Capture{}, rendered), all.Total}, nil
 }

@@ -14,7 +14,7 @@ import (
 func withBrowser[C, R any](
 	ctx context.Context, p *Page, what string, use func(context.Context, C) (R, error),
 ) (result R, err error) {
-	able, err := capability[C](p.browser.engine, what)
+	able, err := Capability[C](p.browser.engine, what)
 	if err != nil {
 		return result, err
 	}
@@ -25,7 +25,7 @@ func withBrowser[C, R any](
 
 // Storage exports the signed-in state, with the current tab's session storage.
 func (p *Page) Storage(ctx context.Context) (engine.Storage, error) {
-	storer, err := capability[engine.Storer](p.browser.engine, "export its cookies and storage")
+	storer, err := Capability[engine.Storer](p.browser.engine, "export its cookies and storage")
 	if err != nil {
 		return engine.Storage{}, err
 	}
@@ -34,7 +34,7 @@ func (p *Page) Storage(ctx context.Context) (engine.Storage, error) {
 
 // AddStorage imports a signed-in state, and returns the cookies that the browser did not take.
 func (p *Page) AddStorage(ctx context.Context, storage engine.Storage) (refused []engine.Cookie, err error) {
-	storer, err := capability[engine.Storer](p.browser.engine, "import storage")
+	storer, err := Capability[engine.Storer](p.browser.engine, "import storage")
 	if err != nil {
 		return nil, err
 	}
@@ -73,18 +73,18 @@ func (p *Page) RemoveCookies(ctx context.Context, cookies []engine.Cookie) error
 
 // StoredItems lists what the top document has in its local or session storage.
 func (p *Page) StoredItems(ctx context.Context, area string) ([]engine.Item, error) {
-	return onTop(ctx, p, jsStoredItems(area))
+	return OnTop(ctx, p, jsStoredItems(area))
 }
 
 // StoreItem sets an item there.
 func (p *Page) StoreItem(ctx context.Context, area string, item engine.Item) error {
-	_, err := onTop(ctx, p, jsStoreItem(area, item.Name, item.Value))
+	_, err := OnTop(ctx, p, jsStoreItem(area, item.Name, item.Value))
 	return err
 }
 
 // RemoveItems removes the item with a name, or with none all, and tells how many went.
 func (p *Page) RemoveItems(ctx context.Context, area string, name *string) (int, error) {
-	return onTop(ctx, p, jsRemoveItems(area, name))
+	return OnTop(ctx, p, jsRemoveItems(area, name))
 }
 
 // RefusedCookies is the failure for cookies that the browser did not take, or nil if there are none.
@@ -95,7 +95,7 @@ func RefusedCookies(refused []engine.Cookie) error {
 	}
 	var names []string
 	for _, cookie := range refused[:min(len(refused), mostNamed)] {
-		names = append(names, quoteBriefly(cookie.Name)+" for "+quoteBriefly(cookie.Domain))
+		names = append(names, QuoteBriefly(cookie.Name)+" for "+QuoteBriefly(cookie.Domain))
 	}
 	if len(refused) > mostNamed {
 		names = append(names, fmt.Sprint("and ", len(refused)-mostNamed, " more"))

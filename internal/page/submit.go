@@ -11,7 +11,7 @@ import (
 var ErrNotSubmitted = errors.New("the form was not submitted")
 
 // submit sends a field's form by its button, or by Enter where it has none, and fails if it did not go.
-func (a *action) submit(ctx context.Context, last element) error {
+func (a *action) submit(ctx context.Context, last Element) error {
 	button, err := askBounded(ctx, a.Page, last, jsSubmitButton())
 	if err != nil {
 		return err
@@ -31,9 +31,9 @@ func (a *action) submit(ctx context.Context, last element) error {
 	}
 	ctx, cancel := a.bounded(ctx)
 	defer cancel()
-	stopped, err := call(ctx, last.document, jsStoppedFields())
+	stopped, err := Call(ctx, last.Document, jsStoppedFields())
 	if len(stopped) > 0 {
-		stopped[0].Node.Document = last.document.ID()
+		stopped[0].Node.Document = last.Document.ID()
 		return &fault.Error{
 			Code: fault.Rejected, Message: a.describeStopped(stopped[0]), Cause: ErrNotSubmitted,
 			Hint: "correct that field, and send the form again",
@@ -42,7 +42,7 @@ func (a *action) submit(ctx context.Context, last element) error {
 	if state, _ := a.tab.State(); err != nil || before == nil || state.Commits != a.state.Commits {
 		return ignoreGone(err)
 	}
-	taken, err := ask(ctx, last, jsEnterWasTaken(before.Value))
+	taken, err := Ask(ctx, last, jsEnterWasTaken(before.Value))
 	if err == nil && !taken {
 		return rejected(last, "has no submit button, and Enter was not seen to send anything",
 			"click the button that sends it")
@@ -51,10 +51,10 @@ func (a *action) submit(ctx context.Context, last element) error {
 }
 
 // pressEnter returns what the field held before.
-func (a *action) pressEnter(ctx context.Context, in element) (*reading, error) {
+func (a *action) pressEnter(ctx context.Context, in Element) (*reading, error) {
 	ctx, cancel := a.bounded(ctx)
 	defer cancel()
-	before, err := ask(ctx, in, jsReadBack())
+	before, err := Ask(ctx, in, jsReadBack())
 	if err != nil {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func (p *Page) Tabs(ctx context.Context) (Tabs, error) {
 		list[i] = TabInfo{ID: each.id, Current: each == b.current}
 	}
 	b.mu.Unlock()
-	ctx, cancel := context.WithTimeout(ctx, answerGrace)
+	ctx, cancel := context.WithTimeout(ctx, AnswerGrace)
 	defer cancel()
 	for i, each := range open {
 		state, _ := each.State()
@@ -101,7 +101,7 @@ func (p *Page) findTab(id string) (*tab, error) {
 	if found := p.browser.tabByID("t" + strings.TrimPrefix(strings.ToLower(id), "t")); found != nil {
 		return found, nil
 	}
-	return nil, fault.New(fault.NotFound, "there is no tab %s", quoteBriefly(id)).
+	return nil, fault.New(fault.NotFound, "there is no tab %s", QuoteBriefly(id)).
 		WithHint("`tab list` shows the open tabs")
 }
 

@@ -24,7 +24,7 @@ func (a *action) touch(ctx context.Context, screen engine.Toucher, next gesture,
 	if err := a.arm(ctx, next); err != nil {
 		return err
 	}
-	if _, err := call(ctx, next.target.document, jsGuardTouches()); err != nil {
+	if _, err := Call(ctx, next.target.Document, jsGuardTouches()); err != nil {
 		return err
 	}
 	// The click of a tap, and the scrolling of a swipe, come after the finger has lifted.
@@ -39,7 +39,7 @@ func (p *Page) Tap(ctx context.Context, target locator.Target) (Acted, error) {
 		return Acted{}, err
 	}
 	return p.act(ctx, func(a *action) error {
-		return a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
+		return a.withElement(ctx, target, Lookup{}, func(ctx context.Context, found Element) error {
 			found, point, err := a.aim(ctx, found, aiming{})
 			if err == nil {
 				err = a.touch(ctx, screen, gesture{kind: "click", target: found}, point)
@@ -60,7 +60,7 @@ func (p *Page) Swipe(ctx context.Context, swipe Scroll) (Acted, error) {
 		return Acted{}, err
 	}
 	return p.act(ctx, func(a *action) error {
-		size, err := p.metrics(ctx)
+		size, err := p.Metrics(ctx)
 		if err != nil {
 			return err
 		}
@@ -76,7 +76,7 @@ func (p *Page) Swipe(ctx context.Context, swipe Scroll) (Acted, error) {
 			}
 			return err
 		}
-		return a.withElement(ctx, swipe.Target, looking{}, func(ctx context.Context, found element) error {
+		return a.withElement(ctx, swipe.Target, Lookup{}, func(ctx context.Context, found Element) error {
 			_, from, err := a.aim(ctx, found, aiming{lenient: true})
 			if err != nil {
 				return err

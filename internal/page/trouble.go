@@ -30,22 +30,23 @@ type troubleLog struct {
 	dropped int
 }
 
-func quoteBriefly(text string) string { return display.Quote(display.Shorten(text, longestTrouble)) }
+// QuoteBriefly quotes a page's text, cut to the length that suits a message.
+func QuoteBriefly(text string) string { return display.Quote(display.Shorten(text, longestTrouble)) }
 
 func troubleOf(event engine.Event) (engine.Tab, troubleEntry) {
 	switch e := event.(type) {
 	case engine.Alerted:
 		if e.Dismissed != "" {
 			return e.Tab, troubleEntry{
-				before: e.Dismissed + " " + quoteBriefly(e.Message) + " (dismissed, since this engine cannot keep it open)",
+				before: e.Dismissed + " " + QuoteBriefly(e.Message) + " (dismissed, since this engine cannot keep it open)",
 				vital:  true,
 			}
 		}
-		return e.Tab, troubleEntry{before: "alert " + quoteBriefly(e.Message) + " (accepted)", vital: true}
+		return e.Tab, troubleEntry{before: "alert " + QuoteBriefly(e.Message) + " (accepted)", vital: true}
 	case engine.ConsoleError:
-		return e.Tab, troubleEntry{before: "console " + quoteBriefly(e.Text)}
+		return e.Tab, troubleEntry{before: "console " + QuoteBriefly(e.Text)}
 	case engine.Exception:
-		entry := troubleEntry{before: "exception " + quoteBriefly(e.Text)}
+		entry := troubleEntry{before: "exception " + QuoteBriefly(e.Text)}
 		if e.URL != "" {
 			entry.before, entry.url, entry.after = entry.before+" at ", display.Address(e.URL), fmt.Sprint(":", e.Line)
 		}
@@ -128,7 +129,8 @@ func relativeTo(pageURL, address string) string {
 	return display.Shorten(address, longest)
 }
 
-func (p *Page) pendingTrouble() []string {
+// PendingProblems lists what has gone wrong in the tab and has not been reported yet.
+func (p *Page) PendingProblems() []string {
 	state, _ := p.tab.State()
 	p.browser.mu.Lock()
 	defer p.browser.mu.Unlock()

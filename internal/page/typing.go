@@ -17,7 +17,7 @@ import (
 
 // field is an element that is ready for the keyboard.
 type field struct {
-	element `json:"-"`
+	Element `json:"-"`
 	// Kind is the page script's word for how it is filled, or empty if it is no field.
 	Kind     string        `json:"kind"`
 	Node     snapshot.Node `json:"node"`
@@ -28,20 +28,20 @@ type field struct {
 }
 
 // prepare waits for a field to be within reach, in its own document and through the frames around it.
-func (p *Page) prepare(ctx context.Context, target element, writes bool) (field, error) {
-	ready, err := ask(ctx, target, jsPrepareField(writes))
-	ready.element = target.in(ready.Node)
-	for inner := target.document; err == nil && inner.Parent() != nil; inner = inner.Parent() {
-		_, err = call(ctx, inner.Parent(), jsReachFrame(inner.Frame()))
+func (p *Page) prepare(ctx context.Context, target Element, writes bool) (field, error) {
+	ready, err := Ask(ctx, target, jsPrepareField(writes))
+	ready.Element = target.in(ready.Node)
+	for inner := target.Document; err == nil && inner.Parent() != nil; inner = inner.Parent() {
+		_, err = Call(ctx, inner.Parent(), jsReachFrame(inner.Frame()))
 	}
-	return ready, about(err, target.node)
+	return ready, about(err, target.Node)
 }
 
 // focus arms the page for keys to an element, and gives it the focus. selecting is all, end or empty.
-func (a *action) focus(ctx context.Context, target element, selecting string) (empty bool, err error) {
+func (a *action) focus(ctx context.Context, target Element, selecting string) (empty bool, err error) {
 	empty, err = a.focusByScript(ctx, target, selecting)
 	// A click does no harm to what is about to be typed in.
-	if r, ok := refused(err); ok && r.NeedsClick && selecting != "" {
+	if r, ok := Refused(err); ok && r.NeedsClick && selecting != "" {
 		if _, err := a.click(ctx, target, Click{}, 0); err != nil {
 			return false, err
 		}
@@ -50,25 +50,25 @@ func (a *action) focus(ctx context.Context, target element, selecting string) (e
 	return empty, err
 }
 
-func (a *action) focusByScript(ctx context.Context, target element, selecting string) (empty bool, err error) {
+func (a *action) focusByScript(ctx context.Context, target Element, selecting string) (empty bool, err error) {
 	if err := a.arm(ctx, gesture{kind: "keys", target: target, edits: true}); err != nil {
 		return false, err
 	}
-	focused, err := ask(ctx, target, jsFocusAndSelect(selecting))
+	focused, err := Ask(ctx, target, jsFocusAndSelect(selecting))
 	return focused.Empty, err
 }
 
 // Focus gives an element the keyboard.
 func (p *Page) Focus(ctx context.Context, target locator.Target) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
-		return a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
+		return a.withElement(ctx, target, Lookup{}, func(ctx context.Context, found Element) error {
 			ready, err := a.prepare(ctx, found, false)
 			if err == nil {
-				_, err = a.focus(ctx, ready.element, "")
+				_, err = a.focus(ctx, ready.Element, "")
 			}
 			if err == nil {
-				a.did("focused", ready.element)
-				a.diff.Announced[ready.node.Key()] = ready.node.Text()
+				a.did("focused", ready.Element)
+				a.diff.Announced[ready.Node.Key()] = ready.Node.Text()
 			}
 			return err
 		})
@@ -99,20 +99,20 @@ func (p *Page) Type(ctx context.Context, target locator.Target, text string, del
 	return p.act(ctx, func(a *action) error {
 		var ready field
 		var start *caret
-		err := a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) (err error) {
+		err := a.withElement(ctx, target, Lookup{}, func(ctx context.Context, found Element) (err error) {
 			if ready, err = a.prepare(ctx, found, true); err != nil {
 				return err
 			}
-			if _, err := a.focus(ctx, ready.element, "end"); err != nil {
+			if _, err := a.focus(ctx, ready.Element, "end"); err != nil {
 				return err
 			}
-			if start, err = ask(ctx, ready.element, jsCaretOf()); err != nil {
+			if start, err = Ask(ctx, ready.Element, jsCaretOf()); err != nil {
 				return err
 			}
 			if ready.Secret && start != nil {
 				a.browser.keepPassword("", start.Before+text+start.After)
 			}
-			return a.arrived(ctx, ready.element, a.typeRune(ctx, first))
+			return a.arrived(ctx, ready.Element, a.typeRune(ctx, first))
 		})
 		if err == nil {
 			err = a.typeText(ctx, text[size:], delay)
@@ -120,7 +120,7 @@ func (p *Page) Type(ctx context.Context, target locator.Target, text string, del
 		if err != nil {
 			return err
 		}
-		a.did("typed into", ready.element)
+		a.did("typed into", ready.Element)
 		// Enter and Tab take the text elsewhere.
 		if a.delivered = true; start == nil || strings.ContainsAny(text, "\n\t") {
 			return nil
@@ -142,7 +142,7 @@ func (a *action) checkKeys(ctx context.Context, typed field, text string, start 
 	if err := a.settle(ctx); err != nil {
 		return err
 	}
-	now, err := askBounded(ctx, a.Page, typed.element, jsReadBack())
+	now, err := askBounded(ctx, a.Page, typed.Element, jsReadBack())
 	if err != nil || now == nil || now.Node == nil || !now.Node.Focused {
 		return ignoreGone(err)
 	}
@@ -151,12 +151,12 @@ func (a *action) checkKeys(ctx context.Context, typed field, text string, start 
 		return nil
 	}
 	// A page may take a whole entry out of its field, as a scanner's form does, but then it shows something.
-	if end, err := askBounded(ctx, a.Page, typed.element, jsCaretOf()); err != nil ||
+	if end, err := askBounded(ctx, a.Page, typed.Element, jsCaretOf()); err != nil ||
 		now.Value == "" && end != nil && end.Mutations != start.Mutations && !slices.Contains(now.Node.States, "invalid") {
 		return ignoreGone(err)
 	}
 	kept := filled{field: typed, wanted: expected}
-	return rejected(typed.element, kept.complaint(*now), "the page dropped or changed keys; `fill` replaces what it holds")
+	return rejected(typed.Element, kept.complaint(*now), "the page dropped or changed keys; `fill` replaces what it holds")
 }
 
 func (a *action) typeRune(ctx context.Context, r rune) error {
@@ -198,16 +198,16 @@ func (p *Page) Press(ctx context.Context, chord string, target locator.Target) (
 		if target == "" {
 			return a.keyboard(ctx, verb, func(ctx context.Context) error { return a.pressKeys(ctx, events) })
 		}
-		return a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) error {
+		return a.withElement(ctx, target, Lookup{}, func(ctx context.Context, found Element) error {
 			ready, err := a.prepare(ctx, found, false)
 			if err == nil {
-				_, err = a.focus(ctx, ready.element, "")
+				_, err = a.focus(ctx, ready.Element, "")
 			}
 			if err == nil {
-				err = a.arrived(ctx, ready.element, a.pressKeys(ctx, events))
+				err = a.arrived(ctx, ready.Element, a.pressKeys(ctx, events))
 			}
 			if err == nil {
-				a.did(verb+" on", ready.element)
+				a.did(verb+" on", ready.Element)
 			}
 			return err
 		})
@@ -233,17 +233,17 @@ func (a *action) pressChord(ctx context.Context, chord string) error {
 
 // keyboard sends keys to wherever the focus is, and says where that was.
 func (a *action) keyboard(ctx context.Context, verb string, deliver func(context.Context) error) error {
-	var holder *element
+	var holder *Element
 	err := a.send(ctx, true, func(ctx context.Context) error {
-		nodes, err := inEach(ctx, a.armed, func(ctx context.Context, document engine.Document) (*snapshot.Node, error) {
-			return call(ctx, document, jsFocusedControl())
+		nodes, err := InEach(ctx, a.armed, func(ctx context.Context, document engine.Document) (*snapshot.Node, error) {
+			return Call(ctx, document, jsFocusedControl())
 		})
 		if err != nil {
 			return a.Explain(err)
 		}
 		for i, node := range nodes {
 			if node != nil && node.Role != "iframe" {
-				holder = new(element{document: a.armed[i]}.in(*node))
+				holder = new(Element{Document: a.armed[i]}.in(*node))
 			}
 		}
 		return deliver(ctx)

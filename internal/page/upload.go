@@ -26,38 +26,39 @@ func (p *Page) Upload(ctx context.Context, target locator.Target, paths []string
 	return p.act(ctx, func(a *action) error {
 		a.chooserExpected = true
 		var ready field
-		err := a.withElement(ctx, target, looking{}, func(ctx context.Context, found element) (err error) {
+		err := a.withElement(ctx, target, Lookup{}, func(ctx context.Context, found Element) (err error) {
 			if ready, err = a.prepare(ctx, found, false); err != nil || ready.Kind != "file" {
-				ready.element = found
+				ready.Element = found
 				return err
 			}
-			takes, err := ask(ctx, ready.element, jsFileKinds())
+			takes, err := Ask(ctx, ready.Element, jsFileKinds())
 			if err != nil {
 				return err
-			} else if err := vetFiles(ready.element, takes, paths); err != nil {
+			} else if err := vetFiles(ready.Element, takes, paths); err != nil {
 				return err
 			}
-			if err := a.arm(ctx, gesture{target: ready.element, edits: true}); err != nil {
+			if err := a.arm(ctx, gesture{target: ready.Element, edits: true}); err != nil {
 				return err
 			}
-			return uploader.SetFiles(ctx, ready.document, "fileInput", args{"record": ready.node.Record}, paths)
+			return uploader.SetFiles(ctx, ready.Document, "fileInput", Args{"record": ready.Node.Record}, paths)
 		})
 		if err == nil && ready.Kind != "file" {
-			err = a.uploadByChooser(ctx, uploader, ready.element, paths)
+			err = a.uploadByChooser(ctx, uploader, ready.Element, paths)
 		}
 		if err == nil {
-			a.done = append(a.done, "uploaded "+display.Shorten(display.QuoteAll(names, ", "), 500)+" to "+a.name(ready.node))
+			a.done = append(a.done, "uploaded "+display.Shorten(display.QuoteAll(names, ", "),
+				500)+" to "+a.Describe(ready.Node))
 		}
 		return err
 	})
 }
 
-func (a *action) uploadByChooser(ctx context.Context, uploader engine.Uploader, button element, paths []string) error {
+func (a *action) uploadByChooser(ctx context.Context, uploader engine.Uploader, button Element, paths []string) error {
 	if err := uploader.CatchChoosers(ctx, true); err != nil {
 		return err
 	}
 	defer func() {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerGrace)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), AnswerGrace)
 		defer cancel()
 		_ = uploader.CatchChoosers(ctx, false)
 	}()
@@ -88,7 +89,7 @@ func (a *action) uploadByChooser(ctx context.Context, uploader engine.Uploader, 
 }
 
 // vetFiles refuses what an input would drop without a word.
-func vetFiles(input element, takes engine.FileKinds, paths []string) error {
+func vetFiles(input Element, takes engine.FileKinds, paths []string) error {
 	hasFolder := slices.ContainsFunc(paths, files.IsFolder)
 	switch {
 	case takes.Folder && (!hasFolder || len(paths) > 1):

@@ -15,7 +15,7 @@ func (p *Page) StartVideo(ctx context.Context, path string, rate int) error {
 	if running := b.recording.Load(); running != nil {
 		return fault.New(fault.Rejected, "%s is being recorded already", running.Path()).WithHint("end it with `record stop`")
 	}
-	filmer, err := capability[engine.Filmer](p.tab.Tab, "record")
+	filmer, err := Capability[engine.Filmer](p.tab.Tab, "record")
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,8 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-type metrics struct {
+// Metrics are a document's size and scroll position.
+type Metrics struct {
 	// Viewport's X and Y are how far the page is scrolled.
 	Viewport engine.Rect `json:"viewport"`
 	// Visible is the part of the viewport that is on screen, which on a phone may be less.
@@ -16,6 +17,7 @@ type metrics struct {
 	Zoom    float64     `json:"zoom"`
 }
 
-func (p *Page) metrics(ctx context.Context) (metrics, error) {
-	return onTop(ctx, p, jsPageMetrics())
+// Metrics measures the top document.
+func (p *Page) Metrics(ctx context.Context) (Metrics, error) {
+	return OnTop(ctx, p, MetricsCall())
 }

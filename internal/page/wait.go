@@ -25,7 +25,7 @@ type Waited struct {
 func (w Waited) Text() string { return w.Found }
 
 func (p *Page) notYet(format string, values ...any) error {
-	return &refusal{
+	return &Refusal{
 		Code: fault.Timeout, Reason: fmt.Sprintf(format, values...) + " after " + p.options.Timeout.String(),
 		Hint: "`snapshot` shows the page as it is; --timeout waits longer", advice: fault.WaitLonger,
 	}
@@ -40,13 +40,13 @@ func (p *Page) Sleep(ctx context.Context, duration time.Duration) (Waited, error
 // WaitFor waits until some match of a target is visible, or with gone until none is.
 func (p *Page) WaitFor(ctx context.Context, target locator.Target, gone bool) (Waited, error) {
 	var result Waited
-	err := p.retry(ctx, func(ctx context.Context) error {
-		found, err := p.search(ctx, target, looking{seen: true})
-		visible := err == nil && len(found.elements) > 0 && !found.hidden
+	err := p.Retry(ctx, func(ctx context.Context) error {
+		found, err := p.Search(ctx, target, Lookup{Seen: true})
+		visible := err == nil && len(found.Elements) > 0 && !found.Hidden
 		if visible {
-			visible, err = p.isVisible(ctx, found.elements[0])
+			visible, err = p.isVisible(ctx, found.Elements[0])
 		}
-		if _, stale := refused(err, fault.Stale); stale && (gone || !target.IsRef()) {
+		if _, stale := Refused(err, fault.Stale); stale && (gone || !target.IsRef()) {
 			visible, err = !target.IsRef() && gone, nil
 		}
 		if visible && target == locator.AnyDialog {
@@ -68,7 +68,7 @@ func (p *Page) WaitFor(ctx context.Context, target locator.Target, gone bool) (W
 		case !visible:
 			return p.notYet("%s is not visible", target)
 		default:
-			result.Found = "visible " + p.name(found.elements[0].node)
+			result.Found = "visible " + p.Describe(found.Elements[0].Node)
 		}
 		return nil
 	})
@@ -91,7 +91,7 @@ func URLMatcher(pattern string) (func(url string) bool, error) {
 	}
 	compiled, err := regexp.Compile(expression)
 	if err != nil {
-		return nil, fault.New(fault.Usage, "the pattern %s is not valid: %s", quoteBriefly(pattern), err).
+		return nil, fault.New(fault.Usage, "the pattern %s is not valid: %s", QuoteBriefly(pattern), err).
 			WithHint("a pattern is a part of the address, a glob such as **/orders/*, or re:EXPRESSION")
 	}
 	return compiled.MatchString, nil
@@ -107,18 +107,19 @@ func (p *Page) WaitForURL(ctx context.Context, pattern string) (Waited, error) {
 	if !strings.HasPrefix(pattern, "re:") && !strings.Contains(pattern, "*") {
 		matches = func(url string) bool { return HasWords(url, pattern) }
 	}
-	return p.waitForState(ctx, func(_ context.Context, state engine.TabState) (string, error) {
+	return p.WaitForState(ctx, func(_ context.Context, state engine.TabState) (string, error) {
 		if !matches(state.URL) || state.Committed {
-			return "", p.notYet("the address is %s, which does not match %s", display.Address(state.URL), quoteBriefly(pattern))
+			return "", p.notYet("the address is %s, which does not match %s", display.Address(state.URL), QuoteBriefly(pattern))
 		}
 		return "at " + display.Address(state.URL), nil
 	})
 }
 
-func (p *Page) waitForState(
+// WaitForState waits until the tab's state passes a test.
+func (p *Page) WaitForState(
 	ctx context.Context, test func(context.Context, engine.TabState) (string, error),
 ) (result Waited, err error) {
-	err = p.retry(ctx, func(ctx context.Context) error {
+	err = p.Retry(ctx, func(ctx context.Context) error {
 		state, _ := p.tab.State()
 		if state.Lost != nil {
 			return state.Lost
@@ -139,11 +140,11 @@ var LoadStates = []string{"load", "domcontentloaded", "networkidle"}
 func (p *Page) WaitForLoad(ctx context.Context, wanted string) (Waited, error) {
 	const idleAfter = 500 * time.Millisecond
 	idleSince := time.Now()
-	return p.waitForState(ctx, func(ctx context.Context, state engine.TabState) (string, error) {
+	return p.WaitForState(ctx, func(ctx context.Context, state engine.TabState) (string, error) {
 		if state.Navigating {
 			return "", p.notYet("the page is still arriving")
 		}
-		page, err := onTop(ctx, p, jsAbout())
+		page, err := OnTop(ctx, p, jsAbout())
 		if err == nil && wanted != "domcontentloaded" && page.ReadyState != "complete" {
 			err = p.notYet("the page is still loading")
 		}
@@ -162,10 +163,10 @@ func (p *Page) WaitForLoad(ctx context.Context, wanted string) (Waited, error) {
 func (p *Page) WaitForScript(ctx context.Context, source string) (Waited, error) {
 	test := "(async value => !!(await (typeof value === 'function' ? value() : value)))((\n" + strings.TrimRight(source,
 		"; \n") + "\n))"
-	return p.waitForState(ctx, func(ctx context.Context, _ engine.TabState) (string, error) {
+	return p.WaitForState(ctx, func(ctx context.Context, _ engine.TabState) (string, error) {
 		value, err := p.Eval(ctx, test)
 		if thrown, ok := errors.AsType[*engine.ScriptError](err); ok && !strings.HasPrefix(thrown.Message, "SyntaxError") {
-			return "", p.notYet("the script still throws %s", quoteBriefly(thrown.Message))
+			return "", p.notYet("the script still throws %s", QuoteBriefly(thrown.Message))
 		}
 		if err == nil && string(value) != "true" {
 			err = p.notYet("the script is still false")

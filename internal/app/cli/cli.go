@@ -10,7 +10,6 @@ import (
 	"os/signal"
 	"slices"
 	"strconv"
-	"strings"
 	"syscall"
 
 	"github.com/reins/reins/internal/base/config"
@@ -81,9 +80,10 @@ func run(ctx context.Context, h *host.Host, settingsErr error, args []string) (c
 // noteJSON heeds --json in a command line that could not be parsed.
 func noteJSON(h *host.Host, args []string) {
 	for _, word := range args {
-		if word == "--" {
+		switch word {
+		case "--":
 			return
-		} else if word == "--json" || strings.HasPrefix(word, "--json=") {
+		case "--json", "--json=true", "--json=false":
 			h.Settings["json"] = strconv.FormatBool(word != "--json=false")
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/command/steps"
+	"github.com/reins/reins/internal/inspect"
 	"github.com/reins/reins/internal/page"
 )
 
@@ -22,9 +23,9 @@ type Screenshot struct {
 	URL      string        `json:"url"`
 	Viewport page.Viewport `json:"viewport"`
 	// Trouble is the console errors and failed requests.
-	Trouble []string     `json:"trouble"`
-	Notes   []string     `json:"notes"`
-	Layout  *page.Layout `json:"layout,omitempty"`
+	Trouble []string        `json:"trouble"`
+	Notes   []string        `json:"notes"`
+	Layout  *inspect.Layout `json:"layout,omitempty"`
 }
 
 // Take runs the job. After a failure the screenshot still holds the problems seen until then.

@@ -57,8 +57,8 @@ func Templates() string {
 // stub holds no instruction that a new version could outdate.
 const stub = `---
 name: reins
-description: Drive a browser from the shell with reins. Use it to open a page, click, fill in forms, read or scrape a
-  site, take screenshots, check a change of style, debug a web app, or write and run browser tests.
+description: Drive a browser from the shell with reins. Use it to open a page, click, fill in forms, read or ` +
+	`scrape a site, take screenshots, check a change of style, debug a web app, or write and run browser tests.
 ---
 
 Run ` + "`reins skills get core`" + ` and follow what it prints.

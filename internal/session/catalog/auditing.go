@@ -8,6 +8,7 @@ import (
 	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/inspect"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 )
@@ -23,7 +24,7 @@ func arriveAt(ctx context.Context, env command.Env, address command.URL, signIn 
 	}
 	trouble, err := env.Page.Visit(ctx, string(address))
 	if err == nil {
-		err = env.Page.AwaitRest(ctx)
+		err = inspect.On(env.Page).AwaitRest(ctx)
 	}
 	return append(trouble, withheld...), err
 }
@@ -43,12 +44,12 @@ var _ = command.Define(command.Spec{
 		"rating is no failure; `expect performance` sets a limit.",
 	Effect:   command.Read,
 	Examples: []string{`vitals`, `vitals localhost:3000 --json`},
-}, func(ctx context.Context, env command.Env, args vitalsArgs) (page.Vitals, error) {
+}, func(ctx context.Context, env command.Env, args vitalsArgs) (inspect.Vitals, error) {
 	trouble, err := arriveAt(ctx, env, args.URL, args.signInArgs)
 	if err != nil {
-		return page.Vitals{}, err
+		return inspect.Vitals{}, err
 	}
-	return env.Page.Vitals(ctx, trouble)
+	return inspect.On(env.Page).Vitals(ctx, trouble)
 })
 
 type a11yArgs struct {
@@ -86,9 +87,9 @@ var _ = command.Define(command.Spec{
 		"ARIA and hidden focus. With any finding the exit status is 1.",
 	Effect:   command.Read,
 	Examples: []string{`a11y`, `a11y localhost:3000/login --tags wcag2a,wcag2aa`, `a11y --selector form --builtin`},
-}, func(ctx context.Context, env command.Env, args a11yArgs) (report page.Accessibility, err error) {
+}, func(ctx context.Context, env command.Env, args a11yArgs) (report inspect.Accessibility, err error) {
 	const largestAxe = 8 << 20
-	options := page.AuditOptions{
+	options := inspect.AuditOptions{
 		Target: args.Selector, Tags: strings.Fields(strings.ReplaceAll(strings.ToLower(args.Tags), ",", " ")),
 		AxeName: string(args.Axe),
 	}
@@ -105,5 +106,5 @@ var _ = command.Define(command.Spec{
 	if err != nil {
 		return report, err
 	}
-	return pageFor(env, args.All).Accessibility(ctx, options)
+	return inspect.On(pageFor(env, args.All)).Accessibility(ctx, options)
 })

@@ -14,6 +14,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/inspect"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 )
@@ -96,11 +97,11 @@ func (c *comparison) readBaseline() (missing bool, err error) {
 }
 
 func (c *comparison) capture(ctx context.Context) ([]byte, error) {
-	framing := page.Framing{Full: c.Target == "", Stable: true, Format: "png"}
+	framing := inspect.Framing{Full: c.Target == "", Stable: true, Format: "png"}
 	if c.Target != "" {
 		framing.Target = locator.OrName(c.Target)
 	}
-	screenshot, err := c.env.Page.Screenshot(ctx, framing)
+	screenshot, err := inspect.On(c.env.Page).Screenshot(ctx, framing)
 	if err == nil && len(screenshot.Caveats) > 0 {
 		err = notWhole(screenshot)
 	}

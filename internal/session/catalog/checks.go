@@ -13,6 +13,7 @@ import (
 	"github.com/reins/reins/internal/base/glob"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/inspect"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 	"github.com/reins/reins/internal/session/journal"
@@ -218,7 +219,7 @@ var _ = command.Define(
 		"A metric that the page has no value for fails too.", `lcp 2.5s`, `cls 0.1`),
 	func(ctx context.Context, env command.Env, args performanceArgs) (page.Waited, error) {
 		limit, _ := args.limit() // Validate has checked it.
-		return env.Page.WaitForMetric(ctx, args.Metric, limit)
+		return inspect.On(env.Page).WaitForMetric(ctx, args.Metric, limit)
 	},
 )
 

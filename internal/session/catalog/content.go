@@ -8,6 +8,7 @@ import (
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/inspect"
 	"github.com/reins/reins/internal/inspect/prose"
 	"github.com/reins/reins/internal/page/locator"
 )
@@ -118,7 +119,7 @@ var _ = command.Define(command.Spec{
 	if err != nil {
 		return Reading{}, err
 	}
-	article, err := env.Page.Article(ctx, args.Selector)
+	article, err := inspect.On(env.Page).Article(ctx, args.Selector)
 	if err != nil {
 		return Reading{}, err
 	}

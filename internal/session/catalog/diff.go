@@ -12,6 +12,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/inspect"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 	"github.com/reins/reins/internal/page/snapshot"
@@ -182,10 +183,10 @@ var _ = command.Define(command.Spec{
 		taken, err := env.Page.Unlimited().Snapshot(ctx, page.SnapshotOptions{Target: args.Selector})
 		return taken.Snapshot, err
 	}
-	var screenshot page.Screenshot
+	var screenshot inspect.Screenshot
 	first, err := look(args.First, "first")
 	if err == nil && withScreenshots {
-		screenshot, err = env.Page.Screenshot(ctx, args.screenshots().framing())
+		screenshot, err = inspect.On(env.Page).Screenshot(ctx, args.screenshots().framing())
 	}
 	if err != nil {
 		return diff, err

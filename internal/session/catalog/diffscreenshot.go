@@ -15,7 +15,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/inspect"
 	"github.com/reins/reins/internal/page/locator"
 )
 
@@ -36,12 +36,12 @@ type ScreenshotDiff struct {
 
 // ChangedRegion is a place in the screenshot, and what the page now draws there.
 type ChangedRegion struct {
-	X        int            `json:"x"`
-	Y        int            `json:"y"`
-	Width    int            `json:"width"`
-	Height   int            `json:"height"`
-	Changed  int            `json:"changed_pixels"`
-	Elements []page.Located `json:"elements"`
+	X        int               `json:"x"`
+	Y        int               `json:"y"`
+	Width    int               `json:"width"`
+	Height   int               `json:"height"`
+	Changed  int               `json:"changed_pixels"`
+	Elements []inspect.Located `json:"elements"`
 }
 
 func (r ChangedRegion) text() string {
@@ -116,12 +116,12 @@ func (a diffScreenshotArgs) validateFlags() error {
 	return nil
 }
 
-func (a diffScreenshotArgs) framing() page.Framing {
-	return page.Framing{Full: a.Full, Target: a.Selector, Stable: true, Format: "png"}
+func (a diffScreenshotArgs) framing() inspect.Framing {
+	return inspect.Framing{Full: a.Full, Target: a.Selector, Stable: true, Format: "png"}
 }
 
 func (a diffScreenshotArgs) compare(
-	ctx context.Context, env command.Env, baseline page.Screenshot, name string, budget int,
+	ctx context.Context, env command.Env, baseline inspect.Screenshot, name string, budget int,
 ) (*ScreenshotDiff, error) {
 	const mostRegions = 30
 	before, err := pixels.Decode(baseline.Data, name)
@@ -132,10 +132,10 @@ func (a diffScreenshotArgs) compare(
 	var difference pixels.Difference
 	var regions []pixels.Region
 	diff := &ScreenshotDiff{Regions: []ChangedRegion{}}
-	under, err := env.Page.ScreenshotWithElements(
+	under, err := inspect.On(env.Page).ScreenshotWithElements(
 		ctx,
 		a.framing(),
-		func(screenshot page.Screenshot) (areas []image.Rectangle, err error) {
+		func(screenshot inspect.Screenshot) (areas []image.Rectangle, err error) {
 			after, err := pixels.Decode(screenshot.Data, "the page")
 			if err != nil {
 				return nil, err
@@ -168,7 +168,7 @@ func (a diffScreenshotArgs) compare(
 	for i, elements := range under {
 		area := regions[i].Bounds
 		region := ChangedRegion{
-			area.Min.X, area.Min.Y, area.Dx(), area.Dy(), regions[i].Changed, append([]page.Located{}, elements...),
+			area.Min.X, area.Min.Y, area.Dx(), area.Dy(), regions[i].Changed, append([]inspect.Located{}, elements...),
 		}
 		if room -= len(region.text()) + 1; budget > 0 && room < 0 {
 			break
@@ -198,5 +198,5 @@ var _ = command.Define(command.Spec{
 	if err != nil {
 		return nil, err
 	}
-	return args.compare(ctx, env, page.Screenshot{Data: data}, string(args.Baseline), env.Options.Budget)
+	return args.compare(ctx, env, inspect.Screenshot{Data: data}, string(args.Baseline), env.Options.Budget)
 })

@@ -11,7 +11,7 @@ import (
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/inspect"
 	"github.com/reins/reins/internal/page/locator"
 )
 
@@ -109,7 +109,7 @@ type extractArgs struct {
 	All    bool           `json:"all" help:"print every row"`
 }
 
-func caveatsOf(table page.Table, cut bool) (caveats []string) {
+func caveatsOf(table inspect.Table, cut bool) (caveats []string) {
 	note := func(when bool, text string) {
 		if when {
 			caveats = append(caveats, text)
@@ -131,7 +131,7 @@ var _ = command.Define(command.Spec{
 	Effect:   command.Read,
 	Examples: []string{`extract table`, `extract '#orders' --csv --all`, `extract .product`, `extract main --page 2`},
 }, func(ctx context.Context, env command.Env, args extractArgs) (Extracted, error) {
-	table, err := env.Page.Extract(ctx, args.Target, args.URLs)
+	table, err := inspect.On(env.Page).Extract(ctx, args.Target, args.URLs)
 	if err != nil {
 		return Extracted{}, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/inspect"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 )
@@ -42,8 +43,8 @@ var _ = command.Define(command.Spec{
 	Examples: []string{`highlight @e5`, `highlight '#total' --duration 1m`, `highlight --clear`},
 }, func(ctx context.Context, env command.Env, args highlightArgs) (page.Waited, error) {
 	if args.Clear {
-		return page.Waited{Found: "nothing is highlighted"}, env.Page.ClearHighlight(ctx)
+		return page.Waited{Found: "nothing is highlighted"}, inspect.On(env.Page).ClearHighlight(ctx)
 	}
-	name, err := env.Page.Highlight(ctx, args.Target, args.lasting())
+	name, err := inspect.On(env.Page).Highlight(ctx, args.Target, args.lasting())
 	return page.Waited{Found: "highlighted " + name}, err
 })

@@ -5,7 +5,7 @@ import (
 
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/inspect"
 )
 
 var _ = command.Define(command.Spec{
@@ -18,6 +18,6 @@ var _ = command.Define(command.Spec{
 		"Each finding has the element, the pixels and a selector. With any finding the exit status is 1.",
 	Effect:   command.Read,
 	Examples: []string{`layout`, `layout --json`},
-}, func(ctx context.Context, env command.Env, _ command.NoArgs) (page.Layout, error) {
-	return env.Page.Layout(ctx)
+}, func(ctx context.Context, env command.Env, _ command.NoArgs) (inspect.Layout, error) {
+	return inspect.On(env.Page).Layout(ctx)
 })

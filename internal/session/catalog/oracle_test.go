@@ -16,6 +16,7 @@ import (
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/dev/testkit"
+	"github.com/reins/reins/internal/inspect"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/session"
 	_ "github.com/reins/reins/internal/session/catalog"
@@ -56,7 +57,7 @@ func (t trial) run(name string, args map[string]any, data any) {
 	}
 }
 
-func findingsOf(report page.Accessibility, keep func(rule string) bool) (findings []string) {
+func findingsOf(report inspect.Accessibility, keep func(rule string) bool) (findings []string) {
 	for _, violation := range report.Violations {
 		for _, element := range violation.Elements {
 			if keep(violation.Rule) {
@@ -70,7 +71,7 @@ func findingsOf(report page.Accessibility, keep func(rule string) bool) (finding
 
 func TestBuiltInRulesAgreeWithAxe(test *testing.T) {
 	t := newTrial(test)
-	var own, axe page.Accessibility
+	var own, axe inspect.Accessibility
 	t.run("a11y", map[string]any{"url": t.site.Base + "/broken.html"}, &own)
 	t.run("a11y", map[string]any{"axe": filepath.Join(testkit.AuditOracles(), "axe-core/axe.min.js")}, &axe)
 	// The page breaks every built-in rule but aria-hidden-body, which would hide the others.
@@ -118,7 +119,7 @@ func TestVitalsAgreeWithWebVitals(test *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	var ours page.Vitals
+	var ours inspect.Vitals
 	t.run("vitals", map[string]any{"url": t.site.Base + "/slow.html?delay=300"}, &ours)
 	if ours.INP.Value != nil || !strings.Contains(ours.Text(), "INP  not observed") {
 		t.Errorf("before any input:\n%s", ours.Text())
@@ -136,7 +137,7 @@ func TestVitalsAgreeWithWebVitals(test *testing.T) {
 	t.run("eval", map[string]any{"js": "seen"}, &theirs)
 	for _, metric := range []struct {
 		name, selector string
-		ours           page.Vital
+		ours           inspect.Vital
 		least, within  float64
 	}{
 		{"ttfb", "", ours.TTFB, 300, 0.1}, {"fcp", "", ours.FCP, 300, 0.1}, {"lcp", "#hero", ours.LCP, 900, 0.1},

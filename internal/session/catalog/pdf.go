@@ -9,6 +9,7 @@ import (
 	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/inspect"
 )
 
 type pdfArgs struct {
@@ -45,7 +46,7 @@ var _ = command.Define(command.Spec{
 	Effect:   command.Read,
 	Examples: []string{`pdf invoice.pdf`, `pdf report.pdf --paper a4 --landscape`},
 }, func(ctx context.Context, env command.Env, args pdfArgs) (Saved, error) {
-	printed, err := env.Page.PDF(ctx, args.paper())
+	printed, err := inspect.On(env.Page).PDF(ctx, args.paper())
 	if err != nil {
 		return Saved{}, err
 	}

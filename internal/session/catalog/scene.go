@@ -8,7 +8,7 @@ import (
 	"github.com/reins/reins/internal/artifact/scene"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/inspect"
 	"github.com/reins/reins/internal/page/locator"
 )
 
@@ -24,7 +24,7 @@ var _ = command.Define(command.Spec{
 	if args.Target != "" {
 		args.Target = locator.OrName(string(args.Target))
 	}
-	screenshot, record, err := env.Page.Scene(ctx, args.Target)
+	screenshot, record, err := inspect.On(env.Page).Scene(ctx, args.Target)
 	if err != nil {
 		return Saved{}, err
 	} else if len(screenshot.Caveats) > 0 {
@@ -34,7 +34,7 @@ var _ = command.Define(command.Spec{
 	return Saved{Path: path}, (&scene.Scene{PNG: screenshot.Data, Record: record}).Write(path)
 })
 
-func notWhole(screenshot page.Screenshot) error {
+func notWhole(screenshot inspect.Screenshot) error {
 	return fault.New(fault.Failed, "the picture is not whole, so it cannot be compared").
 		WithHint("%s", strings.Join(screenshot.Caveats, "; "))
 }

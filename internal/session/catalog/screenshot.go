@@ -11,7 +11,7 @@ import (
 	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/inspect"
 	"github.com/reins/reins/internal/page/locator"
 )
 
@@ -90,9 +90,9 @@ var _ = command.Define(command.Spec{
 		`screenshot baseline.png --stable`,
 	},
 }, func(ctx context.Context, env command.Env, args screenshotArgs) (Saved, error) {
-	screenshot, err := env.Page.Screenshot(
+	screenshot, err := inspect.On(env.Page).Screenshot(
 		ctx,
-		page.Framing{
+		inspect.Framing{
 			Full: args.Full, Target: args.Target, Annotate: args.Annotate, Stable: args.Stable, Format: args.format(),
 		},
 	)

@@ -1,4 +1,4 @@
-package page
+package inspect
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
@@ -93,21 +94,21 @@ func (v *Vitals) fit(budget int) {
 }
 
 // AwaitRest waits for a page to load and for its requests to pause. At the cap on settling it returns without an error.
-func (p *Page) AwaitRest(ctx context.Context) error {
+func (p *Inspector) AwaitRest(ctx context.Context) error {
 	brief := p.Within(p.Options().Settle)
 	_, err := brief.WaitForLoad(ctx, "networkidle")
-	if _, busy := refused(err, fault.Timeout); busy {
+	if _, busy := page.Refused(err, fault.Timeout); busy {
 		return nil
 	}
 	return err
 }
 
 // Vitals reports on the present document, from its navigation until now. Trouble is what opening it brought.
-func (p *Page) Vitals(ctx context.Context, trouble []string) (Vitals, error) {
+func (p *Inspector) Vitals(ctx context.Context, trouble []string) (Vitals, error) {
 	// The browser keeps no more for those who ask later.
 	const mostShifts = 150
 	var measured measurement
-	err := p.examine(ctx, "", func(ctx context.Context, _ region) (err error) {
+	err := p.Examine(ctx, "", func(ctx context.Context, _ page.Region) (err error) {
 		measured, err = p.measure(ctx, true)
 		return err
 	})
@@ -143,7 +144,7 @@ func (p *Page) Vitals(ctx context.Context, trouble []string) (Vitals, error) {
 	return vitals, nil
 }
 
-func (p *Page) vital(measured measurement, name string, good, poor float64, whyAbsent string) Vital {
+func (p *Inspector) vital(measured measurement, name string, good, poor float64, whyAbsent string) Vital {
 	metric, observed := measured.metrics[name]
 	if !observed {
 		return Vital{Detail: whyAbsent}
@@ -168,19 +169,19 @@ func (p *Page) vital(measured measurement, name string, good, poor float64, whyA
 }
 
 // WaitForMetric waits until the present document has a value for a metric, and fails if that is over the limit.
-func (p *Page) WaitForMetric(ctx context.Context, metric string, limit float64) (Waited, error) {
+func (p *Inspector) WaitForMetric(ctx context.Context, metric string, limit float64) (page.Waited, error) {
 	unit := "ms"
 	if metric == "cls" {
 		unit = ""
 	}
-	return p.waitForState(ctx, func(ctx context.Context, _ engine.TabState) (string, error) {
+	return p.WaitForState(ctx, func(ctx context.Context, _ engine.TabState) (string, error) {
 		measured, err := p.measure(ctx, false)
 		found, observed := measured.metrics[metric]
 		switch {
 		case err != nil:
 			return "", err
 		case !observed || !measured.top.Loaded && (metric == "lcp" || metric == "cls"):
-			return "", &refusal{Code: fault.Failed, Reason: "the page has no value for " + metric,
+			return "", &page.Refusal{Code: fault.Failed, Reason: "the page has no value for " + metric,
 				Hint: "inp needs a click or a key on this very page, lcp and fcp something drawn, and load the end of loading"}
 		case found.Value > limit:
 			// None of them gets better with time.

@@ -1,4 +1,4 @@
-package page
+package inspect
 
 import (
 	"bytes"
@@ -7,13 +7,14 @@ import (
 	"image/png"
 
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // ScreenshotWithElements takes a PNG, lets choose pick areas of it in its own pixels, and names the
 // elements that are drawn in each, likeliest first. It is one call because they must be measured
 // while the page is still posed as it was for the screenshot.
-func (p *Page) ScreenshotWithElements(
+func (p *Inspector) ScreenshotWithElements(
 	ctx context.Context, framing Framing, choose func(Screenshot) ([]image.Rectangle, error),
 ) (under [][]Located, err error) {
 	framing.Format = "png"
@@ -34,9 +35,9 @@ func (p *Page) ScreenshotWithElements(
 				Right: shown.X + float64(area.Max.X)*scale, Bottom: shown.Y + float64(area.Max.Y)*scale,
 			}
 		}
-		documents, err := p.documents(ctx)
+		documents, err := p.Documents(ctx)
 		if err == nil {
-			under, err = p.elementsUnder(ctx, region{element{document: documents[0]}, documents}, areas)
+			under, err = p.elementsUnder(ctx, wholeOf(documents[0], documents), areas)
 		}
 		return err
 	})
@@ -44,8 +45,8 @@ func (p *Page) ScreenshotWithElements(
 }
 
 // elementsUnder takes areas in the viewport of the region's document.
-func (p *Page) elementsUnder(ctx context.Context, where region, areas []snapshot.Box) ([][]Located, error) {
-	found, err := call(ctx, where.document, jsElementsUnder(areas))
+func (p *Inspector) elementsUnder(ctx context.Context, where page.Region, areas []snapshot.Box) ([][]Located, error) {
+	found, err := page.Call(ctx, where.Document, jsElementsUnder(areas))
 	under := make([][]Located, len(areas))
 	for i, elements := range found {
 		for _, each := range elements {
@@ -54,7 +55,7 @@ func (p *Page) elementsUnder(ctx context.Context, where region, areas []snapshot
 				return nil, err
 			}
 			if len(inner) == 0 {
-				inner = []Located{*p.locate(where.document, &frameElement{each.Node, each.Selector})}
+				inner = []Located{*p.locate(where.Document, &frameElement{each.Node, each.Selector})}
 			}
 			under[i] = append(under[i], inner...)
 		}
@@ -63,22 +64,23 @@ func (p *Page) elementsUnder(ctx context.Context, where region, areas []snapshot
 }
 
 // underFrame gives nothing for an element that is no frame, or whose frame does not answer.
-func (p *Page) underFrame(ctx context.Context, where region, id string, area snapshot.Box) ([]Located, error) {
-	frame := where.frame(where.document, id)
+func (p *Inspector) underFrame(ctx context.Context, where page.Region, id string, area snapshot.Box) ([]Located,
+	error) {
+	frame := where.Frame(where.Document, id)
 	if frame == nil {
 		return nil, nil
 	}
-	unit, err := call(ctx, where.document, jsPointsThrough(id, []engine.Point{{}, {X: 1, Y: 1}}))
+	unit, err := page.Call(ctx, where.Document, page.PointsThroughCall(id, []engine.Point{{}, {X: 1, Y: 1}}))
 	if err != nil || unit[0].X >= unit[1].X || unit[0].Y >= unit[1].Y {
 		return nil, err
 	}
 	x := func(outer float64) float64 { return (outer - unit[0].X) / (unit[1].X - unit[0].X) }
 	y := func(outer float64) float64 { return (outer - unit[0].Y) / (unit[1].Y - unit[0].Y) }
-	limited, cancel := frameContext(ctx, 0)
+	limited, cancel := page.FrameContext(ctx, 0)
 	defer cancel()
-	under, err := p.elementsUnder(limited, region{element{document: frame}, where.documents},
+	under, err := p.elementsUnder(limited, wholeOf(frame, where.Documents),
 		[]snapshot.Box{{Left: x(area.Left), Top: y(area.Top), Right: x(area.Right), Bottom: y(area.Bottom)}})
-	if frameFailed(ctx, err) {
+	if page.FrameFailed(ctx, err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err

@@ -1,14 +1,14 @@
-package page
+package inspect
 
 import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
@@ -144,23 +144,23 @@ type frameElement struct {
 }
 
 // Layout checks the page and the frames that a person can see. Findings are not an error.
-func (p *Page) Layout(ctx context.Context) (Layout, error) {
+func (p *Inspector) Layout(ctx context.Context) (Layout, error) {
 	patience := min(p.Options().Settle, p.Options().Timeout/2)
 	var documents []engine.Document
 	var frames []*frameLayout
-	err := p.retry(ctx, func(ctx context.Context) (err error) {
-		if documents, err = p.documents(ctx); err != nil {
+	err := p.Retry(ctx, func(ctx context.Context) (err error) {
+		if documents, err = p.Documents(ctx); err != nil {
 			return err
 		}
-		frames, err = inEachFor(
+		frames, err = page.InEachFor(
 			ctx,
 			patience,
 			documents,
 			func(ctx context.Context, document engine.Document) (*frameLayout, error) {
-				if frameFit(ctx, document) > 0 {
+				if page.FrameFit(ctx, document) > 0 {
 					return &frameLayout{}, ctx.Err()
 				}
-				return call(ctx, document, jsCheckLayout(patience/time.Millisecond))
+				return page.Call(ctx, document, jsCheckLayout(patience))
 			},
 		)
 		return err
@@ -171,7 +171,7 @@ func (p *Page) Layout(ctx context.Context) (Layout, error) {
 	return p.layoutOf(documents, frames), nil
 }
 
-func (p *Page) layoutOf(documents []engine.Document, frames []*frameLayout) Layout {
+func (p *Inspector) layoutOf(documents []engine.Document, frames []*frameLayout) Layout {
 	const closingLines = 160
 	layout := Layout{Width: frames[0].Width, Findings: []Finding{}}
 	room, silent, partial := p.Options().Budget-closingLines, 0, false
@@ -208,7 +208,7 @@ func (p *Page) layoutOf(documents []engine.Document, frames []*frameLayout) Layo
 	return layout
 }
 
-func (p *Page) locate(document engine.Document, found *frameElement) *Located {
+func (p *Inspector) locate(document engine.Document, found *frameElement) *Located {
 	const longestName, longestSelector = 60, 600
 	if found == nil {
 		return nil
@@ -220,7 +220,7 @@ func (p *Page) locate(document engine.Document, found *frameElement) *Located {
 	}
 	if node.Record != 0 {
 		node.Document = document.ID()
-		located.Ref = snapshot.Ref(p.refs().Assign(&node))
+		located.Ref = snapshot.Ref(p.Refs().Assign(&node))
 	}
 	return located
 }

@@ -1,10 +1,11 @@
-package page
+package inspect
 
 import (
 	"context"
 	"strings"
 
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 )
 
@@ -24,18 +25,19 @@ const (
 )
 
 // Article reads the page's main content, or all of one element, with the frames in it.
-func (p *Page) Article(ctx context.Context, target locator.Target) (article Article, err error) {
-	err = p.examine(ctx, target, func(ctx context.Context, where region) (err error) {
-		if article, err = call(ctx, where.document, jsReadArticle(where.node.Record)); err != nil {
+func (p *Inspector) Article(ctx context.Context, target locator.Target) (article Article, err error) {
+	err = p.Examine(ctx, target, func(ctx context.Context, where page.Region) (err error) {
+		if article, err = page.Call(ctx, where.Document, jsReadArticle(where.Node.Record)); err != nil {
 			return err
 		}
-		return p.fillFrames(ctx, where, where.document, &article)
+		return p.fillFrames(ctx, where, where.Document, &article)
 	})
 	article.Markdown = strings.TrimSpace(p.Secrets().Hide(article.Markdown))
 	return article, err
 }
 
-func (p *Page) fillFrames(ctx context.Context, where region, document engine.Document, article *Article) error {
+func (p *Inspector) fillFrames(ctx context.Context, where page.Region, document engine.Document,
+	article *Article) error {
 	var whole strings.Builder
 	afterEmptyFrame := false
 	for line := range strings.Lines(article.Markdown) {
@@ -47,8 +49,8 @@ func (p *Page) fillFrames(ctx context.Context, where region, document engine.Doc
 			afterEmptyFrame = false
 			continue
 		}
-		frame := where.frame(document, strings.TrimSpace(id))
-		inner, err := callInner(ctx, p, frame, jsReadFrameArticle())
+		frame := where.Frame(document, strings.TrimSpace(id))
+		inner, err := page.CallInner(ctx, p.Page, frame, jsReadFrameArticle())
 		if err == nil && inner != nil {
 			err = p.fillFrames(ctx, where, frame, inner)
 		}

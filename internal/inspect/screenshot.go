@@ -1,4 +1,4 @@
-package page
+package inspect
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 )
 
@@ -34,13 +35,13 @@ type Screenshot struct {
 }
 
 // Screenshot takes a screenshot of the page.
-func (p *Page) Screenshot(ctx context.Context, framing Framing) (Screenshot, error) {
+func (p *Inspector) Screenshot(ctx context.Context, framing Framing) (Screenshot, error) {
 	return p.screenshot(ctx, framing, nil)
 }
 
 // screenshot lets whilePosed see the page as the screenshot does. Shown is the screenshot's area in the top viewport's
 // coordinates.
-func (p *Page) screenshot(
+func (p *Inspector) screenshot(
 	ctx context.Context, framing Framing,
 	whilePosed func(ctx context.Context, screenshot Screenshot, shown engine.Rect) error,
 ) (Screenshot, error) {
@@ -52,9 +53,9 @@ func (p *Page) screenshot(
 	if err != nil {
 		return Screenshot{}, err
 	}
-	var size metrics
+	var size page.Metrics
 	if framing.Full || framing.Target != "" || framing.Annotate || whilePosed != nil {
-		if size, err = p.metrics(ctx); err != nil {
+		if size, err = p.Metrics(ctx); err != nil {
 			return Screenshot{}, err
 		}
 	}
@@ -72,14 +73,14 @@ func (p *Page) screenshot(
 		}
 		shot.Clip, shot.BeyondViewport = &area, !encloses(size.Visible, area)
 	}
-	ctx, cancel := context.WithTimeout(ctx, p.Options().Navigation+answerGrace)
+	ctx, cancel := context.WithTimeout(ctx, p.Options().Navigation+page.AnswerGrace)
 	defer cancel()
 	var screenshot Screenshot
 	shown := engine.Rect{X: area.X - size.Viewport.X, Y: area.Y - size.Viewport.Y, Width: area.Width, Height: area.Height}
 	if screenshot.Data, err = p.Tab().Screenshot(ctx, shot); err == nil && framing.Annotate {
 		screenshot, err = p.annotate(ctx, screenshot.Data, shown, shot.BeyondViewport)
 	}
-	screenshot.Caveats, screenshot.Trouble = frozen.caveats, p.pendingTrouble()
+	screenshot.Caveats, screenshot.Trouble = frozen.caveats, p.PendingProblems()
 	if err == nil && whilePosed != nil {
 		err = whilePosed(ctx, screenshot, shown)
 	}
@@ -97,27 +98,27 @@ func (p *freeze) arrange(ctx context.Context, framing Framing) (box engine.Rect,
 		return nil
 	}
 	if framing.Full {
-		with := args{"thorough": framing.Stable, "capMs": min(p.Options().Settle, p.Options().Timeout/4).Milliseconds()}
-		if _, err := onTop(ctx, p.Page, jsUnfoldPage(with)); err != nil {
+		with := page.Args{"thorough": framing.Stable, "capMs": min(p.Options().Settle, p.Options().Timeout/4).Milliseconds()}
+		if _, err := page.OnTop(ctx, p.Page, jsUnfoldPage(with)); err != nil {
 			return box, err
 		}
 	}
 	if framing.Target == "" {
 		return box, finish(ctx, framing.Full)
 	}
-	err = p.withElement(ctx, framing.Target, looking{}, func(ctx context.Context, found element) error {
-		if err := p.reveal(ctx, found, false); err != nil {
+	err = p.WithElement(ctx, framing.Target, page.Lookup{}, func(ctx context.Context, found page.Element) error {
+		if err := p.Reveal(ctx, found, false); err != nil {
 			return err
 		}
-		isTall, err := ask(ctx, found, jsUnfoldAround())
+		isTall, err := page.Ask(ctx, found, jsUnfoldAround())
 		if err == nil {
 			err = finish(ctx, isTall)
 		}
 		if err == nil {
-			_, err = ask(ctx, found, jsUncover())
+			_, err = page.Ask(ctx, found, jsUncover())
 		}
 		if err == nil {
-			box, err = boxOf(ctx, found)
+			box, err = page.BoxOf(ctx, found)
 		}
 		return err
 	})
@@ -143,7 +144,7 @@ const mostPixels = 100_000_000
 // limit cuts an area to what can be drawn, and refuses one that the format cannot hold.
 func (p *freeze) limit(area engine.Rect, scale float64, format string) (engine.Rect, error) {
 	whole := area
-	area.Width = min(area.Width, math.Floor(longestDrawn/scale))
+	area.Width = min(area.Width, math.Floor(page.LongestDrawn/scale))
 	area.Height = min(area.Height, math.Floor(mostPixels/(area.Width*scale*scale)))
 	if longest := map[string]float64{"jpeg": 65500, "webp": 16383}[format]; longest > 0 &&
 		max(area.Width, area.Height)*scale > longest {
@@ -163,8 +164,8 @@ func (p *freeze) limit(area engine.Rect, scale float64, format string) (engine.R
 }
 
 // PDF prints the page.
-func (p *Page) PDF(ctx context.Context, paper engine.Paper) (Screenshot, error) {
-	printer, err := capability[engine.Printer](p.Tab(), "print to a PDF")
+func (p *Inspector) PDF(ctx context.Context, paper engine.Paper) (Screenshot, error) {
+	printer, err := page.Capability[engine.Printer](p.Tab(), "print to a PDF")
 	if err != nil {
 		return Screenshot{}, err
 	}
@@ -173,7 +174,7 @@ func (p *Page) PDF(ctx context.Context, paper engine.Paper) (Screenshot, error) 
 	if err := frozen.awaitScreenshots(ctx, true); err != nil {
 		return Screenshot{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, p.Options().Navigation+answerGrace)
+	ctx, cancel := context.WithTimeout(ctx, p.Options().Navigation+page.AnswerGrace)
 	defer cancel()
 	data, err := printer.PDF(ctx, paper)
 	return Screenshot{Data: data, Caveats: frozen.caveats}, err

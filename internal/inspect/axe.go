@@ -1,4 +1,4 @@
-package page
+package inspect
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
@@ -41,18 +42,18 @@ type axeRule struct {
 
 func (a *audit) withAxe(ctx context.Context) error {
 	run := axeRun{audit: a, reached: map[string]engine.Document{}}
-	own, err := run.examine(ctx, a.where.document, args{"record": a.where.node.Record})
+	own, err := run.examine(ctx, a.where.Document, page.Args{"record": a.where.Node.Record})
 	if err == nil {
-		err = run.descend(ctx, a.where.document, "", own)
+		err = run.descend(ctx, a.where.Document, "", own)
 	}
 	if err == nil {
 		err = run.finish(ctx)
 	}
 	if thrown, ok := errors.AsType[*engine.ScriptError](err); ok {
-		return fault.New(fault.Invalid, "%s does not run: %s", a.AxeName, quoteBriefly(thrown.Message)).
+		return fault.New(fault.Invalid, "%s does not run: %s", a.AxeName, page.QuoteBriefly(thrown.Message)).
 			WithHint("name axe.min.js of the npm package axe-core, or use --builtin")
-	} else if r, ok := refused(err, fault.Invalid, fault.Usage); ok {
-		r.subject = a.AxeName
+	} else if r, ok := page.Refused(err, fault.Invalid, fault.Usage); ok {
+		r.Subject = a.AxeName
 	} else if errors.Is(err, context.DeadlineExceeded) {
 		return fault.New(fault.Timeout, "axe-core did not finish in %s", a.Options().Navigation).
 			WithHint("raise --timeout, narrow with --selector, or use --builtin")
@@ -60,13 +61,13 @@ func (a *audit) withAxe(ctx context.Context) error {
 	return err
 }
 
-func (r *axeRun) examine(ctx context.Context, document engine.Document, with args) (axePartial, error) {
+func (r *axeRun) examine(ctx context.Context, document engine.Document, with page.Args) (axePartial, error) {
 	// Whatever the file is, an earlier one must not answer for it.
 	if err := document.Load(ctx, "delete globalThis.axe;\n"+r.Axe); err != nil {
 		return axePartial{}, err
 	}
 	with["tags"] = r.Tags
-	return call(ctx, document, jsAxePartial(with))
+	return page.Call(ctx, document, jsAxePartial(with))
 }
 
 func (r *axeRun) descend(ctx context.Context, document engine.Document, path string, own axePartial) error {
@@ -74,13 +75,13 @@ func (r *axeRun) descend(ctx context.Context, document engine.Document, path str
 	for _, child := range own.Frames {
 		var inner axePartial
 		err := engine.ErrDocumentGone
-		frame := r.where.frame(document, child.Frame)
+		frame := r.where.Frame(document, child.Frame)
 		if frame != nil {
-			limited, cancel := frameContext(ctx, r.Options().Timeout)
-			inner, err = r.examine(limited, frame, args{"context": child.Context})
+			limited, cancel := page.FrameContext(ctx, r.Options().Timeout)
+			inner, err = r.examine(limited, frame, page.Args{"context": child.Context})
 			cancel()
 		}
-		if r.partials = append(r.partials, inner.Partial); frameFailed(ctx, err) {
+		if r.partials = append(r.partials, inner.Partial); page.FrameFailed(ctx, err) {
 			r.silent++
 			continue
 		}
@@ -100,7 +101,8 @@ func (r *axeRun) finish(ctx context.Context) error {
 		Unjudged int       `json:"unjudged"`
 		Rules    []axeRule `json:"rules"`
 	}
-	result, err := call(ctx, r.where.document, jsAxeFinish[outcome](append([]json.RawMessage{}, r.partials...), r.Tags, r.mostNamed()))
+	result, err := page.Call(ctx, r.where.Document, jsAxeFinish[outcome](append([]json.RawMessage{}, r.partials...),
+		r.Tags, r.mostNamed()))
 	if err != nil {
 		return err
 	}
@@ -129,7 +131,7 @@ func (r *axeRun) find(ctx context.Context, path []string) (finding, error) {
 	last := len(path) - 1
 	found := finding{document: r.reached[strings.Join(append(path[:last:last], ""), "\n")]}
 	found.element = frameElement{snapshot.Node{Role: "generic"}, strings.Trim(path[last], `"`)}
-	located, err := callInner(ctx, r.Page, found.document, jsAxeLocate[place](path[last]))
+	located, err := page.CallInner(ctx, r.Page, found.document, jsAxeLocate[place](path[last]))
 	if located != nil && located.Element != nil {
 		found.element, found.frame = *located.Element, located.Frame
 	}

@@ -1,4 +1,4 @@
-package page
+package inspect
 
 import (
 	"context"
@@ -7,17 +7,18 @@ import (
 	"time"
 
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page"
 )
 
 // freeze is what is done to a page for one screenshot, and undone after it.
 type freeze struct {
-	*Page
+	*Inspector
 	// deadline ends the waiting for fonts and images.
 	deadline time.Time
 	caveats  []string
 }
 
-func (p *Page) freeze() *freeze { return &freeze{Page: p} }
+func (p *Inspector) freeze() *freeze { return &freeze{Inspector: p} }
 
 // patience is what is left of the wait, which begins when it is first asked for.
 func (p *freeze) patience() time.Duration {
@@ -28,19 +29,19 @@ func (p *freeze) patience() time.Duration {
 }
 
 // everywhere calls a method that may wait in every document.
-func everywhere[R any](ctx context.Context, p *freeze, js scriptCall[R]) (results []R, err error) {
-	err = p.retry(ctx, func(ctx context.Context) error {
-		documents, err := p.documents(ctx)
+func everywhere[R any](ctx context.Context, p *freeze, js page.ScriptCall[R]) (results []R, err error) {
+	err = p.Retry(ctx, func(ctx context.Context) error {
+		documents, err := p.Documents(ctx)
 		if err != nil {
 			return err
 		}
-		js := js.plus("capMs", p.patience().Milliseconds())
-		results, err = inEachFor(
+		js := js.Plus("capMs", p.patience().Milliseconds())
+		results, err = page.InEachFor(
 			ctx,
 			p.patience(),
 			documents,
 			func(ctx context.Context, document engine.Document) (R, error) {
-				return call(ctx, document, js)
+				return page.Call(ctx, document, js)
 			},
 		)
 		return err
@@ -96,11 +97,11 @@ func (p *freeze) steady(ctx context.Context, all bool) error {
 
 // release runs even for a cancelled command, which would otherwise leave the page stretched or frozen.
 func (p *freeze) release(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerGrace)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), page.AnswerGrace)
 	defer cancel()
-	if documents, err := p.documents(ctx); err == nil {
-		_, _ = inEach(ctx, documents, func(ctx context.Context, document engine.Document) (any, error) {
-			return call(ctx, document, jsUnfreeze())
+	if documents, err := p.Documents(ctx); err == nil {
+		_, _ = page.InEach(ctx, documents, func(ctx context.Context, document engine.Document) (any, error) {
+			return page.Call(ctx, document, jsUnfreeze())
 		})
 	}
 }

@@ -1,4 +1,4 @@
-package page
+package inspect
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page"
 )
 
 // timings is what one document has recorded, in milliseconds from its origin.
@@ -53,20 +54,20 @@ type measurement struct {
 
 // measure gives the Web Vitals as Chrome counts them for its field data: with the frames, which a page's own script
 // cannot see.
-func (p *Page) measure(ctx context.Context, withElements bool) (measurement, error) {
-	documents, err := p.documents(ctx)
+func (p *Inspector) measure(ctx context.Context, withElements bool) (measurement, error) {
+	documents, err := p.Documents(ctx)
 	if err != nil {
 		return measurement{}, err
 	}
-	size, err := call(ctx, documents[0], jsPageMetrics())
+	size, err := page.Call(ctx, documents[0], page.MetricsCall())
 	if err != nil {
 		return measurement{}, err
 	}
-	frames, err := inEach(ctx, documents, func(ctx context.Context, document engine.Document) (*timings, error) {
-		if frameFit(ctx, document) == hiddenFit {
+	frames, err := page.InEach(ctx, documents, func(ctx context.Context, document engine.Document) (*timings, error) {
+		if page.FrameFit(ctx, document) == page.HiddenFit {
 			return nil, nil
 		}
-		own, err := call(ctx, document, jsReadTimings(withElements))
+		own, err := page.Call(ctx, document, jsReadTimings(withElements))
 		if err != nil {
 			return nil, err
 		}
@@ -88,12 +89,12 @@ func (t *timings) place(ctx context.Context, document engine.Document, screen en
 		t.share, t.onFirstScreen = 1, true
 		return nil
 	}
-	own, err := call(ctx, document, jsPageMetrics())
+	own, err := page.Call(ctx, document, page.MetricsCall())
 	if err != nil {
 		return err
 	}
-	corners, err := toTop(ctx, document, []engine.Point{{}, {X: own.Viewport.Width, Y: own.Viewport.Height}})
-	box := boundsOf(corners)
+	corners, err := page.ToTop(ctx, document, []engine.Point{{}, {X: own.Viewport.Width, Y: own.Viewport.Height}})
+	box := page.BoundsOf(corners)
 	inView := func(from, length, limit float64) float64 {
 		return max(min(from+length, limit)-max(from, 0), 0) / max(limit, 1)
 	}

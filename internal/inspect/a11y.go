@@ -1,4 +1,4 @@
-package page
+package inspect
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 	"github.com/reins/reins/internal/page/snapshot"
 )
@@ -25,9 +26,9 @@ type AuditOptions struct {
 
 // audit gathers findings across frames.
 type audit struct {
-	*Page
+	*Inspector
 	AuditOptions
-	where      region
+	where      page.Region
 	engine     string
 	violations []Violation
 	// unjudged counts what a person must look at, and silent the frames that did not answer.
@@ -36,10 +37,10 @@ type audit struct {
 }
 
 // Accessibility audits the page and its frames. Findings are not an error.
-func (p *Page) Accessibility(ctx context.Context, options AuditOptions) (Accessibility, error) {
+func (p *Inspector) Accessibility(ctx context.Context, options AuditOptions) (Accessibility, error) {
 	var run *audit
-	err := p.examine(ctx, options.Target, func(ctx context.Context, where region) error {
-		run = &audit{Page: p, AuditOptions: options, where: where}
+	err := p.Examine(ctx, options.Target, func(ctx context.Context, where page.Region) error {
+		run = &audit{Inspector: p, AuditOptions: options, where: where}
 		if options.Axe != "" {
 			return run.withAxe(ctx)
 		}
@@ -102,11 +103,11 @@ func (a *audit) withBuiltInRules(ctx context.Context) error {
 				WithHint("they have wcag2a, wcag2aa, best-practice and criteria such as wcag143; axe-core has more")
 		}
 	}
-	own, err := call(ctx, a.where.document, jsAuditDocument(a.where.node.Record, a.mostNamed()))
+	own, err := page.Call(ctx, a.where.Document, jsAuditDocument(a.where.Node.Record, a.mostNamed()))
 	if err != nil {
 		return err
 	}
-	return a.gather(ctx, a.where.document, &own)
+	return a.gather(ctx, a.where.Document, &own)
 }
 
 func (a *audit) gather(ctx context.Context, document engine.Document, own *frameAudit) error {
@@ -133,8 +134,8 @@ func (a *audit) gather(ctx context.Context, document engine.Document, own *frame
 		}
 	}
 	for _, id := range own.Frames {
-		frame := a.where.frame(document, id)
-		inner, err := callInner(ctx, a.Page, frame, jsAuditFrame(a.mostNamed()))
+		frame := a.where.Frame(document, id)
+		inner, err := page.CallInner(ctx, a.Page, frame, jsAuditFrame(a.mostNamed()))
 		if inner != nil {
 			err = a.gather(ctx, frame, inner)
 		} else {

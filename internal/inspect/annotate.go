@@ -1,4 +1,4 @@
-package page
+package inspect
 
 import (
 	"bytes"
@@ -15,17 +15,19 @@ import (
 	"golang.org/x/image/math/fixed"
 
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // annotate draws on the screenshot rather than in the page, which is left untouched.
 // Area is what the screenshot shows, in the top viewport's coordinates.
-func (p *Page) annotate(ctx context.Context, data []byte, area engine.Rect, beyondViewport bool) (Screenshot, error) {
+func (p *Inspector) annotate(ctx context.Context, data []byte, area engine.Rect, beyondViewport bool) (Screenshot,
+	error) {
 	controls, err := p.controlsIn(ctx, area, beyondViewport)
 	if err != nil {
 		return Screenshot{}, err
 	}
-	legend := snapshot.RenderList(controls, p.refs(), p.Options().Budget,
+	legend := snapshot.RenderList(controls, p.Refs(), p.Options().Budget,
 		"(not all controls are marked; use --target or a larger --budget)", false)
 	decoded, err := png.Decode(bytes.NewReader(data))
 	if err != nil {
@@ -42,7 +44,7 @@ func (p *Page) annotate(ctx context.Context, data []byte, area engine.Rect, beyo
 		outline(canvas, boxes[i])
 	}
 	for i := range legend.Shown {
-		label(canvas, boxes[i].Min, "e"+strconv.Itoa(p.refs().Known(&legend.Shown[i])))
+		label(canvas, boxes[i].Min, "e"+strconv.Itoa(p.Refs().Known(&legend.Shown[i])))
 	}
 	var encoded bytes.Buffer
 	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, canvas)
@@ -50,16 +52,16 @@ func (p *Page) annotate(ctx context.Context, data []byte, area engine.Rect, beyo
 }
 
 // controlsIn lists the controls that a screenshot shows, with their boxes in the top viewport.
-func (p *Page) controlsIn(ctx context.Context, area engine.Rect, beyondViewport bool) ([]snapshot.Node, error) {
+func (p *Inspector) controlsIn(ctx context.Context, area engine.Rect, beyondViewport bool) ([]snapshot.Node, error) {
 	source := p.Within(p.Options().Timeout)
 	if beyondViewport {
 		source = p.Unlimited()
 	}
-	capture, err := source.capture(ctx, nil, args{"boxes": true, "controlsOnly": true})
+	capture, err := source.Capture(ctx, nil, page.Args{"boxes": true, "controlsOnly": true})
 	if err != nil {
 		return nil, err
 	}
-	documents, err := p.documents(ctx)
+	documents, err := p.Documents(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -69,12 +71,12 @@ func (p *Page) controlsIn(ctx context.Context, area engine.Rect, beyondViewport 
 		if node.Box == nil || at < 0 || node.Y != 0 && !beyondViewport {
 			continue
 		}
-		corners, err := toTop(ctx, documents[at],
+		corners, err := page.ToTop(ctx, documents[at],
 			[]engine.Point{{X: node.Box.Left, Y: node.Box.Top}, {X: node.Box.Right, Y: node.Box.Bottom}})
 		if err != nil {
 			return nil, err
 		}
-		box := boundsOf(corners)
+		box := page.BoundsOf(corners)
 		if box.X < area.X+area.Width && box.X+box.Width > area.X && box.Y < area.Y+area.Height && box.Y+box.Height > area.Y {
 			node.Box = &snapshot.Box{Left: box.X, Top: box.Y, Right: box.X + box.Width, Bottom: box.Y + box.Height}
 			node.Depth, node.Y, node.Options, node.MoreOptions = 0, 0, nil, 0

@@ -1,4 +1,4 @@
-package page
+package inspect
 
 import (
 	"bytes"
@@ -8,12 +8,13 @@ import (
 
 	"github.com/reins/reins/internal/artifact/scene"
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
 // Scene takes a stable PNG of an element, or else of the whole page, with the record of what it shows.
-func (p *Page) Scene(
+func (p *Inspector) Scene(
 	ctx context.Context, target locator.Target,
 ) (screenshot Screenshot, record scene.Record, err error) {
 	framing := Framing{Full: target == "", Target: target, Stable: true, Format: "png"}
@@ -25,12 +26,12 @@ func (p *Page) Scene(
 			if err != nil {
 				return err
 			}
-			documents, err := p.documents(ctx)
+			documents, err := p.Documents(ctx)
 			if err != nil {
 				return err
 			}
 			record.Scale = math.Round(100*float64(size.Width)/shown.Width) / 100
-			record.Elements, err = drawnIn(ctx, region{element{document: documents[0]}, documents},
+			record.Elements, err = drawnIn(ctx, wholeOf(documents[0], documents),
 				scene.Box{shown.X, shown.Y, shown.Width, shown.Height}, scene.MostElements)
 			for i := range record.Elements {
 				record.Elements[i].Box = record.Elements[i].Box.Mapped(-shown.X, -shown.Y, 1)
@@ -43,28 +44,28 @@ func (p *Page) Scene(
 }
 
 // drawnIn lists a document's elements in an area of its viewport, with those of each frame after the frame's own.
-func drawnIn(ctx context.Context, where region, area scene.Box, most int) (all []scene.Element, err error) {
+func drawnIn(ctx context.Context, where page.Region, area scene.Box, most int) (all []scene.Element, err error) {
 	type drawn struct {
 		scene.Element
 		Frame string `json:"frame"`
 	}
 	edges := snapshot.Box{Left: area[0], Top: area[1], Right: area[0] + area[2], Bottom: area[1] + area[3]}
-	found, err := call(ctx, where.document, jsDrawnScene[[]drawn](edges, most))
+	found, err := page.Call(ctx, where.Document, jsDrawnScene[[]drawn](edges, most))
 	most -= len(found)
 	for _, each := range found {
 		all = append(all, each.Element)
-		frame := where.frame(where.document, each.Frame)
+		frame := where.Frame(where.Document, each.Frame)
 		if frame == nil || most <= 0 {
 			continue
 		}
-		unit, err := call(ctx, where.document, jsPointsThrough(each.Frame, []engine.Point{{}, {X: 1, Y: 1}}))
+		unit, err := page.Call(ctx, where.Document, page.PointsThroughCall(each.Frame, []engine.Point{{}, {X: 1, Y: 1}}))
 		if err != nil || unit[0].X >= unit[1].X {
 			continue
 		}
 		origin, scale := unit[0], unit[1].X-unit[0].X
-		limited, cancel := frameContext(ctx, 0)
+		limited, cancel := page.FrameContext(ctx, 0)
 		// A frame that does not answer is still in the screenshot, and is named as a whole.
-		inner, _ := drawnIn(limited, region{element{document: frame}, where.documents},
+		inner, _ := drawnIn(limited, wholeOf(frame, where.Documents),
 			each.Box.Mapped(-origin.X/scale, -origin.Y/scale, 1/scale), most)
 		cancel()
 		for _, element := range inner {
@@ -73,4 +74,9 @@ func drawnIn(ctx context.Context, where region, area scene.Box, most int) (all [
 		}
 	}
 	return all, err
+}
+
+// wholeOf is the region that covers one of the documents.
+func wholeOf(document engine.Document, all []engine.Document) page.Region {
+	return page.Region{Element: page.Element{Document: document}, Documents: all}
 }

@@ -1,4 +1,4 @@
-package page
+package inspect
 
 import (
 	"cmp"
@@ -106,7 +106,7 @@ func (a Accessibility) Failure() error {
 }
 
 // fitViolations gives the rules their elements in turns, so that one rule cannot crowd out the others.
-func (p *Page) fitViolations(report *Accessibility, all []Violation) {
+func (p *Inspector) fitViolations(report *Accessibility, all []Violation) {
 	const closingLine, moreLine = 50, len("  and 99999 more\n")
 	rank := func(v Violation) int {
 		return slices.Index([]string{"minor", "moderate", "serious", "critical"}, v.Impact)
@@ -139,7 +139,7 @@ func (p *Page) fitViolations(report *Accessibility, all []Violation) {
 	}
 }
 
-func (p *Page) offender(found finding) Offender {
+func (p *Inspector) offender(found finding) Offender {
 	const longestDetail = 240
 	return Offender{
 		*p.locate(found.document, &found.element), display.Shorten(found.detail, longestDetail), display.Address(found.frame),

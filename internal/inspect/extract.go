@@ -1,4 +1,4 @@
-package page
+package inspect
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 )
 
@@ -23,14 +24,14 @@ type Table struct {
 }
 
 // Extract reads the table or the cards in an element. A selector with several matches names the cards themselves.
-func (p *Page) Extract(ctx context.Context, target locator.Target, urls bool) (Table, error) {
+func (p *Inspector) Extract(ctx context.Context, target locator.Target, urls bool) (Table, error) {
 	var table *Table
-	err := p.retry(ctx, func(ctx context.Context) (err error) {
+	err := p.Retry(ctx, func(ctx context.Context) (err error) {
 		table, err = p.extractMatches(ctx, target, urls)
 		return err
 	})
 	if err == nil && table == nil {
-		err = p.examine(ctx, target, func(ctx context.Context, where region) (err error) {
+		err = p.Examine(ctx, target, func(ctx context.Context, where page.Region) (err error) {
 			table, err = extractFrom(ctx, where, urls)
 			return err
 		})
@@ -43,51 +44,51 @@ func (p *Page) Extract(ctx context.Context, target locator.Target, urls bool) (T
 }
 
 // extractFrom goes on into a frame, if that is all that the element holds.
-func extractFrom(ctx context.Context, where region, urls bool) (*Table, error) {
+func extractFrom(ctx context.Context, where page.Region, urls bool) (*Table, error) {
 	type answer struct {
 		Table `json:",inline"`
 		Frame string `json:"frame"`
 	}
-	for document, records := where.document, []int{where.node.Record}; document != nil; records = []int{} {
-		found, err := call(ctx, document, jsExtractRows[answer](records, urls))
+	for document, records := where.Document, []int{where.Node.Record}; document != nil; records = []int{} {
+		found, err := page.Call(ctx, document, jsExtractRows[answer](records, urls))
 		if err != nil || found.Frame == "" {
 			return &found.Table, err
 		}
-		document = where.frame(document, found.Frame)
+		document = where.Frame(document, found.Frame)
 	}
 	return nil, engine.ErrDocumentGone
 }
 
 // extractMatches gives nil unless the target matches several cards or rows of one document.
-func (p *Page) extractMatches(ctx context.Context, target locator.Target, urls bool) (*Table, error) {
+func (p *Inspector) extractMatches(ctx context.Context, target locator.Target, urls bool) (*Table, error) {
 	const mostMatches = 5000
-	found, err := p.search(ctx, target, looking{seen: true, most: mostMatches})
-	if err == nil && found.count == 0 {
-		_, err = p.resolve(ctx, target, looking{seen: true})
+	found, err := p.Search(ctx, target, page.Lookup{Seen: true, Most: mostMatches})
+	if err == nil && found.Count == 0 {
+		_, err = p.Resolve(ctx, target, page.Lookup{Seen: true})
 	}
-	if err != nil || found.count < 2 || found.hidden || p.Options().Nth > 0 {
+	if err != nil || found.Count < 2 || found.Hidden || p.Options().Nth > 0 {
 		return nil, err
 	}
-	document := found.elements[0].document
-	if slices.ContainsFunc(found.elements, func(each element) bool { return each.document != document }) {
+	document := found.Elements[0].Document
+	if slices.ContainsFunc(found.Elements, func(each page.Element) bool { return each.Document != document }) {
 		return nil, nil
 	}
-	records := make([]int, len(found.elements))
-	for i, each := range found.elements {
-		records[i] = each.node.Record
+	records := make([]int, len(found.Elements))
+	for i, each := range found.Elements {
+		records[i] = each.Node.Record
 	}
-	table, err := call(ctx, document, jsExtractTable(records, urls))
+	table, err := page.Call(ctx, document, jsExtractTable(records, urls))
 	if table != nil {
-		table.Partial = table.Partial || found.count > len(records)
+		table.Partial = table.Partial || found.Count > len(records)
 	}
-	if r, ok := refused(err); ok {
-		r.subject, r.Final = target.String(), r.Final && r.Code != fault.Stale
+	if r, ok := page.Refused(err); ok {
+		r.Subject, r.Final = target.String(), r.Final && r.Code != fault.Stale
 	}
 	return table, err
 }
 
 // tidy makes the names of the columns short and distinct, and hides secrets before any cell is cut.
-func (p *Page) tidy(table *Table) {
+func (p *Inspector) tidy(table *Table) {
 	const longestName = 100
 	taken := map[string]bool{}
 	for i, given := range table.Columns {
