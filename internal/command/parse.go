@@ -45,6 +45,8 @@ func ParseStep(words []string) (Invocation, error) {
 	if errors.Is(err, ErrHelp) || named != nil && named.Runs != InSession {
 		return step, fault.New(fault.Usage, "this is not a command for the browser, so it cannot be a step").
 			WithHint("see `reins help all`")
+	} else if instead := Instead(words); err != nil && instead != "" {
+		return step, fault.From(err).WithHint("%s", instead)
 	} else if err != nil {
 		return step, err
 	}
