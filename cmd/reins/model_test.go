@@ -22,9 +22,8 @@ var standIns sync.Map
 // startModel is `model FILE`, which points reins at a stand-in for $API that plays the file.
 func startModel(ts *testscript.TestScript, _ bool, args []string) {
 	server := standin.Start(
-		strings.NewReplacer(
-			"$SHOP", ts.Getenv("SHOP"), "$BASE", ts.Getenv("BASE"), "$KEY", standin.Key,
-		).Replace(ts.ReadFile(args[0])),
+		strings.NewReplacer("$SHOP", ts.Getenv("SHOP"), "$BASE", ts.Getenv("BASE"), "$KEY", standin.Key).
+			Replace(ts.ReadFile(args[0])),
 	)
 	ts.Defer(server.Close)
 	standIns.Store(ts.Getenv("WORK"), server)

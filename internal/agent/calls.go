@@ -112,9 +112,7 @@ func (r *run) call(ctx context.Context, call model.Call) (model.Result, error) {
 		if picture, err := tools.Fit(reply.Picture); err != nil {
 			result.Text += "\nThe picture cannot be shown: " + err.Error()
 		} else {
-			result.Text, result.Pictures = strings.TrimSpace(
-				result.Text+"\n"+picture.Note,
-			), []model.Picture{
+			result.Text, result.Pictures = strings.TrimSpace(result.Text+"\n"+picture.Note), []model.Picture{
 				{MIME: picture.MIME, Data: picture.Data},
 			}
 		}

@@ -75,16 +75,14 @@ func (h *history) shrink() bool {
 
 func (h *history) restart() {
 	const mostPictures = 2
-	h.log, h.newest, h.pictures = tail(
-		h.log, h.limit/3,
-	), tail(h.newest, h.limit/4), h.pictures[max(len(h.pictures)-mostPictures, 0):]
+	h.log, h.newest, h.pictures =
+		tail(h.log, h.limit/3), tail(h.newest, h.limit/4), h.pictures[max(len(h.pictures)-mostPictures, 0):]
 	for i, text := range h.newest {
 		h.newest[i] = clip(text, h.limit/2)
 	}
 	// The whole account is a page's words, or may repeat them.
-	account := command.NewBoundary(
-		command.ManyOrigins,
-	).Wrap(strings.Join(slices.Concat(h.log, []string{"\nThe latest replies in full:"}, h.newest), "\n"))
+	account := command.NewBoundary(command.ManyOrigins).
+		Wrap(strings.Join(slices.Concat(h.log, []string{"\nThe latest replies in full:"}, h.newest), "\n"))
 	h.messages = []model.Message{{Text: h.prompt + "\n\n" + resumption + "\n" + account, Pictures: h.pictures}}
 	h.size = len(account) + len(h.pictures)*pictureBytes
 }
@@ -95,9 +93,8 @@ func clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	return display.Shorten(
-		text, limit-2*ending,
-	) + "\n(The middle is left out. Ask for less at once.)\n" + strings.ToValidUTF8(text[len(text)-ending:], "")
+	return display.Shorten(text, limit-2*ending) + "\n(The middle is left out. Ask for less at once.)\n" +
+		strings.ToValidUTF8(text[len(text)-ending:], "")
 }
 
 // tail keeps the last texts that fit, and always the very last.

@@ -151,9 +151,8 @@ func (a *audit) gather(ctx context.Context, document engine.Document, own *frame
 func (a *audit) violationOf(rule builtInRule) *Violation {
 	at := slices.IndexFunc(a.violations, func(each Violation) bool { return each.Rule == rule.name })
 	if at < 0 {
-		at, a.violations = len(
-			a.violations,
-		), append(a.violations, Violation{Rule: rule.name, Impact: rule.impact, WCAG: rule.wcag, Fix: rule.fix})
+		at, a.violations = len(a.violations),
+			append(a.violations, Violation{Rule: rule.name, Impact: rule.impact, WCAG: rule.wcag, Fix: rule.fix})
 	}
 	return &a.violations[at]
 }

@@ -101,9 +101,8 @@ func outline(canvas draw.Image, box image.Rectangle) {
 // label sits on a box's top left corner, mostly outside, so that the control stays readable.
 func label(canvas draw.Image, corner image.Point, text string) {
 	face := basicfont.Face7x13
-	tag := image.Rect(
-		0, 0, len(text)*face.Advance+3, face.Height-1,
-	).Add(image.Pt(max(corner.X, 0), max(corner.Y-face.Height+3, 0)))
+	tag := image.Rect(0, 0, len(text)*face.Advance+3, face.Height-1).
+		Add(image.Pt(max(corner.X, 0), max(corner.Y-face.Height+3, 0)))
 	draw.Draw(canvas, tag, markColour(), image.Point{}, draw.Src)
 	writer := font.Drawer{Dst: canvas, Src: image.White, Face: face, Dot: fixed.P(tag.Min.X+2, tag.Max.Y-2)}
 	writer.DrawString(text)

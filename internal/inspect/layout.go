@@ -188,9 +188,8 @@ func (p *Inspector) layoutOf(documents []engine.Document, frames []*frameLayout)
 				break
 			}
 			finding := found.Finding
-			finding.Element, finding.Other, finding.Cause = *p.locate(documents[i], found.Element), p.locate(
-				documents[i], found.Other,
-			), p.locate(documents[i], found.Cause)
+			finding.Element, finding.Other, finding.Cause =
+				*p.locate(documents[i], found.Element), p.locate(documents[i], found.Other), p.locate(documents[i], found.Cause)
 			if i > 0 {
 				finding.Frame = display.Address(frame.URL)
 			}

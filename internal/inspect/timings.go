@@ -98,9 +98,8 @@ func (t *timings) place(ctx context.Context, document engine.Document, screen en
 	inView := func(from, length, limit float64) float64 {
 		return max(min(from+length, limit)-max(from, 0), 0) / max(limit, 1)
 	}
-	t.share, t.onFirstScreen = inView(
-		box.X, box.Width, screen.Width,
-	)*inView(box.Y, box.Height, screen.Height), box.Y+screen.Y < screen.Height
+	t.share, t.onFirstScreen =
+		inView(box.X, box.Width, screen.Width)*inView(box.Y, box.Height, screen.Height), box.Y+screen.Y < screen.Height
 	return err
 }
 
@@ -142,11 +141,8 @@ func combine(frames []*timings) measurement {
 		}
 	}
 	// What is drawn after the first input is an answer to it, and no part of loading.
-	if paints = slices.DeleteFunc(
-		paints, func(paint moment) bool { return paint.At > firstInput && paint.document.Parent() != nil },
-	); len(
-		paints,
-	) > 0 {
+	if paints = slices.DeleteFunc(paints,
+		func(paint moment) bool { return paint.At > firstInput && paint.document.Parent() != nil }); len(paints) > 0 {
 		largest := slices.MaxFunc(paints, byValue)
 		largest.Value = largest.At
 		found["lcp"] = largest

@@ -79,8 +79,7 @@ func (p *Page) SinceSaved(ctx context.Context, saved string, asked SnapshotOptio
 // Compare takes two printed snapshots. With anyAddress they may be of different addresses.
 func (p *Page) Compare(before, after string, anyAddress bool) Compared {
 	// A saved snapshot has had its secrets hidden already.
-	was, is := snapshot.ParsePrinted(
-		p.Secrets().Hide(before), anyAddress,
-	), snapshot.ParsePrinted(p.Secrets().Hide(after), anyAddress)
+	was, is := snapshot.ParsePrinted(p.Secrets().Hide(before), anyAddress),
+		snapshot.ParsePrinted(p.Secrets().Hide(after), anyAddress)
 	return Compared{snapshot.ComparePrinted(was, is), was.Partial || is.Partial}
 }

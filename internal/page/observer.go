@@ -108,9 +108,8 @@ func (p *Page) tellLoss(ctx context.Context, target locator.Target, failure erro
 	for _, document := range documents {
 		for _, each := range controlsOf[control](ctx, document, observer.Y) {
 			each.Rewrite(p.Credentials().Hide)
-			present, elements = append(
-				present, each.Fingerprint,
-			), append(elements, Element{document, snapshot.Node{Record: each.Record}})
+			present, elements = append(present, each.Fingerprint),
+				append(elements, Element{document, snapshot.Node{Record: each.Record}})
 		}
 	}
 	for _, at := range observer.Choose(target, present) {

@@ -30,11 +30,8 @@ func (r *reader) assertion(node *yaml.Node) Step {
 	if node.Kind != yaml.ScalarNode {
 		fields = r.fields(node, "an assertion", assertionFields, 0)
 	}
-	given, target, value := r.text(
-		fields["check"], "check",
-	).Value, r.text(
-		fields["target"], "target",
-	).Value, r.text(fields["value"], "value").Value
+	given, target, value := r.text(fields["check"], "check").Value, r.text(fields["target"], "target").Value,
+		r.text(fields["value"], "value").Value
 	check := choose(given, checkNames)
 	if check == "" {
 		r.fail(cmp.Or(fields["check"], node), invalid("unknown check %.80q", given).Suggesting(given, checkNames))

@@ -108,9 +108,8 @@ func (a *attempt) run(ctx context.Context, script []Step, state *engine.Storage,
 	a.saveLastPass()
 	var problems page.Problems
 	a.ask(context.WithoutCancel(ctx), "problems", nil, &problems)
-	a.finding.ConsoleErrors, a.finding.FailedRequests = a.secrets.hideAll(
-		problems.ConsoleErrors,
-	), a.secrets.hideAll(problems.FailedRequests)
+	a.finding.ConsoleErrors, a.finding.FailedRequests =
+		a.secrets.hideAll(problems.ConsoleErrors), a.secrets.hideAll(problems.FailedRequests)
 	if a.finding.Status != Pass && a.documents && ctx.Err() == nil {
 		a.document(ctx)
 	}

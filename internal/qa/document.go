@@ -56,15 +56,13 @@ func explainSyntax(file, text string, syntax *yaml.LoadError) error {
 			invalid("%s", syntax.Message).WithHint("look for a missing comma, quote or bracket at or before this place"))
 	case place.Line <= len(lines) && beginsWithQuote(lines[place.Line-1]):
 		return place.blame(
-			invalid(
-				"YAML ends a value that begins with a quote at the next one",
-			).WithHint(`put other quotes around the whole sentence: '"Saved" is visible'`),
+			invalid("YAML ends a value that begins with a quote at the next one").
+				WithHint(`put other quotes around the whole sentence: '"Saved" is visible'`),
 		)
 	}
 	return place.blame(
-		invalid(
-			"%s", syntax.Message,
-		).WithHint("check the indentation, and put quotes around a value that begins with a quote or has a colon"),
+		invalid("%s", syntax.Message).
+			WithHint("check the indentation, and put quotes around a value that begins with a quote or has a colon"),
 	)
 }
 

@@ -91,11 +91,8 @@ func (h *healer) firstBroken(
 		if err != nil || passedWith[each] == "" || passedWith[each] == text {
 			continue
 		}
-		if then, _ := ParseSuite(
-			suite.Path, passedWith[each],
-		); slices.Equal(
-			stepsOf(then.Cases[i]), stepsOf(final.Cases[i]),
-		) {
+		then, _ := ParseSuite(suite.Path, passedWith[each])
+		if slices.Equal(stepsOf(then.Cases[i]), stepsOf(final.Cases[i])) {
 			continue
 		}
 		if again, err := h.try(ctx, text, each, nil); err != nil || again.finding.Status != Pass {

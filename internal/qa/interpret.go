@@ -33,9 +33,8 @@ func (a *attempt) interpret(ctx context.Context, bound *binding, step Step) comm
 	done, response := a.replay(ctx, bound, saved)
 	// A model may find an element anew, but a check that failed has failed.
 	if lost := response.Error; lost == nil || a.config.Model == nil ||
-		saved[len(done)].Declared().Is(
-			command.Check|command.Waits,
-		) || lost.Code != fault.NotFound && lost.Code != fault.Ambiguous {
+		saved[len(done)].Declared().Is(command.Check|command.Waits) ||
+		lost.Code != fault.NotFound && lost.Code != fault.Ambiguous {
 		return response
 	}
 	a.note("%s no longer works, so the model was asked again", saved[len(done)].Place)

@@ -61,9 +61,8 @@ func (r *reader) follow(node *yaml.Node, depth int) *yaml.Node {
 		!strings.ContainsAny(comment[1:2], " \t#") {
 		r.fail(
 			node,
-			invalid(
-				"YAML takes %q for a comment", comment,
-			).WithHint("put the whole value in quotes; a real comment needs a space after its #"),
+			invalid("YAML takes %q for a comment", comment).
+				WithHint("put the whole value in quotes; a real comment needs a space after its #"),
 		)
 	}
 	if r.err != nil || isNull(node) {

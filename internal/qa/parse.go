@@ -53,9 +53,8 @@ func ParseSuite(path, text string) (*Suite, error) {
 			if line, taken := lines[next.Name]; taken {
 				r.fail(
 					node,
-					invalid(
-						"the case at line %d is also named %q", line, next.Name,
-					).WithHint("reports tell cases apart by their names"),
+					invalid("the case at line %d is also named %q", line, next.Name).
+						WithHint("reports tell cases apart by their names"),
 				)
 			}
 			next.Suite, next.slug, lines[next.Name] = suite, slug, next.Line
@@ -97,9 +96,8 @@ func (r *reader) readCase(node *yaml.Node) []*Case {
 	if c.Name == "" || len(c.Name) > longestName || strings.Contains(c.Name, "\n") {
 		r.fail(
 			node,
-			invalid(
-				"a case needs a name, of one line and at most %d bytes", longestName,
-			).WithHint("write it as `name: login-happy`"),
+			invalid("a case needs a name, of one line and at most %d bytes", longestName).
+				WithHint("write it as `name: login-happy`"),
 		)
 	}
 	for _, each := range r.limited(fields["assertions"]) {
@@ -137,9 +135,8 @@ func (r *reader) limited(node *yaml.Node) []*yaml.Node {
 	if len(items) > mostSteps {
 		r.fail(
 			node,
-			fault.New(
-				fault.TooLarge, "this list may have at most %d entries, and has %d", mostSteps, len(items),
-			).WithHint("split the case"),
+			fault.New(fault.TooLarge, "this list may have at most %d entries, and has %d", mostSteps, len(items)).
+				WithHint("split the case"),
 		)
 		return nil
 	}

@@ -107,11 +107,8 @@ func TestSchemaHasTheFieldsAndChecks(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, fields := range map[string][]string{"suite": suiteFields, "case": caseFields, "assertion": assertionFields} {
-		if got := slices.Sorted(
-			maps.Keys(schema.Definitions[name].Properties),
-		); !slices.Equal(
-			got, slices.Sorted(slices.Values(fields)),
-		) {
+		if got := slices.Sorted(maps.Keys(schema.Definitions[name].Properties)); !slices.Equal(got,
+			slices.Sorted(slices.Values(fields))) {
 			t.Errorf("%s has %v", name, got)
 		}
 	}

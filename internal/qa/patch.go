@@ -28,9 +28,8 @@ func (l *loss) reworded(to candidate) (string, bool) {
 func withStep(text string, step Step, reworded string) (string, bool) {
 	lines := strings.Split(text, "\n")
 	line := []rune(lines[step.Line-1])
-	before, rest, old := string(
-		line[:min(step.Column-1, len(line))],
-	), string(line[min(step.Column-1, len(line)):]), step.Value
+	before, rest, old := string(line[:min(step.Column-1, len(line))]), string(line[min(step.Column-1, len(line)):]),
+		step.Value
 	lead := regexp.MustCompile(`^(?:&\S+\s+)?((?i:\{?\s*"?run"?\s*:\s*))?`).FindStringSubmatch(rest)
 	// A quoted sentence may begin with run: as well.
 	if isKey := lead[1] != "" && strings.Count(lead[1], `"`) != 1; isKey {

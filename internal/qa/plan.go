@@ -120,9 +120,8 @@ func (p *Plan) vetCase(each *Case, needsSetup *bool) error {
 	for _, step := range slices.Concat(setup, own) {
 		p.notePassword(step)
 		// A shell's quoting may hide a variable in the text that it has in the words.
-		if !p.noteVariables(
-			Text{step.Place, step.Value + " " + strings.Join(slices.Concat(slices.Collect(maps.Values(step.Args))...), " ")},
-		) ||
+		if !p.noteVariables(Text{step.Place, step.Value + " " +
+			strings.Join(slices.Concat(slices.Collect(maps.Values(step.Args))...), " ")}) ||
 			step.NotUnderstood != nil ||
 			step.isExpected {
 			continue
@@ -201,9 +200,8 @@ func (p *Plan) RequireVariables() error {
 			WithHint("ask the person to export it, and to start reins with --pass-env %s", first.Value))
 	}
 	return first.blame(
-		invalid(
-			"the variable %s is not set, or is empty", first.Value,
-		).WithHint("export it; write $${%s} for those very characters", first.Value),
+		invalid("the variable %s is not set, or is empty", first.Value).
+			WithHint("export it; write $${%s} for those very characters", first.Value),
 	)
 }
 

@@ -67,9 +67,8 @@ func parseSavedSteps(path, text string) (map[freeStep][]Step, error) {
 		strings.TrimSuffix(version, ".0") != savedStepsVersion {
 		r.fail(
 			fields["version"],
-			invalid(
-				"this reins reads version %s of saved steps, not %.20q", savedStepsVersion, version,
-			).WithHint("update reins"),
+			invalid("this reins reads version %s of saved steps, not %.20q", savedStepsVersion, version).
+				WithHint("update reins"),
 		)
 	}
 	for _, node := range r.list(fields["saved"], 0) {

@@ -158,9 +158,8 @@ func (r *reader) rules(fields map[string]*yaml.Node) scene.Rules {
 	if isShare := rules.Percent >= 0 && rules.Percent < 100; err != nil || rules.Pixels < 0 || !isShare {
 		r.fail(
 			fields["tolerance"],
-			invalid(
-				"the tolerance is neither a number of pixels nor a share below 100%%",
-			).WithHint("write it as 50, or as 0.5%%"),
+			invalid("the tolerance is neither a number of pixels nor a share below 100%%").
+				WithHint("write it as 50, or as 0.5%%"),
 		)
 	}
 	if text := r.text(fields["threshold"], "threshold").Value; text != "" {
@@ -168,9 +167,8 @@ func (r *reader) rules(fields map[string]*yaml.Node) scene.Rules {
 		if rules.Threshold = &threshold; err != nil || !(threshold >= 0 && threshold < 1) {
 			r.fail(
 				fields["threshold"],
-				invalid(
-					"the threshold is not a number from 0 to below 1",
-				).WithHint("it is how far a colour may be off; the default is 0.024"),
+				invalid("the threshold is not a number from 0 to below 1").
+					WithHint("it is how far a colour may be off; the default is 0.024"),
 			)
 		}
 	}

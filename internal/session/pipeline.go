@@ -83,11 +83,8 @@ func (p *execution) hidden() *secret.Set {
 }
 
 func redact(response command.Response, secrets *secret.Set) command.Response {
-	response.Text, response.Notice, response.Data = secrets.Hide(
-		response.Text,
-	), secrets.Hide(
-		response.Notice,
-	), secrets.HideJSON(response.Data)
+	response.Text, response.Notice, response.Data =
+		secrets.Hide(response.Text), secrets.Hide(response.Notice), secrets.HideJSON(response.Data)
 	response.Problems = slices.Clone(response.Problems)
 	for i, problem := range response.Problems {
 		response.Problems[i] = secrets.Hide(problem)

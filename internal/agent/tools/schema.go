@@ -72,9 +72,8 @@ func (b *Box) describe(tool *Tool) {
 	var sentences []string
 	for _, action := range slices.Sorted(maps.Keys(tool.actions)) {
 		declared := tool.actions[action]
-		choice.Enum, sentences = append(
-			choice.Enum, cmp.Or(action, bareAction),
-		), append(sentences, cmp.Or(action, bareAction)+": "+declared.Summary+".")
+		choice.Enum, sentences = append(choice.Enum, cmp.Or(action, bareAction)),
+			append(sentences, cmp.Or(action, bareAction)+": "+declared.Summary+".")
 		for name, property := range b.SchemaOf(declared).Properties {
 			tool.Schema.Properties[name] = cmp.Or(tool.Schema.Properties[name], property)
 		}

@@ -136,9 +136,8 @@ func (v *visit) sendCart() {
 		items[each.ID] = map[string]any{"quantity": each.Quantity, "total": each.Total().String()}
 	}
 	v.w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(
-		v.w,
-	).Encode(map[string]any{"count": v.Cart.Count(), "total": v.Cart.Total().String(), "items": items})
+	_ = json.NewEncoder(v.w).
+		Encode(map[string]any{"count": v.Cart.Count(), "total": v.Cart.Total().String(), "items": items})
 }
 
 func (v *visit) placeOrder() {

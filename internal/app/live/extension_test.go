@@ -89,11 +89,8 @@ func TestTheExtensionKeepsAServerToTheSharedTab(t *testing.T) {
 		}
 	}
 	refused(tab, "Target.getTargets", nil)
-	if path, err := call(
-		tab, "Runtime.evaluate", map[string]any{"expression": "location.pathname"},
-	); !strings.Contains(
-		path, "/shared",
-	) {
+	if path, err := call(tab, "Runtime.evaluate",
+		map[string]any{"expression": "location.pathname"}); !strings.Contains(path, "/shared") {
 		t.Errorf("the shared tab answered %s, %v", path, err)
 	}
 }

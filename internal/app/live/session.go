@@ -76,9 +76,8 @@ func (c caller) Do(ctx context.Context, request command.Request) (response comma
 	defer func() {
 		if cause := recover(); cause != nil {
 			response = command.Failure(
-				fault.New(
-					fault.Crashed, "the session in the shared tabs failed: %v", cause,
-				).WithHint("`reins --live close` starts afresh"),
+				fault.New(fault.Crashed, "the session in the shared tabs failed: %v", cause).
+					WithHint("`reins --live close` starts afresh"),
 			)
 		}
 	}()

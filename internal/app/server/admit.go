@@ -46,9 +46,8 @@ func (s *Server) admit(reviewers bool, handler Handler) http.HandlerFunc {
 			Fail(
 				w,
 				http.StatusTooManyRequests,
-				fault.New(
-					fault.Denied, "there were too many wrong keys from this address",
-				).WithHint("check the key, and wait a minute"),
+				fault.New(fault.Denied, "there were too many wrong keys from this address").
+					WithHint("check the key, and wait a minute"),
 			)
 		case !valid:
 			w.Header().Set("WWW-Authenticate", `Bearer realm="reins"`)
@@ -61,9 +60,8 @@ func (s *Server) admit(reviewers bool, handler Handler) http.HandlerFunc {
 			Fail(
 				w,
 				http.StatusForbidden,
-				fault.New(
-					fault.Denied, "a reviewer's key is for the review page alone",
-				).WithHint("`reins key create NAME` makes one for this"),
+				fault.New(fault.Denied, "a reviewer's key is for the review page alone").
+					WithHint("`reins key create NAME` makes one for this"),
 			)
 		default:
 			ctx, cancel := context.WithCancelCause(r.Context())

@@ -35,9 +35,8 @@ func (s *Server) screened(next http.Handler) http.Handler {
 			Fail(
 				w,
 				http.StatusForbidden,
-				fault.New(
-					fault.Denied, "this server does not go by the name %.100q", r.Host,
-				).WithHint("use %s, or start it with another --public-url", s.PublicURL),
+				fault.New(fault.Denied, "this server does not go by the name %.100q", r.Host).
+					WithHint("use %s, or start it with another --public-url", s.PublicURL),
 			)
 		case origin != "" && !ownOrigin &&
 			(r.URL.Path != ExtensionRoute || !strings.HasPrefix(origin, "chrome-extension://")):

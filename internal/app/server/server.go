@@ -82,9 +82,8 @@ func New(config Config) (*Server, error) {
 	if s.public, err = url.Parse(s.PublicURL); err != nil || s.public.Host == "" ||
 		s.public.Scheme != "http" && s.public.Scheme != "https" || strings.ContainsAny(s.PublicURL, "?#@\"' ") {
 		return nil, errors.Join(
-			fault.New(
-				fault.Usage, "--public-url %q is not a plain http or https address", config.PublicURL,
-			).WithHint("write it as https://reins.example.com"),
+			fault.New(fault.Usage, "--public-url %q is not a plain http or https address", config.PublicURL).
+				WithHint("write it as https://reins.example.com"),
 			s.listener.Close(),
 		)
 	}

@@ -182,9 +182,8 @@ func (t *teller) isOtherScreenshot(n *node) bool {
 		draw.Draw(part, part.Rect, screenshot, area.Min, draw.Src)
 		return part
 	}
-	return float64(
-		pixels.Compare(cut(t.from, n.twin.area), cut(t.to, n.area)).Changed,
-	) > share*float64(n.area.Dx()*n.area.Dy())
+	changed := pixels.Compare(cut(t.from, n.twin.area), cut(t.to, n.area)).Changed
+	return float64(changed) > share*float64(n.area.Dx()*n.area.Dy())
 }
 
 // tellRest names the changed pixels that the records do not account for.

@@ -145,11 +145,8 @@ func (t *Timeline) describe(task span, isWorker bool) Task {
 	}); at >= 0 {
 		described.What = t.steps[at].what
 	}
-	if hottest := t.hottest(
-		func(p *profile) bool { return p.thread == task.thread }, task.start, end, 1,
-	); len(
-		hottest,
-	) > 0 {
+	isOwnThread := func(p *profile) bool { return p.thread == task.thread }
+	if hottest := t.hottest(isOwnThread, task.start, end, 1); len(hottest) > 0 {
 		described.Hottest = &hottest[0].CallSite
 	}
 	return described
@@ -165,13 +162,11 @@ func (t *Timeline) hottest(among func(*profile) bool, from, to float64, most int
 	}
 	functions := []Function{}
 	for _, site := range slices.SortedFunc(maps.Keys(spent), func(a, b engine.CallSite) int {
-		return cmp.Compare(spent[b],
-			spent[a])
+		return cmp.Compare(spent[b], spent[a])
 	}) {
 		if self := milliseconds(spent[site]); self > 0 && len(functions) < most {
-			site.Function, site.URL = display.Shorten(
-				site.Function, longestName,
-			), display.Shorten(logs.MaskURL(site.URL), longestURL)
+			site.Function, site.URL =
+				display.Shorten(site.Function, longestName), display.Shorten(logs.MaskURL(site.URL), longestURL)
 			functions = append(functions, Function{self, site})
 		}
 	}

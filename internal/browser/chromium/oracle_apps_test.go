@@ -16,9 +16,7 @@ func under(base string, paths ...string) []string {
 }
 
 func TestAppControlsAgreeWithChromeOnThePythonDocs(t *testing.T) {
-	newOracle(
-		t,
-	).judge(
+	newOracle(t).judge(
 		under("file:///usr/share/doc/python3.11/html/", "index.html", "library/os.html", "library/index.html",
 			"tutorial/classes.html", "search.html")...)
 }

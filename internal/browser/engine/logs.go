@@ -108,15 +108,8 @@ func (h Headers) Bytes() (bytes int) {
 // Bytes is the memory that the exchange holds on to.
 func (e Exchange) Bytes() int {
 	const overhead = 512
-	return overhead + len(
-		e.Method,
-	) + len(
-		e.URL,
-	) + len(
-		e.StatusText,
-	) + len(
-		e.MIME,
-	) + len(e.Posted) + e.Sent.Bytes() + e.Received.Bytes()
+	return overhead + len(e.Method) + len(e.URL) + len(e.StatusText) + len(e.MIME) + len(e.Posted) + e.Sent.Bytes() +
+		e.Received.Bytes()
 }
 
 // Failed tells an error status, or a failure that the page did not bring about by leaving.

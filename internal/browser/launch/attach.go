@@ -68,9 +68,8 @@ func explainDial(name string, err error, patience time.Duration) (failure *fault
 	refusal, refused := errors.AsType[*cdp.HandshakeError](err)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, os.ErrDeadlineExceeded):
-		return fault.New(
-			fault.Connection, "%s did not answer in %s", name, patience,
-		).WithHint("if Chrome asks whether to allow debugging, choose Allow"), true
+		return fault.New(fault.Connection, "%s did not answer in %s", name, patience).
+			WithHint("if Chrome asks whether to allow debugging, choose Allow"), true
 	case refused && (refusal.Status == http.StatusForbidden || refusal.Status == http.StatusUnauthorized):
 		return fault.New(
 			fault.Connection, "%s refused the connection: %s", name, err,

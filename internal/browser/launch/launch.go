@@ -188,11 +188,8 @@ func start(ctx context.Context, options Options, setup engine.Setup) (*Browser, 
 			started.awaitExit()
 		}
 		started.stop()
-		if err = explain(
-			options, err, started.command.ProcessState, started.output.String(),
-		); segfaulted(
-			started.command.ProcessState,
-		) {
+		err = explain(options, err, started.command.ProcessState, started.output.String())
+		if segfaulted(started.command.ProcessState) {
 			err = startCrashError{err}
 		}
 		return nil, err

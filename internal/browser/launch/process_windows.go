@@ -60,13 +60,8 @@ func resumeInJob(pid int) error {
 	}
 	// Go keeps no handle of the first thread, so the whole process is resumed.
 	if err == nil {
-		if status, _, _ := windows.NewLazySystemDLL(
-			"ntdll.dll",
-		).NewProc(
-			"NtResumeProcess",
-		).Call(
-			uintptr(process),
-		); status != 0 {
+		resume := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
+		if status, _, _ := resume.Call(uintptr(process)); status != 0 {
 			err = windows.NTStatus(status)
 		}
 	}

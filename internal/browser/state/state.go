@@ -107,9 +107,8 @@ func Without(saved engine.Storage, secrets *secret.Set) engine.Storage {
 	isSecret := func(item engine.Item) bool { return holds("the item "+item.Name, item.Name+"="+item.Value) }
 	for i := range saved.Origins {
 		origin := &saved.Origins[i]
-		origin.LocalStorage, origin.SessionStorage = slices.DeleteFunc(
-			origin.LocalStorage, isSecret,
-		), slices.DeleteFunc(origin.SessionStorage, isSecret)
+		origin.LocalStorage, origin.SessionStorage =
+			slices.DeleteFunc(origin.LocalStorage, isSecret), slices.DeleteFunc(origin.SessionStorage, isSecret)
 		origin.IndexedDB = slices.DeleteFunc(origin.IndexedDB,
 			func(database json.RawMessage) bool { return holds("a database of "+origin.Origin, string(database)) })
 	}

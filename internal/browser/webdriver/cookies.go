@@ -141,11 +141,8 @@ func (u turn) setCookie(c engine.Cookie) (taken bool, err error) {
 	if c.Partition != "" {
 		return false, nil
 	}
-	if err := u.post(
-		"cookie", object{"cookie": sent},
-	); isRefusal(
-		err, "unable to set cookie", "invalid cookie domain", "invalid argument",
-	) {
+	if err := u.post("cookie", object{"cookie": sent}); isRefusal(err, "unable to set cookie", "invalid cookie domain",
+		"invalid argument") {
 		return false, nil
 	} else if err != nil ||
 		sent.Path != "/" {

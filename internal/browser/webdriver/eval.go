@@ -19,11 +19,8 @@ func (d *document) Eval(ctx context.Context, source string) (json.RawMessage, er
 	if err == nil && text == nil {
 		// A driver refuses what does not parse before any of it has run.
 		for _, body := range functionBodies(source) {
-			if err = d.run(
-				ctx, "return link.toJSON(await (async () => {"+body+"\n})())", nil, &text,
-			); !isRefusal(
-				err, "javascript error",
-			) {
+			err = d.run(ctx, "return link.toJSON(await (async () => {"+body+"\n})())", nil, &text)
+			if !isRefusal(err, "javascript error") {
 				break
 			}
 		}

@@ -95,9 +95,8 @@ func readAddress(words locator.Phrase, strict bool) (string, bool) {
 
 func readTime(words locator.Phrase) (string, bool) {
 	text, _ := words.Name()
-	text = strings.NewReplacer(
-		"milliseconds", "ms", "seconds", "s", "second", "s", "secs", "s", "sec", "s", "minutes", "m", "minute", "m",
-	).Replace(strings.ToLower(text))
+	text = strings.NewReplacer("milliseconds", "ms", "seconds", "s", "second", "s", "secs", "s", "sec", "s", "minutes",
+		"m", "minute", "m").Replace(strings.ToLower(text))
 	duration, err := config.ParseDuration(text)
 	// "Wait 2" might be seconds or milliseconds.
 	return duration.String(), err == nil && !words[0].Quoted && strings.ContainsAny(text, "sm")

@@ -234,9 +234,8 @@ func (r *reader) rule(list *[]Rule) func(*yaml.Node) error {
 		}); err == nil && (len(rule.Actions) == 0 || len(rule.Origins) == 0) {
 			err = r.at(
 				node,
-				fault.New(
-					fault.Invalid, "a rule with fields needs both actions and origins",
-				).WithHint("write it as {actions: [input], origins: [bank.example]}"),
+				fault.New(fault.Invalid, "a rule with fields needs both actions and origins").
+					WithHint("write it as {actions: [input], origins: [bank.example]}"),
 			)
 		}
 		*list = append(*list, rule)

@@ -26,9 +26,8 @@ type Login struct {
 func ValidateName(name string) error {
 	const longest = 64
 	if name == "" || len(name) > longest ||
-		strings.Trim(
-			strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_-.@",
-		) != "" || strings.ContainsAny(name[:1], ".-") {
+		strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_-.@") != "" ||
+		strings.ContainsAny(name[:1], ".-") {
 		// It is not quoted, since a password in the wrong place is the likeliest cause.
 		return fault.New(fault.Usage, "that is not the name of a login").
 			WithHint("use up to %d letters, digits and the signs _-.@, not starting with a dot or dash", longest)

@@ -185,9 +185,8 @@ const tagsAndRoles = "a abbr address article aside audio b blockquote body butto
 	"navigation progressbar radio region row searchbox status switch tab tabpanel textbox toolbar tooltip tree"
 
 var selectorPatterns = sync.OnceValues(func() (brackets, compound *regexp.Regexp) {
-	return regexp.MustCompile(
-		`\[[^\]]*\]|\(.*\)|\\.`,
-	), regexp.MustCompile(`^(\*|[a-z][a-z0-9-]*)?(?:(?:[#.]|::?)[\pL_-][\pL\d_-]*)*$`)
+	return regexp.MustCompile(`\[[^\]]*\]|\(.*\)|\\.`),
+		regexp.MustCompile(`^(\*|[a-z][a-z0-9-]*)?(?:(?:[#.]|::?)[\pL_-][\pL\d_-]*)*$`)
 })
 
 func isSelector(text string) bool {

@@ -42,9 +42,8 @@ func ParsePrinted(text string, anyAddress bool) Printed {
 		if end := strings.LastIndexByte(content, ' '); strings.HasPrefix(line, `page "`) && !strings.HasSuffix(content, `"`) {
 			content = strings.TrimSpace(content[:end] + " " + comparableAddress(content[end+1:], anyAddress))
 		}
-		printed.lines, printed.gists = append(
-			printed.lines, line,
-		), append(printed.gists, indent+strings.TrimSuffix(content, " focused"))
+		printed.lines, printed.gists =
+			append(printed.lines, line), append(printed.gists, indent+strings.TrimSuffix(content, " focused"))
 	}
 	return printed
 }

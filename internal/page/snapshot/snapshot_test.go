@@ -41,11 +41,8 @@ func anyCapture(t *rapid.T) *Capture {
 			ID: id, Record: id, Depth: depth, Role: "text", Name: text.Draw(t, "name"), Y: rapid.IntRange(-1, 3).Draw(t, "y"),
 		}
 		if node.Operable = rapid.Bool().Draw(t, "operable"); node.Operable {
-			node.Role, node.Value, node.Options = "combobox", text.Draw(
-				t, "value",
-			), rapid.SliceOfN(
-				text, 0, 3,
-			).Draw(t, "options")
+			node.Role, node.Value, node.Options =
+				"combobox", text.Draw(t, "value"), rapid.SliceOfN(text, 0, 3).Draw(t, "options")
 		}
 		capture.Nodes = append(capture.Nodes, node)
 	}
@@ -92,9 +89,8 @@ func TestTheViewportComesBeforeWhatIsBelow(t *testing.T) {
 	}
 	capture.Nodes = append(capture.Nodes, Node{Role: "button", Name: "Fixed", Operable: true})
 	text := Render(capture, "page", numbers{}, 300).Text
-	if !regexp.MustCompile(
-		`(?s)^page\n"line 50".*"line 62".*@e1 button "Fixed"\n\(not shown: some above, some below`,
-	).MatchString(text) ||
+	if !regexp.MustCompile(`(?s)^page\n"line 50".*"line 62".*@e1 button "Fixed"\n\(not shown: some above, some below`).
+		MatchString(text) ||
 		strings.Contains(text, "line 99") {
 		t.Error(text)
 	}
@@ -118,13 +114,8 @@ func TestDiffs(t *testing.T) {
 		{"sorted", "1a 2b 3c 4d", "1a 3c 2b 4d", []string{`~ row "c"`, `~ row "b"`}},
 		{"values swapped", "1a 2b", "1b 2a", []string{`~ row "b"`, `~ row "a"`}},
 	} {
-		if got := Diff(
-			rows(each.before), rows(each.after), DiffOptions{},
-		).Lines(
-			numbers{}, 0,
-		); !slices.Equal(
-			got, each.want,
-		) {
+		if got := Diff(rows(each.before), rows(each.after), DiffOptions{}).
+			Lines(numbers{}, 0); !slices.Equal(got, each.want) {
 			t.Errorf("%s: %q", each.name, got)
 		}
 	}

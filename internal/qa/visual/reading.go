@@ -57,9 +57,8 @@ func (h *Host) diff(_ context.Context, args diffArgs) (Difference, error) {
 		told.Title = fmt.Sprintf("%s has changed in %d pixels", check.title(), check.Pixels)
 	}
 	if decided := check.Decision; decided != nil {
-		told.Title += fmt.Sprintf(
-			"; %s by %s", decided.Verdict, quote(decided.By, 64),
-		) + strings.TrimSuffix(": "+quote(decided.Note, 300), `: ""`)
+		told.Title += fmt.Sprintf("; %s by %s", decided.Verdict, quote(decided.By, 64)) +
+			strings.TrimSuffix(": "+quote(decided.Note, 300), `: ""`)
 	}
 	for _, other := range build.Checks {
 		if other.Group == check.Group && other != check && check.Group != "" {

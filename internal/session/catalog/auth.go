@@ -45,9 +45,8 @@ func (s secretName) fetchInto(entry *page.Entry, env command.Env) error {
 		return err
 	}
 	account := accountOf(login)
-	if entry.Value, entry.Confined = account.Value(
-		part,
-	), (&page.Confinement{Origin: account.Origin, Part: part}); entry.Value == "" {
+	entry.Value, entry.Confined = account.Value(part), &page.Confinement{Origin: account.Origin, Part: part}
+	if entry.Value == "" {
 		return fault.New(fault.NotFound, "the login %q has no %s", name, part).WithHint("save it again with --%s", part)
 	}
 	return nil

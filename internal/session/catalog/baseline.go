@@ -138,9 +138,8 @@ func (c *comparison) compare(ctx context.Context) (complaint *fault.Error, err e
 	if now := c.difference.Size(); now != size {
 		message += fmt.Sprintf("; the size was %dx%d and is %dx%d", size.X, size.Y, now.X, now.Y)
 	}
-	return fault.New(
-		fault.Failed, "%s", message,
-	).WithHint("they are red in %s; if the change is meant, use --update-baselines", c.diffPath()), nil
+	return fault.New(fault.Failed, "%s", message).
+		WithHint("they are red in %s; if the change is meant, use --update-baselines", c.diffPath()), nil
 }
 
 func (c *comparison) diffPath() string {

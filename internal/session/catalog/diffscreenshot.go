@@ -152,14 +152,10 @@ func (a diffScreenshotArgs) compare(
 		return nil, err
 	}
 	was, is := before.Rect.Size(), difference.Size()
-	diff.Changed, diff.Percent = difference.Changed, 100*float64(
-		difference.Changed,
-	)/float64(max(was.X, is.X)*max(was.Y, is.Y))
-	diff.BaselineSize, diff.Size, diff.TotalRegions = fmt.Sprintf(
-		"%dx%d", was.X, was.Y,
-	), fmt.Sprintf(
-		"%dx%d", is.X, is.Y,
-	), len(regions)
+	diff.Changed, diff.Percent =
+		difference.Changed, 100*float64(difference.Changed)/float64(max(was.X, is.X)*max(was.Y, is.Y))
+	diff.BaselineSize, diff.Size, diff.TotalRegions =
+		fmt.Sprintf("%dx%d", was.X, was.Y), fmt.Sprintf("%dx%d", is.X, is.Y), len(regions)
 	if diff.Changed == 0 {
 		return diff, nil
 	}

@@ -37,9 +37,7 @@ var _ = command.Define(command.Spec{
 	Effect:   command.Read,
 	Examples: []string{`snapshot`, `snapshot -i`, `snapshot main --urls`, `snapshot --budget 2000`},
 }, func(ctx context.Context, env command.Env, args snapshotArgs) (page.Snapshot, error) {
-	current, asked := pageFor(
-		env, args.All,
-	), page.SnapshotOptions{
+	current, asked := pageFor(env, args.All), page.SnapshotOptions{
 		Target: args.Target, ControlsOnly: args.Interactive, URLs: args.URLs,
 	}
 	taken, err := current.Snapshot(ctx, asked)

@@ -41,13 +41,8 @@ func carried(verb string, storage engine.Storage, where string, env command.Env)
 	for _, what := range storage.Omitted {
 		result.Omitted = append(result.Omitted, display.Shorten(env.Page.Credentials().Hide(what), longest))
 	}
-	if shown := fitting(
-		result.Omitted, env.Options.Budget/2, func(what string) string { return what },
-	); len(
-		shown,
-	) < len(
-		result.Omitted,
-	) {
+	shown := fitting(result.Omitted, env.Options.Budget/2, func(what string) string { return what })
+	if len(shown) < len(result.Omitted) {
 		result.Omitted = append(result.Omitted[:len(shown)], fmt.Sprint(len(result.Omitted)-len(shown), " more"))
 	}
 	return result

@@ -35,11 +35,8 @@ func TestADaemonOfAnotherVersionOnlyReportsAndCloses(t *testing.T) {
 	if refused == nil || refused.Code != fault.Version || !strings.Contains(refused.Hint, "reins close --session old") {
 		t.Errorf("a command gave %+v", refused)
 	}
-	if status := client.Do(
-		t.Context(), command.Request{Command: "status"},
-	); !strings.Contains(
-		status.Text, "reins 0.0.1",
-	) {
+	if status := client.Do(t.Context(), command.Request{Command: "status"}); !strings.Contains(status.Text,
+		"reins 0.0.1") {
 		t.Errorf("status gave %+v", status)
 	}
 	if closed := client.Do(t.Context(), command.Request{Command: "close"}); closed.Error != nil {

@@ -64,9 +64,8 @@ func (h *Host) liveClient() command.Runner {
 		for name, value := range h.LiveGuards() {
 			if value != "false" {
 				return unusable(
-					fault.New(
-						fault.Unsupported, "the setting %s cannot bind a session of another server", name,
-					).WithHint("give it to `reins serve` there, and leave it out here"),
+					fault.New(fault.Unsupported, "the setting %s cannot bind a session of another server", name).
+						WithHint("give it to `reins serve` there, and leave it out here"),
 				)
 			}
 		}

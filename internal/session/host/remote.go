@@ -70,9 +70,8 @@ func (c *remoteClient) Do(ctx context.Context, request command.Request) command.
 		return command.Failure(ctx.Err())
 	} else if err != nil {
 		return command.Failure(
-			fault.New(
-				fault.Connection, "the server at %s did not answer: %s", c.address, errors.Unwrap(err),
-			).WithHint("check --server, and that `reins serve` runs there"),
+			fault.New(fault.Connection, "the server at %s did not answer: %s", c.address, errors.Unwrap(err)).
+				WithHint("check --server, and that `reins serve` runs there"),
 		)
 	}
 	defer answer.Body.Close()
@@ -81,9 +80,8 @@ func (c *remoteClient) Do(ctx context.Context, request command.Request) command.
 	err = json.NewDecoder(io.LimitReader(answer.Body, largestReply)).Decode(&response)
 	if err != nil || response.Error == nil && answer.Header.Get(ReplyHeader) == "" {
 		return command.Failure(
-			fault.New(
-				fault.Connection, "%s answered %d, and not as a reins server does", c.address, answer.StatusCode,
-			).WithHint("check --server"),
+			fault.New(fault.Connection, "%s answered %d, and not as a reins server does", c.address, answer.StatusCode).
+				WithHint("check --server"),
 		)
 	}
 	return response

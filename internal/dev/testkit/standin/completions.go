@@ -57,11 +57,8 @@ func completions(header http.Header, body []byte) (func(turn) object, error) {
 	var names []string
 	var schemas []object
 	for _, tool := range r.Tools {
-		names, schemas, err = append(
-			names, tool.Function.Name,
-		), append(
-			schemas, tool.Function.Parameters,
-		), errors.Join(err, require(tool.Type == "function", "a tool is a function"))
+		names, schemas, err = append(names, tool.Function.Name), append(schemas, tool.Function.Parameters),
+			errors.Join(err, require(tool.Type == "function", "a tool is a function"))
 	}
 	if format := r.ResponseFormat; format != nil {
 		err = errors.Join(
