@@ -1,7 +1,6 @@
 package qa
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -149,14 +148,14 @@ func (r *Report) tally() {
 			r.Flaky++
 		}
 	}
-	r.Version, r.Total, r.Passed, r.Failed, r.Errors, r.Skipped = reportVersion, len(
-		r.Findings), counts[Pass], counts[Fail], counts[Error], counts[Skip]
+	r.Version, r.Total = reportVersion, len(r.Findings)
+	r.Passed, r.Failed, r.Errors, r.Skipped = counts[Pass], counts[Fail], counts[Error], counts[Skip]
 	r.Summary = fmt.Sprint(r.Passed, " passed")
 	if r.Flaky > 0 {
 		r.Summary += fmt.Sprintf(" (%d flaky)", r.Flaky)
 	}
-	for _, part := range []string{fmt.Sprint(r.Failed, " failed"), display.Count(r.Errors, "error"), fmt.Sprint(r.Skipped,
-		" skipped")} {
+	parts := []string{fmt.Sprint(r.Failed, " failed"), display.Count(r.Errors, "error"), fmt.Sprint(r.Skipped, " skipped")}
+	for _, part := range parts {
 		if part[0] != '0' {
 			r.Summary += ", " + part
 		}
@@ -203,6 +202,11 @@ func (r *Report) writeJSON(out io.Writer) error {
 	return encoder.Encode(r)
 }
 
+var reportFormat = files.Format{
+	What: "a report of reins", Repair: "name the --out folder of a `reins qa run`, or its " + reportFile,
+	Version: reportVersion,
+}
+
 // ReadReport reads a report.json.
 func ReadReport(file string) (*Report, error) {
 	text, err := readFile(file, largestReport)
@@ -210,12 +214,8 @@ func ReadReport(file string) (*Report, error) {
 		return nil, err
 	}
 	var report Report
-	if err := json.NewDecoder(bytes.NewBufferString(text)).Decode(&report); err != nil || report.Version == 0 {
-		return nil, invalid("%s is not a report of reins", file).
-			WithHint("name the --out folder of a `reins qa run`, or its %s", reportFile)
-	} else if report.Version != reportVersion {
-		return nil, invalid("%s is of version %d, and this reins reads version %d", file, report.Version, reportVersion).
-			WithHint("use the same reins for all shards and the merge")
+	if err := reportFormat.Decode(file, []byte(text), &report); err != nil {
+		return nil, err
 	}
 	for _, finding := range report.Findings {
 		isForeign := func(screenshot string) bool {

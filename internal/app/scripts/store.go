@@ -3,7 +3,6 @@ package scripts
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -97,6 +96,8 @@ func (s store) names() (names []string) {
 	return names
 }
 
+var fileFormat = files.Format{What: "a script", Repair: "restore its file, or delete it", Version: fileVersion}
+
 func (s store) read(name string) (stored record, err error) {
 	if err := config.ValidateName("script", name); err != nil {
 		return stored, err
@@ -104,19 +105,11 @@ func (s store) read(name string) (stored record, err error) {
 	data, err := os.ReadFile(s.path(name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return stored, fault.New(fault.NotFound, "there is no script %s", name).WithHint("`script list` shows them")
+	} else if err != nil {
+		return stored, fault.New(fault.Invalid, "the script %s cannot be read: %s", name, files.Cause(err))
 	}
-	if err == nil {
-		err = json.Unmarshal(data, &stored)
-	}
-	if err != nil {
-		return stored, fault.New(fault.Invalid, "the script %s cannot be read: %s", name, files.Cause(err)).
-			WithHint("restore its file, or delete it")
-	} else if stored.Version != fileVersion {
-		return stored, fault.New(fault.Invalid, "the script %s is of version %d, and this reins reads %d", name,
-			stored.Version, fileVersion).
-			WithHint("update reins")
-	}
-	return stored, nil
+	err = fileFormat.Decode("the file of "+name, data, &stored)
+	return stored, err
 }
 
 // change rewrites a script under the store's lock. Change is told of a script that could not be read.

@@ -10,7 +10,7 @@ import (
 	"image"
 	"math"
 
-	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
 )
 
 const (
@@ -107,15 +107,16 @@ func (s *Scene) encodeRecord() []byte {
 	return append(text, "\n]}\n"...)
 }
 
+var recordFormat = files.Format{
+	What: "a record of elements", Repair: "resolve its conflict, or delete it; the picture can do without",
+	Version: recordVersion,
+}
+
 // decodeRecord drops a record that is of another screenshot, as a merge may leave one.
 func (s *Scene) decodeRecord(text, name string) error {
 	var record Record
-	if err := json.Unmarshal([]byte(text), &record); err != nil || record.Version == 0 {
-		return fault.New(fault.Invalid, "%s is not a record of elements", name).
-			WithHint("resolve its conflict, or delete it; the picture can do without")
-	} else if record.Version != recordVersion {
-		return fault.New(fault.Invalid, "%s is of version %d, and this reins reads %d", name, record.Version, recordVersion).
-			WithHint("update reins")
+	if err := recordFormat.Decode(name, []byte(text), &record); err != nil {
+		return err
 	}
 	if record.Screenshot == s.Digest() && record.Scale > 0 && len(record.Elements) <= MostElements {
 		s.Record = record

@@ -8,9 +8,6 @@ import (
 	"crypto/subtle"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,6 +46,10 @@ const (
 	mostKeys    = 1000
 )
 
+var fileFormat = files.Format{
+	What: "a file of keys", Repair: "restore the file, or remove it and create new keys", Version: fileVersion,
+}
+
 // Store is the file of keys. It is read at each use, so a running server sees every change.
 type Store struct{ Path string }
 
@@ -60,21 +61,9 @@ func Open() (Store, error) {
 
 // List returns all keys.
 func (s Store) List() ([]Key, error) {
-	data, err := os.ReadFile(s.Path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
 	var stored file
-	if err == nil {
-		err = json.Unmarshal(data, &stored)
-	}
-	if err != nil {
-		return nil, fault.New(fault.Invalid, "cannot read the keys in %s: %s", s.Path, files.Cause(err)).
-			WithHint("restore the file, or remove it and create new keys")
-	} else if stored.Version != fileVersion {
-		return nil, fault.New(fault.Invalid, "%s is of version %d, and this reins reads %d", s.Path, stored.Version,
-			fileVersion).
-			WithHint("update reins")
+	if _, err := fileFormat.Read(s.Path, &stored); err != nil {
+		return nil, err
 	}
 	return stored.Keys, nil
 }

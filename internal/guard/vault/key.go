@@ -3,8 +3,6 @@ package vault
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -54,24 +52,21 @@ func (v Vault) readLabel() (*label, error) {
 		return nil, fault.New(fault.Launch, "there is no folder for the vault").
 			WithHint("point REINS_HOME at a writable folder")
 	}
-	encoded, err := os.ReadFile(v.labelFile())
-	if errors.Is(err, fs.ErrNotExist) && len(v.names(logins))+len(v.names(sessions)) == 0 {
-		return nil, nil
+	format := files.Format{
+		What: "a vault's label", Repair: "put back a copy, or remove " + v.Folder + " to start afresh",
+		Version: formatVersion, Mismatch: fault.Version,
 	}
 	var read label
-	if err == nil {
-		err = json.Unmarshal(encoded, &read)
+	switch found, err := format.Read(v.labelFile(), &read); {
+	case err != nil:
+		return nil, err
+	case found:
+		return &read, nil
+	case len(v.names(logins))+len(v.names(sessions)) > 0:
+		return nil, fault.New(fault.Invalid, "cannot read %s: there is no such file", v.labelFile()).
+			WithHint("%s", format.Repair)
 	}
-	if err != nil {
-		return nil, fault.New(fault.Invalid, "cannot read %s: %s", v.labelFile(), files.Cause(err)).
-			WithHint("put back a copy, or remove %s to start afresh", v.Folder)
-	}
-	if read.Version != formatVersion {
-		return nil, fault.New(fault.Version, "the vault in %s has version %d, and this reins reads version %d", v.Folder,
-			read.Version, formatVersion).
-			WithHint("update reins")
-	}
-	return &read, nil
+	return nil, nil
 }
 
 // Unlock makes sure that the key is to be had, and makes a vault if there is none.

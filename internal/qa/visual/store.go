@@ -98,6 +98,10 @@ func (s Store) Read(id int) (*Build, error) {
 	return s.read(id)
 }
 
+var buildFormat = files.Format{
+	What: "a build of reins", Repair: "delete its folder, and build again", Version: buildVersion,
+}
+
 func (s Store) read(id int) (*Build, error) {
 	if id == 0 {
 		if id = append(s.finished(), 0)[0]; id == 0 {
@@ -114,14 +118,10 @@ func (s Store) read(id int) (*Build, error) {
 		return nil, err
 	}
 	var build Build
-	if err := json.Unmarshal([]byte(text), &build); err != nil || build.Version == 0 ||
-		slices.Contains(build.Checks, nil) {
-		return nil, fault.New(fault.Invalid, "%s is not a build of reins", path).
-			WithHint("delete its folder, and build again")
-	} else if build.Version != buildVersion {
-		return nil, fault.New(fault.Invalid, "%s is of version %d, and this reins reads %d", path, build.Version,
-			buildVersion).
-			WithHint("update reins, or build again")
+	if err := buildFormat.Decode(path, []byte(text), &build); err != nil {
+		return nil, err
+	} else if slices.Contains(build.Checks, nil) {
+		return nil, buildFormat.Damaged(path, "a check is empty")
 	}
 	// A build may have been copied from CI, under any number.
 	build.ID = id
