@@ -25,11 +25,8 @@ func (o openAI) encode(name string, request Request, known quirks) object {
 		// A tool's message can hold only text, so its pictures follow as the user's.
 		var pictures []Picture
 		for _, result := range message.Results {
-			messages, pictures = append(
-				messages, object{"role": "tool", "tool_call_id": result.ID, "content": result.Text},
-			), append(
-				pictures,
-				result.Pictures...)
+			messages = append(messages, object{"role": "tool", "tool_call_id": result.ID, "content": result.Text})
+			pictures = append(pictures, result.Pictures...)
 		}
 		if pictures = append(pictures, message.Pictures...); message.Text != "" || len(pictures) > 0 {
 			messages = append(

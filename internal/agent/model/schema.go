@@ -86,9 +86,8 @@ func (l *lowering) close(given, lowered object) {
 		slices.ContainsFunc(required, isUndeclared) {
 		l.fail()
 	}
-	lowered["properties"], lowered["required"], lowered["additionalProperties"] = closed, append(
-		[]any{},
-		required...), false
+	lowered["properties"], lowered["additionalProperties"] = closed, false
+	lowered["required"] = append([]any{}, required...)
 }
 
 func listOf(value any) []any {

@@ -47,11 +47,8 @@ func (j Job) Take(ctx context.Context, runner command.Runner) (Screenshot, error
 			Caveats []string `json:"caveats"`
 		}
 		_ = json.Unmarshal(result.Data, &data) // A failure has none.
-		screenshot.Trouble, screenshot.Notes = append(
-			screenshot.Trouble,
-			result.Problems...), append(
-			screenshot.Notes,
-			data.Caveats...)
+		screenshot.Trouble = append(screenshot.Trouble, result.Problems...)
+		screenshot.Notes = append(screenshot.Notes, data.Caveats...)
 		if len(result.Files) > 0 {
 			screenshot.Path = j.screenshot.Path
 		} else if from, to := place(screenshot.URL), place(data.URL); i == 0 && result.Error == nil && from != to &&

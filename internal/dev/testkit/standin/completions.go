@@ -111,9 +111,8 @@ func checkChat(messages []chatMessage) (err error) {
 			err = errors.Join(err, require(text != "" || len(message.ToolCalls) > 0, "an assistant's message is empty"),
 				require(message.ReasoningContent == thought, "the reasoning was not sent back"))
 			for _, each := range message.ToolCalls {
-				open, err = append(
-					open, each.ID,
-				), errors.Join(
+				open = append(open, each.ID)
+				err = errors.Join(
 					err,
 					require(each.Type == "function" && json.Unmarshal([]byte(each.Function.Arguments), &object{}) == nil,
 						"a call's arguments are no JSON object"),
