@@ -26,7 +26,7 @@ type Spec struct {
 	Effect Effect
 	Traits Trait
 	// Needs is the browser ability without which the command would answer wrongly.
-	Needs engine.Ability
+	Needs engine.Need
 	// Record is set if the journal records the command for `qa save`. Leave it out if an argument may hold a secret.
 	Record *Recording
 	// WithoutSession answers for a command that must not start a session. Such a command works on a lost browser

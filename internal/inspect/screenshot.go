@@ -165,7 +165,7 @@ func (p *freeze) limit(area engine.Rect, scale float64, format string) (engine.R
 
 // PDF prints the page.
 func (p *Inspector) PDF(ctx context.Context, paper engine.Paper) (Screenshot, error) {
-	printer, err := page.Capability[engine.Printer](p.Tab(), "print to a PDF")
+	printer, err := engine.Printing.In(p.Tab())
 	if err != nil {
 		return Screenshot{}, err
 	}

@@ -106,7 +106,7 @@ func (b *Browser) Attach(ctx context.Context, running engine.Browser) error {
 	b.mu.Lock()
 	b.engine, b.tabs, b.visited = running, nil, nil
 	b.mu.Unlock()
-	if emulator, ok := running.(engine.Emulator); ok {
+	if emulator, err := engine.Emulating.In(running); err == nil {
 		if err := emulator.Emulate(ctx, b.emulation); err != nil {
 			return err
 		}

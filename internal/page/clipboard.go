@@ -9,13 +9,13 @@ import (
 
 // ReadClipboard returns the clipboard's text.
 func (p *Page) ReadClipboard(ctx context.Context) (string, error) {
-	return withBrowser(ctx, p, "read the clipboard",
+	return withBrowser(ctx, p, engine.Copying,
 		func(ctx context.Context, board engine.Clipboard) (string, error) { return board.ReadClipboard(ctx) })
 }
 
 // WriteClipboard puts a text on the clipboard.
 func (p *Page) WriteClipboard(ctx context.Context, text string) error {
-	_, err := withBrowser(ctx, p, "write the clipboard", func(ctx context.Context, board engine.Clipboard) (any, error) {
+	_, err := withBrowser(ctx, p, engine.Copying, func(ctx context.Context, board engine.Clipboard) (any, error) {
 		return nil, board.WriteClipboard(ctx, text)
 	})
 	return err

@@ -49,7 +49,7 @@ func (p *Page) Drag(ctx context.Context, from, to locator.Target) (Acted, error)
 
 // vetNativeDrag refuses an element in one that matches, if the browser cannot drag by itself.
 func (a *action) vetNativeDrag(ctx context.Context, source Element, selector string) error {
-	unsupported := a.require(engine.NativeDrags)
+	unsupported := engine.NativeDrags.Require(a.browser.engine)
 	if unsupported == nil {
 		return nil
 	}

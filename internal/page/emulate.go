@@ -10,15 +10,6 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-// Capability returns an optional interface of a browser or a tab.
-func Capability[C any](of any, what string) (C, error) {
-	able, ok := of.(C)
-	if !ok {
-		return able, fault.New(fault.Unsupported, "this browser cannot %s", what).WithHint("use Chrome or Chromium")
-	}
-	return able, nil
-}
-
 // Change is a change to the session's emulation.
 type Change func(*engine.Emulation)
 
@@ -58,7 +49,7 @@ func (p *Page) Prepare(ctx context.Context, change Change) error {
 // emulate leaves the settings as they were if the browser refuses the new ones.
 func (p *Page) emulate(ctx context.Context, change Change) error {
 	b := p.browser
-	emulator, err := Capability[engine.Emulator](b.engine, "emulate")
+	emulator, err := engine.Emulating.In(b.engine)
 	if err != nil {
 		return err
 	}

@@ -136,7 +136,7 @@ func (a *action) arrived(ctx context.Context, target Element, sendErr error) err
 		state, err = Call(ctx, target.Document, jsGestureOutcome())
 	}
 	// Such an engine's keys may fire none of the events that are watched. A fill is still read back.
-	if sendErr == nil && (state == "waiting" || isGone(err)) && a.lacks(engine.RealInput) != "" {
+	if sendErr == nil && (state == "waiting" || isGone(err)) && a.lacks(engine.RealInput) {
 		a.skip("real input arrived")
 		return nil
 	}

@@ -10,10 +10,9 @@ import (
 
 // Handover waits until a person says that they have done what the message asks, and prints the page as they left it.
 func (p *Page) Handover(ctx context.Context, message string, patience time.Duration) (Acted, error) {
-	asker, ok := p.browser.engine.(engine.Asker)
-	if !ok {
-		return Acted{}, fault.New(fault.Unsupported, "this browser cannot ask a person").
-			WithHint("use --live, or a Chrome that was started with --headed")
+	asker, err := engine.Asking.In(p.browser.engine)
+	if err != nil {
+		return Acted{}, err
 	}
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()

@@ -192,7 +192,7 @@ func (p *Page) ForOwnOrigin(
 	if origin := engine.Origin(p.LastURL()); origin != "" {
 		return p.Emulate(ctx, done(" for "+display.Address(origin)), change(origin))
 	}
-	if _, err := Capability[engine.Emulator](p.browser.engine, "emulate"); err != nil {
+	if _, err := engine.Emulating.In(p.browser.engine); err != nil {
 		return Acted{}, err
 	} else if len(p.browser.forNextOrigin) == mostHeaderOrigins {
 		return Acted{}, fault.New(fault.TooLarge, "%d settings wait for an origin already", mostHeaderOrigins).

@@ -29,7 +29,7 @@ type aimed struct {
 // It returns the element that would be pressed, which for a mere wrapper is the control inside.
 func (p *Page) aim(ctx context.Context, target Element, how aiming) (Element, engine.Point, error) {
 	const scrollAttempts = 3
-	err := p.require(engine.Layout)
+	err := engine.Layout.Require(p.browser.engine)
 	if err != nil {
 		return target, engine.Point{}, err
 	}
@@ -59,7 +59,7 @@ func (p *Page) aim(ctx context.Context, target Element, how aiming) (Element, en
 
 // aimAndArm takes one call for both, unless the aim has to be carried out through frames.
 func (a *action) aimAndArm(ctx context.Context, next gesture) (target Element, point engine.Point, err error) {
-	if next.target.Document.Parent() != nil || a.lacks(engine.Layout) != "" {
+	if next.target.Document.Parent() != nil || a.lacks(engine.Layout) {
 		if next.target, point, err = a.aim(ctx, next.target, aiming{}); err == nil {
 			err = a.arm(ctx, next)
 		}
@@ -112,7 +112,7 @@ func (p *Page) Click(ctx context.Context, target locator.Target, click Click) (A
 
 // click makes one attempt. A refusal that is not final means that nothing reached the page.
 func (a *action) click(ctx context.Context, target Element, click Click, held engine.Modifiers) (Element, error) {
-	if a.lacks(engine.RealInput) != "" {
+	if a.lacks(engine.RealInput) {
 		return a.clickByScript(ctx, target, click, held)
 	}
 	next, button := gesture{kind: "click", target: target, releases: max(click.Count, 1)}, "left"

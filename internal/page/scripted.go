@@ -10,22 +10,8 @@ import (
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
-// lacks gives the reason why the engine has nothing of an ability, or "".
-func (p *Page) lacks(ability engine.Ability) string {
-	if limited, ok := p.browser.engine.(engine.Limited); ok {
-		if limit := limited.Limit(ability); limit.Total {
-			return limit.Reason
-		}
-	}
-	return ""
-}
-
-func (p *Page) require(ability engine.Ability) error {
-	if reason := p.lacks(ability); reason != "" {
-		return fault.New(fault.Unsupported, "%s", reason).WithHint("use Chrome or Chromium")
-	}
-	return nil
-}
+// lacks reports whether the browser has nothing of an ability.
+func (p *Page) lacks(ability engine.Need) bool { return ability.LimitIn(p.browser.engine).Total }
 
 // skip notes for the reply that checks could not be made.
 func (a *action) skip(checks ...string) {
@@ -40,7 +26,7 @@ func (a *action) skip(checks ...string) {
 func (a *action) clickByScript(
 	ctx context.Context, target Element, click Click, held engine.Modifiers,
 ) (_ Element, err error) {
-	if a.lacks(engine.Layout) == "" {
+	if !a.lacks(engine.Layout) {
 		target, _, err = a.aim(ctx, target, aiming{})
 	} else {
 		var node snapshot.Node

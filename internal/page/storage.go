@@ -12,9 +12,9 @@ import (
 
 // withBrowser uses an optional ability that waits for no page, for as long as a navigation may take.
 func withBrowser[C, R any](
-	ctx context.Context, p *Page, what string, use func(context.Context, C) (R, error),
+	ctx context.Context, p *Page, ability engine.Ability[C], use func(context.Context, C) (R, error),
 ) (result R, err error) {
-	able, err := Capability[C](p.browser.engine, what)
+	able, err := ability.In(p.browser.engine)
 	if err != nil {
 		return result, err
 	}
@@ -25,7 +25,7 @@ func withBrowser[C, R any](
 
 // Storage exports the signed-in state, with the current tab's session storage.
 func (p *Page) Storage(ctx context.Context) (engine.Storage, error) {
-	storer, err := Capability[engine.Storer](p.browser.engine, "export its cookies and storage")
+	storer, err := engine.CarryingState.In(p.browser.engine)
 	if err != nil {
 		return engine.Storage{}, err
 	}
@@ -34,7 +34,7 @@ func (p *Page) Storage(ctx context.Context) (engine.Storage, error) {
 
 // AddStorage imports a signed-in state, and returns the cookies that the browser did not take.
 func (p *Page) AddStorage(ctx context.Context, storage engine.Storage) (refused []engine.Cookie, err error) {
-	storer, err := Capability[engine.Storer](p.browser.engine, "import storage")
+	storer, err := engine.CarryingState.In(p.browser.engine)
 	if err != nil {
 		return nil, err
 	}
@@ -47,16 +47,13 @@ func (p *Page) AddStorage(ctx context.Context, storage engine.Storage) (refused 
 
 // Cookies lists the cookies of all sites.
 func (p *Page) Cookies(ctx context.Context) ([]engine.Cookie, error) {
-	return withBrowser(ctx, p, "list its cookies",
+	return withBrowser(ctx, p, engine.UsingCookies,
 		func(ctx context.Context, jar engine.CookieJar) ([]engine.Cookie, error) { return jar.Cookies(ctx) })
 }
 
 // SetCookies passes over those that have expired, and returns those that the browser did not take.
 func (p *Page) SetCookies(ctx context.Context, cookies []engine.Cookie) (refused []engine.Cookie, err error) {
-	return withBrowser(
-		ctx,
-		p,
-		"be given cookies",
+	return withBrowser(ctx, p, engine.UsingCookies,
 		func(ctx context.Context, jar engine.CookieJar) ([]engine.Cookie, error) {
 			return jar.SetCookies(ctx, slices.DeleteFunc(slices.Clone(cookies), engine.Cookie.Expired))
 		},
@@ -65,7 +62,7 @@ func (p *Page) SetCookies(ctx context.Context, cookies []engine.Cookie) (refused
 
 // RemoveCookies takes cookies as Cookies gave them.
 func (p *Page) RemoveCookies(ctx context.Context, cookies []engine.Cookie) error {
-	_, err := withBrowser(ctx, p, "remove cookies", func(ctx context.Context, jar engine.CookieJar) (any, error) {
+	_, err := withBrowser(ctx, p, engine.UsingCookies, func(ctx context.Context, jar engine.CookieJar) (any, error) {
 		return nil, jar.RemoveCookies(ctx, cookies)
 	})
 	return err

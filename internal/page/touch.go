@@ -11,14 +11,6 @@ import (
 	"github.com/reins/reins/internal/page/locator"
 )
 
-func (p *Page) touchScreen() (engine.Toucher, error) {
-	if screen, ok := p.tab.Tab.(engine.Toucher); ok && screen.HasTouchScreen() {
-		return screen, nil
-	}
-	return nil, fault.New(fault.Unsupported, "this browser has no touch screen").
-		WithHint("use `click` and `scroll`, or give Chrome one with `set device phone`")
-}
-
 // touch makes one attempt at a gesture that begins on an element.
 func (a *action) touch(ctx context.Context, screen engine.Toucher, next gesture, path ...engine.Point) error {
 	if err := a.arm(ctx, next); err != nil {
@@ -34,7 +26,7 @@ func (a *action) touch(ctx context.Context, screen engine.Toucher, next gesture,
 
 // Tap touches an element with a finger.
 func (p *Page) Tap(ctx context.Context, target locator.Target) (Acted, error) {
-	screen, err := p.touchScreen()
+	screen, err := engine.Touching.In(p.tab.Tab)
 	if err != nil {
 		return Acted{}, err
 	}
@@ -55,7 +47,7 @@ func (p *Page) Tap(ctx context.Context, target locator.Target) (Acted, error) {
 // Swipe moves a finger up, down, left or right: from an element, or else through the middle of the screen.
 // Without a distance it goes half the screen.
 func (p *Page) Swipe(ctx context.Context, swipe Scroll) (Acted, error) {
-	screen, err := p.touchScreen()
+	screen, err := engine.Touching.In(p.tab.Tab)
 	if err != nil {
 		return Acted{}, err
 	}

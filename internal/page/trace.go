@@ -39,7 +39,7 @@ func (p *Page) StartTrace(ctx context.Context, kind TraceKind) error {
 		return fault.New(fault.Rejected, "`%s start` is running already", running.kind).
 			WithHint("end it with `%s stop PATH`", running.kind)
 	}
-	tracer, err := Capability[engine.Tracer](p.tab.Tab, "trace")
+	tracer, err := engine.Tracing.In(p.tab.Tab)
 	if err != nil {
 		return err
 	}

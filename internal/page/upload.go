@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/reins/reins/internal/base/display"
-	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/page/locator"
@@ -15,9 +14,9 @@ import (
 
 // Upload gives files, or one folder, to a file input, or to the chooser that a click on the target opens.
 func (p *Page) Upload(ctx context.Context, target locator.Target, paths []string) (Acted, error) {
-	uploader, ok := p.tab.Tab.(engine.Uploader)
-	if !ok {
-		return Acted{}, fault.New(fault.Unsupported, "this browser cannot upload local files")
+	uploader, err := engine.Uploading.In(p.tab.Tab)
+	if err != nil {
+		return Acted{}, err
 	}
 	names := make([]string, len(paths))
 	for i, path := range paths {

@@ -15,7 +15,7 @@ func (p *Page) StartVideo(ctx context.Context, path string, rate int) error {
 	if running := b.recording.Load(); running != nil {
 		return fault.New(fault.Rejected, "%s is being recorded already", running.Path()).WithHint("end it with `record stop`")
 	}
-	filmer, err := Capability[engine.Filmer](p.tab.Tab, "record")
+	source, err := engine.Recording.In(p.tab.Tab)
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func (p *Page) StartVideo(ctx context.Context, path string, rate int) error {
 	b.recording.Store(recording)
 	ctx, cancel := p.bounded(ctx)
 	defer cancel()
-	if err = filmer.Video(ctx, true); err == nil {
+	if err = source.Video(ctx, true); err == nil {
 		select {
 		case <-recording.Painted():
 			return nil
@@ -70,9 +70,9 @@ func (b *Browser) moveCamera(from, to *tab) {
 
 // recording does not insist: where a tab is stuck or lost, the video stays on its last screenshot.
 func (t *tab) recording(on bool) {
-	if filmer, ok := t.Tab.(engine.Filmer); ok {
+	if source, err := engine.Recording.In(t.Tab); err == nil {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 		defer cancel()
-		_ = filmer.Video(ctx, on)
+		_ = source.Video(ctx, on)
 	}
 }

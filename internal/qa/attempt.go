@@ -53,7 +53,7 @@ func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *se
 		a.note("in the setup, %s", note)
 	}
 	a.run(ctx, steps, prepared.state, func(Session) {
-		a.finding.Detail = a.secrets.hide(
+		a.finding.Detail = a.secrets.Hide(
 			strings.Join(append([]string{display.Count(a.checks, "check") + " passed"}, a.caveats...), "\n"))
 		if slices.Contains(a.unjudged, each.Case) {
 			a.end(Error, fmt.Sprintf("%s:%d: %s", each.File, each.Expected.Line, explain(each.notJudged())))
@@ -67,7 +67,7 @@ func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *se
 }
 
 func (a *attempt) end(status Status, detail string) {
-	a.finding.Status, a.finding.Detail = status, hidePast(a.File, detail, a.secrets.hide)
+	a.finding.Status, a.finding.Detail = status, hidePast(a.File, detail, a.secrets.Hide)
 }
 
 // run takes the steps until one fails. If none does, passed has the last word.
@@ -91,7 +91,7 @@ func (a *attempt) run(ctx context.Context, script []Step, state *engine.Storage,
 	a.notePlatform()
 	a.steps, a.at = script, -1
 	for _, step := range script {
-		text := display.Shorten(a.secrets.hide(step.Value), longestOutput)
+		text := display.Shorten(a.secrets.Hide(step.Value), longestOutput)
 		a.finding.Steps = append(a.finding.Steps, StepResult{Text: text, Line: step.Line, Status: Skip})
 	}
 	// The finding gets the failure, if there is one.
@@ -109,7 +109,7 @@ func (a *attempt) run(ctx context.Context, script []Step, state *engine.Storage,
 	var problems page.Problems
 	a.ask(context.WithoutCancel(ctx), "problems", nil, &problems)
 	a.finding.ConsoleErrors, a.finding.FailedRequests =
-		a.secrets.hideAll(problems.ConsoleErrors), a.secrets.hideAll(problems.FailedRequests)
+		a.secrets.HideAll(problems.ConsoleErrors), a.secrets.HideAll(problems.FailedRequests)
 	if a.finding.Status != Pass && a.documents && ctx.Err() == nil {
 		a.document(ctx)
 	}
@@ -120,7 +120,7 @@ func (a *attempt) take(ctx context.Context, bound *binding, step Step, result *S
 	response := a.do(ctx, bound, step)
 	result.DurationMS = time.Since(started).Milliseconds()
 	if response.Error == nil {
-		result.Status, result.Output = Pass, clip(a.secrets.hide(response.Text))
+		result.Status, result.Output = Pass, clip(a.secrets.Hide(response.Text))
 		if step.isCheck() || step.isExpected {
 			if a.checks++; response.Notice != "" && !slices.Contains(a.caveats, response.Notice) {
 				a.caveats = append(a.caveats, response.Notice)
@@ -133,7 +133,7 @@ func (a *attempt) take(ctx context.Context, bound *binding, step Step, result *S
 		step.opens() && response.Error.Code == fault.Navigation {
 		result.Status = Error
 	}
-	result.Output = a.secrets.hide(strings.TrimSpace(clip(response.Text) + "\n" + explain(response.Error)))
+	result.Output = a.secrets.Hide(strings.TrimSpace(clip(response.Text) + "\n" + explain(response.Error)))
 	a.end(result.Status,
 		fmt.Sprintf("%s:%d: %s\n%s", step.File, step.Line, display.Shorten(step.Value, 300), explain(response.Error)))
 	return response

@@ -125,7 +125,7 @@ func (a *attempt) capture(ctx context.Context, asked command.Request) (*scene.Sc
 		return nil, fault.New(fault.Failed, "the picture was not kept: %s", response.Text).
 			WithHint("the policy must allow `scene` and reading")
 	}
-	taken.Record.Rewrite(a.secrets.hide)
+	taken.Record.Rewrite(a.secrets.Hide)
 	return taken, nil
 }
 

@@ -35,13 +35,13 @@ func (a *attempt) document(ctx context.Context) {
 	a.ask(ctx, "dialog dismiss", nil, nil)
 	a.noteSharedTab(ctx)
 	shown, ok := a.snapshot(ctx)
-	if a.finding.Snapshot = a.secrets.hide(shown); !ok || !a.ScreenshotOnFail {
+	if a.finding.Snapshot = a.secrets.Hide(shown); !ok || !a.ScreenshotOnFail {
 		return
 	}
 	// The first line has the address, which no screenshot shows.
 	visible := func(shown string) []string {
 		_, content, _ := strings.Cut(shown, "\n")
-		return a.secrets.shownIn(content)
+		return a.secrets.VariablesIn(content)
 	}
 	if values := visible(shown); len(values) > 0 {
 		encoded, _ := json.Marshal(values)
@@ -62,7 +62,7 @@ func (a *attempt) noteSharedTab(ctx context.Context) {
 	}
 	address := a.session.Do(ctx, command.Request{Command: "get url", Options: a.config.Options})
 	if address.Error == nil {
-		a.finding.SharedTab = a.secrets.hide(a.config.SharedTab(ctx, address.Text))
+		a.finding.SharedTab = a.secrets.Hide(a.config.SharedTab(ctx, address.Text))
 		a.finding.Detail = strings.TrimSpace(a.finding.Detail + "\n" + a.finding.SharedTab)
 	}
 }

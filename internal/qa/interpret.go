@@ -119,7 +119,7 @@ func (a *attempt) modelFailure(err error) *fault.Error {
 }
 
 func (a *attempt) note(format string, values ...any) {
-	a.notes = append(a.notes, a.secrets.hide(fmt.Sprintf(format, values...)))
+	a.notes = append(a.notes, a.secrets.Hide(fmt.Sprintf(format, values...)))
 }
 
 func (a *attempt) learn(step Step, plain []Step) {

@@ -55,12 +55,12 @@ func (a *attempt) judge(ctx context.Context, bound *binding, step Step) command.
 	if a.undecided = err != nil || said.Verdict == "unsure"; err != nil {
 		return command.Failure(err)
 	}
-	reason := display.Quote(display.Shorten(a.secrets.hide(said.Reason), 500))
+	reason := display.Quote(display.Shorten(a.secrets.Hide(said.Reason), 500))
 	if a.undecided {
 		return command.Failure(
 			fault.New(fault.Failed, "the model cannot tell: %s", reason).WithHint("say what the page should show"))
 	}
-	a.finding.ExpectedJudged, a.finding.ModelJudged, a.finding.Evidence = true, true, a.secrets.hideAll(said.Evidence)
+	a.finding.ExpectedJudged, a.finding.ModelJudged, a.finding.Evidence = true, true, a.secrets.HideAll(said.Evidence)
 	evidence := "evidence: " + cmp.Or(display.QuoteAll(a.finding.Evidence, ", "), "none")
 	savedHolds := saved != nil && a.holdsNow(ctx, bound, saved...)
 	if said.Verdict == "fail" {
@@ -91,7 +91,7 @@ func (a *attempt) askVerdict(ctx context.Context, bound *binding, step Step) (sa
 		return said, err
 	}
 	page := a.toolsFor(bound, step, func(tool tools.Tool) bool { return tool.Name == "snapshot" || tool.Name == "find" })
-	steps := display.Shorten(a.secrets.hide(strings.Join(textsOf(a.Steps), "\n")), 8000)
+	steps := display.Shorten(a.secrets.Hide(strings.Join(textsOf(a.Steps), "\n")), 8000)
 	prompt, err := page.withSnapshot(ctx,
 		fmt.Sprintf("The test %q took these steps:\n%s\nExpected: %s", a.Name, steps, step.Value))
 	if err != nil {
@@ -137,10 +137,10 @@ func (a *attempt) holdsNow(ctx context.Context, bound *binding, checks ...Step) 
 
 // shouldSee is the check for a quotation.
 func (p *modelTools) shouldSee(quoted string) (Step, bool) {
-	entry := command.Invoke("expect text_contains", "target", p.secrets.hide(strings.TrimSpace(quoted)))
+	entry := command.Invoke("expect text_contains", "target", p.secrets.Hide(strings.TrimSpace(quoted)))
 	check := (&reader{}).step(scalar(sentence.Step(entry)))
 	return check, check.Command == entry.Command &&
-		!slices.ContainsFunc(variablesIn(quoted), func(name string) bool { return !p.secrets.has(name) })
+		!slices.ContainsFunc(variablesIn(quoted), func(name string) bool { return !p.secrets.HasVariable(name) })
 }
 
 // hasShown reports whether a text is in a snapshot that the model was given.

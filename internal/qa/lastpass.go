@@ -3,7 +3,6 @@ package qa
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"os"
@@ -17,11 +16,9 @@ import (
 	"github.com/reins/reins/internal/page/locator"
 )
 
-const (
-	lastPassVersion = 1
-	largestLastPass = 32 << 20
-	lastPassLife    = 90 * 24 * time.Hour
-)
+const lastPassLife = 90 * 24 * time.Hour
+
+var lastPassFormat = files.Format{What: "a record of a passing run", Version: 1}
 
 // lastPass is what the last run in which a case passed saw of its steps' targets.
 type lastPass struct {
@@ -45,8 +42,7 @@ func (c *Config) lastPassPath(suite *Suite, caseName string) string {
 
 // readLastPass gives nothing for a record that cannot be used, since the next pass replaces it.
 func readLastPass(path string) (record lastPass) {
-	if text, err := files.ReadFile(path, largestLastPass); err != nil || json.Unmarshal([]byte(text), &record) != nil ||
-		record.Version != lastPassVersion {
+	if _, err := lastPassFormat.Read(path, &record); err != nil {
 		return lastPass{}
 	}
 	return record
@@ -80,7 +76,7 @@ func (a *attempt) redacted(fingerprint page.Fingerprint) page.Fingerprint {
 		if a.unique != "" {
 			text = strings.ReplaceAll(text, a.unique, "${"+uniqueName+"}")
 		}
-		return a.session.Credentials().Hide(a.secrets.hide(text))
+		return a.session.Credentials().Hide(a.secrets.Hide(text))
 	})
 	return fingerprint
 }
@@ -139,8 +135,7 @@ func (a *attempt) saveLastPass() {
 		for i := range a.seen {
 			a.seen[i].Step = hidden.Hide(a.seen[i].Step)
 		}
-		// It holds only plain values.
-		encoded, _ := json.Marshal(lastPass{lastPassVersion, a.seen})
+		encoded := lastPassFormat.Encode(&lastPass{Steps: a.seen})
 		// A run does not fail for want of a cache.
 		_ = files.Write(a.config.lastPassPath(a.Suite, a.lastPassName()), encoded, files.Private)
 	}

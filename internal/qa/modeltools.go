@@ -14,6 +14,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/command/sentence"
+	"github.com/reins/reins/internal/guard/secret"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/session/journal"
 )
@@ -24,8 +25,7 @@ type modelTools struct {
 	agent.Tools
 	session Session
 	bound   *binding
-	secrets secrets
-	redact  func(text string) string
+	secrets secret.Set
 	// own names the variables that may be typed or sent somewhere.
 	own []string
 
@@ -36,8 +36,10 @@ type modelTools struct {
 }
 
 func (a *attempt) toolsFor(bound *binding, step Step, offered func(tools.Tool) bool) *modelTools {
-	p := &modelTools{session: a.session, bound: bound, secrets: slices.Clone(a.secrets).with(uniqueName, a.unique)}
-	p.redact, p.own = p.secrets.redact(), append(variablesIn(step.Value+" "+a.Suite.URL.Value), uniqueName)
+	p := &modelTools{session: a.session, bound: bound}
+	p.secrets.KeepAll(&a.secrets)
+	p.secrets.KeepVariable(uniqueName, a.unique)
+	p.own = append(variablesIn(step.Value+" "+a.Suite.URL.Value), uniqueName)
 	box := &tools.Box{Caller: command.Caller{Options: a.config.Options, Folder: bound.folder}, Runner: p}
 	box.Options.Budget = max(box.Options.Budget, page.Defaults.Budget)
 	p.Tools = agent.Only(box, offered)
@@ -51,7 +53,7 @@ func (p *modelTools) withSnapshot(ctx context.Context, prompt string) (string, e
 	if reply.Failure != nil && reply.Failure.Code != fault.Dialog {
 		return "", reply.Failure
 	}
-	return p.secrets.hide(prompt) + "\n\nThe page now:\n" + reply.Text, nil
+	return p.secrets.Hide(prompt) + "\n\nThe page now:\n" + reply.Text, nil
 }
 
 // Do is the runner below the tools.
@@ -61,7 +63,7 @@ func (p *modelTools) Do(ctx context.Context, request command.Request) command.Re
 	}
 	response := p.session.Do(ctx, request)
 	if request.Command == "snapshot" {
-		p.snapshots = append(p.snapshots, p.redact(response.Text))
+		p.snapshots = append(p.snapshots, p.secrets.Hide(response.Text))
 	}
 	return response
 }
@@ -102,14 +104,14 @@ func (p *modelTools) Call(ctx context.Context, name string, encoded json.RawMess
 	encoded, _ = json.Marshal(given) // It was JSON.
 	var reply tools.Reply
 	p.record(p.session.Record(func() { reply = p.Tools.Call(ctx, name, encoded) }), written, typed)
-	reply.Text = p.redact(reply.Text)
+	reply.Text = p.secrets.Hide(reply.Text)
 	return reply
 }
 
 // admit keeps a page that talks the model into it from getting a value that the step does not name.
 func (p *modelTools) admit(text string, onlyLooks bool) *fault.Error {
 	for _, variable := range variablesIn(text) {
-		if !slices.Contains(p.own, variable) && (!onlyLooks || !p.secrets.has(variable)) {
+		if !slices.Contains(p.own, variable) && (!onlyLooks || !p.secrets.HasVariable(variable)) {
 			return fault.New(fault.Denied, "${%s} is no variable of this step", variable).
 				WithHint("write $${ for those very characters")
 		}
@@ -121,18 +123,18 @@ func (p *modelTools) admit(text string, onlyLooks bool) *fault.Error {
 func (p *modelTools) record(entries []journal.Entry, written map[string]string, typed []string) {
 	for i, entry := range entries {
 		if entry.Unsaved != "" {
-			p.unsaved = p.redact(entry.Unsaved)
+			p.unsaved = p.secrets.Hide(entry.Unsaved)
 			continue
 		}
 		step := localize(entry.Invocation, p.bound.base, p.bound.folder).Map(func(_, word string) string {
 			if word == "true" {
 				return word
 			}
-			return p.secrets.hide(cmp.Or(written[word], word))
+			return p.secrets.Hide(cmp.Or(written[word], word))
 		})
 		// The journal names a password after its field, but the suite has its own name for it, or none.
 		if entry.PasswordOn != "" && i < len(typed) {
-			step = step.With(entry.Typed(), p.secrets.hide(typed[i]))
+			step = step.With(entry.Typed(), p.secrets.Hide(typed[i]))
 		}
 		p.recorded = append(p.recorded, plainStep(sentence.Step(step)))
 	}

@@ -131,18 +131,6 @@ func TestAddresses(t *testing.T) {
 	}
 }
 
-func TestSecretsAreHidden(t *testing.T) {
-	known := secrets{}.with("PASSWORD", "password").with("N", "7").with("KEY", `a "long" key/1`)
-	for text, want := range map[string]string{
-		`Fill "${PASSWORD}" password`: `Fill "${PASSWORD}" ${PASSWORD}`, `7 of 170`: `${N} of 170`,
-		`"a \"long\" key/1" "a \"lo…"`: `"${KEY}" "${KEY}…"`, `?k=a+%22long%22+key%2F1`: `?k=${KEY}`,
-	} {
-		if got := known.hide(text); got != want {
-			t.Errorf("%s became %s", text, got)
-		}
-	}
-}
-
 func TestShards(t *testing.T) {
 	for given, want := range map[string]string{
 		"2/8": "2/8", "0/8": "", "9/8": "", "2": "", "auto": "",

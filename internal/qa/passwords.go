@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	credential "github.com/reins/reins/internal/guard/secret"
+	"github.com/reins/reins/internal/guard/secret"
 )
 
 // notePassword goes by the field's name, for a step that may never run. A session knows those that do by their fields.
@@ -15,7 +15,7 @@ func (p *Plan) notePassword(step Step) {
 	}
 	isPassword := regexp.MustCompile(`(?i)pass(wor[dt]|code|phrase)`).MatchString(step.Invocation.Text("target"))
 	if value := step.Invocation.Text(declared.Record.Types); isPassword && !strings.Contains(value, "${") {
-		p.passwords.KeepPassword(value, credential.AsWord)
+		p.passwords.KeepPassword(value, secret.AsWord)
 	}
 }
 
@@ -31,9 +31,8 @@ func (p *Plan) hidePasswords(finding *Finding) {
 			texts = append(texts, &lines[i])
 		}
 	}
-	redact := p.secrets.redact()
 	for _, text := range texts {
-		*text = hidePast(finding.File, *text, func(text string) string { return p.passwords.Hide(redact(text)) })
+		*text = hidePast(finding.File, *text, func(text string) string { return p.passwords.Hide(p.secrets.Hide(text)) })
 	}
 }
 
@@ -47,9 +46,9 @@ func hidePast(file, message string, hide func(string) string) string {
 
 // isHiddenFrom reports whether a text is another, but for the passwords that were hidden in it.
 func isHiddenFrom(hidden, text string) bool {
-	if !strings.Contains(hidden, credential.Hidden) {
+	if !strings.Contains(hidden, secret.Hidden) {
 		return hidden == text
 	}
-	pattern := strings.ReplaceAll(regexp.QuoteMeta(hidden), regexp.QuoteMeta(credential.Hidden), ".+")
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(hidden), regexp.QuoteMeta(secret.Hidden), ".+")
 	return regexp.MustCompile("(?s)^" + pattern + "$").MatchString(text)
 }

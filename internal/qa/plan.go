@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	credential "github.com/reins/reins/internal/guard/secret"
+	"github.com/reins/reins/internal/guard/secret"
 
 	"github.com/reins/reins/internal/base/fault"
 )
@@ -21,7 +21,7 @@ type Plan struct {
 	cases  []plannedCase
 	// digest is the same for all shards of a run.
 	digest     string
-	secrets    secrets
+	secrets    secret.Set
 	platform   atomic.Pointer[string]
 	savedSteps map[*Suite]*savedSteps
 	// Bases lists the base addresses, and Unset the variables that the environment lacks, with the first use of each.
@@ -32,7 +32,7 @@ type Plan struct {
 	// unjudged lists those that cannot pass either, because nothing can judge what they expect.
 	unjudged []*Case
 	// passwords are the values that went into password fields, which no report shows.
-	passwords credential.Set
+	passwords secret.Set
 }
 
 type plannedCase struct {
@@ -74,8 +74,8 @@ func NewPlan(config *Config, suites []*Suite) (*Plan, error) {
 			if err := plan.vetCase(each, &needsSetup); err != nil {
 				failure := fault.From(err)
 				return nil, &fault.Error{
-					Code: failure.Code, Message: hidePast(suite.Path, failure.Message, plan.secrets.hide),
-					Hint: plan.secrets.hide(failure.Hint),
+					Code: failure.Code, Message: hidePast(suite.Path, failure.Message, plan.secrets.Hide),
+					Hint: plan.secrets.Hide(failure.Hint),
 				}
 			}
 		}
@@ -179,7 +179,7 @@ func (p *Plan) noteVariables(text Text) (complete bool) {
 		switch {
 		case name == uniqueName:
 		case value != "":
-			p.secrets = p.secrets.with(name, value)
+			p.secrets.KeepVariable(name, value)
 		default:
 			if complete = false; !slices.ContainsFunc(p.Unset, func(known Text) bool { return known.Value == name }) {
 				p.Unset = append(p.Unset, Text{text.Place, name})

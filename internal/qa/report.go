@@ -1,7 +1,6 @@
 package qa
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -183,23 +182,12 @@ func (r *Report) Failure() error {
 
 // Write writes all reports into a folder, which holds their screenshots already.
 func (r *Report) Write(folder string) error {
-	write := func(name string, render func(io.Writer) error) error {
-		// Streamed, because the page holds its screenshots.
-		source, sink := io.Pipe()
-		defer source.Close()
-		go func() { sink.CloseWithError(render(sink)) }()
-		return files.WriteFrom(filepath.Join(folder, name), source, files.Ordinary)
+	write := func(name string, render func(io.Writer, string) error) error {
+		return files.WriteWith(filepath.Join(folder, name), files.Ordinary,
+			func(out io.Writer) error { return render(out, folder) })
 	}
-	return errors.Join(write(reportFile, r.writeJSON),
-		write(junitFile, func(out io.Writer) error { return r.writeJUnit(out, folder) }),
-		write(PageFile, func(out io.Writer) error { return r.writePage(out, folder) }))
-}
-
-func (r *Report) writeJSON(out io.Writer) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(r)
+	return errors.Join(files.Write(filepath.Join(folder, reportFile), reportFormat.Encode(r), files.Ordinary),
+		write(junitFile, r.writeJUnit), write(PageFile, r.writePage))
 }
 
 var reportFormat = files.Format{

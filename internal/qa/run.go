@@ -77,7 +77,7 @@ func (p *Plan) Run(ctx context.Context, progress Progress) (*Report, error) {
 		Interrupted: ctx.Err() != nil,
 	}
 	if len(p.Bases) > 0 {
-		report.URL = p.secrets.hide(redactURL(p.Bases[0]))
+		report.URL = p.secrets.Hide(redactURL(p.Bases[0]))
 	}
 	if p.config.Shard.Total > 0 {
 		report.Shard = &ShardOfPlan{p.config.Shard, p.digest, runOfCI(p.config.LookupEnv)}

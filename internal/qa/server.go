@@ -27,7 +27,7 @@ func (p *Plan) StartServer(ctx context.Context, line string, patience time.Durat
 		return nil, fault.New(fault.Usage, "--server needs a base address to wait for").
 			WithHint("give the suite a `url:`, or pass --url")
 	}
-	base, shown := p.Bases[0], p.secrets.hide(redactURL(p.Bases[0]))
+	base, shown := p.Bases[0], p.secrets.Hide(redactURL(p.Bases[0]))
 	if answers(ctx, base) {
 		return nil, fault.New(fault.Failed, "%s answers already, so the cases would not test what --server starts", shown).
 			WithHint("stop that server, or leave out --server")
@@ -73,7 +73,7 @@ func (p *Plan) StartServer(ctx context.Context, line string, patience time.Durat
 			}
 		}
 		stop()
-		return nil, fault.From(err).WithHint("%s", p.secrets.hide(describeOutput(output.String())))
+		return nil, fault.From(err).WithHint("%s", p.secrets.Hide(describeOutput(output.String())))
 	}
 	return stop, nil
 }

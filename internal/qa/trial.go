@@ -73,7 +73,7 @@ func (t *trial) noteLoss(a *attempt, step Step, request command.Request, observe
 	if argument == "" {
 		return
 	}
-	t.lost = &loss{position: position{a.isSetup, a.at}, step: step, argument: argument, redact: a.secrets.redact()}
+	t.lost = &loss{position: position{a.isSetup, a.at}, step: step, argument: argument, redact: a.secrets.Hide}
 	t.lost.written = func(text string) string { return a.redacted(page.Fingerprint{Name: command.Escape(text)}).Name }
 	t.lost.was, t.lost.known = t.saw(a)[argument]
 	for i, named := range observer.Chosen {

@@ -59,10 +59,9 @@ func (s *Session) startBrowser(ctx context.Context) (engine.Browser, error) {
 	if err != nil {
 		return nil, s.parent.explain(s.pages.Page(page.Defaults), err)
 	}
-	isolator, ok := host.(engine.Isolator)
-	if !ok {
-		return nil, fault.New(fault.Unsupported, "this browser cannot hold an isolated session").
-			WithHint("start it from a session that has a Chrome of its own")
+	isolator, err := engine.Isolating.In(host)
+	if err != nil {
+		return nil, err
 	}
 	isolated, err := isolator.Isolate(ctx, s.pages.Setup())
 	if err != nil {

@@ -3,7 +3,6 @@ package session
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -186,8 +185,8 @@ func (s *Session) guardRequests(ctx context.Context, browser engine.Browser) err
 	if !s.config.Guards.WatchesRequests() {
 		return nil
 	}
-	err := errors.New("it cannot stop a request")
-	if guardian, ok := browser.(engine.Guardian); ok {
+	guardian, err := engine.Guarding.In(browser)
+	if err == nil {
 		err = guardian.Guard(ctx, &s.config.Guards)
 	}
 	if err != nil {

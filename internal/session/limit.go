@@ -9,19 +9,14 @@ import (
 	"github.com/reins/reins/internal/guard/policy"
 )
 
-func limitOf(browser engine.Browser, ability engine.Ability) engine.Limit {
-	if limited, ok := browser.(engine.Limited); ok && ability != "" {
-		return limited.Limit(ability)
-	}
-	return engine.Limit{}
-}
-
 // withinLimits refuses a command that the browser cannot serve, and has one that it serves in part say so.
 func (p *execution) withinLimits(run func() command.Response) command.Response {
-	limit := limitOf(p.current(), p.declared.Needs)
-	if limit.Total {
-		return command.Failure(fault.New(fault.Unsupported, "%s", limit.Reason).WithHint("use Chrome or Chromium"))
+	if p.declared.Needs == nil {
+		return run()
+	} else if err := p.declared.Needs.Require(p.current()); err != nil {
+		return command.Failure(err)
 	}
+	limit := p.declared.Needs.LimitIn(p.current())
 	response := run()
 	if response.Error == nil && limit.Reason != "" {
 		response.Notice = strings.TrimSpace(response.Notice + "\n" + limit.Reason)
@@ -31,7 +26,7 @@ func (p *execution) withinLimits(run func() command.Response) command.Response {
 
 // guardDownloads refuses a policy on downloads where a page could begin one unseen.
 func (s *Session) guardDownloads(browser engine.Browser) error {
-	limit := limitOf(browser, engine.Downloads)
+	limit := engine.Downloads.LimitIn(browser)
 	if limit.Total &&
 		s.config.Guards.Decide(policy.Act{Command: "download", Effect: policy.Download}).Verdict != policy.Allow {
 		return fault.New(fault.Unsupported,

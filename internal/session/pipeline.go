@@ -85,9 +85,8 @@ func (p *execution) hidden() *secret.Set {
 func redact(response command.Response, secrets *secret.Set) command.Response {
 	response.Text, response.Notice, response.Data =
 		secrets.Hide(response.Text), secrets.Hide(response.Notice), secrets.HideJSON(response.Data)
-	response.Problems = slices.Clone(response.Problems)
-	for i, problem := range response.Problems {
-		response.Problems[i] = secrets.Hide(problem)
+	if response.Problems != nil {
+		response.Problems = secrets.HideAll(response.Problems)
 	}
 	if response.Error != nil {
 		failure := *response.Error

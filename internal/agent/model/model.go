@@ -139,12 +139,12 @@ func (c *Client) Send(ctx context.Context, request Request) (*Reply, error) {
 		case refused.isContextFull():
 			return &Reply{Stop: ContextFull}, nil
 		}
-		savedSteps := refused.quirk(known, encoded)
-		if savedSteps == 0 {
+		quirks := refused.quirk(known, encoded)
+		if quirks == 0 {
 			return nil, c.explain(refused)
 		}
 		c.mu.Lock()
-		c.quirks |= savedSteps
+		c.quirks |= quirks
 		c.mu.Unlock()
 	}
 }

@@ -15,32 +15,30 @@ import (
 
 const (
 	retries      = 2
-	longestWait  = time.Minute
 	replyTimeout = 10 * time.Minute
 	largestReply = 8 << 20
 )
 
 // post retries as the vendors' own clients do.
-func (c *Client) post(ctx context.Context, body []byte) ([]byte, *rejection) {
-	for try := 0; ; try++ {
-		reply, refused := c.postOnce(ctx, body)
-		if refused == nil || !refused.mayPass() || try == retries || ctx.Err() != nil {
-			return reply, refused
+func (c *Client) post(ctx context.Context, body []byte) (reply []byte, refused *rejection) {
+	err := retry.Policy{
+		Retries: retries,
+		MayPass: func(error) (bool, http.Header) { return refused.mayPass(), refused.header },
+		Waiting: func(_ error, wait time.Duration) {
+			if c.Waiting != nil {
+				c.Waiting(fmt.Sprintf("%s; trying again in %s", c.explain(refused).Message, wait.Round(time.Millisecond)))
+			}
+		},
+	}.Do(ctx, func() error {
+		if reply, refused = c.postOnce(ctx, body); refused != nil {
+			return errors.New(refused.message)
 		}
-		wait := retry.Wait(refused.header, try)
-		if wait > longestWait {
-			refused.message += fmt.Sprintf(" (it asks for a wait of %s)", wait.Round(time.Second))
-			return nil, refused
-		}
-		if c.Waiting != nil {
-			c.Waiting(fmt.Sprintf("%s; trying again in %s", c.explain(refused).Message, wait.Round(time.Millisecond)))
-		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return nil, refused
-		}
+		return nil
+	})
+	if err != nil {
+		refused.message = err.Error()
 	}
+	return reply, refused
 }
 
 func (c *Client) postOnce(ctx context.Context, body []byte) ([]byte, *rejection) {

@@ -13,7 +13,6 @@ import (
 	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/base/files"
-	"github.com/reins/reins/internal/command"
 )
 
 const (
@@ -130,12 +129,7 @@ func (s store) change(
 	} else if !keep {
 		return os.Remove(s.path(name))
 	}
-	stored.Version = fileVersion
-	encoded, err := command.Marshal(stored)
-	if err != nil {
-		return err
-	}
-	return files.Write(s.path(name), append(encoded, '\n'), files.Private)
+	return files.Write(s.path(name), fileFormat.Encode(stored), files.Private)
 }
 
 // requireRevision refuses a caller who names another revision than the stored one.

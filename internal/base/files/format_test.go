@@ -14,7 +14,7 @@ func TestALaterVersionIsNotTakenForDamage(t *testing.T) {
 		`{"items": {"a": 1}, "version": 2}`: "is of version 2, and this reins reads version 1\nhint: update reins",
 		`{"items": {"a": 1}, "version": 1}`: "hint: delete it",
 		`{"items": []}`:                     "a.json is not a list: it has no version",
-		`<<<<<<< HEAD`:                      "a.json is not a list: invalid character",
+		`<<<<<<< HEAD`:                      "a.json:1:1: this is not valid JSON, so it is not a list",
 	} {
 		if err := format.Decode("a.json", []byte(text), &list); err == nil || !strings.Contains(fault.From(err).Text(), want) {
 			t.Errorf("%s gives %v", text, err)

@@ -1,15 +1,62 @@
-// Package retry says how long a client waits before it asks a server again.
+// Package retry asks a server again after a failure that may pass.
 package retry
 
 import (
-	"math/rand/v2"
+	"context"
+	"fmt"
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/cenkalti/backoff/v5"
 )
 
-// after is the wait that an answer's headers ask for, if they do.
-func after(header http.Header) (time.Duration, bool) {
+// longestWait is the most that a server may ask a client to wait.
+const longestWait = time.Minute
+
+// Policy says which failures are retried, and how often.
+type Policy struct {
+	Retries uint
+	// MayPass reports whether a failure is worth another try, and returns the headers of its answer, if it had one.
+	MayPass func(err error) (bool, http.Header)
+	// Waiting, if set, is told of each pause.
+	Waiting func(err error, wait time.Duration)
+}
+
+// Do calls try until it succeeds. It waits as long as the server asks, or else twice as long each time.
+// The error is that of the last try, with the wait that the server asked for if that was too long.
+func (p Policy) Do(ctx context.Context, try func() error) (last error) {
+	doubling := &backoff.ExponentialBackOff{
+		InitialInterval: 500 * time.Millisecond, Multiplier: 2, RandomizationFactor: 0.2, MaxInterval: longestWait,
+	}
+	_, _ = backoff.Retry(ctx, func() (any, error) {
+		if last = try(); last == nil {
+			return nil, nil
+		}
+		mayPass, header := p.MayPass(last)
+		wait, isAsked := askedWait(header)
+		deadline, isLimited := ctx.Deadline()
+		switch {
+		case !mayPass:
+		case !isAsked:
+			return nil, last
+		case wait <= longestWait && (!isLimited || wait < time.Until(deadline)):
+			return nil, &backoff.RetryAfterError{Duration: wait}
+		default:
+			last = fmt.Errorf("%w, and asks for a wait of %s", last, wait.Round(time.Second))
+		}
+		return nil, backoff.Permanent(last)
+	}, backoff.WithBackOff(doubling), backoff.WithMaxTries(p.Retries+1), backoff.WithMaxElapsedTime(0),
+		backoff.WithNotify(func(_ error, wait time.Duration) {
+			if p.Waiting != nil {
+				p.Waiting(last, wait)
+			}
+		}))
+	return last
+}
+
+// askedWait is the wait that an answer's headers ask for, if they do.
+func askedWait(header http.Header) (time.Duration, bool) {
 	const absurd = 1e9
 	if count, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil && count >= 0 {
 		return time.Duration(min(count, absurd) * float64(time.Millisecond)), true
@@ -19,15 +66,4 @@ func after(header http.Header) (time.Duration, bool) {
 	}
 	when, err := http.ParseTime(header.Get("Retry-After"))
 	return max(time.Until(when), 0), err == nil
-}
-
-// Wait is the pause before another try: what the server asked for, or else one that doubles with
-// each earlier retry. Chance shortens that, so that clients which failed together do not return together.
-func Wait(header http.Header, retries int) time.Duration {
-	const first = 500 * time.Millisecond
-	if asked, named := after(header); named {
-		return asked
-	}
-	wait := first << retries
-	return wait - rand.N(wait/4)
 }

@@ -1,24 +1,34 @@
 package retry
 
 import (
+	"errors"
 	"net/http"
+	"slices"
 	"testing"
 	"time"
 )
 
-func TestTheServersWaitBeatsTheDoublingOne(t *testing.T) {
+func TestTheServerSaysHowLongToWait(t *testing.T) {
+	busy := errors.New("busy")
 	for _, each := range []struct {
-		header      http.Header
-		least, most time.Duration
+		header  http.Header
+		mayPass bool
+		waits   []time.Duration
+		failure string
 	}{
-		{nil, 1500 * time.Millisecond, 2 * time.Second},
-		{http.Header{"Retry-After": {"soon"}}, 1500 * time.Millisecond, 2 * time.Second},
-		{http.Header{"Retry-After": {"0"}}, 0, 0},
-		{http.Header{"Retry-After": {"7"}}, 7 * time.Second, 7 * time.Second},
-		{http.Header{"Retry-After": {"7"}, "Retry-After-Ms": {"20"}}, 20 * time.Millisecond, 20 * time.Millisecond},
+		{http.Header{"Retry-After": {"0"}}, true, []time.Duration{0, 0}, "busy"},
+		{http.Header{"Retry-After": {"7"}, "Retry-After-Ms": {"2"}}, true, []time.Duration{2e6, 2e6}, "busy"},
+		{http.Header{"Retry-After": {"3600"}}, true, nil, "busy, and asks for a wait of 1h0m0s"},
+		{http.Header{"Retry-After": {"0"}}, false, nil, "busy"},
 	} {
-		if wait := Wait(each.header, 2); wait < each.least || wait > each.most {
-			t.Errorf("with %v the third wait is %s", each.header, wait)
+		var waits []time.Duration
+		err := Policy{
+			Retries: 2,
+			MayPass: func(error) (bool, http.Header) { return each.mayPass, each.header },
+			Waiting: func(_ error, wait time.Duration) { waits = append(waits, wait) },
+		}.Do(t.Context(), func() error { return busy })
+		if !errors.Is(err, busy) || err.Error() != each.failure || !slices.Equal(waits, each.waits) {
+			t.Errorf("with %v it waited %v and ended with %v", each.header, waits, err)
 		}
 	}
 }

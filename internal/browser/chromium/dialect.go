@@ -62,16 +62,16 @@ func (d *Dialect) permit(method string) error {
 }
 
 // Limit says what another engine lacks. Chrome lacks nothing.
-func (b *Browser) Limit(of engine.Ability) engine.Limit {
+func (b *Browser) Limit(of engine.Need) engine.Limit {
 	if b.dialect == nil {
 		return engine.Limit{}
 	}
 	name := b.dialect.Name
-	limits := map[engine.Ability]engine.Limit{
+	limits := map[engine.Need]engine.Limit{
 		engine.RealInput: {Total: true, Reason: name + " has no real pointer"},
 		engine.Downloads: {Total: true, Reason: name + " has no downloads"},
 		engine.Timings:   {Total: true, Reason: name + " does not measure how a page is painted"},
-		engine.Trouble:   {Reason: name + " reports only part of what Chrome would"},
+		engine.Problems:  {Reason: name + " reports only part of what Chrome would"},
 	}
 	if !b.laysOut.Load() {
 		limits[engine.Layout] = engine.Limit{

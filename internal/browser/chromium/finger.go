@@ -19,10 +19,14 @@ type touchParams struct {
 	Points []engine.Point `json:"touchPoints"`
 }
 
-func (t *tab) HasTouchScreen() bool {
+// Limit is part of engine.Limited.
+func (t *tab) Limit(of engine.Need) engine.Limit {
 	t.browser.mu.Lock()
 	defer t.browser.mu.Unlock()
-	return t.browser.emulation.Device.Mobile
+	if of == engine.Touching && !t.browser.emulation.Device.Mobile {
+		return engine.NoTouchScreen
+	}
+	return engine.Limit{}
 }
 
 func (t *tab) Touch(ctx context.Context, path ...engine.Point) error {

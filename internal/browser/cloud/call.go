@@ -23,7 +23,6 @@ const (
 	requestTimeout = time.Minute
 	largestReply   = 1 << 20
 	retries        = 4
-	longestWait    = time.Minute
 )
 
 // fields is a request's body. Empty texts and zeros are left out.
@@ -104,25 +103,12 @@ func isBusy(err error) bool {
 
 // patiently repeats a try while its failure may pass, and waits as the provider asks.
 func patiently(ctx context.Context, mayPass func(error) bool, try func() error) error {
-	for tries := 0; ; tries++ {
-		err := try()
-		if err == nil || !mayPass(err) || tries == retries {
-			return err
-		}
-		var header http.Header
+	return retry.Policy{Retries: retries, MayPass: func(err error) (bool, http.Header) {
 		if refusal, ok := errors.AsType[*cdp.HandshakeError](err); ok {
-			header = refusal.Header
+			return mayPass(err), refusal.Header
 		}
-		wait := retry.Wait(header, tries)
-		if deadline, limited := ctx.Deadline(); wait > longestWait || limited && wait > time.Until(deadline) {
-			return fmt.Errorf("%w, and asks for a wait of %s", err, wait.Round(time.Second))
-		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return err
-		}
-	}
+		return mayPass(err), nil
+	}}.Do(ctx, try)
 }
 
 func (a *Account) explain(code fault.Code, what string, err error) error {

@@ -3,7 +3,6 @@ package cloud
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,7 +17,6 @@ import (
 )
 
 const (
-	ledgerVersion = 1
 	// sweepPatience is how long a command that has nothing to do with a leftover is held up by it.
 	sweepPatience = 5 * time.Second
 	// sweepPause is the time between two tries for one leftover.
@@ -26,6 +24,8 @@ const (
 	// longestLife is a time by which every provider has ended a browser.
 	longestLife = 24 * time.Hour
 )
+
+var recordFormat = files.Format{What: "a record of a rented browser", Version: 1, Mismatch: fault.Version}
 
 // record is what it takes, beside the environment's keys, to release a browser.
 type record struct {
@@ -64,8 +64,7 @@ func lockEntry(path string) (*entry, error) {
 }
 
 func (e *entry) write(r record) error {
-	encoded, _ := json.Marshal(r) // It is plain data.
-	return files.Write(e.path, encoded, files.Private)
+	return files.Write(e.path, recordFormat.Encode(&r), files.Private)
 }
 
 func (e *entry) close(settled bool) {
@@ -100,11 +99,11 @@ func Sweep(ctx context.Context, ledger string) (notes []string) {
 
 func (e *entry) sweep(ctx context.Context) (note string, settled bool) {
 	var r record
-	text, err := files.ReadFile(e.path, 64<<10)
-	if err != nil || json.Unmarshal([]byte(text), &r) != nil {
-		return "", true
+	// A record of another version is left for the reins that wrote it.
+	if found, err := recordFormat.Read(e.path, &r); !found || err != nil {
+		return "", !fault.Is(err, fault.Version)
 	}
-	if _, known := providers()[r.Provider]; !known || r.Version != ledgerVersion {
+	if _, known := providers()[r.Provider]; !known {
 		return "", false
 	}
 	ctx, cancel := context.WithTimeout(ctx, sweepPatience)

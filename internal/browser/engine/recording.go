@@ -13,8 +13,8 @@ type Tracer interface {
 	StopTrace(ctx context.Context) (trace io.ReadCloser, cut bool, err error)
 }
 
-// Filmer is a tab that can announce what it shows, as Painted and Pointed events.
-type Filmer interface {
+// VideoSource is a tab that can announce what it shows, as Painted and Pointed events.
+type VideoSource interface {
 	Video(ctx context.Context, on bool) error
 }
 

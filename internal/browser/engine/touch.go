@@ -13,7 +13,9 @@ const TouchRest = 150 * time.Millisecond
 
 // Toucher is a tab that may have a touch screen.
 type Toucher interface {
-	HasTouchScreen() bool
 	// Touch puts a finger on the first point of the top viewport, moves it through the others and lifts it.
 	Touch(ctx context.Context, path ...Point) error
 }
+
+// NoTouchScreen is the limit of a Toucher that has no touch screen just now.
+var NoTouchScreen = Limit{Reason: "this browser has no touch screen", Total: true}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/browser/engine"
 )
 
@@ -66,7 +67,7 @@ func fromJSON(name, text string) ([]looseCookie, error) {
 		into = &file.Cookies
 	}
 	if err := json.Unmarshal([]byte(text), into); err != nil {
-		return nil, malformed(name, text, err).WithHint(`write it as [{"name": "id", "value": "1", "domain": "example.com"}]`)
+		return nil, files.Format{What: "a list of cookies", Repair: `write it as [{"name": "id", "value": "1", "domain": "example.com"}]`}.Malformed(name, []byte(text), err)
 	}
 	return file.Cookies, nil
 }

@@ -4,10 +4,7 @@ package state
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/base/files"
@@ -22,6 +19,11 @@ const (
 	mostOrigins = 1000
 )
 
+var format = files.Format{
+	What: "a signed-in state", Version: engine.StorageVersion, VersionOptional: true,
+	Repair: "give a file from `reins state save` or Playwright's storageState; `cookies import` takes other forms",
+}
+
 // Read reads a state file.
 func Read(path string) (engine.Storage, error) {
 	text, err := files.ReadFile(path, Largest)
@@ -33,23 +35,17 @@ func Read(path string) (engine.Storage, error) {
 
 // Parse reads a state. Unlike reins's own formats it may have unknown fields, since Playwright adds some.
 func Parse(name, text string) (engine.Storage, error) {
-	const hint = "give a file from `reins state save` or Playwright's storageState; `cookies import` takes other forms"
 	var file struct {
-		Version int                    `json:"version"`
 		Cookies []looseCookie          `json:"cookies"`
 		Origins []engine.OriginStorage `json:"origins"`
 	}
-	if err := json.Unmarshal([]byte(text), &file); err != nil {
-		return engine.Storage{}, malformed(name, text, err).WithHint(hint)
-	}
+	err := format.Decode(name, []byte(text), &file)
 	saved := engine.Storage{Origins: file.Origins}
 	switch {
-	case file.Version > engine.StorageVersion:
-		return saved, fault.New(fault.Invalid, "%s has version %d, and this reins reads version %d", name, file.Version,
-			engine.StorageVersion).
-			WithHint("update reins")
+	case err != nil:
+		return saved, err
 	case file.Cookies == nil && file.Origins == nil:
-		return saved, fault.New(fault.Invalid, "%s has neither cookies nor origins", name).WithHint(hint)
+		return saved, fault.New(fault.Invalid, "%s has neither cookies nor origins", name).WithHint("%s", format.Repair)
 	case len(file.Origins) > mostOrigins:
 		return saved, fault.New(fault.TooLarge, "%s has more than %d origins", name, mostOrigins).
 			WithHint("keep only the origins that you need")
@@ -60,36 +56,18 @@ func Parse(name, text string) (engine.Storage, error) {
 		return saved, fault.New(fault.Invalid, "%s: origin %d is not an http or https address", name, at+1).
 			WithHint(`write it as "origin": "https://example.com"`)
 	}
-	var err error
 	saved.Cookies, err = tighten(name, file.Cookies, "")
 	return saved, err
 }
 
-// malformed gives the place of a fault in JSON.
-func malformed(name, text string, err error) *fault.Error {
-	offset, cause := int64(0), "this is not JSON of that form"
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		offset, cause = syntax.Offset, "this is not valid JSON"
-	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		kind, _, _ := strings.Cut(wrong.Value, " ")
-		offset, cause = wrong.Offset, fmt.Sprintf("a JSON %s is wrong here", kind)
-		if wrong.Field != "" {
-			cause += ", for " + wrong.Field
-		}
-	}
-	before := text[:min(int(offset), len(text))]
-	return fault.New(fault.Invalid, "%s:%d:%d: %s", name, strings.Count(before, "\n")+1,
-		max(len(before)-strings.LastIndexByte(before, '\n')-1, 1), cause)
-}
-
 // Encode writes a state that Parse can read again.
 func Encode(saved engine.Storage) ([]byte, error) {
-	encoded, err := json.MarshalIndent(saved, "", "  ")
-	if err == nil && len(encoded) >= Largest {
-		err = fault.New(fault.TooLarge, "the state has %d bytes, and the limit is %d", len(encoded), Largest).
+	encoded := format.Encode(&saved)
+	if len(encoded) > Largest {
+		return nil, fault.New(fault.TooLarge, "the state has %d bytes, and the limit is %d", len(encoded), Largest).
 			WithHint("--profile keeps any amount")
 	}
-	return append(encoded, '\n'), err
+	return encoded, nil
 }
 
 // Without takes out whatever holds a secret, and says so in Omitted. A value that was merely blotted would pass for a

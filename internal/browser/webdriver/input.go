@@ -148,8 +148,13 @@ func (t *tab) pointWithFinger(ctx context.Context, events []engine.PointerEvent)
 	return t.Touch(ctx, events[0].At)
 }
 
-// HasTouchScreen is false for WebKit on a desktop, whose driver takes a finger for a mouse.
-func (t *tab) HasTouchScreen() bool { return t.browser.isPhone() || t.browser.isChrome() }
+// Limit denies a touch screen to WebKit on a desktop, whose driver takes a finger for a mouse.
+func (t *tab) Limit(of engine.Need) engine.Limit {
+	if of == engine.Touching && !t.browser.isPhone() && !t.browser.isChrome() {
+		return engine.NoTouchScreen
+	}
+	return engine.Limit{}
+}
 
 func (t *tab) Touch(ctx context.Context, path ...engine.Point) error {
 	var actions sequence

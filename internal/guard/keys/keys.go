@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/hex"
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -81,8 +80,7 @@ func (s Store) update(ctx context.Context, change func([]Key) ([]Key, error)) er
 	if err != nil {
 		return err
 	}
-	encoded, _ := json.MarshalIndent(file{fileVersion, list}, "", "  ") // It holds only plain values.
-	return files.Write(s.Path, append(encoded, '\n'), files.Private)
+	return files.Write(s.Path, fileFormat.Encode(&file{Keys: list}), files.Private)
 }
 
 func hash(text string) string {

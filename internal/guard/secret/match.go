@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -12,7 +13,7 @@ import (
 func startsEscape(b byte) bool { return b == '%' || b == '\\' || b == '&' || b == '+' }
 
 // match returns the length of the spelling of value that text starts with, or 0.
-func match(text, value string) int {
+func match(text, value string, anyCase bool) int {
 	// Fewer letters before an ellipsis would be found in ordinary text.
 	const shortestStart = 4
 	// An escape can be read in several ways, so all ends are followed at once.
@@ -25,7 +26,7 @@ func match(text, value string) int {
 			if matched >= shortestStart && strings.HasPrefix(text[end:], "…") {
 				cutShort = end
 			}
-			for _, length := range spellings(text[end:], wanted) {
+			for _, length := range spellings(text[end:], wanted, anyCase) {
 				if length > 0 && !slices.Contains(next, end+length) {
 					next = append(next, end+length)
 				}
@@ -39,11 +40,12 @@ func match(text, value string) int {
 }
 
 // spellings returns the lengths of the ways in which text starts with a character. 0 is none.
-func spellings(text string, wanted rune) (lengths [3]int) {
+func spellings(text string, wanted rune, anyCase bool) (lengths [3]int) {
 	if text == "" {
 		return lengths
 	}
-	if first, size := utf8.DecodeRuneInString(text); first == wanted || first == '+' && wanted == ' ' {
+	first, size := utf8.DecodeRuneInString(text)
+	if first == wanted || first == '+' && wanted == ' ' || anyCase && unicode.ToLower(first) == unicode.ToLower(wanted) {
 		lengths[0] = size
 	}
 	switch text[0] {

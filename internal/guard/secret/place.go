@@ -16,6 +16,8 @@ const (
 	AsWord
 	// AsValue is the whole value after an equals sign, as in a query.
 	AsValue
+	// alone is wherever no letter or digit touches it.
+	alone
 )
 
 func placeFor(password string, ordinary Place) Place {
@@ -39,9 +41,12 @@ func (p Place) holds(before, after string) bool {
 		return true
 	}
 	previous, _ := utf8.DecodeLastRuneInString(before)
+	if following, _ := utf8.DecodeRuneInString(after); p == alone {
+		return !isAlphanumeric(previous) && !isAlphanumeric(following)
+	}
 	// A full stop joins only if more follows, as in a file's name.
 	next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, "."))
-	joins := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("/_-@", r) }
+	joins := func(r rune) bool { return isAlphanumeric(r) || strings.ContainsRune("/_-@", r) }
 	if joins(next) || next == '=' || strings.HasPrefix(after, `":`) {
 		return false
 	}

@@ -26,8 +26,32 @@ type Set struct {
 type entry struct {
 	value, spelling string
 	place           Place
+	// name is the variable that holds the value, if one does.
+	name string
 	// keepers counts those who have kept it and not dropped it.
 	keepers int
+}
+
+func (e *entry) mark() string {
+	if e.name != "" {
+		return "${" + e.name + "}"
+	}
+	return Hidden
+}
+
+// at returns how many bytes at an offset of a text spell the secret, or 0.
+func (e *entry) at(text string, offset int) (length int) {
+	rest, isNamed := text[offset:], e.name != ""
+	if isNamed || rest[0] == e.spelling[0] || startsEscape(rest[0]) {
+		length = match(rest, e.spelling, isNamed)
+	}
+	if isNamed {
+		length = max(length, matchRegrouped(rest, e.spelling))
+	}
+	if length == 0 || !e.place.holds(text[:offset], rest[length:]) {
+		return 0
+	}
+	return length
 }
 
 // Keep adds a secret, which is hidden wherever it stands. The newest 500 are kept.
@@ -51,7 +75,7 @@ func (s *Set) keep(value string, place Place, change int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, spelling := range spellings {
-		added := entry{value, spelling, place, change}
+		added := entry{value, spelling, place, "", change}
 		if spelling != value {
 			added.place = Anywhere
 		}
@@ -70,10 +94,15 @@ func (s *Set) keep(value string, place Place, change int) {
 // KeepAll adds the secrets of another set.
 func (s *Set) KeepAll(other *Set) {
 	other.mu.RLock()
-	entries := slices.Clone(other.entries)
+	entries, spared := slices.Clone(other.entries), slices.Clone(other.spared)
 	other.mu.RUnlock()
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	for _, each := range spared {
+		if !slices.Contains(s.spared, each) {
+			s.spared = append(s.spared, each)
+		}
+	}
 	for _, each := range entries {
 		if !slices.Contains(s.entries, each) {
 			s.entries = append(s.entries, each)
@@ -120,13 +149,10 @@ func (s *Set) Hide(text string) string {
 	var hidden strings.Builder
 	copied := 0
 	for at := 0; at < len(text) && len(s.entries) > 0; {
-		longest, spared := 0, 0
-		for _, each := range s.entries {
-			if text[at] != each.spelling[0] && !startsEscape(text[at]) {
-				continue
-			}
-			if length := match(text[at:], each.spelling); length > longest && each.place.holds(text[:at], text[at+length:]) {
-				longest = length
+		longest, spared, mark := 0, 0, Hidden
+		for i := range s.entries {
+			if length := s.entries[i].at(text, at); length > longest {
+				longest, mark = length, s.entries[i].mark()
 			}
 		}
 		for _, each := range s.spared {
@@ -139,7 +165,7 @@ func (s *Set) Hide(text string) string {
 			at += max(size, spared)
 			continue
 		}
-		hidden.WriteString(text[copied:at] + Hidden)
+		hidden.WriteString(text[copied:at] + mark)
 		at += longest
 		copied = at
 	}
@@ -147,6 +173,15 @@ func (s *Set) Hide(text string) string {
 		return text
 	}
 	return hidden.String() + text[copied:]
+}
+
+// HideAll returns the lines with their secrets hidden.
+func (s *Set) HideAll(lines []string) []string {
+	hidden := make([]string, len(lines))
+	for i, line := range lines {
+		hidden[i] = s.Hide(line)
+	}
+	return hidden
 }
 
 // HideJSON hides the secrets in the strings of valid JSON, which stays valid.

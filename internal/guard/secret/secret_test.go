@@ -92,3 +92,19 @@ func TestAPasswordThatWasKeptTwiceOutlastsOneDrop(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAVariablesValueBecomesItsName(t *testing.T) {
+	var known Set
+	for name, value := range map[string]string{"PASSWORD": "password", "N": "7", "KEY": `a "long" key/1`, "CARD": "41112222"} {
+		known.KeepVariable(name, value)
+	}
+	for text, want := range map[string]string{
+		`Fill "${PASSWORD}" PassWord`: `Fill "${PASSWORD}" ${PASSWORD}`, `7 of 170`: `${N} of 170`,
+		`"a \"long\" key/1" "a \"lo…"`: `"${KEY}" "${KEY}…"`, `?k=a+%22long%22+key%2F1`: `?k=${KEY}`,
+		`card 4111 - 2222, 4111-2222`: `card 4111 - 2222, ${CARD}`,
+	} {
+		if got := known.Hide(text); got != want {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
+}

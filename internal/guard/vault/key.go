@@ -2,7 +2,6 @@ package vault
 
 import (
 	"bytes"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -198,8 +197,7 @@ func (v Vault) create() (*label, error) {
 		return nil, err
 	}
 	unlocked.Store([2]string{made.Recipient, v.Key}, key)
-	encoded, _ := json.MarshalIndent(made, "", "  ") // It is plain data.
-	return made, writePrivate(v.labelFile(), append(encoded, '\n'))
+	return made, writePrivate(v.labelFile(), files.Format{Version: formatVersion}.Encode(made))
 }
 
 func underPassphrase(key *age.X25519Identity, passphrase string) ([]byte, error) {

@@ -1,11 +1,11 @@
 package vault
 
 import (
-	"encoding/json"
 	"strings"
 	"unicode"
 
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/base/files"
 )
 
 // LongestValue bounds each part of a login, in bytes.
@@ -20,6 +20,10 @@ type Login struct {
 	Username string `json:"username,omitempty"`
 	Password string `json:"password"`
 	TOTP     *TOTP  `json:"totp,omitempty"`
+}
+
+var loginFormat = files.Format{
+	What: "a login", Repair: "save it again with `reins auth save`", Version: formatVersion, Mismatch: fault.Version,
 }
 
 // ValidateName refuses a name that could not be a file's.
@@ -55,9 +59,7 @@ func (v Vault) Save(login Login) (replaced bool, err error) {
 	if err := login.validate(); err != nil {
 		return false, err
 	}
-	login.Version = formatVersion
-	encoded, _ := json.Marshal(login) // It is plain data.
-	return v.has(logins, login.Name), v.write(logins, login.Name, encoded)
+	return v.has(logins, login.Name), v.write(logins, login.Name, loginFormat.Encode(&login))
 }
 
 func (v Vault) requireLogin(name string) error {
@@ -78,14 +80,8 @@ func (v Vault) Login(name string) (login Login, err error) {
 		return login, err
 	}
 	encoded, err := v.read(logins, name)
-	switch {
-	case err != nil:
-	case json.Unmarshal(encoded, &login) != nil:
-		err = damaged(logins, name, v.path(logins, name))
-	case login.Version != formatVersion:
-		err = fault.New(fault.Version, "the login %q has version %d, and this reins reads version %d", name, login.Version,
-			formatVersion).
-			WithHint("update reins")
+	if err == nil {
+		err = loginFormat.Decode(v.path(logins, name), encoded, &login)
 	}
 	return login, err
 }

@@ -64,7 +64,7 @@ func (s Store) Decide(ctx context.Context, ruling Ruling, by, way string) (*Buil
 			check.Decision = &decision
 		}
 		if err == nil {
-			err = cmp.Or(s.log(build, checks, swap), swap.stage(s.file(build.ID, buildFile), build.encoded()))
+			err = cmp.Or(s.log(build, checks, swap), swap.stage(s.file(build.ID, buildFile), buildFormat.Encode(build)))
 		}
 		if err == nil {
 			err = swap.commit()

@@ -59,7 +59,7 @@ func (s Store) latestDecisions(most int) ([]logged, error) {
 	lines, found := strings.Split(text, "\n"), []logged{}
 	for i := len(lines) - 1; i >= 0 && len(found) < most; i-- {
 		var entry logged
-		if json.Unmarshal([]byte(lines[i]), &entry) == nil && entry.Version == decisionsVersion {
+		if (files.Format{Version: decisionsVersion}).Decode(decisionsFile, []byte(lines[i]), &entry) == nil {
 			found = append(found, entry)
 		}
 	}

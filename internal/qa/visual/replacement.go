@@ -3,7 +3,6 @@ package visual
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,11 +16,14 @@ import (
 )
 
 const (
-	undoVersion = 1
 	// undoFolder holds a replacement's files while it is under way. It lies among the builds, which git ignores.
 	undoFolder = "undo"
 	undoFile   = "undo.json"
 )
+
+var undoFormat = files.Format{
+	What: "a list of changes to undo", Repair: "take the baselines from git, and delete that folder", Version: 1,
+}
 
 // replacement changes several files together. What they held is kept, and listed in the undo file, before the first
 // is touched. Removing that file commits the change, so after a kill the next command finds it and puts all back.
@@ -78,9 +80,7 @@ func (r *replacement) stage(path string, data []byte) error {
 
 // commit needs the store's lock. After a failure the caller rolls back.
 func (r *replacement) commit() error {
-	r.Version = undoVersion
-	encoded, _ := json.Marshal(r) // It holds only plain values.
-	err := files.WriteDurably(r.store.undoPath(undoFile), encoded, files.Ordinary)
+	err := files.WriteDurably(r.store.undoPath(undoFile), undoFormat.Encode(r), files.Ordinary)
 	for i := 0; i < len(r.Swaps) && err == nil; i++ {
 		err = r.put(i, ".new", r.Swaps[i].After)
 	}
@@ -117,11 +117,7 @@ func (r *replacement) put(n int, side, digest string) error {
 // rollBack undoes a replacement that was not committed, if there is one, and clears up. It needs the store's lock.
 func (s Store) rollBack() error {
 	r := replacement{store: s}
-	encoded, err := readIfThere(s.undoPath(undoFile))
-	if encoded != nil && (json.Unmarshal(encoded, &r) != nil || r.Version != undoVersion) {
-		err = fault.New(fault.Invalid, "%s is damaged, or of a later version", s.undoPath(undoFile)).
-			WithHint("take the baselines from git, and delete that folder")
-	}
+	_, err := undoFormat.Read(s.undoPath(undoFile), &r)
 	for i, each := range r.Swaps {
 		// The folder may have come with a checkout.
 		if err != nil || !filepath.IsLocal(each.Path) || !baseline.IsReviewed(filepath.Clean(each.Path)) {

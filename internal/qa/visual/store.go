@@ -4,7 +4,6 @@ package visual
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -132,13 +131,8 @@ func (s Store) read(id int) (*Build, error) {
 	return &build, nil
 }
 
-func (b *Build) encoded() []byte {
-	encoded, _ := json.MarshalIndent(b, "", " ") // It holds only plain values.
-	return append(encoded, '\n')
-}
-
 func (s Store) write(build *Build) error {
-	return files.Write(s.file(build.ID, buildFile), build.encoded(), files.Ordinary)
+	return files.Write(s.file(build.ID, buildFile), buildFormat.Encode(build), files.Ordinary)
 }
 
 // change edits a build while no other process can.

@@ -162,7 +162,7 @@ func (a ignoreArgs) Validate() error {
 
 func expectNone(name, what, example string, pick func(page.Problems) []string) *command.Command {
 	spec := checkSpec(name, "Fail if the session has had a "+what, "`problems --clear` starts afresh.", "", example)
-	spec.Needs, spec.Traits = engine.Trouble, spec.Traits|command.Cumulative
+	spec.Needs, spec.Traits = engine.Problems, spec.Traits|command.Cumulative
 	return command.Define(spec, func(ctx context.Context, env command.Env, args ignoreArgs) (page.Waited, error) {
 		// The round trip brings in what the page has already reported.
 		if _, err := env.Page.Title(ctx); err != nil {
@@ -229,7 +229,7 @@ type clearArgs struct {
 
 var _ = command.Define(command.Spec{
 	Name: "problems", Family: command.Testing, Traits: command.Immediate,
-	Needs: engine.Trouble, Summary: "List the session's console errors and failed requests", Effect: command.Read,
+	Needs: engine.Problems, Summary: "List the session's console errors and failed requests", Effect: command.Read,
 	Examples: []string{`problems`, `problems --clear`},
 	WithoutSession: func(string) command.Result {
 		return page.Problems{ConsoleErrors: []string{}, FailedRequests: []string{}}

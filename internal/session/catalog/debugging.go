@@ -46,7 +46,7 @@ func (a consoleArgs) Validate() error {
 
 var _ = command.Define(command.Spec{
 	Name: "console", Family: command.Debugging, Traits: command.Everywhere | command.Immediate,
-	Needs: engine.Trouble, Summary: "List what the session's pages, frames and workers have logged", Effect: command.Read,
+	Needs: engine.Problems, Summary: "List what the session's pages, frames and workers have logged", Effect: command.Read,
 	Details:  "Repeats are folded, and the latest messages that fit the budget are printed.",
 	Examples: []string{`console`, `console --level warning,error`, `console --filter cart --clear`},
 }, func(_ context.Context, env command.Env, args consoleArgs) (logs.Listing[logs.Message], error) {
@@ -62,7 +62,7 @@ type errorsArgs struct {
 
 var _ = command.Define(command.Spec{
 	Name: "errors", Family: command.Debugging, Traits: command.Common | command.Everywhere | command.Immediate,
-	Needs: engine.Trouble, Summary: "List uncaught exceptions and console errors, with their stacks", Effect: command.Read,
+	Needs: engine.Problems, Summary: "List uncaught exceptions and console errors, with their stacks", Effect: command.Read,
 	Details:  "Failed requests are in `network requests --failed`.",
 	Examples: []string{`errors`, `errors --clear`},
 }, func(_ context.Context, env command.Env, args errorsArgs) (logs.Listing[logs.Message], error) {
