@@ -23,12 +23,12 @@ demo: browser
 
 # One package at a time, because each starts browsers of its own.
 test: browser
-	@.ci/get recording-oracles audit-oracles mcp-client full-browser
+	@.ci/get recording-oracles audit-oracles mcp-client full-browser gallery
 	go test -p 1 -timeout 12m ./...
 
 # The race detector needs cgo. A daemon has no stream to report on, so every process reports to a file.
 test-race: browser
-	@.ci/get recording-oracles audit-oracles mcp-client full-browser
+	@.ci/get recording-oracles audit-oracles mcp-client full-browser gallery
 	@rm -f '$(CACHE)'/race.*
 	CGO_ENABLED=1 GORACE='atexit_sleep_ms=0 log_path=$(CACHE)/race' go test -race -count 1 -p 1 -timeout 40m ./...; \
 	status=$$?; ! cat '$(CACHE)'/race.* 2>/dev/null && exit $$status

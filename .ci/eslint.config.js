@@ -24,5 +24,11 @@ export default [
     files: ['internal/page/script/hook.js', 'internal/browser/engine/json.js'],
     rules: { 'no-restricted-globals': ['error', ...replaceable] },
   },
+  {
+    // The linter does not see a use in JSX, and components begin with a capital.
+    files: ['**/*.jsx'],
+    languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } },
+    rules: { 'no-unused-vars': ['error', { varsIgnorePattern: '^[A-Z]', argsIgnorePattern: '^[A-Z]' }] },
+  },
   { files: ['**/*.cjs'], languageOptions: { globals: globals.node } },
 ];

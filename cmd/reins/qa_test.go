@@ -18,7 +18,7 @@ import (
 	"testing"
 
 	"github.com/reins/reins/internal/dev/testkit"
-	"github.com/reins/reins/internal/qa"
+	"github.com/reins/reins/internal/qa/report"
 )
 
 // suiteRun is `reins qa run` in a folder of its own, for what a script cannot arrange.
@@ -46,9 +46,9 @@ func (r *suiteRun) write(name, text string) string {
 }
 
 // ends checks the exit status and the start of the report's summary.
-func (r *suiteRun) ends(err error, status int, summary string) *qa.Report {
+func (r *suiteRun) ends(err error, status int, summary string) *report.Report {
 	r.t.Helper()
-	report, readErr := qa.ReadReport(filepath.Join(r.Dir, "reins-report/report.json"))
+	report, readErr := report.Read(filepath.Join(r.Dir, "reins-report/report.json"))
 	if readErr != nil || r.ProcessState.ExitCode() != status || !strings.HasPrefix(report.Summary, summary+" in ") {
 		r.t.Fatalf("%v:\n%s", errors.Join(err, readErr), &r.output)
 	}
@@ -173,7 +173,7 @@ func TestServerEndsHoweverTheRunEnds(t *testing.T) {
 
 func TestServerIsStartedAndStopped(t *testing.T) {
 	address, port := freeAddress(t)
-	starter, err := os.ReadFile("../../internal/qa/assets/starter.yaml")
+	starter, err := os.ReadFile("../../internal/qa/suite/starter.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}

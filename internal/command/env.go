@@ -6,6 +6,7 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/guard/vault"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/signin"
 )
 
 // Env is what the handler of a session's command works with.
@@ -21,6 +22,7 @@ type Env struct {
 type Session interface {
 	Info() SessionInfo
 	Vault() vault.Vault
+	SignIns() *signin.Bindings
 	// Journal returns the steps that were recorded, and with forget starts a new recording.
 	Journal(ctx context.Context, current *page.Page, forget bool) Result
 	// NewFile is the path in the session's folder for a file that was given none.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/base/fault"
-	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/browser/device"
 	"github.com/reins/reins/internal/page/locator"
 )
 
@@ -103,7 +103,7 @@ func (p Param) IsPath() bool { return holds[ReadPath](p) || holds[ReadTree](p) |
 
 // IsPublic reports whether a text given for the parameter may be logged.
 func (p Param) IsPublic() bool {
-	return p.public || len(p.Choices) > 0 || p.IsPath() || p.IsTarget() || holds[page.Viewport](p) || holds[Duration](p)
+	return p.public || len(p.Choices) > 0 || p.IsPath() || p.IsTarget() || holds[device.Viewport](p) || holds[Duration](p)
 }
 
 // Label is how messages and help spell the parameter.

@@ -50,7 +50,7 @@ func (a *audit) withAxe(ctx context.Context) error {
 		err = run.finish(ctx)
 	}
 	if thrown, ok := errors.AsType[*engine.ScriptError](err); ok {
-		return fault.New(fault.Invalid, "%s does not run: %s", a.AxeName, page.QuoteBriefly(thrown.Message)).
+		return fault.New(fault.Invalid, "%s does not run: %s", a.AxeName, display.QuoteBriefly(thrown.Message)).
 			WithHint("name axe.min.js of the npm package axe-core, or use --builtin")
 	} else if r, ok := page.Refused(err, fault.Invalid, fault.Usage); ok {
 		r.Subject = a.AxeName

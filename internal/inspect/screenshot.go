@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/device"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
@@ -144,7 +145,7 @@ const mostPixels = 100_000_000
 // limit cuts an area to what can be drawn, and refuses one that the format cannot hold.
 func (p *freeze) limit(area engine.Rect, scale float64, format string) (engine.Rect, error) {
 	whole := area
-	area.Width = min(area.Width, math.Floor(page.LongestDrawn/scale))
+	area.Width = min(area.Width, math.Floor(device.LongestDrawn/scale))
 	area.Height = min(area.Height, math.Floor(mostPixels/(area.Width*scale*scale)))
 	if longest := map[string]float64{"jpeg": 65500, "webp": 16383}[format]; longest > 0 &&
 		max(area.Width, area.Height)*scale > longest {

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/page/snapshot"
 )
@@ -56,7 +57,7 @@ func (p *Page) act(ctx context.Context, steps func(a *action) error) (Acted, err
 	a.state, _ = p.tab.State()
 	p.browser.mu.Lock()
 	p.tab.reportBlocked()
-	p.tab.trouble.makeRoom()
+	p.tab.problems.makeRoom()
 	p.tab.chooser, a.downloads = nil, p.browser.downloads.begun
 	p.browser.mu.Unlock()
 	if a.state.Dialog != nil {
@@ -87,12 +88,12 @@ func (a *action) conclude(ctx context.Context, err error) (Acted, error) {
 	case errors.Is(err, engine.ErrTabClosed) && a.delivered:
 		result = a.summary()
 		result.selfEvident = true
-		result.Trouble = append(result.Trouble, fmt.Sprintf("tab %s closed itself; choose another with `tab ID`", a.tab.id))
+		result.ProblemLines = append(result.ProblemLines, fmt.Sprintf("tab %s closed itself; choose another with `tab ID`", a.tab.id))
 		return result, nil
 	default:
 		a.abandon(ctx)
 	}
-	return Acted{}, a.undone(a.done, err)
+	return Acted{}, a.afterSteps(a.done, err)
 }
 
 // abandon stops the watching that arm began, even for a cancelled command.
@@ -108,5 +109,8 @@ func (a *action) abandon(ctx context.Context) {
 // did records a step for the reply.
 func (a *action) did(verb string, target Element, detail ...string) {
 	a.used = append(a.used, target.Node.Label())
+	if target.Node.Row != "" {
+		detail = append([]string{"in " + display.Quote(target.Node.Row)}, detail...)
+	}
 	a.done = append(a.done, strings.Join(append([]string{verb, a.Describe(target.Node)}, detail...), " "))
 }

@@ -26,16 +26,14 @@ import (
 // Commands run one at a time and own the refs and the tabs' page memory. The mutex guards
 // what engine events touch, and is never held across a call into the engine.
 type Browser struct {
-	refs         refTable
-	kept         *keptSnapshot
-	lastAction   int
-	guards       *policy.Guards
-	emulation    engine.Emulation
-	secrets      secret.Set
-	passwords    secret.Set
-	credentials  secret.Set
-	signIns      *signIns
-	bindsCookies bool
+	refs        refTable
+	kept        *keptSnapshot
+	lastAction  int
+	guards      *policy.Guards
+	emulation   engine.Emulation
+	secrets     secret.Set
+	passwords   secret.Set
+	credentials secret.Set
 	// forNextOrigin are the headers and credentials that were set before any origin was opened.
 	forNextOrigin []func(origin string) Change
 
@@ -67,7 +65,7 @@ type tab struct {
 
 	// Guarded by Browser.mu.
 	announced bool
-	trouble   troubleLog
+	problems  problemLog
 	note      string
 	chooser   *engine.ChooserOpened
 	// blocked is a navigation that the guards stopped, until it is reported.
@@ -91,7 +89,7 @@ type tab struct {
 func NewBrowser(downloadFolder string) *Browser {
 	return &Browser{
 		guards: &policy.Guards{}, changed: make(chan struct{}), downloads: downloads{folder: downloadFolder},
-		signIns: &signIns{}, console: logs.NewConsole(), requests: logs.NewRequests(),
+		console: logs.NewConsole(), requests: logs.NewRequests(),
 	}
 }
 
@@ -198,8 +196,8 @@ func (b *Browser) listen(event engine.Event) {
 			return
 		}
 		b.problems.note(b.redacted(event))
-		if source, entry := troubleOf(b.redacted(event)); source != nil {
-			in(source, func(t *tab) { t.trouble.add(entry) })
+		if source, entry := problemOf(b.redacted(event)); source != nil {
+			in(source, func(t *tab) { t.problems.add(entry) })
 		}
 	}
 }
@@ -225,12 +223,10 @@ var Defaults = Options{Timeout: 10 * time.Second, Navigation: 30 * time.Second, 
 
 // Page is the current tab, as one command sees it.
 type Page struct {
-	browser *Browser
-	tab     *tab
-	options Options
-	// locators is set while the command is being recorded.
-	locators   *Locators
-	observer   *Observer
+	browser    *Browser
+	tab        *tab
+	options    Options
+	watchers   []Watcher
 	piggybacks []piggyback
 	// permit, if set, is asked before an element of a frame is used.
 	permit func(address string) error
@@ -260,5 +256,26 @@ func (p *Page) Within(timeout time.Duration) *Page {
 	return &brief
 }
 
+// With returns the same tab with other options, and without the command's watchers.
+func (p *Page) With(options Options) *Page {
+	return &Page{browser: p.browser, tab: p.tab, options: options}
+}
+
 // Tab is the engine's view of the current tab.
 func (p *Page) Tab() engine.Tab { return p.tab.Tab }
+
+// LastURL is the tab's address as last reported, which asks nothing of the page.
+func (p *Page) LastURL() string {
+	state, _ := p.tab.State()
+	return state.URL
+}
+
+// Quiet returns the page for steps whose replies are not printed.
+func (p *Page) Quiet() *Page {
+	quiet := *p
+	quiet.options.Quiet = true
+	return &quiet
+}
+
+// DocumentID tells the top document that was last seen from any other.
+func (p *Page) DocumentID() string { return p.tab.document }

@@ -116,10 +116,6 @@ func jsFocusedControl() ScriptCall[*snapshot.Node] {
 	return ScriptCall[*snapshot.Node]{"focusedControl", Args{}}
 }
 
-func jsFormRedirects(address string) ScriptCall[bool] {
-	return ScriptCall[bool]{"formRedirects", Args{"address": address}}
-}
-
 func jsFrameIsInside(frame string) ScriptCall[bool] {
 	return ScriptCall[bool]{"frameIsInside", Args{"frame": frame}}
 }
@@ -198,10 +194,6 @@ func jsSettle(capMs int64, frames int) ScriptCall[frameRest] {
 	return ScriptCall[frameRest]{"settle", Args{"capMs": capMs, "frames": frames}}
 }
 
-func jsShownLines(origin string) ScriptCall[[]string] {
-	return ScriptCall[[]string]{"shownLines", Args{"origin": origin}}
-}
-
 func jsShowsChoice(option int, label string) ScriptCall[bool] {
 	return ScriptCall[bool]{"showsChoice", Args{"option": option, "label": label}}
 }
@@ -216,19 +208,9 @@ func jsShowsWords(words string) ScriptCall[struct {
 	}]{"showsWords", Args{"words": words}}
 }
 
-func jsFingerprintControls[R any](y int) ScriptCall[R] {
-	return ScriptCall[R]{"sightControls", Args{"y": y}}
-}
-
-func jsFingerprintElement(isField bool) ScriptCall[Fingerprint] {
-	return ScriptCall[Fingerprint]{"sightElement", Args{"isField": isField}}
-}
-
 func jsSignInButton() ScriptCall[*snapshot.Node] {
 	return ScriptCall[*snapshot.Node]{"signInButton", Args{}}
 }
-
-func jsSignInFields[R any]() ScriptCall[R] { return ScriptCall[R]{"signInFields", Args{}} }
 
 func jsStoppedFields() ScriptCall[[]stoppedField] {
 	return ScriptCall[[]stoppedField]{"stoppedFields", Args{}}
@@ -240,10 +222,6 @@ func jsStoreItem(area, name string, value string) ScriptCall[any] {
 
 func jsStoredItems(area string) ScriptCall[[]engine.Item] {
 	return ScriptCall[[]engine.Item]{"storedItems", Args{"area": area}}
-}
-
-func jsStoredTokens(origin string) ScriptCall[[]token] {
-	return ScriptCall[[]token]{"storedTokens", Args{"origin": origin}}
 }
 
 func jsSubmitButton() ScriptCall[*snapshot.Node] {
@@ -259,9 +237,3 @@ func jsTypeConfined(text, origin string, masked, spread bool) ScriptCall[int] {
 func jsVetPress() ScriptCall[snapshot.Node] { return ScriptCall[snapshot.Node]{"vetPress", Args{}} }
 
 func jsVetText(text string) ScriptCall[any] { return ScriptCall[any]{"vetText", Args{"text": text}} }
-
-func jsWordsFor(with Args) ScriptCall[*proposal] { return ScriptCall[*proposal]{"wordsFor", with} }
-
-func jsWordsForFocus(record int, sort string) ScriptCall[*proposal] {
-	return ScriptCall[*proposal]{"wordsFor", Args{"record": record, "sort": sort}}
-}

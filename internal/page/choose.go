@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 
+	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/page/locator"
 	"github.com/reins/reins/internal/page/snapshot"
@@ -130,7 +131,7 @@ func (a *action) chooseScripted(ctx context.Context, ready field, wanted string)
 	if result.wanted = found.Label; found.Chosen {
 		return result, nil
 	}
-	if err := a.clickOn(ctx, list.in(found.Node)); err != nil {
+	if err := a.clickOn(ctx, list.In(found.Node)); err != nil {
 		return result, err
 	}
 	if err := a.settle(ctx); err != nil {
@@ -138,7 +139,7 @@ func (a *action) chooseScripted(ctx context.Context, ready field, wanted string)
 	}
 	shows, err := askBounded(ctx, a.Page, list, jsShowsChoice(found.Node.Record, found.Label))
 	if err == nil && !shows {
-		return result, rejected(list, "does not show the choice after a click on its option "+QuoteBriefly(found.Label),
+		return result, rejected(list, "does not show the choice after a click on its option "+display.QuoteBriefly(found.Label),
 			"`snapshot` shows what the page did")
 	}
 	if err == nil && !open {
@@ -159,7 +160,7 @@ func (a *action) findOption(ctx context.Context, list Element, wanted string) (f
 		if searchErr != nil || box == nil {
 			return err
 		}
-		if _, err := a.focus(attempt, list.in(*box), "all"); err != nil {
+		if _, err := a.focus(attempt, list.In(*box), "all"); err != nil {
 			return err
 		}
 		if err := a.typeText(ctx, wanted, 0); err != nil {
@@ -181,7 +182,7 @@ func (a *action) takeSuggestion(ctx context.Context, typed *filled) error {
 		return nil
 	}
 	if err == nil {
-		err = a.clickOn(ctx, typed.in(found.Node))
+		err = a.clickOn(ctx, typed.In(found.Node))
 	}
 	if err == nil {
 		err = a.settle(ctx)
@@ -205,7 +206,7 @@ func (a *action) closeList(ctx context.Context, list Element) {
 }
 
 func askBounded[R any](ctx context.Context, p *Page, e Element, js ScriptCall[R]) (R, error) {
-	ctx, cancel := p.bounded(ctx)
+	ctx, cancel := p.Bounded(ctx)
 	defer cancel()
 	return Ask(ctx, e, js)
 }

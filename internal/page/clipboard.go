@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/keyboard"
 	"github.com/reins/reins/internal/page/locator"
 )
 
@@ -23,5 +24,5 @@ func (p *Page) WriteClipboard(ctx context.Context, text string) error {
 
 // Shortcut presses a letter with the platform's editing modifier.
 func (p *Page) Shortcut(ctx context.Context, letter string, target locator.Target) (Acted, error) {
-	return p.Press(ctx, commandKey()+"+"+letter, target)
+	return p.Press(ctx, keyboard.Command()+"+"+letter, target)
 }

@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"slices"
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
@@ -23,7 +24,8 @@ type Confinement struct {
 	Part   Part
 }
 
-func wrongOrigin(subject, found, wanted string) *Refusal {
+// WrongOrigin refuses to give a login to another origin than its own.
+func WrongOrigin(subject, found, wanted string) *Refusal {
 	if found == "null" {
 		found = "no origin"
 	}
@@ -51,7 +53,7 @@ func (a *action) fillConfined(ctx context.Context, ready field, text string, to 
 	case err != nil:
 		return result, err
 	case origin != to.Origin:
-		return result, finally(wrongOrigin(a.Describe(ready.Node), origin, to.Origin))
+		return result, Finally(WrongOrigin(a.Describe(ready.Node), origin, to.Origin))
 	case ready.Kind != "text":
 		return result, rejected(ready.Element, "is not a plain text field, so nothing was typed",
 			"`snapshot -i` lists the fields")
@@ -74,4 +76,57 @@ func (a *action) fillConfined(ctx context.Context, ready field, text string, to 
 		return result, ignoreGone(err)
 	}
 	return result, err
+}
+
+// ConfinedEntry is a field and the value from the vault that it should hold.
+type ConfinedEntry struct {
+	Field Element
+	Value string
+	To    Confinement
+}
+
+// SubmitConfined fills the fields of a sign-in form and sends it. Some forms for a code send themselves.
+func (p *Page) SubmitConfined(ctx context.Context, entries []ConfinedEntry, maySendItself bool) (Acted, error) {
+	return p.act(ctx, func(a *action) error {
+		var last filled
+		for _, entry := range entries {
+			err := a.Retry(ctx, func(ctx context.Context) error {
+				ready, err := a.prepare(ctx, entry.Field, true)
+				if err == nil {
+					last, err = a.fillConfined(ctx, ready, entry.Value, entry.To)
+				}
+				return err
+			})
+			if err == nil {
+				err = a.confirm(ctx, &last)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return a.sendSignIn(ctx, last, maySendItself)
+	})
+}
+
+// sendSignIn prefers a plainly named button. Enter serves every language, and a button under a banner.
+func (a *action) sendSignIn(ctx context.Context, last filled, maySendItself bool) error {
+	ctx, cancel := a.Bounded(ctx)
+	defer cancel()
+	if maySendItself {
+		now, err := Ask(ctx, last.Element, jsReadBack())
+		if err != nil || now == nil || now.Node == nil || now.Value == "" || slices.Contains(now.Node.States, "disabled") {
+			return ignoreGone(err)
+		}
+	}
+	button, err := Ask(ctx, last.Element, jsSignInButton())
+	if err == nil && button != nil {
+		_, err = a.click(ctx, last.In(*button), Click{}, 0)
+		if r, isRefusal := Refused(err); !isRefusal || r.Final {
+			return err
+		}
+	} else if err != nil {
+		return err
+	}
+	_, err = a.pressEnter(ctx, last.Element)
+	return err
 }

@@ -6,18 +6,19 @@ import (
 	"slices"
 	"time"
 
+	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
 func describeDialog(dialog *engine.Dialog) string {
-	text := "dialog " + dialog.Type + " " + QuoteBriefly(dialog.Message)
+	text := "dialog " + dialog.Type + " " + display.QuoteBriefly(dialog.Message)
 	if dialog.Type == "beforeunload" {
 		text = `dialog beforeunload "Leave this page?"`
 	}
 	if dialog.Default != "" {
-		text += " default=" + QuoteBriefly(dialog.Default)
+		text += " default=" + display.QuoteBriefly(dialog.Default)
 	}
 	return text
 }

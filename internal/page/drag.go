@@ -6,6 +6,7 @@ import (
 
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/keyboard"
 	"github.com/reins/reins/internal/page/locator"
 )
 
@@ -84,7 +85,7 @@ func (a *action) letGo(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), AnswerGrace)
 	defer cancel()
 	if a.noted() == "done" {
-		_ = a.tab.Keys(ctx, namedKey("Escape").stroke(0)...)
+		_ = a.tab.Keys(ctx, keyboard.Named("Escape").Stroke(0)...)
 	}
 	_ = a.useButton(ctx, engine.Release, "left")
 }
@@ -92,7 +93,7 @@ func (a *action) letGo(ctx context.Context) {
 func (a *action) carry(ctx context.Context, source, destination Element) error {
 	// Further than any library's threshold for telling a drag from a click.
 	const startDistance = 12
-	limited, cancel := a.bounded(ctx)
+	limited, cancel := a.Bounded(ctx)
 	defer cancel()
 	for _, document := range a.armed {
 		if _, err := Call(limited, document, jsDropGesture()); err != nil && !isGone(err) {
@@ -135,7 +136,7 @@ func (a *action) carry(ctx context.Context, source, destination Element) error {
 		Started bool `json:"started"`
 		Dropped bool `json:"dropped"`
 	}
-	limited, cancel = a.bounded(ctx)
+	limited, cancel = a.Bounded(ctx)
 	defer cancel()
 	states, err := InEach(
 		limited,

@@ -6,19 +6,12 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/page/locator"
 )
-
-// IsKey reports whether Press would take a key or a chord.
-func IsKey(chord string) bool {
-	_, err := parseChord(chord, 0)
-	return err == nil
-}
 
 // Eventually repeats a check until it has no complaint, for the timeout.
 func (p *Page) Eventually(ctx context.Context, check func() (complaint *fault.Error, err error)) error {
@@ -40,31 +33,14 @@ func (p *Page) WaitForTextIn(ctx context.Context, target locator.Target, wanted 
 		}
 		text, err := Ask(ctx, found, jsShowsWords(wanted))
 		if err == nil && !text.Found {
-			err = p.notYet("shows %s, without %s,", QuoteBriefly(text.Shown), QuoteBriefly(wanted))
+			err = p.notYet("shows %s, without %s,", display.QuoteBriefly(text.Shown), display.QuoteBriefly(wanted))
 		}
 		if err == nil {
-			result.Found = p.Describe(found.Node) + " shows " + QuoteBriefly(text.Shown)
+			result.Found = p.Describe(found.Node) + " shows " + display.QuoteBriefly(text.Shown)
 		}
 		return about(err, found.Node)
 	})
 	return result, err
-}
-
-// HasWords reports whether a text holds another without cutting a word or a number in two.
-func HasWords(text, words string) bool {
-	// Only the scripts up to Cyrillic are sure to put spaces between words.
-	const lastSpaced = '\u052f'
-	splits := func(at int) bool {
-		before, _ := utf8.DecodeLastRuneInString(text[:at])
-		after, _ := utf8.DecodeRuneInString(text[at:])
-		return isWordCharacter(before) && isWordCharacter(after) && max(before, after) <= lastSpaced
-	}
-	for at := range len(text) {
-		if strings.HasPrefix(text[at:], words) && !splits(at) && !splits(at+len(words)) {
-			return true
-		}
-	}
-	return false
 }
 
 // WaitForPath waits until the page is at a path and no other, so that /login?next=/home is not /home.

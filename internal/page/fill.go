@@ -10,7 +10,9 @@ import (
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/page/keyboard"
 	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/page/mask"
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
@@ -40,7 +42,7 @@ func (r reading) decimal() byte {
 	return '.'
 }
 
-func (r reading) holds(wanted string) bool { return holds(wanted, r.Value, r.decimal()) }
+func (r reading) holds(wanted string) bool { return mask.Holds(wanted, r.Value, r.decimal()) }
 
 // filled is a field that has been given a value, with the test of whether it has kept it.
 type filled struct {
@@ -141,7 +143,7 @@ func (a *action) fillOne(ctx context.Context, entry Entry) (result filled, err e
 		case "toggle":
 			on, known := parseSwitch(text)
 			if !known {
-				return rejected(ready.Element, "is ticked with true or false, not "+QuoteBriefly(text),
+				return rejected(ready.Element, "is ticked with true or false, not "+display.QuoteBriefly(text),
 					"or use `check` and `uncheck`")
 			}
 			result, err = a.toggle(attempt, ready, on)
@@ -192,18 +194,18 @@ func (a *action) fillText(ctx context.Context, ready field, text string) (filled
 		return result, ignoreGone(err)
 	}
 	if _, err := a.focus(ctx, ready.Element, "all"); err != nil {
-		return result, finally(err)
+		return result, Finally(err)
 	}
 	if err := a.arrived(ctx, ready.Element, a.pressChord(ctx, "Delete")); err != nil {
-		return result, finally(err)
+		return result, Finally(err)
 	}
 	// Unlike `type`, this must not follow the focus into another field.
 	for _, r := range text {
 		if err := a.arm(ctx, gesture{kind: "keys", target: ready.Element, edits: true}); err != nil {
-			return result, finally(err)
+			return result, Finally(err)
 		}
 		if err := a.arrived(ctx, ready.Element, a.typeRune(ctx, r)); err != nil {
-			return result, finally(err)
+			return result, Finally(err)
 		}
 	}
 	return result, nil
@@ -223,7 +225,7 @@ func (a *action) fillEditor(ctx context.Context, ready field, text string) (fill
 	if err != nil {
 		return result, err
 	}
-	if err := a.arrived(ctx, ready.Element, a.pressChord(ctx, commandKey()+"+a")); err != nil {
+	if err := a.arrived(ctx, ready.Element, a.pressChord(ctx, keyboard.Command()+"+a")); err != nil {
 		return result, err
 	}
 	// Editors learn of the selection from an event that comes later.
@@ -233,12 +235,12 @@ func (a *action) fillEditor(ctx context.Context, ready field, text string) (fill
 	pasted := false
 	if text != "" {
 		if pasted, err = Ask(ctx, ready.Element, jsPaste(text)); err != nil {
-			return result, finally(err)
+			return result, Finally(err)
 		}
 	}
 	if !pasted && (text != "" || !empty) {
 		if err := a.arm(ctx, gesture{kind: "keys", target: ready.Element, edits: true}); err != nil {
-			return result, finally(err)
+			return result, Finally(err)
 		}
 		if text == "" {
 			err = a.pressChord(ctx, "Backspace")
@@ -246,10 +248,12 @@ func (a *action) fillEditor(ctx context.Context, ready field, text string) (fill
 			err = a.tab.InsertText(ctx, text)
 		}
 		if err := a.arrived(ctx, ready.Element, err); err != nil {
-			return result, finally(err)
+			return result, Finally(err)
 		}
 	}
-	result.kept = func(now reading) bool { return now.Value == text || ready.Kind == "rich" && sameProse(text, now.Value) }
+	result.kept = func(now reading) bool {
+		return now.Value == text || ready.Kind == "rich" && mask.SameProse(text, now.Value)
+	}
 	return result, nil
 }
 
@@ -258,7 +262,7 @@ func (a *action) copyAll(ctx context.Context, editor Element) (string, error) {
 	if _, err := a.focus(ctx, editor, ""); err != nil {
 		return "", err
 	}
-	if err := a.arrived(ctx, editor, a.pressChord(ctx, commandKey()+"+a")); err != nil {
+	if err := a.arrived(ctx, editor, a.pressChord(ctx, keyboard.Command()+"+a")); err != nil {
 		return "", err
 	}
 	text, err := Ask(ctx, editor, jsCopySelection())
@@ -286,9 +290,9 @@ func (a *action) fillStepped(ctx context.Context, ready field, text string) (fil
 		field: ready, verb: "filled", wanted: text, kept: func(now reading) bool { return now.Number == goal },
 	}
 	if err != nil {
-		return result, rejected(ready.Element, "takes a number, not "+QuoteBriefly(text), "write it as 12.5")
+		return result, rejected(ready.Element, "takes a number, not "+display.QuoteBriefly(text), "write it as 12.5")
 	}
-	ctx, cancel := a.bounded(ctx)
+	ctx, cancel := a.Bounded(ctx)
 	defer cancel()
 	distance := math.Inf(1)
 	for range mostSteps {
@@ -333,7 +337,7 @@ func (a *action) confirm(ctx context.Context, f *filled) error {
 
 // recheck fails if a field does not hold its value. A field that has left with its page took the value with it.
 func (a *action) recheck(ctx context.Context, f *filled) error {
-	ctx, cancel := a.bounded(ctx)
+	ctx, cancel := a.Bounded(ctx)
 	defer cancel()
 	now, err := Ask(ctx, f.Element, jsReadBack())
 	if err != nil || now == nil {
@@ -353,7 +357,7 @@ func (a *action) recheck(ctx context.Context, f *filled) error {
 		return rejected(f.Element, f.complaint(*now), "the page refused or changed it; `snapshot` shows any message")
 	}
 	if now.Node != nil {
-		shown := f.in(*now.Node)
+		shown := f.In(*now.Node)
 		a.diff.Announced[shown.Node.Key()] = shown.Node.Text()
 		shown.Node.Value = ""
 		a.done[f.line] = strings.TrimSpace(strings.Join([]string{f.verb, a.Describe(shown.Node), f.outcome(*now)}, " "))
@@ -373,7 +377,7 @@ func (f *filled) complaint(now reading) string {
 		return fmt.Sprintf("does not hold the text: it has %d characters of %d", len([]rune(now.Value)),
 			len([]rune(f.wanted)))
 	default:
-		return "holds " + QuoteBriefly(now.Value) + ", not " + QuoteBriefly(f.wanted)
+		return "holds " + display.QuoteBriefly(now.Value) + ", not " + display.QuoteBriefly(f.wanted)
 	}
 }
 
@@ -385,7 +389,7 @@ func (f *filled) outcome(now reading) string {
 		words = append(words, "password")
 	case f.Kind == "toggle":
 	case f.kept == nil:
-		words = append(words, "value="+QuoteBriefly(f.wanted))
+		words = append(words, "value="+display.QuoteBriefly(f.wanted))
 	default:
 		words = append(words, "value="+display.Quote(display.Shorten(now.Value, 120)))
 	}

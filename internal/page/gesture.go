@@ -58,7 +58,8 @@ func (a *action) arm(ctx context.Context, next gesture) error {
 			"releases": max(next.releases, 1), "edits": next.edits,
 		}
 		if document == next.target.Document {
-			with["record"], with["aims"], with["errands"] = next.target.Node.Record, next.aimed != nil, a.piggybacksFor(document)
+			with["record"], with["aims"], with["piggybacks"] = next.target.Node.Record, next.aimed != nil,
+				a.piggybacksFor(document)
 		}
 		answer, err := Call(ctx, document, jsArm(with))
 		if document == next.target.Document {
@@ -208,7 +209,7 @@ func (a *action) send(ctx context.Context, edits bool, deliver func(ctx context.
 	if err := a.Retry(ctx, func(ctx context.Context) error { return a.arm(ctx, gesture{edits: edits}) }); err != nil {
 		return err
 	}
-	ctx, cancel := a.bounded(ctx)
+	ctx, cancel := a.Bounded(ctx)
 	defer cancel()
 	if err := deliver(ctx); !errors.Is(err, engine.ErrDialog) && !errors.Is(err, engine.ErrTabClosed) {
 		return err

@@ -42,7 +42,7 @@ func (p *Page) Where() (tab, url string, addresses []string) {
 
 // Name says which element a target means just now, without waiting for one.
 func (p *Page) Name(ctx context.Context, target locator.Target) (string, error) {
-	ctx, cancel := p.bounded(ctx)
+	ctx, cancel := p.Bounded(ctx)
 	defer cancel()
 	found, err := p.Resolve(ctx, target, Lookup{})
 	if err != nil {
@@ -57,8 +57,8 @@ func (b *Browser) noteBlocked(e engine.Blocked) {
 	if own := b.tabOf(e.Tab); own != nil && own == b.current && e.Page {
 		own.blocked = &e
 	} else if b.current != nil {
-		_, entry := troubleOf(e)
-		b.current.trouble.add(entry)
+		_, entry := problemOf(e)
+		b.current.problems.add(entry)
 	}
 	b.problems.note(e)
 }
@@ -74,8 +74,8 @@ func (b *Browser) isBlocked(event engine.Event) bool {
 // reportBlocked turns a navigation that was blocked between two commands into trouble.
 func (t *tab) reportBlocked() {
 	if t.blocked != nil {
-		_, entry := troubleOf(*t.blocked)
-		t.trouble.add(entry)
+		_, entry := problemOf(*t.blocked)
+		t.problems.add(entry)
 		t.blocked = nil
 	}
 }
@@ -106,8 +106,8 @@ func (b *Browser) refuseDownload(e engine.DownloadBegan) bool {
 	// The action that expects it must not wait on.
 	b.downloads.begun++
 	if b.current != nil {
-		b.current.trouble.add(
-			troubleEntry{before: "blocked download " + QuoteBriefly(e.Name) + " (" + decision.Reason + ")", vital: true})
+		b.current.problems.add(
+			problem{before: "blocked download " + display.QuoteBriefly(e.Name) + " (" + decision.Reason + ")", vital: true})
 	}
 	return true
 }

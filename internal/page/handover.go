@@ -25,7 +25,7 @@ func (p *Page) Handover(ctx context.Context, message string, patience time.Durat
 	case !done:
 		return Acted{}, fault.New(fault.Rejected, "the person declined").WithHint("`snapshot` shows the page as they left it")
 	}
-	result, err := p.show(ctx)
+	result, err := p.Show(ctx)
 	result.Done = []string{"the person is done"}
-	return result, p.undone(result.Done, err)
+	return result, p.afterSteps(result.Done, err)
 }

@@ -83,7 +83,7 @@ func (p *Page) Request(ctx context.Context, number int, reveal bool) (logs.Detai
 	if err != nil {
 		return logs.Detail{}, err
 	}
-	ctx, cancel := p.bounded(ctx)
+	ctx, cancel := p.Bounded(ctx)
 	defer cancel()
 	return record.Fetch(ctx, true).Masked(p.Credentials(), reveal).Detail(p.view()), nil
 }

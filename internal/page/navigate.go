@@ -26,7 +26,7 @@ func (p *Page) Open(ctx context.Context, url string) (Acted, error) {
 		return p.Open(ctx, url)
 	}
 	if remark != "" {
-		result.Trouble = append(result.Trouble, remark)
+		result.ProblemLines = append(result.ProblemLines, remark)
 	}
 	return result, err
 }

@@ -18,8 +18,8 @@ type piggyback struct {
 	finish func(ctx context.Context, carried json.RawMessage) error
 }
 
-// askPiggybacked has then called before the page gets input, and at the latest by runPiggybacks.
-func askPiggybacked[R any](p *Page, e Element, js ScriptCall[R], then func(context.Context, R, error) error) {
+// Piggyback has then called before the page gets input, and at the latest by runPiggybacks.
+func Piggyback[R any](p *Page, e Element, js ScriptCall[R], then func(context.Context, R, error) error) {
 	js = js.Plus("record", e.Node.Record)
 	p.piggybacks = append(
 		p.piggybacks,

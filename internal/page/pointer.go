@@ -6,6 +6,7 @@ import (
 
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/keyboard"
 	"github.com/reins/reins/internal/page/locator"
 	"github.com/reins/reins/internal/page/snapshot"
 )
@@ -51,7 +52,7 @@ func (p *Page) aim(ctx context.Context, target Element, how aiming) (Element, en
 			point, err = Call(ctx, inner.Parent(), jsAimThrough(inner.Frame(), point, how.unchecked, scroll))
 		}
 		if _, again := Refused(err, fault.Covered, fault.Offscreen); !again {
-			return target.in(found.Node), point, about(err, target.Node)
+			return target.In(found.Node), point, about(err, target.Node)
 		}
 	}
 	return target, engine.Point{}, about(err, target.Node)
@@ -67,7 +68,7 @@ func (a *action) aimAndArm(ctx context.Context, next gesture) (target Element, p
 	}
 	next.aimed = &aimed{Node: next.target.Node}
 	err = a.arm(ctx, next)
-	return next.target.in(next.aimed.Node), next.aimed.Point, err
+	return next.target.In(next.aimed.Node), next.aimed.Point, err
 }
 
 func (p *Page) awaitFrames(ctx context.Context, inner engine.Document) error {
@@ -89,7 +90,7 @@ type Click struct {
 
 // Click presses and releases on an element.
 func (p *Page) Click(ctx context.Context, target locator.Target, click Click) (Acted, error) {
-	held, err := parseModifiers(click.Modifiers)
+	held, err := keyboard.ParseModifiers(click.Modifiers)
 	if err != nil {
 		return Acted{}, err
 	}

@@ -35,8 +35,8 @@ func (p *Problems) note(event engine.Event) {
 	default:
 		return
 	}
-	_, entry := troubleOf(event)
-	line := entry.before + display.Shorten(entry.url, longestTrouble) + entry.after
+	_, entry := problemOf(event)
+	line := entry.before + display.Shorten(entry.url, longestProblem) + entry.after
 	if line != "" && len(*list) < MostProblems && !slices.Contains(*list, line) {
 		*list = append(*list, line)
 	}

@@ -142,7 +142,7 @@ func BoundsOf(points []engine.Point) engine.Rect {
 
 // Eval runs JavaScript in the top document and returns its awaited value as JSON. It does not settle.
 func (p *Page) Eval(ctx context.Context, source string) (json.RawMessage, error) {
-	ctx, cancel := p.bounded(ctx)
+	ctx, cancel := p.Bounded(ctx)
 	defer cancel()
 	documents, err := p.Documents(ctx)
 	if err != nil {

@@ -61,6 +61,11 @@ func (r TabRefs) Known(node *snapshot.Node) int {
 	return r.table.numbers[refKey{node.Document, node.Record}]
 }
 
+// Meaning is the role and name that a ref was shown with, or nothing for one that is not known.
+func (r TabRefs) Meaning(number int) Named {
+	return Named{r.table.entries[number].role, r.table.entries[number].name}
+}
+
 // Assign returns the number of a node, and gives it one if it has none.
 func (r TabRefs) Assign(node *snapshot.Node) int {
 	table, number := r.table, r.Known(node)

@@ -58,8 +58,8 @@ func about(err error, node snapshot.Node) error {
 	return err
 }
 
-// finally makes a refusal final.
-func finally(err error) error {
+// Finally makes a refusal final.
+func Finally(err error) error {
 	if r, ok := Refused(err); ok {
 		r.Final = true
 	}
@@ -101,8 +101,8 @@ func stamp(nodes []snapshot.Node, document engine.Document) {
 // AnswerGrace is how long past a timeout a call that is under way may still answer.
 const AnswerGrace = time.Second
 
-// bounded limits calls that do not wait for anything but the page's answer.
-func (p *Page) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
+// Bounded limits calls that do not wait for anything but the page's answer.
+func (p *Page) Bounded(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(ctx, p.options.Timeout+AnswerGrace)
 }
 
@@ -184,7 +184,7 @@ func (p *Page) explainRefusal(r *Refusal) *fault.Error {
 	}
 	message = strings.TrimSpace(message + " " + r.Reason)
 	if r.Quote != nil {
-		message += " " + QuoteBriefly(*r.Quote)
+		message += " " + display.QuoteBriefly(*r.Quote)
 	}
 	if r.Other != nil {
 		message += " " + p.Describe(*r.Other)
@@ -205,8 +205,8 @@ func (p *Page) explainRefusal(r *Refusal) *fault.Error {
 	return &fault.Error{Code: r.Code, Message: message, Hint: hint, Advice: r.advice}
 }
 
-// undone explains why an action failed after some of it had happened.
-func (p *Page) undone(done []string, err error) error {
+// afterSteps explains why an action failed after some of it had happened.
+func (p *Page) afterSteps(done []string, err error) error {
 	if len(done) == 0 || err == nil {
 		return err
 	}

@@ -92,5 +92,5 @@ func (p *Page) Visit(ctx context.Context, url string) ([]string, error) {
 	defer func() { p.options = options }()
 	p.options.Quiet = true
 	opened, err := p.Open(ctx, url)
-	return opened.Trouble, err
+	return opened.ProblemLines, err
 }

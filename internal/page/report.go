@@ -25,10 +25,10 @@ type Acted struct {
 	Changes  []string  `json:"changes"`
 	Tabs     []TabInfo `json:"tabs,omitempty"`
 	// MoreTabs counts the new tabs that are not listed.
-	MoreTabs  int            `json:"more_tabs,omitempty"`
-	Downloads []Download     `json:"downloads,omitempty"`
-	Dialog    *engine.Dialog `json:"dialog,omitempty"`
-	Trouble   []string       `json:"trouble"`
+	MoreTabs     int            `json:"more_tabs,omitempty"`
+	Downloads    []Download     `json:"downloads,omitempty"`
+	Dialog       *engine.Dialog `json:"dialog,omitempty"`
+	ProblemLines []string       `json:"trouble"`
 	// Busy is what had not ended at the cap on settling.
 	Busy []string `json:"busy,omitempty"`
 	// Skipped are the checks that this engine cannot make.
@@ -45,7 +45,7 @@ type Acted struct {
 func (r Acted) Action() Acted { return r }
 
 // Problems is the trouble.
-func (r Acted) Problems() []string { return r.Trouble }
+func (r Acted) Problems() []string { return r.ProblemLines }
 
 // Text is the reply as the shell shows it.
 func (r Acted) Text() string {
@@ -68,7 +68,7 @@ func (r Acted) Text() string {
 			lines = append(lines, "no change")
 		}
 	}
-	for _, trouble := range r.Trouble {
+	for _, trouble := range r.ProblemLines {
 		lines = append(lines, "! "+trouble)
 	}
 	if len(r.Skipped) > 0 && !r.quiet {
@@ -84,23 +84,24 @@ func (r Acted) Text() string {
 func (a *action) summary() Acted {
 	state, _ := a.tab.State()
 	result := Acted{
-		Done: append([]string{}, a.done...), URL: state.URL, Changes: []string{}, Trouble: []string{}, Skipped: a.skipped,
-		Dialog: state.Dialog, Busy: slices.Compact(a.busy[:min(len(a.busy), 4)]), quiet: a.options.Quiet,
+		Done: append([]string{}, a.done...), URL: state.URL, Changes: []string{}, ProblemLines: []string{},
+		Skipped: a.skipped,
+		Dialog:  state.Dialog, Busy: slices.Compact(a.busy[:min(len(a.busy), 4)]), quiet: a.options.Quiet,
 		selfEvident: len(a.diff.Announced) > 0,
 	}
 	a.browser.mu.Lock()
 	a.tab.reportBlocked()
-	result.Trouble = append(result.Trouble, a.tab.trouble.drain(state.URL, a.options.Budget/3)...)
+	result.ProblemLines = append(result.ProblemLines, a.tab.problems.drain(state.URL, a.options.Budget/3)...)
 	var failed []string
 	result.Downloads, failed = a.browser.downloads.drain()
-	result.Trouble = append(result.Trouble, failed...)
+	result.ProblemLines = append(result.ProblemLines, failed...)
 	if a.tab.chooser != nil && !a.chooserExpected {
-		result.Trouble = append(result.Trouble, "a file chooser opened and was left unanswered; use `upload TARGET FILE`")
+		result.ProblemLines = append(result.ProblemLines, "a file chooser opened and was left unanswered; use `upload TARGET FILE`")
 	}
 	a.browser.mu.Unlock()
 	result.Tabs, result.MoreTabs = a.announcePopups()
 	if state.Dialog != nil {
-		result.Trouble = append(result.Trouble,
+		result.ProblemLines = append(result.ProblemLines,
 			describeDialog(state.Dialog)+" is open; answer with `dialog accept` or `dialog dismiss`")
 	}
 	return result
@@ -199,7 +200,7 @@ func (a *action) report(ctx context.Context) (Acted, error) {
 	result := a.summary()
 	result.Title = after.Title
 	for _, field := range stopped {
-		result.Trouble = append(result.Trouble, a.describeStopped(field))
+		result.ProblemLines = append(result.ProblemLines, a.describeStopped(field))
 		result.NotSubmitted = cmp.Or(result.NotSubmitted, a.describeStopped(field))
 	}
 	a.describeOutcome(ctx, &result, after)
@@ -232,7 +233,7 @@ func (a *action) describeOutcome(ctx context.Context, result *Acted, after *snap
 	if a.before == nil {
 		return // A navigation that was called off.
 	}
-	changes := snapshot.Diff(a.baseline(after), after, a.diff)
+	changes := snapshot.Diff(a.known(after), after, a.diff)
 	if result.Navigated && changes.Share > anotherPage {
 		result.Snapshot = a.arrival(ctx, after, true, budget)
 		return
@@ -275,8 +276,8 @@ func (p *Page) enclose(ctx context.Context, first, last *snapshot.Node) (record 
 	return record
 }
 
-// baseline is what the caller knows of the page. Once a modal closes, that includes what was beneath it.
-func (a *action) baseline(after *snapshot.Capture) *snapshot.Capture {
+// known is what the caller knows of the page. Once a modal closes, that includes what was beneath it.
+func (a *action) known(after *snapshot.Capture) *snapshot.Capture {
 	if !a.before.Modal || after.Modal || a.tab.beneath == nil {
 		return a.before
 	}

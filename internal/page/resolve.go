@@ -20,8 +20,8 @@ type Element struct {
 	Node     snapshot.Node
 }
 
-// in returns the element that the page script of the same document describes.
-func (e Element) in(node snapshot.Node) Element {
+// In returns the element that the page script of the same document describes.
+func (e Element) In(node snapshot.Node) Element {
 	node.Document = e.Document.ID()
 	return Element{e.Document, node}
 }
@@ -191,7 +191,7 @@ func (p *Page) best(ctx context.Context, frames []frameMatches) (Matches, error)
 	var result Matches
 	for _, frame := range frames {
 		for _, node := range frame.Near {
-			result.near = append(result.near, Element{Document: frame.document}.in(node).Node)
+			result.near = append(result.near, Element{Document: frame.document}.In(node).Node)
 		}
 	}
 	frames = slices.DeleteFunc(frames, func(frame frameMatches) bool { return frame.Count == 0 })
@@ -220,7 +220,7 @@ func (p *Page) best(ctx context.Context, frames []frameMatches) (Matches, error)
 			frame.Nodes = rest.Nodes
 		}
 		for _, node := range frame.Nodes {
-			result.Elements = append(result.Elements, Element{Document: frame.document}.in(node))
+			result.Elements = append(result.Elements, Element{Document: frame.document}.In(node))
 		}
 	}
 	return result, nil
@@ -290,11 +290,13 @@ func (p *Page) lookUp(ctx context.Context, number int, documents []engine.Docume
 func (p *Page) WithElement(
 	ctx context.Context, target locator.Target, how Lookup, use func(ctx context.Context, found Element) error,
 ) error {
-	use = p.observed(target, p.noting(target, use))
 	err := p.Retry(ctx, func(ctx context.Context) error {
 		found, err := p.Resolve(ctx, target, how)
 		if err != nil {
 			return err
+		}
+		for _, watcher := range p.watchers {
+			watcher.Using(ctx, p, target, found)
 		}
 		err = use(ctx, found)
 		err = cmp.Or(err, p.runPiggybacks(ctx, nil))
@@ -304,7 +306,9 @@ func (p *Page) WithElement(
 		}
 		return err
 	})
-	p.tellLoss(ctx, target, err)
+	for _, watcher := range p.watchers {
+		watcher.Used(ctx, p, target, err)
+	}
 	return err
 }
 

@@ -54,5 +54,5 @@ func (p *Page) RemoveRoutes(ctx context.Context, pattern string) (int, error) {
 		}
 		hint = "the routes are " + display.Shorten(display.QuoteAll(patterns, ", "), 1000)
 	}
-	return 0, fault.New(fault.NotFound, "there is no route %s", QuoteBriefly(pattern)).WithHint("%s", hint)
+	return 0, fault.New(fault.NotFound, "there is no route %s", display.QuoteBriefly(pattern)).WithHint("%s", hint)
 }

@@ -31,7 +31,7 @@ func (a *action) clickByScript(
 	} else {
 		var node snapshot.Node
 		if node, err = Ask(ctx, target, jsVetPress()); err == nil {
-			target = target.in(node)
+			target = target.In(node)
 		}
 		a.skip("not covered", "in view", "at rest")
 	}

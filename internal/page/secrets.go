@@ -5,11 +5,12 @@ import (
 	"github.com/reins/reins/internal/guard/secret"
 )
 
-func (b *Browser) keepCredential(value string) {
+// KeepCredential hides a value in logs and their files.
+func (p *Page) KeepCredential(value string) {
 	// A shorter value, such as the 1 of debug=1, would blot out ordinary text.
 	const shortest = 6
 	if len(value) >= shortest {
-		b.credentials.Keep(value)
+		p.browser.credentials.Keep(value)
 	}
 }
 

@@ -115,7 +115,7 @@ func (p *Page) giveUpNavigation(ctx context.Context, state engine.TabState) erro
 // rest lets each involved document wait for its own work. Waited asks for another round,
 // because one frame may have set another going.
 func (a *action) rest(ctx context.Context, remaining func() time.Duration) (_ frameRest, err error) {
-	listing, cancel := a.bounded(ctx)
+	listing, cancel := a.Bounded(ctx)
 	defer cancel()
 	documents, err := a.Documents(listing)
 	if err != nil {
@@ -179,7 +179,7 @@ func (a *action) describeBusy(busy string) string {
 		return "request " + relativeTo(a.state.URL, display.Address(address))
 	}
 	if strings.Trim(busy, "abcdefghijklmnopqrstuvwxyz0123456789 ") != "" {
-		return QuoteBriefly(busy)
+		return display.QuoteBriefly(busy)
 	}
 	return display.Shorten(busy, 40)
 }

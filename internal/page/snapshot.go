@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/page/locator"
@@ -138,7 +139,7 @@ func (p *Page) Find(ctx context.Context, text string) (Found, error) {
 		all = frameLines{append(all.Nodes, frame.Nodes...), all.Total + frame.Total, all.More || frame.More}
 	}
 	if all.Total == 0 {
-		return Found{}, fault.New(fault.NotFound, "no visible line holds %s", QuoteBriefly(text)).
+		return Found{}, fault.New(fault.NotFound, "no visible line holds %s", display.QuoteBriefly(text)).
 			WithHint(
 				"try a shorter text; closed menus, rows that a list has not drawn and the page behind a modal are not searched")
 	}

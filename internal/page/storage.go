@@ -2,11 +2,8 @@ package page
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
 )
 
@@ -82,25 +79,4 @@ func (p *Page) StoreItem(ctx context.Context, area string, item engine.Item) err
 // RemoveItems removes the item with a name, or with none all, and tells how many went.
 func (p *Page) RemoveItems(ctx context.Context, area string, name *string) (int, error) {
 	return OnTop(ctx, p, jsRemoveItems(area, name))
-}
-
-// RefusedCookies is the failure for cookies that the browser did not take, or nil if there are none.
-func RefusedCookies(refused []engine.Cookie) error {
-	const mostNamed = 5
-	if len(refused) == 0 {
-		return nil
-	}
-	var names []string
-	for _, cookie := range refused[:min(len(refused), mostNamed)] {
-		names = append(names, QuoteBriefly(cookie.Name)+" for "+QuoteBriefly(cookie.Domain))
-	}
-	if len(refused) > mostNamed {
-		names = append(names, fmt.Sprint("and ", len(refused)-mostNamed, " more"))
-	}
-	return fault.New(fault.Rejected, "the browser did not take the cookie %s", strings.Join(names, ", ")).
-		WithHint(
-			"SameSite=None needs secure; __Host- needs the path / and no dot before the domain; a cookie has at most %d "+
-				"bytes and no semicolon",
-			longestCookie,
-		)
 }

@@ -18,10 +18,10 @@ func (a *action) submit(ctx context.Context, last Element) error {
 	}
 	var before *reading
 	if button != nil {
-		if err := a.clickOn(ctx, last.in(*button)); err != nil {
+		if err := a.clickOn(ctx, last.In(*button)); err != nil {
 			return err
 		}
-		a.did("clicked", last.in(*button))
+		a.did("clicked", last.In(*button))
 	} else if before, err = a.pressEnter(ctx, last); err != nil {
 		return err
 	}
@@ -29,7 +29,7 @@ func (a *action) submit(ctx context.Context, last Element) error {
 	if err := a.settle(ctx); err != nil {
 		return err
 	}
-	ctx, cancel := a.bounded(ctx)
+	ctx, cancel := a.Bounded(ctx)
 	defer cancel()
 	stopped, err := Call(ctx, last.Document, jsStoppedFields())
 	if len(stopped) > 0 {
@@ -52,7 +52,7 @@ func (a *action) submit(ctx context.Context, last Element) error {
 
 // pressEnter returns what the field held before.
 func (a *action) pressEnter(ctx context.Context, in Element) (*reading, error) {
-	ctx, cancel := a.bounded(ctx)
+	ctx, cancel := a.Bounded(ctx)
 	defer cancel()
 	before, err := Ask(ctx, in, jsReadBack())
 	if err != nil {

@@ -101,7 +101,7 @@ func (p *Page) findTab(id string) (*tab, error) {
 	if found := p.browser.tabByID("t" + strings.TrimPrefix(strings.ToLower(id), "t")); found != nil {
 		return found, nil
 	}
-	return nil, fault.New(fault.NotFound, "there is no tab %s", QuoteBriefly(id)).
+	return nil, fault.New(fault.NotFound, "there is no tab %s", display.QuoteBriefly(id)).
 		WithHint("`tab list` shows the open tabs")
 }
 
@@ -116,12 +116,12 @@ func (p *Page) NewTab(ctx context.Context, url string) (Acted, error) {
 	done := []string{"opened tab " + opened.id}
 	var result Acted
 	if url == "" {
-		result, err = p.show(ctx)
+		result, err = p.Show(ctx)
 	} else {
 		result, err = p.Open(ctx, url)
 	}
 	result.Done = done
-	return result, p.undone(done, err)
+	return result, p.afterSteps(done, err)
 }
 
 // SwitchTab makes a tab current and prints its page.
@@ -142,17 +142,17 @@ func (p *Page) switchTo(ctx context.Context, next *tab, done string) (Acted, err
 	var result Acted
 	err := next.Activate(ctx)
 	if err == nil {
-		result, err = p.show(ctx)
+		result, err = p.Show(ctx)
 	}
 	if errors.Is(err, engine.ErrDialog) {
 		result, err = (&action{Page: p, started: time.Now()}).summary(), nil
 	}
 	result.Done = []string{done}
-	return result, p.undone(result.Done, err)
+	return result, p.afterSteps(result.Done, err)
 }
 
-// show prints the current page once it has come to rest.
-func (p *Page) show(ctx context.Context) (Acted, error) {
+// Show prints the current page once it has come to rest.
+func (p *Page) Show(ctx context.Context) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
 		a.showsPage, a.unfolded = true, true
 		return nil
@@ -178,7 +178,7 @@ func (p *Page) CloseTab(ctx context.Context, id string) (Acted, error) {
 	if len(others) == 0 {
 		return Acted{}, fault.New(fault.Rejected, "%s is the only tab", closing.id).WithHint("`reins close` ends the session")
 	}
-	limited, cancel := p.bounded(ctx)
+	limited, cancel := p.Bounded(ctx)
 	defer cancel()
 	if err := closing.Close(limited); err != nil {
 		return Acted{}, err

@@ -43,7 +43,7 @@ func (p *Page) StartTrace(ctx context.Context, kind TraceKind) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := p.bounded(ctx)
+	ctx, cancel := p.Bounded(ctx)
 	defer cancel()
 	// A start that is only late still happens, and must be one that can be stopped.
 	if err = tracer.StartTrace(ctx, kind == Profile); err == nil || ctx.Err() != nil {

@@ -11,7 +11,9 @@ import (
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/keyboard"
 	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/page/mask"
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
@@ -30,7 +32,7 @@ type field struct {
 // prepare waits for a field to be within reach, in its own document and through the frames around it.
 func (p *Page) prepare(ctx context.Context, target Element, writes bool) (field, error) {
 	ready, err := Ask(ctx, target, jsPrepareField(writes))
-	ready.Element = target.in(ready.Node)
+	ready.Element = target.In(ready.Node)
 	for inner := target.Document; err == nil && inner.Parent() != nil; inner = inner.Parent() {
 		_, err = Call(ctx, inner.Parent(), jsReachFrame(inner.Frame()))
 	}
@@ -147,7 +149,7 @@ func (a *action) checkKeys(ctx context.Context, typed field, text string, start 
 		return ignoreGone(err)
 	}
 	expected := start.Before + text + start.After
-	if now.Value == expected || !typed.Secret && tookKeys(text, start.Before, expected, now.Value, now.decimal()) {
+	if now.Value == expected || !typed.Secret && mask.TookKeys(text, start.Before, expected, now.Value, now.decimal()) {
 		return nil
 	}
 	// A page may take a whole entry out of its field, as a scanner's form does, but then it shows something.
@@ -164,7 +166,7 @@ func (a *action) typeRune(ctx context.Context, r rune) error {
 	if r > 0xffff || r == '\u200d' || r == '\ufe0f' {
 		return a.tab.InsertText(ctx, string(r))
 	}
-	return a.tab.Keys(ctx, characterKey(r).stroke(a.tab.modifiers)...)
+	return a.tab.Keys(ctx, keyboard.ForRune(r).Stroke(a.tab.modifiers)...)
 }
 
 func (a *action) typeText(ctx context.Context, text string, delay time.Duration) error {
@@ -174,7 +176,7 @@ func (a *action) typeText(ctx context.Context, text string, delay time.Duration)
 				utf8.RuneCountInString(text[at:])).
 				WithHint("a line break is the Enter key, which may send a form")
 		}
-		limited, cancel := a.bounded(ctx)
+		limited, cancel := a.Bounded(ctx)
 		err := a.typeRune(limited, r)
 		cancel()
 		if err == nil && delay > 0 {
@@ -189,7 +191,7 @@ func (a *action) typeText(ctx context.Context, text string, delay time.Duration)
 
 // Press presses a key or a chord, on the target if one is given and else wherever the focus is.
 func (p *Page) Press(ctx context.Context, chord string, target locator.Target) (Acted, error) {
-	events, err := parseChord(chord, p.tab.modifiers)
+	events, err := keyboard.ParseChord(chord, p.tab.modifiers)
 	if err != nil {
 		return Acted{}, err
 	}
@@ -216,7 +218,7 @@ func (p *Page) Press(ctx context.Context, chord string, target locator.Target) (
 
 func (a *action) pressKeys(ctx context.Context, events []engine.KeyEvent) error {
 	for _, event := range events {
-		if event.KeyCode >= namedKey("Space").keyCode && event.KeyCode <= namedKey("ArrowDown").keyCode {
+		if event.KeyCode >= keyboard.Named("Space").KeyCode && event.KeyCode <= keyboard.Named("ArrowDown").KeyCode {
 			a.frames, a.diff.Revealed = 2, true
 		}
 	}
@@ -224,7 +226,7 @@ func (a *action) pressKeys(ctx context.Context, events []engine.KeyEvent) error 
 }
 
 func (a *action) pressChord(ctx context.Context, chord string) error {
-	events, err := parseChord(chord, 0)
+	events, err := keyboard.ParseChord(chord, 0)
 	if err != nil {
 		return err
 	}
@@ -243,7 +245,7 @@ func (a *action) keyboard(ctx context.Context, verb string, deliver func(context
 		}
 		for i, node := range nodes {
 			if node != nil && node.Role != "iframe" {
-				holder = new(Element{Document: a.armed[i]}.in(*node))
+				holder = new(Element{Document: a.armed[i]}.In(*node))
 			}
 		}
 		return deliver(ctx)
@@ -292,7 +294,7 @@ func (p *Page) KeyboardInsert(ctx context.Context, text string) (Acted, error) {
 
 // KeyboardHold puts a key down or lets it up. A held modifier applies to later keys and clicks.
 func (p *Page) KeyboardHold(ctx context.Context, name string, down bool) (Acted, error) {
-	held, err := parseKey(name)
+	held, err := keyboard.Parse(name)
 	if err != nil {
 		return Acted{}, err
 	}
@@ -303,10 +305,10 @@ func (p *Page) KeyboardHold(ctx context.Context, name string, down bool) (Acted,
 		}
 		verb := did + display.Printable(name)
 		return a.keyboard(ctx, verb, func(ctx context.Context) error {
-			if a.tab.modifiers &^= held.modifier; down {
-				a.tab.modifiers |= held.modifier
+			if a.tab.modifiers &^= held.Modifier; down {
+				a.tab.modifiers |= held.Modifier
 			}
-			return a.tab.Keys(ctx, held.event(down, a.tab.modifiers))
+			return a.tab.Keys(ctx, held.Event(down, a.tab.modifiers))
 		})
 	})
 }

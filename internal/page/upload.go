@@ -76,7 +76,7 @@ func (a *action) uploadByChooser(ctx context.Context, uploader engine.Uploader, 
 		return rejected(button, "was clicked, but opened no file chooser",
 			"name the file input, or the button that asks for a file")
 	}
-	ctx, cancel := a.bounded(ctx)
+	ctx, cancel := a.Bounded(ctx)
 	defer cancel()
 	takes, err := chooser.Takes(ctx)
 	if err != nil {

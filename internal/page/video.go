@@ -25,7 +25,7 @@ func (p *Page) StartVideo(ctx context.Context, path string, rate int) error {
 	}
 	recording.Point(engine.PointerEvent{At: p.tab.pointer})
 	b.recording.Store(recording)
-	ctx, cancel := p.bounded(ctx)
+	ctx, cancel := p.Bounded(ctx)
 	defer cancel()
 	if err = source.Video(ctx, true); err == nil {
 		select {

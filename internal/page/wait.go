@@ -14,6 +14,7 @@ import (
 	"github.com/reins/reins/internal/base/glob"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/page/mask"
 )
 
 // Waited is what a wait ended on.
@@ -91,7 +92,7 @@ func URLMatcher(pattern string) (func(url string) bool, error) {
 	}
 	compiled, err := regexp.Compile(expression)
 	if err != nil {
-		return nil, fault.New(fault.Usage, "the pattern %s is not valid: %s", QuoteBriefly(pattern), err).
+		return nil, fault.New(fault.Usage, "the pattern %s is not valid: %s", display.QuoteBriefly(pattern), err).
 			WithHint("a pattern is a part of the address, a glob such as **/orders/*, or re:EXPRESSION")
 	}
 	return compiled.MatchString, nil
@@ -105,11 +106,12 @@ func (p *Page) WaitForURL(ctx context.Context, pattern string) (Waited, error) {
 	}
 	// As a check, /orders/1 must not hold on /orders/17.
 	if !strings.HasPrefix(pattern, "re:") && !strings.Contains(pattern, "*") {
-		matches = func(url string) bool { return HasWords(url, pattern) }
+		matches = func(url string) bool { return mask.HasWords(url, pattern) }
 	}
 	return p.WaitForState(ctx, func(_ context.Context, state engine.TabState) (string, error) {
 		if !matches(state.URL) || state.Committed {
-			return "", p.notYet("the address is %s, which does not match %s", display.Address(state.URL), QuoteBriefly(pattern))
+			return "", p.notYet("the address is %s, which does not match %s", display.Address(state.URL),
+				display.QuoteBriefly(pattern))
 		}
 		return "at " + display.Address(state.URL), nil
 	})
@@ -166,11 +168,17 @@ func (p *Page) WaitForScript(ctx context.Context, source string) (Waited, error)
 	return p.WaitForState(ctx, func(ctx context.Context, _ engine.TabState) (string, error) {
 		value, err := p.Eval(ctx, test)
 		if thrown, ok := errors.AsType[*engine.ScriptError](err); ok && !strings.HasPrefix(thrown.Message, "SyntaxError") {
-			return "", p.notYet("the script still throws %s", QuoteBriefly(thrown.Message))
+			return "", p.notYet("the script still throws %s", display.QuoteBriefly(thrown.Message))
 		}
 		if err == nil && string(value) != "true" {
 			err = p.notYet("the script is still false")
 		}
 		return "the script is true", err
 	})
+}
+
+// Shows reports at once whether a text can be seen.
+func (p *Page) Shows(ctx context.Context, text string) bool {
+	_, err := p.With(Options{}).WaitFor(ctx, locator.TextTarget(text), false)
+	return err == nil
 }

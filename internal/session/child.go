@@ -18,7 +18,7 @@ func (s *Session) Isolate(ctx context.Context, storage *engine.Storage) (*Sessio
 	config := s.config
 	child := &Session{
 		config: config, parent: s, audit: s.audit, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)),
-		closed: make(chan struct{}),
+		signIns: s.signIns, closed: make(chan struct{}),
 	}
 	if err := child.launch(ctx); err != nil {
 		return nil, err

@@ -98,7 +98,7 @@ func (p *execution) permit(ctx context.Context, current *page.Page) (*page.Page,
 		return nil, err
 	}
 	if p.decide(command.Read, addresses).Verdict == policy.Allow {
-		current.AdmitObserver(ctx)
+		current.AdmitWatcher(ctx)
 	}
 	var decision policy.Decision
 	for _, effect := range p.access.Effects {

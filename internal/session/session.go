@@ -17,6 +17,7 @@ import (
 	"github.com/reins/reins/internal/guard/policy"
 	"github.com/reins/reins/internal/guard/secret"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/signin"
 	"github.com/reins/reins/internal/session/journal"
 )
 
@@ -45,6 +46,7 @@ type Session struct {
 	journal journal.Journal
 	waiting waitingRoom
 	audit   *auditLog
+	signIns *signin.Bindings
 	closed  chan struct{}
 	closing sync.Once
 	// startedWith is the signed-in state that the settings gave, if any.
@@ -62,6 +64,8 @@ func Start(ctx context.Context, config Config) (*Session, error) {
 		config: config, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)), closed: make(chan struct{}),
 	}
 	s.journal.Start()
+	// Only a Chrome that reins starts gets the flag.
+	s.signIns = &signin.Bindings{ToPorts: config.Launch.BindCookies && config.Launch.StartsChrome()}
 	s.audit = &auditLog{path: config.Guards.AuditLog}
 	if err := s.audit.append(nil); err != nil {
 		return nil, fault.New(fault.Invalid, "%s", fault.From(err).Message).WithHint("no session starts without it")
@@ -71,10 +75,6 @@ func Start(ctx context.Context, config Config) (*Session, error) {
 
 func (s *Session) launch(ctx context.Context) error {
 	s.pages.Guard(&s.config.Guards)
-	// Only a Chrome that reins starts gets the flag.
-	if launch := s.config.Launch; launch.BindCookies && launch.StartsChrome() {
-		s.pages.BindsCookies()
-	}
 	browser, err := s.startBrowser(ctx)
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"github.com/reins/reins/internal/guard/secret"
 	"github.com/reins/reins/internal/guard/vault"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/signin"
 )
 
 // SignIn is where a session's sign-ins come from.
@@ -27,6 +28,9 @@ type SignIn struct {
 
 // Vault holds the logins.
 func (s *Session) Vault() vault.Vault { return s.config.SignIn.Vault }
+
+// SignIns binds the cookies and headers of the environment to their origins.
+func (s *Session) SignIns() *signin.Bindings { return s.signIns }
 
 // withLoginPage adds the page that `auth login` will open. If the vault cannot tell, the command fails before it goes
 // anywhere.
@@ -54,7 +58,7 @@ func (s *Session) signIn(ctx context.Context) error {
 			return fault.From(err).Prefixed("--state: ")
 		}
 		if refused, err := current.AddStorage(ctx, given); err != nil || len(refused) > 0 {
-			return current.Explain(cmp.Or(err, page.RefusedCookies(refused))).Prefixed("--state: ")
+			return current.Explain(cmp.Or(err, signin.RefusedCookies(refused))).Prefixed("--state: ")
 		}
 	}
 	if settings.Restore {
@@ -99,7 +103,6 @@ func (s *Session) shareSecrets(child *Session) {
 	from, to := s.pages.Page(page.Defaults), child.pages.Page(page.Defaults)
 	to.Secrets().KeepAll(from.Secrets())
 	to.Passwords().KeepAll(from.Passwords())
-	to.ShareSignIns(from)
 	to.Credentials().KeepAll(from.Credentials())
 }
 

@@ -8,5 +8,6 @@ import (
 	_ "github.com/reins/reins/internal/app/server"
 	_ "github.com/reins/reins/internal/app/shot"
 	_ "github.com/reins/reins/internal/app/skills"
+	_ "github.com/reins/reins/internal/qa"
 	_ "github.com/reins/reins/internal/session/catalog"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/reins/reins/internal/artifact/baseline"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/guard/keys"
-	"github.com/reins/reins/internal/qa/visual"
+	"github.com/reins/reins/internal/qa/review"
 	"github.com/reins/reins/internal/session/host"
 )
 
@@ -40,7 +40,7 @@ var _ = command.Define(command.Spec{
 	Details:  "At a terminal it signs you in for as long as it runs. Elsewhere the page asks for a reviewer's key.",
 	Examples: []string{`visual review`, `visual review --no-open`},
 }, func(ctx context.Context, h *host.Host, args reviewArgs) (command.Result, error) {
-	s, err := serveArgs{Listen: cmp.Or(args.Listen, visual.UsualServer), LinkLife: "15m"}.listen(h)
+	s, err := serveArgs{Listen: cmp.Or(args.Listen, review.UsualServer), LinkLife: "15m"}.listen(h)
 	if err != nil && args.Listen == "" {
 		s, err = serveArgs{Listen: "127.0.0.1:0", LinkLife: "15m"}.listen(h)
 	}
@@ -76,7 +76,7 @@ func signInOnce(ctx context.Context, listener *Server) (key string, forget func(
 		return "", nil, err
 	}
 	listener.Keys = keys.Store{Path: filepath.Join(folder, "keys.json")}
-	if key, err = listener.Keys.Create(ctx, keys.Key{Name: visual.UserName(), Reviewer: true}); err != nil {
+	if key, err = listener.Keys.Create(ctx, keys.Key{Name: review.UserName(), Reviewer: true}); err != nil {
 		key, err = listener.Keys.Create(ctx, keys.Key{Name: "reviewer", Reviewer: true})
 	}
 	return key, func() { _ = os.RemoveAll(folder) }, err

@@ -9,14 +9,14 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/guard/keys"
-	"github.com/reins/reins/internal/qa/visual"
+	"github.com/reins/reins/internal/qa/review"
 )
 
 // serveReview adds the review page's routes, all of which are for reviewers alone.
-func (s *Server) serveReview(store visual.Store) {
-	withRuling := func(answer func(r *http.Request, ruling visual.Ruling, key keys.Key) command.Response) Handler {
+func (s *Server) serveReview(store review.Store) {
+	withRuling := func(answer func(r *http.Request, ruling review.Ruling, key keys.Key) command.Response) Handler {
 		return func(w http.ResponseWriter, r *http.Request, key keys.Key) {
-			var ruling visual.Ruling
+			var ruling review.Ruling
 			if err := json.NewDecoder(r.Body).Decode(&ruling); err != nil {
 				Reply(w, command.Failure(fault.New(fault.Usage, "the body is not what the review page sends: %s", err)))
 				return
@@ -26,13 +26,13 @@ func (s *Server) serveReview(store visual.Store) {
 	}
 	s.HandleReviewer(
 		"POST /review/show",
-		withRuling(func(_ *http.Request, asked visual.Ruling, key keys.Key) command.Response {
+		withRuling(func(_ *http.Request, asked review.Ruling, key keys.Key) command.Response {
 			return store.Overview(asked.Build, key.Name)
 		}),
 	)
 	s.HandleReviewer(
 		"POST /review/decide",
-		withRuling(func(r *http.Request, ruling visual.Ruling, key keys.Key) command.Response {
+		withRuling(func(r *http.Request, ruling review.Ruling, key keys.Key) command.Response {
 			build, err := store.Decide(r.Context(), ruling, key.Name, "review page")
 			if err != nil {
 				return command.Failure(err)

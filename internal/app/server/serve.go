@@ -10,7 +10,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/guard/keys"
-	"github.com/reins/reins/internal/qa/visual"
+	"github.com/reins/reins/internal/qa/review"
 	"github.com/reins/reins/internal/session/host"
 )
 
@@ -82,7 +82,7 @@ func (a serveArgs) listen(h *host.Host) (_ *Server, err error) {
 	}
 	made, err := New(settings)
 	if err == nil {
-		made.serveReview(visual.Store{Root: h.Root})
+		made.serveReview(review.Store{Root: h.Root})
 	}
 	return made, err
 }

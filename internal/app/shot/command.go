@@ -9,8 +9,8 @@ import (
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/device"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 	"github.com/reins/reins/internal/session"
 	"github.com/reins/reins/internal/session/host"
@@ -87,25 +87,25 @@ var _ = command.Define(command.Spec{
 	return command.Partial{Result: results, Err: err}, nil
 })
 
-func (f shotArgs) viewports() ([]page.Viewport, error) {
-	var chosen []page.Viewport
+func (f shotArgs) viewports() ([]device.Viewport, error) {
+	var chosen []device.Viewport
 	if f.AllWidths || !f.Phone && !f.Desktop {
-		chosen = append(chosen, page.DefaultViewport)
+		chosen = append(chosen, device.DefaultViewport)
 	}
 	if f.AllWidths || f.Phone {
-		chosen = append(chosen, page.PhoneViewport)
+		chosen = append(chosen, device.PhoneViewport)
 	}
 	if f.AllWidths || f.Desktop {
-		chosen = append(chosen, page.DesktopViewport)
+		chosen = append(chosen, device.DesktopViewport)
 	}
 	if f.Viewport == nil {
 		return chosen, nil
 	}
-	if !slices.Equal(chosen, []page.Viewport{page.DefaultViewport}) {
+	if !slices.Equal(chosen, []device.Viewport{device.DefaultViewport}) {
 		return nil, fault.New(fault.Usage, "--viewport cannot go with --phone, --desktop or --all-widths").
 			WithHint("keep one")
 	}
-	return []page.Viewport{page.Viewport(*f.Viewport)}, nil
+	return []device.Viewport{device.Viewport(*f.Viewport)}, nil
 }
 
 // takeShots stops at the first failure, but lets broken layouts add up.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/device"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/command/steps"
-	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 )
 
@@ -27,7 +27,7 @@ const (
 type Order struct {
 	// Words are addresses and actions. Every action runs on every page.
 	Words     []string
-	Viewports []page.Viewport
+	Viewports []device.Viewport
 	// Out is a file or a folder. It and the addresses are relative to Folder.
 	Out, Folder       string
 	Target            locator.Target
@@ -111,12 +111,12 @@ func (o Order) job(screenshot Screenshot, actions []steps.Step) Job {
 }
 
 // pathOf keeps a relative path relative, which is what a link in a report needs.
-func (o Order) pathOf(address command.URL, viewport page.Viewport, pages int) (string, error) {
+func (o Order) pathOf(address command.URL, viewport device.Viewport, pages int) (string, error) {
 	out, suffix := cmp.Or(o.Out, defaultFolder), ""
 	if strings.HasPrefix(out, "~/") {
 		out = config.ResolvePath(out, o.Folder)
 	}
-	if viewport == page.PhoneViewport || viewport == page.DesktopViewport {
+	if viewport == device.PhoneViewport || viewport == device.DesktopViewport {
 		suffix = "-" + string(viewport)
 	}
 	extension := filepath.Ext(out)

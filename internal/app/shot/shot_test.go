@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reins/reins/internal/browser/device"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/page"
 )
 
 func TestTypedTextIsSplitFromItsSelector(t *testing.T) {
@@ -56,7 +56,7 @@ func TestDifferentPagesGetDifferentNames(t *testing.T) {
 }
 
 func TestMarkdownKeepsTextAsText(t *testing.T) {
-	screenshot := Screenshot{Path: "my pictures/(1).png", URL: "http://localhost/a](x)<b>", Viewport: page.PhoneViewport}
+	screenshot := Screenshot{Path: "my pictures/(1).png", URL: "http://localhost/a](x)<b>", Viewport: device.PhoneViewport}
 	if got, want := screenshot.Markdown(), `![http://localhost/a\](x)\<b\> (phone)](my%20pictures/%281%29.png)`; got != want {
 		t.Errorf("the link is %s", got)
 	}

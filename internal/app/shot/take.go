@@ -9,19 +9,19 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/browser/device"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/command/steps"
 	"github.com/reins/reins/internal/inspect"
-	"github.com/reins/reins/internal/page"
 )
 
 // Screenshot is a job's outcome.
 type Screenshot struct {
 	// Path is empty if no screenshot was written.
-	Path     string        `json:"path"`
-	URL      string        `json:"url"`
-	Viewport page.Viewport `json:"viewport"`
+	Path     string          `json:"path"`
+	URL      string          `json:"url"`
+	Viewport device.Viewport `json:"viewport"`
 	// Trouble is the console errors and failed requests.
 	Trouble []string        `json:"trouble"`
 	Notes   []string        `json:"notes"`
@@ -92,7 +92,7 @@ func (p Screenshot) Label() string {
 	if label == "" {
 		label = display.Address(display.Shorten(p.URL, 80))
 	}
-	if p.Viewport != page.DefaultViewport {
+	if p.Viewport != device.DefaultViewport {
 		label += " (" + strings.Join(strings.Fields(string(p.Viewport)), " ") + ")"
 	}
 	return label

@@ -1,4 +1,5 @@
-// Package baseline knows where the approved screenshots lie, and keeps commands from writing them.
+// Package baseline compares a screenshot with an approved one, and stores both. A screenshot may have a map of its
+// elements, by which parts are masked and a difference is put into words.
 package baseline
 
 import (

@@ -94,3 +94,9 @@ func Count(number int, noun string) string {
 	}
 	return fmt.Sprint(number, " ", noun)
 }
+
+// QuoteBriefly quotes a text, cut to the length that suits a message.
+func QuoteBriefly(text string) string { return Quote(Shorten(text, 300)) }
+
+// IsAlphanumeric reports whether a character is a letter or a digit.
+func IsAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

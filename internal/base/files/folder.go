@@ -49,3 +49,9 @@ func Within(paths ...string) (found []string, err error) {
 	}
 	return found, nil
 }
+
+// IsFile reports whether a path is a regular file.
+func IsFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}

@@ -43,7 +43,8 @@ func (a *Account) Rent(ctx context.Context) (*Lease, error) {
 	if lease.ID != "" {
 		err = errors.Join(
 			err,
-			noted.write(record{Version: recordFormat.Version, Provider: a.Provider, Base: a.Base, Project: a.Project, ID: lease.ID}),
+			noted.write(record{Version: recordFormat.Version, Provider: a.Provider, Base: a.Base, Project: a.Project,
+				ID: lease.ID}),
 		)
 	}
 	if err == nil && (lease.ID == "" || lease.Endpoint == "") {

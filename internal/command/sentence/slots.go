@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/base/config"
-	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/keyboard"
 	"github.com/reins/reins/internal/page/locator"
 )
 
@@ -28,7 +28,7 @@ func readSlot(kind string, words locator.Phrase) (value any, nth int, ok bool) {
 	case "key":
 		key, named := words.Name()
 		key = strings.ReplaceAll(key, " ", "")
-		value, ok = key, named && page.IsKey(key)
+		value, ok = key, named && keyboard.IsKey(key)
 	case "scroll":
 		value, ok = readScroll(words)
 	case "tab":

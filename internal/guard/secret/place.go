@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/reins/reins/internal/base/display"
 )
 
 // Place is where in a text a secret is hidden.
@@ -42,11 +44,11 @@ func (p Place) holds(before, after string) bool {
 	}
 	previous, _ := utf8.DecodeLastRuneInString(before)
 	if following, _ := utf8.DecodeRuneInString(after); p == alone {
-		return !isAlphanumeric(previous) && !isAlphanumeric(following)
+		return !display.IsAlphanumeric(previous) && !display.IsAlphanumeric(following)
 	}
 	// A full stop joins only if more follows, as in a file's name.
 	next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, "."))
-	joins := func(r rune) bool { return isAlphanumeric(r) || strings.ContainsRune("/_-@", r) }
+	joins := func(r rune) bool { return display.IsAlphanumeric(r) || strings.ContainsRune("/_-@", r) }
 	if joins(next) || next == '=' || strings.HasPrefix(after, `":`) {
 		return false
 	}

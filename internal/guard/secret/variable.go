@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/reins/reins/internal/base/display"
 )
 
 // KeepVariable adds the value of a variable, which Hide replaces with ${NAME}. A test types such a value into fields,
@@ -58,11 +60,11 @@ func matchRegrouped(text, value string) int {
 	const fewestLetters, longest, widestGap = 6, 256, 2
 	at, letters := 0, 0
 	for _, wanted := range value {
-		if !isAlphanumeric(wanted) {
+		if !display.IsAlphanumeric(wanted) {
 			continue
 		}
 		next, size := utf8.DecodeRuneInString(text[at:])
-		for gap := 0; letters > 0 && gap < widestGap && !isAlphanumeric(next) && next != '\n' && next != '"'; gap++ {
+		for gap := 0; letters > 0 && gap < widestGap && !display.IsAlphanumeric(next) && next != '\n' && next != '"'; gap++ {
 			at += size
 			next, size = utf8.DecodeRuneInString(text[at:])
 		}
@@ -75,5 +77,3 @@ func matchRegrouped(text, value string) int {
 	}
 	return at
 }
-
-func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -32,12 +32,12 @@ import { cornersOf, pageMetrics, pointsThrough, readElement, showsWords } from '
 import { noteFrame } from './tree/recent.js';
 import { elementOf, enclose, offer } from './refs/records.js';
 import { Refusal } from './dom/refusal.js';
-import { titleOfDialog } from './refs/rows.js';
+import { titleOfDialog } from './refs/places.js';
 import { scrollPane } from './input/scroll.js';
 import { nextFrame, settle } from './input/settle.js';
 import { watchTyping } from './input/typed.js';
 import { catchUp, possibleHosts, watchPasswords, watchRoot } from './dom/watch.js';
-import { wordsFor } from './targets/locators.js';
+import { proposeLocators } from './targets/locators.js';
 
 /** @type {Record<string, (args: any) => unknown>} */
 const methods = {
@@ -71,9 +71,9 @@ const methods = {
   submitButton,
   fileKinds,
   vetText,
-  wordsFor,
+  proposeLocators,
   about: () => ({ title: document.title, url: location.href, readyState: document.readyState }),
-  arm: (args) => ({ carried: args.errands?.map(runErrand), ...arm(args) }),
+  arm: (args) => ({ carried: args.piggybacks?.map(runPiggyback), ...arm(args) }),
   check: ({ record }) => offer(elementOf(record)),
   frameIsInside: ({ frame, record }) => elementOf(record).contains(frameElement(frame)),
   reach: ({ record }) => void requireReach(elementOf(record)),
@@ -84,9 +84,9 @@ const methods = {
 
 /**
  * One that gets no answer here is asked again by itself, which tells why.
- * @param {{method: string, args: unknown}} errand
+ * @param {{method: string, args: unknown}} piggyback
  */
-function runErrand({ method, args }) {
+function runPiggyback({ method, args }) {
   try {
     return methods[method]?.(args) ?? null;
   } catch {

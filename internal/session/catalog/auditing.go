@@ -9,8 +9,8 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/inspect"
-	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/page/signin"
 )
 
 // arriveAt opens an address, if one is given, and lets the page come to rest. It returns the trouble on the way.
@@ -18,7 +18,7 @@ func arriveAt(ctx context.Context, env command.Env, address command.URL, signIn 
 	if address == "" {
 		return nil, nil
 	}
-	withheld, err := env.Page.SignIn(ctx, string(address), page.SignIn(signIn))
+	withheld, err := env.Session.SignIns().Give(ctx, env.Page, string(address), signin.Values(signIn))
 	if err != nil {
 		return nil, err
 	}

@@ -11,11 +11,12 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/guard/vault"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/signin"
 	"github.com/reins/reins/internal/session/journal"
 )
 
-func accountOf(login vault.Login) page.Account {
-	account := page.Account{Origin: engine.Origin(login.URL), Username: login.Username, Password: login.Password}
+func accountOf(login vault.Login) signin.Account {
+	account := signin.Account{Origin: engine.Origin(login.URL), Username: login.Username, Password: login.Password}
 	if login.TOTP != nil {
 		account.Code = func() string { return login.TOTP.Code(time.Now()) }
 	}
@@ -77,7 +78,7 @@ func (a authLoginArgs) Access(access *command.Access) {
 
 // openingFirst records the sign-in page as a step of its own, whose address can then follow a suite's base.
 func openingFirst(step command.Invocation, _ string, result command.Result) []command.Invocation {
-	if login, _ := result.(page.LoggedIn); login.Opened != "" {
+	if login, _ := result.(signin.LoggedIn); login.Opened != "" {
 		return []command.Invocation{journal.Opening(login.Opened), step.With("url").With("no-navigate", "true")}
 	}
 	return []command.Invocation{step}
@@ -95,14 +96,14 @@ var _ = command.Define(command.Spec{
 		"was saved for.",
 	Effect:   command.Input,
 	Examples: []string{`auth login shop`, `auth login shop --no-navigate`},
-}, func(ctx context.Context, env command.Env, args authLoginArgs) (page.LoggedIn, error) {
+}, func(ctx context.Context, env command.Env, args authLoginArgs) (signin.LoggedIn, error) {
 	login, err := env.Session.Vault().Login(args.Name)
 	if err != nil {
-		return page.LoggedIn{}, err
+		return signin.LoggedIn{}, err
 	}
 	address := cmp.Or(string(args.URL), login.URL)
 	if args.NoNavigate {
 		address = ""
 	}
-	return env.Page.LogIn(ctx, accountOf(login), address)
+	return signin.LogIn(ctx, env.Page, accountOf(login), address)
 })

@@ -13,6 +13,7 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/signin"
 )
 
 type offlineArgs struct {
@@ -57,7 +58,7 @@ type headersArgs struct {
 	Origin command.URL `json:"origin" help:"the origin that gets them, or * for every one; by default the page's own"`
 }
 
-func (a headersArgs) headers() (headers page.Headers, err error) {
+func (a headersArgs) headers() (headers signin.Headers, err error) {
 	// The decoder's own message may quote a value.
 	if json.Unmarshal([]byte(a.JSON), &headers) != nil || headers == nil {
 		return nil, fault.New(fault.Usage, "HEADERS is not a JSON object whose values are strings")

@@ -14,7 +14,7 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/browser/state"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/signin"
 )
 
 // CookieList is the cookies that fit the budget.
@@ -173,7 +173,7 @@ var _ = command.Define(command.Spec{
 	return Changed{
 		1,
 		fmt.Sprintf("set cookie %s for %s", name, display.Quote(cookie.Domain+cookie.Path)),
-	}, cmp.Or(err, page.RefusedCookies(refused))
+	}, cmp.Or(err, signin.RefusedCookies(refused))
 })
 
 type cookiesClearArgs struct {
@@ -199,7 +199,7 @@ var _ = command.Define(command.Spec{
 		return Changed{}, err
 	}
 	if args.Name == nil {
-		if err := env.Page.StopAddingCookies(ctx, string(args.URL)); err != nil {
+		if err := signin.StopAddingCookies(ctx, env.Page, string(args.URL)); err != nil {
 			return Changed{}, err
 		}
 	}

@@ -62,7 +62,8 @@ type errorsArgs struct {
 
 var _ = command.Define(command.Spec{
 	Name: "errors", Family: command.Debugging, Traits: command.Common | command.Everywhere | command.Immediate,
-	Needs: engine.Problems, Summary: "List uncaught exceptions and console errors, with their stacks", Effect: command.Read,
+	Needs: engine.Problems, Summary: "List uncaught exceptions and console errors, with their stacks",
+	Effect:   command.Read,
 	Details:  "Failed requests are in `network requests --failed`.",
 	Examples: []string{`errors`, `errors --clear`},
 }, func(_ context.Context, env command.Env, args errorsArgs) (logs.Listing[logs.Message], error) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reins/reins/internal/artifact/baseline"
 	"github.com/reins/reins/internal/artifact/pixels"
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
@@ -121,44 +122,34 @@ func (a diffScreenshotArgs) framing() inspect.Framing {
 }
 
 func (a diffScreenshotArgs) compare(
-	ctx context.Context, env command.Env, baseline inspect.Screenshot, name string, budget int,
+	ctx context.Context, env command.Env, before inspect.Screenshot, name string, budget int,
 ) (*ScreenshotDiff, error) {
 	const mostRegions = 30
-	before, err := pixels.Decode(baseline.Data, name)
-	if err != nil {
-		return nil, fault.From(err).WithHint("take a baseline with `screenshot FILE.png --stable`")
-	}
-	threshold := cmp.Or(a.Threshold, new(pixels.DefaultThreshold))
-	var difference pixels.Difference
+	var compared *baseline.Comparison
 	var regions []pixels.Region
 	diff := &ScreenshotDiff{Regions: []ChangedRegion{}}
-	under, err := inspect.On(env.Page).ScreenshotWithElements(
-		ctx,
-		a.framing(),
-		func(screenshot inspect.Screenshot) (areas []image.Rectangle, err error) {
-			after, err := pixels.Decode(screenshot.Data, "the page")
-			if err != nil {
-				return nil, err
-			}
-			difference = pixels.CompareWithin(before, after, *threshold)
-			regions, diff.Caveats = difference.Regions(), slices.Compact(slices.Concat(baseline.Caveats, screenshot.Caveats))
-			for _, region := range regions[:min(len(regions), mostRegions)] {
-				areas = append(areas, region.Bounds)
-			}
-			return areas, nil
-		},
-	)
+	changedAreas := func(after inspect.Screenshot) (areas []image.Rectangle, err error) {
+		compared, err = baseline.Compare(&baseline.Screenshot{PNG: before.Data}, &baseline.Screenshot{PNG: after.Data},
+			baseline.Rules{Threshold: a.Threshold})
+		if err != nil {
+			return nil, fault.From(err).Prefixed(name + ": ").WithHint("take a baseline with `screenshot FILE.png --stable`")
+		}
+		regions, diff.Caveats = compared.Regions(), slices.Compact(slices.Concat(before.Caveats, after.Caveats))
+		for _, region := range regions[:min(len(regions), mostRegions)] {
+			areas = append(areas, region.Bounds)
+		}
+		return areas, nil
+	}
+	under, err := inspect.On(env.Page).ScreenshotWithElements(ctx, a.framing(), changedAreas)
 	if err != nil {
 		return nil, err
 	}
-	was, is := before.Rect.Size(), difference.Size()
-	diff.Changed, diff.Percent =
-		difference.Changed, 100*float64(difference.Changed)/float64(max(was.X, is.X)*max(was.Y, is.Y))
-	diff.BaselineSize, diff.Size, diff.TotalRegions =
-		fmt.Sprintf("%dx%d", was.X, was.Y), fmt.Sprintf("%dx%d", is.X, is.Y), len(regions)
-	if diff.Changed == 0 {
+	was, is := compared.Was, compared.Is
+	diff.BaselineSize, diff.Size = fmt.Sprintf("%dx%d", was.X, was.Y), fmt.Sprintf("%dx%d", is.X, is.Y)
+	if diff.Changed, diff.TotalRegions = compared.Pixels, len(regions); diff.Changed == 0 {
 		return diff, nil
 	}
+	diff.Percent = 100 * float64(diff.Changed) / float64(max(was.X, is.X)*max(was.Y, is.Y))
 	diff.Path = cmp.Or(string(a.Output), env.Session.NewFile(time.Now().Format("diff-20060102-150405.000")+".png"))
 	room := budget - len(diff.Text()) - 1
 	for i, elements := range under {
@@ -171,7 +162,7 @@ func (a diffScreenshotArgs) compare(
 		}
 		diff.Regions = append(diff.Regions, region)
 	}
-	marked, err := difference.Picture()
+	marked, err := compared.Highlight()
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/device"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page"
@@ -21,12 +22,12 @@ type viewportArgs struct {
 	Scale  string `json:"scale" arg:"optional" help:"device pixels for each CSS pixel"`
 }
 
-func (a viewportArgs) viewport() page.Viewport {
+func (a viewportArgs) viewport() device.Viewport {
 	size, rest := a.Size, strings.Fields(a.Height+" "+a.Scale)
 	if len(rest) > 0 && strings.Trim(size, "0123456789") == "" {
 		size, rest = size+"x"+rest[0], rest[1:]
 	}
-	return page.Viewport(strings.Join(append([]string{size}, rest...), "@"))
+	return device.Viewport(strings.Join(append([]string{size}, rest...), "@"))
 }
 
 func (a viewportArgs) Validate() error { return a.viewport().Validate() }
@@ -44,7 +45,7 @@ var _ = command.Define(command.Spec{
 	return emulateDevice(ctx, env, args.viewport())
 })
 
-func emulateDevice(ctx context.Context, env command.Env, viewport page.Viewport) (page.Acted, error) {
+func emulateDevice(ctx context.Context, env command.Env, viewport device.Viewport) (page.Acted, error) {
 	device, _ := viewport.Device() // Validate has checked it.
 	done := fmt.Sprintf("set viewport %dx%d", device.Width, device.Height)
 	if device.Scale != 1 {
@@ -60,7 +61,7 @@ type deviceArgs struct {
 	Name []string `json:"name" arg:"required" help:"such as iPhone 14, iPad or Pixel 7; it may end in landscape"`
 }
 
-func (a deviceArgs) viewport() page.Viewport { return page.Viewport(strings.Join(a.Name, " ")) }
+func (a deviceArgs) viewport() device.Viewport { return device.Viewport(strings.Join(a.Name, " ")) }
 
 func (a deviceArgs) Validate() error { return a.viewport().Validate() }
 

@@ -5,39 +5,41 @@ import (
 	"slices"
 
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/device"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/signin"
 )
 
 // signInArgs are for the commands that open an address.
 type signInArgs struct {
-	Cookies page.CookieLine  `json:"cookie" env:"REINS_COOKIE,BROWSE_COOKIE" help:"cookies for the first origin opened"`
-	Headers page.HeaderLines `json:"header" env:"REINS_HEADER,BROWSE_HEADER" help:"headers for that origin, a line each"`
-	Origins page.Origins     `json:"origins" env:"REINS_ORIGINS" help:"other origins that get both"`
+	Cookies signin.CookieLine  `json:"cookie" env:"REINS_COOKIE,BROWSE_COOKIE" help:"cookies for the first origin opened"`
+	Headers signin.HeaderLines `json:"header" env:"REINS_HEADER,BROWSE_HEADER" help:"headers for that origin, a line each"`
+	Origins signin.Origins     `json:"origins" env:"REINS_ORIGINS" help:"other origins that get both"`
 }
 
 type openArgs struct {
 	URL command.URL `json:"url" arg:"required" help:"an address, a host such as localhost:3000, or a local file"`
 
-	Phone    bool          `json:"phone" help:"390x844 at 2x, with touch and an iPhone's user agent"`
-	Desktop  bool          `json:"desktop" help:"1920x1080"`
-	Viewport page.Viewport `json:"viewport" help:"a size such as 1280x720, or default, phone or desktop"`
-	Device   page.Viewport `json:"device" help:"a device, as for set device"`
-	Dark     bool          `json:"dark" help:"prefer the dark colour scheme"`
+	Phone    bool            `json:"phone" help:"390x844 at 2x, with touch and an iPhone's user agent"`
+	Desktop  bool            `json:"desktop" help:"1920x1080"`
+	Viewport device.Viewport `json:"viewport" help:"a size such as 1280x720, or default, phone or desktop"`
+	Device   device.Viewport `json:"device" help:"a device, as for set device"`
+	Dark     bool            `json:"dark" help:"prefer the dark colour scheme"`
 
 	signInArgs
 }
 
-func (a openArgs) viewports() []page.Viewport {
-	given := []page.Viewport{a.Viewport, a.Device}
+func (a openArgs) viewports() []device.Viewport {
+	given := []device.Viewport{a.Viewport, a.Device}
 	if a.Phone {
-		given = append(given, page.PhoneViewport)
+		given = append(given, device.PhoneViewport)
 	}
 	if a.Desktop {
-		given = append(given, page.DesktopViewport)
+		given = append(given, device.DesktopViewport)
 	}
-	return slices.DeleteFunc(given, func(each page.Viewport) bool { return each == "" })
+	return slices.DeleteFunc(given, func(each device.Viewport) bool { return each == "" })
 }
 
 func (a openArgs) Validate() error {
@@ -77,12 +79,12 @@ var _ = command.Define(command.Spec{
 			return page.Acted{}, err
 		}
 	}
-	withheld, err := env.Page.SignIn(ctx, string(args.URL), page.SignIn(args.signInArgs))
+	withheld, err := env.Session.SignIns().Give(ctx, env.Page, string(args.URL), signin.Values(args.signInArgs))
 	if err != nil {
 		return page.Acted{}, err
 	}
 	opened, err := env.Page.Open(ctx, string(args.URL))
-	opened.Trouble = append(opened.Trouble, withheld...)
+	opened.ProblemLines = append(opened.ProblemLines, withheld...)
 	return opened, err
 })
 

@@ -1,12 +1,12 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"strings"
 
-	"github.com/reins/reins/internal/artifact/scene"
-	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/artifact/baseline"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/inspect"
 	"github.com/reins/reins/internal/page/locator"
@@ -24,17 +24,10 @@ var _ = command.Define(command.Spec{
 	if args.Target != "" {
 		args.Target = locator.OrName(string(args.Target))
 	}
-	screenshot, record, err := inspect.On(env.Page).Scene(ctx, args.Target)
-	if err != nil {
+	screenshot, record, err := inspect.On(env.Page).Mapped(ctx, args.Target)
+	if err = cmp.Or(err, requireWhole(screenshot)); err != nil {
 		return Saved{}, err
-	} else if len(screenshot.Caveats) > 0 {
-		return Saved{}, notWhole(screenshot)
 	}
 	path := env.Session.NewFile("scene-" + strings.ToLower(rand.Text()[:10]) + ".png")
-	return Saved{Path: path}, (&scene.Scene{PNG: screenshot.Data, Record: record}).Write(path)
+	return Saved{Path: path}, (&baseline.Screenshot{PNG: screenshot.Data, Map: record}).Write(path)
 })
-
-func notWhole(screenshot inspect.Screenshot) error {
-	return fault.New(fault.Failed, "the picture is not whole, so it cannot be compared").
-		WithHint("%s", strings.Join(screenshot.Caveats, "; "))
-}

@@ -11,7 +11,7 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/browser/state"
 	"github.com/reins/reins/internal/command"
-	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/signin"
 )
 
 // Carried counts what went into a file or came from one.
@@ -50,7 +50,7 @@ func carried(verb string, storage engine.Storage, where string, env command.Env)
 
 // refusing takes off the cookies that the browser did not take, which fails the command.
 func (c Carried) refusing(refused []engine.Cookie) Carried {
-	c.Cookies, c.failure = c.Cookies-len(refused), page.RefusedCookies(refused)
+	c.Cookies, c.failure = c.Cookies-len(refused), signin.RefusedCookies(refused)
 	return c
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/inspect/naming"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 )
@@ -22,9 +23,9 @@ type note struct {
 	page  *page.Page
 	steps []command.Invocation
 	// locators gets a locator for each target at the moment of its use.
-	locators *page.Locators
+	locators *naming.Recorder
 	// focus is the field that a command without a target types into, and address the page that it began on.
-	focus   page.Locator
+	focus   naming.Locator
 	address string
 }
 
@@ -47,10 +48,10 @@ func begin(ctx context.Context, current *page.Page, given command.Invocation) *n
 		}
 	}
 	if n.Kind != "" {
-		n.locators = current.NoteLocators(n.Kind, targets)
+		n.locators = naming.Record(current, n.Kind, targets)
 	}
 	if n.types(given) && len(targets) == 0 {
-		n.focus = current.WordFocus(ctx)
+		n.focus = naming.Focused(ctx, current)
 	}
 	return n
 }
@@ -129,14 +130,14 @@ func (n *note) worded(ctx context.Context, step command.Invocation, result comma
 }
 
 type wordedTarget struct {
-	page.Locator
+	naming.Locator
 	argument string
 }
 
 func (n *note) targetsOf(ctx context.Context, step command.Invocation) (targets []wordedTarget) {
 	if n.Awaits != nil {
 		if element, gone := n.Awaits(step); element != "" {
-			return []wordedTarget{{n.page.WordSeen(ctx, element, gone), "target"}}
+			return []wordedTarget{{naming.Checked(ctx, n.page, element, gone), "target"}}
 		}
 	} else if n.locators != nil {
 		for _, name := range step.Targets() {

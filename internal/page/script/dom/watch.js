@@ -1,10 +1,10 @@
 // What has happened to the document over time: shadow roots, former passwords, added elements.
 
+import { LIVE_REGIONS, PASSWORD_NAME } from './guesses.js';
 import { rememberRoot, shadowOf } from './bridge.js';
 import { closest, collapse, shorten } from './dom.js';
 import { styleOf } from './memo.js';
 
-const LIVE_REGIONS = '[role=status], [role=alert], [aria-live=polite], [aria-live=assertive], .toast';
 const MAX_MESSAGES = 4;
 const MAX_TOUCHED = 2000;
 const MAX_PASSWORD_KEYS = 100;
@@ -196,7 +196,7 @@ function looksLikePassword(field) {
   if (/disc|circle|square/.test(styleOf(field).getPropertyValue('-webkit-text-security'))) return true;
   return (
     field.autocomplete.includes('current-password') ||
-    (field.autocomplete.includes('new-password') && /pass|pwd/i.test(field.name + field.id))
+    (field.autocomplete.includes('new-password') && PASSWORD_NAME.test(field.name + field.id))
   );
 }
 

@@ -6,7 +6,7 @@ import { closest, collapse, descendants, elementAt, frameIds, isFrame, parentOf,
 import { forgetMemos, styleOf } from '../dom/memo.js';
 import { modalOver } from '../dom/modal.js';
 import { labelsOf, ownText } from '../tree/names.js';
-import { isOnGlass } from './phone.js';
+import { isOnPhoneScreen } from './phone.js';
 import { boxesOf, faceOf, isInert, isPageRoot, scopeOf } from '../dom/visibility.js';
 import { elementOf, offer } from '../refs/records.js';
 import { Refusal } from '../dom/refusal.js';
@@ -197,7 +197,7 @@ export function aim({ record, scroll = 0, lenient = false, unchecked = false }) 
   for (let attempt = 0; attempt <= ALIGNMENTS.length; attempt++) {
     if (attempt) scrollTo(face, attempt - 1);
     const points = [face, ...labelsOf(target)].flatMap(pointsOn);
-    if (!attempt && points.length && !isOnGlass(points[0])) continue;
+    if (!attempt && points.length && !isOnPhoneScreen(points[0])) continue;
     // Only a control's own parts excuse aiming off its middle; something over its middle calls for a scroll first.
     for (const [i, point] of points.entries()) {
       const hit = elementAt(point.x, point.y);
@@ -271,7 +271,7 @@ export function aimThrough({ frame, point, unchecked, scroll }) {
   if (isMoving(element))
     throw new Refusal('timeout', 'is in a frame that is still moving', { hint: 'raise --timeout' });
   const outer = fromFrame(element, point);
-  const hit = isOnGlass(outer) ? elementAt(outer.x, outer.y) : null;
+  const hit = isOnPhoneScreen(outer) ? elementAt(outer.x, outer.y) : null;
   if (hit && (hit === element || unchecked)) return outer;
   // WebKit lets no frame of another site scroll the page around it. The next attempt finds it done.
   if (!hit && scroll) {

@@ -9,7 +9,7 @@ import { fitOf } from '../targets/query.js';
 import { faceOf } from '../dom/visibility.js';
 import { elementOf, lastElementOf, offer } from '../refs/records.js';
 import { Refusal } from '../dom/refusal.js';
-import { dialogTitle } from '../refs/rows.js';
+import { dialogTitle } from '../refs/places.js';
 import { queryAll } from '../dom/watch.js';
 
 const OPTION_SELECTOR = '[role=option], [role^=menuitem], [role=treeitem], [role=radio], input[type=radio]';

@@ -1,16 +1,15 @@
 // Sending a form, and telling whether it went.
 
+import { SENDING_NAME } from '../dom/guesses.js';
 import { shownValue } from '../tree/describe.js';
 import { focusedElement, shorten } from '../dom/dom.js';
 import { nameOf } from '../tree/names.js';
 import { faceOf } from '../dom/visibility.js';
 import { lastElementOf, offer } from '../refs/records.js';
 import { Refusal } from '../dom/refusal.js';
-import { dialogAround } from '../refs/rows.js';
+import { dialogAround } from '../refs/places.js';
 import { allRoots, isPassword, mutationCount } from '../dom/watch.js';
 
-/** Whole names only: "Add a row" and "Continue shopping" send nothing. */
-const SENDING_NAME = /^(save( changes)?|submit|send|create|ok|apply|confirm|update|search|sign (in|up)|log ?in)$/i;
 
 let watchedFrom = 0;
 /** @type {Set<Element>} */

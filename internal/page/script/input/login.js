@@ -1,5 +1,6 @@
 // Finding a sign-in form, and typing what belongs to one origin.
 
+import { SIGN_IN_BUTTON } from '../dom/guesses.js';
 import { isDisabled, isReadonly, shownValue } from '../tree/describe.js';
 import { closest, descendants, focusedElement, idOf, parentOf, shorten } from '../dom/dom.js';
 import { nearText } from '../tree/hints.js';
@@ -10,7 +11,6 @@ import { elementOf, offer } from '../refs/records.js';
 import { Refusal } from '../dom/refusal.js';
 import { isPassword, markPassword, queryAll } from '../dom/watch.js';
 
-const SIGN_IN_BUTTON = /^((sign|log) ?(in|on)|next|continue|submit|verify|confirm)\W*$/i;
 const BUTTONS = 'button, input[type=submit], input[type=button], [role=button]';
 
 /** @param {Element} element @returns {element is HTMLInputElement} */

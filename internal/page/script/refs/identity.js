@@ -1,216 +1,113 @@
-// What a ref stands for, and which changes leave that the same. In doubt, it is not the same.
-
+// What a ref stands for, and the evidence on which it stands for something else.
+import { within } from '../dom/dom.js';
+import { memoized } from '../dom/memo.js';
+import { LANDMARK_ROLES } from '../dom/vocabulary.js';
 import { titleOf } from '../tree/describe.js';
 import { nearText } from '../tree/hints.js';
-import { memoized } from '../dom/memo.js';
-import { dialogTitle, headingAbove, rowAround } from './rows.js';
-import { LANDMARK_ROLES } from '../dom/vocabulary.js';
+import { isSameButLater } from './clock.js';
+import { isOtherRecord, keyOf, phrasesOfRow } from './keys.js';
+import { currentRoute, dialogTitle, headingAbove } from './places.js';
+import { contentOf, inList, loneCardAround, rowAround, rowAt } from './rows.js';
 
 /**
  * @typedef {object} Identity
  * @property {string} role
  * @property {string} name
- * @property {string} near
- * @property {string[] | null} row
- * @property {string} values
- * @property {string[][]} neighbours
+ * @property {string} near the label beside a field that has no name and no row
+ * @property {string} address where a link leads
+ * @property {(import('./keys.js').RowInList & {kind: import('./rows.js').Row['kind']}) | null} row
+ * @property {string[]} [key] worked out when it is first needed
  * @property {string} dialog
  * @property {string} route
  * @property {string} heading
  * @property {number} time
  */
 
-const UNIT = '(?:years?|months?|weeks?|days?|hours?|hrs?|minutes?|mins?|seconds?|secs?|mo|[ywdhms])';
-const AMOUNT = `(?:(?:about|over|almost|less than) )?(?:\\d+ ?|an? |a few )${UNIT}(?:,? \\d+ ?${UNIT})*`;
-const RELATIVE_TIME = new RegExp(
-  `\\b(?:${AMOUNT} (?:ago|left|remaining)|in ${AMOUNT}|(?:just )?now|moments? ago|yesterday|today)\\b|^\\d+ ?[hms]$`,
-  'gi',
-);
-const CLOCK = /\b(\d{1,2}):(\d\d)(:\d\d(?:\.\d+)?)?(?: ?[ap]m)?\b/gi;
-const TIME_MARK = '\u0001';
-
-/** @param {string} text */
-function withoutTimes(text) {
-  return text.replace(RELATIVE_TIME, TIME_MARK).replace(CLOCK, TIME_MARK);
-}
-
-/** Frameworks split "3 seconds ago" over several text nodes. @param {string[]} parts */
-function rowText(parts) {
-  return withoutTimes(parts.map((part) => (/^\d+ ?[hms]$/.test(part) ? TIME_MARK : part)).join(' '));
-}
-
-export const currentRoute = memoized(
-  () => location.pathname + location.search + (/^#[/!]/.test(location.hash) ? location.hash : ''),
-);
-
-export const identify = memoized(identifyAnew);
-
-/** @param {Element} element */
-export function identifyAnew(element) {
+/** @param {Element} element @param {import('./rows.js').Row | null} row @returns {Identity} */
+function identifyIn(element, row) {
   const { role, name } = titleOf(element);
-  const row = LANDMARK_ROLES.has(role) ? null : rowAround(element);
-  return /** @type {Identity} */ ({
+  const href = role === 'link' ? (element.getAttribute('href') ?? '') : '';
+  return {
     role,
     name,
     near: name || row ? '' : nearText(element),
-    row: row?.parts ?? null,
-    values: row?.values ?? '',
-    neighbours: row?.neighbours ?? [],
+    address: /^(#?$|javascript:)/.test(href) ? '' : href,
+    row: row && { ...inList(row), kind: row.kind },
     dialog: dialogTitle(element),
     route: currentRoute(null),
-    heading: row ? '' : headingAbove(element),
+    heading: row?.kind === 'listed' ? '' : headingAbove(element),
     time: performance.now(),
-  });
+  };
 }
 
-/** Equal for all identities that may be the same, so that they can be looked up. @param {Identity} identity */
-export function identityKey({ role, name, near, row, dialog }) {
-  return [role, withoutTimes(name), near, row ? rowText(row) : '', withoutTimes(dialog)].join('\n');
-}
+export const identify = memoized((/** @type {Element} */ element) =>
+  identifyIn(element, LANDMARK_ROLES.has(titleOf(element).role) ?
+    null : (rowAround(element) ?? loneCardAround(element))),
+);
 
-/**
- * Tells whether two texts differ only as clocks and relative times do. An appointment at
- * 09:00 that became one at 10:00 has not ticked, and nor has a text that is only a time.
- * @param {string} was @param {string} is @param {number} seconds
- */
-function hasTicked(was, is, seconds) {
-  /** @param {string} text */
-  const readings = (text) =>
-    [...text.matchAll(CLOCK)].filter((match) => !match[3]).map((match) => Number(match[1]) * 60 + Number(match[2]));
-  const before = readings(was);
-  return readings(is).every((reading, i) => Math.abs(reading - (before[i] ?? reading)) <= Math.max(10, seconds * 2));
-}
-
-/** @type {[RegExp, number][]} */
-const SECONDS_IN = [
-  [/^y/, 31536000],
-  [/^mo/, 2592000],
-  [/^w/, 604800],
-  [/^d/, 86400],
-  [/^h/, 3600],
-  [/^m/, 60],
-  [/^s/, 1],
-];
-
-/**
- * The times that a text names, in seconds, each with how far its rounding can make it jump.
- * @param {string} text
- */
-function timesIn(text) {
-  const relative = [...text.toLowerCase().matchAll(RELATIVE_TIME)].map(([words]) => {
-    const amounts = [...words.matchAll(new RegExp(`(\\d+|\\ban? |few ) ?(${UNIT})\\b`, 'g'))].map(
-      ([, count, unit]) => ({
-        count: parseInt(count) || Number(count !== '0'),
-        unit: SECONDS_IN.find(([start]) => start.test(unit))?.[1] ?? 1,
-      }),
-    );
-    const seconds = words === 'yesterday' ? 86400 : amounts.reduce((sum, { count, unit }) => sum + count * unit, 0);
-    const isAhead = /^in |left|remaining/.test(words);
-    // "Now" and "today" are different promises, though both are no time away.
-    return {
-      at: words === 'today' ? -1e9 : isAhead ? -seconds : seconds,
-      step: Math.min(amounts.at(-1)?.unit ?? 10, 60),
-      rises: /ago|^in |left|remaining|now/.test(words),
-    };
-  });
-  const clocks = [...text.matchAll(CLOCK)].map(([, first, second, third]) => {
-    const at = Number(first) * 60 + Number(second);
-    return { at: third ? at * 60 + Number(third.slice(1)) : at, step: 1, rises: false };
-  });
-  return [...relative, ...clocks];
+/** The element of a row's text, if it is still on the page. @param {import('./keys.js').RowText | undefined} text */
+export function elementOfRow(text) {
+  const element = /** @type {import('./rows.js').Content | undefined} */ (text)?.element.deref();
+  return element?.isConnected ? element : null;
 }
 
 /**
- * Tells whether two names differ only in times that have moved as far as time itself has, and no further.
- * @param {string} was @param {string} is @param {number} seconds
+ * Reads an element in the row that it was shown in, since twins that come and go must not move it to another.
+ * @param {Element} element @param {Identity} was
  */
-function isSameButLater(was, is, seconds) {
-  if (was === is) return true;
-  const [masked, before] = [withoutTimes(was), timesIn(was)];
+export function identifyAgain(element, { row }) {
+  const box = row?.kind === 'flat' ? null : elementOfRow(row?.text);
+  return row && box && within(box, element) ? identifyIn(element, rowAt(box, element, row.kind)) : identify(element);
+}
+
+/** The control's own name is judged apart, so it is left out. @param {Identity} identity */
+export function keyOfIdentity(identity) {
+  const { row, name } = identity;
+  if (!row) return [];
+  const own = phrasesOfRow({ parts: [name], values: [] });
+  // Without rows to tell it from, a flat one needs all its text.
+  const key = () => (row.kind === 'flat' ? phrasesOfRow(row.text) : keyOf(row.text, row.others,
+    Boolean(row.firstNumber)));
+  return (identity.key ??= key().filter((phrase) => !own.includes(phrase)));
+}
+
+/** @param {Identity} was @param {Identity} now @returns {(was: string, is: string) => boolean} */
+function laterBetween(was, now) {
+  const passed = { seconds: (now.time - was.time) / 1000, language: document.documentElement.lang };
+  return (before, after) => isSameButLater(before, after, passed);
+}
+
+/** @param {Identity} was @param {Identity} now */
+export function hasSameName(was, now) {
+  if (was.role !== now.role) return false;
+  const letters = (/** @type {string} */ name) => name.replace(/\P{L}/gu, '');
   return (
-    masked === withoutTimes(is) &&
-    /\p{L}/u.test(masked) &&
-    timesIn(is).every((time, i) => {
-      const moved = time.at - before[i]?.at;
-      return Math.abs(moved) <= seconds + Math.max(time.step, before[i]?.step) && (moved >= 0 || !time.rises);
-    })
+    laterBetween(was, now)(was.name, now.name) ||
+    (was.address !== '' && was.address === now.address && letters(was.name) === letters(now.name))
   );
 }
 
-/** @param {Identity} was @param {Identity} is */
-export function sameName(was, is) {
-  return was.role === is.role && isSameButLater(was.name, is.name, (is.time - was.time) / 1000);
+/** @param {Identity} was @param {Identity} now @param {string[]} [key] */
+export function hasSameRecord(was, now, key) {
+  if (!was.row) return true;
+  if (!now.row) return false;
+  /** @param {import('./keys.js').RowText} former */
+  const present = (former) => {
+    const element = elementOfRow(former);
+    return element && contentOf(element);
+  };
+  return !isOtherRecord(was.row, now.row, key ?? keyOfIdentity(was), { present, isLater: laterBetween(was, now) });
 }
 
-/** @param {Identity} was @param {Identity} is */
-export function sameRow(was, is) {
-  if (!was.row || !is.row) return was.row === is.row;
-  return was.values === is.values && sameRowText(was, is);
+/** @param {Identity} was @param {Identity} now */
+export function hasSamePlace(was, now) {
+  if (!laterBetween(was, now)(was.dialog, now.dialog)) return false;
+  return was.row?.kind === 'listed' || was.route === now.route || was.heading === now.heading;
 }
 
-/** @param {Identity} was @param {Identity} is */
-function sameRowText(was, is) {
-  const [before, after] = [was.row?.join(' ') ?? '', is.row?.join(' ') ?? ''];
-  if (before === after) return true;
-  const masked = rowText(was.row ?? []);
-  // Where only its time tells a row from the next, that time is no clock.
-  const toldApartByTime = [...was.neighbours, ...is.neighbours].some((other) => rowText(other) === masked);
-  return (
-    masked === rowText(is.row ?? []) &&
-    /[\p{L}\d]/u.test(masked) &&
-    !toldApartByTime &&
-    hasTicked(before, after, (is.time - was.time) / 1000)
-  );
-}
-
-/** @param {Identity} was @param {Identity} is */
-export function samePlace(was, is) {
-  if (!isSameButLater(was.dialog, is.dialog, (is.time - was.time) / 1000)) return false;
-  return was.row !== null || was.route === is.route || was.heading === is.heading;
-}
-
-/** @param {Identity} was @param {Identity} is */
-export function isSame(was, is) {
-  return sameName(was, is) && was.near === is.near && sameRow(was, is) && samePlace(was, is);
-}
-
-/** The text that a row begins with, up to where a quantity or price may follow. @param {string[]} parts */
-function leadOf(parts) {
-  return withoutTimes(parts[0] ?? '')
-    .split(/[,(×$€£¥]|\s[x–—-]\s?\d|\s\d+\s?[x×]/)[0]
-    .trim();
-}
-
-/** @param {string[]} some @param {string[]} all */
-function isSubsequence(some, all) {
-  let next = 0;
-  for (const part of all) if (part === some[next]) next++;
-  return next === some.length;
-}
-
-/**
- * Tells whether a row is still the same one after the caller's own action: its quantity or
- * total changed, a message came or went, or the caller edited one of its fields.
- * @param {Identity} was @param {Identity} is @param {boolean} edited
- */
-export function sameRowAfterAction(was, is, edited) {
-  if (!was.row || !is.row) return was.row === is.row;
-  if (sameRowText(was, is) && (edited || was.values === is.values)) return true;
-  const lead = leadOf(was.row);
-  const leadsAround = (/** @type {Identity} */ identity) => identity.neighbours.map(leadOf);
-  if (
-    !/\p{L}/u.test(lead) ||
-    lead !== leadOf(is.row) ||
-    leadsAround(was).includes(lead) ||
-    String(leadsAround(was)) !== String(leadsAround(is))
-  )
-    return false;
-  // A number after a hash is the name of a record, not an amount.
-  const withoutAmounts = (/** @type {string} */ text) =>
-    withoutTimes(text)
-      .replace(/(?<![#\d])\d[\d.,]*/g, '0')
-      .replace(/(0 ?\p{L}+?)s\b/gu, '$1');
-  if (!edited && withoutAmounts(was.values) !== withoutAmounts(is.values)) return false;
-  const [before, after] = [was.row.map(withoutAmounts), is.row.map(withoutAmounts)];
-  return isSubsequence(before, after) || isSubsequence(after, before);
+/** Says why an element no longer stands for the same, or nothing. @param {Identity} was @param {Identity} now */
+export function whyOther(was, now) {
+  if (!hasSameName(was, now) || (was.near && now.near && was.near !== now.near)) return 'now has another name';
+  if (!hasSameRecord(was, now)) return 'is now in a row with other text';
+  return hasSamePlace(was, now) ? '' : 'is now part of another view';
 }

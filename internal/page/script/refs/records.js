@@ -1,23 +1,18 @@
 // A record ties a ref to an element and to what that element stood for when it was shown.
-
-import { describe, shownValue, titleOf } from '../tree/describe.js';
 import { closest, idOf, inheritId, within } from '../dom/dom.js';
-import {
-  currentRoute,
-  identify,
-  identifyAnew,
-  identityKey,
-  isSame,
-  sameName,
-  samePlace,
-  sameRow,
-  sameRowAfterAction,
-} from './identity.js';
 import { memoized } from '../dom/memo.js';
-import { faceOf } from '../dom/visibility.js';
 import { Refusal } from '../dom/refusal.js';
-import { newCards, rowAround, rowCaption } from './rows.js';
+import { faceOf } from '../dom/visibility.js';
 import { addedSince, mutationCount, queryAll } from '../dom/watch.js';
+import { describe, shownValue, titleOf } from '../tree/describe.js';
+import {
+  elementOfRow, hasSameName, hasSamePlace, hasSameRecord, identify, identifyAgain, keyOfIdentity, whyOther,
+} from './identity.js';
+import { isSameText, phrasesOfRow } from './keys.js';
+import { currentRoute, dialogTitle } from './places.js';
+import { rowCaption } from './rows.js';
+
+/** @typedef {import('./identity.js').Identity} Identity */
 
 /**
  * @typedef {object} RefRecord
@@ -25,8 +20,10 @@ import { addedSince, mutationCount, queryAll } from '../dom/watch.js';
  * @property {WeakRef<Element>} element
  * @property {number} elementId
  * @property {string} tag
- * @property {import('./identity.js').Identity} identity
+ * @property {Identity} identity
+ * @property {import('./keys.js').RowText} [shownRow] its row as the caller last saw it
  * @property {number} seenAt the mutation count when it last held
+ * @property {number} goneAt the mutation count at which its element was found to be gone, or 0
  * @property {number} action the last action at whose start it held
  * @property {string} stale why it is stale for good
  */
@@ -38,7 +35,7 @@ const GONE = 'is gone from the page';
 const records = new Map();
 /** @type {WeakMap<Element, RefRecord>} */
 const recordByElement = new WeakMap();
-/** The records that are not stale. @type {Set<RefRecord>} */
+/** The records whose elements were on the page when last looked for. @type {Set<RefRecord>} */
 const living = new Set();
 let lastRecordId = 0;
 let sweptAt = 0;
@@ -48,13 +45,7 @@ let ownAction = newAction(0);
 
 /** @param {number} serial */
 function newAction(serial) {
-  return {
-    serial,
-    running: false,
-    edits: false,
-    targets: /** @type {Set<Element>} */ (new Set()),
-    retired: /** @type {RefRecord[]} */ ([]),
-  };
+  return { serial, running: false, edits: false, targets: /** @type {Set<Element>} */ (new Set()) };
 }
 
 /** @param {number} serial */
@@ -75,187 +66,168 @@ export function closeAction() {
   openAction(0);
 }
 
-/** @param {RefRecord} record @param {Element} element @param {import('./identity.js').Identity} now */
+/**
+ * Tells a target that relabelled itself, and a row that the caller edited.
+ * @param {RefRecord} record
+ * @param {Element} element
+ * @param {Identity} now
+ */
 function changedByOwnAction(record, element, now) {
   const was = record.identity;
-  if (!ownAction.running || record.action !== ownAction.serial || !samePlace(was, now)) return false;
-  const row = rowAround(element)?.element;
-  const edited = ownAction.edits && [...ownAction.targets].some((target) => row && within(row, target));
-  if (!sameRowAfterAction(was, now, edited)) return false;
-  if (sameName(was, now)) return was.near === now.near || ownAction.targets.has(element);
+  if (!ownAction.running || record.action !== ownAction.serial || !hasSamePlace(was, now)) return false;
+  const row = elementOfRow(now.row?.text);
+  // A click on Delete also changes a row that is used again, so only an edit excuses a lost key.
+  const mayRename = ownAction.edits || was.row?.kind === 'lone';
+  const isEdited = mayRename && row && [...ownAction.targets].some((target) => within(row, target));
+  if (!hasSameRecord(was, now, isEdited ? [] : undefined)) return false;
+  if (hasSameName(was, now) && was.near === now.near) return true;
   if (was.role !== now.role || !ownAction.targets.has(element)) return false;
-  // Taking the name of another control is not relabelling: the list has shifted.
-  return ![...living, ...ownAction.retired].some(
-    (other) => other !== record && other.identity.name === now.name && sameRow(other.identity, now),
-  );
+  // Taking the name of another control of the same row, or of none, is not relabelling: the list has shifted.
+  return ![...records.values()].some(({ identity, action }) =>
+    identity !== was && action === ownAction.serial && identity.name === now.name && now.name !== was.name &&
+    elementOfRow(identity.row?.text) === elementOfRow(was.row?.text));
 }
 
 /** @param {RefRecord} record @param {Element} element */
 function stillHolds(record, element) {
-  const [was, now] = [record.identity, identify(element)];
-  if (!isSame(was, now)) {
-    if (!changedByOwnAction(record, element, now)) {
-      const reason = !sameName(was, now)
-        ? 'now has another name'
-        : !sameRow(was, now)
-          ? 'is now in a row with other text'
-          : 'is now part of another view';
-      retire(record, reason);
-      return false;
-    }
-    record.identity = now;
+  const [was, now] = [record.identity, identifyAgain(element, record.identity)];
+  const reason = whyOther(was, now);
+  if (reason && !changedByOwnAction(record, element, now)) {
+    record.stale = reason;
+    living.delete(record);
+    return false;
   }
+  // The key stays that of the time when the ref was shown, so a twin that appears later does not lengthen it.
+  const key = reason || !was.row ? undefined : keyOfIdentity(was);
+  record.identity = { ...now, key };
   record.seenAt = mutationCount();
   if (!ownAction.running) record.action = ownAction.serial;
   return true;
 }
 
-/** @param {RefRecord} record @param {string} reason */
-function retire(record, reason) {
-  record.stale = reason;
-  living.delete(record);
-  if (ownAction.running) ownAction.retired.push(record);
-}
-
-const byRoleAndName = memoized((/** @type {string} */ tag) =>
-  Map.groupBy(queryAll(CSS.escape(tag)), (element) => looseTitle(titleOf(element))),
-);
-
-/** @param {{role: string, name: string}} title */
+/** Equal for the titles that may be the same. @param {{role: string, name: string}} title */
 function looseTitle({ role, name }) {
   return `${role} ${name.replace(/\d+/g, '0')}`;
 }
 
-/** @param {RefRecord} record */
-function namesakesOf(record) {
-  return byRoleAndName(record.tag).get(looseTitle(record.identity)) ?? [];
-}
-
-const byIdentity = memoized((/** @type {Element[]} */ namesakes) =>
-  Map.groupBy(
-    namesakes.filter((element) => faceOf(element)),
-    (element) => identityKey(identify(element)),
-  ),
+const byTitle = memoized((/** @type {string} */ tag) =>
+  Map.groupBy(queryAll(CSS.escape(tag)), (element) => looseTitle(titleOf(element))),
 );
 
-/** @param {RefRecord} record */
+/** The elements of the page that stand for what a record does. @param {RefRecord} record */
 function twinsOf(record) {
-  return (byIdentity(namesakesOf(record)).get(identityKey(record.identity)) ?? []).filter((twin) =>
-    isSame(record.identity, identify(twin)),
-  );
+  const namesakes = byTitle(record.tag).get(looseTitle(record.identity)) ?? [];
+  return namesakes.filter((each) => faceOf(each) && !whyOther(record.identity, identify(each)));
 }
 
-/** The row that the caller's own action changed may have been drawn anew as well. @param {RefRecord} record */
-function heirsOf(record) {
-  const twins = twinsOf(record);
-  if (twins.length || !ownAction.running || record.action !== ownAction.serial) return twins;
-  const lead = record.identity.row?.[0]?.slice(0, 3);
-  return namesakesOf(record).filter(
-    (other) =>
-      lead &&
-      identify(other).row?.[0]?.startsWith(lead) &&
-      faceOf(other) &&
-      changedByOwnAction(record, other, identify(other)),
-  );
+/**
+ * An heir came when the element went, and not in a dialog that was opened again.
+ * @param {RefRecord} record
+ * @param {Element} heir
+ */
+function cameInItsPlace(record, heir) {
+  return addedSince(heir, record.seenAt) && !(record.goneAt && addedSince(heir, record.goneAt));
 }
 
-/** Moves each record whose element was re-created to the new one, and retires those whose element is gone. */
-export function followRecreated() {
+/** @param {RefRecord} record @param {Element} heir */
+function inherit(record, heir) {
+  const former = record.element.deref();
+  if (former && ownAction.targets.has(former)) ownAction.targets.add(heir);
+  [record.element, record.goneAt] = [new WeakRef(heir), 0];
+  living.add(record);
+  if (recordByElement.has(heir)) return;
+  recordByElement.set(heir, record);
+  inheritId(heir, record.elementId);
+}
+
+/**
+ * Looks through the page for the one element that a framework made in the place of a record's.
+ * @param {RefRecord} record
+ */
+function follow(record) {
+  if (record.stale || record.element.deref()?.isConnected) return;
+  const [heir, rival] = twinsOf(record);
+  if (heir && !rival && cameInItsPlace(record, heir)) inherit(record, heir);
+}
+
+/**
+ * Lets the elements that are about to be printed keep the numbers of those that they have replaced. They are
+ * looked up by their keys, so the work is linear in what is printed and what has gone.
+ * @param {Element[]} elements
+ */
+export function adoptRecreated(elements) {
   if (sweptAt === mutationCount()) return;
   sweptAt = mutationCount();
   const orphans = [...living].filter((record) => !record.element.deref()?.isConnected);
-  for (const claimants of Map.groupBy(orphans, (record) => identityKey(record.identity)).values()) {
-    for (const record of claimants) {
-      const [heir, rival] = claimants.length === 1 ? heirsOf(record) : [];
-      if (!heir || rival || recordByElement.has(heir) || !addedSince(heir, record.seenAt)) {
-        retire(record, GONE);
-        continue;
-      }
-      const former = record.element.deref();
-      if (former && ownAction.targets.has(former)) ownAction.targets.add(heir);
-      record.element = new WeakRef(heir);
-      recordByElement.set(heir, record);
-      inheritId(heir, record.elementId);
+  /** @type {Map<string, Element[]>} */
+  const index = new Map();
+  for (const element of orphans.length ? elements.filter((each) => !recordByElement.has(each)) : []) {
+    const now = identify(element);
+    for (const phrase of ['', ...(now.row ? phrasesOfRow(now.row.text) : [])]) {
+      const entry = `${looseTitle(now)}\n${phrase}`;
+      if (!index.get(entry)?.push(element)) index.set(entry, [element]);
     }
+  }
+  const claims = Map.groupBy(orphans, (record) => {
+    const title = looseTitle(record.identity);
+    const alike = (index.has(`${title}\n`) && index.get(`${title}\n${keyOfIdentity(record.identity).at(-1) ?? ''}`)) ||
+      [];
+    const heirs = alike.length > 8 ? [] : alike.filter((each) => !whyOther(record.identity, identify(each)));
+    return heirs.length === 1 && cameInItsPlace(record, heirs[0]) ? heirs[0] : null;
+  });
+  for (const record of orphans) record.goneAt = mutationCount();
+  for (const record of orphans) living.delete(record);
+  for (const [heir, claimants] of claims) {
+    if (heir && claimants.length === 1) inherit(claimants[0], heir);
+    else if (heir) for (const record of claimants) record.stale = GONE;
   }
 }
 
 /**
- * Spares a snapshot the reading of rows when the DOM has not changed. An action always reads them.
- * @param {RefRecord} record
- * @param {Element} element
+ * Spares a capture the reading of rows when the DOM has not changed. An action always reads its target's.
+ * @param {RefRecord | undefined} record
  */
-function isUntouched(record, element) {
-  const { name, values, route } = record.identity;
-  if (record.seenAt !== mutationCount() || values || route !== currentRoute(null) || name !== titleOf(element).name)
-    return false;
+function isUntouched(record) {
+  if (!record || record.stale || record.seenAt !== mutationCount() ||
+    record.identity.row?.text.values.length) return false;
   if (!ownAction.running) record.action = ownAction.serial;
   return true;
 }
 
 /** Notes that a record holds at an action's start, if the DOM is as when it was last read. @param {number} id */
 export function holdsUnread(id) {
-  const record = records.get(id);
-  if (!record || record.stale || record.seenAt !== mutationCount() || record.identity.values || ownAction.running)
-    return false;
-  record.action = ownAction.serial;
-  return true;
+  return !ownAction.running && isUntouched(records.get(id));
 }
 
-const newRecords = memoized(() => /** @type {RefRecord[]} */ ([]));
-
-/**
- * A card may show only by its last control. Those before it, which were recorded a moment
- * ago, are in that card too, and would otherwise seem to have moved into it.
- * @param {RefRecord} latest
- */
-function joinNewCards(latest) {
-  const earlier = newRecords(null);
-  for (const card of newCards(null).splice(0)) {
-    for (let i = earlier.length - 1, element; (element = earlier[i]?.element.deref()) && within(card, element); i--) {
-      Object.assign(earlier[i].identity, identifyAnew(element));
-    }
+/** @param {Element} element @param {boolean} [isShown] the caller will see its row as it is now */
+export function recordOf(element, isShown = false) {
+  let record = recordByElement.get(element);
+  const isAsItWas = record?.identity.route === currentRoute(null) && record.identity.name === titleOf(element).name;
+  if (!record || record.stale || !((isAsItWas && isUntouched(record)) || stillHolds(record, element))) {
+    const identity = identify(element);
+    record = {
+      id: ++lastRecordId, element: new WeakRef(element), elementId: idOf(element), tag: element.localName, identity,
+      shownRow: identity.row?.text, seenAt: mutationCount(), goneAt: 0, action: ownAction.serial, stale: '',
+    };
+    records.set(record.id, record);
+    recordByElement.set(element, record);
+    living.add(record);
+    living.delete(/** @type {RefRecord} */ (records.get(record.id - MAX_RECORDS)));
+    records.delete(record.id - MAX_RECORDS);
   }
-  earlier.push(latest);
-}
-
-/** @param {Element} element */
-export function recordOf(element) {
-  const known = recordByElement.get(element);
-  if (known && !known.stale && (isUntouched(known, element) || stillHolds(known, element))) return known.id;
-  /** @type {RefRecord} */
-  const record = {
-    id: ++lastRecordId,
-    element: new WeakRef(element),
-    elementId: idOf(element),
-    tag: element.localName,
-    identity: identify(element),
-    seenAt: mutationCount(),
-    action: ownAction.serial,
-    stale: '',
-  };
-  records.set(record.id, record);
-  recordByElement.set(element, record);
-  living.add(record);
-  joinNewCards(record);
-  const oldest = records.get(record.id - MAX_RECORDS);
-  if (oldest) {
-    retire(oldest, GONE);
-    records.delete(oldest.id);
-  }
+  if (isShown) record.shownRow = record.identity.row?.text;
   return record.id;
 }
 
 /** The element that a record stands for. It refuses if that is no longer so. @param {number} id */
 export function elementOf(id) {
   const record = records.get(id);
-  if (record && !record.element.deref()?.isConnected) followRecreated();
+  if (record) follow(record);
   const element = record?.element.deref();
   if (record && element?.isConnected && !record.stale && stillHolds(record, element)) return element;
-  const twins = record ? twinsOf(record) : [];
-  const heirs = element?.isConnected ? [element] : record ? namesakesOf(record).filter((other) => faceOf(other)) : [];
-  const offers = (twins.length ? twins : heirs).slice(0, 5);
-  throw new Refusal('stale', record?.stale || GONE, {
+  if (record) record.stale ||= GONE;
+  const offers = record ? twinsOf(record).slice(0, 5) : [];
+  throw new Refusal('stale', record?.stale ?? GONE, {
     final: true,
     removed: !element?.isConnected,
     offers,
@@ -265,8 +237,9 @@ export function elementOf(id) {
 
 /** The element of a record after an action, whatever has become of it. @param {number} id */
 export function lastElementOf(id) {
-  followRecreated();
-  return records.get(id)?.element.deref() ?? null;
+  const record = records.get(id);
+  if (record) follow(record);
+  return record?.element.deref() ?? null;
 }
 
 /**
@@ -283,13 +256,8 @@ export function standInOf(id) {
 
 /** Tells whether an element is still in the row that it was shown in. @param {Element} element */
 export function keepsRow(element) {
-  const record = recordByElement.get(element);
-  return (
-    !record ||
-    sameRow(record.identity, identify(element)) ||
-    changedByOwnAction(record, element, identify(element)) ||
-    sameRowAfterAction(record.identity, identify(element), true)
-  );
+  const was = recordByElement.get(element)?.identity;
+  return !was || hasSameRecord(was, identifyAgain(element, was));
 }
 
 /** The record of the innermost element that holds two others. @param {{first: number, last: number}} args */
@@ -299,12 +267,16 @@ export function enclose({ first, last }) {
   return holder ? recordOf(holder) : 0;
 }
 
-/** Describes an element with a ref, and with its row where others look like it. @param {Element} element */
+/**
+ * Describes an element with a ref. It has its row if that has changed since the caller saw it.
+ * @param {Element} element
+ * @param {boolean} [withRow] others look like it
+ */
 export function offer(element, withRow = false) {
-  return {
-    ...describe(element),
-    operable: true,
-    record: recordOf(element),
-    row: withRow ? rowCaption(element) || undefined : undefined,
-  };
+  const record = recordOf(element);
+  const { shownRow, identity } = /** @type {RefRecord} */ (records.get(record));
+  const hasChanged = shownRow && identity.row &&
+    !isSameText({ ...shownRow, values: [] }, { ...identity.row.text, values: [] });
+  const row = withRow ? rowCaption(element) || dialogTitle(element) : hasChanged && rowCaption(element);
+  return { ...describe(element), operable: true, record, row: row || undefined };
 }

@@ -1,90 +1,72 @@
-// The surroundings that give a control its meaning: its row or card, its dialog, its heading.
-
-import { isClickable } from '../tree/clickable.js';
-import { childrenOf, closest, collapse, parentOf, shorten, within } from '../dom/dom.js';
+// Finds the row or card that a control is in, and the rows like it.
+import { childrenOf, collapse, parentOf, shorten, within } from '../dom/dom.js';
 import { memoized } from '../dom/memo.js';
-import { findModal } from '../dom/modal.js';
-import { isLabelable, nameOf, ownText } from '../tree/names.js';
 import { isPageRoot } from '../dom/visibility.js';
-import { isControl, roleOf } from '../tree/roles.js';
-import { isPassword } from '../dom/watch.js';
 import { FIELD_ROLES, UNRENDERED_TAGS, setOf } from '../dom/vocabulary.js';
+import { isPassword } from '../dom/watch.js';
+import { piecesOf } from '../tree/grid.js';
+import { isLabelable, nameOf } from '../tree/names.js';
+import { isControl, roleOf } from '../tree/roles.js';
 
 const MAX_ROW_PARTS = 24;
 const MAX_ROW_NODES = 200;
 const MAX_PART = 200;
 const MAX_CLIMB = 12;
 const MAX_TWIN_DISTANCE = 5;
-const MAX_SIBLINGS = 60;
-const MAX_HEADING_SEARCH = 300;
-const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
+/** A key tells a row from this many on either side, so that its cost does not grow with the list. */
+const NEIGHBOURS = 12;
+const MAX_LONE_CARD_PARTS = 6;
 const ROW_ROLES = setOf('row listitem article treeitem option');
 const BOUNDARY_ROLES = setOf('main navigation banner contentinfo dialog alertdialog');
 /** What these hold is their own state, which says nothing of the row's record. */
 const STATEFUL_ROLES = setOf('button combobox listbox menu textbox switch tooltip');
 
 /**
- * @typedef {object} RowContent
- * @property {{text: string, source: Element}[]} parts
- * @property {string} values what its fields hold
+ * Records outlive their elements, so they hold them weakly.
+ * @typedef {import('./keys.js').RowText & {element: WeakRef<Element>, sources: WeakRef<Element>[]}} Content
  */
 
 /**
  * @typedef {object} Row
  * @property {Element} element
+ * @property {Content} text
  * @property {string[]} parts its text, without the control's own
- * @property {string} values
- * @property {string[][]} neighbours the text of the rows on either side
+ * @property {'listed' | 'lone' | 'flat'} kind a lone one is a guess, and a flat one has no element of its own
  */
 
 /** Hidden text counts too, so that what a hover reveals changes nothing. */
-const contentOf = memoized((/** @type {Element} */ row) => {
-  /** @type {RowContent} */
-  const content = { parts: [], values: '' };
+export const contentOf = memoized((/** @type {Element} */ row) => {
+  /** @type {Content} */
+  const content = { element: new WeakRef(row), parts: [], sources: [], values: [] };
   let budget = MAX_ROW_NODES;
   /** @param {string} text @param {Element} source */
   const add = (text, source) => {
-    const tidy = collapse(text.slice(0, MAX_PART * 10)).slice(0, MAX_PART);
-    if (tidy) content.parts.push({ text: tidy, source });
+    const tidy = text.trim() && collapse(text.slice(0, MAX_PART * 10)).slice(0, MAX_PART);
+    if (tidy) content.sources[content.parts.push(tidy) - 1] = new WeakRef(source);
   };
   /** @param {Element} parent */
   const gather = (parent) => {
+    // Frameworks split "Invoice 101" over several text nodes.
+    let run = '';
     for (const child of childrenOf(parent)) {
-      if (budget-- < 0 || content.parts.length >= MAX_ROW_PARTS) return;
-      if (child instanceof Text) add(child.data, parent);
+      if (budget-- < 0 || content.parts.length >= MAX_ROW_PARTS) break;
+      if (child instanceof Text) run += child.data;
       if (!(child instanceof Element) || UNRENDERED_TAGS.has(child.localName)) continue;
+      add(run, parent);
+      run = '';
       const role = roleOf(child);
       if (child instanceof HTMLInputElement || child instanceof HTMLTextAreaElement) {
         if (/box$|spin/.test(role) && role !== 'checkbox' && !isPassword(child))
-          content.values += `${child.value.slice(0, MAX_PART)}\n`;
+          content.values.push(child.value.slice(0, MAX_PART));
       } else if (child.localName === 'img') add(child.getAttribute('alt') ?? '', child);
-      else if (
-        role === 'button'
-          ? !content.parts.length
-          : !STATEFUL_ROLES.has(role) && !(role === 'list' && content.parts.length)
-      )
-        gather(child);
+      else if (!STATEFUL_ROLES.has(role) && role !== 'list') gather(child);
+      else if (!content.parts.length && (role === 'button' || role === 'list')) gather(child);
     }
+    add(run, parent);
   };
-  gather(row);
+  piecesOf(row).forEach(gather);
   return content;
 });
-
-const namesInside = memoized((/** @type {Element} */ card) => memoizedByTag(card));
-
-/** @param {Element} card */
-function memoizedByTag(card) {
-  /** @type {Map<string, Set<string>>} */
-  const byTag = new Map();
-  return (/** @type {string} */ tag) => {
-    let names = byTag.get(tag);
-    if (!names) {
-      const inside = (card.shadowRoot ?? card).querySelectorAll(CSS.escape(tag));
-      byTag.set(tag, (names = new Set(inside.length > 30 ? [] : [...inside].map(roughName))));
-    }
-    return names;
-  };
-}
 
 /** A control without words goes by its looks, or any empty element would be its twin. @param {Element} control */
 function roughName(control) {
@@ -95,77 +77,78 @@ function roughName(control) {
   );
 }
 
-/** A card stays one when its last twin has gone. @type {WeakSet<Element>} */
-const knownCards = new WeakSet();
+const namesInside = memoized((/** @type {Element} */ card) => {
+  /** @type {Record<string, Set<string>>} */
+  const byTag = Object.create(null);
+  return (/** @type {string} */ tag) => {
+    const inside = byTag[tag] ? [] : (card.shadowRoot ?? card).querySelectorAll(CSS.escape(tag));
+    return (byTag[tag] ??= new Set(inside.length > 30 ? [] : [...inside].map(roughName)));
+  };
+});
 
-/** The cards that have become known since the page could last change. */
-export const newCards = memoized(() => /** @type {Element[]} */ ([]));
-
-/** @param {Element} from @param {'before' | 'after'} side */
-function siblingsOf(from, side) {
+/** @param {Element} from @param {'before' | 'after'} side @param {number} most */
+function siblingsOf(from, side, most) {
   /** @param {Element} element */
   const step = (element) => (side === 'before' ? element.previousElementSibling : element.nextElementSibling);
   const siblings = [];
-  for (let next = step(from); next && siblings.length < MAX_TWIN_DISTANCE; next = step(next)) siblings.push(next);
+  for (let next = step(from); next && siblings.length < most; next = step(next)) siblings.push(next);
   return siblings;
+}
+
+/** @param {Element} from @param {number} most on each side */
+function around(from, most) {
+  return [...siblingsOf(from, 'before', most).reverse(), ...siblingsOf(from, 'after', most)];
 }
 
 /** @param {Element} other @param {Element} box @param {Element} control */
 function isTwinOf(other, box, control) {
   if (other.localName !== box.localName || (control.localName === 'a' && other.classList[0] !== box.classList[0]))
     return false;
-  return box === control
-    ? roughName(other) === roughName(control)
-    : namesInside(other)(control.localName).has(roughName(control));
+  if (box === control) return roughName(other) === roughName(control);
+  const names = namesInside(other)(control.localName);
+  // Cards of one make may offer Follow in one and Unfollow in the next.
+  const isOfOneMake = control.localName === 'button' && box.className && other.className === box.className;
+  return names.has(roughName(control)) || Boolean(isOfOneMake && names.size);
 }
 
 /** @param {Element} box @param {Element} control */
 function hasTwin(box, control) {
-  return [...siblingsOf(box, 'before'), ...siblingsOf(box, 'after')].some((other) => isTwinOf(other, box, control));
+  return around(box, MAX_TWIN_DISTANCE).some((other) => isTwinOf(other, box, control));
 }
 
-/** Rows of a form or of a layout grid are called so too, and are not records. @param {Element} box */
-function hasCardClass(box) {
-  const classes = box.getAttribute('class') ?? '';
-  if (/(^|[\s_-])(card|tile)(\s|$)/i.test(classes)) return !box.querySelector('form, table');
-  return (
-    /(^|[\s_-])(?<!flex-)(item|row|entry)(\s|$)/i.test(classes) &&
-    !box.querySelector('form, table, input, select, textarea, :scope > [class*=col]')
-  );
-}
+/** A card stays one when its last twin has gone. @type {WeakSet<Element>} */
+const knownCards = new WeakSet();
 
-/**
- * A card has no role. It shows by its class, or by a twin near it with the same control.
- * @param {Element} box
- * @param {Element} control
- */
+/** A card has no role, and shows by a twin with the same control. @param {Element} box @param {Element} control */
 function isCardFor(box, control) {
-  if (knownCards.has(box)) return true;
-  if (!hasTwin(box, control)) return hasCardClass(box);
-  // The search for a re-created element asks about plain ones too, whose twins prove nothing.
-  if (isControl(control) || isClickable(control)) {
-    knownCards.add(box);
-    newCards(null).push(box);
-  }
-  return true;
+  if (isControl(control) && !knownCards.has(box) && hasTwin(box, control)) knownCards.add(box);
+  return knownCards.has(box) || (!isControl(control) && hasTwin(box, control));
 }
 
 /**
  * In a grid whose rows have no elements, a row is what stands between a control and its twin before it.
- * @param {Element} cell
- * @param {Element} control
+ * @param {Element} cell @param {Element} control
  * @returns {Row | null}
  */
 function rowOfSiblings(cell, control) {
   if (!hasTwin(cell, control)) return null;
-  const before = siblingsOf(cell, 'before');
+  const before = siblingsOf(cell, 'before', MAX_TWIN_DISTANCE);
   const end = before.findIndex((other) => isTwinOf(other, cell, control));
   const cells = before
     .slice(0, end < 0 ? undefined : end)
     .reverse()
-    .filter((each) => !isControl(each) || roleOf(each) === 'link');
-  const parts = cells.flatMap((each) => contentOf(each).parts.map((part) => part.text));
-  return parts.length ? { element: cells[0], parts, values: '', neighbours: [] } : null;
+    .filter((each) => !isControl(each) || roleOf(each) === 'link')
+    .map(contentOf);
+  const [parts, sources] = [cells.flatMap((each) => each.parts), cells.flatMap((each) => each.sources)];
+  const element = cells[0]?.element.deref();
+  return element && parts.length ? { element, text: { ...cells[0], parts, sources }, parts, kind: 'flat' } : null;
+}
+
+/** @param {Element} box @param {Element} control @param {Row['kind']} kind @returns {Row} */
+export function rowAt(box, control, kind) {
+  const text = contentOf(box);
+  const parts = text.parts.filter((_, i) => !within(control, text.sources[i].deref() ?? null));
+  return { element: box, text, parts, kind };
 }
 
 /** @param {Element} control @returns {Row | null} */
@@ -177,107 +160,54 @@ export function rowAround(control) {
     const role = roleOf(box);
     if (BOUNDARY_ROLES.has(role)) break;
     if (!ROW_ROLES.has(role) && !isCardFor(box, control)) continue;
-    const { parts, values } = contentOf(box);
-    const others = parts.filter((part) => !control.contains(part.source)).map((part) => part.text);
+    const row = rowAt(box, control, 'listed');
     // A field's own label, and the messages beside it, make no row.
-    if (isField && others[0] === nameOf(control) && !/checkbox|radio/.test(roleOf(control))) continue;
-    if (!others.length && (!values.trim() || isField)) {
-      cells.push(box);
-      continue;
-    }
-    const neighbours = [box.previousElementSibling, box.nextElementSibling].map((next) =>
-      next ? contentOf(next).parts.map((part) => part.text) : [],
-    );
-    return { element: box, parts: others, values, neighbours };
+    if (isField && row.parts[0] === nameOf(control) && !/checkbox|radio/.test(roleOf(control))) continue;
+    if (row.parts.length || (!isField && row.text.values.some(Boolean))) return row;
+    cells.push(box);
   }
   return isField ? null : (cells.map((cell) => rowOfSiblings(cell, control)).find(Boolean) ?? null);
 }
 
-/** The visible text of a control's row, to tell look-alikes apart in a message. @param {Element} control */
-export function rowCaption(control) {
-  const row = rowAround(control);
-  if (!row) return dialogTitle(control);
-  const shown = contentOf(row.element).parts.filter(
-    (part) => !control.contains(part.source) && part.source.checkVisibility({ visibilityProperty: true }),
-  );
-  return shorten(shown.map((part) => part.text).join(' '), 80);
-}
-
-/** @param {Element} dialog */
-export function titleOfDialog(dialog) {
-  const heading = [...dialog.querySelectorAll(`${HEADINGS}, .header, .title, .modal-title`)].find((each) =>
-    each.checkVisibility(),
-  );
-  return nameOf(dialog) || (heading ? ownText(heading) : '');
-}
-
-export const dialogAround = memoized(
-  (/** @type {Element} */ element) =>
-    closest(
-      element,
-      (ancestor) => ancestor.localName === 'dialog' || /dialog/.test(ancestor.getAttribute('role') ?? ''),
-    ) ??
-    findModal()?.roots.find((root) => within(root, element)) ??
-    null,
-);
-
-const dialogCaption = memoized(
-  (/** @type {Element} */ dialog) =>
-    titleOfDialog(dialog) || (contentOf(dialog).parts.find((part) => part.source.checkVisibility())?.text ?? ''),
-);
-
-/** @param {Element} control */
-export function dialogTitle(control) {
-  const parent = parentOf(control);
-  const dialog = parent && dialogAround(parent);
-  return dialog ? dialogCaption(dialog) : '';
-}
-
-/** @param {Element} element */
-function isHeading(element) {
-  return /^h[1-6]$/.test(element.localName) || element.getAttribute('role') === 'heading';
-}
-
-const lastHeadingIn = memoized((/** @type {Element} */ element) => {
-  if (!element.firstElementChild && !element.shadowRoot && !isHeading(element)) return null;
-  // Backwards from its end, and not far: a query would read all of a long section.
-  const stack = [element];
-  for (let next, visits = 0; (next = stack.pop()) && visits < MAX_HEADING_SEARCH; visits++) {
-    if (isHeading(next) && next.checkVisibility()) return next;
-    const holder = next.shadowRoot ?? next;
-    const start = stack.length;
-    for (
-      let child = holder.lastElementChild;
-      child && stack.length - start < MAX_SIBLINGS;
-      child = child.previousElementSibling
-    )
-      stack.splice(start, 0, child);
+/**
+ * A small box that is its parent's only child, and has words before a button, may be a list of one.
+ * @param {Element} control
+ */
+export function loneCardAround(control) {
+  const own = parentOf(control);
+  if (roleOf(control) !== 'button' || !own) return null;
+  for (const box of [own, parentOf(own)]) {
+    if (!box || isPageRoot(box) || roleOf(box) !== 'generic' || box.parentElement?.childElementCount !== 1) continue;
+    const row = rowAt(box, control, 'lone');
+    const { parts } = row.text;
+    if (parts.length <= MAX_LONE_CARD_PARTS && row.parts[0] === parts[0] && /^\p{L}/u.test(parts[0] ?? '')) return row;
   }
   return null;
+}
+
+const listAround = memoized((/** @type {Element} */ row) => {
+  const isLike = (/** @type {Element} */ other) => other.localName === row.localName && !other.querySelector('th + th');
+  const [before, after] = /** @type {const} */ (['before', 'after'])
+    .map((side) => siblingsOf(row, side, NEIGHBOURS).filter(isLike).map(contentOf));
+  const numbers = [...before.reverse(), contentOf(row),
+    ...after].map(({ parts }) => /^#?(\d+)\.?$/.exec(parts[0])?.[1]);
+  const isNumbered = numbers.length > 1 && numbers.every((number, i) => Number(number) === Number(numbers[0]) + i);
+  const first = isNumbered && [row.parentElement?.firstElementChild].flatMap((top) => top ?
+    [top, ...around(top, 1)] : []);
+  return { others: [...before, ...after], firstNumber: first ? contentOf(first.find(isLike) ?? row).parts[0] : '' };
 });
 
-const knownHeadings = memoized(() => /** @type {Map<Element, string>} */ (new Map()));
+/** @param {Row} row @returns {import('./keys.js').RowInList} */
+export function inList({ element, text, kind }) {
+  return kind === 'listed' ? { text, ...listAround(element) } : { text, others: [], firstNumber: '' };
+}
 
-/** @param {Element} control */
-export function headingAbove(control) {
-  const known = knownHeadings(null);
-  const path = [];
-  let found;
-  for (
-    let step = /** @type {Element | null} */ (control), skipped = 0;
-    step && (found = known.get(step)) === undefined;
-  ) {
-    path.push(step);
-    // A long run of siblings is a list, whose heading lies outside it.
-    const previous = /** @type {Element | null} */ (skipped++ < MAX_SIBLINGS ? step.previousElementSibling : null);
-    const heading = previous && lastHeadingIn(previous);
-    if (heading) {
-      found = ownText(heading);
-      break;
-    }
-    if (!previous) skipped = 0;
-    step = previous ?? parentOf(step);
-  }
-  for (const step of path) known.set(step, found ?? '');
-  return found ?? '';
+/** The visible text of a control's row, to tell look-alikes apart in a message. @param {Element} control */
+export function rowCaption(control) {
+  const { parts = [], sources = [] } = rowAround(control)?.text ?? {};
+  const shown = parts.filter((_, i) => {
+    const source = sources[i].deref();
+    return source && !control.contains(source) && source.checkVisibility({ visibilityProperty: true });
+  });
+  return shorten(shown.join(' '), 80);
 }

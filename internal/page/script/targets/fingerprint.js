@@ -9,10 +9,11 @@ import { isPressable } from './query.js';
 import { isVisible } from '../dom/visibility.js';
 import { elementOf, recordOf } from '../refs/records.js';
 import { CONTROL_SELECTOR, roleOf } from '../tree/roles.js';
-import { dialogTitle, rowAround } from '../refs/rows.js';
+import { rowAround } from '../refs/rows.js';
+import { dialogTitle } from '../refs/places.js';
 import { queryAll } from '../dom/watch.js';
 
-const MAX_SIGHTED = 500;
+const MAX_CONTROLS = 500;
 
 /** @param {Element} element */
 function calledBy(element) {
@@ -20,7 +21,7 @@ function calledBy(element) {
 }
 
 /** @param {Element} element */
-function sightOf(element) {
+function fingerprintOf(element) {
   const { left, top, width, height } = element.getBoundingClientRect();
   const marks = ['id', 'data-testid', 'name', 'href'].flatMap((name) => {
     const value = element.getAttribute(name)?.replace(/\?.*/, '');
@@ -40,29 +41,29 @@ function sightOf(element) {
 function controlsNear(y) {
   if (isHuge()) return [];
   const roleless = queryAll('div, span, li')
-    .slice(0, 4 * MAX_SIGHTED)
+    .slice(0, 4 * MAX_CONTROLS)
     .filter((each) => isClickable(each));
   const all = [...new Set([...queryAll(CONTROL_SELECTOR), ...roleless])].filter((each) => each.checkVisibility());
   const away = new Map(all.map((each) => [each, Math.abs(each.getBoundingClientRect().top + scrollY - y)]));
-  return all.sort((a, b) => (away.get(a) ?? 0) - (away.get(b) ?? 0)).slice(0, MAX_SIGHTED);
+  return all.sort((a, b) => (away.get(a) ?? 0) - (away.get(b) ?? 0)).slice(0, MAX_CONTROLS);
 }
 
 /** @param {{record: number, isField: boolean}} args */
-export function sightElement({ record, isField }) {
+export function fingerprintElement({ record, isField }) {
   const given = elementOf(record);
   const element = isField ? fieldOf(given) : (closest(given, isPressable) ?? given);
-  const sight = sightOf(element);
+  const fingerprint = fingerprintOf(element);
   return {
-    ...sight,
-    others: controlsNear(sight.y)
+    ...fingerprint,
+    others: controlsNear(fingerprint.y)
       .filter((each) => each !== element)
       .map((each) => `${roleOf(each)} ${calledBy(each)}`),
   };
 }
 
 /** @param {{y: number}} args */
-export function sightControls({ y }) {
+export function fingerprintControls({ y }) {
   return controlsNear(y)
     .filter((each) => isVisible(each) || each.matches('input'))
-    .map((each) => ({ ...sightOf(each), record: recordOf(each) }));
+    .map((each) => ({ ...fingerprintOf(each), record: recordOf(each) }));
 }

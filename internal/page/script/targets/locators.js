@@ -8,10 +8,11 @@ import { isPressable } from './query.js';
 import { isPageRoot } from '../dom/visibility.js';
 import { elementOf, recordOf } from '../refs/records.js';
 import { roleOf } from '../tree/roles.js';
-import { rowAround, titleOfDialog } from '../refs/rows.js';
+import { rowAround } from '../refs/rows.js';
+import { titleOfDialog } from '../refs/places.js';
 import { isPassword } from '../dom/watch.js';
 
-/** @typedef {{sort: string, name: string}} Words the sort may also be css or testid */
+/** @typedef {{kind: string, name: string}} Words the kind may also be css or testid */
 
 /**
  * An id with digits or colons was probably made up by a framework, and differs on the next run.
@@ -22,13 +23,13 @@ function selectorsFor(element) {
   /** @param {string} name */
   const byAttribute = (name) =>
     element.hasAttribute(name) && {
-      sort: 'css',
+      kind: 'css',
       name: `${element.localName}[${name}=${JSON.stringify(element.getAttribute(name))}]`,
     };
   const [testid, id] = [element.getAttribute('data-testid'), element.getAttribute('id') ?? ''];
   return [
-    testid && { sort: 'testid', name: testid },
-    /^[a-z][a-z_-]*$/i.test(id) && { sort: 'css', name: `#${id}` },
+    testid && { kind: 'testid', name: testid },
+    /^[a-z][a-z_-]*$/i.test(id) && { kind: 'css', name: `#${id}` },
     byAttribute('name'),
     byAttribute('href'),
   ].flatMap((words) => words || []);
@@ -45,15 +46,15 @@ function needsRow(element) {
  * @returns {(Words | null)[]}
  */
 function scopesFor(element) {
-  const rows = (rowAround(element)?.parts ?? []).slice(0, 3).map((name) => ({ sort: 'row', name }));
+  const rows = (rowAround(element)?.parts ?? []).slice(0, 3).map((name) => ({ kind: 'row', name }));
   const dialog = openDialogs().find((each) => each.contains(element));
   /** @type {Words[]} */
-  const outer = dialog ? [{ sort: 'dialog', name: titleOfDialog(dialog) || '*' }] : [];
+  const outer = dialog ? [{ kind: 'dialog', name: titleOfDialog(dialog) || '*' }] : [];
   for (let box = parentOf(element); box && !isPageRoot(box) && outer.length < 6; box = parentOf(box)) {
     if (box.matches('fieldset, [aria-label], [aria-labelledby]') && nameOf(box))
-      outer.push({ sort: 'section', name: nameOf(box) });
+      outer.push({ kind: 'section', name: nameOf(box) });
     else if (box.matches('header, footer, nav, main, aside, form'))
-      outer.push(selectorsFor(box)[0] ?? { sort: 'css', name: box.localName });
+      outer.push(selectorsFor(box)[0] ?? { kind: 'css', name: box.localName });
     else outer.push(...selectorsFor(box).slice(0, 1));
   }
   return needsRow(element) ? [rows[0], null, ...rows.slice(1), ...outer] : [null, ...rows, ...outer];
@@ -62,15 +63,15 @@ function scopesFor(element) {
 /**
  * @param {object} args
  * @param {number} args.record 0 is whatever has the focus
- * @param {string} args.sort
+ * @param {string} args.kind
  * @param {boolean} [args.alone] the page has no other document, so this one can tell that a name is unique
  */
-export function wordsFor({ record, sort, alone }) {
+export function proposeLocators({ record, kind, alone }) {
   const given = record ? elementOf(record) : focusedElement();
   if (!given) return null;
-  const element = /^(field|list|checkbox)$/.test(sort)
+  const element = /^(field|list|checkbox)$/.test(kind)
     ? fieldOf(given)
-    : (sort === 'control' && closest(given, isPressable)) || given;
+    : (kind === 'control' && closest(given, isPressable)) || given;
   // A placeholder is often an example, which says less than a label.
   const placeholder = collapse(element.getAttribute('placeholder') ?? '');
   const called = [
@@ -83,7 +84,7 @@ export function wordsFor({ record, sort, alone }) {
   const role = roleOf(element);
   const known = {
     role,
-    sort: sort === 'control' && /^(button|link)$/.test(role) ? role : sort,
+    kind: kind === 'control' && /^(button|link)$/.test(role) ? role : kind,
     secret: isPassword(fieldOf(given)),
     names,
   };
@@ -91,7 +92,7 @@ export function wordsFor({ record, sort, alone }) {
   if (isHuge())
     return { ...known, names: [], record: recordOf(element), selectors: selectorsFor(element), scopes: [null] };
   // Every action of a session pays for this, so the usual case takes no further call.
-  if (alone && names.length && !needsRow(element) && isAloneCalled(element, known.sort, names[0]))
+  if (alone && names.length && !needsRow(element) && isAloneCalled(element, known.kind, names[0]))
     return { ...known, unique: true };
   return { ...known, record: recordOf(element), selectors: selectorsFor(element), scopes: scopesFor(element) };
 }

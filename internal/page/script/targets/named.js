@@ -1,5 +1,6 @@
 // Finds elements by what a person would call them: name, label, placeholder or text, among those that suit the verb.
 
+import { LEAD_IN } from '../dom/guesses.js';
 import { captionMatches, textMatches } from './bytext.js';
 import { isOperable } from '../tree/clickable.js';
 import { closest, collapse, focusedElement, within } from '../dom/dom.js';
@@ -11,7 +12,8 @@ import { labelsOf, nameOf, ownText } from '../tree/names.js';
 import { isPressable } from './query.js';
 import { faceOf, isInert, isPageRoot } from '../dom/visibility.js';
 import { CONTROL_SELECTOR, roleOf } from '../tree/roles.js';
-import { rowAround, titleOfDialog } from '../refs/rows.js';
+import { rowAround } from '../refs/rows.js';
+import { titleOfDialog } from '../refs/places.js';
 import { phrasesOf, visibleText } from '../dom/text.js';
 import { queryAll } from '../dom/watch.js';
 import { FIELD_ROLES } from '../dom/vocabulary.js';
@@ -36,10 +38,10 @@ const AREAS =
   'form, fieldset, section, nav, header, footer, aside, main, table, article, details, [role], [aria-label], [aria-labelledby]';
 
 /**
- * What belongs to each sort: the roles that suit it best, those that will do, and whether plain text counts.
+ * What belongs to each kind: the roles that suit it best, those that will do, and whether plain text counts.
  * @type {Record<string, {best: RegExp, next?: RegExp, among?: string, text?: 'pressable' | 'whole' | 'any'}>}
  */
-const SORTS = {
+const KINDS = {
   named: { best: /./, among: `${NAMEABLE}, [aria-labelledby]`, text: 'any' },
   control: {
     best: /^(button|link|tab|option|treeitem|menuitem.*|checkbox|radio|switch|file)$/,
@@ -76,9 +78,6 @@ function wordsOf(text) {
     .replace(/^[\s*←‹«]+|[\s:*.…!?→›»]+$/g, '');
 }
 
-/** What may stand before a field's name in its label, as in "Enter your email" and "Username or email". */
-const LEAD_IN = /^\P{L}*$|^(PLEASE )?((ENTER|TYPE|CHOOSE|SELECT) )?((YOUR|THE|AN?) )?$|( OR|\/) ?$/u;
-
 /** Tells whether the markup calls a field by a word too. @param {Element} field @param {string} word */
 export function isCalledInMarkup(field, word) {
   return ['type', 'name', 'id', 'autocomplete'].some(
@@ -95,18 +94,18 @@ function namesField(text, wanted, element) {
   const found = findWords(text, wanted);
   if (!found || !element) return false;
   if (isCalledInMarkup(element, wanted) || addsRemark(text, wanted)) return true;
-  return LEAD_IN.test(found.before) && !SORTS.checkbox.best.test(roleOf(element));
+  return LEAD_IN.test(found.before) && !KINDS.checkbox.best.test(roleOf(element));
 }
 
 /**
  * A longer name is another element's, unless it is a field's or the check is for words anywhere.
- * @param {string} sort
+ * @param {string} kind
  * @param {NamedSearch} search
  * @returns {Loosely}
  */
-function looselyFor(sort, { seen }) {
-  if (sort === 'named' && seen) return findWords;
-  const isField = /^(field|list|file|checkbox)$/.test(sort);
+function looselyFor(kind, { seen }) {
+  if (kind === 'named' && seen) return findWords;
+  const isField = /^(field|list|file|checkbox)$/.test(kind);
   return (text, wanted, element) => isDecorated(text, wanted) || (isField && namesField(text, wanted, element));
 }
 
@@ -171,12 +170,12 @@ function candidatesFor(selector, wanted) {
   });
 }
 
-/** @param {Element} element @param {string} sort */
-function roleFor(element, sort) {
+/** @param {Element} element @param {string} kind */
+function roleFor(element, kind) {
   const role = roleOf(element);
   if (element instanceof HTMLInputElement && element.type === 'file') return 'file';
-  if (sort === 'list' && element.hasAttribute('aria-haspopup') && !FIELD_ROLES.has(role)) return 'popup';
-  return /^(generic|img)$/.test(role) && SORTS[sort].next?.test('clickable') && isOperable(element)
+  if (kind === 'list' && element.hasAttribute('aria-haspopup') && !FIELD_ROLES.has(role)) return 'popup';
+  return /^(generic|img)$/.test(role) && KINDS[kind].next?.test('clickable') && isOperable(element)
     ? 'clickable'
     : role;
 }
@@ -186,18 +185,18 @@ function isWithinReach(element) {
   return Boolean(faceOf(element)) && !isInert(element) && !modalOver(element);
 }
 
-/** @param {string} sort @param {string} wanted @param {Nearness} nearness @returns {NamedMatch[]} */
-function controlMatches(sort, wanted, nearness, among = SORTS[sort].among ?? NAMEABLE) {
-  const { best, next } = SORTS[sort];
+/** @param {string} kind @param {string} wanted @param {Nearness} nearness @returns {NamedMatch[]} */
+function controlMatches(kind, wanted, nearness, among = KINDS[kind].among ?? NAMEABLE) {
+  const { best, next } = KINDS[kind];
   return candidatesFor(among, wanted).flatMap((element) => {
-    const role = roleFor(element, sort);
+    const role = roleFor(element, kind);
     const suited = best.test(role) ? 0 : next?.test(role) ? 1 : -1;
     if (suited < 0) return [];
     // "Copy link" may be the whole name, and not a link called Copy.
     const near = Math.min(
       UNLIKE,
       ...namesOf(element).map((name) =>
-        wordsOf(name) === `${wordsOf(wanted)} ${sort}` ? SAME : nearness(name, element),
+        wordsOf(name) === `${wordsOf(wanted)} ${kind}` ? SAME : nearness(name, element),
       ),
     );
     // A label may end in a count that is set off from its words.
@@ -211,26 +210,26 @@ function controlMatches(sort, wanted, nearness, among = SORTS[sort].among ?? NAM
 /**
  * Tells quickly that a name means one element as long as that can be reached. False is no answer.
  * @param {Element} element
- * @param {string} sort
+ * @param {string} kind
  * @param {string} name
  */
-export function isAloneCalled(element, sort, name) {
+export function isAloneCalled(element, kind, name) {
   // No link can rival a button, and a large page has thousands.
-  const among = sort === 'button' ? 'button, input, summary, [role]' : undefined;
-  const rivals = controlMatches(sort, name, nearnessTo(name), among).filter(({ fit }) => fit < rankOf(SAME, 1));
+  const among = kind === 'button' ? 'button, input, summary, [role]' : undefined;
+  const rivals = controlMatches(kind, name, nearnessTo(name), among).filter(({ fit }) => fit < rankOf(SAME, 1));
   return rivals.length === 1 && rivals[0].element === element;
 }
 
 /**
- * @param {string} sort
+ * @param {string} kind
  * @param {string} wanted
  * @param {Nearness} nearness
  * @param {NamedSearch} search
  * @returns {NamedMatch[]}
  */
-function elementMatches(sort, wanted, nearness, { inScope, seen }) {
-  const { best, next, text } = SORTS[sort];
-  const matches = controlMatches(sort, wanted, nearness).filter(({ element }) => inScope(element));
+function elementMatches(kind, wanted, nearness, { inScope, seen }) {
+  const { best, next, text } = KINDS[kind];
+  const matches = controlMatches(kind, wanted, nearness).filter(({ element }) => inScope(element));
   // No text could beat such a match, and reading all of it is slow.
   if (!text || (!seen && matches.some(({ element, fit }) => fit < rankOf(SAME, 1) && isWithinReach(element))))
     return matches;
@@ -241,7 +240,7 @@ function elementMatches(sort, wanted, nearness, { inScope, seen }) {
   )) {
     const label = closest(element, (ancestor) => ancestor.localName === 'label');
     const control = closest(element, isPressable) ?? (label instanceof HTMLLabelElement ? label.control : null);
-    const role = control ? roleFor(control, sort) : '';
+    const role = control ? roleFor(control, kind) : '';
     if (control && (best.test(role) || next?.test(role)))
       matches.push({ element: control, fit: rankOf(fit, 1), unseen: unseen && seen });
     else if (!control && closest(element, isOperable)) matches.push({ element, fit: rankOf(fit, 1), unseen });
@@ -281,22 +280,22 @@ export function openDialogs() {
 }
 
 /**
- * @param {string} sort
+ * @param {string} kind
  * @param {string} wanted
  * @param {Nearness} nearness
  * @param {NamedSearch} search
  * @returns {NamedMatch[]}
  */
-function holderMatches(sort, wanted, nearness, { acts }) {
+function holderMatches(kind, wanted, nearness, { acts }) {
   /** @param {Element | null} element @param {number} near @param {number} suited */
   const match = (element, near, suited) =>
     element && !isPageRoot(element) && near < UNLIKE ? [{ element, fit: rankOf(near, suited) }] : [];
-  if (sort === 'row') {
+  if (kind === 'row') {
     return captionMatches(wanted, nearness, UNLIKE).flatMap(({ element, fit }) =>
       match((acts ? pressableRow : rowOfText)(element), fit, 0),
     );
   }
-  if (sort === 'dialog') {
+  if (kind === 'dialog') {
     return openDialogs().flatMap((dialog) => {
       const title = titleOfDialog(dialog);
       // Only a dialog without a title is known by its text, or a "Delete" button would name any that has one.
@@ -333,31 +332,31 @@ function distinct(matches) {
   );
 }
 
-/** @param {string} sort @param {string} wanted @param {Nearness} nearness @param {NamedSearch} search */
-function allMatches(sort, wanted, nearness, search) {
-  const all = (Object.hasOwn(SORTS, sort) ? elementMatches : holderMatches)(sort, wanted, nearness, search);
+/** @param {string} kind @param {string} wanted @param {Nearness} nearness @param {NamedSearch} search */
+function allMatches(kind, wanted, nearness, search) {
+  const all = (Object.hasOwn(KINDS, kind) ? elementMatches : holderMatches)(kind, wanted, nearness, search);
   return distinct(all.filter(({ element }) => search.inScope(element)));
 }
 
 /**
  * The elements whose names have the wanted one as a part, to offer when none matches.
- * @param {string} sort
+ * @param {string} kind
  * @param {string} wanted
  * @param {NamedSearch} search
  */
-export function nearNames(sort, wanted, search) {
-  return allMatches(sort, wanted, nearnessTo(wanted, findWords), search).map((match) => match.element);
+export function nearNames(kind, wanted, search) {
+  return allMatches(kind, wanted, nearnessTo(wanted, findWords), search).map((match) => match.element);
 }
 
 /**
- * @param {string} sort
+ * @param {string} kind
  * @param {string} wanted
  * @param {boolean} exact
  * @param {NamedSearch} search
  * @returns {NamedMatch[]}
  */
-export function namedMatches(sort, wanted, exact, search) {
-  const matches = allMatches(sort, wanted, nearnessTo(wanted, exact ? undefined : looselyFor(sort, search)), search);
+export function namedMatches(kind, wanted, exact, search) {
+  const matches = allMatches(kind, wanted, nearnessTo(wanted, exact ? undefined : looselyFor(kind, search)), search);
   if (search.seen) return matches;
   // While the control of that very name is hidden or covered, a look-alike or a caption must not stand in for it.
   const isMeant = matches.some(({ fit }) => fit < rankOf(SAME, 2));

@@ -11,7 +11,7 @@ import { isCalledInMarkup, namedMatches, nearNames, submitMatches } from './name
 import { labelsOf, nameOf, ownText } from '../tree/names.js';
 import { CAPTIONED } from '../tree/prune.js';
 import { faceOf, isInert, isVisible, scopeOf } from '../dom/visibility.js';
-import { elementOf, followRecreated, offer } from '../refs/records.js';
+import { elementOf, adoptRecreated, offer } from '../refs/records.js';
 import { Refusal } from '../dom/refusal.js';
 import { CONTROL_SELECTOR, isControl, isKnownRole, roleOf } from '../tree/roles.js';
 import { Walk } from '../tree/walk.js';
@@ -256,7 +256,7 @@ export function findTargets({ query, scope, skip = 0, seen = false, acts, countO
         : acts && /^(text|label)$/.test(query.kind)
           ? search(false).map(({ element }) => closest(element, isPressable) ?? element)
           : [];
-  followRecreated();
+  adoptRecreated(countOnly ? [] : best.slice(0, MAX_EXAMINED));
   return {
     fit: best.length ? fit : 0,
     count: best.length,

@@ -5,8 +5,8 @@ import { closest, idOf, shorten, within } from '../dom/dom.js';
 import { findModal } from '../dom/modal.js';
 import { faceOf, isPageRoot, isVisible } from '../dom/visibility.js';
 import { keepRecent, takeRecent } from './recent.js';
-import { elementOf, followRecreated, holdsUnread, recordOf } from '../refs/records.js';
-import { titleOfDialog } from '../refs/rows.js';
+import { elementOf, adoptRecreated, holdsUnread, recordOf } from '../refs/records.js';
+import { titleOfDialog } from '../refs/places.js';
 import { mainPane } from '../input/scroll.js';
 import { windowOf } from './viewport.js';
 import { Walk } from './walk.js';
@@ -71,9 +71,16 @@ export function flatten(branches) {
   return flat;
 }
 
-/** @param {Branch} branch @returns {Line} */
-export function withRecord({ line, element }) {
-  if (line.operable || LANDMARK_ROLES.has(line.role)) line.record = recordOf(element);
+/** @param {Branch} branch */
+function hasRecord({ line }) {
+  return line.operable || LANDMARK_ROLES.has(line.role);
+}
+
+/** @param {Branch} branch @param {unknown} [isShown] @returns {Line} */
+export function withRecord(branch, isShown = true) {
+  const { line, element } = branch;
+  // An element that was re-created has taken over its forerunner's number since it was described.
+  if (hasRecord(branch)) [line.record, line.id] = [recordOf(element, isShown !== false), idOf(element)];
   line.y ||= undefined;
   return line;
 }
@@ -132,11 +139,12 @@ function isInView(element) {
 
 /** @param {Branch} branch of a capture that was kept */
 function withKeptRecord(branch) {
-  return branch.line.record && holdsUnread(branch.line.record) ? branch.line : withRecord(branch);
+  return branch.line.record && holdsUnread(branch.line.record) ? branch.line : withRecord(branch, false);
 }
 
 /** @param {Gathered} gathered @param {CaptureOptions} options */
 function report({ branches, above, below }, options, toLine = withRecord) {
+  adoptRecreated(branches.filter(hasRecord).map((branch) => branch.element));
   const pane = above || below || branches.some(({ line }) => line.y) ? mainPane('y') : null;
   const height = pane?.clientHeight || 1;
   if (options.boxes) {
@@ -158,7 +166,6 @@ function report({ branches, above, below }, options, toLine = withRecord) {
 
 /** @param {CaptureOptions} options */
 export function capture(options) {
-  followRecreated();
   const gathered = gatherToPrint(options);
   const isPlain = options.budget && !options.scope && !options.urls && !options.controlsOnly && !options.boxes;
   if (isPlain && !gathered.above && !gathered.below) keepRecent(gathered, options.budget);
@@ -167,7 +174,6 @@ export function capture(options) {
 
 /** @param {CaptureOptions} options @returns {Gathered} */
 function gatherToCompare(options) {
-  followRecreated();
   if (findModal() || !options.budget || !document.all[tooLarge]) {
     const whole = gatherWhole(options, null, options.budget * COMPARED_BUDGETS || Infinity);
     if (!whole.below) return whole;
@@ -181,7 +187,7 @@ export function captureBefore(options) {
   const kept = takeRecent(options.budget);
   const gathered = kept ?? gatherToCompare(options);
   baseline = { elements: gathered.branches.map((branch) => branch.element), partial: gathered.above || gathered.below };
-  return report(gathered, options, kept ? withKeptRecord : withRecord);
+  return report(gathered, options, kept ? withKeptRecord : (branch) => withRecord(branch, false));
 }
 
 /**

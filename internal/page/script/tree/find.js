@@ -3,8 +3,7 @@
 import { flatten, walkPage, withRecord } from './capture.js';
 import { collapse, idOf, parentOf, within } from '../dom/dom.js';
 import { isPageRoot } from '../dom/visibility.js';
-import { followRecreated } from '../refs/records.js';
-import { headingAbove } from '../refs/rows.js';
+import { headingAbove } from '../refs/places.js';
 import { Walk } from './walk.js';
 
 /** @typedef {import('./walk.js').Branch} Branch */
@@ -15,7 +14,6 @@ const CONTEXT_CHARACTERS = 100;
 
 /** @param {{text: string}} args */
 export function findLines({ text }) {
-  followRecreated();
   const wanted = collapse(text).toLowerCase();
   const flat = flatten(walkPage(new Walk({ detail: { all: true }, allowance: Infinity }), null));
   /** @type {import('./describe.js').Line[]} */

@@ -1,5 +1,6 @@
 // What a person goes by where a control has no proper name: the label beside it, or its icon.
 
+import { DIVIDERS } from '../dom/guesses.js';
 import { collapse, shorten } from '../dom/dom.js';
 import { memoized } from '../dom/memo.js';
 import { labelsOf, ownText } from './names.js';
@@ -39,7 +40,7 @@ export const nearText = memoized((/** @type {Element} */ element) => {
     for (let node = step(from), steps = 0; node && steps < 6; node = step(node), steps++) {
       if (node instanceof Text && node.data.trim()) return shorten(collapse(node.data), MAX_NEAR);
       if (!(node instanceof Element) || !node.checkVisibility() || node.ariaHidden === 'true') continue;
-      if (node.matches('hr, [role=separator], .divider')) return null;
+      if (node.matches(DIVIDERS)) return null;
       // Past another field, or in its label, the text belongs to that field.
       const other =
         node instanceof HTMLLabelElement && node.control?.checkVisibility()

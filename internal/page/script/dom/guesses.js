@@ -1,0 +1,63 @@
+// Every guess that rests on an English word or on a class name. The names are common ones, and no library's own.
+// A guess may label an element or refuse an action. It never chooses what to press.
+
+/** What pages call the title of a dialog that has no heading. */
+export const TITLE_CLASSES = '.header, .title, [class$=-title]';
+
+/** Where pages put a message that comes and goes. */
+export const LIVE_REGIONS = '[role=status], [role=alert], [aria-live=polite], [aria-live=assertive], .toast';
+
+/** Text beyond one of these is no label of the field before it. */
+export const DIVIDERS = 'hr, [role=separator], .divider';
+
+/** The name of a button that sends a form. Whole names only: "Add a row" and "Continue shopping" send nothing. */
+export const SENDING_NAME =
+  /^(save( changes)?|submit|send|create|ok|apply|confirm|update|search|sign (in|up)|log ?in)$/i;
+
+/** The name of the button of a sign-in form. */
+export const SIGN_IN_BUTTON = /^((sign|log) ?(in|on)|next|continue|submit|verify|confirm)\W*$/i;
+
+/** The name or id of a field that holds a password, though its type is text. */
+export const PASSWORD_NAME = /pass|pwd/i;
+
+/** What may stand before a field's name in its label, as in "Enter your email" and "Username or email". */
+export const LEAD_IN = /^\P{L}*$|^(PLEASE )?((ENTER|TYPE|CHOOSE|SELECT) )?((YOUR|THE|AN?) )?$|( OR|\/) ?$/u;
+
+/**
+ * The state that an element's classes give it, as "selected", "is-active" and "tree-checkbox-checked" do.
+ * @param {string} classes
+ * @returns {'' | 'checked' | 'mixed' | 'selected' | 'active' | 'disabled'}
+ */
+export function stateOfClasses(classes) {
+  /** @param {string} word */
+  const has = (word) => new RegExp(`(^|\\s|(?<!\\b(?:not|un|no|non))[-_])${word}(\\s|$)`).test(classes);
+  if (!/checked|indeterminate|selected|active|disabled/.test(classes)) return '';
+  if (has('disabled')) return 'disabled';
+  if (has('indeterminate')) return 'mixed';
+  return /** @type {const} */ (['checked', 'selected', 'active']).find(has) ?? '';
+}
+
+/** Tells the classes of a tick box that has no role. @param {string} classes */
+export function namesTickBox(classes) {
+  return /(^|[\s_-])(checkbox|check|tick|tickbox)(\s|$)/i.test(classes);
+}
+
+/** Tells the classes or the id of a field's prompt. @param {string} names */
+export function namesPlaceholder(names) {
+  return /placeholder/i.test(names);
+}
+
+/** Tells the classes or the name of the part by which an item is dragged. @param {string} names */
+export function namesGrip(names) {
+  return /(^|[\s_-])(handle|grip|drag)(\s|$)/i.test(names);
+}
+
+/**
+ * What an icon shows, from classes such as "icon-trash", "fa-trash" and "ui-icon-trash".
+ * @param {string} classes
+ */
+export function iconOfClasses(classes) {
+  const style = 'solid|regular|light|fw|lg|sm|button|only|root|left|right|wrapper';
+  const pattern = `(?:^|\\s)(?:[a-z-]*icon|fa|bi|mdi|lucide|pi|ti)-(?!(?:${style})\\b)([a-z][a-z0-9-]{1,30}|x)\\b`;
+  return new RegExp(pattern).exec(classes)?.[1] ?? '';
+}

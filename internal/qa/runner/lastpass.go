@@ -1,0 +1,152 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/reins/reins/internal/base/files"
+	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/inspect/naming"
+	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/qa/report"
+	"github.com/reins/reins/internal/qa/suite"
+)
+
+const lastPassLife = 90 * 24 * time.Hour
+
+var lastPassFormat = files.Format{What: "a record of a passing run", Version: 1}
+
+// lastPass is what the last run in which a case passed saw of its steps' targets.
+type lastPass struct {
+	Version int            `json:"version"`
+	Steps   []lastPassStep `json:"steps"`
+}
+
+type lastPassStep struct {
+	Step string `json:"step"`
+	// Repeat counts the steps of the same text before it.
+	Repeat int `json:"repeat,omitempty"`
+	// Saw is by the command's argument. The names of the other controls are only digests.
+	Saw map[string]naming.Fingerprint `json:"saw"`
+}
+
+// lastPassPath takes no name for the setup.
+func (c *Config) lastPassPath(source *suite.Suite, caseName string) string {
+	absolute, _ := filepath.Abs(source.Path) // The current folder is known to exist.
+	return filepath.Join(c.LastPassFolder, fmt.Sprintf("%.16x.json", sha256.Sum256([]byte(absolute+"\x00"+caseName))))
+}
+
+// readLastPass gives nothing for a record that cannot be used, since the next pass replaces it.
+func readLastPass(path string) (record lastPass) {
+	if _, err := lastPassFormat.Read(path, &record); err != nil {
+		return lastPass{}
+	}
+	return record
+}
+
+func repeatOf(steps []suite.Step, at int) (repeat int) {
+	for _, before := range steps[:at] {
+		if before.Value == steps[at].Value {
+			repeat++
+		}
+	}
+	return repeat
+}
+
+func (g lastPass) of(steps []suite.Step, at int) map[string]naming.Fingerprint {
+	for _, each := range g.Steps {
+		if isHiddenFrom(each.Step, steps[at].Value) && each.Repeat == repeatOf(steps, at) {
+			return each.Saw
+		}
+	}
+	return nil
+}
+
+// DigestOfName is how a stored fingerprint lists the other controls, whose names may be private.
+func DigestOfName(name string) string {
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(strings.ToLower(name))))
+}
+
+// redact makes a text the same in every run, and free of secrets.
+func (a *attempt) redact(text string) string {
+	if a.unique != "" {
+		text = strings.ReplaceAll(text, a.unique, "${"+suite.UniqueName+"}")
+	}
+	return a.session.Credentials().Hide(a.secrets.Hide(text))
+}
+
+// targetsOf lists the elements that a request names, by their arguments.
+func targetsOf(request command.Request) map[locator.Target]string {
+	invocation, targets := request.Invocation(), map[locator.Target]string{}
+	for _, name := range invocation.Targets() {
+		targets[locator.Target(invocation.Text(name))] = name
+	}
+	return targets
+}
+
+// observerFor gives none for a step that checks or waits, so that healing can never touch one.
+func (a *attempt) observerFor(step suite.Step, request command.Request) *naming.Observer {
+	kind := cmp.Or(command.Find(request.Command).Record, command.AsGiven).Kind
+	if kind == "" || a.config.LastPassFolder == "" || step.Place != a.steps[a.at].Place {
+		return nil
+	}
+	observer := &naming.Observer{Kind: kind, Seen: map[locator.Target]naming.Fingerprint{}}
+	if probe := a.config.Probe; probe != nil {
+		observer.OnLoss = func(ctx context.Context, p *page.Page, target locator.Target) {
+			if argument := targetsOf(request)[target]; argument != "" {
+				probe.OnLoss(ctx, p, a.loss(step, argument, kind))
+			}
+		}
+	}
+	return observer
+}
+
+func (a *attempt) noteFingerprints(step suite.Step, request command.Request, observer *naming.Observer) {
+	seen := lastPassStep{Step: step.Value, Repeat: repeatOf(a.steps, a.at), Saw: map[string]naming.Fingerprint{}}
+	for target, argument := range targetsOf(request) {
+		if fingerprint, ok := observer.Seen[target]; ok {
+			fingerprint.Rewrite(a.redact)
+			for i, name := range fingerprint.Others {
+				fingerprint.Others[i] = DigestOfName(name)
+			}
+			seen.Saw[argument] = fingerprint
+		}
+	}
+	a.seen = append(a.seen, seen)
+}
+
+func (a *attempt) lastPassName() string {
+	if a.isSetup {
+		return ""
+	}
+	return a.Name
+}
+
+func (a *attempt) saveLastPass() {
+	if a.finding.Status == report.Pass && len(a.seen) > 0 && a.config.Probe == nil {
+		hidden := a.session.Credentials()
+		for i := range a.seen {
+			a.seen[i].Step = hidden.Hide(a.seen[i].Step)
+		}
+		encoded := lastPassFormat.Encode(&lastPass{Steps: a.seen})
+		// A run does not fail for want of a cache.
+		_ = files.Write(a.config.lastPassPath(a.Suite, a.lastPassName()), encoded, files.Private)
+	}
+}
+
+func sweepLastPass(folder string) {
+	entries, _ := os.ReadDir(folder) // There may be none yet.
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > lastPassLife {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
+		}
+	}
+}

@@ -1,0 +1,227 @@
+package runner
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/guard/secret"
+	"github.com/reins/reins/internal/qa/suite"
+)
+
+// Plan is the cases of one run, which have been checked as far as that needs no browser.
+type Plan struct {
+	config *Config
+	cases  []plannedCase
+	// digest is the same for all shards of a run.
+	digest     string
+	secrets    secret.Set
+	platform   atomic.Pointer[string]
+	savedSteps map[*suite.Suite]*suite.SavedSteps
+	// Bases lists the base addresses, and Unset the variables that the environment lacks, with the first use of each.
+	Bases []string
+	Unset []suite.Text
+	// Unchecked lists the cases that can only end as errors, because they check nothing.
+	Unchecked []*suite.Case
+	// unjudged lists those that cannot pass either, because nothing can judge what they expect.
+	unjudged []*suite.Case
+	// passwords are the values that went into password fields, which no report shows.
+	passwords secret.Set
+}
+
+type plannedCase struct {
+	*suite.Case
+	// order is its place among the cases of all shards.
+	order int
+}
+
+// Len is the number of cases, the skipped too.
+func (p *Plan) Len() int { return len(p.cases) }
+
+// Cases lists them.
+func (p *Plan) Cases() (cases []*suite.Case) {
+	for _, each := range p.cases {
+		cases = append(cases, each.Case)
+	}
+	return cases
+}
+
+// NewPlan picks the cases to run. A step that needs a variable which is not set is not checked.
+func NewPlan(config *Config, suites []*suite.Suite) (*Plan, error) {
+	plan, digest, order := &Plan{config: config, savedSteps: map[*suite.Suite]*suite.SavedSteps{}}, sha256.New(), 0
+	for _, source := range suites {
+		saved, err := suite.ReadSavedSteps(source)
+		if err != nil {
+			return nil, err
+		}
+		plan.savedSteps[source] = &suite.SavedSteps{Suite: source, Steps: saved}
+		needsSetup := true
+		for _, each := range source.Cases {
+			if !config.Selects(each) {
+				continue
+			}
+			fmt.Fprintln(digest, path.Base(source.Path), each.Name)
+			if order++; config.Shard.Holds(order) {
+				plan.cases = append(plan.cases, plannedCase{each, order})
+			}
+			// Every shard checks every case, so that all of them refuse a bad suite.
+			if err := plan.vetCase(each, &needsSetup); err != nil {
+				failure := fault.From(err)
+				return nil, &fault.Error{
+					Code: failure.Code, Message: hidePast(source.Path, failure.Message, plan.secrets.Hide),
+					Hint: plan.secrets.Hide(failure.Hint),
+				}
+			}
+		}
+	}
+	if order == 0 {
+		return nil, fault.New(fault.Failed, "no case matches the given --tag and --name").
+			WithHint("a tag is one of a case's `tags:`, and a name is matched whole, with * for anything")
+	}
+	plan.digest = fmt.Sprintf("%x", digest.Sum(nil)[:8])
+	return plan, nil
+}
+
+func (p *Plan) vetCase(each *suite.Case, needsSetup *bool) error {
+	steps, judged := p.allSteps(each)
+	var setup []suite.Step
+	if *needsSetup && each.Skip == "" {
+		setup, *needsSetup = each.Suite.SetupSteps(), false
+	}
+	setup, setupErr := p.withSaved(each, "", setup)
+	own, ownErr := p.withSaved(each, each.Name, steps)
+	if err := cmp.Or(setupErr, ownErr); err != nil || each.Skip != "" {
+		return err
+	}
+	if !slices.ContainsFunc(steps, func(step suite.Step) bool { return step.IsExpected || step.IsCheck() }) {
+		p.Unchecked = append(p.Unchecked, each)
+	}
+	if each.Expected.Value != "" && !judged && !steps[len(steps)-1].IsExpected {
+		p.unjudged = append(p.unjudged, each)
+	}
+	hasBase := p.config.URL != "" || p.noteVariables(each.Suite.URL)
+	source := *each.Suite
+	if !hasBase {
+		source.URL.Value = "http://localhost"
+	}
+	bound, err := p.config.bind(&source, each.URL, suite.NewUnique())
+	if err != nil {
+		return err
+	}
+	if bound.base != "" && !slices.Contains(p.Bases, bound.base) {
+		p.Bases = append(p.Bases, bound.base)
+	}
+	for _, step := range slices.Concat(setup, own) {
+		p.notePassword(step)
+		// A shell's quoting may hide a variable in the text that it has in the words.
+		if !p.noteVariables(suite.Text{Place: step.Place, Value: step.Value + " " +
+			strings.Join(slices.Concat(slices.Collect(maps.Values(step.Args))...), " ")}) ||
+			step.NotUnderstood != nil ||
+			step.IsExpected {
+			continue
+		}
+		if _, err := bound.request(step); err != nil {
+			return step.Blame(err)
+		}
+	}
+	return nil
+}
+
+// allSteps is all that a case does. An outcome in free words comes last, if there is any way to judge it.
+func (p *Plan) allSteps(each *suite.Case) (steps []suite.Step, judged bool) {
+	steps, judged = each.AllSteps()
+	free := each.FreeExpectation()
+	if !judged && free.Value != "" &&
+		(p.config.Model != nil || p.config.Frozen || p.savedSteps[each.Suite].Steps[suite.FreeStepOf(each.Name,
+			free)] != nil) {
+		steps = append(steps, free)
+	}
+	return steps, judged
+}
+
+// withSaved puts its saved steps after each step that has some, and refuses one that nothing can take.
+func (p *Plan) withSaved(each *suite.Case, caseName string, steps []suite.Step) (all []suite.Step, err error) {
+	known := p.savedSteps[each.Suite].Steps
+	for _, step := range steps {
+		if all = append(all, step); step.NotUnderstood == nil && !step.IsExpected {
+			continue
+		}
+		saved := known[suite.FreeStepOf(caseName, step)]
+		switch all = append(all, saved...); {
+		case step.Value == "":
+			return nil, step.Blame(step.NotUnderstood)
+		// No model is ever given a skipped case.
+		case saved != nil, p.config.Model != nil, each.Skip != "" && (known != nil || step.IsExpected):
+		case p.config.Frozen:
+			return nil, step.Blame(
+				suite.Invalid("%.200q needs a model, since nothing is saved for it, and --frozen allows none", step.Value).
+					WithHint("reword it, or run with --model and commit %s", each.Suite.Path+suite.SavedStepsSuffix),
+			)
+		default:
+			failure := step.Blame(step.NotUnderstood)
+			return nil, failure.WithHint("%s\n  or let a model take it once, with `qa run --model`", failure.Hint)
+		}
+	}
+	return all, nil
+}
+
+// noteVariables learns the values that a text uses, and tells whether all are set.
+func (p *Plan) noteVariables(text suite.Text) (complete bool) {
+	complete = true
+	for _, name := range suite.VariablesIn(text.Value) {
+		// CI systems make an empty variable of a secret that they do not have.
+		value, _ := p.config.LookupEnv(name)
+		switch {
+		case name == suite.UniqueName:
+		case value != "":
+			p.secrets.KeepVariable(name, value)
+		default:
+			if complete = false; !slices.ContainsFunc(p.Unset, func(known suite.Text) bool { return known.Value == name }) {
+				p.Unset = append(p.Unset, suite.Text{Place: text.Place, Value: name})
+			}
+		}
+	}
+	return complete
+}
+
+// RequireVariables refuses a plan that lacks one.
+func (p *Plan) RequireVariables() error {
+	if len(p.Unset) == 0 {
+		return nil
+	}
+	first := p.Unset[0]
+	if p.config.Confined != nil {
+		return first.Blame(suite.Invalid("the variable %s is not set, or is not passed to suites that a tool runs",
+			first.Value).
+			WithHint("ask the person to export it, and to start reins with --pass-env %s", first.Value))
+	}
+	return first.Blame(
+		suite.Invalid("the variable %s is not set, or is empty", first.Value).
+			WithHint("export it; write $${%s} for those very characters", first.Value),
+	)
+}
+
+// RequireChecks refuses a plan with a case that checks nothing, or not what it expects.
+func (p *Plan) RequireChecks() error {
+	if len(p.unjudged) > 0 {
+		return p.unjudged[0].Expected.Blame(notJudged(p.unjudged[0]))
+	}
+	if len(p.Unchecked) == 0 {
+		return nil
+	}
+	return p.Unchecked[0].Blame(
+		suite.Invalid("the case %q checks nothing, so it can never pass", p.Unchecked[0].Name).WithHint(addACheck))
+}
+
+const addACheck = "add an assertion, or a step such as: Should see \"Welcome\""
+
+func notJudged(c *suite.Case) *fault.Error {
+	return suite.Invalid("expected %.200q is not judged, since it is no sentence that reins can check", c.Expected.Value).
+		WithHint(`write it as a check, such as: Should see "Thank you"; move prose to the field note; or run with --model`)
+}
