@@ -19,7 +19,7 @@ func jsAuditFrame(most int) page.ScriptCall[frameAudit] {
 }
 
 func jsAwaitImages[R any](everywhere bool) page.ScriptCall[R] {
-	return page.ScriptCall[R]{Method: "awaitPictures", With: page.Args{"everywhere": everywhere}}
+	return page.ScriptCall[R]{Method: "awaitImages", With: page.Args{"everywhere": everywhere}}
 }
 
 func jsAxeFinish[R any](partials []json.RawMessage, tags []string, most int) page.ScriptCall[R] {
@@ -79,7 +79,7 @@ func jsReadTimings(withElements bool) page.ScriptCall[*timings] {
 }
 
 func jsUnfreeze() page.ScriptCall[any] {
-	return page.ScriptCall[any]{Method: "releasePose", With: page.Args{}}
+	return page.ScriptCall[any]{Method: "unfreeze", With: page.Args{}}
 }
 
 func jsUncover() page.ScriptCall[any] {
@@ -90,6 +90,10 @@ func jsUnfoldAround() page.ScriptCall[bool] {
 	return page.ScriptCall[bool]{Method: "unfoldAround", With: page.Args{}}
 }
 
-func jsUnfoldPage(with page.Args) page.ScriptCall[any] {
-	return page.ScriptCall[any]{Method: "unfoldPage", With: with}
+func jsSweepPage() page.ScriptCall[any] {
+	return page.ScriptCall[any]{Method: "sweepPage", With: page.Args{}}
+}
+
+func jsUnfoldPage(limit time.Duration) page.ScriptCall[any] {
+	return page.ScriptCall[any]{Method: "unfoldPage", With: page.Args{"capMs": limit.Milliseconds()}}
 }

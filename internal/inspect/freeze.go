@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/reins/reins/internal/browser/engine"
@@ -49,8 +50,8 @@ func everywhere[R any](ctx context.Context, p *freeze, js page.ScriptCall[R]) (r
 	return results, err
 }
 
-// awaitScreenshots waits for fonts, images and frames: those in the viewport, or all.
-func (p *freeze) awaitScreenshots(ctx context.Context, all bool) error {
+// awaitImages waits for fonts, images and frames: those in the viewport, or all.
+func (p *freeze) awaitImages(ctx context.Context, all bool) error {
 	type progress struct {
 		Missing int `json:"missing"`
 	}
@@ -86,9 +87,28 @@ func (p *freeze) awaitScreenshots(ctx context.Context, all bool) error {
 	}
 }
 
+// awaitRest waits for the page's own work. With sweep that includes what a scroll through all of it sets going.
+func (p *freeze) awaitRest(ctx context.Context, sweep bool) error {
+	busy, err := p.Settled(ctx, func() (err error) {
+		if sweep {
+			_, err = page.OnTop(ctx, p.Page, jsSweepPage())
+		}
+		return err
+	})
+	if len(busy) > 0 {
+		p.caveats = append(p.caveats, StillChanging(busy))
+	}
+	return err
+}
+
+// StillChanging says that a page had not come to rest at the cap on settling.
+func StillChanging(busy []string) string {
+	return "the page was still changing (" + strings.Join(busy, ", ") + "); --settle waits longer"
+}
+
 // steady waits for what is still to be drawn, and then stops what moves.
 func (p *freeze) steady(ctx context.Context, all bool) error {
-	err := p.awaitScreenshots(ctx, all)
+	err := p.awaitImages(ctx, all)
 	if err == nil {
 		_, err = everywhere(ctx, p, jsFreeze())
 	}

@@ -146,6 +146,10 @@ type frameElement struct {
 // Layout checks the page and the frames that a person can see. Findings are not an error.
 func (p *Inspector) Layout(ctx context.Context) (Layout, error) {
 	patience := min(p.Options().Settle, p.Options().Timeout/2)
+	still := p.freeze()
+	if err := still.awaitRest(ctx, false); err != nil {
+		return Layout{}, err
+	}
 	var documents []engine.Document
 	var frames []*frameLayout
 	err := p.Retry(ctx, func(ctx context.Context) (err error) {
@@ -168,7 +172,9 @@ func (p *Inspector) Layout(ctx context.Context) (Layout, error) {
 	if err != nil {
 		return Layout{}, err
 	}
-	return p.layoutOf(documents, frames), nil
+	layout := p.layoutOf(documents, frames)
+	layout.Unchecked = append(layout.Unchecked, still.caveats...)
+	return layout, nil
 }
 
 func (p *Inspector) layoutOf(documents []engine.Document, frames []*frameLayout) Layout {

@@ -40,11 +40,11 @@ func (p *Inspector) Screenshot(ctx context.Context, framing Framing) (Screenshot
 	return p.screenshot(ctx, framing, nil)
 }
 
-// screenshot lets whilePosed see the page as the screenshot does. Shown is the screenshot's area in the top viewport's
+// screenshot lets whileFrozen see the page as the screenshot does. Shown is the screenshot's area in the top viewport's
 // coordinates.
 func (p *Inspector) screenshot(
 	ctx context.Context, framing Framing,
-	whilePosed func(ctx context.Context, screenshot Screenshot, shown engine.Rect) error,
+	whileFrozen func(ctx context.Context, screenshot Screenshot, shown engine.Rect) error,
 ) (Screenshot, error) {
 	frozen := p.freeze()
 	if framing.Full || framing.Target != "" || framing.Stable {
@@ -55,7 +55,7 @@ func (p *Inspector) screenshot(
 		return Screenshot{}, err
 	}
 	var size page.Metrics
-	if framing.Full || framing.Target != "" || framing.Annotate || whilePosed != nil {
+	if framing.Full || framing.Target != "" || framing.Annotate || whileFrozen != nil {
 		if size, err = p.Metrics(ctx); err != nil {
 			return Screenshot{}, err
 		}
@@ -82,25 +82,29 @@ func (p *Inspector) screenshot(
 		screenshot, err = p.annotate(ctx, screenshot.Data, shown, shot.BeyondViewport)
 	}
 	screenshot.Caveats, screenshot.Trouble = frozen.caveats, p.PendingProblems()
-	if err == nil && whilePosed != nil {
-		err = whilePosed(ctx, screenshot, shown)
+	if err == nil && whileFrozen != nil {
+		err = whileFrozen(ctx, screenshot, shown)
 	}
 	return screenshot, err
 }
 
-// arrange poses the page, and gives the box of the target, if there is one.
+// arrange prepares the page, and gives the box of the target, if there is one.
 func (p *freeze) arrange(ctx context.Context, framing Framing) (box engine.Rect, err error) {
 	finish := func(ctx context.Context, beyondViewport bool) error {
 		if framing.Stable {
 			return p.steady(ctx, beyondViewport)
 		} else if beyondViewport {
-			return p.awaitScreenshots(ctx, true)
+			return p.awaitImages(ctx, true)
 		}
 		return nil
 	}
+	if framing.Stable {
+		if err := p.awaitRest(ctx, framing.Full); err != nil {
+			return box, err
+		}
+	}
 	if framing.Full {
-		with := page.Args{"thorough": framing.Stable, "capMs": min(p.Options().Settle, p.Options().Timeout/4).Milliseconds()}
-		if _, err := page.OnTop(ctx, p.Page, jsUnfoldPage(with)); err != nil {
+		if _, err := page.OnTop(ctx, p.Page, jsUnfoldPage(min(p.Options().Settle, p.Options().Timeout/4))); err != nil {
 			return box, err
 		}
 	}
@@ -172,7 +176,7 @@ func (p *Inspector) PDF(ctx context.Context, paper engine.Paper) (Screenshot, er
 	}
 	frozen := p.freeze()
 	defer frozen.release(ctx)
-	if err := frozen.awaitScreenshots(ctx, true); err != nil {
+	if err := frozen.awaitImages(ctx, true); err != nil {
 		return Screenshot{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, p.Options().Navigation+page.AnswerGrace)

@@ -36,6 +36,8 @@ type action struct {
 	// delivered is true if all input has arrived and nothing is left to check.
 	delivered bool
 	settled   bool
+	// woke is true if a scroll to the target may have set the page going.
+	woke bool
 	// frames is how many frames must pass before the page has seen the input.
 	frames int
 	busy   []string
@@ -43,10 +45,14 @@ type action struct {
 	skipped []string
 	// messages are what live regions said meanwhile.
 	messages []string
+	pictures []snapshot.Node
+	selected string
 	diff     snapshot.DiffOptions
 	// showsPage asks for a snapshot where changes would be reported; unfolded for all of it.
 	showsPage, unfolded bool
 	chooserExpected     bool
+	// resume, if set, goes on with the action once a dialog has been answered.
+	resume func(ctx context.Context, accepted bool) error
 }
 
 // act runs an action's steps, waits for the consequences and reports them.
@@ -63,7 +69,8 @@ func (p *Page) act(ctx context.Context, steps func(a *action) error) (Acted, err
 	if a.state.Dialog != nil {
 		return Acted{}, engine.ErrDialog
 	}
-	p.tab.interrupted = nil
+	p.tab.interrupted, p.acting = nil, true
+	defer func() { p.acting = false }()
 	return a.conclude(ctx, steps(a))
 }
 

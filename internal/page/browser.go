@@ -75,6 +75,13 @@ type tab struct {
 	document  string
 	landmarks snapshot.Landmarks
 	beneath   *snapshot.Capture
+	last      *snapshot.Capture
+	seen      snapshot.Seen
+	// starting is true from a navigation until the first input after it.
+	starting bool
+	// wasBusy is true if the last action, which began at actedAt, reached the cap on settling.
+	wasBusy bool
+	actedAt time.Time
 	// answeredIn is the tab's count of commits when a dialog was answered, if no input has come since.
 	answeredIn atomic.Pointer[int]
 	// interrupted is the action that an open dialog has cut short.
@@ -83,6 +90,8 @@ type tab struct {
 	pointer   engine.Point
 	button    string
 	modifiers engine.Modifiers
+	// lastHeld is the code of the key that went down last, while it is down. Only that one repeats.
+	lastHeld string
 }
 
 // NewBrowser keeps finished downloads in the given folder.
@@ -228,6 +237,8 @@ type Page struct {
 	options    Options
 	watchers   []Watcher
 	piggybacks []piggyback
+	// acting is true during an action, which does not wait for a page that nothing could change.
+	acting bool
 	// permit, if set, is asked before an element of a frame is used.
 	permit func(address string) error
 }

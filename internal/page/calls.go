@@ -128,6 +128,10 @@ func jsIsDraggable(selector string) ScriptCall[bool] {
 	return ScriptCall[bool]{"isDraggable", Args{"selector": selector}}
 }
 
+func jsIsDormant(forMs int64) ScriptCall[bool] {
+	return ScriptCall[bool]{"isDormant", Args{"forMs": forMs}}
+}
+
 func jsIsListOpen() ScriptCall[bool] { return ScriptCall[bool]{"isListOpen", Args{}} }
 
 func jsLeaveList() ScriptCall[bool] { return ScriptCall[bool]{"leaveList", Args{}} }

@@ -134,6 +134,7 @@ func embed(outer *snapshot.Capture, frame string, inner *snapshot.Capture) {
 	}
 	outer.Nodes = slices.Insert(outer.Nodes, at+1, inner.Nodes...)
 	outer.Elsewhere = append(outer.Elsewhere, inner.Elsewhere...)
+	outer.Changed, outer.Messages = outer.Changed || inner.Changed, append(outer.Messages, inner.Messages...)
 	outer.Above, outer.Below = outer.Above || inner.Above, outer.Below || inner.Below
 	for key := range inner.Kept {
 		outer.Kept[key] = true

@@ -86,10 +86,11 @@ func (p *Page) AnswerDialog(ctx context.Context, answer Answer, takeTurn func(co
 	if answer.Accept {
 		verb = "accepted "
 	}
-	a.Page, a.done, a.settled, a.showsPage = p, []string{
-		verb + describeDialog(dialog),
-	}, false, a.showsPage &&
-		answer.Accept
+	a.Page, a.done, a.settled = p, []string{verb + describeDialog(dialog)}, false
+	a.showsPage = a.showsPage && answer.Accept
+	if a.resume != nil {
+		return a.conclude(ctx, a.resume(ctx, answer.Accept))
+	}
 	return a.conclude(ctx, nil)
 }
 

@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -147,16 +148,10 @@ func moveFile(from, to string) (int64, error) {
 
 // Download clicks a target and saves the file that this sends. A folder as path keeps the server's name for it.
 func (p *Page) Download(ctx context.Context, target locator.Target, path string) (Acted, error) {
-	state := &p.browser.downloads
-	want := func(path string) {
-		p.browser.mu.Lock()
-		defer p.browser.mu.Unlock()
-		state.wanted = path
-	}
 	return p.act(ctx, func(a *action) error {
-		defer want("")
+		a.resume = a.awaitDownload
 		err := a.withElement(ctx, target, Lookup{}, func(ctx context.Context, found Element) error {
-			want(path)
+			a.expectDownload(ctx, path)
 			clicked, err := a.click(ctx, found, Click{}, 0)
 			if err == nil {
 				a.did("clicked", clicked)
@@ -164,36 +159,62 @@ func (p *Page) Download(ctx context.Context, target locator.Target, path string)
 			return err
 		})
 		if err != nil {
+			a.expectDownload(ctx, "")
 			return err
 		}
-		var download *Download
-		begun, err := a.awaitEvent(ctx, p.options.Timeout, func() bool {
-			if at := slices.IndexFunc(state.list, func(each *Download) bool { return each.number > a.downloads }); at >= 0 {
-				download = state.list[at]
-			}
-			return download != nil
-		})
-		if err != nil {
-			return err
-		}
-		if !begun {
-			return fault.New(fault.Timeout, "no download began in %s", p.options.Timeout).
-				WithHint("`snapshot` shows what the click did; a slow server needs a longer --timeout")
-		}
-		ended, err := a.awaitEvent(ctx, p.options.Navigation, func() bool { return download.ended() })
-		if err != nil {
-			return err
-		}
-		if !ended {
-			return fault.New(fault.Timeout, "the download did not finish in %s", p.options.Navigation).
-				WithHint("it goes on, and the file appears when it is whole; raise --timeout to wait for it")
-		}
-		if download.failure != nil {
-			// It is this command's error, and so no trouble of the next.
-			p.browser.mu.Lock()
-			defer p.browser.mu.Unlock()
-			state.list = slices.DeleteFunc(state.list, func(each *Download) bool { return each == download })
-		}
-		return download.failure
+		return a.awaitDownload(ctx, true)
 	})
+}
+
+// expectDownload sends the next download to a path, and has files saved that the browser would show. An empty
+// path ends that.
+func (p *Page) expectDownload(ctx context.Context, path string) {
+	p.browser.mu.Lock()
+	p.browser.downloads.wanted = path
+	p.browser.mu.Unlock()
+	// In an engine that cannot do this, only what the server sends as a download is saved.
+	_ = p.emulate(context.WithoutCancel(ctx), func(next *engine.Emulation) { next.SavesFiles = path != "" })
+}
+
+// awaitDownload waits for the file that a click has asked for, unless the caller has declined a dialog on the way.
+func (a *action) awaitDownload(ctx context.Context, wanted bool) (err error) {
+	p, state := a.Page, &a.browser.downloads
+	defer func() {
+		if !errors.Is(err, engine.ErrDialog) {
+			a.resume = nil
+			a.expectDownload(ctx, "")
+		}
+	}()
+	if !wanted {
+		return nil
+	}
+	var download *Download
+	begun, err := a.awaitEvent(ctx, p.options.Timeout, func() bool {
+		if at := slices.IndexFunc(state.list, func(each *Download) bool { return each.number > a.downloads }); at >= 0 {
+			download = state.list[at]
+		}
+		return download != nil
+	})
+	if err != nil {
+		return err
+	}
+	if !begun {
+		return fault.New(fault.Timeout, "no download began in %s", p.options.Timeout).
+			WithHint("`snapshot` shows what the click did; a slow server needs a longer --timeout")
+	}
+	ended, err := a.awaitEvent(ctx, p.options.Navigation, func() bool { return download.ended() })
+	if err != nil {
+		return err
+	}
+	if !ended {
+		return fault.New(fault.Timeout, "the download did not finish in %s", p.options.Navigation).
+			WithHint("it goes on, and the file appears when it is whole; raise --timeout to wait for it")
+	}
+	if download.failure != nil {
+		// It is this command's error, and so no trouble of the next.
+		p.browser.mu.Lock()
+		defer p.browser.mu.Unlock()
+		state.list = slices.DeleteFunc(state.list, func(each *Download) bool { return each == download })
+	}
+	return download.failure
 }

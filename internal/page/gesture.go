@@ -23,18 +23,36 @@ type gesture struct {
 	edits bool
 	// aimed, if set, has the target aimed at first, and receives the result.
 	aimed *aimed
+	// at, if set, is the point in the target to aim at.
+	at *Spot
 }
 
 type armedFrame struct {
 	Before  *frameCapture     `json:"before"`
 	Aimed   *aimed            `json:"aimed"`
 	Carried []json.RawMessage `json:"carried"`
+	// Woke is true if reins has scrolled a page that watches what is in view.
+	Woke bool `json:"woke"`
 }
 
 func (a *action) token() string { return fmt.Sprint(a.serial, ".", a.gestures) }
 
 // arm prepares the page and its frames for a piece of input. The first time it also takes the baseline.
 func (a *action) arm(ctx context.Context, next gesture) error {
+	const mostScrolls = 3
+	for scrolls := 1; ; scrolls++ {
+		a.woke = false
+		if err := a.armOnce(ctx, next); err != nil || !a.woke || scrolls == mostScrolls {
+			return err
+		}
+		a.frames = 2
+		if err := a.settleWithin(ctx, min(a.options.Settle, a.options.Timeout/2)); err != nil {
+			return err
+		}
+	}
+}
+
+func (a *action) armOnce(ctx context.Context, next gesture) error {
 	documents, err := a.Documents(ctx)
 	if err != nil {
 		return err
@@ -55,7 +73,7 @@ func (a *action) arm(ctx context.Context, next gesture) error {
 		a.mu.Unlock()
 		with := Args{
 			"serial": a.serial, "baseline": baseline, "token": a.token(), "gesture": next.kind,
-			"releases": max(next.releases, 1), "edits": next.edits,
+			"releases": max(next.releases, 1), "edits": next.edits, "at": next.at,
 		}
 		if document == next.target.Document {
 			with["record"], with["aims"], with["piggybacks"] = next.target.Node.Record, next.aimed != nil,
@@ -63,7 +81,7 @@ func (a *action) arm(ctx context.Context, next gesture) error {
 		}
 		answer, err := Call(ctx, document, jsArm(with))
 		if document == next.target.Document {
-			carried = answer.Carried
+			carried, a.woke = answer.Carried, answer.Woke
 		}
 		if answer.Aimed != nil {
 			*next.aimed = *answer.Aimed

@@ -1,11 +1,14 @@
 package page
 
 import (
+	"context"
 	"fmt"
+	"html"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/browser/engine"
@@ -22,6 +25,9 @@ type problem struct {
 	count              int
 	// vital entries are kept even when the log is full.
 	vital bool
+	// body reads the answer to a failed request, until its start has been put in excerpt.
+	body    engine.Body
+	excerpt string
 }
 
 // problemLog holds what went wrong in a tab since the last reply that reported trouble.
@@ -59,7 +65,7 @@ func problemOf(event engine.Event) (engine.Tab, problem) {
 			return nil, problem{}
 		}
 		entry := problem{before: fmt.Sprintf("%d %s ", e.Status, display.Address(e.Method)), url: display.Address(e.URL)}
-		if e.Status == 0 {
+		if entry.body = e.Body; e.Status == 0 {
 			entry.before, entry.after = "failed "+display.Address(e.Method)+" ", " ("+e.Reason+")"
 		}
 		return e.Tab, entry
@@ -75,6 +81,7 @@ func (l *problemLog) add(entry problem) {
 	switch {
 	case at >= 0:
 		l.entries[at].count++
+		l.entries[at].body = entry.body
 	case len(l.entries) < mostPending || entry.vital && len(l.entries) < 2*mostPending:
 		entry.count = 1
 		l.entries = append(l.entries, entry)
@@ -98,7 +105,7 @@ func (l *problemLog) drain(pageURL string, room int) []string {
 	var lines []string
 	used := 0
 	for _, entry := range l.entries {
-		line := entry.before + relativeTo(pageURL, entry.url) + entry.after
+		line := entry.before + relativeTo(pageURL, entry.url) + entry.after + entry.excerpt
 		if entry.count > 1 {
 			line += fmt.Sprintf(" (%d times)", entry.count)
 		}
@@ -113,6 +120,37 @@ func (l *problemLog) drain(pageURL string, room int) []string {
 	}
 	*l = problemLog{}
 	return lines
+}
+
+// readFailedBodies puts the start of each failed request's answer on its line, where the browser has it at hand.
+func (p *Page) readFailedBodies(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+	defer cancel()
+	p.browser.mu.Lock()
+	defer p.browser.mu.Unlock()
+	for i := 0; i < len(p.tab.problems.entries); i++ {
+		if read := p.tab.problems.entries[i].body; read != nil {
+			// Events only add to the log meanwhile.
+			p.browser.mu.Unlock()
+			body, _ := read(ctx)
+			excerpt := excerptOf(p.Credentials().Hide(p.Secrets().Hide(string(body))))
+			p.browser.mu.Lock()
+			p.tab.problems.entries[i].body, p.tab.problems.entries[i].excerpt = nil, excerpt
+		}
+	}
+}
+
+// excerptOf quotes the start of a body. Of a web page that is its title.
+func excerptOf(body string) string {
+	const longest = 160
+	if start, rest, isPage := strings.Cut(body, "<title>"); isPage && strings.HasPrefix(strings.TrimSpace(start), "<") {
+		body, _, _ = strings.Cut(rest, "</title>")
+		body = html.UnescapeString(body)
+	}
+	if body = strings.Join(strings.Fields(body[:min(len(body), 20*longest)]), " "); body == "" {
+		return ""
+	}
+	return " " + display.Quote(display.Shorten(strings.ToValidUTF8(body, ""), longest))
 }
 
 // relativeTo drops the origin of an address that shares it with the page.

@@ -17,6 +17,8 @@ type aiming struct {
 	lenient bool
 	// unchecked skips the hit test.
 	unchecked bool
+	// at, if set, is the one point to take.
+	at *Spot
 }
 
 // aimed is where in its own document a press reaches an element.
@@ -35,7 +37,7 @@ func (p *Page) aim(ctx context.Context, target Element, how aiming) (Element, en
 		return target, engine.Point{}, err
 	}
 	for scroll := 0; scroll <= scrollAttempts; scroll++ {
-		with := Args{"scroll": scroll, "lenient": how.lenient, "unchecked": how.unchecked}
+		with := Args{"scroll": scroll, "lenient": how.lenient, "unchecked": how.unchecked, "at": how.at}
 		found, failure := Ask(ctx, target, jsAim(with))
 		if failure != nil {
 			return target, engine.Point{}, failure
@@ -61,7 +63,7 @@ func (p *Page) aim(ctx context.Context, target Element, how aiming) (Element, en
 // aimAndArm takes one call for both, unless the aim has to be carried out through frames.
 func (a *action) aimAndArm(ctx context.Context, next gesture) (target Element, point engine.Point, err error) {
 	if next.target.Document.Parent() != nil || a.lacks(engine.Layout) {
-		if next.target, point, err = a.aim(ctx, next.target, aiming{}); err == nil {
+		if next.target, point, err = a.aim(ctx, next.target, aiming{at: next.at}); err == nil {
 			err = a.arm(ctx, next)
 		}
 		return next.target, point, err
@@ -86,6 +88,8 @@ type Click struct {
 	Button    string
 	Count     int
 	Modifiers []string
+	// At, if set, is the point in the element.
+	At *Spot
 }
 
 // Click presses and releases on an element.
@@ -97,6 +101,8 @@ func (p *Page) Click(ctx context.Context, target locator.Target, click Click) (A
 	verb := "clicked"
 	if click.Count == 2 {
 		verb = "double-clicked"
+	} else if click.Count == 3 {
+		verb = "triple-clicked"
 	} else if click.Button == "right" || click.Button == "middle" {
 		verb = click.Button + "-clicked"
 	}
@@ -104,7 +110,7 @@ func (p *Page) Click(ctx context.Context, target locator.Target, click Click) (A
 		return a.withElement(ctx, target, Lookup{}, func(ctx context.Context, found Element) error {
 			clicked, err := a.click(ctx, found, click, held)
 			if err == nil {
-				a.did(verb, clicked)
+				a.did(verb, clicked, click.At.phrase()...)
 			}
 			return err
 		})
@@ -116,7 +122,7 @@ func (a *action) click(ctx context.Context, target Element, click Click, held en
 	if a.lacks(engine.RealInput) {
 		return a.clickByScript(ctx, target, click, held)
 	}
-	next, button := gesture{kind: "click", target: target, releases: max(click.Count, 1)}, "left"
+	next, button := gesture{kind: "click", target: target, releases: max(click.Count, 1), at: click.At}, "left"
 	if click.Button != "" && click.Button != button {
 		// A context menu opens on the press.
 		next.kind, button = "press", click.Button
@@ -148,10 +154,10 @@ func (a *action) clickOn(ctx context.Context, target Element) error {
 }
 
 // Hover moves the pointer onto an element and leaves it there.
-func (p *Page) Hover(ctx context.Context, target locator.Target) (Acted, error) {
+func (p *Page) Hover(ctx context.Context, target locator.Target, at *Spot) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
 		return a.withElement(ctx, target, Lookup{}, func(ctx context.Context, found Element) error {
-			found, point, err := a.aim(ctx, found, aiming{lenient: true})
+			found, point, err := a.aim(ctx, found, aiming{lenient: true, at: at})
 			if err == nil {
 				err = a.arm(ctx, gesture{kind: "hover", target: found})
 			}
@@ -159,7 +165,7 @@ func (p *Page) Hover(ctx context.Context, target locator.Target) (Acted, error) 
 				err = a.arrived(ctx, found, a.movePointer(ctx, point))
 			}
 			if err == nil {
-				a.did("hovered", found)
+				a.did("hovered", found, at.phrase()...)
 			}
 			return err
 		})

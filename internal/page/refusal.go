@@ -108,16 +108,24 @@ func (p *Page) Bounded(ctx context.Context) (context.Context, context.CancelFunc
 
 // Retry repeats try while it says "not yet", for the timeout. The last reason is the error.
 func (p *Page) Retry(ctx context.Context, try func(ctx context.Context) error) error {
-	const longestPause = 100 * time.Millisecond
-	deadline := time.Now().Add(p.options.Timeout)
+	const (
+		longestPause = 100 * time.Millisecond
+		// An action gives up on a page that has been seen to be dormant for this long.
+		dormancy = 400 * time.Millisecond
+	)
+	deadline, lastAwake := time.Now().Add(p.options.Timeout), time.Now()
 	for pause := 4 * time.Millisecond; ; pause = min(2*pause, longestPause) {
 		limited, cancel := context.WithDeadline(ctx, deadline.Add(AnswerGrace))
+		if !p.acting || pause < longestPause || !p.isDormant(limited, time.Until(deadline)) {
+			lastAwake = time.Now()
+		}
 		began := time.Now()
 		err := try(limited)
 		cancel()
 		// In a slow browser a further try would be cut short, and the reason lost.
 		left := time.Until(deadline)
 		isLast := left < 0 || left < AnswerGrace && 2*time.Since(began) > left+AnswerGrace
+		isLast = isLast || began.Sub(lastAwake) > dormancy
 		r, isRefusal := Refused(err)
 		if notYet := isRefusal && !r.Final || errors.Is(err, engine.ErrDocumentGone); !notYet || isLast {
 			return err

@@ -14,6 +14,8 @@ import (
 
 // Acted is an action's reply.
 type Acted struct {
+	// Meanwhile is what the page had done by itself since the last reply.
+	Meanwhile []string `json:"meanwhile,omitempty"`
 	// Done has a line for each thing that was done.
 	Done  []string `json:"done"`
 	URL   string   `json:"url"`
@@ -66,6 +68,9 @@ func (r Acted) Text() string {
 		}
 		if len(lines) == len(r.Done) && r.Dialog == nil && !r.selfEvident {
 			lines = append(lines, "no change")
+		}
+		for i, line := range r.Meanwhile {
+			lines = slices.Insert(lines, i, "meanwhile "+line)
 		}
 	}
 	for _, trouble := range r.ProblemLines {
@@ -136,6 +141,9 @@ type frameEnd struct {
 	Capture  *frameCapture  `json:"capture"`
 	Stopped  []stoppedField `json:"stopped"`
 	Messages []string       `json:"messages"`
+	// Selected is the text that the action has selected, and Pictures are the elements that it gave another picture.
+	Selected string          `json:"selected"`
+	Pictures []snapshot.Node `json:"pictures"`
 }
 
 // finish ends the action in every involved document, and captures the page.
@@ -150,7 +158,9 @@ func (a *action) finish(ctx context.Context) (after *snapshot.Capture, stopped [
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		rest = slices.DeleteFunc(rest, func(each engine.Document) bool { return each == document })
-		a.messages = append(a.messages, ended.Messages...)
+		stamp(ended.Pictures, document)
+		a.messages, a.pictures = append(a.messages, ended.Messages...), append(a.pictures, ended.Pictures...)
+		a.selected = cmp.Or(a.selected, ended.Selected)
 		for _, field := range ended.Stopped {
 			field.Node.Document = document.ID()
 			stopped = append(stopped, field)
@@ -197,6 +207,7 @@ func (a *action) report(ctx context.Context) (Acted, error) {
 		return Acted{}, state.LoadError
 	}
 	after.URL = state.URL
+	a.readFailedBodies(ctx)
 	result := a.summary()
 	result.Title = after.Title
 	for _, field := range stopped {
@@ -219,8 +230,12 @@ func (a *action) describeOutcome(ctx context.Context, result *Acted, after *snap
 	const anotherPage = 0.4
 	newDocument := len(a.documents) == 0 || a.documents[0].ID() != a.tab.document
 	result.Navigated = newDocument || after.URL != a.state.URL
+	a.tab.starting, a.tab.wasBusy, a.tab.actedAt = result.Navigated, len(a.busy) > 0, a.started
 	if result.quiet {
 		return
+	}
+	if !newDocument && a.before != nil {
+		result.Meanwhile = a.meanwhile()
 	}
 	budget := a.options.Budget
 	if budget > 0 {
@@ -233,6 +248,7 @@ func (a *action) describeOutcome(ctx context.Context, result *Acted, after *snap
 	if a.before == nil {
 		return // A navigation that was called off.
 	}
+	a.diff.Seen = &a.tab.seen
 	changes := snapshot.Diff(a.known(after), after, a.diff)
 	if result.Navigated && changes.Share > anotherPage {
 		result.Snapshot = a.arrival(ctx, after, true, budget)
@@ -244,12 +260,11 @@ func (a *action) describeOutcome(ctx context.Context, result *Acted, after *snap
 			budget -= len(heading) + 1
 		}
 	}
-	result.Changes = append(result.Changes, changes.Lines(a.Refs(), budget)...)
-	// A message that came and went while the page settled would otherwise read as "no change".
-	if changes.Empty() && len(a.messages) > 0 {
-		last := display.Shorten(a.messages[len(a.messages)-1], MinBudget/2)
-		result.Changes = append(result.Changes, "+ status "+display.Quote(last)+" (shown briefly)")
+	unlined := a.unlinedChanges(changes)
+	if budget > 0 {
+		budget = max(budget-len(strings.Join(unlined, "\n")), MinBudget/2)
 	}
+	result.Changes = slices.Concat(result.Changes, changes.Lines(a.Refs(), budget, &a.tab.seen), unlined)
 }
 
 // arrival prints a page that the caller has just come to, folding what the last page had too.
@@ -263,6 +278,7 @@ func (a *action) arrival(ctx context.Context, capture *snapshot.Capture, fold bo
 	}
 	rendered := snapshot.Render(&shown, capture.Heading(), a.Refs(), budget)
 	a.tab.landmarks = snapshot.LandmarksOf(rendered.Shown)
+	a.tab.seen.Add(rendered.Shown...)
 	return rendered.Text
 }
 

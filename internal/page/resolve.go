@@ -37,7 +37,7 @@ func Ask[R any](ctx context.Context, e Element, js ScriptCall[R]) (R, error) {
 func (p *Page) Documents(ctx context.Context) ([]engine.Document, error) {
 	documents, err := p.tab.Documents(ctx)
 	if err == nil && documents[0].ID() != p.tab.document {
-		p.tab.document, p.tab.beneath = documents[0].ID(), nil
+		p.tab.document, p.tab.beneath, p.tab.seen = documents[0].ID(), nil, snapshot.Seen{}
 		p.browser.refs.forgetPage(p.tab.id, p.tab.document)
 	}
 	return documents, err
@@ -317,6 +317,9 @@ func (a *action) withElement(
 	ctx context.Context, target locator.Target, how Lookup, use func(context.Context, Element) error,
 ) error {
 	how.acts = true
+	if err := a.awaitStartup(ctx); err != nil {
+		return err
+	}
 	return a.WithElement(ctx, target, how, use)
 }
 

@@ -24,9 +24,11 @@ type frameRest struct {
 
 // settle waits for what the action caused: a navigation for as long as one may take, and
 // everything else up to the cap, where it notes what is still busy.
-func (a *action) settle(ctx context.Context) error {
+func (a *action) settle(ctx context.Context) error { return a.settleWithin(ctx, a.options.Settle) }
+
+func (a *action) settleWithin(ctx context.Context, limit time.Duration) error {
 	navigationEnd := time.Now().Add(a.options.Navigation)
-	capEnd := time.Now().Add(a.options.Settle)
+	capEnd := time.Now().Add(limit)
 	top := a.tab.document
 	// A message from one frame to another may still be on its way when both have come to rest.
 	relayed := len(a.armed) < 2
@@ -39,9 +41,10 @@ func (a *action) settle(ctx context.Context) error {
 			a.busy, a.settled = []string{"the page is still arriving"}, true
 			return nil
 		}
+		before, _ := a.tab.State()
 		rest, err := a.rest(ctx, func() time.Duration {
 			if top != a.tab.document && time.Now().Before(navigationEnd) {
-				top, capEnd = a.tab.document, time.Now().Add(a.options.Settle)
+				top, capEnd = a.tab.document, time.Now().Add(limit)
 			}
 			return max(time.Until(capEnd), 0)
 		})
@@ -52,7 +55,8 @@ func (a *action) settle(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		rest.Waited, relayed = rest.Waited || !relayed, true
+		// A script that has arrived meanwhile may not have run yet.
+		rest.Waited, relayed = rest.Waited || !relayed || state.ScriptsLoaded != before.ScriptsLoaded, true
 		event := a.browser.nextEvent()
 		loading := a.loading(state, rest.Downloads)
 		if a.busy = slices.Concat(rest.Busy, loading); time.Now().After(capEnd) || len(a.busy) == 0 && !rest.Waited {

@@ -44,7 +44,7 @@ type SnapshotOptions struct {
 // Snapshot prints the page within the budget.
 func (p *Page) Snapshot(ctx context.Context, options SnapshotOptions) (Snapshot, error) {
 	var capture *snapshot.Capture
-	with := Args{"urls": options.URLs, "controlsOnly": options.ControlsOnly}
+	with := Args{"urls": options.URLs, "controlsOnly": options.ControlsOnly, "compared": options.Target == ""}
 	var err error
 	if options.Target == "" {
 		err = p.Retry(ctx, func(ctx context.Context) (err error) {
@@ -80,11 +80,15 @@ func (p *Page) Snapshot(ctx context.Context, options SnapshotOptions) (Snapshot,
 	return p.snapshotOf(capture, rendered), nil
 }
 
-// remember keeps the page as it is without a modal, to tell what changed once a modal has closed.
+// remember keeps the page, to tell later what it has done by itself. It also keeps it as it is without a modal,
+// to tell what changed once a modal has closed.
 func (p *Page) remember(capture *snapshot.Capture) {
 	const mostRemembered = 5000
 	p.noteDialogs(capture)
-	if !capture.Modal && len(capture.Nodes) <= mostRemembered {
+	if p.tab.last = nil; len(capture.Nodes) > mostRemembered {
+		return
+	}
+	if p.tab.last = capture; !capture.Modal {
 		p.tab.beneath = capture
 	}
 }
@@ -94,6 +98,7 @@ func (p *Page) snapshotOf(capture *snapshot.Capture, rendered snapshot.Rendered)
 		Title: capture.Title, URL: capture.URL, Snapshot: rendered.Text, Truncated: rendered.Truncated,
 		Refs: map[string]Named{}, scrolled: capture.ScreensAbove,
 	}
+	p.tab.seen.Add(rendered.Shown...)
 	for i := range rendered.Shown {
 		if node := &rendered.Shown[i]; node.Operable {
 			result.Refs["e"+strconv.Itoa(p.Refs().Known(node))] = Named{node.Role, node.Name}

@@ -308,7 +308,12 @@ func (p *Page) KeyboardHold(ctx context.Context, name string, down bool) (Acted,
 			if a.tab.modifiers &^= held.Modifier; down {
 				a.tab.modifiers |= held.Modifier
 			}
-			return a.tab.Keys(ctx, held.Event(down, a.tab.modifiers))
+			event := held.Event(down, a.tab.modifiers)
+			event.Repeat = down && a.tab.lastHeld == event.Code
+			if a.tab.lastHeld = ""; down {
+				a.tab.lastHeld = event.Code
+			}
+			return a.tab.Keys(ctx, event)
 		})
 	})
 }

@@ -129,7 +129,7 @@ func (s store) change(
 	} else if !keep {
 		return os.Remove(s.path(name))
 	}
-	return files.Write(s.path(name), fileFormat.Encode(stored), files.Private)
+	return files.Write(s.path(name), fileFormat.Encode(&stored), files.Private)
 }
 
 // requireRevision refuses a caller who names another revision than the stored one.

@@ -36,6 +36,7 @@ func (j Job) Take(ctx context.Context, runner command.Runner) (Screenshot, error
 		request.JSON = true
 		return runner.Do(ctx, request)
 	})
+	var busy []string
 	for i, result := range results {
 		// Only the layout check follows the screenshot, and its findings are a failure that comes with data.
 		if screenshot.Path != "" && result.Data != nil {
@@ -45,12 +46,18 @@ func (j Job) Take(ctx context.Context, runner command.Runner) (Screenshot, error
 		var data struct {
 			URL     string   `json:"url"`
 			Caveats []string `json:"caveats"`
+			Busy    []string `json:"busy"`
 		}
 		_ = json.Unmarshal(result.Data, &data) // A failure has none.
 		screenshot.Trouble = append(screenshot.Trouble, result.Problems...)
 		screenshot.Notes = append(screenshot.Notes, data.Caveats...)
+		if len(result.Files) == 0 {
+			busy = data.Busy
+		}
 		if len(result.Files) > 0 {
-			screenshot.Path = j.screenshot.Path
+			if screenshot.Path = j.screenshot.Path; len(busy) > 0 && len(data.Caveats) == 0 {
+				screenshot.Notes = append(screenshot.Notes, inspect.StillChanging(busy))
+			}
 		} else if from, to := place(screenshot.URL), place(data.URL); i == 0 && result.Error == nil && from != to &&
 			from != "" {
 			screenshot.Notes = append(screenshot.Notes,

@@ -25,6 +25,9 @@ const (
 	passwordBinding = "reinsPassword"
 )
 
+// enableWebAuthn puts an environment without authenticators or prompts in the place of the real one.
+var enableWebAuthn = protocol.Command[protocol.Empty, protocol.Empty]{Method: "WebAuthn.enable"}
+
 func autoAttach(session cdp.Session) cdp.Waiter {
 	return cdp.Send(session, target.SetAutoAttach, target.SetAutoAttachParams{
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true),
@@ -142,6 +145,10 @@ func (a *attachment) prepareTab() []cdp.Waiter {
 	if a.browser.guest != nil {
 		// A prerendered page would take the tab's place without having been prepared.
 		cdp.Send(session, page.SetPrerenderingAllowed, page.SetPrerenderingAllowedParams{})
+	}
+	if !a.browser.options.Headed {
+		// Nobody could answer Chrome's own passkey prompt, which would keep all input from the page.
+		cdp.Send(session, enableWebAuthn, none)
 	}
 	return []cdp.Waiter{
 		cdp.Send(session, inspector.Enable, none),

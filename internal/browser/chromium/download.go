@@ -2,11 +2,15 @@ package chromium
 
 import (
 	"cmp"
+	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/fetch"
 
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/cdp"
@@ -29,6 +33,27 @@ func (b *Browser) renewDownloads() {
 	if b.shared() && !b.attended() && !b.invited() && b.id == "" {
 		b.allowDownloads()
 	}
+}
+
+// saveIfFile turns the answer to a navigation into a download, unless it is a web page.
+func (a *attachment) saveIfFile(e pausedRequest) {
+	headers := http.Header{}
+	for _, each := range e.Headers {
+		headers.Add(each.Name, each.Value)
+	}
+	kind := strings.ToLower(headers.Get("Content-Type"))
+	if e.Status != http.StatusOK || kind == "" || strings.Contains(kind, "html") || string(e.Frame) != string(a.id) {
+		cdp.Send(a.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
+		return
+	}
+	_, name, _ := strings.Cut(headers.Get("Content-Disposition"), ";")
+	others := slices.DeleteFunc(e.Headers, func(each *fetch.HeaderEntry) bool {
+		return strings.EqualFold(each.Name, "Content-Disposition")
+	})
+	cdp.Send(a.session, fetch.ContinueResponse, fetch.ContinueResponseParams{
+		RequestID: e.ID, ResponseCode: e.Status,
+		ResponseHeaders: append(others, &fetch.HeaderEntry{Name: "Content-Disposition", Value: "attachment;" + name}),
+	})
 }
 
 // downloadBegan finds the context by the frame, which is all that Chrome names.

@@ -57,6 +57,7 @@ func (t *tab) Pointer(ctx context.Context, events ...engine.PointerEvent) error 
 			if t.filmed.Load() {
 				t.browser.options.Listen(engine.Pointed{PointerEvent: event})
 			}
+			t.pressed.Store(event.Button != "" && event.Action != engine.Release)
 			calls[i] = cdp.Send(t.session, dispatchMouse, mouseEvent(event))
 		}
 		return cdp.WaitAll(ctx, calls...)
@@ -66,9 +67,13 @@ func (t *tab) Pointer(ctx context.Context, events ...engine.PointerEvent) error 
 func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
 	t.browser.lastInput.Store(time.Now().UnixMilli())
 	return t.race(ctx, func(ctx context.Context) error {
-		calls := make([]cdp.Waiter, len(events))
-		for i, event := range events {
-			calls[i] = cdp.Send(t.session, input.DispatchKeyEvent, keyEvent(event))
+		var calls []cdp.Waiter
+		for _, event := range events {
+			// The window system ends a native drag on Escape, and these keys do not pass through it.
+			if event.Down && event.Key == "Escape" && t.pressed.Load() {
+				calls = append(calls, cdp.Send(t.session, input.CancelDragging, none))
+			}
+			calls = append(calls, cdp.Send(t.session, input.DispatchKeyEvent, keyEvent(event)))
 		}
 		return cdp.WaitAll(ctx, calls...)
 	})
@@ -84,8 +89,16 @@ func keyEvent(event engine.KeyEvent) input.DispatchKeyEventParams {
 		Type: "keyUp", Key: event.Key, Code: event.Code,
 		WindowsVirtualKeyCode: int64(event.KeyCode), Modifiers: int64(event.Modifiers),
 	}
-	if strings.HasSuffix(event.Code, "Left") && event.Code == event.Key+"Left" {
+	switch {
+	case event.Code == event.Key+"Left":
 		params.Location = 1
+	case event.Code == event.Key+"Right":
+		params.Location = 2
+	case strings.HasPrefix(event.Code, "Numpad"):
+		params.IsKeypad = new(true)
+	}
+	if event.Repeat {
+		params.AutoRepeat = new(true)
 	}
 	switch {
 	case !event.Down:

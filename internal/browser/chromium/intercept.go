@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
@@ -39,13 +40,16 @@ func intercepted(emulation engine.Emulation) (patterns []string) {
 }
 
 func sameInterception(a, b engine.Emulation) bool {
-	return slices.Equal(intercepted(a), intercepted(b))
+	return slices.Equal(intercepted(a), intercepted(b)) && a.SavesFiles == b.SavesFiles
 }
 
 func (a *attachment) intercept() cdp.Waiter {
 	params := fetch.EnableParams{HandleAuthRequests: new(a.browser.emulation.Login != nil)}
 	for _, pattern := range intercepted(a.browser.emulation) {
 		params.Patterns = append(params.Patterns, &fetch.RequestPattern{URLPattern: pattern})
+	}
+	if a.browser.emulation.SavesFiles && a.kind == tabTarget {
+		params.Patterns = append(params.Patterns, &fetch.RequestPattern{ResourceType: "Document", RequestStage: "Response"})
 	}
 	if len(params.Patterns) == 0 {
 		return cdp.Send(a.session, fetch.Disable, none)
@@ -62,6 +66,11 @@ type pausedRequest struct {
 		URL     string            `json:"url"`
 		Headers map[string]string `json:"headers"`
 	} `json:"request"`
+	// These are set if the request was paused at its answer.
+	Frame     protocol.FrameID     `json:"frameId"`
+	Status    int64                `json:"responseStatusCode"`
+	Failure   string               `json:"responseErrorReason"`
+	Headers   []*fetch.HeaderEntry `json:"responseHeaders"`
 	Challenge struct {
 		Source string `json:"source"`
 		Origin string `json:"origin"`
@@ -86,6 +95,8 @@ func (a *attachment) requestPaused(e pausedRequest) {
 		cdp.Send(a.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
 	case a.kind == scratchTarget:
 		answerBlank(a.session, e.ID)
+	case e.Status != 0 || e.Failure != "":
+		a.saveIfFile(e)
 	case !a.route(e):
 		a.letThrough(e)
 	}

@@ -36,14 +36,14 @@ type requestEvent struct {
 	} `json:"response"`
 }
 
-func (t *tab) handleNetwork(event cdp.Event) bool {
+func (t *tab) handleNetwork(session cdp.Session, event cdp.Event) bool {
 	switch event.Method {
 	case network.RequestWillBeSent.Method:
 		on(event, t.requestSent)
 	case network.ResponseReceived.Method:
-		on(event, t.requestAnswered)
+		on(event, func(e requestEvent) { t.requestAnswered(session, e) })
 	case network.LoadingFinished.Method:
-		on(event, func(e network.EventLoadingFinished) { delete(t.requests, e.RequestID) })
+		on(event, t.requestFinished)
 	case network.LoadingFailed.Method:
 		on(event, t.requestFailed)
 	default:
@@ -68,16 +68,29 @@ func (t *tab) requestSent(e requestEvent) {
 	}
 }
 
-func (t *tab) requestAnswered(e requestEvent) {
+func (t *tab) requestAnswered(session cdp.Session, e requestEvent) {
 	request := t.requests[e.ID]
 	if request == nil {
 		return
 	}
 	request.Answered, request.Status, request.MIME = time.Now(), e.Response.Status, e.Response.MIME
-	if e.Response.Status >= 400 {
-		t.browser.options.Listen(
-			engine.RequestFailed{Tab: t, Method: request.Method, URL: request.URL, Status: e.Response.Status})
+	if e.Response.Status < http.StatusBadRequest {
+		return
 	}
+	failed := engine.RequestFailed{Tab: t, Method: request.Method, URL: request.URL, Status: e.Response.Status}
+	isText := strings.HasPrefix(request.MIME, "text/") || strings.HasSuffix(request.MIME, "json") ||
+		strings.HasSuffix(request.MIME, "xml")
+	if isText && (request.Type == "fetch" || request.Type == "xhr") {
+		failed.Body = responseBody(session, e.ID)
+	}
+	t.browser.options.Listen(failed)
+}
+
+func (t *tab) requestFinished(e network.EventLoadingFinished) {
+	if request := t.requests[e.RequestID]; request != nil && request.Type == "script" {
+		t.scriptsLoaded++
+	}
+	delete(t.requests, e.RequestID)
 }
 
 func (t *tab) requestFailed(e network.EventLoadingFailed) {

@@ -31,13 +31,14 @@ type tab struct {
 	// joining counts the running targets whose documents are not yet known.
 	joining int
 
-	top         *frame
-	frames      map[protocol.FrameID]*frame
-	requests    map[network.RequestID]*engine.Request
-	url         string
-	commits     int
-	parsing     bool
-	awaitsPopup bool
+	top           *frame
+	frames        map[protocol.FrameID]*frame
+	requests      map[network.RequestID]*engine.Request
+	scriptsLoaded int
+	url           string
+	commits       int
+	parsing       bool
+	awaitsPopup   bool
 	// bare is true if the first, blank page has not been given the scripts.
 	bare bool
 	// lastFailure is why the latest top-level request failed, for the error page that follows.
@@ -49,6 +50,8 @@ type tab struct {
 	// trace is one that has ended and was not yet read.
 	trace  *tracing.EventTracingComplete
 	filmed atomic.Bool
+	// pressed is true while a mouse button is down.
+	pressed atomic.Bool
 
 	// seeds is the session storage that waits for each origin.
 	seeds map[string]seed
@@ -80,13 +83,14 @@ func (t *tab) State() (engine.TabState, <-chan struct{}) {
 	t.browser.mu.Lock()
 	defer t.browser.mu.Unlock()
 	state := engine.TabState{
-		URL:        t.url,
-		Commits:    t.commits,
-		Navigating: t.top.navigating() || t.parsing,
-		Committed:  !t.top.navigating() && t.parsing,
-		LoadError:  t.loadError,
-		Dialog:     t.dialog,
-		Lost:       t.lost,
+		URL:           t.url,
+		Commits:       t.commits,
+		ScriptsLoaded: t.scriptsLoaded,
+		Navigating:    t.top.navigating() || t.parsing,
+		Committed:     !t.top.navigating() && t.parsing,
+		LoadError:     t.loadError,
+		Dialog:        t.dialog,
+		Lost:          t.lost,
 	}
 	for _, inner := range t.frames {
 		if inner != t.top && inner.navigating() {
@@ -170,7 +174,7 @@ func (t *tab) handle(session cdp.Session, event cdp.Event) {
 	case page.FileChooserOpened.Method:
 		on(event, func(e page.EventFileChooserOpened) { t.chooserOpened(session, e) })
 	default:
-		if !t.handleFrame(session, event) && !t.handleNavigation(event) && !t.handleNetwork(event) {
+		if !t.handleFrame(session, event) && !t.handleNavigation(event) && !t.handleNetwork(session, event) {
 			return
 		}
 	}

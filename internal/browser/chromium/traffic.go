@@ -108,7 +108,7 @@ func (a *attachment) observeTraffic(event cdp.Event) {
 	case network.ResponseReceived.Method:
 		onLastHop(func(e trafficEvent, last *hop) {
 			last.answered(e.Response)
-			last.Type, last.Content = strings.ToLower(e.Type), a.content(e.ID)
+			last.Type, last.Content = strings.ToLower(e.Type), responseBody(a.session, e.ID)
 		})
 	case network.WebSocketWillSendHandshakeRequest.Method:
 		onLastHop(func(e trafficEvent, last *hop) { last.Sent = headersOf(e.Request.Headers) })
@@ -121,7 +121,7 @@ func (a *attachment) observeTraffic(event cdp.Event) {
 		})
 	case network.LoadingFinished.Method:
 		onLastHop(func(e trafficEvent, last *hop) {
-			last.Transferred, last.Content, last.Cancelled = int(e.Transferred), a.content(e.ID), false
+			last.Transferred, last.Content, last.Cancelled = int(e.Transferred), responseBody(a.session, e.ID), false
 			last.end(e.Time)
 		})
 	case network.LoadingFailed.Method:
@@ -173,7 +173,7 @@ func (a *attachment) hopBegan(e trafficEvent) {
 		}
 	}
 	if e.Request.HasBody && next.Posted == nil {
-		next.PostedLater = bodyFrom(a, network.GetRequestPostData, network.GetRequestPostDataParams{RequestID: e.ID},
+		next.PostedLater = bodyFrom(a.session, network.GetRequestPostData, network.GetRequestPostDataParams{RequestID: e.ID},
 			func(answer network.GetRequestPostDataResult) []byte { return answer.PostData })
 	}
 	a.updateTransfer(e.ID, func(t *transfer) {
@@ -210,13 +210,14 @@ func (b *Browser) abandon(matches func(*transfer) bool) {
 	}
 }
 
-func (a *attachment) content(id network.RequestID) engine.Body {
-	return bodyFrom(a, network.GetResponseBody, network.GetResponseBodyParams{RequestID: id},
+func responseBody(session cdp.Session, id network.RequestID) engine.Body {
+	return bodyFrom(session, network.GetResponseBody, network.GetResponseBodyParams{RequestID: id},
 		func(answer network.GetResponseBodyResult) []byte { return answer.Body })
 }
 
-func bodyFrom[P, R any](a *attachment, command protocol.Command[P, R], params P, bodyOf func(R) []byte) engine.Body {
-	session := a.session
+func bodyFrom[P, R any](
+	session cdp.Session, command protocol.Command[P, R], params P, bodyOf func(R) []byte,
+) engine.Body {
 	return func(ctx context.Context) ([]byte, error) {
 		answer, err := cdp.Call(ctx, session, command, params)
 		if _, refused := errors.AsType[*cdp.Error](err); refused || errors.Is(err, cdp.ErrDetached) {

@@ -108,7 +108,9 @@ type TabState struct {
 	// FramesNavigating holds the start times of the navigations of inner frames.
 	FramesNavigating []time.Time
 	Requests         []Request
-	Dialog           *Dialog
+	// ScriptsLoaded counts the scripts that have arrived.
+	ScriptsLoaded int
+	Dialog        *Dialog
 	// Lost is ErrTabCrashed, ErrTabClosed or ErrBrowserGone once the page is lost.
 	Lost error
 }

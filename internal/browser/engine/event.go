@@ -31,6 +31,8 @@ type RequestFailed struct {
 	Method, URL string
 	Status      int
 	Reason      string
+	// Body is set for a script's request that was answered with text.
+	Body Body
 }
 
 // Alerted is an alert box, which the engine has accepted.

@@ -42,7 +42,9 @@ type PointerEvent struct {
 
 // KeyEvent is one real key going down or up.
 type KeyEvent struct {
-	Down      bool
+	Down bool
+	// Repeat is true if the key was down already.
+	Repeat    bool
 	Key, Code string
 	KeyCode   int
 	// Text is what the key types, if anything.

@@ -46,6 +46,19 @@ var namedKeys = sync.OnceValue(func() map[string]Key {
 	for name, keyCode := range codes {
 		keys[name] = Key{name: name, code: name, KeyCode: keyCode}
 	}
+	for _, name := range []string{"Shift", "Control", "Alt", "Meta"} {
+		right := keys[name]
+		right.code = name + "Right"
+		keys[name+"Left"], keys[right.code] = keys[name], right
+	}
+	keys["NumpadEnter"] = Key{name: "Enter", code: "NumpadEnter", KeyCode: 13, text: "\r"}
+	// The number pad's key codes follow one another, with a gap for a separator that a US keyboard lacks.
+	const typed = "0123456789*+ -./"
+	for i, name := range strings.Split("0 1 2 3 4 5 6 7 8 9 Multiply Add  Subtract Decimal Divide", " ") {
+		if name != "" {
+			keys["Numpad"+name] = Key{name: typed[i : i+1], code: "Numpad" + name, KeyCode: 96 + i, text: typed[i : i+1]}
+		}
+	}
 	return keys
 })
 
@@ -182,7 +195,7 @@ func ParseChord(chord string, held engine.Modifiers) ([]engine.KeyEvent, error) 
 
 // Event is the key going down or up while some modifiers are held.
 func (k Key) Event(down bool, held engine.Modifiers) engine.KeyEvent {
-	if held&engine.Shift != 0 && len(k.name) == 1 && !k.shifted {
+	if held&engine.Shift != 0 && len(k.name) == 1 && !k.shifted && !strings.HasPrefix(k.code, "Numpad") {
 		if at := strings.Index(plainSymbols, k.name); at >= 0 {
 			k = ForRune(rune(shiftedSymbols[at]))
 		} else {

@@ -7,6 +7,7 @@
 (() => {
   const {
     Blob,
+    BroadcastChannel,
     CustomEvent,
     Element,
     ElementInternals,
@@ -20,6 +21,7 @@
     IDBFactory,
     IntersectionObserver,
     Map,
+    MessagePort,
     Number,
     Promise,
     Proxy,
@@ -41,6 +43,7 @@
   const { apply, getOwnPropertyDescriptor, getPrototypeOf, defineProperty, ownKeys } = Reflect;
   const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
   const { then } = Promise.prototype;
+  const schedulerPrototype = /** @type {any} */ (window).Scheduler?.prototype;
   const { toString: sourceOf } = Function.prototype;
   const { includes, replaceAll } = ''.constructor.prototype;
   const microtask = queueMicrotask.bind(window);
@@ -55,6 +58,7 @@
   const SLOW_TICK_MS = 500;
   const MICROTASK_DEPTH = 24;
   const MOST_NAMED = 5;
+  const IDLE_CALLBACKS_OF_A_LOOP = 30;
 
   /**
    * Why a piece of work is running.
@@ -65,10 +69,11 @@
    * @property {number} repeats how often that timer has come in a row
    * @property {boolean} requested other work has come since
    * @property {number} framesSince when the chain began to ask for animation frames
+   * @property {number} idles how many idle callbacks the chain has had
    */
 
   /** @type {Cause} */
-  const BACKGROUND = { action: 0, delay: 0, code: '', repeats: 0, requested: false, framesSince: 0 };
+  const BACKGROUND = { action: 0, delay: 0, code: '', repeats: 0, requested: false, framesSince: 0, idles: 0 };
   /**
    * Gives a collection its own copy of its methods, since old libraries replace those on the prototype.
    * @template {object} T
@@ -88,6 +93,9 @@
   let running = null;
   let entries = 0;
   let watchesLayout = false;
+  let hearsMessages = false;
+  /** When each timer and callback is due, whoever asked for it. @type {Map<unknown, number>} */
+  const due = withOwnMethods(new Map());
   /** @type {Map<unknown, string>} */
   const pending = withOwnMethods(new Map());
   /** @type {WeakMap<object, Cause>} */
@@ -150,15 +158,20 @@
   function traced(callback, why, key) {
     /** @this {unknown} @param {unknown[]} args */
     return function (...args) {
-      pending.delete(key());
+      forget(key());
       resume(why);
       return apply(callback, this, args);
     };
   }
 
-  wrap(window, 'setTimeout', (original, self, [callback, ...rest]) => {
-    if (typeof callback !== 'function') return apply(original, self, [callback, ...rest]);
-    const delay = typeof rest[0] === 'object' ? 0 : Number(rest[0]) || 0;
+  /** @param {unknown} key */
+  function forget(key) {
+    pending.delete(key);
+    due.delete(key);
+  }
+
+  /** The cause of what a timer will run. @param {Function} callback @param {number} delay */
+  function causeAfter(callback, delay) {
     const parent = cause();
     // A timer that keeps setting itself is an interval.
     const code = parent.action && delay >= 10 ? apply(sourceOf, callback, []) : '';
@@ -167,34 +180,56 @@
     const ticks =
       repeats > 0 && delay >= SLOW_TICK_MS && !parent.requested && !apply(includes, code, ['[native code]']);
     const awaited = parent.action && delay <= LONGEST_TIMER_MS && repeats < REPEATS_OF_AN_INTERVAL && !ticks;
-    const why = awaited ? { ...parent, delay, code, repeats, requested: false } : BACKGROUND;
-    /** @type {number} */
-    const id = apply(original, self, [traced(callback, why, () => id), ...rest]);
-    if (awaited) pending.set(id, `timer ${delay}ms`);
-    return id;
-  });
-  wrap(window, 'setInterval', (original, self, [callback, ...rest]) =>
-    apply(original, self, [
-      typeof callback === 'function' ? traced(callback, BACKGROUND, () => null) : callback,
-      ...rest,
-    ]),
-  );
-  after(window, 'clearTimeout', (_, [id]) => pending.delete(id));
-  after(window, 'clearInterval', (_, [id]) => pending.delete(id));
+    return awaited ? { ...parent, delay, code, repeats, requested: false } : BACKGROUND;
+  }
 
-  wrap(window, 'requestAnimationFrame', (original, self, args) => {
-    if (typeof args[0] !== 'function') return apply(original, self, args);
+  /**
+   * Follows a way of asking for a callback that returns a number, and the way of taking that back.
+   * @param {string} ask @param {string} cancel
+   * @param {string} series timers, frames and idle callbacks are each numbered apart
+   * @param {(callback: Function, option: unknown) => [why: Cause, delay: number, description: string]} judge
+   */
+  function traceCallbacks(ask, cancel, series, judge) {
+    wrap(window, ask, (original, self, [callback, ...rest]) => {
+      if (typeof callback !== 'function') return apply(original, self, [callback, ...rest]);
+      const [why, delay, description] = judge(callback, rest[0]);
+      let key = '';
+      // An interval stays due after it has run.
+      const id = apply(original, self, [traced(callback, why, () => ask !== 'setInterval' && key), ...rest]);
+      due.set((key = series + id), now() + delay);
+      if (why.action) pending.set(key, description);
+      return id;
+    });
+    after(window, cancel, (_, [id]) => (typeof id === 'number' || typeof id === 'string') && forget(series + id));
+  }
+
+  traceCallbacks('setTimeout', 'clearTimeout', 't', (callback, option) => {
+    const delay = typeof option === 'object' ? 0 : Number(option) || 0;
+    return [causeAfter(callback, delay), delay, `timer ${delay}ms`];
+  });
+  traceCallbacks('setInterval', 'clearInterval', 't', () => [BACKGROUND, 0, '']);
+  traceCallbacks('requestAnimationFrame', 'cancelAnimationFrame', 'f', () => {
     const parent = cause();
     const framesSince = parent.framesSince || now();
-    const awaited = parent.action && now() - framesSince <= LONGEST_TIMER_MS;
-    /** @type {number} */
-    const id = apply(original, self, [
-      traced(args[0], awaited ? { ...parent, framesSince } : BACKGROUND, () => `frame ${id}`),
-    ]);
-    if (awaited) pending.set(`frame ${id}`, 'animation');
-    return id;
+    return [now() - framesSince <= LONGEST_TIMER_MS ? { ...parent, framesSince } : BACKGROUND, 0, 'animation'];
   });
-  after(window, 'cancelAnimationFrame', (_, [id]) => typeof id === 'number' && pending.delete(`frame ${id}`));
+  traceCallbacks('requestIdleCallback', 'cancelIdleCallback', 'i', () => {
+    const parent = cause();
+    return [parent.idles < IDLE_CALLBACKS_OF_A_LOOP ? { ...parent, idles: parent.idles + 1 } : BACKGROUND, 0, 'script'];
+  });
+
+  // A task without a delay needs no tracing, since settle.js sees it in the queue, unless it has the lowest priority.
+  wrap(schedulerPrototype, 'postTask', (original, self, [callback, ...rest]) => {
+    if (typeof callback !== 'function') return apply(original, self, [callback, ...rest]);
+    const { delay = 0, signal } = rest[0] ?? {};
+    const [why, key] = [causeAfter(callback, Number(delay)), {}];
+    const task = apply(original, self, [traced(callback, why, () => key), ...rest]);
+    if (signal?.aborted) return task;
+    due.set(key, now() + Number(delay));
+    if (why.action) pending.set(key, 'script');
+    if (signal) apply(listen, signal, ['abort', () => forget(key), { once: true }]);
+    return task;
+  });
 
   /**
    * @param {any} owner
@@ -230,6 +265,7 @@
   tracePromises(Response.prototype, ['json', 'text', 'blob', 'arrayBuffer', 'formData', 'bytes'], (self) =>
     request(self instanceof Response ? self.url : ''),
   );
+  tracePromises(schedulerPrototype, ['yield'], () => 'script');
   tracePromises(Blob.prototype, ['text', 'arrayBuffer'], () => 'reading a file');
   tracePromises(
     window.SubtleCrypto?.prototype,
@@ -290,19 +326,32 @@
   const OPERATING = withOwnMethods(
     new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu', 'drop']),
   );
+  const HOVERING = withOwnMethods(new Set(['mouseenter', 'mouseover', 'pointerenter', 'pointerover']));
+
   /** @param {unknown} target @param {string} type */
   function heard(target, type) {
     if (type === 'scroll') watchesLayout = true;
-    if (OPERATING.has(type) && target instanceof Element) show('reins:listener', target);
+    // What comes through a port or to the window was sent by this page or by a frame, and those are watched.
+    if (type === 'message' && target && target !== window && !(target instanceof MessagePort)) hearsMessages = true;
+    if (!(target instanceof Element)) return;
+    if (OPERATING.has(type)) show('reins:press', target);
+    else if (HOVERING.has(type)) show('reins:hover', target);
+    else if (type === 'wheel') show('reins:wheel', target);
   }
+
   after(EventTarget.prototype, 'addEventListener', (self, [type]) => heard(self, type));
-  for (const type of OPERATING) {
-    for (const owner of [HTMLElement.prototype, SVGElement.prototype]) {
-      const property = getOwnPropertyDescriptor(owner, `on${type}`);
-      after(property, 'set', (self, [handler]) => handler && heard(self, type));
-      if (property) defineProperty(owner, `on${type}`, property);
+  /** @param {{prototype: object}[]} kinds @param {string[]} types */
+  function hearHandlers(kinds, types) {
+    for (const { prototype } of kinds) {
+      for (const type of types) {
+        const property = getOwnPropertyDescriptor(prototype, `on${type}`);
+        after(property, 'set', (self, [handler]) => handler && heard(self, type));
+        if (property) defineProperty(prototype, `on${type}`, property);
+      }
     }
   }
+  hearHandlers([HTMLElement, SVGElement], [...OPERATING, ...HOVERING, 'wheel']);
+  hearHandlers([WebSocket, EventSource, Worker, BroadcastChannel].filter((kind) => kind), ['message']);
 
   /** @param {number} next */
   function reset(next) {
@@ -315,7 +364,9 @@
   apply(listen, channel, [
     'reins:ask',
     () => {
-      let [detail, count] = [`${watchesLayout}`, 0];
+      let next = hearsMessages ? 0 : 1e15;
+      due.forEach((time) => (next = time < next ? time : next));
+      let [detail, count] = [`${watchesLayout} ${next - now()}`, 0];
       pending.forEach((text) => {
         if (count === MOST_NAMED) return;
         const line = `\n${apply(replaceAll, text, ['\n', ''])}`;

@@ -34,7 +34,7 @@ import { elementOf, enclose, offer } from './refs/records.js';
 import { Refusal } from './dom/refusal.js';
 import { titleOfDialog } from './refs/places.js';
 import { scrollPane } from './input/scroll.js';
-import { nextFrame, settle } from './input/settle.js';
+import { isDormant, nextFrame, settle } from './input/settle.js';
 import { watchTyping } from './input/typed.js';
 import { catchUp, possibleHosts, watchPasswords, watchRoot } from './dom/watch.js';
 import { proposeLocators } from './targets/locators.js';
@@ -57,6 +57,7 @@ const methods = {
   focusOn,
   focusedControl,
   gestureOutcome,
+  isDormant,
   pageMetrics,
   paste,
   pickValue,

@@ -2,8 +2,10 @@ package snapshot
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/reins/reins/internal/base/display"
 )
@@ -16,6 +18,8 @@ type Changes struct {
 	marks []string
 	// Share is the part of both captures' lines that differs, from 0 to 1.
 	Share float64
+	// Ticking are the elements in which only numbers changed, if those were to be folded.
+	Ticking []Key
 }
 
 // Empty is true if nothing changed.
@@ -29,6 +33,12 @@ type DiffOptions struct {
 	Announced map[Key]string
 	// Revealed asks for what scrolled into view, too.
 	Revealed bool
+	// Seen, if set, has lines added that have come into view and that the caller has never been shown.
+	Seen *Seen
+	// TouchedOnly is for two partial captures of different ranges: only what was seen to change counts.
+	TouchedOnly bool
+	// Ticks tells the elements whose numbers change by themselves. Such changes are folded to one line.
+	Ticks func(Key) bool
 }
 
 type matching struct {
@@ -55,10 +65,14 @@ func Diff(before, after *Capture, options DiffOptions) *Changes {
 			differing++
 		}
 		switch {
-		case origin < 0 && partial && node.Y != 0 && node.Touch == "":
+		case node.Touch == "" && (options.TouchedOnly || origin < 0 && partial && node.Y != 0):
 			// It was merely out of range before.
-		case origin < 0, options.Revealed && node.Y == 0 && before.Nodes[origin].Y != 0:
+		case origin < 0, node.Y == 0 && before.Nodes[origin].Y != 0 && (options.Revealed || options.Seen.lacks(node)):
 			marks[i] = "+"
+		case m.changed[i] && options.Ticks != nil && options.Ticks(node.Key()) && onlyTicked(&before.Nodes[origin], node):
+			if changes.Ticking = append(changes.Ticking, node.Key()); len(changes.Ticking) == 1 {
+				marks[i] = "~"
+			}
 		case m.changed[i] && options.Announced[node.Key()] != node.Text(), moved[i]:
 			marks[i] = "~"
 		case node.Focused && !before.Nodes[origin].Focused && node.Key() != options.Target &&
@@ -77,10 +91,28 @@ func Diff(before, after *Capture, options DiffOptions) *Changes {
 	}
 	// What a new modal hides is not gone.
 	if !after.Modal || before.Modal {
-		differing += changes.collectRemoved(m, after.Kept)
+		kept := after.Kept
+		if options.TouchedOnly {
+			kept = keysOf(after.Nodes)
+			maps.Copy(kept, after.Kept)
+		}
+		differing += changes.collectRemoved(m, kept)
 	}
 	changes.Share = float64(differing) / float64(max(len(before.Nodes)+len(after.Nodes), 1))
 	return changes
+}
+
+// onlyTicked tells a line in which nothing but numbers has changed.
+func onlyTicked(was, is *Node) bool {
+	words := func(node *Node) string {
+		return strings.Join(strings.FieldsFunc(node.Text(), func(r rune) bool { return !unicode.IsLetter(r) }), " ")
+	}
+	return was.Record == is.Record && was.Value == is.Value && words(was) == words(is)
+}
+
+// Mentions reports whether an element has a line among the changes.
+func (c *Changes) Mentions(key Key) bool {
+	return slices.ContainsFunc(c.lines, func(node Node) bool { return node.Key() == key })
 }
 
 // collect keeps the marked nodes, and above a changed line its row, without which it says little.
@@ -214,8 +246,8 @@ func (m *matching) reordered() []bool {
 	return moved
 }
 
-// Lines prints the changes in at most budget bytes, or without limit for 0.
-func (c *Changes) Lines(refs Refs, budget int) []string {
+// Lines prints the changes in at most budget bytes, or without limit for 0, and adds them to seen.
+func (c *Changes) Lines(refs Refs, budget int, seen *Seen) []string {
 	const (
 		mostRemoved    = 8
 		longestRemoved = 80
@@ -237,6 +269,11 @@ func (c *Changes) Lines(refs Refs, budget int) []string {
 		lines = append(lines, "- "+brief.Line(0))
 		used += len(lines[i]) + 1
 	}
+	for i := range c.lines {
+		if len(c.Ticking) > 1 && c.lines[i].Key() == c.Ticking[0] {
+			c.lines[i].Remark = "(and the numbers in " + display.Count(len(c.Ticking)-1, "more line") + ")"
+		}
+	}
 	fit := newFitter(c.lines, refs, budget-used-noteRoom, len("+ "))
 	if budget > 0 {
 		fit.fill(true)
@@ -245,6 +282,7 @@ func (c *Changes) Lines(refs Refs, budget int) []string {
 	for i := range fit.nodes {
 		if node := &fit.nodes[i]; budget == 0 || fit.chosen[i] {
 			lines = append(lines, c.marks[i]+" "+indent(node.Depth)+node.Show(refs))
+			seen.Add(c.lines[i])
 		} else {
 			left++
 		}

@@ -25,6 +25,8 @@ type Node struct {
 	Options     []string `json:"options"`
 	MoreOptions int      `json:"moreOptions"`
 	Focused     bool     `json:"focused"`
+	// Notes are pairs of a word of the page script's and what the page gives for it, such as a placeholder.
+	Notes [][2]string `json:"notes"`
 	// Operable nodes are printed with a ref.
 	Operable bool `json:"operable"`
 	// Record is the page script's handle on what a ref to this node stands for.
@@ -79,6 +81,9 @@ type Capture struct {
 	Below        bool    `json:"below"`
 	ScreensAbove float64 `json:"screensAbove"`
 	ScreensBelow float64 `json:"screensBelow"`
+	// Changed is true if the document has changed since the capture before, and Messages is what its live regions said.
+	Changed  bool     `json:"changed"`
+	Messages []string `json:"messages"`
 	// Elsewhere holds what an action changed outside the captured part.
 	Elsewhere []Node `json:"elsewhere"`
 	// Kept holds elements of the capture before that are out of range now but still on the page.
@@ -137,6 +142,9 @@ func (n *Node) Text() string {
 	}
 	add(len(n.Cells) > 0, " ", display.QuoteAll(n.Cells, " | "))
 	add(n.Value != "", " value=", display.Quote(n.Value))
+	for _, note := range n.Notes {
+		add(true, " "+note[0]+"=", display.Quote(note[1]))
+	}
 	add(len(n.States) > 0, " ", strings.Join(n.States, " "))
 	add(len(n.Options) > 0, " options=", "["+display.QuoteAll(n.Options, ",")+"]")
 	add(n.MoreOptions > 0, " and ", strconv.Itoa(n.MoreOptions)+" more options")

@@ -72,11 +72,11 @@ func TestAnyPageKeepsToTheBudgetAndForgesNoLine(t *testing.T) {
 func TestAnyChangeKeepsToTheBudget(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		before, after, budget := anyCapture(t), anyCapture(t), rapid.IntRange(250, 9000).Draw(t, "budget")
-		if text := strings.Join(Diff(before, after, DiffOptions{}).Lines(numbers{}, budget), "\n"); len(text)+1 > budget {
+		if text := strings.Join(Diff(before, after, DiffOptions{}).Lines(numbers{}, budget, &Seen{}), "\n"); len(text)+1 > budget {
 			t.Fatalf("it has %d bytes", len(text)+1)
 		}
 		if same := Diff(before, before, DiffOptions{}); !same.Empty() {
-			t.Fatalf("a page differs from itself: %q", same.Lines(numbers{}, 0))
+			t.Fatalf("a page differs from itself: %q", same.Lines(numbers{}, 0, &Seen{}))
 		}
 	})
 }

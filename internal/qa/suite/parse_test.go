@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/reins/reins/internal/base/fault"
+	_ "github.com/reins/reins/internal/session/catalog" // It declares the commands that suites name.
 )
 
 func outline(suite *Suite) string {

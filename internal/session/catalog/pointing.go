@@ -21,6 +21,35 @@ type clickArgs struct {
 	Target    locator.Target `json:"target" arg:"required" help:"the element"`
 	Button    string         `json:"button" choices:"left,right,middle" help:"the mouse button"`
 	Modifiers []string       `json:"modifiers" help:"keys to hold, such as Control,Shift"`
+	At        string         `json:"at" help:"the point in it, as X,Y from its top left corner, in pixels or percent"`
+	Count     int            `json:"count" help:"how many clicks in a row: 2 is a double click, 3 a triple click"`
+}
+
+func (a clickArgs) Validate() error {
+	if a.Count < 0 || a.Count > 3 || a.Count > 1 && a.Button != "" && a.Button != "left" {
+		return fault.New(fault.Usage, "--count is 1, 2 or 3, and more than 1 only for the left button")
+	}
+	_, err := spotAt(a.At)
+	return err
+}
+
+func spotAt(text string) (*page.Spot, error) {
+	spot, err := page.ParseSpot("--at", text)
+	if !spot.IsInside() {
+		return nil, fault.New(fault.Usage, "--at %s lies outside any element", text).
+			WithHint("it counts from the top left corner, and up to 100%%")
+	}
+	return spot, err
+}
+
+type hoverArgs struct {
+	Target locator.Target `json:"target" arg:"required" help:"the element"`
+	At     string         `json:"at" help:"the point in it, as X,Y from its top left corner, in pixels or percent"`
+}
+
+func (a hoverArgs) Validate() error {
+	_, err := spotAt(a.At)
+	return err
 }
 
 var _ = command.Define(command.Spec{
@@ -32,10 +61,12 @@ var _ = command.Define(command.Spec{
 	Effect:  command.Input,
 	Examples: []string{
 		`click @e3`, `click 'button "Delete"' --in 'row "Invoice 101"'`, `click @e3 --button right`,
-		`click @e3 --modifiers Shift`,
+		`click @e3 --modifiers Shift`, `click canvas --at 25%,50%`,
 	},
 }, func(ctx context.Context, env command.Env, args clickArgs) (page.Acted, error) {
-	return env.Page.Click(ctx, args.Target, page.Click{Button: args.Button, Modifiers: args.Modifiers})
+	at, _ := spotAt(args.At) // Validate has checked it.
+	return env.Page.Click(ctx, args.Target,
+		page.Click{Button: args.Button, Modifiers: args.Modifiers, Count: args.Count, At: at})
 })
 
 var _ = command.Define(command.Spec{
@@ -54,8 +85,9 @@ var _ = command.Define(command.Spec{
 	Summary:  "Move the pointer onto an element and leave it there",
 	Effect:   command.Input,
 	Examples: []string{`hover 'button "Tools"'`},
-}, func(ctx context.Context, env command.Env, args targetArgs) (page.Acted, error) {
-	return env.Page.Hover(ctx, args.Target)
+}, func(ctx context.Context, env command.Env, args hoverArgs) (page.Acted, error) {
+	at, _ := spotAt(args.At) // Validate has checked it.
+	return env.Page.Hover(ctx, args.Target, at)
 })
 
 type dragArgs struct {

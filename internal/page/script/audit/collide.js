@@ -1,5 +1,6 @@
 // Finds controls and texts that are drawn over one another.
 
+import { casingOf } from '../tree/casing.js';
 import { closest, within } from '../dom/dom.js';
 import { styleOf } from '../dom/memo.js';
 import { labelsOf } from '../tree/names.js';
@@ -69,6 +70,8 @@ function isInset(outer, inner, shared) {
   if (lines) return false;
   if (labelsOf(element).some((label) => within(label, inner.part.element))) return true;
   const isField = element.matches('input, select, textarea, video, canvas, [role=combobox]');
+  // A drop-down draws its prompt or its choice behind an input of any width.
+  if (within(casingOf(element) ?? element, inner.part.element)) return true;
   const share = surfaceOf(inner.box) / surfaceOf(box);
   return (
     surfaceOf(shared) > 0.8 * surfaceOf(inner.box) && (isField ? share < 0.6 : share < 0.25 && liesOver(inner, outer))

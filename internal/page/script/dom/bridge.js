@@ -2,8 +2,8 @@
 
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
-/** @type {WeakSet<Element>} */
-const listening = new WeakSet();
+/** The elements that listen for each kind of input. @type {Record<'press' | 'hover' | 'wheel', WeakSet<Element>>} */
+const listening = { press: new WeakSet(), hover: new WeakSet(), wheel: new WeakSet() };
 let hookAnswer = '';
 
 /** @param {(root: ShadowRoot) => void} onRoot */
@@ -14,10 +14,12 @@ export function connectHook(onRoot) {
     const root = carried(event);
     if (root instanceof ShadowRoot) onRoot(root);
   });
-  performance.addEventListener('reins:listener', (event) => {
-    const element = carried(event);
-    if (element instanceof Element) listening.add(element);
-  });
+  for (const [kind, elements] of Object.entries(listening)) {
+    performance.addEventListener(`reins:${kind}`, (event) => {
+      const element = carried(event);
+      if (element instanceof Element) elements.add(element);
+    });
+  }
   performance.addEventListener('reins:answer', (event) => {
     hookAnswer = String(/** @type {CustomEvent} */ (event).detail);
   });
@@ -35,8 +37,18 @@ export function shadowOf(element) {
 
 /** @param {Element} element */
 export function hasPointerHandler(element) {
-  return listening.has(element) || element.hasAttribute('onclick') || element.hasAttribute('onmousedown') ||
+  return listening.press.has(element) || element.hasAttribute('onclick') || element.hasAttribute('onmousedown') ||
     element.hasAttribute('ondblclick') || element.hasAttribute('ondrop');
+}
+
+/** @param {Element} element */
+export function hasHoverHandler(element) {
+  return listening.hover.has(element) || element.hasAttribute('onmouseenter') || element.hasAttribute('onmouseover');
+}
+
+/** @param {Element} element */
+export function hasWheelHandler(element) {
+  return listening.wheel.has(element) || element.hasAttribute('onwheel');
 }
 
 /** @param {'begin' | 'end' | 'ask'} what */
@@ -44,12 +56,16 @@ export function tellHook(what) {
   performance.dispatchEvent(new Event(`reins:${what}`));
 }
 
-/** Tells what the action started that has not ended, and whether the page reacts to layout. */
+/**
+ * Tells what the action started that has not ended, whether the page reacts to layout, and for how many
+ * milliseconds at least none of its scripts is due to run.
+ */
 export function askHook() {
   hookAnswer = '';
   tellHook('ask');
-  const [watchesLayout, ...busy] = hookAnswer.slice(0, 10000).split('\n');
-  return { watchesLayout: watchesLayout === 'true', busy };
+  const [facts, ...busy] = hookAnswer.slice(0, 10000).split('\n');
+  const [watchesLayout, idleFor] = facts.split(' ');
+  return { watchesLayout: watchesLayout === 'true', idleFor: Number(idleFor) || 0, busy };
 }
 
 /**

@@ -23,23 +23,33 @@ export const PASSWORD_NAME = /pass|pwd/i;
 /** What may stand before a field's name in its label, as in "Enter your email" and "Username or email". */
 export const LEAD_IN = /^\P{L}*$|^(PLEASE )?((ENTER|TYPE|CHOOSE|SELECT) )?((YOUR|THE|AN?) )?$|( OR|\/) ?$/u;
 
+const STATES = ['disabled', 'mixed', 'checked', 'selected', 'active'];
+const STATE_CLASS = /(?:^|\s|(?<!\b(?:not|un|no|non))[-_])(disabled|indeterminate|checked|selected|active)(?=\s|$)/g;
+
 /**
  * The state that an element's classes give it, as "selected", "is-active" and "tree-checkbox-checked" do.
  * @param {string} classes
- * @returns {'' | 'checked' | 'mixed' | 'selected' | 'active' | 'disabled'}
+ * @param {RegExp} [among] the states to look for
  */
-export function stateOfClasses(classes) {
-  /** @param {string} word */
-  const has = (word) => new RegExp(`(^|\\s|(?<!\\b(?:not|un|no|non))[-_])${word}(\\s|$)`).test(classes);
-  if (!/checked|indeterminate|selected|active|disabled/.test(classes)) return '';
-  if (has('disabled')) return 'disabled';
-  if (has('indeterminate')) return 'mixed';
-  return /** @type {const} */ (['checked', 'selected', 'active']).find(has) ?? '';
+export function stateOfClasses(classes, among = /./) {
+  const named = [...classes.matchAll(STATE_CLASS)].map(([, word]) => (word === 'indeterminate' ? 'mixed' : word));
+  return STATES.find((state) => named.includes(state) && among.test(state)) ?? '';
+}
+
+/** The state that the name of a tick box's picture gives it. @param {string} icon */
+export function stateOfIcon(icon) {
+  if (/un-?(check|tick)ed|(check|tick)[-_]?box[-_]?(off|empty|blank|outline[-_]?blank)/i.test(icon)) return 'unchecked';
+  return /(check|tick)ed|(check|tick)[-_]?box[-_]?on/i.test(icon) ? 'checked' : '';
+}
+
+/** Tells a prompt that shows how to write a value, as "MM/DD/YYYY" and "name@example.com" do. @param {string} text */
+export function isFormatHint(text) {
+  return /[\d@]|(\p{L})\1[^\p{L} ](\p{L})\2|[_#]{2}|:\/\//u.test(text);
 }
 
 /** Tells the classes of a tick box that has no role. @param {string} classes */
 export function namesTickBox(classes) {
-  return /(^|[\s_-])(checkbox|check|tick|tickbox)(\s|$)/i.test(classes);
+  return /(^|[\s_-])(checkbox|tickbox)(\s|$)/i.test(classes);
 }
 
 /** Tells the classes or the id of a field's prompt. @param {string} names */

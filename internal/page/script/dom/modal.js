@@ -109,7 +109,10 @@ function isAbove(element, cover) {
     (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2,
   ];
   const stack = stackAt(x, y);
-  const [own, covering] = [stack.indexOf(element), stack.indexOf(cover)];
+  // A popup's own box may let the pointer through to its content.
+  const isOwn = (/** @type {Element} */ each) =>
+    each === element || (styleOf(element).pointerEvents === 'none' && within(element, each));
+  const [own, covering] = [stack.findIndex(isOwn), stack.indexOf(cover)];
   return own >= 0 && (covering < 0 ? within(element, stack[0]) : own < covering);
 }
 
@@ -184,5 +187,6 @@ export function modalOver(element) {
   // A menu that opened above the modal, too small or too deep to have been noticed, is within reach.
   const layer = closest(element, (ancestor) => /fixed|absolute/.test(styleOf(ancestor).position));
   const listed = closest(element, (ancestor) => /^(listbox|menu|tooltip)$/.test(ancestor.getAttribute('role') ?? ''));
-  return layer && (modal.backdrop || listed) && isAbove(layer, modal.backdrop ?? modal.dialog) ? null : modal;
+  const isDimmed = modal.backdrop || listed || stackAt(2, innerHeight - 3).some(isBackdrop);
+  return layer && isDimmed && isAbove(layer, modal.backdrop ?? modal.dialog) ? null : modal;
 }

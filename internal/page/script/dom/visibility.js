@@ -3,6 +3,9 @@
 
 import { childrenOf, closest, parentOf, rangeOf } from './dom.js';
 import { memoized, styleOf } from './memo.js';
+import { casingOf } from '../tree/casing.js';
+import { editorAround } from './editor.js';
+import { overflowDown } from './overflow.js';
 import { labelsOf } from '../tree/names.js';
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
@@ -40,7 +43,7 @@ function viewportBounds() {
 function documentScope() {
   const roots = [document.documentElement, document.body].filter(Boolean);
   const locked = roots.some((root) => /hidden|clip/.test(styleOf(root).overflowX));
-  const rightToLeft = roots.some((root) => styleOf(root).direction === 'rtl');
+  const rightToLeft = roots.map(styleOf).some((root) => root.direction === 'rtl' || root.writingMode === 'vertical-rl');
   const reach = {
     left: rightToLeft && !locked ? -Infinity : -Math.max(scrollX, 0),
     top: -scrollY,
@@ -90,8 +93,10 @@ export function enterScope(element, style, outer) {
   const { display } = style;
   if (display === 'none' || !display) return null;
   const visible = style.visibility === 'visible';
-  const faded = outer.faded || (style.opacity === '0' && !fadesInOnScroll(element, style));
   const { position } = style;
+  // The top layer escapes everything that its ancestors do to their content.
+  if (position !== 'static' && isOnTopLayer(element)) outer = documentScope();
+  const faded = outer.faded || (style.opacity === '0' && !fadesInOnScroll(element, style));
   if (
     display === 'contents' ||
     (display === 'inline' && position === 'static' && element.firstChild && element instanceof HTMLElement)
@@ -119,7 +124,7 @@ export function enterScope(element, style, outer) {
     (style.overflowX !== 'visible' || style.overflowY !== 'visible') &&
     display !== 'inline' &&
     !isViewportOverflow(element);
-  let inner = clips ? clipBounds(rect, style, own, reachable) : own;
+  let inner = clips ? clipBounds(element, rect, own, reachable) : own;
   // Text and inline elements are not measured, so they share the fate of a box that was moved away.
   if (floats && !reachable && rect.width > 0 && rect.height > 0 && rect.right < -1000)
     inner = { ...own, reach: NOWHERE };
@@ -169,14 +174,14 @@ function isClippedAway(style) {
 }
 
 /**
+ * @param {Element} element
  * @param {DOMRect} rect
- * @param {CSSStyleDeclaration} style
  * @param {Bounds} own
  * @param {boolean} reachable
  * @returns {Bounds}
  */
-function clipBounds(rect, style, own, reachable) {
-  const { overflowX, overflowY } = style;
+function clipBounds(element, rect, own, reachable) {
+  const [{ overflowX }, overflowY] = [styleOf(element), overflowDown(element)];
   const collapsed = (overflowX !== 'visible' && rect.width <= 1) || (overflowY !== 'visible' && rect.height <= 1);
   if (collapsed || !reachable) return { ...own, reach: NOWHERE };
   /** @param {string} overflow @param {number} start @param {number} end @param {number} min @param {number} max */
@@ -198,7 +203,7 @@ function clipBounds(rect, style, own, reachable) {
  * @param {Element} element @param {CSSStyleDeclaration} style @param {'x' | 'y'} axis
  */
 export function scrollRoom(element, style, axis) {
-  const overflow = axis === 'y' ? style.overflowY : style.overflowX;
+  const overflow = axis === 'y' ? overflowDown(element) : style.overflowX;
   if (overflow !== 'auto' && overflow !== 'scroll') return 0;
   return axis === 'y' ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
 }
@@ -210,7 +215,6 @@ export function scopeAround(element) {
   const known = knownScopes(null);
   const path = [];
   let ancestor = /** @type {Element | null} */ (element);
-  // The top layer escapes everything that its ancestors do to their content.
   while (ancestor && !isOnTopLayer(ancestor) && (ancestor = parentOf(ancestor)) && !known.has(ancestor))
     path.push(ancestor);
   /** @type {Scope | null} */
@@ -234,6 +238,15 @@ export function scopeOf(element) {
   return outer && enterScope(element, style, outer);
 }
 
+/** A straight line has no area but that of its stroke. @param {Element} element @param {DOMRect} box */
+function withStroke(element, box) {
+  if (box.width && box.height) return box;
+  if (!(element instanceof SVGGeometryElement) || styleOf(element).stroke === 'none') return box;
+  const width = parseFloat(styleOf(element).strokeWidth) || 0;
+  const [across, down] = [box.width ? 0 : width, box.height ? 0 : width];
+  return new DOMRect(box.x - across / 2, box.y - down / 2, box.width + across, box.height + down);
+}
+
 /**
  * The boxes in which an element is drawn: its lines, or else whatever it holds.
  * @param {Element} element
@@ -242,7 +255,7 @@ export function scopeOf(element) {
 export function boxesOf(element, depth = 0) {
   /** @param {DOMRect} box */
   const hasArea = (box) => box.width > 0 && box.height > 0;
-  const own = [...element.getClientRects()].filter(hasArea);
+  const own = [...element.getClientRects()].map((box) => withStroke(element, box)).filter(hasArea);
   if (own.length || depth > 4) return own;
   return [...childrenOf(element)].slice(0, 20).flatMap((child) => {
     if (child instanceof Text) return [...rangeOf(child).getClientRects()].filter(hasArea);
@@ -269,12 +282,13 @@ function isTouchable(element, scope = scopeOf(element)) {
 
 /**
  * The element that a person sees and presses for a control: itself, the label of a
- * restyled box, or the editor around a field that only collects keys.
+ * restyled box, or the editor or drop-down around a field that only collects keys.
  * @param {Element} element
  * @param {Scope | null} scope
  * @returns {Element | null}
  */
 export function faceOf(element, scope = scopeOf(element)) {
+  if (element instanceof HTMLAreaElement) return imageOf(element);
   const touchable = isTouchable(element, scope);
   const tiny = !touchable || Boolean(scope?.rect && (scope.rect.width <= 2 || scope.rect.height <= 2));
   if (!tiny) return element;
@@ -295,17 +309,18 @@ export function faceOf(element, scope = scopeOf(element)) {
     )
       return casing;
   }
-  const editor = scope && editorAround(element);
-  if (editor && isTouchable(editor)) return editor;
+  const isCollector = scope && styleOf(element).visibility === 'visible';
+  const around = isCollector && (editorAround(element) ?? casingOf(element));
+  if (around && isTouchable(around)) return around;
   return touchable ? element : null;
 }
 
-/** Code editors draw their own text, and take keys through a field that is out of sight. @param {Element} element */
-export function editorAround(element) {
-  const collectsKeys = element.localName === 'textarea' || /** @type {any} */ (element).editContext;
-  return collectsKeys && element.getAttribute('aria-hidden') !== 'true'
-    ? element.closest('.monaco-editor, .CodeMirror, .ace_editor')
-    : null;
+/** The picture that an area of an image map lies on. @param {Element} area */
+function imageOf(area) {
+  const map = area.closest('map');
+  const selector = `img[usemap="#${CSS.escape(map?.name || map?.id || '')}"]`;
+  const images = /** @type {Document} */ (area.getRootNode()).querySelectorAll(selector);
+  return [...images].find((image) => isTouchable(image)) ?? null;
 }
 
 /** What `is visible` and `wait` mean: a person sees it, or would after scrolling. @param {Element} element */

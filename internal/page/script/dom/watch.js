@@ -7,6 +7,8 @@ import { styleOf } from './memo.js';
 
 const MAX_MESSAGES = 4;
 const MAX_TOUCHED = 2000;
+const MAX_PICTURES = 20;
+const DRAWING_ATTRIBUTE = /^(src|srcset|poster|href|d|points)$/;
 const MAX_PASSWORD_KEYS = 100;
 const MAX_POSSIBLE_HOSTS = 200;
 
@@ -27,6 +29,10 @@ const addedAt = new WeakMap();
 let touched = null;
 /** @type {Set<string>} */
 const messages = new Set();
+/** @type {Set<Element>} */
+const pictures = new Set();
+/** The markup of the picture that an element has lost. @type {WeakMap<Node, string>} */
+let replaced = new WeakMap();
 let mutations = 0;
 let watchingChanges = false;
 
@@ -46,6 +52,7 @@ function noteChanges(records) {
       addedAt.set(node, mutations);
       touch(node, node instanceof Element ? 'added' : 'changed');
     }
+    if (touched) notePictures(record);
     if (record.type === 'characterData') touch(record.target, 'changed');
     if (record.type === 'attributes') touch(record.target, record.attributeName === 'hidden' ? 'added' : 'changed');
   }
@@ -58,11 +65,30 @@ function touch(node, how) {
   if (element && touched && touched.size < MAX_TOUCHED && touched.get(element) !== 'added') touched.set(element, how);
 }
 
+/** @param {MutationRecord} record */
+function notePictures({ target, attributeName, addedNodes, removedNodes }) {
+  /** @param {NodeList} nodes */
+  const pictureAmong = (nodes) => (/^(img|svg)$/i.test(nodes[0]?.nodeName) ? /** @type {Element} */ (nodes[0]) : null);
+  if (pictures.size >= MAX_PICTURES) return;
+  const [added, removed] = [pictureAmong(addedNodes), pictureAmong(removedNodes)];
+  if (removed && !replaced.has(target) && removed.childElementCount < 20) replaced.set(target, removed.outerHTML);
+  if (added) pictures.add(added);
+  if (target instanceof Element && DRAWING_ATTRIBUTE.test(attributeName ?? '') && !target.matches('a, iframe, link'))
+    pictures.add(target.closest('svg') ?? target);
+}
+
+/** The pictures that have changed since startTouches, but for those that were only drawn anew. */
+export function picturesChanged() {
+  return [...pictures].filter((each) =>
+    each.isConnected && (each.childElementCount >= 20 || replaced.get(each.parentNode ?? each) !== each.outerHTML));
+}
+
 /** @param {Element} element */
 function noteMessage(element) {
+  if (messages.size >= MAX_MESSAGES) return;
   const region =
     element.closest(LIVE_REGIONS) ?? (element.childElementCount < 4 ? element.querySelector(LIVE_REGIONS) : null);
-  if (region instanceof HTMLElement && messages.size < MAX_MESSAGES && region.checkVisibility())
+  if (region instanceof HTMLElement && region.checkVisibility())
     messages.add(shorten(collapse(region.innerText), 200));
 }
 
@@ -213,11 +239,11 @@ export function addedSince(element, count) {
 export function startTouches() {
   touched = new Map();
   messages.clear();
+  pictures.clear();
+  replaced = new WeakMap();
 }
 
-/** Returns the elements that changed since startTouches. */
-export function takeTouches() {
-  const taken = touched ?? new Map();
-  touched = null;
-  return /** @type {Map<Element, 'added' | 'changed'>} */ (taken);
+/** The elements that have changed since startTouches. @returns {Map<Element, 'added' | 'changed'>} */
+export function touches() {
+  return touched ?? new Map();
 }

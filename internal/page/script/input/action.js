@@ -1,13 +1,15 @@
 // The start and the end of one of the caller's actions, in this document.
 
-import { aim } from './aim.js';
+import { aim, takeScroll } from './aim.js';
+import { askHook } from '../dom/bridge.js';
 import { captureAfter, captureBefore } from '../tree/capture.js';
 import { focusedElement } from '../dom/dom.js';
+import { effectsSeen, startEffects } from './effects.js';
 import { stoppedFields, watchForms } from './forms.js';
 import { dropGesture, expectGesture } from './gesture.js';
 import { closeAction, elementOf, openAction, startActing } from '../refs/records.js';
 import { beginSettling, endSettling } from './settle.js';
-import { messagesShown, startTouches, takeTouches } from '../dom/watch.js';
+import { messagesShown, startTouches } from '../dom/watch.js';
 
 let currentSerial = 0;
 
@@ -22,9 +24,10 @@ let currentSerial = 0;
  * @param {number} [args.record] the target, if it is in this document
  * @param {boolean} [args.edits]
  * @param {boolean} [args.aims] aim at the target first, which saves a call
+ * @param {import('./aim.js').Spot | null} [args.at] the point to aim at, whichever part of the target is there
  */
-export function arm({ serial, baseline, token = '', gesture, releases = 1, record, edits = false, aims = false }) {
-  const aimed = aims && record ? aim({ record }) : null;
+export function arm({ serial, baseline, token = '', gesture, releases = 1, record, edits = false, aims, at }) {
+  const aimed = aims && record ? aim({ record, at }) : null;
   record = aimed?.node.record ?? record;
   let before = null;
   if (serial !== currentSerial) {
@@ -32,25 +35,28 @@ export function arm({ serial, baseline, token = '', gesture, releases = 1, recor
     openAction(serial);
     before = baseline && captureBefore(baseline);
     startTouches();
+    startEffects();
     beginSettling();
   }
   watchForms();
   const target = record ? elementOf(record) : null;
   startActing(target ?? (edits ? focusedElement() : null), edits);
-  if (gesture) expectGesture(token, gesture, target, releases);
+  if (gesture) expectGesture({ token, kind: gesture, target, releases, lenient: gesture === 'press' || Boolean(at) });
   else dropGesture();
-  return { before, aimed };
+  // A page may load or start what has just come into view.
+  return { before, aimed, woke: takeScroll() && askHook().watchesLayout };
 }
 
 /** @param {{report: import('../tree/capture.js').CaptureOptions | null}} args */
 export function finish({ report }) {
   dropGesture();
   endSettling();
-  const touched = takeTouches();
-  const after = report && captureAfter(report, touched);
+  takeScroll();
+  const [messages, effects] = [messagesShown(), report && !report.unseen ? effectsSeen() : {}];
+  const after = captureAfter(report);
   const stopped = stoppedFields();
   watchForms();
   closeAction();
   currentSerial = 0;
-  return { capture: after, stopped, messages: messagesShown() };
+  return { capture: after, stopped, messages, ...effects };
 }

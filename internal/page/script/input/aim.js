@@ -5,7 +5,8 @@ import { isDisabled } from '../tree/describe.js';
 import { closest, collapse, descendants, elementAt, frameIds, isFrame, parentOf, within } from '../dom/dom.js';
 import { forgetMemos, styleOf } from '../dom/memo.js';
 import { modalOver } from '../dom/modal.js';
-import { labelsOf, ownText } from '../tree/names.js';
+import { casingOf } from '../tree/casing.js';
+import { labelsOf, nameOf, ownText } from '../tree/names.js';
 import { isOnPhoneScreen } from './phone.js';
 import { boxesOf, faceOf, isInert, isPageRoot, scopeOf } from '../dom/visibility.js';
 import { elementOf, offer } from '../refs/records.js';
@@ -15,6 +16,7 @@ import { queryAll } from '../dom/watch.js';
 import { STRUCTURE_ROLES } from '../dom/vocabulary.js';
 
 /** @typedef {{x: number, y: number}} Point */
+/** @typedef {Record<'x' | 'y', {pixels: number, share: number}>} Spot a point in an element */
 
 /** Each attempt scrolls another way, to get out from under a sticky bar. @type {ScrollLogicalPosition[]} */
 const ALIGNMENTS = ['center', 'end', 'start'];
@@ -88,7 +90,8 @@ export function coveredBy(cover, target) {
  */
 export function reaches(target, hit, lenient = false) {
   if (!hit) return false;
-  const owners = [target, ...labelsOf(target), faceOf(target)];
+  if (target.localName === 'area') return hit === target;
+  const owners = [target, ...labelsOf(target), faceOf(target), casingOf(target)];
   const first = closest(
     hit,
     (step) => owners.includes(step) || (!lenient && (isOperable(step) || isFrame(step)) && !isPartOf(step, target)),
@@ -103,8 +106,11 @@ function isPartOf(inner, target) {
   if (!isControl(inner) && within(target, inner) && ownText(inner) && ownText(inner) === ownText(target)) return true;
   // Editors and drop-downs are made of parts that listen for themselves.
   const role = roleOf(target);
+  // A tab or a menu's entry may be filled by a link of the same name.
+  if (/^(tab|menuitem|option|treeitem)/.test(role) && within(target, inner) && nameOf(inner) === nameOf(target))
+    return /^(link|button)$/.test(roleOf(inner));
   return (
-    within(faceOf(target) ?? target, inner) &&
+    within(casingOf(target) ?? faceOf(target) ?? target, inner) &&
     (/^(textbox|combobox)$/.test(role)
       ? !/^(button|link|option)$/.test(roleOf(inner))
       : isControl(target) && !isControl(inner))
@@ -142,14 +148,27 @@ function isMoving(element) {
     );
 }
 
+/** The rectangle around an area of an image map. @param {Element} area @param {Element} image */
+function boxOfArea(area, image) {
+  const whole = image.getBoundingClientRect();
+  const numbers = (area.getAttribute('coords') ?? '').split(/[\s,;]+/).filter(Boolean).map(Number);
+  const [x, y, radius] = numbers;
+  const corners = numbers.length === 3 ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  if (corners.length < 4) return whole;
+  const [xs, ys] = [0, 1].map((axis) => corners.filter((_, i) => i % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return new DOMRect(whole.x + left, whole.y + top, Math.max(...xs) - left, Math.max(...ys) - top);
+}
+
 /**
  * Points inside the element's line boxes, as far as those are on screen; the middles first.
  * @param {Element} face
+ * @param {DOMRect[]} drawn
  * @returns {Point[]}
  */
-function pointsOn(face) {
+function pointsOn(face, drawn = boxesOf(face)) {
   const bounds = scopeOf(face)?.own;
-  const boxes = boxesOf(face)
+  const boxes = drawn
     .slice(0, 6)
     .map((box) => ({
       left: Math.max(box.left, 0),
@@ -168,15 +187,28 @@ function pointsOn(face) {
   );
 }
 
+let hasScrolled = false;
+
+/** @param {Element} element @param {ScrollIntoViewOptions} options */
+export function scrollInto(element, options) {
+  const before = element.getBoundingClientRect();
+  element.scrollIntoView({ ...options, behavior: 'instant' });
+  const after = element.getBoundingClientRect();
+  hasScrolled ||= before.x !== after.x || before.y !== after.y;
+  forgetMemos();
+}
+
+/** Tells whether reins has scrolled anything since this was last asked. */
+export function takeScroll() {
+  const taken = hasScrolled;
+  hasScrolled = false;
+  return taken;
+}
+
 /** @param {Element} element @param {number} attempt */
 export function scrollTo(element, attempt = 0) {
   const boxed = closest(element, (ancestor) => ancestor.getClientRects().length) ?? element;
-  boxed.scrollIntoView({
-    block: ALIGNMENTS[attempt % ALIGNMENTS.length],
-    inline: attempt ? 'center' : 'nearest',
-    behavior: 'instant',
-  });
-  forgetMemos();
+  scrollInto(boxed, { block: ALIGNMENTS[attempt % ALIGNMENTS.length], inline: attempt ? 'center' : 'nearest' });
 }
 
 /**
@@ -185,18 +217,22 @@ export function scrollTo(element, attempt = 0) {
  * @param {number} [args.scroll] an attempt at scrolling that an outer frame asks for, from 1
  * @param {boolean} [args.lenient] for the pointer alone: anything inside will do, even if disabled
  * @param {boolean} [args.unchecked] for the end of a drag, when what is dragged lies over it
+ * @param {Spot | null} [args.at] the one point to take
  */
-export function aim({ record, scroll = 0, lenient = false, unchecked = false }) {
-  const target = lenient ? elementOf(record) : pressable(elementOf(record));
+export function aim({ record, scroll = 0, lenient = false, unchecked = false, at = null }) {
+  const target = lenient || at ? elementOf(record) : pressable(elementOf(record));
   const face = unchecked ? target : requireReach(target);
   if (!lenient) requireEnabled(target);
   if (!unchecked && isMoving(face))
     throw new Refusal('timeout', 'is still moving', { hint: 'raise --timeout, or `wait` for the animation' });
   if (scroll) scrollTo(face, scroll - 1);
+  if (at) return aimAt(target, face, at, unchecked);
   let cover = null;
   for (let attempt = 0; attempt <= ALIGNMENTS.length; attempt++) {
     if (attempt) scrollTo(face, attempt - 1);
-    const points = [face, ...labelsOf(target)].flatMap(pointsOn);
+    const points = target.localName === 'area'
+      ? pointsOn(face, [boxOfArea(target, face)])
+      : [face, casingOf(target) ?? [], ...labelsOf(target)].flat().flatMap((each) => pointsOn(each));
     if (!attempt && points.length && !isOnPhoneScreen(points[0])) continue;
     // Only a control's own parts excuse aiming off its middle; something over its middle calls for a scroll first.
     for (const [i, point] of points.entries()) {
@@ -204,11 +240,39 @@ export function aim({ record, scroll = 0, lenient = false, unchecked = false }) 
       if (unchecked || reaches(target, hit, lenient))
         return { point, node: offer(target), scrolled: attempt > 0 || scroll > 0 };
       if (i === 0) cover = hit;
-      if (i === 0 && attempt === 0 && !within(face, hit)) break;
+      if (i === 0 && attempt === 0 && !within(casingOf(target) ?? face, hit) && target.localName !== 'area') break;
     }
   }
   scrollTo(face);
   throw blocked(face, cover);
+}
+
+/** @param {Element} target @param {Element} face @param {Spot} at @param {boolean} unchecked */
+function aimAt(target, face, at, unchecked) {
+  const place = () => {
+    const { left, top, width, height } = face.getBoundingClientRect();
+    const [x, y] = [at.x.share * width + at.x.pixels, at.y.share * height + at.y.pixels];
+    if (x > width || y > height) {
+      const size = `${Math.round(width)}x${Math.round(height)}`;
+      throw new Refusal('offscreen', `is ${size} px, so the point lies outside it`, {
+        final: true,
+        hint: '--at counts from its top left corner',
+      });
+    }
+    // The right and bottom edges themselves belong to what lies beyond.
+    return { x: left + Math.min(x, width - 1), y: top + Math.min(y, height - 1) };
+  };
+  /** @param {Point} point */
+  const isHit = (point) => (unchecked ? isOnPhoneScreen(point) && elementAt(point.x, point.y) : reaches(target, elementAt(point.x, point.y), true));
+  let point = place();
+  const scrolled = !isHit(point);
+  if (scrolled) {
+    scrollTo(face);
+    const { x, y } = place();
+    if (!elementAt(x, y)) scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: 'instant' });
+    if (!isHit((point = place()))) throw blocked(face, elementAt(point.x, point.y));
+  }
+  return { point, node: offer(target), scrolled };
 }
 
 /** @param {Element} face @param {Element | null} cover */
@@ -222,6 +286,15 @@ function blocked(face, cover) {
       .filter((each) => each !== face && isOperable(each) && faceOf(each))
       .slice(0, 8);
     return new Refusal('ambiguous', 'is filled by other controls', { final: true, hint: 'choose one', offers });
+  }
+  // An open menu may turn the pointer off for all the rest of the page.
+  const isPageOff = document.body && styleOf(document.body).pointerEvents === 'none';
+  const menu = isPageOff && queryAll('[role=menu], [role=listbox], [role=dialog]').find((each) => faceOf(each));
+  if (menu && !within(menu, face)) {
+    return new Refusal('covered', 'is out of reach while this is open:', {
+      other: menu,
+      hint: 'choose from it, or close it with `press Escape`',
+    });
   }
   if (styleOf(face).pointerEvents === 'none')
     return new Refusal('disabled', 'ignores the pointer', {

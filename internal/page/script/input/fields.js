@@ -1,10 +1,11 @@
 // Putting text and values into fields, and reading back what they made of it.
 
-import { requireEnabled, requireReach, scrollTo } from './aim.js';
+import { requireEnabled, requireReach, scrollInto, scrollTo } from './aim.js';
 import { checkedState, displayedChoice, isReadonly, shownValue } from '../tree/describe.js';
 import { closest, descendants, focusedElement, within } from '../dom/dom.js';
 import { forgetMemos } from '../dom/memo.js';
-import { editorAround, faceOf } from '../dom/visibility.js';
+import { editorAround } from '../dom/editor.js';
+import { faceOf } from '../dom/visibility.js';
 import { elementOf, lastElementOf, offer, standInOf } from '../refs/records.js';
 import { Refusal } from '../dom/refusal.js';
 import { isEditingHost, roleOf } from '../tree/roles.js';
@@ -94,12 +95,7 @@ export function bringIntoView(element) {
   const rect = element.getBoundingClientRect();
   const hidden = distanceFromView(rect, { reach: rect, top: 0, bottom: innerHeight }) !== 0;
   if (hidden) scrollTo(element);
-  else
-    element.scrollIntoView({
-      block: rect.height > innerHeight ? 'start' : 'nearest',
-      inline: 'nearest',
-      behavior: 'instant',
-    });
+  else scrollInto(element, { block: rect.height > innerHeight ? 'start' : 'nearest', inline: 'nearest' });
 }
 
 /**

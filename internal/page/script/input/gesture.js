@@ -17,6 +17,7 @@ import { catchUp } from '../dom/watch.js';
  * @property {string} token tells this gesture's notes from earlier ones
  * @property {'click' | 'press' | 'hover' | 'keys'} kind a press, unlike a click, may be released anywhere
  * @property {Element | null} target null in the frames that should get nothing
+ * @property {boolean} lenient it may land on a control inside the target
  * @property {number} releases how many are still to come
  * @property {'waiting' | 'pressed' | 'done' | 'missed' | 'slipped'} state
  * @property {Element | null} culprit
@@ -54,15 +55,12 @@ export function listenForInput() {
   addEventListener('drop', onDrag, true);
 }
 
-/** @param {string} token @param {Gesture['kind']} kind @param {Element | null} target @param {number} releases */
-export function expectGesture(token, kind, target, releases) {
+/** @param {Pick<Gesture, 'token' | 'kind' | 'target' | 'releases' | 'lenient'>} expected */
+export function expectGesture(expected) {
   listenForInput();
   drag = { started: false, dropped: false };
   gesture = {
-    token,
-    kind,
-    target,
-    releases,
+    ...expected,
     state: 'waiting',
     culprit: null,
     cancelling: false,
@@ -130,7 +128,7 @@ export function onPointer(event) {
 function pressed(current, hit) {
   const { target } = current;
   const second = current.state === 'pressed';
-  if (target && reaches(target, hit, current.kind === 'press') && !isDisabled(target) && (second || keepsRow(target))) {
+  if (target && reaches(target, hit, current.lenient) && !isDisabled(target) && (second || keepsRow(target))) {
     current.blurred = Boolean(focusedElement()?.matches(':read-write')) && focusedElement() !== target;
     return advance(current, current.kind === 'press' ? 'done' : 'pressed');
   }
@@ -147,7 +145,7 @@ function released(current, hit) {
   const present = target.isConnected && faceOf(target) !== null;
   // A target that the press disabled or had drawn anew gets no click, though it seems to be there.
   const lost = present ? isDisabled(target) : closest(hit, (step) => isTwin(step, target)) !== null;
-  const elsewhere = present && !reaches(target, hit);
+  const elsewhere = present && !reaches(target, hit, current.lenient);
   // A menu that opens on the press lies under the release, which must not choose from it.
   if (lost || (elsewhere && !target.matches('select, [aria-haspopup], [aria-expanded=true], [role=combobox]'))) {
     current.culprit = hit;

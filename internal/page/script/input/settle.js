@@ -1,7 +1,7 @@
 // Waits for what an action set going in this document.
 
 import { askHook, tellHook } from '../dom/bridge.js';
-import { allRoots, catchUp, mutationCount } from '../dom/watch.js';
+import { allRoots, catchUp, mutationCount, queryAll } from '../dom/watch.js';
 
 const POLL_MS = 4;
 const FRAME_TIMEOUT_MS = 100;
@@ -17,6 +17,10 @@ let earlierAnimations = new WeakSet();
 let isFresh = true;
 let framedAt = -1;
 let downloads = 0;
+/** The task that tasksDrained waits for, and the one that it has given up on. @type {Promise<unknown> | null} */
+let probe = null;
+/** @type {unknown} */
+let outlasting;
 
 /** A link with a download attribute shows nowhere else until its server answers. @param {any} event */
 function noteDownload(event) {
@@ -54,12 +58,17 @@ export function nextFrame() {
   });
 }
 
-/** Resolves once the tasks that are ready have run, among them a framework's rendering. */
-function tasksDrained() {
+/**
+ * Waits briefly for a task of the lowest priority, and tells whether it has run. It has not while the page keeps
+ * the queue filled, as a framework does that renders in slices, whichever way it yields.
+ */
+async function tasksDrained() {
   const { scheduler } = /** @type {any} */ (globalThis);
-  return scheduler
-    ? Promise.race([scheduler.postTask(() => {}, { priority: 'background' }), sleep(FRAME_TIMEOUT_MS)])
-    : sleep(0);
+  if (!scheduler) return sleep(0).then(() => true);
+  probe ??= scheduler.postTask(() => (probe = null), { priority: 'background' });
+  await Promise.race([probe, sleep(FRAME_TIMEOUT_MS)]);
+  // A page that has never let it run since an earlier action is always that busy.
+  return probe === null || probe === outlasting;
 }
 
 /** @param {number} withinMs an animation that outlasts the wait is not worth waiting for */
@@ -90,14 +99,16 @@ export async function settle({ capMs, frames = 0 }) {
   for (;;) {
     const seen = mutationCount();
     for (; frames > 0; frames--) await nextFrame();
-    await tasksDrained();
+    const drained = await tasksDrained();
     catchUp();
     const { busy, watchesLayout } = askHook();
+    if (!drained && !busy.includes('script')) busy.push('script');
     const left = deadline - performance.now();
     // An animation's end is announced in the frame after it.
     if (isAnimating(Math.max(left, 0))) [busy[busy.length], frames] = ['animation', 1];
     if (isFresh && document.readyState !== 'complete') busy.push('loading');
     if (busy.length) {
+      if (left <= 0 && capMs && !drained) outlasting = probe;
       if (left <= 0) return { busy, waited };
       waited = true;
       await sleep(POLL_MS);
@@ -107,4 +118,15 @@ export async function settle({ capMs, frames = 0 }) {
       return { busy, waited, downloads };
     }
   }
+}
+
+/** Tells that the page has nothing under way that could change it within a time. @param {{forMs: number}} args */
+export function isDormant({ forMs }) {
+  const { idleFor } = askHook();
+  return (
+    idleFor > forMs &&
+    document.readyState === 'complete' &&
+    !allAnimations().some((animation) => animation.playState === 'running') &&
+    !queryAll('video, audio, meta[http-equiv=refresh i]').some((each) => !(/** @type {HTMLVideoElement} */ (each)).paused)
+  );
 }

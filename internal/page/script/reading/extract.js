@@ -5,7 +5,7 @@ import { checkedState, shownValue } from '../tree/describe.js';
 import { collapse, descendants } from '../dom/dom.js';
 import { drawnTrees, flatText, outermost, webAddress, withoutInvisibles } from './drawn.js';
 import { gridOf, isTable } from './grid.js';
-import { iconOf } from '../tree/hints.js';
+import { iconOf } from '../tree/looks.js';
 import { elementOf } from '../refs/records.js';
 import { Refusal } from '../dom/refusal.js';
 import { virtualRange } from '../tree/virtual.js';

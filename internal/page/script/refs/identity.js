@@ -25,7 +25,9 @@ import { contentOf, inList, loneCardAround, rowAround, rowAt } from './rows.js';
 
 /** @param {Element} element @param {import('./rows.js').Row | null} row @returns {Identity} */
 function identifyIn(element, row) {
-  const { role, name } = titleOf(element);
+  const { role, name: title } = titleOf(element);
+  // A row goes by its key, and not by all of its text.
+  const name = role === 'row' ? '' : title;
   const href = role === 'link' ? (element.getAttribute('href') ?? '') : '';
   return {
     role,
@@ -40,10 +42,11 @@ function identifyIn(element, row) {
   };
 }
 
-export const identify = memoized((/** @type {Element} */ element) =>
-  identifyIn(element, LANDMARK_ROLES.has(titleOf(element).role) ?
-    null : (rowAround(element) ?? loneCardAround(element))),
-);
+export const identify = memoized((/** @type {Element} */ element) => {
+  const { role } = titleOf(element);
+  if (role === 'row') return identifyIn(element, rowAt(element, element, 'listed'));
+  return identifyIn(element, LANDMARK_ROLES.has(role) ? null : (rowAround(element) ?? loneCardAround(element)));
+});
 
 /** The element of a row's text, if it is still on the page. @param {import('./keys.js').RowText | undefined} text */
 export function elementOfRow(text) {

@@ -86,6 +86,9 @@ export function isOtherRecord(was, now, key, { present = () => null, isLater = (
   const phrases = phrasesOfRow(now.text);
   if (!key.every((wanted) => phrases.includes(wanted) || phrases.some((each) => isLater(wanted, each)))) return true;
 
+  const reading = (/** @type {RowText} */ text) => [...text.parts, ...text.values].join(' ');
+  if (was.others.some((other) => reading(other) === reading(now.text) && !hasKey(other, key))) return true;
+
   const own = distance(was.text, now.text);
   if (now.others.some((other) => hasKey(other, key) && distance(was.text, other) < own)) return true;
 

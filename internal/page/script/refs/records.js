@@ -107,7 +107,7 @@ function stillHolds(record, element) {
 
 /** Equal for the titles that may be the same. @param {{role: string, name: string}} title */
 function looseTitle({ role, name }) {
-  return `${role} ${name.replace(/\d+/g, '0')}`;
+  return role === 'row' ? role : `${role} ${name.replace(/\d+/g, '0')}`;
 }
 
 const byTitle = memoized((/** @type {string} */ tag) =>

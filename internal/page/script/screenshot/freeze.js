@@ -1,4 +1,4 @@
-// Holds a document in a pose for a picture, and lets it go again.
+// Holds a document still for a screenshot, and lets it go again.
 //
 // Styles are forced with finished animations. Unlike a style attribute they change no DOM,
 // start no transition and pass any content security policy.
@@ -18,7 +18,7 @@ const MAX_SWEEP_STEPS = 150;
 const PICTURE_POLL_MS = 10;
 
 /** @type {(() => void)[]} */
-let undoPose = [];
+let undoSteps = [];
 /** @type {WeakSet<Animation>} */
 const forcedStyles = new WeakSet();
 
@@ -27,20 +27,20 @@ function forceStyle(element, style) {
   const animation = element.animate([style, style], { fill: 'both' });
   animation.persist();
   forcedStyles.add(animation);
-  undoPose.push(() => animation.cancel());
+  undoSteps.push(() => animation.cancel());
 }
 
 /** @param {Element} scroller */
 function keepScroll(scroller) {
   const { scrollLeft: left, scrollTop: top } = scroller;
   const restore = () => scroller.scrollTo({ left, top, behavior: 'instant' });
-  undoPose.push(restore);
+  undoSteps.push(restore);
   return restore;
 }
 
-export function releasePose() {
-  for (const undo of undoPose.reverse()) undo();
-  undoPose = [];
+export function unfreeze() {
+  for (const undo of undoSteps.reverse()) undo();
+  undoSteps = [];
 }
 
 function pageScroller() {
@@ -133,15 +133,18 @@ function scrollHome() {
   pageScroller().scrollTo({ left: 0, top: 0, behavior: 'instant' });
 }
 
-/** Lays the whole page out for one picture. @param {{thorough: boolean, capMs: number}} args */
-export async function unfoldPage({ thorough, capMs }) {
+export async function sweepPage() {
+  if (canWait()) await sweep(contentPane() ?? pageScroller());
+}
+
+/** Lays the whole page out for one picture. @param {{capMs: number}} args */
+export async function unfoldPage({ capMs }) {
   scanForRoots();
   const pane = contentPane();
-  if (thorough && canWait()) await sweep(pane ?? pageScroller());
   drawEverything();
   if (pane) {
     // The images decide how tall the content is.
-    await awaitPictures({ everywhere: true, capMs });
+    await awaitImages({ everywhere: true, capMs });
     unfoldPane(pane);
   }
   scrollHome();
@@ -206,13 +209,13 @@ function isOnShow(element) {
  * Waits for fonts and images, and tells how many are still to come.
  * @param {{everywhere: boolean, capMs: number}} args
  */
-export async function awaitPictures({ everywhere, capMs }) {
+export async function awaitImages({ everywhere, capMs }) {
   const deadline = performance.now() + capMs;
   const wanted = (/** @type {Element} */ each) => each.checkVisibility() && (everywhere || isOnShow(each));
   for (;;) {
     for (const lazy of queryAll('img[loading=lazy i], iframe[loading=lazy i]').filter(wanted)) {
       lazy.setAttribute('loading', 'eager');
-      undoPose.push(() => lazy.setAttribute('loading', 'lazy'));
+      undoSteps.push(() => lazy.setAttribute('loading', 'lazy'));
     }
     const images = /** @type {HTMLImageElement[]} */ (queryAll('img')).filter(wanted);
     // A font is asked for only once some text is laid out in it.
@@ -238,7 +241,7 @@ function stopAnimation(animation) {
   const { currentTime } = animation;
   animation.pause();
   animation.currentTime = 0;
-  return void undoPose.push(() => {
+  return void undoSteps.push(() => {
     animation.currentTime = currentTime;
     animation.play();
   });
@@ -249,7 +252,7 @@ function stopVideo(video) {
   const { currentTime } = video;
   video.pause();
   video.currentTime = 0;
-  undoPose.push(() => {
+  undoSteps.push(() => {
     video.currentTime = currentTime;
     video.play().catch(() => {});
   });
@@ -269,7 +272,7 @@ export async function freeze({ capMs }) {
     if (!svg || svg.animationsPaused()) continue;
     svg.pauseAnimations();
     svg.setCurrentTime(0);
-    undoPose.push(() => svg.unpauseAnimations());
+    undoSteps.push(() => svg.unpauseAnimations());
   }
   const playing = /** @type {HTMLVideoElement[]} */ (queryAll('video')).filter(
     (video) => !video.paused && video.seekable.length,

@@ -7,7 +7,9 @@ import { closest, collapse, elementsIn, within } from '../dom/dom.js';
 import { looseLabel, nearText } from '../tree/hints.js';
 import { addsRemark, findWords, fold, isDecorated } from '../dom/matching.js';
 import { modalOver } from '../dom/modal.js';
-import { isCalledInMarkup, namedMatches, nearNames, submitMatches } from './named.js';
+import { isCalledInMarkup, namedMatches, nearNames, openDialogs, submitMatches } from './named.js';
+import { piecesOf } from '../tree/grid.js';
+import { titleOfDialog } from '../refs/places.js';
 import { labelsOf, nameOf, ownText } from '../tree/names.js';
 import { CAPTIONED } from '../tree/prune.js';
 import { faceOf, isInert, isVisible, scopeOf } from '../dom/visibility.js';
@@ -99,6 +101,11 @@ function matchesOf({ kind, text, role = '', exact }, search) {
     case 'submit':
       return submitMatches(search);
     case 'role':
+      // The snapshot calls a box on a backdrop a dialog, and names a dialog by its title.
+      if (role === 'dialog' && wanted) {
+        const dialogs = new Set([...elementsWithRole(role), ...openDialogs().filter((each) => roleOf(each) !== 'alertdialog')]);
+        return rated([...dialogs], (dialog) => fit(titleOfDialog(dialog), false));
+      }
       return rated(elementsWithRole(role), (element) => {
         const name = titleOf(element).name || nearText(element);
         return wanted
@@ -227,7 +234,7 @@ function byXPath(path) {
 export function findTargets({ query, scope, skip = 0, seen = false, acts, countOnly, most }) {
   const outer = scope ? elementOf(scope) : null;
   /** @param {Element} element */
-  const inScope = (element) => !outer || within(outer, element);
+  const inScope = (element) => !outer || piecesOf(outer).some((piece) => within(piece, element));
   /** @param {boolean} [forAction] */
   const search = (forAction = acts) =>
     matchesOf(query, { inScope, seen, acts: forAction }).filter(({ element }) => inScope(element));

@@ -8,6 +8,7 @@ import { keepRecent, takeRecent } from './recent.js';
 import { elementOf, adoptRecreated, holdsUnread, recordOf } from '../refs/records.js';
 import { titleOfDialog } from '../refs/places.js';
 import { mainPane } from '../input/scroll.js';
+import { messagesShown, mutationCount, startTouches, touches } from '../dom/watch.js';
 import { windowOf } from './viewport.js';
 import { Walk } from './walk.js';
 import { LANDMARK_ROLES } from '../dom/vocabulary.js';
@@ -23,6 +24,7 @@ import { LANDMARK_ROLES } from '../dom/vocabulary.js';
  * @property {boolean} [controlsOnly]
  * @property {boolean} [boxes]
  * @property {boolean} [unseen] the caller will print nothing
+ * @property {boolean} [compared] the next action tells what has changed since this capture
  */
 
 /** A comparison looks at more than is printed, so that a change below the fold is seen. */
@@ -34,8 +36,13 @@ const LARGE_PAGE = 3000;
 
 /** While the document has more elements than this, it is taken to be too large to compare whole. */
 let tooLarge = 2 * LARGE_PAGE;
-/** What the capture before an action held. @type {{elements: Element[], partial: boolean} | null} */
-let baseline = null;
+/**
+ * What the last capture held that the daemon will compare the next with.
+ * @type {{elements: Element[], partial: boolean, mutations: number} | null}
+ */
+let previous = null;
+/** It was taken at the start of the action that is running. */
+let isBefore = false;
 
 /** @param {Walk} walk @param {Element | null} scope @returns {Branch[]} */
 export function walkPage(walk, scope) {
@@ -169,7 +176,19 @@ export function capture(options) {
   const gathered = gatherToPrint(options);
   const isPlain = options.budget && !options.scope && !options.urls && !options.controlsOnly && !options.boxes;
   if (isPlain && !gathered.above && !gathered.below) keepRecent(gathered, options.budget);
+  if (options.compared) remember(gathered);
   return report(gathered, options);
+}
+
+/** @param {Gathered} gathered */
+function remember({ branches, above, below }) {
+  previous = { elements: branches.map((branch) => branch.element), partial: above || below, mutations: mutationCount() };
+  startTouches();
+}
+
+/** Tells whether anything inside an element had a line before the action. @param {Element} element */
+export function wasOnShow(element) {
+  return previous?.elements.some((each) => element.contains(each)) ?? false;
 }
 
 /** @param {CaptureOptions} options @returns {Gathered} */
@@ -186,36 +205,50 @@ function gatherToCompare(options) {
 export function captureBefore(options) {
   const kept = takeRecent(options.budget);
   const gathered = kept ?? gatherToCompare(options);
-  baseline = { elements: gathered.branches.map((branch) => branch.element), partial: gathered.above || gathered.below };
-  return report(gathered, options, kept ? withKeptRecord : (branch) => withRecord(branch, false));
+  const changed = previous !== null && previous.mutations !== mutationCount();
+  const beyond = changed && changesBeyond(gathered, options);
+  const messages = changed ? messagesShown() : [];
+  remember(gathered);
+  isBefore = true;
+  const toLine = kept ? withKeptRecord : (/** @type {Branch} */ branch) => withRecord(branch, false);
+  return { ...report(gathered, options, toLine), ...beyond, changed, messages };
+}
+
+/** @param {CaptureOptions | null} options null if this document is not wanted */
+export function captureAfter(options) {
+  const isCompared = isBefore;
+  isBefore = false;
+  if (!options) return null;
+  // A document without a capture from before is new to the caller, and will be printed.
+  if (!isCompared && options.unseen) return { title: shorten(document.title, 200), nodes: [] };
+  if (!isCompared) return capture({ ...options, compared: true });
+  const gathered = gatherToCompare(options);
+  if (options.budget) keepRecent(gathered, options.budget);
+  const captured = report(gathered, options);
+  const beyond = changesBeyond(gathered, options);
+  remember(gathered);
+  return { ...captured, ...beyond };
 }
 
 /**
- * Where a capture is partial, a line may be missing from it only because it is out of range.
- * So this one also tells which lines are still there, which are new, and what changed far away.
- * @param {CaptureOptions} options
- * @param {Map<Element, 'added' | 'changed'>} touched
+ * Where a capture is partial, a line may be missing from it only because it is out of range. So this tells which
+ * lines of the previous one are still there, marks those that are new, and adds what has changed far away.
+ * @param {Gathered} gathered @param {CaptureOptions} options
  */
-export function captureAfter(options, touched) {
-  const before = baseline;
-  baseline = null;
-  // A document without a baseline is new to the caller, and will be printed.
-  if (!before) return options.unseen ? { title: shorten(document.title, 200), nodes: [] } : capture(options);
-  const gathered = gatherToCompare(options);
-  if (options.budget) keepRecent(gathered, options.budget);
-  if (!before.partial && !gathered.above && !gathered.below) return report(gathered, options);
+function changesBeyond(gathered, { budget }) {
+  if (!previous || (!previous.partial && !gathered.above && !gathered.below)) return null;
+  const touched = touches();
   const captured = new Set(gathered.branches.map((branch) => branch.element));
   /** @param {Branch} branch */
   const markTouch = ({ line, element }) => {
     const source = closest(element, (ancestor) => touched.has(ancestor) && !isPageRoot(ancestor));
-    if (source) line.touch = touched.get(source);
+    line.touch = source ? touched.get(source) : undefined;
   };
   gathered.branches.forEach(markTouch);
-  const elsewhere = findModal() ? [] : changesElsewhere(touched, captured, options.budget);
+  const elsewhere = findModal() ? [] : changesElsewhere(touched, captured, budget || Infinity);
   elsewhere.forEach(markTouch);
   return {
-    ...report(gathered, options),
-    kept: before.elements
+    kept: previous.elements
       .filter((element) => !captured.has(element) && element.isConnected && isVisible(element))
       .map(idOf),
     elsewhere: elsewhere.map(withRecord),

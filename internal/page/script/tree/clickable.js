@@ -1,6 +1,6 @@
 // Which elements are controls to a person, though not by their role.
 
-import { hasPointerHandler } from '../dom/bridge.js';
+import { hasHoverHandler, hasPointerHandler } from '../dom/bridge.js';
 import { closest, parentOf } from '../dom/dom.js';
 import { styleOf } from '../dom/memo.js';
 import { isPageRoot } from '../dom/visibility.js';
@@ -13,7 +13,11 @@ const ITEM_HOLDERS = setOf('ul ol table tbody thead');
 export function isClickable(element, style = styleOf(element)) {
   const pointer = style.cursor === 'pointer';
   const handled =
-    hasPointerHandler(element) || element.getAttribute('draggable') === 'true' || isServedByItsList(element);
+    hasPointerHandler(element) || element.getAttribute('draggable') === 'true' || isServedByItsList(element) ||
+    isHoverSpot(element);
+  const opensMore = element.hasAttribute('tabindex') && element.matches('[aria-haspopup], [aria-expanded]');
+  // An anchor without an address is served by a listener further up.
+  if (opensMore || (pointer && element.localName === 'a' && !element.querySelector(CONTROL_SELECTOR))) return true;
   if (
     (!pointer && !handled && element.getAttribute('tabindex') !== '0') ||
     isPageRoot(element) ||
@@ -37,6 +41,13 @@ export function isClickable(element, style = styleOf(element)) {
     !closest(parent, (ancestor) => ancestor.matches('a[href], button, label')) &&
     element.querySelectorAll(CONTROL_SELECTOR).length <= (hasPointerHandler(element) ? 2 : 0)
   );
+}
+
+/** A small box without words that answers to the pointer's arrival. @param {Element} element */
+function isHoverSpot(element) {
+  if (!hasHoverHandler(element) || element.textContent?.trim()) return false;
+  const { width, height } = element.getBoundingClientRect();
+  return Math.max(width, height) <= 100 && !closest(parentOf(element), isControl);
 }
 
 /** @param {Element} element */

@@ -1,11 +1,15 @@
 // One element as one line of a snapshot.
 
 import { isClickable } from './clickable.js';
-import { collapse, elementsIn, focusedElement, frameIds, idOf, referencedBy, shorten } from '../dom/dom.js';
-import { iconOf, looseLabel, nearText } from './hints.js';
+import { drawnIn } from './casing.js';
+import { collapse, focusedElement, frameIds, idOf, shorten } from '../dom/dom.js';
+import { editorAround, editorText } from '../dom/editor.js';
+import { isFormatHint, namesTickBox, stateOfClasses, stateOfIcon } from '../dom/guesses.js';
+import { colorOf, formatsOf, iconOf } from './looks.js';
+import { looseLabel, nearText } from './hints.js';
 import { memoized, styleOf } from '../dom/memo.js';
 import { nameOf, ownText } from './names.js';
-import { editorAround, isVisible, scrollRoom } from '../dom/visibility.js';
+import { scrollRoom } from '../dom/visibility.js';
 import { isControl, isEditingHost, roleOf } from './roles.js';
 import { isPassword } from '../dom/watch.js';
 import { CONTROL_ROLES, FIELD_ROLES, setOf } from '../dom/vocabulary.js';
@@ -21,6 +25,7 @@ import { CONTROL_ROLES, FIELD_ROLES, setOf } from '../dom/vocabulary.js';
  * @property {string} [value]
  * @property {string} [near]
  * @property {string} [icon]
+ * @property {[string, string][]} [notes] a word of our own, and what the page gives for it
  * @property {string} [url]
  * @property {string[]} [options]
  * @property {number} [moreOptions]
@@ -56,7 +61,7 @@ const focusHolder = memoized(focusedElement);
 export const titleOf = memoized((/** @type {Element} */ element) => {
   const role = roleOf(element);
   const name = nameOf(element);
-  if (name || CONTROL_ROLES.has(role) || UNNAMED_HOLDERS.has(role)) return { role, name };
+  if (name || CONTROL_ROLES.has(role) || role === 'separator' || UNNAMED_HOLDERS.has(role)) return { role, name };
   // What a pane holds changes as it scrolls, so that cannot be its name.
   const isPane = scrollRoom(element, styleOf(element), 'y') > 1 || element.localName === 'fieldset';
   return isPane ? { role: role === 'generic' ? 'group' : role, name } : { role, name: ownText(element) };
@@ -67,19 +72,36 @@ export function isDisabled(element) {
   return element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null;
 }
 
+/** Tells a small box without a role or words that its class or its picture calls a tick box. */
+export const isTickBox = memoized((/** @type {Element} */ element) =>
+  /^(generic|img)$/.test(roleOf(element)) &&
+  element.getElementsByTagName('*').length < 6 &&
+  !element.textContent?.trim() &&
+  !element.querySelector('input') &&
+  (namesTickBox(element.getAttribute('class') ?? '') || stateOfIcon(iconOf(element)) !== ''),
+);
+
 /** @param {Element} element @returns {boolean | 'mixed' | null} null if it cannot be checked */
 export function checkedState(element) {
   if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
     return element.indeterminate ? 'mixed' : element.checked;
   }
   const state = element.getAttribute('aria-checked');
+  if (state === null && isTickBox(element)) {
+    const parts = [element, ...element.querySelectorAll('*')].map((part) => part.getAttribute('class'));
+    const shown = stateOfIcon(iconOf(element)) || stateOfClasses(parts.join(' '), /checked|mixed|selected|active/);
+    return shown === 'mixed' ? shown : shown !== '' && shown !== 'unchecked';
+  }
   if (state === null && !/^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(roleOf(element))) return null;
   return state === 'mixed' ? 'mixed' : state === 'true';
 }
 
 /** @param {Element} element */
 export function isReadonly(element) {
-  const isText = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+  // The attribute means nothing on the other kinds of input.
+  const isText =
+    element instanceof HTMLTextAreaElement ||
+    (element instanceof HTMLInputElement && !/^(checkbox|radio|range|color|file)$/.test(element.type));
   return (isText && element.readOnly) || element.getAttribute('aria-readonly') === 'true';
 }
 
@@ -105,13 +127,6 @@ export function shownValue(element) {
   return given ?? (roleOf(element) === 'combobox' ? ownText(element) : '');
 }
 
-/** The lines that a code editor has drawn, which it keeps in no particular order. @param {Element} editor */
-function editorText(editor) {
-  const lines = [...editor.querySelectorAll('.view-line, .CodeMirror-line, .ace_line')];
-  lines.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top);
-  return lines.map((line) => (line.textContent ?? '').replaceAll('\u00a0', ' ').replaceAll('\u200b', '')).join('\n');
-}
-
 /** @param {Element} element @param {string} role */
 function statesOf(element, role) {
   /** @type {string[]} */
@@ -125,11 +140,12 @@ function statesOf(element, role) {
   }
   if (element.localName === 'summary')
     states.push(element.parentElement?.hasAttribute('open') ? 'expanded' : 'collapsed');
-  if (FIELD_ROLES.has(role) || role.startsWith('menuitem')) {
+  if (FIELD_ROLES.has(role) || role.startsWith('menuitem') || (role === 'clickable' && isTickBox(element))) {
     const checked = checkedState(element);
     if (checked) states.push(checked === 'mixed' ? 'mixed' : 'checked');
     if (element.matches(':required, [aria-required=true]')) states.push('required');
-    if (isReadonly(element)) states.push('readonly');
+    // A drop-down that cannot be searched can still be chosen from.
+    if (isReadonly(element) && role !== 'combobox') states.push('readonly');
     if (element.matches(':user-invalid, [aria-invalid]:not([aria-invalid=false], [aria-invalid=""])'))
       states.push('invalid');
   }
@@ -137,7 +153,7 @@ function statesOf(element, role) {
     const state = attribute.startsWith('aria-') && ariaState(attribute, element.getAttribute(attribute) ?? '');
     if (state && !states.includes(state)) states.push(state);
   }
-  if (!states.length && !FIELD_ROLES.has(role) && (CONTROL_ROLES.has(role) || role === 'clickable'))
+  if (!states.length && !FIELD_ROLES.has(role) && (CONTROL_ROLES.has(role) || /^(clickable|cell|gridcell)$/.test(role)))
     states.push(...stateByClass(element));
   if (isControl(element, role) && isDisabled(element)) states.push('disabled');
   return states;
@@ -148,10 +164,8 @@ function statesOf(element, role) {
  * @param {Element} element
  */
 function stateByClass(element) {
-  const state = /(?:^|\s)(?:is-)?(checked|selected|active)(?=\s|$)(?!.*\bchecked\b)/.exec(
-    element.getAttribute('class') ?? '',
-  )?.[1];
-  return !state || (state !== 'checked' && element.closest('[role=listbox], [role=menu], [role=combobox]'))
+  const state = stateOfClasses(element.getAttribute('class') ?? '');
+  return !state || (/selected|active/.test(state) && element.closest('[role=listbox], [role=menu], [role=combobox]'))
     ? []
     : [state];
 }
@@ -197,11 +211,15 @@ export function lineOf(element, role, name, detail) {
     const href = element.getAttribute('href');
     if (href && (detail.urls || !name) && !/^(javascript|data):/i.test(href))
       line.url = shorten(linkAddress(href), 300);
-  } else if (FIELD_ROLES.has(role) || role === 'progressbar' || role === 'meter' || element.localName === 'input') {
+  } else if (FIELD_ROLES.has(role) || /^(progressbar|meter|separator)$/.test(role) || element.localName === 'input') {
     addFieldDetail(line, element, detail);
   }
-  if (!name && (role === 'button' || role === 'link' || role === 'clickable' || role === 'menu'))
+  if (!name && /^(button|link|clickable|menu)$/.test(role)) {
+    line.near ||= nearText(element) || undefined;
     line.icon = iconOf(element) || undefined;
+    const color = (!line.icon || element instanceof SVGElement) && !line.near && colorOf(element);
+    if (color) line.notes = [['color', color]];
+  }
   if (element === focusHolder(null) && role !== 'iframe') line.focused = true;
   return line;
 }
@@ -217,6 +235,10 @@ function linkAddress(href) {
 function addFieldDetail(line, element, detail) {
   const value = isPassword(element) ? '' : shownValue(element) || displayedChoice(element);
   if (value) line.value = detail.all ? value : shorten(value, MAX_VALUE);
+  const prompt = !value && (element.getAttribute('placeholder') ?? drawnIn(element).prompt);
+  if (prompt && prompt !== line.name && (!line.name || isFormatHint(prompt)))
+    line.notes = [['placeholder', shorten(collapse(prompt), 80)]];
+  if (value && isEditingHost(element)) line.notes = formatsOf(element);
   const near = line.name ? looseLabel(element) : nearText(element);
   if (near && near !== line.name) line.near = near;
   if (element instanceof HTMLSelectElement) {
@@ -228,27 +250,7 @@ function addFieldDetail(line, element, detail) {
 
 /** A searchable drop-down keeps its field empty and draws the choice behind it. @param {Element} element */
 export function displayedChoice(element) {
-  if (element.localName !== 'input' || roleOf(element) !== 'combobox' || !element.parentElement) return '';
-  const field = element.getBoundingClientRect();
-  const lists = referencedBy(element, 'aria-controls');
-  const behind = [...elementsIn(element.parentElement), ...elementsIn(element.parentElement.parentElement)]
-    .slice(0, 30)
-    .find((other) => {
-      if (other.contains(element) || other.localName === 'label' || lists.includes(other)) return false;
-      const box = other.getBoundingClientRect();
-      const middle = box.top + box.height / 2;
-      return (
-        middle > field.top &&
-        middle < field.bottom &&
-        box.left <= field.right &&
-        box.right >= field.left &&
-        ownText(other) &&
-        ownText(other) !== nameOf(element) &&
-        !isControl(other) &&
-        isVisible(other)
-      );
-    });
-  return behind ? ownText(behind) : '';
+  return drawnIn(element).choices.join(', ');
 }
 
 /** Describes any element, whether or not a snapshot would give it a line. @param {Element} element */

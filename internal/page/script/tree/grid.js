@@ -1,4 +1,4 @@
-// A grid with pinned columns draws each row as several elements with one aria-rowindex.
+// Grids: rows that can be operated, and rows that pinned columns spread over several elements.
 import { memoized } from '../dom/memo.js';
 
 const GRIDS = '[role=grid], [role=treegrid], [role=table], table';
@@ -22,3 +22,15 @@ export function piecesOf(row) {
   const firstColumn = (piece) => Number(piece.querySelector('[aria-colindex]')?.getAttribute('aria-colindex') ?? 1e9);
   return pieces.length === 1 ? pieces : pieces.toSorted((a, b) => firstColumn(a) - firstColumn(b));
 }
+
+/** A row has a ref if it expands, takes the focus, has cells that do, or is a choice. @param {Element} row */
+export function isOperableRow(row) {
+  const grid = row.closest('[role=grid], [role=treegrid]');
+  if (!grid || row.querySelector('[role=columnheader]')) return false;
+  if (row.matches('[aria-expanded], [tabindex], :has(> [role=gridcell][tabindex])')) return true;
+  return grid.id !== '' && popupIds(/** @type {Document} */ (grid.getRootNode())).has(grid.id);
+}
+
+const popupIds = memoized((/** @type {Document} */ root) =>
+  new Set([...root.querySelectorAll('[role=combobox]')].map((field) => field.getAttribute('aria-controls'))),
+);

@@ -1,6 +1,7 @@
-// What a person goes by where a control has no proper name: the label beside it, or its icon.
+// What a person goes by where a control has no proper name: the label beside it.
 
 import { DIVIDERS } from '../dom/guesses.js';
+import { isTickBox } from './describe.js';
 import { collapse, shorten } from '../dom/dom.js';
 import { memoized } from '../dom/memo.js';
 import { labelsOf, ownText } from './names.js';
@@ -32,9 +33,9 @@ export const looseLabel = memoized((/** @type {Element} */ element) => {
 /** The text that a person takes for the label of a field that has none. */
 export const nearText = memoized((/** @type {Element} */ element) => {
   const role = roleOf(element);
-  if (!FIELD_ROLES.has(role)) return '';
+  if (!FIELD_ROLES.has(role) && !isTickBox(element)) return '';
   if (looseLabel(element)) return looseLabel(element);
-  const follows = /checkbox|radio|switch/.test(role);
+  const follows = /checkbox|radio|switch/.test(role) || isTickBox(element);
   /** @param {Node} from @param {(node: Node) => Node | null} step */
   const beside = (from, step) => {
     for (let node = step(from), steps = 0; node && steps < 6; node = step(node), steps++) {
@@ -47,6 +48,7 @@ export const nearText = memoized((/** @type {Element} */ element) => {
           ? node.control
           : node.querySelector('input:not([type=hidden]), select, textarea, [contenteditable]');
       if (FIELD_ROLES.has(roleOf(node)) || other?.checkVisibility()) return null;
+      if (!isControl(node) && ownText(node) === node.querySelector('button')?.textContent?.trim()) return null;
       if (!isControl(node) && ownText(node)) return ownText(node);
     }
     return '';
@@ -63,16 +65,3 @@ export const nearText = memoized((/** @type {Element} */ element) => {
   }
   return '';
 });
-
-/** A hint at what an unnamed button's picture shows. @param {Element} element */
-export function iconOf(element) {
-  for (const part of [element, ...element.querySelectorAll('svg, i, span, img, use')].slice(0, 6)) {
-    const clue = `${part.getAttribute('class') ?? ''} ${part.getAttribute('data-icon')?.replace(/^/, 'icon-') ?? ''}`;
-    const match =
-      /(?:^|\s)(?:[a-z]*icon|fa|bi|mdi|lucide|pi|ti)-(?!solid|regular|light|fw|lg|sm|button|only)([a-z][a-z0-9-]{1,30}|x)/.exec(
-        clue,
-      );
-    if (match) return match[1];
-  }
-  return '';
-}

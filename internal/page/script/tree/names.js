@@ -54,7 +54,9 @@ export const nameOf = memoized((/** @type {Element} */ element) => {
     authoredName(element, naming, 0) ||
     (NAMED_BY_CONTENT.has(roleOf(element)) ? tidyName(contentName(element, naming, 0)) : '') ||
     element.getAttribute('title')?.trim() ||
-    placeholderOf(element);
+    placeholderOf(element) ||
+    (/^(link|button)$/.test(roleOf(element)) && element.querySelector('[title]')?.getAttribute('title')) ||
+    '';
   return shorten(tidyName(name), MAX_NAME);
 });
 

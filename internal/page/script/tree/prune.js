@@ -1,5 +1,7 @@
 // Shapes a finished branch so that nothing is said twice and no line is spent on nothing.
 
+import { drawnIn } from './casing.js';
+import { piecesOf } from './grid.js';
 import { CELL_ROLES, FIELD_ROLES, setOf } from '../dom/vocabulary.js';
 
 /** @typedef {import('./walk.js').Branch} Branch */
@@ -16,20 +18,23 @@ const isText = (branch) => branch.line.role === 'text';
 /** @param {string | undefined} text */
 const squeezed = (text) => (text ?? '').replace(/\s+/g, '');
 
+/** @param {Element} field @param {string | undefined} text */
+function isDrawnIn(field, text) {
+  const { choices, prompt } = drawnIn(field);
+  return Boolean(text) && [prompt, choices.join(', '), choices.join(' ')].includes(text ?? '');
+}
+
 /** @param {Branch} owner @param {Branch} branch */
 export function appendBranch(owner, branch) {
   const last = owner.children.at(-1);
   const { role, name, near } = branch.line;
-  if (
-    last &&
-    isText(last) &&
-    FIELD_ROLES.has(role) &&
-    [name, near, role === 'combobox' && branch.line.value].includes(last.line.name)
-  )
-    owner.children.pop();
+  const isOwnText = (/** @type {Branch | undefined} */ other) =>
+    other && isText(other) && ([name, near].includes(other.line.name) || isDrawnIn(branch.element, other.line.name));
+  // What a field's own line says is not said before it too.
+  if (FIELD_ROLES.has(role) || near) for (let i = 0; i < 2 && isOwnText(owner.children.at(-1)); i++) owner.children.pop();
   // A picture beside a link of the same name, such as an avatar, adds nothing.
-  if (last?.line.role === 'img' && !last.line.operable && last.line.name === name) owner.children.pop();
-  const choice = last?.line.role === 'combobox' && isText(branch) && last.line.value === name;
+  if (last?.line.role === 'img' && !last.line.operable && !last.children.length && last.line.name === name) owner.children.pop();
+  const choice = last?.line.role === 'combobox' && isText(branch) && isDrawnIn(last.element, name);
   if (!choice) owner.children.push(branch);
 }
 
@@ -37,6 +42,7 @@ export function appendBranch(owner, branch) {
 export function finishBranch(branch) {
   const { line } = branch;
   if (line.role === 'row') joinCells(branch);
+  if (/^(grid|treegrid|table)$/.test(line.role)) joinPieces(branch);
   // A virtual grid keeps its rows in the order of their making, not of their showing.
   if (branch.element.hasAttribute('aria-rowcount')) sortRows(branch);
   dropRepeats(branch);
@@ -102,12 +108,53 @@ export function shortenOptions(list) {
   list.children = kept;
 }
 
+/** Makes one row of the pieces that a grid draws in its pinned and its scrolling pane. @param {Branch} grid */
+function joinPieces(grid) {
+  if (!grid.element.querySelector('[aria-rowindex]')) return;
+  /** @type {(holder: Branch) => Branch[]} */
+  const rowsIn = (holder) => holder.children.flatMap((child) => (child.line.role === 'row' ? [child] : rowsIn(child)));
+  const rows = new Map(rowsIn(grid).map((row) => [row.element, row]));
+  /** @type {Set<Branch>} */
+  const joined = new Set();
+  for (const row of rows.values()) {
+    const [first, ...rest] = piecesOf(row.element).flatMap((piece) => rows.get(piece) ?? []);
+    for (const piece of first === row ? rest : []) {
+      const { id, cells, y, operable } = piece.line;
+      const isOpen = row.children.every((child) => /^(checkbox|radio)$/.test(child.line.role));
+      if (cells && isOpen) row.line.cells = [...(row.line.cells ?? []), ...cells];
+      else if (cells) row.children.push({ ...piece, line: { id, role: 'text', cells, y }, children: [] });
+      row.children.push(...piece.children);
+      row.line.operable ||= operable;
+      joined.add(piece);
+    }
+  }
+  /** @param {Branch} holder */
+  const drop = (holder) => {
+    holder.children = holder.children.filter((child) => !joined.has(child));
+    for (const child of holder.children) if (child.line.role !== 'row') drop(child);
+  };
+  if (joined.size) drop(grid);
+}
+
 /** @param {Branch} grid */
 function sortRows(grid) {
   /** @param {Branch} row */
   const indexOf = (row) => Number(row.element.getAttribute('aria-rowindex'));
   const rows = grid.children.filter(indexOf).sort((a, b) => indexOf(b) - indexOf(a));
   grid.children = grid.children.map((child) => (indexOf(child) ? (rows.pop() ?? child) : child));
+}
+
+/**
+ * Passes the order of a sorted column to the control in its header, or else tells that the header needs a line.
+ * @param {Branch} header
+ */
+function showSorting(header) {
+  const order = header.line.states?.find((state) => state.startsWith('sort='));
+  if (!order) return false;
+  const [first] = header.children;
+  if (first?.line.operable) first.line.states = [...(first.line.states ?? []), order];
+  else if (first && isText(first)) header.line.name = header.children.shift()?.line.name;
+  return !first?.line.operable;
 }
 
 /** Puts each run of plain cells on one line, the first on the row's own. @param {Branch} row */
@@ -117,7 +164,7 @@ function joinCells(row) {
   /** @type {import('./describe.js').Line | null} */
   let open = row.line;
   for (const cell of row.children) {
-    const isCell = CELL_ROLES.has(cell.line.role) && !cell.line.operable;
+    const isCell = CELL_ROLES.has(cell.line.role) && !cell.line.operable && !showSorting(cell);
     if (
       !isCell ||
       !cell.children.every((child) => isText(child) || (child.line.role === 'img' && !child.line.operable))

@@ -6,10 +6,11 @@ import { collapse, shorten } from '../dom/dom.js';
 import { fieldOf } from '../input/fields.js';
 import { findWords } from '../dom/matching.js';
 import { styleOf } from '../dom/memo.js';
-import { boxesOf, editorAround, faceOf, isVisible } from '../dom/visibility.js';
+import { drawsOnlyPart, editorAround } from '../dom/editor.js';
+import { boxesOf, faceOf, isVisible } from '../dom/visibility.js';
 import { elementOf } from '../refs/records.js';
 import { Refusal } from '../dom/refusal.js';
-import { roleOf } from './roles.js';
+import { isEditingHost, roleOf } from './roles.js';
 import { visibleText } from '../dom/text.js';
 import { isPassword } from '../dom/watch.js';
 import { FIELD_ROLES } from '../dom/vocabulary.js';
@@ -49,6 +50,14 @@ function htmlOf(element, outer) {
 function valueOf(element) {
   const field = fieldOf(element);
   if (isPassword(field)) throw passwordRefusal();
+  const editor = isEditingHost(field) ? field : editorAround(field);
+  if (editor && drawsOnlyPart(editor)) {
+    throw new Refusal('failed', 'is an editor that has drawn only some of its lines', {
+      final: true,
+      hint: 'for all of them, `press Control+a --target` it, then `clipboard copy` and `clipboard read`',
+    });
+  }
+  if (!(/** @type {HTMLInputElement} */ (field).value) && displayedChoice(field)) return displayedChoice(field);
   if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map((option) => option.value).join('\n');
   if (field.matches('input:not([type=file]), textarea, option, button, output') && !editorAround(field))
     return /** @type {HTMLInputElement} */ (field).value;

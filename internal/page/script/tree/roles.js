@@ -103,7 +103,7 @@ export function nativeRole(element) {
     case 'img':
       return element.getAttribute('alt') === '' && !element.hasAttribute('title') ? 'generic' : 'img';
     case 'svg':
-      return element.hasAttribute('aria-label') || element.firstElementChild?.localName === 'title' ? 'img' : 'generic';
+      return element.hasAttribute('aria-label') || element.querySelector(':scope > title:not(:empty)') ? 'img' : 'generic';
     case 'th':
       return element.getAttribute('scope') === 'row' || element.parentElement?.querySelector(':scope > td')
         ? 'rowheader'
@@ -139,6 +139,7 @@ export function isEditingHost(element) {
 /** @param {Element} element */
 export function isControl(element, role = roleOf(element)) {
   if (CONTROL_ROLES.has(role) || role === 'canvas' || role === 'video' || role === 'audio') return true;
+  if (role === 'separator') return element.hasAttribute('aria-valuenow') || element.hasAttribute('tabindex');
   return element.hasAttribute('role') && CONTROL_ROLES.has(nativeRole(element));
 }
 

@@ -1,5 +1,6 @@
 // A virtual list draws only the rows near its viewport. Its line says which of how many.
 
+import { asRanges } from './calendar.js';
 import { elementsIn } from '../dom/dom.js';
 
 /** @param {Element} list @returns {string} empty if the list is not virtual */
@@ -12,6 +13,18 @@ export function virtualRange(list) {
     .map((each) => Number(each.getAttribute('aria-posinset')))
     .filter(Boolean);
   return rangeText(places, Number(item.getAttribute('aria-setsize')));
+}
+
+/** Says which of a grid's columns are drawn, unless all are. @param {Element} grid */
+export function drawnColumns(grid) {
+  const total = Number(grid.getAttribute('aria-colcount'));
+  if (!(total > 0)) return '';
+  const places = [...grid.querySelectorAll('[aria-colindex]')].slice(0, 500).flatMap((cell) => {
+    const span = Math.min(Number(cell.getAttribute('aria-colspan')) || 1, 100);
+    return Array.from({ length: span }, (_, i) => Number(cell.getAttribute('aria-colindex')) + i);
+  });
+  const drawn = [...new Set(places)].filter((place) => place > 0).sort((a, b) => a - b);
+  return drawn.length && drawn.length < total ? `columns ${asRanges(drawn).replaceAll(' ', '')} of ${total}` : '';
 }
 
 /** @param {number[]} places @param {number} total */

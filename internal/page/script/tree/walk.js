@@ -9,10 +9,13 @@ import { styleOf } from '../dom/memo.js';
 import { generatedText } from '../dom/generated.js';
 import { nameOf } from './names.js';
 import { appendBranch, finishBranch, shortenOptions } from './prune.js';
-import { editorAround, enterScope, faceOf, overlaps, scopeAround, showsText } from '../dom/visibility.js';
+import { foldCalendar } from './calendar.js';
+import { editorAround, isEditor } from '../dom/editor.js';
+import { isOperableRow } from './grid.js';
+import { enterScope, faceOf, overlaps, scopeAround, showsText } from '../dom/visibility.js';
 import { isControl, isEditingHost, roleOf } from './roles.js';
 import { childrenNear, distanceFromView, firstOffsetInView, isOutside } from './viewport.js';
-import { virtualRange } from './virtual.js';
+import { drawnColumns, virtualRange } from './virtual.js';
 import { watchRoot } from '../dom/watch.js';
 import { CELL_ROLES, LEAF_TAGS, STRUCTURE_ROLES, UNRENDERED_TAGS, setOf } from '../dom/vocabulary.js';
 
@@ -117,7 +120,7 @@ export class Walk {
     const style = styleOf(element);
     const scope = enterScope(element, style, outer.scope);
     const { window } = this.options;
-    if (!scope && tag !== 'input') return;
+    if (!scope && tag !== 'input' && tag !== 'area') return;
     const placed = scope?.rect ?? (outer.tall && scope?.display === 'inline' ? element.getBoundingClientRect() : null);
     if (window && scope && placed && isOutside(element, placed, scope, window)) return this.endRun();
     const y = placed && scope ? distanceFromView(placed, scope.own) : outer.y;
@@ -152,7 +155,7 @@ export class Walk {
         outer.muted ||
         (tag === 'label' && namesItsControl(element)) ||
         (outer.inControl && element.ariaHidden === 'true') ||
-        (!inline && element.matches('.monaco-editor, .CodeMirror, .ace_editor')),
+        (!inline && isEditor(element)),
       inControl: outer.inControl || Boolean(line?.operable && line.role !== 'clickable' && !scope.scrolls),
     });
   }
@@ -188,14 +191,18 @@ export class Walk {
       const name = role === 'row' ? nameOf(element) : titleOf(element).name;
       return { ...lineOf(element, kept ? role : 'clickable', name, detail), operable: true };
     }
-    const range = scope.scrolls || element.hasAttribute('aria-rowcount') ? virtualRange(element) : '';
+    // A row of plain cells is one line, so its cells get their refs from a snapshot of that row.
+    const isOwnCell = role === 'gridcell' && element.hasAttribute('tabindex') && roleOf(this.stack[0].element) === 'row';
+    if (isOwnCell) return { ...lineOf(element, role, titleOf(element).name, detail), operable: true };
+    const rows = scope.scrolls || element.hasAttribute('aria-rowcount') ? virtualRange(element) : '';
+    const range = [rows, drawnColumns(element)].filter(Boolean).join(', ');
     if (!STRUCTURE_ROLES.has(role) && !scope.scrolls) return null;
     if (role === 'img' && (scope.faded || element.ariaHidden === 'true')) return null;
     if (role === 'iframe' && (!scope.rect || scope.rect.width < 3 || scope.rect.height < 3)) return null;
     const pane = scope.scrolls && !STRUCTURE_ROLES.has(role);
     const named = CELL_ROLES.has(role) || (role === 'heading' && scope.faded) ? '' : nameOf(element);
     const line = lineOf(element, pane ? 'group' : role, named, detail);
-    if (scope.scrolls) line.operable = true;
+    if (scope.scrolls || (role === 'row' && isOperableRow(element))) line.operable = true;
     if (scope.scrolls || range)
       line.states = [...(line.states ?? []), ...(scope.scrolls ? ['scrollable'] : []), ...(range ? [range] : [])];
     return line;
@@ -206,8 +213,9 @@ export class Walk {
     this.stack.pop();
     this.separate(level.flow);
     const outer = this.stack.at(-1);
-    if (level.ownsBranch && level.owner.line.role === 'listbox' && !this.options.detail.all && this.stack.length > 1)
-      shortenOptions(level.owner);
+    const isAbridged = level.ownsBranch && !this.options.detail.all && this.stack.length > 1;
+    if (isAbridged && /^(grid|table|listbox)$/.test(level.owner.line.role)) foldCalendar(level.owner);
+    if (isAbridged && level.owner.line.role === 'listbox') shortenOptions(level.owner);
     if (level.ownsBranch && outer) for (const branch of finishBranch(level.owner)) appendBranch(outer.owner, branch);
   }
 
