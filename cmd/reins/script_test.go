@@ -41,6 +41,12 @@ func TestScriptWithFramesInTheirOwnProcesses(t *testing.T) {
 	runScripts(t, "script/frame-*", "REINS_ARGS=--site-per-process")
 }
 
+// TestGallery has each widget of other people's libraries do its job in one command.
+func TestGallery(t *testing.T) {
+	built, _ := filepath.Abs("../../.cache/gallery") // `make test` has built it there.
+	runScripts(t, "gallery/tests/*", "GALLERY="+built)
+}
+
 func runScripts(t *testing.T, pattern string, variables ...string) {
 	runFiles(t, scriptsLike(t, pattern), variables...)
 }
@@ -70,6 +76,11 @@ func runFiles(t *testing.T, scripts []string, variables ...string) {
 				"REINS_HOME="+filepath.Join(env.WorkDir, ".home"), "REINS_EXECUTABLE_PATH="+browser,
 				"ORACLES="+testkit.AuditOracles(), raceOptions)
 			env.Vars = append(env.Vars, variables...)
+			if gallery := env.Getenv("GALLERY"); gallery != "" {
+				if err := os.CopyFS(env.WorkDir, os.DirFS(gallery)); err != nil {
+					return err
+				}
+			}
 			cleanUp := exec.CommandContext(context.Background(), "reins", "close", "--all")
 			cleanUp.Env = append([]string{}, env.Vars...)
 			environments.Store(env.WorkDir, cleanUp.Env)

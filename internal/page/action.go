@@ -121,3 +121,8 @@ func (a *action) did(verb string, target Element, detail ...string) {
 	}
 	a.done = append(a.done, strings.Join(append([]string{verb, a.Describe(target.Node)}, detail...), " "))
 }
+
+// isInterruption tells the errors that input may cause by arriving.
+func isInterruption(err error) bool {
+	return errors.Is(err, engine.ErrDialog) || errors.Is(err, engine.ErrTabClosed)
+}

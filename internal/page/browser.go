@@ -40,6 +40,9 @@ type Browser struct {
 	// sawDialog is true if a page has shown a dialog, of its own or the browser's.
 	sawDialog atomic.Bool
 
+	// requestedAt is when a page last asked for something other than a picture or a font, in nanoseconds.
+	requestedAt atomic.Int64
+
 	console   *logs.Console
 	requests  *logs.Requests
 	archive   atomic.Pointer[har.Recorder]

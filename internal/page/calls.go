@@ -92,10 +92,6 @@ func jsFindOption(wanted string) ScriptCall[option] {
 	return ScriptCall[option]{"findOption", Args{"wanted": wanted}}
 }
 
-func jsFindOwnOption(wanted string, ownOnly bool) ScriptCall[option] {
-	return ScriptCall[option]{"findOption", Args{"wanted": wanted, "ownOnly": ownOnly}}
-}
-
 func jsFindTargets(with Args) ScriptCall[frameMatches] {
 	return ScriptCall[frameMatches]{"findTargets", with}
 }
@@ -131,12 +127,6 @@ func jsIsDraggable(selector string) ScriptCall[bool] {
 func jsIsDormant(forMs int64) ScriptCall[bool] {
 	return ScriptCall[bool]{"isDormant", Args{"forMs": forMs}}
 }
-
-func jsIsListOpen() ScriptCall[bool] { return ScriptCall[bool]{"isListOpen", Args{}} }
-
-func jsLeaveList() ScriptCall[bool] { return ScriptCall[bool]{"leaveList", Args{}} }
-
-func jsNeedsEscape() ScriptCall[bool] { return ScriptCall[bool]{"needsEscape", Args{}} }
 
 func jsOwnOrigin() ScriptCall[string] { return ScriptCall[string]{"ownOrigin", Args{}} }
 
@@ -198,10 +188,6 @@ func jsSettle(capMs int64, frames int) ScriptCall[frameRest] {
 	return ScriptCall[frameRest]{"settle", Args{"capMs": capMs, "frames": frames}}
 }
 
-func jsShowsChoice(option int, label string) ScriptCall[bool] {
-	return ScriptCall[bool]{"showsChoice", Args{"option": option, "label": label}}
-}
-
 func jsShowsWords(words string) ScriptCall[struct {
 	Found bool   "json:\"found\""
 	Shown string "json:\"shown\""
@@ -241,3 +227,75 @@ func jsTypeConfined(text, origin string, masked, spread bool) ScriptCall[int] {
 func jsVetPress() ScriptCall[snapshot.Node] { return ScriptCall[snapshot.Node]{"vetPress", Args{}} }
 
 func jsVetText(text string) ScriptCall[any] { return ScriptCall[any]{"vetText", Args{"text": text}} }
+
+func jsBeginChoice() ScriptCall[listStart] {
+	return ScriptCall[listStart]{"beginChoice", Args{}}
+}
+
+func jsListState() ScriptCall[listState] {
+	return ScriptCall[listState]{"listState", Args{}}
+}
+
+func jsBlurFocused() ScriptCall[any] {
+	return ScriptCall[any]{"blurFocused", Args{}}
+}
+
+func jsFurtherOptions(option int) ScriptCall[[]string] {
+	return ScriptCall[[]string]{"furtherOptions", Args{"option": option}}
+}
+
+func jsSurplusOption(kept []string) ScriptCall[*snapshot.Node] {
+	return ScriptCall[*snapshot.Node]{"surplusOption", Args{"kept": kept}}
+}
+
+func jsScrollToOption(wanted string, capMs int64) ScriptCall[any] {
+	return ScriptCall[any]{"scrollToOption", Args{"wanted": wanted, "capMs": capMs}}
+}
+
+func jsChoiceShown(labels []string) ScriptCall[choiceShown] {
+	return ScriptCall[choiceShown]{"choiceShown", Args{"labels": labels}}
+}
+
+func jsSuggestionState() ScriptCall[suggestions] {
+	return ScriptCall[suggestions]{"suggestionState", Args{}}
+}
+
+func jsLeavePicker() ScriptCall[bool] {
+	return ScriptCall[bool]{"leavePicker", Args{}}
+}
+
+func jsTrackOf(goal float64) ScriptCall[*track] {
+	return ScriptCall[*track]{"trackOf", Args{"goal": goal}}
+}
+
+func jsPartsOf(text string) ScriptCall[[]part] {
+	return ScriptCall[[]part]{"partsOf", Args{"text": text}}
+}
+
+func jsSelectWords(words string) ScriptCall[any] {
+	return ScriptCall[any]{"selectWords", Args{"words": words}}
+}
+
+func jsCurrentSelection() ScriptCall[string] {
+	return ScriptCall[string]{"currentSelection", Args{}}
+}
+
+func jsGripOf() ScriptCall[snapshot.Node] {
+	return ScriptCall[snapshot.Node]{"gripOf", Args{}}
+}
+
+func jsNoteHeld() ScriptCall[any] {
+	return ScriptCall[any]{"noteHeld", Args{}}
+}
+
+func jsDropPlace(side string) ScriptCall[dropPlace] {
+	return ScriptCall[dropPlace]{"dropPlace", Args{"side": side}}
+}
+
+func jsHasMoved(inside bool) ScriptCall[bool] {
+	return ScriptCall[bool]{"hasMoved", Args{"inside": inside}}
+}
+
+func jsStandsBeside(other int, side string) ScriptCall[bool] {
+	return ScriptCall[bool]{"standsBeside", Args{"other": other, "side": side}}
+}

@@ -1,51 +1,110 @@
 package page
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"math"
+	"time"
 
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/page/keyboard"
 	"github.com/reins/reins/internal/page/locator"
+	"github.com/reins/reins/internal/page/snapshot"
 )
 
-// Drag presses on one element, moves to another and releases there. Chrome turns that
-// into a native drag where the source is draggable.
-func (p *Page) Drag(ctx context.Context, from, to locator.Target) (Acted, error) {
+// Drag says what to drag, and either to which element or how far.
+type Drag struct {
+	Source, Destination locator.Target
+	// Side is before, after, or empty for onto the destination.
+	Side string
+	By   *Spot
+}
+
+// dropPlace is the element to let go over, and the point in it if that is not its middle.
+type dropPlace struct {
+	Node snapshot.Node `json:"node"`
+	Spot *Spot         `json:"spot"`
+	// InPlace is true if the source stands there already.
+	InPlace bool `json:"inPlace"`
+	// Keeps is the axis, x or y, on which the pointer stays as it moves along a list.
+	Keeps string `json:"keeps"`
+}
+
+// dragging is one drag under way.
+type dragging struct {
+	*action
+	Drag
+	source, destination Element
+	place               dropPlace
+	pressed             time.Time
+}
+
+// Drag presses on an element or its grip, moves and releases. Chrome turns that into a native drag where the
+// source is draggable.
+func (p *Page) Drag(ctx context.Context, drag Drag) (Acted, error) {
 	return p.act(ctx, func(a *action) error {
-		var source, destination Element
-		anyMatch := *p
-		anyMatch.options.Nth = 0
-		// A place to drop may show only once the drag has begun, but it must exist, and be unambiguous, before.
-		err := anyMatch.WithElement(ctx, to, Lookup{}, func(ctx context.Context, found Element) error {
-			destination = found
-			_, _, err := p.aim(ctx, found, aiming{lenient: true})
-			if _, later := Refused(err, fault.Hidden); later {
-				return nil
-			}
-			return err
-		})
-		if err != nil {
-			return err
+		d := &dragging{action: a, Drag: drag}
+		err := d.findDestination(ctx)
+		if err == nil {
+			err = a.withElement(ctx, drag.Source, Lookup{}, d.pickUp)
 		}
-		err = a.withElement(ctx, from, Lookup{}, func(ctx context.Context, found Element) (err error) {
-			if err := a.vetNativeDrag(ctx, found, "[draggable=true]"); err != nil {
-				return err
+		if err == nil && !d.place.InPlace {
+			if err = d.carry(ctx); err == nil {
+				err = d.verify(ctx)
 			}
-			source, err = a.grab(ctx, found)
-			return err
-		})
-		if err != nil {
-			return err
 		}
-		if err := a.carry(ctx, source, destination); err != nil {
+		switch {
+		case err != nil:
 			a.letGo(ctx)
-			return err
+		case drag.By != nil:
+			a.did("dragged", d.source, "by", drag.By.text)
+		case d.place.InPlace:
+			a.did("already in place:", d.source, drag.Side, a.Describe(d.destination.Node))
+		default:
+			a.did("dragged", d.source, cmp.Or(drag.Side, "to"), a.Describe(d.destination.Node))
 		}
-		a.did("dragged", source, "to", a.Describe(destination.Node))
-		return nil
+		return err
 	})
+}
+
+// findDestination accepts a place to drop that shows only once the drag has begun. It must exist before.
+func (d *dragging) findDestination(ctx context.Context) error {
+	if d.By != nil {
+		return nil
+	}
+	anyMatch := *d.Page
+	anyMatch.options.Nth = 0
+	return anyMatch.WithElement(ctx, d.Destination, Lookup{}, func(ctx context.Context, found Element) error {
+		d.destination = found
+		_, _, err := d.aim(ctx, found, aiming{lenient: true})
+		if _, later := Refused(err, fault.Hidden); later {
+			return nil
+		}
+		return err
+	})
+}
+
+func (d *dragging) pickUp(ctx context.Context, source Element) error {
+	if err := d.vetNativeDrag(ctx, source, "[draggable=true]"); err != nil {
+		return err
+	}
+	grip, err := Ask(ctx, source, jsGripOf())
+	if d.source = source; err == nil && d.By == nil {
+		d.place, err = Ask(ctx, d.destination, jsDropPlace(d.Side))
+	}
+	if err == nil && d.place.InPlace {
+		return d.arm(ctx, gesture{target: source})
+	}
+	if err == nil {
+		_, err = Call(ctx, source.Document, jsNoteHeld())
+	}
+	if err == nil {
+		d.pressed = time.Now()
+		_, err = d.grab(ctx, source.In(grip), nil)
+	}
+	return err
 }
 
 // vetNativeDrag refuses an element in one that matches, if the browser cannot drag by itself.
@@ -60,18 +119,23 @@ func (a *action) vetNativeDrag(ctx context.Context, source Element, selector str
 	return unsupported
 }
 
-func (a *action) grab(ctx context.Context, source Element) (Element, error) {
-	source, point, err := a.aim(ctx, source, aiming{})
+// grab presses on an element, and leaves the pointer free to go anywhere.
+func (a *action) grab(ctx context.Context, source Element, at *Spot) (Element, error) {
+	source, point, err := a.aimAndArm(ctx, gesture{kind: "press", target: source, at: at})
 	if err != nil {
-		return source, err
-	}
-	if err := a.arm(ctx, gesture{kind: "press", target: source}); err != nil {
 		return source, err
 	}
 	if err = a.movePointer(ctx, point); err == nil {
 		err = a.useButton(ctx, engine.Press, "left")
 	}
-	if err = a.arrived(ctx, source, err); err != nil {
+	err = a.arrived(ctx, source, err)
+	for _, document := range a.armed {
+		if err == nil {
+			_, err = Call(ctx, document, jsDropGesture())
+			err = ignoreGone(err)
+		}
+	}
+	if err != nil {
 		a.letGo(ctx)
 	}
 	return source, err
@@ -90,67 +154,133 @@ func (a *action) letGo(ctx context.Context) {
 	_ = a.useButton(ctx, engine.Release, "left")
 }
 
-func (a *action) carry(ctx context.Context, source, destination Element) error {
+// pause lets the page answer to the pointer: a list that waits for a hold sets a timer, and one that sorts animates.
+func (d *dragging) pause(ctx context.Context) error {
+	d.frames = 1
+	return d.settleWithin(ctx, min(d.options.Settle, time.Second))
+}
+
+func (d *dragging) carry(ctx context.Context) error {
 	// Further than any library's threshold for telling a drag from a click.
 	const startDistance = 12
-	limited, cancel := a.Bounded(ctx)
+	if err := d.pause(ctx); err != nil {
+		return err
+	}
+	limited, cancel := d.Bounded(ctx)
 	defer cancel()
-	for _, document := range a.armed {
-		if _, err := Call(limited, document, jsDropGesture()); err != nil && !isGone(err) {
-			return err
-		}
-	}
 	// Some libraries make an element draggable as it is pressed.
-	if err := a.vetNativeDrag(limited, source, "*"); fault.Is(err, fault.Unsupported) {
+	if err := d.vetNativeDrag(limited, d.source, "*"); fault.Is(err, fault.Unsupported) {
 		return err
 	}
-	start := a.tab.pointer
-	if err := a.glide(limited, engine.Point{X: math.Abs(start.X - startDistance), Y: start.Y}, 2); err != nil {
-		return err
+	start := d.tab.pointer
+	end, err := d.endByDistance(limited, start)
+	if err == nil && d.By == nil {
+		if err = d.glide(limited, engine.Point{X: math.Abs(start.X - startDistance), Y: start.Y}, 2); err == nil {
+			err = d.pause(ctx)
+		}
+		if err == nil {
+			end, err = d.endAtDestination(ctx, start)
+		}
 	}
-	err := a.Retry(ctx, func(ctx context.Context) error {
-		_, err := Ask(ctx, destination, jsRequireReachable())
-		if _, ownOverlay := Refused(err, fault.Covered); err != nil && !ownOverlay {
-			return err
+	if err == nil {
+		err = d.glide(limited, end, 8)
+	}
+	// A drop zone accepts only after it has seen the pointer move inside it, and a list not while it animates.
+	for _, nudge := range []float64{1, 0} {
+		if err == nil {
+			err = d.pause(ctx)
 		}
-		_, point, err := a.aim(ctx, destination, aiming{lenient: true, unchecked: true})
-		if err != nil {
-			return err
+		if err == nil {
+			err = d.movePointer(limited, engine.Point{X: end.X + nudge, Y: end.Y})
 		}
-		// A drop zone accepts only after it has seen the pointer move inside it.
-		if err := a.glide(ctx, engine.Point{X: point.X + 1, Y: point.Y}, 6); err != nil {
-			return err
-		}
-		return a.movePointer(ctx, point)
-	})
+	}
+	if err == nil {
+		err = d.useButton(limited, engine.Release, "left")
+	}
 	if err != nil {
 		return err
 	}
-	if err := a.useButton(limited, engine.Release, "left"); err != nil {
-		return err
+	return d.settle(ctx)
+}
+
+func (d *dragging) endByDistance(ctx context.Context, start engine.Point) (engine.Point, error) {
+	if d.By == nil {
+		return start, nil
 	}
-	if err := a.settle(ctx); err != nil {
-		return err
+	box, err := BoxOf(ctx, d.source)
+	end := engine.Point{
+		X: start.X + d.By.X.Pixels + d.By.X.Share*box.Width, Y: start.Y + d.By.Y.Pixels + d.By.Y.Share*box.Height,
 	}
+	if err != nil {
+		return end, err
+	}
+	metrics, err := d.Metrics(ctx)
+	if view := metrics.Viewport; err == nil && (min(end.X, end.Y) < 0 || end.X >= view.Width || end.Y >= view.Height) {
+		err = fault.New(fault.Offscreen, "the drag would end at %.0f,%.0f, outside the viewport of %gx%g", end.X, end.Y,
+			view.Width, view.Height).WithHint("drag in shorter steps, or `set viewport` larger")
+	}
+	return end, err
+}
+
+func (d *dragging) endAtDestination(ctx context.Context, start engine.Point) (end engine.Point, err error) {
+	err = d.Retry(ctx, func(ctx context.Context) (err error) {
+		over := d.destination.In(d.place.Node)
+		_, err = Ask(ctx, over, jsRequireReachable())
+		if _, ownOverlay := Refused(err, fault.Covered); err == nil || ownOverlay {
+			_, end, err = d.aim(ctx, over, aiming{lenient: true, unchecked: true, at: d.place.Spot})
+		}
+		return err
+	})
+	// An item that is held by a grip at its side must not be pulled out of its list.
+	switch d.place.Keeps {
+	case "x":
+		end.X = start.X
+	case "y":
+		end.Y = start.Y
+	}
+	return end, err
+}
+
+// verify fails a drag of which nothing came.
+func (d *dragging) verify(ctx context.Context) error {
 	type dragState struct {
 		Started bool `json:"started"`
 		Dropped bool `json:"dropped"`
 	}
-	limited, cancel = a.Bounded(ctx)
+	ctx, cancel := d.Bounded(ctx)
 	defer cancel()
-	states, err := InEach(
-		limited,
-		[]engine.Document{source.Document, destination.Document},
-		func(ctx context.Context, document engine.Document) (dragState, error) {
-			return Call(ctx, document, jsDragState[dragState]())
-		},
-	)
-	if err == nil && states[0].Started && !states[1].Dropped {
-		return about(&Refusal{Code: fault.Rejected, Reason: "did not accept the drop", Hint: "name the drop zone itself"},
-			destination.Node)
+	ends := []engine.Document{d.source.Document, cmp.Or(d.destination.Document, d.source.Document)}
+	states, err := InEach(ctx, ends, func(ctx context.Context, document engine.Document) (dragState, error) {
+		return Call(ctx, document, jsDragState[dragState]())
+	})
+	if err != nil {
+		return ignoreGone(err)
 	}
-	if isGone(err) {
-		return nil
+	moved, err := Call(ctx, d.source.Document, jsHasMoved(d.By != nil))
+	switch {
+	case err != nil:
+		return ignoreGone(err)
+	case !moved && states[0].Started && !states[1].Dropped && d.By == nil:
+		return rejected(d.destination, "did not accept the drop", "name the drop zone itself")
+	case !moved && !d.browser.hasRequestedSince(d.pressed) && !d.hasChangedPage(ctx):
+		return rejected(d.source, "was dragged, but nothing moved", "name the item's grip, or the drop zone itself")
+	case d.Side != "" && ends[0] == ends[1]:
+		if beside, err := Ask(ctx, d.source, jsStandsBeside(d.destination.Node.Record, d.Side)); err == nil && !beside {
+			return rejected(d.source, fmt.Sprintf("was dragged, but does not stand %s %s", d.Side, d.Describe(d.destination.Node)),
+				"`snapshot` shows where it went")
+		}
 	}
-	return err
+	return nil
+}
+
+// hasChangedPage tells whether a snapshot would differ by more than the focus.
+func (d *dragging) hasChangedPage(ctx context.Context) bool {
+	now, err := d.Capture(ctx, nil, Args{"likeBefore": true})
+	if err != nil {
+		return true
+	}
+	for i := range now.Nodes {
+		now.Nodes[i].Focused = false
+	}
+	return !snapshot.Diff(d.before, now, snapshot.DiffOptions{}).Empty()
 }

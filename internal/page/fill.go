@@ -2,11 +2,10 @@ package page
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
@@ -31,6 +30,8 @@ type reading struct {
 	Multiline bool           `json:"multiline"`
 	Number    float64        `json:"number"`
 	Node      *snapshot.Node `json:"node"`
+	// PopupUnderPointer is true if the field has opened something where the pointer rests.
+	PopupUnderPointer bool `json:"popupUnderPointer"`
 	// DecimalComma is true if the field's language writes a half as 0,5.
 	DecimalComma bool `json:"decimalComma"`
 }
@@ -52,7 +53,8 @@ type filled struct {
 	kept   func(now reading) bool
 	wanted string
 	// line is its place in the action's done list.
-	line int
+	line     int
+	refilled bool
 }
 
 // Fill gives each field its value, in order, and checks that all still hold them once the page has settled.
@@ -64,19 +66,22 @@ func (p *Page) Fill(ctx context.Context, entries []Entry, submit bool) (Acted, e
 	}
 	return p.act(ctx, func(a *action) error {
 		var fields []filled
-		for _, entry := range entries {
+		var sent bool
+		for i, entry := range entries {
 			next, err := a.fillOne(ctx, entry)
+			if err == nil {
+				err = a.confirm(ctx, &next)
+			}
+			isLast, isText := i == len(entries)-1, next.Kind == "text"
+			// Alone, a fill leaves the suggestions to the caller. In a form the next step would dismiss them.
+			if err == nil && isText && next.Combobox && (len(entries) > 1 || submit) {
+				sent, err = a.keepTyped(ctx, &next, submit && isLast)
+			}
+			if err == nil && isText && isLast && !submit {
+				err = a.leavePicker(ctx, &next)
+			}
 			if err != nil {
 				return err
-			}
-			if err := a.confirm(ctx, &next); err != nil {
-				return err
-			}
-			// Alone, a fill leaves the suggestions to the caller. In a form the next step would dismiss them.
-			if next.Combobox && next.Kind == "text" && (len(entries) > 1 || submit) {
-				if err := a.takeSuggestion(ctx, &next); err != nil {
-					return err
-				}
 			}
 			fields = append(
 				slices.DeleteFunc(fields, func(earlier filled) bool { return earlier.Node.Key() == next.Node.Key() }), next)
@@ -87,11 +92,27 @@ func (p *Page) Fill(ctx context.Context, entries []Entry, submit bool) (Acted, e
 				return err
 			}
 		}
-		if submit {
+		if last := fields[len(fields)-1]; submit && sent && last.Combobox {
+			a.did("pressed Enter on", last.Element)
+		} else if submit {
 			return a.submit(ctx, fields[len(fields)-1].Element)
 		}
 		return nil
 	})
+}
+
+// leavePicker takes the focus from a date field whose calendar is open, which is when it takes the text.
+func (a *action) leavePicker(ctx context.Context, typed *filled) error {
+	if !strings.ContainsAny(typed.wanted, "0123456789") || typed.Secret {
+		return nil
+	}
+	if left, err := askBounded(ctx, a.Page, typed.Element, jsLeavePicker()); err != nil || !left {
+		return ignoreGone(err)
+	}
+	if err := a.settle(ctx); err != nil {
+		return err
+	}
+	return a.recheck(ctx, typed)
 }
 
 // withField waits for a target to be a usable field.
@@ -137,9 +158,11 @@ func (a *action) fillOne(ctx context.Context, entry Entry) (result filled, err e
 		case "list":
 			result, err = a.chooseNative(attempt, ready, []string{text})
 		case "menu":
-			rest = func() (filled, error) { return a.chooseScripted(ctx, ready, text) }
+			rest = func() (filled, error) { return a.chooseScripted(ctx, ready, []string{text}) }
 		case "stepped":
 			rest = func() (filled, error) { return a.fillStepped(ctx, ready, text) }
+		case "parts":
+			rest = func() (filled, error) { return a.fillParts(ctx, ready, text) }
 		case "toggle":
 			on, known := parseSwitch(text)
 			if !known {
@@ -183,6 +206,12 @@ func (a *action) fillText(ctx context.Context, ready field, text string) (filled
 	}
 	if err := a.arrived(ctx, ready.Element, a.tab.InsertText(ctx, text)); err != nil {
 		return result, err
+	}
+	// Suggestions and filters often wait for a key to come up.
+	if last, _ := utf8.DecodeLastRuneInString(text); !ready.Secret && unicode.IsPrint(last) && last <= 0xffff {
+		if err := a.tab.Keys(ctx, keyboard.ForRune(last).Event(false, 0)); err != nil && !isInterruption(err) {
+			return result, Finally(err)
+		}
 	}
 	// Some masks work on key events, and refuse or garble text that comes all at once.
 	const longestMasked = 64
@@ -280,123 +309,4 @@ func (a *action) fillPicked(ctx context.Context, ready field, text string) (fill
 	value, err := Ask(ctx, ready.Element, jsPickValue(text))
 	result.kept = func(now reading) bool { return now.Value == value }
 	return result, ignoreGone(err)
-}
-
-// fillStepped moves a scripted slider with the arrow keys.
-func (a *action) fillStepped(ctx context.Context, ready field, text string) (filled, error) {
-	const mostSteps = 1000
-	goal, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	result := filled{
-		field: ready, verb: "filled", wanted: text, kept: func(now reading) bool { return now.Number == goal },
-	}
-	if err != nil {
-		return result, rejected(ready.Element, "takes a number, not "+display.QuoteBriefly(text), "write it as 12.5")
-	}
-	ctx, cancel := a.Bounded(ctx)
-	defer cancel()
-	distance := math.Inf(1)
-	for range mostSteps {
-		now, err := Ask(ctx, ready.Element, jsReadBack())
-		if err != nil || now == nil || now.Number == goal || math.Abs(goal-now.Number) >= distance {
-			return result, err
-		}
-		distance = math.Abs(goal - now.Number)
-		if _, err := a.focus(ctx, ready.Element, ""); err != nil {
-			return result, err
-		}
-		arrow := "ArrowLeft"
-		if now.Number < goal {
-			arrow = "ArrowRight"
-		}
-		if err := a.arrived(ctx, ready.Element, a.pressChord(ctx, arrow)); err != nil {
-			return result, err
-		}
-		if _, err := Call(ctx, ready.Document, jsFlush(0)); err != nil {
-			return result, err
-		}
-	}
-	return result, nil
-}
-
-// confirm lets the page settle, checks a field and adds its line to the reply.
-func (a *action) confirm(ctx context.Context, f *filled) error {
-	if a.documents == nil {
-		if err := a.Retry(
-			ctx, func(ctx context.Context) error { return a.arm(ctx, gesture{target: f.Element}) },
-		); err != nil {
-			return err
-		}
-	}
-	f.line = len(a.done)
-	a.did(f.verb, f.Element)
-	if err := a.settle(ctx); err != nil {
-		return err
-	}
-	return a.recheck(ctx, f)
-}
-
-// recheck fails if a field does not hold its value. A field that has left with its page took the value with it.
-func (a *action) recheck(ctx context.Context, f *filled) error {
-	ctx, cancel := a.Bounded(ctx)
-	defer cancel()
-	now, err := Ask(ctx, f.Element, jsReadBack())
-	if err != nil || now == nil {
-		return ignoreGone(err)
-	}
-	if now.Node != nil && f.kept != nil && !f.kept(*now) && (f.Kind == "editor" || f.Kind == "rich") {
-		copied, err := a.copyAll(ctx, f.Element)
-		if err != nil {
-			return err
-		}
-		if copied != "" || f.Kind == "editor" {
-			now.Value = copied
-		}
-	}
-	if f.kept != nil && !f.kept(*now) {
-		a.done = slices.Delete(a.done, f.line, f.line+1)
-		return rejected(f.Element, f.complaint(*now), "the page refused or changed it; `snapshot` shows any message")
-	}
-	if now.Node != nil {
-		shown := f.In(*now.Node)
-		a.diff.Announced[shown.Node.Key()] = shown.Node.Text()
-		shown.Node.Value = ""
-		a.done[f.line] = strings.TrimSpace(strings.Join([]string{f.verb, a.Describe(shown.Node), f.outcome(*now)}, " "))
-	}
-	return nil
-}
-
-func (f *filled) complaint(now reading) string {
-	switch {
-	case f.Kind == "toggle":
-		state := "unchecked"
-		if now.Checked {
-			state = "checked"
-		}
-		return "is still " + state + " after the click"
-	case f.Secret:
-		return fmt.Sprintf("does not hold the text: it has %d characters of %d", len([]rune(now.Value)),
-			len([]rune(f.wanted)))
-	default:
-		return "holds " + display.QuoteBriefly(now.Value) + ", not " + display.QuoteBriefly(f.wanted)
-	}
-}
-
-// outcome is what the field's line says after its name. It includes any state that is news.
-func (f *filled) outcome(now reading) string {
-	var words []string
-	switch {
-	case f.Secret:
-		words = append(words, "password")
-	case f.Kind == "toggle":
-	case f.kept == nil:
-		words = append(words, "value="+display.QuoteBriefly(f.wanted))
-	default:
-		words = append(words, "value="+display.Quote(display.Shorten(now.Value, 120)))
-	}
-	for _, state := range now.Node.States {
-		if state == "invalid" || state == "expanded" || state == "disabled" {
-			words = append(words, state)
-		}
-	}
-	return strings.Join(words, " ")
 }

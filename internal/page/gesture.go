@@ -3,7 +3,6 @@ package page
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -145,7 +144,7 @@ func (a *action) noted() string {
 // astray was cancelled by the page script, and gives a refusal that may be retried.
 func (a *action) arrived(ctx context.Context, target Element, sendErr error) error {
 	if a.noted() == "done" {
-		if errors.Is(sendErr, engine.ErrDialog) || errors.Is(sendErr, engine.ErrTabClosed) {
+		if isInterruption(sendErr) {
 			return nil
 		}
 		return sendErr
@@ -159,7 +158,7 @@ func (a *action) arrived(ctx context.Context, target Element, sendErr error) err
 		a.skip("real input arrived")
 		return nil
 	}
-	if isGone(err) || errors.Is(err, engine.ErrDialog) || errors.Is(err, engine.ErrTabClosed) {
+	if isGone(err) || isInterruption(err) {
 		if a.awaitNote(ctx) {
 			return nil
 		}
@@ -229,7 +228,7 @@ func (a *action) send(ctx context.Context, edits bool, deliver func(ctx context.
 	}
 	ctx, cancel := a.Bounded(ctx)
 	defer cancel()
-	if err := deliver(ctx); !errors.Is(err, engine.ErrDialog) && !errors.Is(err, engine.ErrTabClosed) {
+	if err := deliver(ctx); !isInterruption(err) {
 		return err
 	}
 	return nil

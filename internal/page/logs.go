@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"time"
 
 	"github.com/reins/reins/internal/artifact/har"
 	"github.com/reins/reins/internal/artifact/logs"
@@ -16,6 +17,9 @@ func (b *Browser) keepInLogs(event engine.Event) bool {
 	case engine.Logged:
 		b.console.Add(e, b.idOf(e.Tab), &b.credentials)
 	case engine.Exchange:
+		if e.Type != "image" && e.Type != "font" && e.Started.UnixNano() > b.requestedAt.Load() {
+			b.requestedAt.Store(e.Started.UnixNano())
+		}
 		if ended, archive := b.requests.Add(e, b.idOf(e.Tab)), b.archive.Load(); ended && archive != nil {
 			archive.Ended(e.Serial)
 		}
@@ -33,6 +37,10 @@ func (b *Browser) keepInLogs(event engine.Event) bool {
 		return false
 	}
 	return true
+}
+
+func (b *Browser) hasRequestedSince(then time.Time) bool {
+	return b.requestedAt.Load() > then.UnixNano()
 }
 
 func (b *Browser) idOf(source engine.Tab) string {

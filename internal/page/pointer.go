@@ -144,8 +144,12 @@ func (a *action) click(ctx context.Context, target Element, click Click, held en
 
 // clickOn clicks an element that a step of the action has found, waiting for it as a click would.
 func (a *action) clickOn(ctx context.Context, target Element) error {
+	return a.clickHolding(ctx, target, 0)
+}
+
+func (a *action) clickHolding(ctx context.Context, target Element, held engine.Modifiers) error {
 	return a.Retry(ctx, func(ctx context.Context) error {
-		_, err := a.click(ctx, target, Click{}, 0)
+		_, err := a.click(ctx, target, Click{}, held)
 		if isGone(err) {
 			return a.Explain(err)
 		}

@@ -146,7 +146,7 @@ func (c *Changes) collectRemoved(m *matching, kept map[Key]bool) (count int) {
 		if parent[i] >= 0 && gone[parent[i]] {
 			continue
 		}
-		if node.Name == "" && len(node.Cells) == 0 && !node.Operable {
+		if node.Name == "" && len(node.Cells) == 0 && (!node.Operable || node.Role == "row") {
 			node.Row = firstText(m.before[i+1 : subtreeEnd(m.before, i)])
 		}
 		c.removed = append(c.removed, node)

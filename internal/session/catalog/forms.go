@@ -157,17 +157,30 @@ var _ = command.Define(command.Spec{
 
 type selectArgs struct {
 	Target  locator.Target `json:"target" arg:"required" help:"the list"`
-	Options []string       `json:"options" arg:"required" help:"labels or values; a label beats a value"`
+	Options []string       `json:"options" arg:"optional" help:"labels or values, or the path through submenus; a label beats a value"`
+	Text    string         `json:"text" help:"select these words in the target, in place of an option"`
+}
+
+func (a selectArgs) Validate() error {
+	if (len(a.Options) == 0) == (strings.TrimSpace(a.Text) == "") {
+		return fault.New(fault.Usage, "select takes OPTIONS or --text, and one of them")
+	}
+	return nil
 }
 
 var _ = command.Define(command.Spec{
 	Name: "select", Family: command.Forms, Traits: command.Core | command.Common | command.TestTool,
-	Record:   &command.Recording{Kind: "list", Sets: true},
-	Summary:  "Choose from a list",
-	Details:  "An ARIA combobox, listbox or menu is opened, searched if need be, and its option clicked.",
-	Effect:   command.Input,
-	Examples: []string{`select @e6 Large`, `select label=Extras Olives Capers`},
+	Record:  &command.Recording{Kind: "list", Sets: true},
+	Summary: "Choose from a list",
+	Details: "A scripted list or menu is opened, searched or scrolled if need be, and its option clicked. A list of " +
+		"several is set to what is named, and '' empties it; a field with chips gets more.",
+	Effect: command.Input,
+	Examples: []string{`select @e6 Large`, `select label=Extras Olives Capers`, `select @e9 Share 'By mail'`,
+		`select @e2 --text seventeen`},
 }, func(ctx context.Context, env command.Env, args selectArgs) (page.Acted, error) {
+	if args.Text != "" {
+		return env.Page.SelectText(ctx, args.Target, args.Text)
+	}
 	return env.Page.Select(ctx, args.Target, args.Options)
 })
 

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -92,7 +93,31 @@ var _ = command.Define(command.Spec{
 
 type dragArgs struct {
 	Source      locator.Target `json:"source" arg:"required" help:"the element to drag"`
-	Destination locator.Target `json:"destination" arg:"required" help:"the element to drop it on"`
+	Destination locator.Target `json:"destination" arg:"optional" help:"the element to drop it on, or whose place in a list it takes"`
+	Before      locator.Target `json:"before" help:"drop it before this item"`
+	After       locator.Target `json:"after" help:"drop it after this item"`
+	By          string         `json:"by" help:"move it by X,Y pixels"`
+}
+
+func (a dragArgs) parse() (drag page.Drag, err error) {
+	drag = page.Drag{Source: a.Source, Destination: cmp.Or(a.Destination, a.Before, a.After)}
+	given := slices.DeleteFunc([]string{string(a.Destination), string(a.Before), string(a.After), a.By},
+		func(each string) bool { return each == "" })
+	switch {
+	case len(given) != 1:
+		return drag, fault.New(fault.Usage, "drag takes one of DESTINATION, --before, --after and --by")
+	case a.Before != "":
+		drag.Side = "before"
+	case a.After != "":
+		drag.Side = "after"
+	}
+	drag.By, err = page.ParseSpot("--by", a.By)
+	return drag, err
+}
+
+func (a dragArgs) Validate() error {
+	_, err := a.parse()
+	return err
 }
 
 var _ = command.Define(command.Spec{
@@ -101,21 +126,23 @@ var _ = command.Define(command.Spec{
 	Traits:  command.TestTool,
 	Record:  &command.Recording{Kind: "named"},
 	Summary: "Drag one element onto another",
-	Details: "It works with native drags and with those that a script follows. A native drag that nothing accepts " +
-		"fails. --nth counts among the sources.",
+	Details: "It works with native drags and with those that a script follows. It takes an item by its grip, and " +
+		"holds it first if the list waits for that. A drag that moved nothing fails. --nth counts among the sources.",
 	Effect:   command.Input,
-	Examples: []string{`drag @e4 @e9`},
+	Examples: []string{`drag @e4 @e9`, `drag text=Wash --after text=Fold`, `drag @e7 --by 120,0`},
 }, func(ctx context.Context, env command.Env, args dragArgs) (page.Acted, error) {
-	return env.Page.Drag(ctx, args.Source, args.Destination)
+	drag, _ := args.parse() // Validate has checked it.
+	return env.Page.Drag(ctx, drag)
 })
 
 type scrollArgs struct {
 	How    []string       `json:"how" arg:"optional" help:"down (the default), up, left, right, top or bottom; a distance in pixels; a pane"`
 	Target locator.Target `json:"target" help:"the pane to scroll, or an element in it"`
+	Until  string         `json:"until" help:"go on until this text is drawn, as in a feed or a virtual list"`
 }
 
 func (a scrollArgs) parse() (page.Scroll, error) {
-	scroll := page.Scroll{Target: a.Target}
+	scroll := page.Scroll{Target: a.Target, Until: a.Until}
 	for _, word := range a.How {
 		pixels, err := strconv.Atoi(strings.TrimSuffix(word, "px"))
 		isDirection := slices.Contains([]string{"up", "down", "left", "right", "top", "bottom"}, strings.ToLower(word))
@@ -165,7 +192,7 @@ var _ = command.Define(command.Spec{
 	Details: "It moves the open modal, the page, or else the largest pane that scrolls, by most of a screen. At the " +
 		"end it fails, so a loop can stop on it.",
 	Effect:   command.Input,
-	Examples: []string{`scroll`, `scroll up 300`, `scroll bottom --target @e12`},
+	Examples: []string{`scroll`, `scroll up 300`, `scroll bottom --target @e12`, `scroll --until 'Invoice 4100'`},
 }, func(ctx context.Context, env command.Env, args scrollArgs) (page.Acted, error) {
 	how, _ := args.parse() // Validate has checked it.
 	return env.Page.Scroll(ctx, how)

@@ -39,5 +39,5 @@ var _ = command.Define(command.Spec{
 		"screen's edge.",
 	Examples: []string{`swipe up`, `swipe left 200 --target @e7`},
 }, func(ctx context.Context, env command.Env, args swipeArgs) (page.Acted, error) {
-	return env.Page.Swipe(ctx, page.Scroll(args))
+	return env.Page.Swipe(ctx, page.Scroll{Direction: args.Direction, Pixels: args.Pixels, Target: args.Target})
 })

@@ -104,7 +104,7 @@ function isPartOf(inner, target) {
   if (target instanceof HTMLLabelElement && target.control === inner) return true;
   // What listens for a header or a tile is often the element around its text.
   if (!isControl(inner) && within(target, inner) && ownText(inner) && ownText(inner) === ownText(target)) return true;
-  // Editors and drop-downs are made of parts that listen for themselves.
+  // Editors and drop-downs are made of parts that listen for themselves. A small one may clear or remove a choice.
   const role = roleOf(target);
   // A tab or a menu's entry may be filled by a link of the same name.
   if (/^(tab|menuitem|option|treeitem)/.test(role) && within(target, inner) && nameOf(inner) === nameOf(target))
@@ -112,7 +112,7 @@ function isPartOf(inner, target) {
   return (
     within(casingOf(target) ?? faceOf(target) ?? target, inner) &&
     (/^(textbox|combobox)$/.test(role)
-      ? !/^(button|link|option)$/.test(roleOf(inner))
+      ? !/^(button|link|option)$/.test(roleOf(inner)) && (!casingOf(target) || inner.getBoundingClientRect().width > 30)
       : isControl(target) && !isControl(inner))
   );
 }

@@ -1,7 +1,9 @@
 // Putting text and values into fields, and reading back what they made of it.
 
 import { requireEnabled, requireReach, scrollInto, scrollTo } from './aim.js';
-import { checkedState, displayedChoice, isReadonly, shownValue } from '../tree/describe.js';
+import { checkedState, displayedChoice, hasParts, isReadonly, shownValue } from '../tree/describe.js';
+import { drawnIn } from '../tree/casing.js';
+import { isPopupUnderPointer } from './popups.js';
 import { closest, descendants, focusedElement, within } from '../dom/dom.js';
 import { forgetMemos } from '../dom/memo.js';
 import { editorAround } from '../dom/editor.js';
@@ -30,7 +32,7 @@ const BUTTON_TYPES = setOf('button submit reset image hidden');
 
 /**
  * @param {Element} element
- * @returns {'' | 'text' | 'rich' | 'editor' | 'picked' | 'list' | 'menu' | 'toggle' | 'file' | 'stepped'}
+ * @returns {'' | 'text' | 'rich' | 'editor' | 'picked' | 'list' | 'menu' | 'toggle' | 'file' | 'stepped' | 'parts'}
  */
 function kindOf(element) {
   if (editorAround(element) || /** @type {any} */ (element).editContext) return 'editor';
@@ -40,13 +42,16 @@ function kindOf(element) {
     if (element.type === 'file') return 'file';
     if (Object.hasOwn(PICKED_TYPES, element.type)) return 'picked';
     // Such a field only searches its list, and what is typed there is no choice.
-    if (roleOf(element) === 'combobox' && (element.readOnly || displayedChoice(element))) return 'menu';
+    if (roleOf(element) === 'combobox' && (isReadonly(element) || displayedChoice(element) || drawnIn(element).prompt))
+      return 'menu';
+    if (element.readOnly && element.matches('[aria-haspopup=listbox], [aria-haspopup=menu]')) return 'menu';
     return BUTTON_TYPES.has(element.type) ? '' : 'text';
   }
   if (element instanceof HTMLTextAreaElement) return 'text';
   if (isEditingHost(element)) return 'rich';
-  if (roleOf(element) === 'slider') return 'stepped';
-  return /^(combobox|listbox|menu|radiogroup)$/.test(roleOf(element)) || element.hasAttribute('aria-haspopup')
+  if (/^(slider|spinbutton|separator)$/.test(roleOf(element)) && !element.querySelector('input')) return 'stepped';
+  if (hasParts(element)) return 'parts';
+  return /^(combobox|listbox|menu|radiogroup|tree)$/.test(roleOf(element)) || element.hasAttribute('aria-haspopup')
     ? 'menu'
     : '';
 }
@@ -56,6 +61,8 @@ function kindOf(element) {
  * @param {Element} element
  */
 export function fieldOf(element) {
+  // A date field of several parts may keep an input for its label and its form alone.
+  if (element.ariaHidden === 'true' && element.parentElement && hasParts(element.parentElement)) return element.parentElement;
   if (kindOf(element)) return element;
   const label = closest(element, (ancestor) => ancestor.localName === 'label');
   if (label instanceof HTMLLabelElement && label.control && !element.matches('a, button')) return label.control;
@@ -272,6 +279,7 @@ export function readBack({ record }) {
     multiline: field.localName !== 'input' && field.matches(':read-write'),
     node: field.isConnected ? offer(field) : null,
     decimalComma: hasDecimalComma(field),
+    popupUnderPointer: field.localName === 'input' && isPopupUnderPointer(field),
   };
 }
 

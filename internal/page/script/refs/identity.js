@@ -37,7 +37,7 @@ function identifyIn(element, row) {
     row: row && { ...inList(row), kind: row.kind },
     dialog: dialogTitle(element),
     route: currentRoute(null),
-    heading: row?.kind === 'listed' ? '' : headingAbove(element),
+    heading: headingAbove(row?.kind === 'listed' ? row.element : element),
     time: performance.now(),
   };
 }

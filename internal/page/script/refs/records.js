@@ -84,7 +84,7 @@ function changedByOwnAction(record, element, now) {
   if (was.role !== now.role || !ownAction.targets.has(element)) return false;
   // Taking the name of another control of the same row, or of none, is not relabelling: the list has shifted.
   return ![...records.values()].some(({ identity, action }) =>
-    identity !== was && action === ownAction.serial && identity.name === now.name && now.name !== was.name &&
+    identity !== was && action === ownAction.serial && identity.name === now.name && identity.role === now.role && now.name !== was.name &&
     elementOfRow(identity.row?.text) === elementOfRow(was.row?.text));
 }
 
@@ -121,11 +121,13 @@ function twinsOf(record) {
 }
 
 /**
- * An heir came when the element went, and not in a dialog that was opened again.
+ * An heir came when the element went, and not in a dialog that was opened again, or in another view.
  * @param {RefRecord} record
  * @param {Element} heir
  */
 function cameInItsPlace(record, heir) {
+  const [was, now] = [record.identity, identify(heir)];
+  if (was.route !== now.route && was.heading !== now.heading) return false;
   return addedSince(heir, record.seenAt) && !(record.goneAt && addedSince(heir, record.goneAt));
 }
 

@@ -24,6 +24,7 @@ import { LANDMARK_ROLES } from '../dom/vocabulary.js';
  * @property {boolean} [controlsOnly]
  * @property {boolean} [boxes]
  * @property {boolean} [unseen] the caller will print nothing
+ * @property {boolean} [likeBefore] take in as much as the capture before the action did
  * @property {boolean} [compared] the next action tells what has changed since this capture
  */
 
@@ -173,6 +174,7 @@ function report({ branches, above, below }, options, toLine = withRecord) {
 
 /** @param {CaptureOptions} options */
 export function capture(options) {
+  if (options.likeBefore) return report(gatherToCompare(options), options);
   const gathered = gatherToPrint(options);
   const isPlain = options.budget && !options.scope && !options.urls && !options.controlsOnly && !options.boxes;
   if (isPlain && !gathered.above && !gathered.below) keepRecent(gathered, options.budget);

@@ -24,12 +24,15 @@ function hasArea(element) {
 export const casingOf = memoized((/** @type {Element} */ field) => {
   if (field.localName !== 'input' || field.getAttribute('role') !== 'combobox') return null;
   if (isFramed(field) && hasArea(field) && field.getBoundingClientRect().width > 40) return null;
+  // Some draw the frame with another element, and show the box by its cursor alone.
+  let typable = null;
   for (let box = parentOf(field), climbed = 0; box && climbed < MAX_CLIMB; box = parentOf(box), climbed++) {
     if (box === document.body || box.getBoundingClientRect().height > 200) break;
     if ([...box.querySelectorAll(OTHER_PARTS)].some((other) => other !== field && hasArea(other))) break;
-    if (isFramed(box) || styleOf(box).cursor === 'text') return box;
+    if (isFramed(box)) return box;
+    if (styleOf(box).cursor === 'text') typable = box;
   }
-  return null;
+  return typable;
 });
 
 /** @param {Element} box @param {Element} field @returns {{text: string, holder: Element}[]} */

@@ -70,10 +70,11 @@ function servesOthers(element) {
   )
     return true;
   // A data grid listens on every cell, whose row would then take a line for each.
+  if (element.getAttribute('role') !== 'gridcell') return false;
+  const twins = [element.previousElementSibling, element.nextElementSibling];
   return (
-    element.getAttribute('role') === 'gridcell' &&
-    [element.previousElementSibling, element.nextElementSibling].some((twin) => twin && hasPointerHandler(twin)) &&
-    (element.parentElement?.textContent?.trim().length ?? 0) > 8
+    element.matches('[aria-colindex][tabindex]') ||
+    (twins.some((twin) => twin && hasPointerHandler(twin)) && (element.parentElement?.textContent?.trim().length ?? 0) > 8)
   );
 }
 

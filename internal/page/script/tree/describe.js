@@ -105,6 +105,11 @@ export function isReadonly(element) {
   return (isText && element.readOnly) || element.getAttribute('aria-readonly') === 'true';
 }
 
+/** Tells a date or time field that is made of spin buttons. @param {Element} element */
+export function hasParts(element) {
+  return element.getAttribute('role') === 'group' && element.querySelectorAll(':not(input)[role=spinbutton]').length > 1;
+}
+
 /**
  * What a field holds, as a person reads it. The caller keeps passwords away.
  * @param {Element} element
@@ -123,6 +128,8 @@ export function shownValue(element) {
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
   if (element instanceof HTMLElement && (isEditingHost(element) || /^(text|search)box$/.test(roleOf(element))))
     return element.innerText.replace(/\n$/, '');
+  if (hasParts(element)) 
+    return [...element.querySelectorAll('[role=spinbutton]')].map((part) => collapse(part.textContent ?? '')).join(' ');
   const given = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
   return given ?? (roleOf(element) === 'combobox' ? ownText(element) : '');
 }
@@ -155,7 +162,7 @@ function statesOf(element, role) {
   }
   if (!states.length && !FIELD_ROLES.has(role) && (CONTROL_ROLES.has(role) || /^(clickable|cell|gridcell)$/.test(role)))
     states.push(...stateByClass(element));
-  if (isControl(element, role) && isDisabled(element)) states.push('disabled');
+  if (isControl(element, role) && isDisabled(element) && !states.includes('disabled')) states.push('disabled');
   return states;
 }
 

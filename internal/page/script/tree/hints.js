@@ -41,7 +41,7 @@ export const nearText = memoized((/** @type {Element} */ element) => {
     for (let node = step(from), steps = 0; node && steps < 6; node = step(node), steps++) {
       if (node instanceof Text && node.data.trim()) return shorten(collapse(node.data), MAX_NEAR);
       if (!(node instanceof Element) || !node.checkVisibility() || node.ariaHidden === 'true') continue;
-      if (node.matches(DIVIDERS)) return null;
+      if (node.matches(DIVIDERS) || node.querySelector('svg text, table')) return null;
       // Past another field, or in its label, the text belongs to that field.
       const other =
         node instanceof HTMLLabelElement && node.control?.checkVisibility()

@@ -36,7 +36,8 @@ export function iconOf(element) {
     (part) => part.localName === 'svg' && part.getAttribute('data-testid'),
   ];
   for (const clue of clues) for (const part of parts) if (clue(part)) return shorten(String(clue(part)), 40);
-  return element instanceof SVGGeometryElement ? element.localName : '';
+  const shape = element.localName === 'g' ? element.querySelector('circle, rect, path, line, polygon') : element;
+  return shape instanceof SVGGeometryElement ? shape.localName : '';
 }
 
 /** The colour of a swatch or a shape, as #rrggbb. @param {Element} element */

@@ -1,6 +1,6 @@
 // Shapes a finished branch so that nothing is said twice and no line is spent on nothing.
 
-import { drawnIn } from './casing.js';
+import { casingOf, drawnIn } from './casing.js';
 import { piecesOf } from './grid.js';
 import { CELL_ROLES, FIELD_ROLES, setOf } from '../dom/vocabulary.js';
 
@@ -61,14 +61,11 @@ export function finishBranch(branch) {
 }
 
 /** The box that a widget draws around its one control needs no ref of its own. @param {Branch} branch */
-function isCasing({ line, children: [only, more] }) {
-  return (
-    line.role === 'clickable' &&
-    only &&
-    !more &&
-    only.line.operable &&
-    [only.line.name, only.line.value].includes(line.name)
-  );
+function isCasing({ line, element, children }) {
+  if (line.role !== 'clickable') return false;
+  if (children.some((child) => casingOf(child.element)?.contains(element))) return true;
+  const [only, more] = children;
+  return only && !more && only.line.operable && [only.line.name, only.line.value].includes(line.name);
 }
 
 /** @param {Branch} branch */

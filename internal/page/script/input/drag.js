@@ -1,0 +1,115 @@
+// Where to take hold of an item, where to drop it, and whether anything came of that.
+import { closest, descendants, elementsIn, parentOf, within } from '../dom/dom.js';
+import { namesGrip } from '../dom/guesses.js';
+import { styleOf } from '../dom/memo.js';
+import { elementOf, lastElementOf, offer } from '../refs/records.js';
+import { roleOf } from '../tree/roles.js';
+import { faceOf, isPageRoot } from '../dom/visibility.js';
+import { touches } from '../dom/watch.js';
+
+/** Just past an item's middle, a sorted list swaps, and a tree still drops inside. */
+const PAST_MIDDLE = 0.6;
+const NEAR_EDGE = 0.85;
+
+/** What was dragged, and how it lay. @type {{source: Element, item: Element, signs: unknown[]} | null} */
+let held = null;
+
+/** For an engine that cannot make the browser's own drags. @param {{record: number, selector: string}} args */
+export function isDraggable({ record, selector }) {
+  const isNative = (/** @type {Element} */ each) => each instanceof HTMLElement && each.draggable && each.matches(selector);
+  return closest(elementOf(record), isNative) !== null;
+}
+
+/** @param {Element} a @param {Element} b */
+function areAlike(a, b) {
+  return a.localName === b.localName && a.classList[0] === b.classList[0] && roleOf(a) === roleOf(b);
+}
+
+/** The list item or row that an element is a part of. @param {Element} element */
+function itemOf(element) {
+  const { height } = element.getBoundingClientRect();
+  let item = element;
+  for (let outer; (outer = parentOf(item)) && !isPageRoot(outer); item = outer) {
+    const isPart = /cell$/.test(roleOf(item)) || item.localName === 'span';
+    const hasTwin = !isPart && [item.previousElementSibling, item.nextElementSibling].some((each) => each && areAlike(each, item));
+    const box = outer.getBoundingClientRect();
+    if (hasTwin || item.matches('[draggable=true], li') || box.height > 2 * height + 30) break;
+    if (!isPart && item.getBoundingClientRect().width > 0.9 * box.width && outer.childElementCount === 1 && item !== element) break;
+  }
+  return item;
+}
+
+/** @param {Element} element */
+function isGrip(element) {
+  const names = `${element.getAttribute('class')} ${element.getAttribute('aria-label')}`;
+  return /grab|move|all-scroll/.test(styleOf(element).cursor) || element.matches('[draggable=true], [aria-roledescription=sortable]') ||
+    (namesGrip(names) && !/\p{L}{2}/u.test(element.textContent ?? ''));
+}
+
+/** @param {Element} element */
+function signsOf(element) {
+  const [own, outer] = [element, parentOf(element) ?? element].map((each) => each.getBoundingClientRect());
+  const place = [own.x - outer.x, own.y - outer.y, own.width, own.height].map(Math.round);
+  const isPane = element.parentElement && styleOf(element).position !== 'absolute' && styleOf(element).position !== 'fixed';
+  return [element.parentNode, elementsIn(element.parentNode).indexOf(element), element.ariaValueNow, element.scrollTop,
+    element.scrollLeft, /** @type {HTMLInputElement} */ (element).value, ...place, isPane ? 0 : Math.round(own.x + own.y + scrollY)];
+}
+
+/** The part by which an element is dragged: the one grip of its item, or else itself. @param {{record: number}} args */
+export function gripOf({ record }) {
+  const source = elementOf(record);
+  const item = itemOf(source);
+  held = { source, item, signs: [] };
+  const grips = descendants(item, 200).filter((each) => isGrip(each) && faceOf(each));
+  // The cursor is inherited, so only the outermost of such parts counts. An item that says so itself may still have one.
+  const inner = grips.filter((each) => each !== item && !(/grab|move|all-scroll/.test(styleOf(parentOf(each) ?? item).cursor)));
+  const outermost = inner.filter((each) => !inner.some((other) => other !== each && within(other, each)));
+  return offer(outermost.length === 1 && !within(outermost[0], source) ? outermost[0] : source);
+}
+
+export function noteHeld() {
+  if (held) held.signs = [held.source, held.item].flatMap(signsOf);
+}
+
+/**
+ * Where to drop. Within one list that is the far side of the item whose place is taken.
+ * @param {{record: number, side: '' | 'before' | 'after'}} args
+ */
+export function dropPlace({ record, side }) {
+  const named = elementOf(record);
+  const item = itemOf(named);
+  const own = held?.item;
+  const isPeer = own !== undefined && own !== item && areAlike(own, item);
+  const siblings = elementsIn(item.parentNode).filter((each) => areAlike(each, item) && (each === own || faceOf(each)));
+  const [from, at] = [isPeer ? siblings.indexOf(own) : -1, siblings.indexOf(item)];
+  if (!side && from < 0) return { node: offer(named), spot: null };
+  const isForward = from < 0 ? side === 'after' : from < at;
+  const shift = from < 0 || !side || isForward === (side === 'after') ? 0 : isForward ? -1 : 1;
+  const taken = siblings[at + shift] ?? item;
+  const [a, b] = [item, siblings[at + 1] ?? siblings[at - 1] ?? item].map((each) => each.getBoundingClientRect());
+  const isRow = Math.abs(a.x - b.x) > Math.abs(a.y - b.y);
+  const depth = side ? NEAR_EDGE : PAST_MIDDLE;
+  const along = { pixels: 0, share: isForward !== (isRow && styleOf(item).direction === 'rtl') ? depth : 1 - depth };
+  const across = { pixels: 0, share: 0.5 };
+  return { node: offer(taken), spot: isRow ? { x: along, y: across } : { x: across, y: along }, inPlace: taken === own,
+    keeps: from < 0 ? '' : isRow ? 'y' : 'x' };
+}
+
+/** Tells whether what was dragged has moved, or has had something drawn on it or moved in it. @param {{inside: boolean}} args */
+export function hasMoved({ inside }) {
+  if (!held) return true;
+  const { source, item, signs } = held;
+  held = null;
+  if (!source.isConnected || [source, item].flatMap(signsOf).some((sign, i) => sign !== signs[i])) return true;
+  return inside && (source.matches('canvas, :has(canvas)') || [...touches().keys()].some((each) => each !== source && within(source, each)));
+}
+
+/** False only where two items of one list are seen to stand otherwise. @param {{record: number, other: number, side: string}} args */
+export function standsBeside({ record, other, side }) {
+  const [own, neighbour] = [record, other].map(lastElementOf).map((each) => each?.isConnected && itemOf(each));
+  if (!own || !neighbour || !areAlike(own, neighbour)) return true;
+  /** @param {Element} a @param {Element} b */
+  const byPlace = (a, b) => a.getBoundingClientRect().y - b.getBoundingClientRect().y;
+  const siblings = elementsIn(neighbour.parentNode).filter((each) => areAlike(each, own) && faceOf(each)).sort(byPlace);
+  return siblings[siblings.indexOf(neighbour) + (side === 'before' ? -1 : 1)] === own;
+}
