@@ -99,7 +99,8 @@ func (p *Page) SelectText(ctx context.Context, target locator.Target, words stri
 		}
 		selected, err := askBounded(ctx, a.Page, holder, jsCurrentSelection())
 		letters := func(text string) string { return strings.Join(strings.Fields(strings.TrimSuffix(text, "…")), "") }
-		if err == nil && (selected == "" || !strings.HasPrefix(strings.ToLower(letters(words)), strings.ToLower(letters(selected)))) {
+		if err == nil && (selected == "" || !strings.HasPrefix(strings.ToLower(letters(words)),
+			strings.ToLower(letters(selected)))) {
 			return rejected(holder, "did not keep the selection", "the page may not let its text be selected")
 		}
 		a.did("selected text in", holder)

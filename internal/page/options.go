@@ -334,7 +334,11 @@ func (c *choice) verify(ctx context.Context, missing []string) (string, error) {
 		return named, rejected(c.list, "does not show the choice after a click on its option "+
 			display.QuoteBriefly(shown.Missing[0]), "`snapshot` shows what the page did")
 	case len(c.chosen) == 0 && shown.All != "" && !c.emptied:
-		return named, rejected(c.list, "still holds "+display.QuoteBriefly(shown.All), "click what clears it, or removes each chip")
+		return named, rejected(c.list, "still holds "+display.QuoteBriefly(shown.All),
+			"click what clears it, or removes each chip")
 	}
-	return cmp.Or(shown.All, named), nil
+	if len(c.chosen) > 0 && !strings.Contains(shown.All, c.chosen[len(c.chosen)-1]) {
+		return named, nil // The list shows its choice in another way.
+	}
+	return shown.All, nil
 }

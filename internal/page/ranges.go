@@ -123,7 +123,8 @@ func (a *action) stepTo(ctx context.Context, control Element, now, goal float64)
 		}
 		key, start := keyboard.Named(arrow), now
 		down := key.Event(true, 0)
-		for last, steps := math.Inf(1), 0; now != goal && math.Abs(goal-now) < math.Abs(goal-last) && steps < mostSteps; steps++ {
+		for last, steps := math.Inf(1), 0; now != goal && math.Abs(goal-now) < math.Abs(goal-last) &&
+			steps < mostSteps; steps++ {
 			err := a.arrived(ctx, control, a.tab.Keys(ctx, down))
 			if last, down.Repeat = now, true; err == nil {
 				now, err = a.numberIn(ctx, control)

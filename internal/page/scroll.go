@@ -103,7 +103,8 @@ func (a *action) scrollUntil(ctx context.Context, text string, step func() (move
 			return fault.New(fault.NotFound, "scrolled to the end, and %s was not shown", display.QuoteBriefly(text)).
 				WithHint("it may lie in the other direction, or in another pane; name that with --target")
 		case time.Now().After(end):
-			return fault.New(fault.Timeout, "scrolled for %s, and %s was not shown", a.options.Navigation, display.QuoteBriefly(text)).
+			return fault.New(fault.Timeout, "scrolled for %s, and %s was not shown", a.options.Navigation,
+				display.QuoteBriefly(text)).
 				WithHint("run it again to go on from here")
 		}
 		moved, err := step()

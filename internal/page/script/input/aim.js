@@ -263,7 +263,8 @@ function aimAt(target, face, at, unchecked) {
     return { x: left + Math.min(x, width - 1), y: top + Math.min(y, height - 1) };
   };
   /** @param {Point} point */
-  const isHit = (point) => (unchecked ? isOnPhoneScreen(point) && elementAt(point.x, point.y) : reaches(target, elementAt(point.x, point.y), true));
+  const isHit = (point) => (unchecked ? isOnPhoneScreen(point) &&
+    elementAt(point.x, point.y) : reaches(target, elementAt(point.x, point.y), true));
   let point = place();
   const scrolled = !isHit(point);
   if (scrolled) {

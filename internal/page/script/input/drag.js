@@ -31,10 +31,12 @@ function itemOf(element) {
   let item = element;
   for (let outer; (outer = parentOf(item)) && !isPageRoot(outer); item = outer) {
     const isPart = /cell$/.test(roleOf(item)) || item.localName === 'span';
-    const hasTwin = !isPart && [item.previousElementSibling, item.nextElementSibling].some((each) => each && areAlike(each, item));
+    const hasTwin = !isPart && [item.previousElementSibling, item.nextElementSibling].some((each) => each &&
+      areAlike(each, item));
     const box = outer.getBoundingClientRect();
     if (hasTwin || item.matches('[draggable=true], li') || box.height > 2 * height + 30) break;
-    if (!isPart && item.getBoundingClientRect().width > 0.9 * box.width && outer.childElementCount === 1 && item !== element) break;
+    if (!isPart && item.getBoundingClientRect().width > 0.9 * box.width && outer.childElementCount === 1 &&
+      item !== element) break;
   }
   return item;
 }
@@ -42,7 +44,8 @@ function itemOf(element) {
 /** @param {Element} element */
 function isGrip(element) {
   const names = `${element.getAttribute('class')} ${element.getAttribute('aria-label')}`;
-  return /grab|move|all-scroll/.test(styleOf(element).cursor) || element.matches('[draggable=true], [aria-roledescription=sortable]') ||
+  return /grab|move|all-scroll/.test(styleOf(element).cursor) ||
+    element.matches('[draggable=true], [aria-roledescription=sortable]') ||
     (namesGrip(names) && !/\p{L}{2}/u.test(element.textContent ?? ''));
 }
 
@@ -61,7 +64,8 @@ export function gripOf({ record }) {
   const item = itemOf(source);
   held = { source, item, signs: [] };
   const grips = descendants(item, 200).filter((each) => isGrip(each) && faceOf(each));
-  // The cursor is inherited, so only the outermost of such parts counts. An item that says so itself may still have one.
+  // The cursor is inherited, so only the outermost of such parts counts. An item that says so itself may still have
+  // one.
   const inner = grips.filter((each) => each !== item && !(/grab|move|all-scroll/.test(styleOf(parentOf(each) ?? item).cursor)));
   const outermost = inner.filter((each) => !inner.some((other) => other !== each && within(other, each)));
   return offer(outermost.length === 1 && !within(outermost[0], source) ? outermost[0] : source);
@@ -81,7 +85,9 @@ export function dropPlace({ record, side }) {
   const own = held?.item;
   const isPeer = own !== undefined && own !== item && areAlike(own, item);
   const siblings = elementsIn(item.parentNode).filter((each) => areAlike(each, item) && (each === own || faceOf(each)));
-  const [from, at] = [isPeer ? siblings.indexOf(own) : -1, siblings.indexOf(item)];
+  const [p, q] = [own ?? item, item].map((each) => each.getBoundingClientRect());
+  const isInLine = Math.abs(p.x - q.x) + Math.abs(p.width - q.width) < 3 || Math.abs(p.height - q.height) < 3;
+  const [from, at] = [isPeer && isInLine ? siblings.indexOf(own) : -1, siblings.indexOf(item)];
   if (!side && from < 0) return { node: offer(named), spot: null };
   const isForward = from < 0 ? side === 'after' : from < at;
   const shift = from < 0 || !side || isForward === (side === 'after') ? 0 : isForward ? -1 : 1;
@@ -92,19 +98,26 @@ export function dropPlace({ record, side }) {
   const along = { pixels: 0, share: isForward !== (isRow && styleOf(item).direction === 'rtl') ? depth : 1 - depth };
   const across = { pixels: 0, share: 0.5 };
   return { node: offer(taken), spot: isRow ? { x: along, y: across } : { x: across, y: along }, inPlace: taken === own,
-    keeps: from < 0 ? '' : isRow ? 'y' : 'x' };
+    keeps: from >= 0 && Math.abs(isRow ? p.y - q.y : p.x - q.x) < 3 ? (isRow ? 'y' : 'x') : '' };
 }
 
-/** Tells whether what was dragged has moved, or has had something drawn on it or moved in it. @param {{inside: boolean}} args */
+/**
+ * Tells whether what was dragged has moved, or has had something drawn on it or moved in it.
+ * @param {{inside: boolean}} args
+ */
 export function hasMoved({ inside }) {
   if (!held) return true;
   const { source, item, signs } = held;
   held = null;
   if (!source.isConnected || [source, item].flatMap(signsOf).some((sign, i) => sign !== signs[i])) return true;
-  return inside && (source.matches('canvas, :has(canvas)') || [...touches().keys()].some((each) => each !== source && within(source, each)));
+  return inside && (source.matches('canvas, :has(canvas)') ||
+    [...touches().keys()].some((each) => each !== source && within(source, each)));
 }
 
-/** False only where two items of one list are seen to stand otherwise. @param {{record: number, other: number, side: string}} args */
+/**
+ * False only where two items of one list are seen to stand otherwise.
+ * @param {{record: number, other: number, side: string}} args
+ */
 export function standsBeside({ record, other, side }) {
   const [own, neighbour] = [record, other].map(lastElementOf).map((each) => each?.isConnected && itemOf(each));
   if (!own || !neighbour || !areAlike(own, neighbour)) return true;

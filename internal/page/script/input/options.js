@@ -54,10 +54,12 @@ function plainOptions(popup) {
 /** All that a control offers at the moment. @param {Element | null} control @returns {Element[]} */
 function optionsOf(control) {
   const [named, popups] = control ? [[control, ...namedPopups(control)], popupsOf(control)] : [[], []];
-  const own = [...new Set([...shownIn(named, OPTIONS), ...shownIn(popups, OPTIONS).filter((each) => !foreign.has(each))])];
+  const own = [...new Set([...shownIn(named, OPTIONS),
+    ...shownIn(popups, OPTIONS).filter((each) => !foreign.has(each))])];
   if (own.length) return own;
   const rows = shownIn(named, '[role=row]:has([role=gridcell]), [role=grid] tr:has(td)');
-  const plain = rows.length ? rows : popups.filter((popup) => floats(popup) || named.includes(popup)).flatMap(plainOptions);
+  const plain = rows.length ? rows : popups.filter((popup) => floats(popup) ||
+    named.includes(popup)).flatMap(plainOptions);
   return plain.length ? [...new Set(plain)] : queryAll(OPTIONS).filter((each) => !foreign.has(each) && isShown(each));
 }
 
@@ -196,12 +198,16 @@ function toggleOf(node) {
   return offer(arrow ?? node);
 }
 
-/** The labels of the options that a click has opened in a further list. @param {{record: number, option: number}} args */
+/**
+ * The labels of the options that a click has opened in a further list.
+ * @param {{record: number, option: number}} args
+ */
 export function furtherOptions({ record, option }) {
   const chosen = lastElementOf(option);
   if (!chosen?.isConnected || !isShown(chosen)) return [];
   const isDeeper = (/** @type {Element} */ each) => chosen.ariaExpanded === 'true' || listOf(each) !== listOf(chosen);
-  return optionsOf(lastElementOf(record)).filter((each) => !earlier.has(each) && isDeeper(each)).slice(0, 20).map(labelOf);
+  return optionsOf(lastElementOf(record)).filter((each) => !earlier.has(each) &&
+    isDeeper(each)).slice(0, 20).map(labelOf);
 }
 
 /** The first option that is ticked and should not be. @param {{record: number, kept: string[] | null}} args */
@@ -211,7 +217,10 @@ export function surplusOption({ record, kept }) {
   return surplus ? offer(surplus) : null;
 }
 
-/** Scrolls through a list that draws only the options in view. @param {{record: number, wanted: string, capMs: number}} args */
+/**
+ * Scrolls through a list that draws only the options in view.
+ * @param {{record: number, wanted: string, capMs: number}} args
+ */
 export async function scrollToOption({ record, wanted, capMs }) {
   const [control, end] = [lastElementOf(record), performance.now() + capMs];
   const options = optionsOf(control);
@@ -219,7 +228,8 @@ export async function scrollToOption({ record, wanted, capMs }) {
     each.scrollHeight > each.clientHeight + 20 && styleOf(each).overflowY !== 'visible');
   const drawn = options.reduce((sum, option) => sum + option.getBoundingClientRect().height, 0);
   if (!pane || !control || (pane !== control && within(pane, control)) || drawn > 0.9 * pane.scrollHeight) return;
-  for (let top = 0; top < pane.scrollHeight && performance.now() < end; top += Math.max(0.8 * drawn, pane.clientHeight)) {
+  for (let top = 0; top < pane.scrollHeight && performance.now() < end; top += Math.max(0.8 * drawn,
+    pane.clientHeight)) {
     pane.scrollTo({ top, behavior: 'instant' });
     await nextFrame();
     await settle({ capMs: 0 });
@@ -264,8 +274,10 @@ export function choiceShown({ record, labels }) {
 /** Tells how a field with suggestions stands after text was typed into it. @param {{record: number}} args */
 export function suggestionState({ record }) {
   const control = lastElementOf(record);
-  foreign = new WeakSet(queryAll(OPTIONS).filter((each) => !control || !popupsOf(control).some((popup) => within(popup, each))));
+  foreign = new WeakSet(queryAll(OPTIONS).filter((each) => !control ||
+    !popupsOf(control).some((popup) => within(popup, each))));
   earlier = new WeakSet();
-  const offered = optionsOf(control).filter((option) => option.matches(`${OPTIONS}, [role=row]`) || isOperable(closest(option, isOperable) ?? option));
+  const offered = optionsOf(control).filter((option) => option.matches(`${OPTIONS}, [role=row]`) ||
+    isOperable(closest(option, isOperable) ?? option));
   return { offers: offered.length > 0, hasChips: control !== null && drawnIn(control).choices.length > 0 };
 }

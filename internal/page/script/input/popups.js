@@ -15,7 +15,11 @@ export function floats(element) {
   return /absolute|fixed/.test(styleOf(element).position);
 }
 
-/** The outermost floating box around an element that does not hold the control. @param {Element} inner @param {Element} control */
+/**
+ * The outermost floating box around an element that does not hold the control.
+ * @param {Element} inner
+ * @param {Element} control
+ */
 function layerOf(inner, control) {
   let layer = null;
   for (let step = /** @type {Element | null} */ (inner); step && !within(step, control); step = parentOf(step))
@@ -23,9 +27,10 @@ function layerOf(inner, control) {
   return layer;
 }
 
-/** The elements that a control says it opens. @param {Element} control */
+/** The elements that a control says it opens, or holds. @param {Element} control */
 export function namedPopups(control) {
-  return [...referencedBy(control, 'aria-controls'), ...referencedBy(control, 'aria-owns')];
+  const inside = control.querySelectorAll('[role=listbox], [role=menu]');
+  return [...referencedBy(control, 'aria-controls'), ...referencedBy(control, 'aria-owns'), ...inside];
 }
 
 /** The popups that a control names, and all that has appeared since the action began. @param {Element} control */
@@ -33,8 +38,10 @@ export function popupsOf(control) {
   const casing = casingOf(control) ?? control;
   const candidates = [...touches().keys()]
     .filter((each) => each.isConnected && !isPageRoot(each) && !within(each, control))
-    .map((each) => layerOf(each, control) ?? (within(casing, each) ? null : (descendants(each, 4).find(floats) ?? each)));
-  const appeared = [...new Set(candidates)].flatMap((each) => (each?.checkVisibility() && !wasOnShow(each) ? each : []));
+    .map((each) => layerOf(each, control) ?? (within(casing, each) ?
+      null : (descendants(each, 4).find(floats) ?? each)));
+  const appeared = [...new Set(candidates)].flatMap((each) =>
+    (each?.checkVisibility() && !wasOnShow(each) ? each : []));
   return [...new Set([...namedPopups(control).map((each) => layerOf(each, control) ?? each), ...appeared])];
 }
 

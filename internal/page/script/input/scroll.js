@@ -72,7 +72,11 @@ function paneFor(record, axis) {
   return paneInside(element, axis) ?? largest(descendants(element, 50).filter(moves)) ?? closest(element, moves);
 }
 
-/** Tells a box that hides its overflow and moves its content by its own listener. @param {Element} element @param {Axis} axis */
+/**
+ * Tells a box that hides its overflow and moves its content by its own listener.
+ * @param {Element} element
+ * @param {Axis} axis
+ */
 function followsWheel(element, axis) {
   const overflow = styleOf(element)[axis === 'y' ? 'overflowY' : 'overflowX'];
   return /hidden|clip/.test(overflow) && hasWheelHandler(element) && !isPageRoot(element);

@@ -69,9 +69,12 @@ export function keyOfIdentity(identity) {
   if (!row) return [];
   const own = phrasesOfRow({ parts: [name], values: [] });
   // Without rows to tell it from, a flat one needs all its text.
-  const key = () => (row.kind === 'flat' ? phrasesOfRow(row.text) : keyOf(row.text, row.others,
-    Boolean(row.firstNumber)));
-  return (identity.key ??= key().filter((phrase) => !own.includes(phrase)));
+  if (identity.key) return identity.key;
+  const all = row.kind === 'flat' ? phrasesOfRow(row.text) : keyOf(row.text, row.others, Boolean(row.firstNumber));
+  const key = all.filter((phrase) => !own.includes(phrase));
+  // A button says nothing of a lone row of fields.
+  const isOfFields = !key.length && !row.others.length && identity.role === 'button';
+  return (identity.key = isOfFields ? row.text.values.filter(Boolean).slice(0, 1) : key);
 }
 
 /** @param {Identity} was @param {Identity} now @returns {(was: string, is: string) => boolean} */

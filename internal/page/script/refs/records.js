@@ -84,7 +84,8 @@ function changedByOwnAction(record, element, now) {
   if (was.role !== now.role || !ownAction.targets.has(element)) return false;
   // Taking the name of another control of the same row, or of none, is not relabelling: the list has shifted.
   return ![...records.values()].some(({ identity, action }) =>
-    identity !== was && action === ownAction.serial && identity.name === now.name && identity.role === now.role && now.name !== was.name &&
+    identity !== was && action === ownAction.serial && identity.name === now.name && identity.role === now.role &&
+      now.name !== was.name &&
     elementOfRow(identity.row?.text) === elementOfRow(was.row?.text));
 }
 

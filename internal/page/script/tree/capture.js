@@ -184,7 +184,8 @@ export function capture(options) {
 
 /** @param {Gathered} gathered */
 function remember({ branches, above, below }) {
-  previous = { elements: branches.map((branch) => branch.element), partial: above || below, mutations: mutationCount() };
+  previous = { elements: branches.map((branch) => branch.element), partial: above ||
+    below, mutations: mutationCount() };
   startTouches();
 }
 

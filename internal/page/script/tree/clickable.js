@@ -74,7 +74,8 @@ function servesOthers(element) {
   const twins = [element.previousElementSibling, element.nextElementSibling];
   return (
     element.matches('[aria-colindex][tabindex]') ||
-    (twins.some((twin) => twin && hasPointerHandler(twin)) && (element.parentElement?.textContent?.trim().length ?? 0) > 8)
+    (twins.some((twin) => twin && hasPointerHandler(twin)) &&
+      (element.parentElement?.textContent?.trim().length ?? 0) > 8)
   );
 }
 

@@ -31,7 +31,8 @@ export function appendBranch(owner, branch) {
   const isOwnText = (/** @type {Branch | undefined} */ other) =>
     other && isText(other) && ([name, near].includes(other.line.name) || isDrawnIn(branch.element, other.line.name));
   // What a field's own line says is not said before it too.
-  if (FIELD_ROLES.has(role) || near) for (let i = 0; i < 2 && isOwnText(owner.children.at(-1)); i++) owner.children.pop();
+  if (FIELD_ROLES.has(role) || near) for (let i = 0; i < 2 &&
+    isOwnText(owner.children.at(-1)); i++) owner.children.pop();
   // A picture beside a link of the same name, such as an avatar, adds nothing.
   if (last?.line.role === 'img' && !last.line.operable && !last.children.length && last.line.name === name) owner.children.pop();
   const choice = last?.line.role === 'combobox' && isText(branch) && isDrawnIn(last.element, name);
