@@ -264,7 +264,7 @@ func (a *action) describeOutcome(ctx context.Context, result *Acted, after *snap
 	if budget > 0 {
 		budget = max(budget-len(strings.Join(unlined, "\n")), MinBudget/2)
 	}
-	result.Changes = slices.Concat(result.Changes, changes.Lines(a.Refs(), budget, &a.tab.seen), unlined)
+	result.Changes = append(append(result.Changes, changes.Lines(a.Refs(), budget, &a.tab.seen)...), unlined...)
 }
 
 // arrival prints a page that the caller has just come to, folding what the last page had too.

@@ -27,8 +27,8 @@ const passwordKeys = new Set();
 const addedAt = new WeakMap();
 /** @type {Map<Element, 'added' | 'changed'> | null} */
 let touched = null;
-/** @type {Set<string>} */
-const messages = new Set();
+/** Each message, and the region that showed it. @type {Map<string, HTMLElement>} */
+const messages = new Map();
 /** @type {Set<Element>} */
 const pictures = new Set();
 /** The markup of the picture that an element has lost. @type {WeakMap<Node, string>} */
@@ -89,12 +89,18 @@ function noteMessage(element) {
   const region =
     element.closest(LIVE_REGIONS) ?? (element.childElementCount < 4 ? element.querySelector(LIVE_REGIONS) : null);
   if (region instanceof HTMLElement && region.checkVisibility())
-    messages.add(shorten(collapse(region.innerText), 200));
+    messages.set(messageOf(region), region);
 }
 
-/** The messages that were shown since startTouches, whether or not they still are. */
+/** @param {HTMLElement} region */
+function messageOf(region) {
+  return shorten(collapse(region.innerText), 200);
+}
+
+/** The messages that were shown since startTouches, and can be seen no longer. */
 export function messagesShown() {
-  return [...messages].filter(Boolean);
+  const isSeen = (/** @type {HTMLElement} */ region) => region.checkVisibility() && region.offsetWidth > 2;
+  return [...messages].flatMap(([text, region]) => (text && !(isSeen(region) && messageOf(region) === text) ? text : []));
 }
 
 const typeObserver = new MutationObserver(noteTypeChanges);

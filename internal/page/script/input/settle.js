@@ -111,6 +111,8 @@ export async function settle({ capMs, frames = 0 }) {
       if (left <= 0 && capMs && !drained) outlasting = probe;
       if (left <= 0) return { busy, waited };
       waited = true;
+      // After input, Chrome starts no idle period until it has been asked for a frame.
+      if (busy.includes('script') && drained) frames = 1;
       await sleep(POLL_MS);
     } else if (watchesLayout && framedAt !== mutationCount() && restless++ < MAX_RESTLESS_ROUNDS) {
       [framedAt, frames] = [mutationCount(), 1];
