@@ -299,3 +299,5 @@ func jsHasMoved(inside bool) ScriptCall[bool] {
 func jsStandsBeside(other int, side string) ScriptCall[bool] {
 	return ScriptCall[bool]{"standsBeside", Args{"other": other, "side": side}}
 }
+
+func jsPickerNeedsEscape() ScriptCall[bool] { return ScriptCall[bool]{"pickerNeedsEscape", Args{}} }

@@ -101,8 +101,13 @@ func (d *dragging) pickUp(ctx context.Context, source Element) error {
 		_, err = Call(ctx, source.Document, jsNoteHeld())
 	}
 	if err == nil {
+		var at *Spot
+		if grip.Record != source.Node.Record {
+			// Nothing around a grip may stand in for it.
+			at = &Spot{X: Length{Share: 0.5}, Y: Length{Share: 0.5}}
+		}
 		d.pressed = time.Now()
-		_, err = d.grab(ctx, source.In(grip), nil)
+		_, err = d.grab(ctx, source.In(grip), at)
 	}
 	return err
 }

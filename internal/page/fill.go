@@ -109,7 +109,13 @@ func (a *action) leavePicker(ctx context.Context, typed *filled) error {
 	if left, err := askBounded(ctx, a.Page, typed.Element, jsLeavePicker()); err != nil || !left {
 		return ignoreGone(err)
 	}
-	if err := a.settle(ctx); err != nil {
+	err := a.settle(ctx)
+	if stays, _ := askBounded(ctx, a.Page, typed.Element, jsPickerNeedsEscape()); err == nil && stays {
+		if err = a.send(ctx, false, func(ctx context.Context) error { return a.pressChord(ctx, "Escape") }); err == nil {
+			err = a.settle(ctx)
+		}
+	}
+	if err != nil {
 		return err
 	}
 	return a.recheck(ctx, typed)

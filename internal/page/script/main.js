@@ -29,7 +29,7 @@ import { forgetMemos } from './dom/memo.js';
 import { findModal } from './dom/modal.js';
 import { findTargets } from './targets/query.js';
 import { cornersOf, pageMetrics, pointsThrough, readElement, showsWords } from './tree/read.js';
-import { leavePicker } from './input/popups.js';
+import { leavePicker, pickerNeedsEscape } from './input/popups.js';
 import { noteFrame } from './tree/recent.js';
 import { elementOf, enclose, offer } from './refs/records.js';
 import { Refusal } from './dom/refusal.js';
@@ -63,6 +63,7 @@ const methods = {
   pageMetrics,
   paste,
   pickValue,
+  pickerNeedsEscape,
   pointsThrough,
   prepareField,
   readBack,

@@ -1,5 +1,5 @@
 // Code editors draw their own text in a fixed-width font, and take keys through a field that is out of sight.
-import { closest, parentOf, rangeOf } from './dom.js';
+import { parentOf, rangeOf } from './dom.js';
 import { memoized, styleOf } from './memo.js';
 import { queryStatic } from './watch.js';
 
@@ -80,8 +80,9 @@ export function drawsOnlyPart(editor) {
   const drawn = Math.max(...pieces.map(({ box }) => box.bottom)) - Math.min(...pieces.map(({ box }) => box.top));
   const inside = [editor, ...editor.querySelectorAll('div')].slice(0, 200);
   const room = Math.max(...inside.filter((each) => each.scrollHeight < 1e6).map((each) => each.scrollHeight));
-  const pane = closest(editor, (each) => styleOf(each).overflowY !== 'visible') ?? editor;
-  const view = Math.min(pane.clientHeight, editor.clientHeight, innerHeight);
+  let view = innerHeight;
+  for (let box = /** @type {Element | null} */ (editor); box; box = parentOf(box))
+    if (box === editor || styleOf(box).overflowY !== 'visible') view = Math.min(view, box.clientHeight);
   // Editors leave up to a screen of room after the last line.
-  return drawn >= 0.8 * view && room > drawn + view + 40;
+  return drawn >= 0.5 * view && room > drawn + view + 40;
 }

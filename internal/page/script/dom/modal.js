@@ -1,7 +1,7 @@
 // Finds what lies over the page: floating parts, and a modal that puts the rest out of reach.
 
 import { isOperable } from '../tree/clickable.js';
-import { childrenOf, closest, elementAt, isFrame, isHuge, parentOf, within } from './dom.js';
+import { childrenOf, closest, elementAt, isFrame, isHuge, parentOf, referencedBy, within } from './dom.js';
 import { memoized, styleOf } from './memo.js';
 import { isDrawn, isPageRoot, isVisible } from './visibility.js';
 import { CONTROL_SELECTOR } from '../tree/roles.js';
@@ -184,6 +184,8 @@ export function findModal() {
 export function modalOver(element) {
   const modal = findModal();
   if (!modal || modal.roots.some((root) => within(root, element) || within(element, root))) return null;
+  // A field's calendar may call itself modal, though the field goes on taking keys.
+  if (element.localName === 'input' && referencedBy(element, 'aria-controls').includes(modal.dialog)) return null;
   // A menu that opened above the modal, too small or too deep to have been noticed, is within reach.
   const layer = closest(element, (ancestor) => /fixed|absolute/.test(styleOf(ancestor).position));
   const listed = closest(element, (ancestor) => /^(listbox|menu|tooltip)$/.test(ancestor.getAttribute('role') ?? ''));

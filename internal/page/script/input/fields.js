@@ -2,7 +2,7 @@
 
 import { requireEnabled, requireReach, scrollInto, scrollTo } from './aim.js';
 import { checkedState, displayedChoice, hasParts, isReadonly, shownValue } from '../tree/describe.js';
-import { drawnIn } from '../tree/casing.js';
+import { drawnIn, isDropDownInput } from '../tree/casing.js';
 import { isPopupUnderPointer } from './popups.js';
 import { closest, descendants, focusedElement, within } from '../dom/dom.js';
 import { forgetMemos } from '../dom/memo.js';
@@ -42,9 +42,8 @@ function kindOf(element) {
     if (element.type === 'file') return 'file';
     if (Object.hasOwn(PICKED_TYPES, element.type)) return 'picked';
     // Such a field only searches its list, and what is typed there is no choice.
-    if (roleOf(element) === 'combobox' && (isReadonly(element) || displayedChoice(element) || drawnIn(element).prompt))
+    if (isDropDownInput(element) && (isReadonly(element) || displayedChoice(element) || drawnIn(element).prompt))
       return 'menu';
-    if (element.readOnly && element.matches('[aria-haspopup=listbox], [aria-haspopup=menu]')) return 'menu';
     return BUTTON_TYPES.has(element.type) ? '' : 'text';
   }
   if (element instanceof HTMLTextAreaElement) return 'text';

@@ -2,7 +2,7 @@
 import { requireEnabled } from './aim.js';
 import { casingOf, drawnIn } from '../tree/casing.js';
 import { isOperable } from '../tree/clickable.js';
-import { isDisabled, shownValue, titleOf } from '../tree/describe.js';
+import { checkedState, isDisabled, shownValue, titleOf } from '../tree/describe.js';
 import { closest, collapse, descendants, focusedElement, parentOf, within } from '../dom/dom.js';
 import { stateOfClasses } from '../dom/guesses.js';
 import { bestOptions, noSuchOption } from './labels.js';
@@ -26,6 +26,7 @@ const MAX_POPUP_PARTS = 3000;
 let foreign = new WeakSet();
 /** The options that were on show at the last choice. Those of a submenu are not among them. @type {WeakSet<Element>} */
 let earlier = new WeakSet();
+let textAtStart = '';
 
 /** @param {Element} element */
 const isShown = (element) => faceOf(element) !== null;
@@ -81,7 +82,8 @@ export function beginChoice({ record }) {
   const open = control.ariaExpanded === 'true' || shownIn([control, ...namedPopups(control)], OPTIONS).length > 0;
   foreign = new WeakSet(control.ariaExpanded === 'true' ? [] : queryAll(OPTIONS).filter(isShown));
   earlier = new WeakSet();
-  return { open, text: control instanceof HTMLInputElement ? control.value : '' };
+  textAtStart = control instanceof HTMLInputElement ? control.value : '';
+  return { open, text: textAtStart };
 }
 
 /** @param {{record: number}} args */
@@ -183,19 +185,20 @@ export function findOption({ record, wanted }) {
   return {
     node: offer(option),
     label,
-    chosen: isTicked(option) || isChip,
+    // Some lists take a second click on their one choice as taking it back.
+    chosen: isTicked(option) || isChip || (textAtStart === label && (isMarked(option) || control?.matches('[readonly]'))),
     command: roleOf(option) === 'menuitem' && !leadsOn,
     // Like a native list of several, unless the control has a field, which adds chips.
     replaces: option.closest('[role=listbox][aria-multiselectable=true]') !== null && control?.localName !== 'input',
-    toggle: option.matches('[role=treeitem][aria-expanded=false]') ? toggleOf(option) : null,
+    toggle: option.matches('[role=treeitem]:not([aria-expanded=true])') ? toggleOf(option) : null,
   };
 }
 
 /** The arrow that opens a tree's node, since a click on its name would choose it. @param {Element} node */
 function toggleOf(node) {
   const arrow = descendants(node, 40).slice(1).sort((a, b) => a.getBoundingClientRect().x - b.getBoundingClientRect().x)
-    .find((part) => !part.textContent?.trim() && isOperable(part) && roleOf(part) !== 'checkbox' && isShown(part));
-  return offer(arrow ?? node);
+    .find((part) => !part.textContent?.trim() && isOperable(part) && checkedState(part) === null && isShown(part));
+  return arrow || node.ariaExpanded === 'false' ? offer(arrow ?? node) : null;
 }
 
 /**
@@ -276,7 +279,7 @@ export function suggestionState({ record }) {
   const control = lastElementOf(record);
   foreign = new WeakSet(queryAll(OPTIONS).filter((each) => !control ||
     !popupsOf(control).some((popup) => within(popup, each))));
-  earlier = new WeakSet();
+  [earlier, textAtStart] = [new WeakSet(), ''];
   const offered = optionsOf(control).filter((option) => option.matches(`${OPTIONS}, [role=row]`) ||
     isOperable(closest(option, isOperable) ?? option));
   return { offers: offered.length > 0, hasChips: control !== null && drawnIn(control).choices.length > 0 };

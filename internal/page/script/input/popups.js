@@ -50,6 +50,18 @@ export function isPopupUnderPointer(field) {
   return popupsOf(field).some((popup) => floats(popup) && popup.matches(':hover'));
 }
 
+/** @param {Element} field */
+function hasCalendarOpen(field) {
+  return [...popupsOf(field), ...floatingElements(null)].some((popup) =>
+    !within(popup, field) && isDrawn(popup) && popup.textContent?.replace(/\D/g, '').includes(DAYS_OF_A_MONTH));
+}
+
+/** Tells a calendar that has stayed open, where Escape would close nothing else. @param {{record: number}} args */
+export function pickerNeedsEscape({ record }) {
+  const field = lastElementOf(record);
+  return field?.ariaExpanded === 'true' && hasCalendarOpen(field) && !field.closest('dialog, [role$=dialog]');
+}
+
 /**
  * A date picker takes typed text only once it is left. One half of a range is not left while the other is empty,
  * since that would drop both.
@@ -58,9 +70,7 @@ export function isPopupUnderPointer(field) {
 export function leavePicker({ record }) {
   const field = lastElementOf(record);
   if (!(field instanceof HTMLInputElement) || field !== focusedElement() || !/\d/.test(field.value)) return false;
-  const isCalendar = (/** @type {Element} */ popup) =>
-    !within(popup, field) && isDrawn(popup) && popup.textContent?.replace(/\D/g, '').includes(DAYS_OF_A_MONTH);
-  if (![...popupsOf(field), ...floatingElements(null)].some(isCalendar)) return false;
+  if (!hasCalendarOpen(field)) return false;
   const pair = closest(field, (each) => each.querySelectorAll('input').length > 1);
   const isRange = pair && pair.getBoundingClientRect().height < 2 * field.offsetHeight && !pair.querySelector('label');
   if (isRange && [...pair.querySelectorAll('input')].some((half) => !half.value && half.checkVisibility())) return false;

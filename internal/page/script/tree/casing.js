@@ -5,8 +5,14 @@ import { memoized, styleOf } from '../dom/memo.js';
 
 const MAX_CLIMB = 5;
 const MAX_PARTS = 300;
-const OTHER_PARTS = 'input, select, textarea, label, h1, h2, h3, h4, p, [role=combobox]';
-const NO_CHOICE = 'label, legend, svg, [role=listbox], [role=menu], [role=option], [aria-live], [role=log]';
+const OTHER_PARTS = ':is(input, select):not([tabindex="-1"]), textarea, label, h1, h2, h3, h4, p, [role=combobox]';
+const NO_CHOICE = 'label, legend, svg, select, [role=listbox], [role=menu], [role=option], [aria-live], [role=log]';
+
+/** @param {Element} field */
+export function isDropDownInput(field) {
+  const opensList = '[aria-haspopup=listbox], [aria-haspopup=menu], [aria-haspopup=tree]';
+  return field.localName === 'input' && field.matches(`[role=combobox], [readonly]:is(${opensList})`);
+}
 
 /** @param {Element} box */
 function isFramed(box) {
@@ -22,7 +28,7 @@ function hasArea(element) {
 
 /** The framed box around a drop-down's input, which holds no other field and no label. */
 export const casingOf = memoized((/** @type {Element} */ field) => {
-  if (field.localName !== 'input' || field.getAttribute('role') !== 'combobox') return null;
+  if (!isDropDownInput(field)) return null;
   if (isFramed(field) && hasArea(field) && field.getBoundingClientRect().width > 40) return null;
   // Some draw the frame with another element, and show the box by its cursor alone.
   let typable = null;
@@ -49,7 +55,7 @@ function textsIn(box, field) {
 /** What a drop-down draws in its casing, or else behind its field. */
 export const drawnIn = memoized((/** @type {Element} */ field) => {
   const [casing, outer] = [casingOf(field), field.parentElement?.parentElement];
-  if (field.localName !== 'input' || field.getAttribute('role') !== 'combobox' || !outer) {
+  if (!isDropDownInput(field) || !outer) {
     return { choices: [], prompt: '' };
   }
   const own = field.getBoundingClientRect();

@@ -70,7 +70,7 @@ function servesOthers(element) {
   )
     return true;
   // A data grid listens on every cell, whose row would then take a line for each.
-  if (element.getAttribute('role') !== 'gridcell') return false;
+  if (!/cell$/.test(element.getAttribute('role') ?? '')) return false;
   const twins = [element.previousElementSibling, element.nextElementSibling];
   return (
     element.matches('[aria-colindex][tabindex]') ||

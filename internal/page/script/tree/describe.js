@@ -1,7 +1,7 @@
 // One element as one line of a snapshot.
 
 import { isClickable } from './clickable.js';
-import { drawnIn } from './casing.js';
+import { drawnIn, isDropDownInput } from './casing.js';
 import { collapse, focusedElement, frameIds, idOf, shorten } from '../dom/dom.js';
 import { editorAround, editorText } from '../dom/editor.js';
 import { isFormatHint, namesTickBox, stateOfClasses, stateOfIcon } from '../dom/guesses.js';
@@ -127,11 +127,18 @@ export function shownValue(element) {
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
   if (element instanceof HTMLElement && (isEditingHost(element) || /^(text|search)box$/.test(roleOf(element))))
-    return element.innerText.replace(/\n$/, '');
+    return editedText(element);
   if (hasParts(element)) 
     return [...element.querySelectorAll('[role=spinbutton]')].map((part) => collapse(part.textContent ?? '')).join(' ');
   const given = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
   return given ?? (roleOf(element) === 'combobox' ? ownText(element) : '');
+}
+
+/** Where each line is a div, innerText would count an empty one twice. @param {HTMLElement} element */
+function editedText(element) {
+  const lines = /** @type {HTMLElement[]} */ ([...element.childNodes]);
+  const parts = lines.length && lines.every((line) => line.nodeName === 'DIV') ? lines : [element];
+  return parts.map((part) => part.innerText.replace(/\n$/, '')).join('\n');
 }
 
 /** @param {Element} element @param {string} role */
@@ -152,7 +159,7 @@ function statesOf(element, role) {
     if (checked) states.push(checked === 'mixed' ? 'mixed' : 'checked');
     if (element.matches(':required, [aria-required=true]')) states.push('required');
     // A drop-down that cannot be searched can still be chosen from.
-    if (isReadonly(element) && role !== 'combobox') states.push('readonly');
+    if (isReadonly(element) && role !== 'combobox' && !isDropDownInput(element)) states.push('readonly');
     if (element.matches(':user-invalid, [aria-invalid]:not([aria-invalid=false], [aria-invalid=""])'))
       states.push('invalid');
   }
@@ -224,7 +231,7 @@ export function lineOf(element, role, name, detail) {
   if (!name && /^(button|link|clickable|menu)$/.test(role)) {
     line.near ||= nearText(element) || undefined;
     line.icon = iconOf(element) || undefined;
-    const color = (!line.icon || element instanceof SVGElement) && !line.near && colorOf(element);
+    const color = (element instanceof SVGElement ? element.localName !== 'svg' : !line.icon) && !line.near && colorOf(element);
     if (color) line.notes = [['color', color]];
   }
   if (element === focusHolder(null) && role !== 'iframe') line.focused = true;
