@@ -296,8 +296,8 @@ func jsHasMoved(inside bool) ScriptCall[bool] {
 	return ScriptCall[bool]{"hasMoved", Args{"inside": inside}}
 }
 
-func jsStandsBeside(other int, side string) ScriptCall[bool] {
-	return ScriptCall[bool]{"standsBeside", Args{"other": other, "side": side}}
+func jsStandsBeside(side string) ScriptCall[bool] {
+	return ScriptCall[bool]{"standsBeside", Args{"side": side}}
 }
 
 func jsPickerNeedsEscape() ScriptCall[bool] { return ScriptCall[bool]{"pickerNeedsEscape", Args{}} }

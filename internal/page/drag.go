@@ -270,7 +270,7 @@ func (d *dragging) verify(ctx context.Context) error {
 	case !moved && !d.browser.hasRequestedSince(d.pressed) && !d.hasChangedPage(ctx):
 		return rejected(d.source, "was dragged, but nothing moved", "name the item's grip, or the drop zone itself")
 	case d.Side != "" && ends[0] == ends[1]:
-		if beside, err := Ask(ctx, d.source, jsStandsBeside(d.destination.Node.Record, d.Side)); err == nil && !beside {
+		if beside, err := Call(ctx, ends[0], jsStandsBeside(d.Side)); err == nil && !beside {
 			return rejected(d.source, fmt.Sprintf("was dragged, but does not stand %s %s", d.Side,
 				d.Describe(d.destination.Node)),
 				"`snapshot` shows where it went")

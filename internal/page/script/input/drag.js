@@ -2,7 +2,7 @@
 import { closest, descendants, elementsIn, parentOf, within } from '../dom/dom.js';
 import { namesGrip } from '../dom/guesses.js';
 import { styleOf } from '../dom/memo.js';
-import { elementOf, lastElementOf, offer } from '../refs/records.js';
+import { elementOf, offer } from '../refs/records.js';
 import { roleOf } from '../tree/roles.js';
 import { faceOf, isPageRoot } from '../dom/visibility.js';
 import { touches } from '../dom/watch.js';
@@ -13,6 +13,13 @@ const NEAR_EDGE = 0.85;
 
 /** What was dragged, and how it lay. @type {{source: Element, item: Element, signs: unknown[]} | null} */
 let held = null;
+/** The list that it should end in, and the texts of it and of its new neighbour. @type {{list: WeakRef<ParentNode>, texts: string[]} | null} */
+let wanted = null;
+
+/** An item's text without a leading number, which changes with its place. @param {Element} item */
+function lettersOf(item) {
+  return (item.textContent ?? '').replace(/^\P{L}+(?=\p{L})/u, '');
+}
 
 /** For an engine that cannot make the browser's own drags. @param {{record: number, selector: string}} args */
 export function isDraggable({ record, selector }) {
@@ -55,7 +62,7 @@ function signsOf(element) {
   const place = [own.x - outer.x, own.y - outer.y, own.width, own.height].map(Math.round);
   const isPane = element.parentElement && styleOf(element).position !== 'absolute' && styleOf(element).position !== 'fixed';
   return [element.parentNode, elementsIn(element.parentNode).indexOf(element), element.ariaValueNow, element.scrollTop,
-    element.scrollLeft, /** @type {HTMLInputElement} */ (element).value, ...place, isPane ? 0 : Math.round(own.x + own.y + scrollY)];
+    element.textContent, element.scrollLeft, /** @type {HTMLInputElement} */ (element).value, ...place, isPane ? 0 : Math.round(own.x + own.y + scrollY)];
 }
 
 /** The part by which an element is dragged: the one grip of its item, or else itself. @param {{record: number}} args */
@@ -84,6 +91,7 @@ export function dropPlace({ record, side }) {
   const item = itemOf(named);
   const own = held?.item;
   const isPeer = own !== undefined && own !== item && areAlike(own, item);
+  wanted = { list: new WeakRef(item.parentNode ?? item), texts: [own ?? item, item].map(lettersOf) };
   const siblings = elementsIn(item.parentNode).filter((each) => areAlike(each, item) && (each === own || faceOf(each)));
   const [p, q] = [own ?? item, item].map((each) => each.getBoundingClientRect());
   const isInLine = Math.abs(p.x - q.x) + Math.abs(p.width - q.width) < 3 || Math.abs(p.height - q.height) < 3;
@@ -115,14 +123,14 @@ export function hasMoved({ inside }) {
 }
 
 /**
- * False only where two items of one list are seen to stand otherwise.
- * @param {{record: number, other: number, side: string}} args
+ * False only where the two items are seen to stand otherwise. They are known by their text, since a list may
+ * keep its elements in place and move what they show.
+ * @param {{side: string}} args
  */
-export function standsBeside({ record, other, side }) {
-  const [own, neighbour] = [record, other].map(lastElementOf).map((each) => each?.isConnected && itemOf(each));
-  if (!own || !neighbour || !areAlike(own, neighbour)) return true;
+export function standsBeside({ side }) {
   /** @param {Element} a @param {Element} b */
   const byPlace = (a, b) => a.getBoundingClientRect().y - b.getBoundingClientRect().y;
-  const siblings = elementsIn(neighbour.parentNode).filter((each) => areAlike(each, own) && faceOf(each)).sort(byPlace);
-  return siblings[siblings.indexOf(neighbour) + (side === 'before' ? -1 : 1)] === own;
+  const texts = elementsIn(wanted?.list.deref() ?? null).filter((each) => faceOf(each)).sort(byPlace).map(lettersOf);
+  const [own, other] = (wanted?.texts ?? []).map((text) => texts.indexOf(text));
+  return !(own >= 0 && other >= 0) || own === other || own === other + (side === 'before' ? -1 : 1);
 }

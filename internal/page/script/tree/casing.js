@@ -29,7 +29,8 @@ function hasArea(element) {
 /** The framed box around a drop-down's input, which holds no other field and no label. */
 export const casingOf = memoized((/** @type {Element} */ field) => {
   if (!isDropDownInput(field)) return null;
-  if (isFramed(field) && hasArea(field) && field.getBoundingClientRect().width > 40) return null;
+  const isWide = (/** @type {Element | null} */ each) => (each?.getBoundingClientRect().width ?? 0) > 40;
+  if (isFramed(field) && hasArea(field) && isWide(field) && isWide(parentOf(field))) return null;
   // Some draw the frame with another element, and show the box by its cursor alone.
   let typable = null;
   for (let box = parentOf(field), climbed = 0; box && climbed < MAX_CLIMB; box = parentOf(box), climbed++) {
