@@ -21,7 +21,7 @@ export default [
   { files: ['internal/app/live/extension/*.js'], languageOptions: { globals: { chrome: 'readonly' } } },
   {
     // These run in the page's own world, where any global may have been replaced.
-    files: ['internal/page/script/hook.js', 'internal/browser/engine/json.js'],
+    files: ['internal/page/script/hook/*.js', 'internal/browser/engine/json.js'],
     rules: { 'no-restricted-globals': ['error', ...replaceable] },
   },
   {

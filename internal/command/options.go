@@ -45,7 +45,7 @@ func OptionsFrom(settings config.Values) page.Options {
 		options.Timeout, options.Navigation = settings.Time("timeout"), settings.Time("timeout")
 	}
 	options.Settle, options.Budget = settings.Time("settle"), settings.Number("budget")
-	options.Quiet = settings.Switch("quiet")
+	options.Quiet, options.RealTime = settings.Switch("quiet"), settings.Switch("real-time")
 	return options
 }
 

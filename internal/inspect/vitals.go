@@ -124,6 +124,10 @@ func (p *Inspector) Vitals(ctx context.Context, trouble []string) (Vitals, error
 		FCP:  p.vital(measured, "fcp", 1800, 3000, "nothing was drawn"),
 		TTFB: p.vital(measured, "ttfb", 800, 1800, "no server sent the page"),
 	}
+	if p.HasSkippedTime() {
+		vitals.Caveats = append(vitals.Caveats,
+			"earlier actions skipped the page's waits, so CLS may be too low; repeat them with --real-time")
+	}
 	for _, vital := range []*Vital{&vitals.LCP, &vitals.CLS, &vitals.INP} {
 		if top.BlindToShifts && vital.Value == nil {
 			vital.Detail = "this browser has not recorded it"

@@ -29,6 +29,7 @@ type Browser struct {
 	refs        refTable
 	kept        *keptSnapshot
 	lastAction  int
+	skipping    Skipping
 	guards      *policy.Guards
 	emulation   engine.Emulation
 	secrets     secret.Set
@@ -80,6 +81,8 @@ type tab struct {
 	beneath   *snapshot.Capture
 	last      *snapshot.Capture
 	seen      snapshot.Seen
+	// skippedIn is the last document in which settling has skipped time.
+	skippedIn string
 	// starting is true from a navigation until the first input after it.
 	starting bool
 	// wasBusy is true if the last action, which began at actedAt, reached the cap on settling.
@@ -222,6 +225,8 @@ type Options struct {
 	Navigation time.Duration `json:"navigation"`
 	// Settle caps the wait for all other consequences.
 	Settle time.Duration `json:"settle"`
+	// RealTime has settling sit through timers and animations.
+	RealTime bool `json:"real_time,omitempty"`
 	// Budget bounds the reply, in bytes. 0 is no limit.
 	Budget int  `json:"budget"`
 	Quiet  bool `json:"quiet,omitempty"`

@@ -188,6 +188,10 @@ func jsSettle(capMs int64, frames int) ScriptCall[frameRest] {
 	return ScriptCall[frameRest]{"settle", Args{"capMs": capMs, "frames": frames}}
 }
 
+func jsAwaitDrawn(capMs int64) ScriptCall[any] {
+	return ScriptCall[any]{"awaitDrawn", Args{"capMs": capMs}}
+}
+
 func jsShowsWords(words string) ScriptCall[struct {
 	Found bool   "json:\"found\""
 	Shown string "json:\"shown\""

@@ -62,12 +62,14 @@ func InEachFor[R any](
 type frameCapture struct {
 	snapshot.Capture `json:",inline"`
 	KeptIDs          []int `json:"kept"`
+	// Forgotten are the records that the page script has dropped.
+	Forgotten []int `json:"forgotten"`
 	// Loading is true if the document is still being parsed.
 	Loading bool `json:"loading"`
 }
 
 // stitch captures a document, and puts into it the captures of the frames that it shows.
-func stitch(ctx context.Context, root engine.Document, all []engine.Document,
+func (p *Page) stitch(ctx context.Context, root engine.Document, all []engine.Document,
 	take func(context.Context, engine.Document) (*frameCapture, error),
 ) (*snapshot.Capture, error) {
 	own, err := take(ctx, root)
@@ -77,6 +79,9 @@ func stitch(ctx context.Context, root engine.Document, all []engine.Document,
 	if own == nil {
 		return &snapshot.Capture{}, nil
 	}
+	p.browser.mu.Lock() // Frames are taken at once.
+	p.browser.refs.forget(root.ID(), own.Forgotten)
+	p.browser.mu.Unlock()
 	capture := &own.Capture
 	stamp(capture.Nodes, root)
 	stamp(capture.Elsewhere, root)
@@ -105,7 +110,7 @@ func stitch(ctx context.Context, root engine.Document, all []engine.Document,
 		if document == root {
 			return nil, nil
 		}
-		return stitch(ctx, document, all, take)
+		return p.stitch(ctx, document, all, take)
 	})
 	for i := 1; i < len(shown); i++ {
 		embed(capture, shown[i].Frame(), inner[i])
@@ -151,7 +156,7 @@ func (p *Page) Capture(ctx context.Context, scope *Element, with Args) (*snapsho
 	if scope != nil {
 		root = scope.Document
 	}
-	return stitch(ctx, root, documents, func(ctx context.Context, document engine.Document) (*frameCapture, error) {
+	return p.stitch(ctx, root, documents, func(ctx context.Context, document engine.Document) (*frameCapture, error) {
 		options := Args{"budget": p.options.Budget}
 		for name, value := range with {
 			options[name] = value

@@ -91,7 +91,7 @@ func (a *action) armOnce(ctx context.Context, next gesture) error {
 	if a.documents == nil {
 		a.started = time.Now()
 		a.state, _ = a.tab.State()
-		a.before, err = stitch(
+		a.before, err = a.stitch(
 			ctx,
 			documents[0],
 			documents,

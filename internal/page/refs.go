@@ -44,6 +44,14 @@ func (r *refTable) forgetPage(tab, current string) {
 	}
 }
 
+// forget drops the refs to some records of a document, which are then simply stale.
+func (r *refTable) forget(document string, records []int) {
+	for _, record := range records {
+		delete(r.entries, r.numbers[refKey{document, record}])
+		delete(r.numbers, refKey{document, record})
+	}
+}
+
 // TabRefs is the table as one tab's snapshots use it.
 type TabRefs struct {
 	table *refTable

@@ -90,7 +90,7 @@ func (p *Page) RequirePage() error {
 func (p *Page) Visit(ctx context.Context, url string) ([]string, error) {
 	options := p.options
 	defer func() { p.options = options }()
-	p.options.Quiet = true
+	p.options.Quiet, p.options.RealTime = true, true
 	opened, err := p.Open(ctx, url)
 	return opened.ProblemLines, err
 }

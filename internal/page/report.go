@@ -167,7 +167,7 @@ func (a *action) finish(ctx context.Context) (after *snapshot.Capture, stopped [
 		}
 		return ended.Capture, err
 	}
-	after, err = stitch(
+	after, err = a.stitch(
 		ctx,
 		documents[0],
 		documents,

@@ -270,7 +270,9 @@ func (p *Page) lookUp(ctx context.Context, number int, documents []engine.Docume
 		Code: fault.Stale, Subject: ref, Reason: "belongs to a page that is gone", Hint: "take a new snapshot", Final: true,
 		Removed: true,
 	}
-	if known {
+	if !known {
+		stale.Reason = "is gone from the page"
+	} else {
 		stale.Subject += " " + node.Label()
 		anywhere := *p
 		anywhere.options.In, anywhere.options.Nth = "", 0

@@ -16,10 +16,15 @@ import (
 // streamAfter is how long a body may keep coming, unasked for by the page, before it counts as a stream.
 const streamAfter = 500 * time.Millisecond
 
+const pollPause = 20 * time.Millisecond
+
 type frameRest struct {
 	Busy      []string `json:"busy"`
 	Waited    bool     `json:"waited"`
 	Downloads int      `json:"downloads"`
+	// Skippable is true if only time has to pass. Skipped is the milliseconds that were skipped.
+	Skippable bool    `json:"skippable"`
+	Skipped   float64 `json:"skipped"`
 }
 
 // settle waits for what the action caused: a navigation for as long as one may take, and
@@ -55,19 +60,24 @@ func (a *action) settleWithin(ctx context.Context, limit time.Duration) error {
 		if err != nil {
 			return err
 		}
+		// Time that was skipped counts towards the cap, as it would have in passing.
+		capEnd = capEnd.Add(-time.Duration(rest.Skipped * float64(time.Millisecond)))
 		// A script that has arrived meanwhile may not have run yet.
 		rest.Waited, relayed = rest.Waited || !relayed || state.ScriptsLoaded != before.ScriptsLoaded, true
 		event := a.browser.nextEvent()
 		loading := a.loading(state, rest.Downloads)
+		// Nothing that takes real time may be under way, since a timer could overtake it.
+		a.skips = rest.Skippable && len(loading) == 0 && state.ScriptsLoaded == before.ScriptsLoaded &&
+			!slices.ContainsFunc(state.Requests, func(request engine.Request) bool { return request.Type != "eventsource" })
 		if a.busy = slices.Concat(rest.Busy, loading); time.Now().After(capEnd) || len(a.busy) == 0 && !rest.Waited {
 			a.settled = true
 			return nil
 		}
-		if len(loading) > 0 {
+		if len(loading) > 0 || rest.Skippable && !a.skips {
 			select {
 			case <-changed:
 			case <-event:
-			case <-time.After(min(50*time.Millisecond, time.Until(capEnd))):
+			case <-time.After(min(pollPause, time.Until(capEnd))):
 			case <-ctx.Done():
 				return ctx.Err()
 			}
@@ -138,13 +148,18 @@ func (a *action) rest(ctx context.Context, remaining func() time.Duration) (_ fr
 	}()
 	involved := a.involved(documents)
 	rests, err := InEachFor(ctx, left, involved, func(ctx context.Context, document engine.Document) (frameRest, error) {
-		return Call(ctx, document, jsSettle(left.Milliseconds(), a.frames))
+		offers := len(documents) == 1 && a.maySkipTime()
+		return Call(ctx, document, jsSettle(left.Milliseconds(), a.frames).Plus("offersSkip", offers).
+			Plus("skips", offers && a.skips))
 	})
 	if err != nil {
 		return frameRest{}, err
 	}
-	a.frames = 0
-	var all frameRest
+	a.frames, a.skips = 0, false
+	all := frameRest{Skippable: rests[0].Skippable, Skipped: rests[0].Skipped}
+	if all.Skipped > 0 {
+		a.tab.skippedIn = a.tab.document
+	}
 	for _, each := range rests {
 		all.Waited = all.Waited || each.Waited && len(involved) > 1
 		all.Downloads += each.Downloads

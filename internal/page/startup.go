@@ -70,7 +70,9 @@ func (p *Page) Settled(ctx context.Context, work func() error) (busy []string, e
 	if err == nil {
 		err = a.settle(ctx)
 	}
-	p.tab.wasBusy = len(a.busy) > 0
+	if p.tab.wasBusy = len(a.busy) > 0; err == nil && !p.tab.wasBusy {
+		_, err = OnTop(ctx, p, jsAwaitDrawn(min(p.options.Settle, p.options.Timeout).Milliseconds()*2/3))
+	}
 	return slices.Compact(a.busy), err
 }
 

@@ -96,3 +96,14 @@ func (s *Session) browserInfo() launch.BrowserInfo {
 	}
 	return launch.BrowserInfo{}
 }
+
+// skipping never lets time be altered in a browser that reins did not start, or that has a window.
+func (s *Session) skipping() page.Skipping {
+	switch info := s.browserInfo(); {
+	case info.Backend != "" || info.Headed || info.PID == 0:
+		return page.SkipNever
+	case s.parent != nil:
+		return page.SkipAlways
+	}
+	return page.SkipInActions
+}

@@ -101,6 +101,7 @@ func (s *Session) launch(ctx context.Context) error {
 	s.mu.Lock()
 	s.browser, s.lossReported = browser, false
 	s.mu.Unlock()
+	s.pages.AllowSkipping(s.skipping())
 	if s.isClosed() {
 		browser.Close()
 	}

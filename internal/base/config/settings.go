@@ -56,6 +56,7 @@ var All = []Setting{
 	{
 		Name: "settle", Kind: Time, Value: "TIME", Default: "3s", Help: "the longest wait for an action's other consequences",
 	},
+	{Name: "real-time", Kind: Switch, Help: "sit through an action's timers and animations, and skip none"},
 	{Name: "budget", Kind: Number, Value: "BYTES", Default: "8000", Help: "the most to print"},
 	{Name: "headed", Kind: Switch, AtLaunch: true, Help: "show the browser's window"},
 	{Name: "executable-path", Value: "PATH", AtLaunch: true, Trusted: true, Help: "the browser to run"},

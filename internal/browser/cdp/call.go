@@ -3,6 +3,7 @@ package cdp
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 )
@@ -14,6 +15,8 @@ type Session struct {
 }
 
 type call struct {
+	// limit is the size past which the answer is of no use, or 0.
+	limit   atomic.Int64
 	conn    *Conn
 	id      int64
 	session string
@@ -30,6 +33,9 @@ func (c *call) finish(result []byte, err error) {
 
 // Wait waits for the answer and ignores its content.
 func (c *call) Wait(ctx context.Context) error {
+	if limit, ok := ctx.Value(limitKey{}).(int); ok {
+		c.limit.Store(int64(limit))
+	}
 	select {
 	case <-c.done:
 		return c.err
@@ -82,4 +88,11 @@ func WaitAll(ctx context.Context, calls ...Waiter) error {
 		}
 	}
 	return first
+}
+
+type limitKey struct{}
+
+// WithLimit lets answers of more than some bytes be skipped as they are read, with an OversizeError.
+func WithLimit(ctx context.Context, bytes int) context.Context {
+	return context.WithValue(ctx, limitKey{}, min(bytes, MaxMessage))
 }

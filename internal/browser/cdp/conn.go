@@ -78,6 +78,9 @@ func New(transport Transport) *Conn {
 // browser's order, so an answer never overtakes an event. For that reason handle may
 // send calls but must not wait for them.
 func (c *Conn) Listen(handle func(Event)) {
+	if pipe, ok := c.transport.(*Pipe); ok {
+		pipe.limitOf = c.limitOf
+	}
 	go c.write()
 	go c.read(handle)
 }
@@ -169,9 +172,7 @@ func (c *Conn) read(handle func(Event)) {
 	for {
 		raw, err := c.transport.Read()
 		if oversize, ok := errors.AsType[*OversizeError](err); ok {
-			var id int64
-			_, _ = fmt.Sscanf(string(oversize.Head), `{"id":%d`, &id)
-			if pending := c.take(id); pending != nil {
+			if pending := c.take(idOf(oversize.Head)); pending != nil {
 				pending.finish(nil, oversize)
 			}
 			continue
@@ -181,6 +182,21 @@ func (c *Conn) read(handle func(Event)) {
 		}
 		c.deliver(raw, handle)
 	}
+}
+
+// idOf reads which call a message answers from its start. An event gives 0.
+func idOf(head []byte) (id int64) {
+	_, _ = fmt.Sscanf(string(head[:min(len(head), headSize)]), `{"id":%d`, &id)
+	return id
+}
+
+func (c *Conn) limitOf(head []byte) int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if pending := c.pending[idOf(head)]; pending != nil {
+		return int(pending.limit.Load())
+	}
+	return 0
 }
 
 func (c *Conn) deliver(raw []byte, handle func(Event)) {

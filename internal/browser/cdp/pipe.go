@@ -2,6 +2,7 @@ package cdp
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 )
@@ -13,8 +14,11 @@ const headSize = 32
 
 // OversizeError reports a message that was skipped. The transport is still usable.
 type OversizeError struct {
-	// Head is the start of the message, enough to tell which call it answers.
+	// Head is the start of the message, at least enough to tell which call it answers.
 	Head []byte
+	Size int
+	// Text is the part of Head from the opening quote on, if the call has found the answer to be one string.
+	Text []byte
 }
 
 func (*OversizeError) Error() string { return "the browser's answer is larger than 128 MiB" }
@@ -25,6 +29,8 @@ type Pipe struct {
 	reader *bufio.Reader
 	sink   io.WriteCloser
 	limit  int
+	// limitOf, if set, gives a lower limit for a message that begins so, or 0.
+	limitOf func(head []byte) int
 }
 
 // NewPipe reads messages from source and writes them to sink.
@@ -36,7 +42,7 @@ func NewPipe(source io.ReadCloser, sink io.WriteCloser) *Pipe {
 func (p *Pipe) Read() ([]byte, error) {
 	var message []byte
 	var oversize *OversizeError
-	for {
+	for limit, size := p.limit, 0; ; {
 		chunk, err := p.reader.ReadSlice(0)
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return nil, err
@@ -44,11 +50,13 @@ func (p *Pipe) Read() ([]byte, error) {
 		if err == nil {
 			chunk = chunk[:len(chunk)-1]
 		}
-		if oversize == nil {
-			if message = append(message, chunk...); len(message) > p.limit {
-				oversize = &OversizeError{Head: append([]byte(nil), message[:min(headSize, len(message))]...)}
-				message = nil
-			}
+		if size == 0 && err != nil && p.limitOf != nil {
+			limit = cmp.Or(p.limitOf(chunk), limit)
+		}
+		if size += len(chunk); oversize != nil {
+			oversize.Size = size
+		} else if message = append(message, chunk...); size > limit {
+			oversize = &OversizeError{Head: message, Size: size}
 		}
 		switch {
 		case err != nil:

@@ -1,6 +1,7 @@
 package chromium
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -113,6 +114,10 @@ func (d *document) Eval(ctx context.Context, source string) (json.RawMessage, er
 	evaluated, err := ask(ctx, d.tab, d.session, runtime.Evaluate, runtime.EvaluateParams{
 		Expression: source, UniqueContextID: world, ReplMode: new(true), AwaitPromise: new(true), UserGesture: new(true),
 	})
+	if oversize, ok := errors.AsType[*cdp.OversizeError](err); ok {
+		// Only a string comes whole with this answer.
+		_, oversize.Text, _ = bytes.Cut(oversize.Head, []byte(`"type":"string","value":`))
+	}
 	if err != nil {
 		return nil, documentError(err)
 	}

@@ -39,10 +39,14 @@ type proposal struct {
 	Role      string         `json:"role"`
 	Kind      string         `json:"kind"`
 	Secret    bool           `json:"secret"`
-	Unique    bool           `json:"unique"`
 	Names     []string       `json:"names"`
 	Selectors []*kindAndName `json:"selectors"`
 	Scopes    []*kindAndName `json:"scopes"`
+	// Proven, within ProvenIn if that is set, is known to mean the element alone.
+	Proven   *kindAndName `json:"proven"`
+	ProvenIn *kindAndName `json:"provenIn"`
+	// SelectorsOnly is true where trying the names would cost too much.
+	SelectorsOnly bool `json:"selectorsOnly"`
 }
 
 // jsPropose can tell by itself that a name is unique, if its document is the only one.
@@ -68,14 +72,22 @@ func (proposed *proposal) choose(ctx context.Context, p *page.Page, found page.E
 	for _, name := range proposed.Names {
 		named.Name, targets = proposed.Names[0], append(targets, locator.NamedTarget(proposed.Kind, name))
 	}
-	if proposed.Unique {
-		named.Target = targets[0]
+	if proposed.Proven != nil {
+		named.Target, named.In = proposed.Proven.target(), proposed.ProvenIn.target()
 		return named
+	}
+	if proposed.SelectorsOnly {
+		targets = nil
 	}
 	for _, selector := range proposed.Selectors {
 		targets = append(targets, selector.target())
 	}
 	if own != "" && !own.IsRef() {
+		// The command has just found that it means one element.
+		if options := p.Options(); proposed.SelectorsOnly && options.Nth == 0 && !options.In.IsRef() {
+			named.Target, named.In = own, options.In
+			return named
+		}
 		targets = append(targets, own)
 	}
 	for _, target := range targets {

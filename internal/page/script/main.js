@@ -35,7 +35,7 @@ import { elementOf, enclose, offer } from './refs/records.js';
 import { Refusal } from './dom/refusal.js';
 import { titleOfDialog } from './refs/places.js';
 import { scrollPane } from './input/scroll.js';
-import { isDormant, nextFrame, settle } from './input/settle.js';
+import { awaitDrawn, isDormant, nextFrame, settle } from './input/settle.js';
 import { watchTyping } from './input/typed.js';
 import { catchUp, possibleHosts, watchPasswords, watchRoot } from './dom/watch.js';
 import { proposeLocators } from './targets/locators.js';
@@ -44,6 +44,7 @@ import { proposeLocators } from './targets/locators.js';
 const methods = {
   aim,
   aimThrough,
+  awaitDrawn,
   capture,
   caretOf,
   commitText,

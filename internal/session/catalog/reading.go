@@ -2,10 +2,12 @@ package catalog
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/browser/cdp"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page"
@@ -155,9 +157,17 @@ var _ = command.Define(command.Spec{
 	Effect:   command.Script,
 	Examples: []string{`eval 'document.links.length'`, `eval '(await fetch("/api/cart")).json()'`, `eval --stdin`},
 }, func(ctx context.Context, env command.Env, args evalArgs) (Value, error) {
+	budget := budgetOf(env, args.All)
+	if budget > 0 {
+		// A character may take six bytes as JSON.
+		ctx = cdp.WithLimit(ctx, 1<<20+6*budget)
+	}
 	encoded, err := env.Page.Eval(ctx, args.JS)
+	if oversize, ok := errors.AsType[*cdp.OversizeError](err); ok && budget > 0 {
+		return oversizeValue(oversize, budget)
+	}
 	if err != nil {
 		return Value{}, err
 	}
-	return jsonValue(encoded, budgetOf(env, args.All))
+	return jsonValue(encoded, budget)
 })

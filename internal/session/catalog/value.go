@@ -6,6 +6,7 @@ import (
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/cdp"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page"
 )
@@ -67,6 +68,22 @@ func jsonValue(encoded json.RawMessage, budget int) (Value, error) {
 			WithHint("return less, or pass --all")
 	}
 	return Value{Value: encoded, text: display.Printable(string(encoded))}, nil
+}
+
+// oversizeValue is jsonValue for a result of which only the start was read.
+func oversizeValue(oversize *cdp.OversizeError, budget int) (Value, error) {
+	var text string
+	// The cut may fall inside an escape.
+	for end := len(oversize.Text); end > max(len(oversize.Text)-len(`\ud83d\ude00`), 0); end-- {
+		if json.Unmarshal(append(oversize.Text[:end], '"'), &text) == nil {
+			value := textValue(text, budget, display.Quote)
+			value.notice = fmt.Sprintf("the value has about %d bytes and was cut to the budget of %d; --all prints it whole",
+				oversize.Size, budget)
+			return value, nil
+		}
+	}
+	return Value{}, fault.New(fault.TooLarge, "the script ran, but its result has about %d bytes and the budget is %d",
+		oversize.Size, budget).WithHint("return less, or pass --all")
 }
 
 func pageFor(env command.Env, all bool) *page.Page {

@@ -44,7 +44,7 @@ func build(folder string) (map[string]string, error) {
 		return nil, err
 	}
 	b := &bundler{folder: folder}
-	hook, _ := b.bundle("import './hook.js';", api.BuildOptions{})
+	hook, _ := b.bundle("import './hook/main.js';", api.BuildOptions{})
 	_, core := b.bundle("import './main.js';", withAliases())
 	var imports, shared []string
 	for _, module := range core {

@@ -1,4 +1,4 @@
-// The isolated world's end of the channel to hook.js.
+// The isolated world's end of the channel to the hook.
 
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
@@ -51,21 +51,30 @@ export function hasWheelHandler(element) {
   return listening.wheel.has(element) || element.hasAttribute('onwheel');
 }
 
-/** @param {'begin' | 'end' | 'ask'} what */
-export function tellHook(what) {
-  performance.dispatchEvent(new Event(`reins:${what}`));
+/** @param {'begin' | 'end' | 'ask' | 'skip'} what @param {number} [amount] */
+export function tellHook(what, amount) {
+  performance.dispatchEvent(new CustomEvent(`reins:${what}`, { detail: String(amount) }));
 }
 
 /**
- * Tells what the action started that has not ended, whether the page reacts to layout, and for how many
- * milliseconds at least none of its scripts is due to run.
+ * @typedef {object} PageWork
+ * @property {string[]} busy what the action started that has not ended
+ * @property {boolean} onlyTime that is nothing but timers and animation frames
+ * @property {boolean} watchesLayout
+ * @property {boolean} hearsMessages from a socket or a worker
+ * @property {number} idleFor the milliseconds until any of its callbacks is due
+ * @property {number} nextTimer the same for its timers
+ * @property {number} lead how far its date is ahead
  */
+
+/** @returns {PageWork} */
 export function askHook() {
   hookAnswer = '';
   tellHook('ask');
   const [facts, ...busy] = hookAnswer.slice(0, 10000).split('\n');
-  const [watchesLayout, idleFor] = facts.split(' ');
-  return { watchesLayout: watchesLayout === 'true', idleFor: Number(idleFor) || 0, busy };
+  const [layout, messages, idleFor = 0, nextTimer = 0, lead = 0, others] = facts.split(' ').map(Number);
+  return { busy, onlyTime: others === 0, watchesLayout: layout === 1, hearsMessages: messages === 1, idleFor, nextTimer,
+    lead };
 }
 
 /**

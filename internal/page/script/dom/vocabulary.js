@@ -3,6 +3,9 @@
 /** @param {string} list */
 export const setOf = (list) => new Set(list.split(' '));
 
+/** From this many elements on, work that reads the whole page is avoided. */
+export const LARGE_PAGE = 3000;
+
 export const FIELD_ROLES = setOf('textbox searchbox combobox listbox spinbutton slider checkbox radio switch');
 export const CONTROL_ROLES = new Set([
   ...FIELD_ROLES,

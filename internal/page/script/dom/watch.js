@@ -100,7 +100,8 @@ function messageOf(region) {
 /** The messages that were shown since startTouches, and can be seen no longer. */
 export function messagesShown() {
   const isSeen = (/** @type {HTMLElement} */ region) => region.checkVisibility() && region.offsetWidth > 2;
-  return [...messages].flatMap(([text, region]) => (text && !(isSeen(region) && messageOf(region) === text) ? text : []));
+  return [...messages].flatMap(([text, region]) =>
+    (text && !(isSeen(region) && messageOf(region) === text) ? text : []));
 }
 
 const typeObserver = new MutationObserver(noteTypeChanges);

@@ -13,7 +13,10 @@ const NEAR_EDGE = 0.85;
 
 /** What was dragged, and how it lay. @type {{source: Element, item: Element, signs: unknown[]} | null} */
 let held = null;
-/** The list that it should end in, and the texts of it and of its new neighbour. @type {{list: WeakRef<ParentNode>, texts: string[]} | null} */
+/**
+ * The list that it should end in, and the texts of it and of its new neighbour.
+ * @type {{list: WeakRef<ParentNode>, texts: string[]} | null}
+ */
 let wanted = null;
 
 /** An item's text without a leading number, which changes with its place. @param {Element} item */
@@ -62,7 +65,8 @@ function signsOf(element) {
   const place = [own.x - outer.x, own.y - outer.y, own.width, own.height].map(Math.round);
   const isPane = element.parentElement && styleOf(element).position !== 'absolute' && styleOf(element).position !== 'fixed';
   return [element.parentNode, elementsIn(element.parentNode).indexOf(element), element.ariaValueNow, element.scrollTop,
-    element.textContent, element.scrollLeft, /** @type {HTMLInputElement} */ (element).value, ...place, isPane ? 0 : Math.round(own.x + own.y + scrollY)];
+    element.textContent, element.scrollLeft, /** @type {HTMLInputElement} */ (element).value, ...place,
+      isPane ? 0 : Math.round(own.x + own.y + scrollY)];
 }
 
 /** The part by which an element is dragged: the one grip of its item, or else itself. @param {{record: number}} args */

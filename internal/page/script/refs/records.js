@@ -29,6 +29,8 @@ import { rowCaption } from './rows.js';
  */
 
 const MAX_RECORDS = 300000;
+/** So many records are kept after their elements have gone, for an heir or a better message. */
+const MAX_GONE = 500;
 const GONE = 'is gone from the page';
 
 /** @type {Map<number, RefRecord>} */
@@ -39,6 +41,8 @@ const recordByElement = new WeakMap();
 const living = new Set();
 let lastRecordId = 0;
 let sweptAt = 0;
+/** The ids of the records whose elements have gone or changed, oldest first. @type {Set<number>} */
+const gone = new Set();
 
 /** The caller's action, whose own effects on a row or a label leave refs as they are. */
 let ownAction = newAction(0);
@@ -89,13 +93,38 @@ function changedByOwnAction(record, element, now) {
     elementOfRow(identity.row?.text) === elementOfRow(was.row?.text));
 }
 
+/** @param {RefRecord} record */
+function retire(record) {
+  living.delete(record);
+  gone.add(record.id);
+}
+
+/** Forgets all but the latest records of what has gone, and returns their ids for the daemon to forget too. */
+export function forgetGone() {
+  const forgotten = [];
+  for (const id of gone) {
+    if (gone.size <= MAX_GONE) break;
+    gone.delete(id);
+    const record = records.get(id);
+    // A page may put an element back that it had taken out.
+    if (record?.element.deref()?.isConnected && !record.stale) {
+      living.add(record);
+    } else if (record) {
+      record.stale ||= GONE;
+      forgotten.push(id);
+      records.delete(id);
+    }
+  }
+  return forgotten;
+}
+
 /** @param {RefRecord} record @param {Element} element */
 function stillHolds(record, element) {
   const [was, now] = [record.identity, identifyAgain(element, record.identity)];
   const reason = whyOther(was, now);
   if (reason && !changedByOwnAction(record, element, now)) {
     record.stale = reason;
-    living.delete(record);
+    retire(record);
     return false;
   }
   // The key stays that of the time when the ref was shown, so a twin that appears later does not lengthen it.
@@ -138,6 +167,7 @@ function inherit(record, heir) {
   if (former && ownAction.targets.has(former)) ownAction.targets.add(heir);
   [record.element, record.goneAt] = [new WeakRef(heir), 0];
   living.add(record);
+  gone.delete(record.id);
   if (recordByElement.has(heir)) return;
   recordByElement.set(heir, record);
   inheritId(heir, record.elementId);
@@ -179,7 +209,7 @@ export function adoptRecreated(elements) {
     return heirs.length === 1 && cameInItsPlace(record, heirs[0]) ? heirs[0] : null;
   });
   for (const record of orphans) record.goneAt = mutationCount();
-  for (const record of orphans) living.delete(record);
+  orphans.forEach(retire);
   for (const [heir, claimants] of claims) {
     if (heir && claimants.length === 1) inherit(claimants[0], heir);
     else if (heir) for (const record of claimants) record.stale = GONE;

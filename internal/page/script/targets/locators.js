@@ -1,8 +1,10 @@
 // Proposes words for an element, for a recording. The resolver then says which of them mean only it.
 
+import { isOperable } from '../tree/clickable.js';
+import { LARGE_PAGE } from '../dom/vocabulary.js';
 import { closest, collapse, focusedElement, isHuge, parentOf } from '../dom/dom.js';
 import { fieldOf } from '../input/fields.js';
-import { isAloneCalled, namesOf, openDialogs } from './named.js';
+import { controlsCalled, namesOf, openDialogs } from './named.js';
 import { nameOf, ownText } from '../tree/names.js';
 import { isPressable } from './query.js';
 import { isPageRoot } from '../dom/visibility.js';
@@ -10,7 +12,7 @@ import { elementOf, recordOf } from '../refs/records.js';
 import { roleOf } from '../tree/roles.js';
 import { rowAround } from '../refs/rows.js';
 import { titleOfDialog } from '../refs/places.js';
-import { isPassword } from '../dom/watch.js';
+import { isPassword, queryAll } from '../dom/watch.js';
 
 /** @typedef {{kind: string, name: string}} Words the kind may also be css or testid */
 
@@ -88,11 +90,25 @@ export function proposeLocators({ record, kind, alone }) {
     secret: isPassword(fieldOf(given)),
     names,
   };
-  // To prove a name unique is to read the whole page, which no action may cost on a huge one.
-  if (isHuge())
-    return { ...known, names: [], record: recordOf(element), selectors: selectorsFor(element), scopes: [null] };
-  // Every action of a session pays for this, so the usual case takes no further call.
-  if (alone && names.length && !needsRow(element) && isAloneCalled(element, known.kind, names[0]))
-    return { ...known, unique: true };
-  return { ...known, record: recordOf(element), selectors: selectorsFor(element), scopes: scopesFor(element) };
+  const isLarge = document.all[LARGE_PAGE] !== undefined;
+  // Every action of a session pays for this, so the usual case takes no further call. A huge page is not even read.
+  const isQuick = alone && names.length && !isHuge() && isOperable(element);
+  const rivals = isQuick ? controlsCalled(known.kind, names[0]) : [];
+  const isAloneIn = (/** @type {Node} */ box) => rivals.includes(element) && rivals.every((each) => each === element || !box.contains(each));
+  const byName = { kind: known.kind, name: names[0] };
+  if (!needsRow(element) && isAloneIn(document)) return { ...known, proven: byName };
+  const proposal = { ...known, record: recordOf(element), selectors: selectorsFor(element) };
+  if (!isLarge || (needsRow(element) && !isHuge())) return { ...proposal, scopes: scopesFor(element) };
+  // Each name that the resolver tries costs a search of the whole page, so a large one gets only what is proven here.
+  const holder = closest(parentOf(element), (box) => isAloneIn(box) && uniqueSelector(box));
+  if (holder) return { ...known, proven: byName, provenIn: uniqueSelector(holder) };
+  return { ...proposal, selectorsOnly: true, scopes: [null] };
+}
+
+/** @param {Element} element @returns {Words | null} */
+function uniqueSelector(element) {
+  const name = `#${CSS.escape(element.id)}`;
+  // Documents have ids with dots and digits too. Those that frameworks make up have colons or end in a number.
+  const isStable = /^[a-z][\w.-]*[a-z]$/i.test(element.getAttribute('id') ?? '');
+  return isStable && queryAll(name).length === 1 ? { kind: 'css', name } : null;
 }

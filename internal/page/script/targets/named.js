@@ -208,16 +208,15 @@ function controlMatches(kind, wanted, nearness, among = KINDS[kind].among ?? NAM
 }
 
 /**
- * Tells quickly that a name means one element as long as that can be reached. False is no answer.
- * @param {Element} element
+ * Lists quickly the controls that a name suits best. One that is alone among them is what the name means, as long
+ * as it can be reached.
  * @param {string} kind
  * @param {string} name
  */
-export function isAloneCalled(element, kind, name) {
+export function controlsCalled(kind, name) {
   // No link can rival a button, and a large page has thousands.
-  const among = kind === 'button' ? 'button, input, summary, [role]' : undefined;
-  const rivals = controlMatches(kind, name, nearnessTo(name), among).filter(({ fit }) => fit < rankOf(SAME, 1));
-  return rivals.length === 1 && rivals[0].element === element;
+  const among = { button: 'button, input, summary, [role]', link: 'a, [role], img, svg, slot, [aria-label], [title]' }[kind];
+  return controlMatches(kind, name, nearnessTo(name), among).flatMap(({ element, fit }) => (fit < rankOf(SAME, 1) ? element : []));
 }
 
 /**

@@ -5,13 +5,13 @@ import { closest, idOf, shorten, within } from '../dom/dom.js';
 import { findModal } from '../dom/modal.js';
 import { faceOf, isPageRoot, isVisible } from '../dom/visibility.js';
 import { keepRecent, takeRecent } from './recent.js';
-import { elementOf, adoptRecreated, holdsUnread, recordOf } from '../refs/records.js';
+import { elementOf, adoptRecreated, forgetGone, holdsUnread, recordOf } from '../refs/records.js';
 import { titleOfDialog } from '../refs/places.js';
 import { mainPane } from '../input/scroll.js';
 import { messagesShown, mutationCount, startTouches, touches } from '../dom/watch.js';
 import { windowOf } from './viewport.js';
 import { Walk } from './walk.js';
-import { LANDMARK_ROLES } from '../dom/vocabulary.js';
+import { LANDMARK_ROLES, LARGE_PAGE } from '../dom/vocabulary.js';
 
 /** @typedef {import('./walk.js').Branch} Branch */
 /** @typedef {import('./describe.js').Line} Line */
@@ -33,7 +33,6 @@ const COMPARED_BUDGETS = 3;
 /** Where that is too much, it keeps this close to the viewport, and learns of the rest from mutations. */
 const COMPARED_MARGIN = 200;
 const MAX_ELSEWHERE = 12;
-const LARGE_PAGE = 3000;
 
 /** While the document has more elements than this, it is taken to be too large to compare whole. */
 let tooLarge = 2 * LARGE_PAGE;
@@ -164,6 +163,7 @@ function report({ branches, above, below }, options, toLine = withRecord) {
     url: location.href,
     loading: document.readyState === 'loading',
     nodes: branches.map(toLine),
+    forgotten: forgetGone(),
     modal: !options.scope && findModal() !== null,
     above,
     below,
