@@ -115,7 +115,7 @@ func TestDiffs(t *testing.T) {
 		{"values swapped", "1a 2b", "1b 2a", []string{`~ row "b"`, `~ row "a"`}},
 	} {
 		if got := Diff(rows(each.before), rows(each.after), DiffOptions{}).
-			Lines(numbers{}, 0); !slices.Equal(got, each.want) {
+			Lines(numbers{}, 0, &Seen{}); !slices.Equal(got, each.want) {
 			t.Errorf("%s: %q", each.name, got)
 		}
 	}
