@@ -46,9 +46,9 @@ func startChrome(ts *testscript.TestScript, _ bool, args []string) {
 var standInLogs sync.Map
 
 // eventsOf is what the stand-ins of one case have noted.
-func eventsOf(ts *testscript.TestScript) *witness {
-	log, _ := standInLogs.LoadOrStore(ts, &witness{})
-	return log.(*witness)
+func eventsOf(ts *testscript.TestScript) *observer {
+	log, _ := standInLogs.LoadOrStore(ts, &observer{})
+	return log.(*observer)
 }
 
 // saw is `saw PATTERN N`.

@@ -29,7 +29,7 @@ const (
 // session.
 type cloudStandIn struct {
 	*http.ServeMux
-	log                 *witness
+	log                 *observer
 	executable, folder  string
 	address, socketBase string
 

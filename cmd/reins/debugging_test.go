@@ -42,7 +42,7 @@ func validHAR(ts *testscript.TestScript, _ bool, args []string) {
 	oracle(ts, "node", "--no-deprecation", "-e", script, validator, ts.MkAbs(args[0]))
 }
 
-func film(ts *testscript.TestScript, _ bool, args []string) {
+func checkVideo(ts *testscript.TestScript, _ bool, args []string) {
 	path := ts.MkAbs(args[0])
 	about := strings.Fields(
 		string(

@@ -68,7 +68,7 @@ func TestAKilledDaemonTakesItsBrowserAlong(t *testing.T) {
 	s := newShell(t)
 	s.expect(0, ``, "open", s.page)
 	old := s.status()
-	witness := s.write("home/run/default.profile/witness", "")
+	observer := s.write("home/run/default.profile/witness", "")
 	waiting, said := s.start("eval", "for (;;);")
 	_ = syscall.Kill(old.PID, syscall.SIGKILL)
 	if _ = waiting.Wait(); waiting.ProcessState.ExitCode() != 3 ||
@@ -77,7 +77,7 @@ func TestAKilledDaemonTakesItsBrowserAlong(t *testing.T) {
 	}
 	s.eventually("the browser has gone", func() bool { return len(inGroup(old.BrowserPID, "")) == 0 })
 	s.expect(0, `Count 0`, "open", s.page)
-	if _, err := os.Stat(witness); err == nil {
+	if _, err := os.Stat(observer); err == nil {
 		t.Error("the old profile was kept")
 	}
 }

@@ -71,7 +71,7 @@ func under(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-func picture(ts *testscript.TestScript, _ bool, args []string) {
+func checkImage(ts *testscript.TestScript, _ bool, args []string) {
 	file, err := os.Open(ts.MkAbs(args[0]))
 	ts.Check(err)
 	defer file.Close()

@@ -95,12 +95,12 @@ func runFiles(t *testing.T, scripts []string, variables ...string) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"ref": bindRef, "logged": logged, "under": under, "picture": picture, "exit": exitsWith, "fetch": fetch,
+			"ref": bindRef, "logged": logged, "under": under, "picture": checkImage, "exit": exitsWith, "fetch": fetch,
 			"chrome": startChrome, "gateway": startGateway, "cloud": startCloud, "saw": saw, "signal": signalDaemon,
-			"witness": startWitness, "hits": hits, "model": startModel, "asked": asked, "capture": capture, "counted": counted,
+			"witness": startObserver, "hits": hits, "model": startModel, "asked": asked, "capture": capture, "counted": counted,
 			"spent": spent, "serve": startServer, "http": request, "tls": serveTLS, "nowhere": nowhere, "mode": hasMode,
 			"gone": awaitGone, "retarget": retarget, "person": actAsPerson, "eventually": eventually, "request": bindRequest,
-			"valid-har": validHAR, "film": film,
+			"valid-har": validHAR, "film": checkVideo,
 		},
 	})
 }

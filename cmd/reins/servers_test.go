@@ -13,23 +13,23 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// witness is a server that notes everything that reaches its port, be it no more than a connection or a datagram.
-type witness struct {
+// observer is a server that notes everything that reaches its port, be it no more than a connection or a datagram.
+type observer struct {
 	mu   sync.Mutex
 	hits []string
 }
 
-func (w *witness) note(hit string) {
+func (w *observer) note(hit string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.hits = append(w.hits, hit)
 }
 
-var witnesses sync.Map
+var observers sync.Map
 
-// startWitness is `witness VAR [USER:PASSWORD]`. It is also a proxy, for loopback addresses only.
-func startWitness(ts *testscript.TestScript, _ bool, args []string) {
-	w := &witness{}
+// startObserver is `witness VAR [USER:PASSWORD]`. It is also a proxy, for loopback addresses only.
+func startObserver(ts *testscript.TestScript, _ bool, args []string) {
+	w := &observer{}
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
 		if r.URL.Host == "" {
 			w.note(r.Method + " " + r.URL.Path)
@@ -62,7 +62,7 @@ func startWitness(ts *testscript.TestScript, _ bool, args []string) {
 			}
 		}()
 	}
-	witnesses.Store(address, w)
+	observers.Store(address, w)
 	ts.Setenv(args[0], address)
 }
 
@@ -91,8 +91,8 @@ func forward(out http.ResponseWriter, r *http.Request) {
 
 // hits is `hits ADDRESS`, which prints what has reached a witness.
 func hits(ts *testscript.TestScript, _ bool, args []string) {
-	found, _ := witnesses.Load(args[0])
-	w, _ := found.(*witness)
+	found, _ := observers.Load(args[0])
+	w, _ := found.(*observer)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	fmt.Fprint(ts.Stdout(), strings.Join(w.hits, "\n"))

@@ -28,7 +28,7 @@ type Agent struct {
 	// MaxSteps counts calls of tools, and MaxTokens all that is sent and received.
 	MaxSteps, MaxTokens int
 	// Watch, if set, is given a line for each step and remark as it happens.
-	Watch func(line string, isTrouble bool)
+	Watch func(line string, isProblem bool)
 }
 
 // Task is one thing to do.
@@ -163,9 +163,9 @@ func (r *run) consider(reply *model.Reply) (err error) {
 	return nil
 }
 
-func (r *run) tell(line string, isTrouble bool) {
+func (r *run) tell(line string, isProblem bool) {
 	if r.Watch != nil {
-		r.Watch(display.Printable(line), isTrouble)
+		r.Watch(display.Printable(line), isProblem)
 	}
 }
 

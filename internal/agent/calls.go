@@ -108,12 +108,12 @@ func (r *run) call(ctx context.Context, call model.Call) (model.Result, error) {
 			gist(result)),
 		reply.Failed,
 	)
-	if reply.Picture != "" {
-		if picture, err := tools.Fit(reply.Picture); err != nil {
+	if reply.Screenshot != "" {
+		if img, err := tools.Fit(reply.Screenshot); err != nil {
 			result.Text += "\nThe picture cannot be shown: " + err.Error()
 		} else {
-			result.Text, result.Pictures = strings.TrimSpace(result.Text+"\n"+picture.Note), []model.Picture{
-				{MIME: picture.MIME, Data: picture.Data},
+			result.Text, result.Images = strings.TrimSpace(result.Text+"\n"+img.Note), []model.Image{
+				{MIME: img.MIME, Data: img.Data},
 			}
 		}
 	}

@@ -16,8 +16,8 @@ const (
 	smallestHistory = 6 << 10
 	// longestResult bounds a call that lifts its own budget.
 	longestResult = 48 << 10
-	// pictureBytes is what a picture counts as.
-	pictureBytes = 16 << 10
+	// imageBytes is what a picture counts as.
+	imageBytes = 16 << 10
 )
 
 // history is the conversation. Its messages are never edited, which would void the model's thinking
@@ -29,8 +29,8 @@ type history struct {
 	// log has the model's remarks, and a line for each call.
 	log []string
 	// newest is the last replies in full, and pictures those of the very last.
-	newest   []string
-	pictures []model.Picture
+	newest []string
+	images []model.Image
 }
 
 func newHistory(prompt string) history {
@@ -39,12 +39,12 @@ func newHistory(prompt string) history {
 
 func (h *history) add(reply *model.Reply, results []model.Result) {
 	h.remark(reply)
-	h.pictures = nil
+	h.images = nil
 	for i, result := range results {
 		call := display.Shorten(fmt.Sprintf("%s %s", reply.Calls[i].Name, reply.Calls[i].Input), 300)
 		h.log, h.newest = append(h.log, call+" gave: "+gist(result)), append(h.newest, call+" gave:\n"+result.Text)
-		h.pictures = append(h.pictures, result.Pictures...)
-		h.size += len(reply.Calls[i].Input) + len(result.Text) + len(result.Pictures)*pictureBytes
+		h.images = append(h.images, result.Images...)
+		h.size += len(reply.Calls[i].Input) + len(result.Text) + len(result.Images)*imageBytes
 	}
 	h.newest = tail(h.newest, h.limit/4)
 	if h.messages = append(h.messages, model.Message{Reply: reply}, model.Message{Results: results}); h.size > h.limit {
@@ -74,17 +74,17 @@ func (h *history) shrink() bool {
 }
 
 func (h *history) restart() {
-	const mostPictures = 2
-	h.log, h.newest, h.pictures =
-		tail(h.log, h.limit/3), tail(h.newest, h.limit/4), h.pictures[max(len(h.pictures)-mostPictures, 0):]
+	const mostImages = 2
+	h.log, h.newest, h.images =
+		tail(h.log, h.limit/3), tail(h.newest, h.limit/4), h.images[max(len(h.images)-mostImages, 0):]
 	for i, text := range h.newest {
 		h.newest[i] = clip(text, h.limit/2)
 	}
 	// The whole account is a page's words, or may repeat them.
 	account := command.NewBoundary(command.ManyOrigins).
 		Wrap(strings.Join(slices.Concat(h.log, []string{"\nThe latest replies in full:"}, h.newest), "\n"))
-	h.messages = []model.Message{{Text: h.prompt + "\n\n" + resumption + "\n" + account, Pictures: h.pictures}}
-	h.size = len(account) + len(h.pictures)*pictureBytes
+	h.messages = []model.Message{{Text: h.prompt + "\n\n" + resumption + "\n" + account, Images: h.images}}
+	h.size = len(account) + len(h.images)*imageBytes
 }
 
 // clip keeps the end of a reply too, where its boundary closes.

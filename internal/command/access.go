@@ -95,8 +95,8 @@ func valuesOf(field reflect.Value) (values []reflect.Value) {
 
 // OnlyReads is true if no call of the command can change a page or a file.
 func (c *Command) OnlyReads() bool {
-	_, reachesFurther := reflect.New(c.arguments).Interface().(AccessOverrider)
-	return c.Effect == Read && !reachesFurther && !slices.ContainsFunc(c.Params(), func(param Param) bool {
+	_, overridesAccess := reflect.New(c.arguments).Interface().(AccessOverrider)
+	return c.Effect == Read && !overridesAccess && !slices.ContainsFunc(c.Params(), func(param Param) bool {
 		return holds[WritePath](param) || param.IsURL() || param.Name == "clear"
 	})
 }

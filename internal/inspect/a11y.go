@@ -20,8 +20,8 @@ type AuditOptions struct {
 	Tags []string
 	// Axe is the source of axe-core, and AxeName where it came from. Without it the built-in rules are used.
 	Axe, AxeName string
-	// Trouble is what opening the page brought.
-	Trouble []string
+	// Problems is what opening the page brought.
+	Problems []string
 }
 
 // audit gathers findings across frames.
@@ -49,7 +49,7 @@ func (p *Inspector) Accessibility(ctx context.Context, options AuditOptions) (Ac
 	if err != nil {
 		return Accessibility{}, err
 	}
-	report := Accessibility{Engine: run.engine, Unchecked: run.unchecked(), Trouble: options.Trouble}
+	report := Accessibility{Engine: run.engine, Unchecked: run.unchecked(), Problems: options.Problems}
 	p.fitViolations(&report, run.violations)
 	return report, nil
 }

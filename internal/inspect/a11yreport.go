@@ -20,7 +20,7 @@ type Accessibility struct {
 	// Total counts the elements under all rules.
 	Total     int      `json:"total"`
 	Unchecked []string `json:"unchecked,omitempty"`
-	Trouble   []string `json:"trouble,omitempty"`
+	Problems  []string `json:"trouble,omitempty"`
 }
 
 // Violation is a rule and the elements that break it.
@@ -93,7 +93,7 @@ func (a Accessibility) Text() string {
 	if len(a.Unchecked) > 0 {
 		lines = append(lines, "(not checked: "+strings.Join(a.Unchecked, "; ")+")")
 	}
-	return strings.Join(withTrouble(lines, a.Trouble), "\n")
+	return strings.Join(withProblems(lines, a.Problems), "\n")
 }
 
 // Failure is nil for a page without findings.

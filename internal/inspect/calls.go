@@ -34,15 +34,15 @@ func jsAxePartial(with page.Args) page.ScriptCall[axePartial] {
 	return page.ScriptCall[axePartial]{Method: "axePartial", With: with}
 }
 
-func jsCheckLayout(patience time.Duration) page.ScriptCall[*frameLayout] {
-	return page.ScriptCall[*frameLayout]{Method: "checkLayout", With: page.Args{"patienceMs": patience.Milliseconds()}}
+func jsCheckLayout(timeout time.Duration) page.ScriptCall[*frameLayout] {
+	return page.ScriptCall[*frameLayout]{Method: "checkLayout", With: page.Args{"patienceMs": timeout.Milliseconds()}}
 }
 
 func jsClearHighlight() page.ScriptCall[any] {
 	return page.ScriptCall[any]{Method: "clearHighlight", With: page.Args{}}
 }
 
-func jsDrawnScene[R any](area snapshot.Box, most int) page.ScriptCall[R] {
+func jsElementMap[R any](area snapshot.Box, most int) page.ScriptCall[R] {
 	return page.ScriptCall[R]{Method: "drawnScene", With: page.Args{"area": area, "most": most}}
 }
 

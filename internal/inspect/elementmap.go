@@ -50,7 +50,7 @@ func drawnIn(ctx context.Context, where page.Region, area baseline.Box, most int
 		Frame string `json:"frame"`
 	}
 	edges := snapshot.Box{Left: area[0], Top: area[1], Right: area[0] + area[2], Bottom: area[1] + area[3]}
-	found, err := page.Call(ctx, where.Document, jsDrawnScene[[]drawn](edges, most))
+	found, err := page.Call(ctx, where.Document, jsElementMap[[]drawn](edges, most))
 	most -= len(found)
 	for _, each := range found {
 		all = append(all, each.Element)

@@ -21,8 +21,8 @@ type freeze struct {
 
 func (p *Inspector) freeze() *freeze { return &freeze{Inspector: p} }
 
-// patience is what is left of the wait, which begins when it is first asked for.
-func (p *freeze) patience() time.Duration {
+// timeLeft is what is left of the wait, which begins when it is first asked for.
+func (p *freeze) timeLeft() time.Duration {
 	if p.deadline.IsZero() {
 		p.deadline = time.Now().Add(min(p.Options().Settle, p.Options().Timeout/2))
 	}
@@ -36,10 +36,10 @@ func everywhere[R any](ctx context.Context, p *freeze, js page.ScriptCall[R]) (r
 		if err != nil {
 			return err
 		}
-		js := js.Plus("capMs", p.patience().Milliseconds())
+		js := js.Plus("capMs", p.timeLeft().Milliseconds())
 		results, err = page.InEachFor(
 			ctx,
-			p.patience(),
+			p.timeLeft(),
 			documents,
 			func(ctx context.Context, document engine.Document) (R, error) {
 				return page.Call(ctx, document, js)
@@ -73,14 +73,14 @@ func (p *freeze) awaitImages(ctx context.Context, all bool) error {
 		if missing = max(missing, len(coming)) + len(state.FramesNavigating); missing == 0 {
 			return nil
 		}
-		if p.patience() == 0 {
+		if p.timeLeft() == 0 {
 			p.caveats = append(p.caveats,
 				fmt.Sprintf("%d of the fonts, images and frames had not loaded; --settle waits longer", missing))
 			return nil
 		}
 		select {
 		case <-changed:
-		case <-time.After(p.patience()):
+		case <-time.After(p.timeLeft()):
 		case <-ctx.Done():
 			return ctx.Err()
 		}

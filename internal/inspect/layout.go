@@ -145,7 +145,7 @@ type frameElement struct {
 
 // Layout checks the page and the frames that a person can see. Findings are not an error.
 func (p *Inspector) Layout(ctx context.Context) (Layout, error) {
-	patience := min(p.Options().Settle, p.Options().Timeout/2)
+	timeout := min(p.Options().Settle, p.Options().Timeout/2)
 	still := p.freeze()
 	if err := still.awaitRest(ctx, false); err != nil {
 		return Layout{}, err
@@ -158,13 +158,13 @@ func (p *Inspector) Layout(ctx context.Context) (Layout, error) {
 		}
 		frames, err = page.InEachFor(
 			ctx,
-			patience,
+			timeout,
 			documents,
 			func(ctx context.Context, document engine.Document) (*frameLayout, error) {
 				if page.FrameFit(ctx, document) > 0 {
 					return &frameLayout{}, ctx.Err()
 				}
-				return page.Call(ctx, document, jsCheckLayout(patience))
+				return page.Call(ctx, document, jsCheckLayout(timeout))
 			},
 		)
 		return err

@@ -31,8 +31,8 @@ type Screenshot struct {
 	Legend string
 	// Caveats name what may be missing from it.
 	Caveats []string
-	// Trouble has come since the last action, and is left for the next one to report as well.
-	Trouble []string
+	// Problems has come since the last action, and is left for the next one to report as well.
+	Problems []string
 }
 
 // Screenshot takes a screenshot of the page.
@@ -81,7 +81,7 @@ func (p *Inspector) screenshot(
 	if screenshot.Data, err = p.Tab().Screenshot(ctx, shot); err == nil && framing.Annotate {
 		screenshot, err = p.annotate(ctx, screenshot.Data, shown, shot.BeyondViewport)
 	}
-	screenshot.Caveats, screenshot.Trouble = frozen.caveats, p.PendingProblems()
+	screenshot.Caveats, screenshot.Problems = frozen.caveats, p.PendingProblems()
 	if err == nil && whileFrozen != nil {
 		err = whileFrozen(ctx, screenshot, shown)
 	}

@@ -22,8 +22,8 @@ type Vitals struct {
 	FCP   Vital  `json:"fcp"`
 	TTFB  Vital  `json:"ttfb"`
 	// Caveats say why the figures may not be what the caller thinks.
-	Caveats []string `json:"caveats,omitempty"`
-	Trouble []string `json:"trouble,omitempty"`
+	Caveats  []string `json:"caveats,omitempty"`
+	Problems []string `json:"trouble,omitempty"`
 }
 
 // Vital is one metric, in milliseconds but for CLS.
@@ -61,11 +61,11 @@ func (v Vitals) Text() string {
 	for _, caveat := range v.Caveats {
 		lines = append(lines, "("+caveat+")")
 	}
-	return strings.Join(withTrouble(lines, v.Trouble), "\n")
+	return strings.Join(withProblems(lines, v.Problems), "\n")
 }
 
-func withTrouble(lines, trouble []string) []string {
-	for _, each := range trouble {
+func withProblems(lines, problems []string) []string {
+	for _, each := range problems {
 		lines = append(lines, "! "+each)
 	}
 	return lines
@@ -75,14 +75,14 @@ func withTrouble(lines, trouble []string) []string {
 func (v *Vitals) fit(budget int) {
 	all := []*Vital{&v.LCP, &v.CLS, &v.INP}
 	for _, shrink := range []func(*Vital){
-		func(*Vital) { v.Trouble = v.Trouble[:min(len(v.Trouble), 1)] },
+		func(*Vital) { v.Problems = v.Problems[:min(len(v.Problems), 1)] },
 		func(each *Vital) {
 			if each.Value != nil {
 				each.Detail = ""
 			}
 		},
 		func(each *Vital) { each.Element = nil },
-		func(*Vital) { v.Title, v.URL, v.Trouble = "", display.Shorten(v.URL, 40), nil },
+		func(*Vital) { v.Title, v.URL, v.Problems = "", display.Shorten(v.URL, 40), nil },
 	} {
 		if budget == 0 || len(v.Text()) < budget {
 			return
@@ -104,7 +104,7 @@ func (p *Inspector) AwaitRest(ctx context.Context) error {
 }
 
 // Vitals reports on the present document, from its navigation until now. Trouble is what opening it brought.
-func (p *Inspector) Vitals(ctx context.Context, trouble []string) (Vitals, error) {
+func (p *Inspector) Vitals(ctx context.Context, problems []string) (Vitals, error) {
 	// The browser keeps no more for those who ask later.
 	const mostShifts = 150
 	var measured measurement
@@ -117,7 +117,7 @@ func (p *Inspector) Vitals(ctx context.Context, trouble []string) (Vitals, error
 	}
 	top := measured.top
 	vitals := Vitals{
-		Title: top.Title, URL: top.URL, Trouble: trouble,
+		Title: top.Title, URL: top.URL, Problems: problems,
 		LCP:  p.vital(measured, "lcp", 2500, 4000, "no text or image was drawn"),
 		CLS:  p.vital(measured, "cls", 0.1, 0.25, ""),
 		INP:  p.vital(measured, "inp", 200, 500, "no click or key on this page yet"),

@@ -11,8 +11,8 @@ import (
 
 const (
 	longestQueue = 256
-	// leastPatience outlasts an ordinary command, whatever the waiting one's own timeout.
-	leastPatience = 5 * time.Second
+	// shortestWait outlasts an ordinary command, whatever the waiting one's own timeout.
+	shortestWait = 5 * time.Second
 )
 
 // queue gives commands their turns in the order of arrival.
@@ -27,7 +27,7 @@ type ticket struct{ name string }
 
 // take waits for the turn. It gives up when one command ahead has outlasted its patience,
 // so a long queue that keeps moving fails nobody.
-func (q *queue) take(ctx context.Context, name string, patience time.Duration) (release func(), err error) {
+func (q *queue) take(ctx context.Context, name string, timeout time.Duration) (release func(), err error) {
 	own := &ticket{name}
 	q.mu.Lock()
 	if len(q.tickets) >= longestQueue {
@@ -48,7 +48,7 @@ func (q *queue) take(ctx context.Context, name string, patience time.Duration) (
 		case <-ctx.Done():
 			release()
 			return nil, ctx.Err()
-		case <-time.After(max(patience, leastPatience)):
+		case <-time.After(max(timeout, shortestWait)):
 			release()
 			return nil, fault.New(fault.Timeout, "the session is still busy with `%s`, so `%s` did not run", head.name, name).
 				WithHint("wait for it, raise --timeout, or use another --session")

@@ -28,12 +28,12 @@ func (a anthropic) encode(name string, request Request, known quirks) object {
 				blocks,
 				object{
 					"type": "tool_result", "tool_use_id": result.ID, "is_error": result.Failed,
-					"content": a.blocks(result.Text, result.Pictures, known),
+					"content": a.blocks(result.Text, result.Images, known),
 				},
 			)
 		}
 		// The next request begins with all of this one, and reads it from the cache.
-		if blocks = append(blocks, a.blocks(message.Text, message.Pictures, known)...); i == len(request.Messages)-1 &&
+		if blocks = append(blocks, a.blocks(message.Text, message.Images, known)...); i == len(request.Messages)-1 &&
 			len(request.Tools) > 0 && len(blocks) > 0 {
 			blocks[len(blocks)-1]["cache_control"] = object{"type": "ephemeral"}
 		}
@@ -54,17 +54,17 @@ func (a anthropic) encode(name string, request Request, known quirks) object {
 	return body
 }
 
-func (anthropic) blocks(text string, pictures []Picture, known quirks) []object {
+func (anthropic) blocks(text string, images []Image, known quirks) []object {
 	blocks := []object{}
 	if text != "" {
 		blocks = append(blocks, object{"type": "text", "text": text})
 	}
-	for _, picture := range pictures {
-		if known.has(noPictures) {
-			blocks = append(blocks, object{"type": "text", "text": unseenPicture})
+	for _, img := range images {
+		if known.has(noImages) {
+			blocks = append(blocks, object{"type": "text", "text": unseenImage})
 		} else {
 			blocks = append(blocks,
-				object{"type": "image", "source": object{"type": "base64", "media_type": picture.MIME, "data": picture.Data}})
+				object{"type": "image", "source": object{"type": "base64", "media_type": img.MIME, "data": img.Data}})
 		}
 	}
 	return blocks

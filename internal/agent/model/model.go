@@ -59,20 +59,20 @@ type Tool struct {
 type Message struct {
 	Reply *Reply
 	// Results answer each call of the reply before.
-	Results  []Result
-	Text     string
-	Pictures []Picture
+	Results []Result
+	Text    string
+	Images  []Image
 }
 
 // Result is the outcome of a call.
 type Result struct {
 	ID, Text string
 	Failed   bool
-	Pictures []Picture
+	Images   []Image
 }
 
-// Picture is an image.
-type Picture struct {
+// Image is an image.
+type Image struct {
 	MIME string
 	Data []byte
 }

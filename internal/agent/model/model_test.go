@@ -63,7 +63,7 @@ func TestWhatAServerAnswers(t *testing.T) {
 				defer server.Close()
 				client, _ := Choose("m", func(name string) string { return server.Env(api)[name] })
 				reply, err := client.Send(t.Context(), Request{
-					Messages: []Message{{Text: "Is it?", Pictures: []Picture{{"image/gif", []byte("GIF89a")}}}}, MaxTokens: 100,
+					Messages: []Message{{Text: "Is it?", Images: []Image{{"image/gif", []byte("GIF89a")}}}}, MaxTokens: 100,
 					Schema: json.RawMessage(`{"type":"object","properties":{"n":{"type":"integer","minimum":1}}}`),
 				})
 				if err != nil && !strings.Contains(fault.From(err).Text(), each.want) || err == nil && reply.Text != each.want {

@@ -23,16 +23,16 @@ func (o openAI) encode(name string, request Request, known quirks) object {
 			messages = append(messages, message.Reply.echo)
 		}
 		// A tool's message can hold only text, so its pictures follow as the user's.
-		var pictures []Picture
+		var images []Image
 		for _, result := range message.Results {
 			messages = append(messages, object{"role": "tool", "tool_call_id": result.ID, "content": result.Text})
-			pictures = append(pictures, result.Pictures...)
+			images = append(images, result.Images...)
 		}
-		if pictures = append(pictures, message.Pictures...); message.Text != "" || len(pictures) > 0 {
+		if images = append(images, message.Images...); message.Text != "" || len(images) > 0 {
 			messages = append(
 				messages,
 				object{
-					"role": "user", "content": o.content(cmp.Or(message.Text, "This is what the tool showed."), pictures, known),
+					"role": "user", "content": o.content(cmp.Or(message.Text, "This is what the tool showed."), images, known),
 				},
 			)
 		}
@@ -69,19 +69,19 @@ func (o openAI) encode(name string, request Request, known quirks) object {
 	return body
 }
 
-func (openAI) content(text string, pictures []Picture, known quirks) any {
-	if len(pictures) == 0 {
+func (openAI) content(text string, images []Image, known quirks) any {
+	if len(images) == 0 {
 		return text
-	} else if known.has(noPictures) {
-		return text + "\n" + unseenPicture
+	} else if known.has(noImages) {
+		return text + "\n" + unseenImage
 	}
 	parts := []object{{"type": "text", "text": text}}
-	for _, picture := range pictures {
+	for _, img := range images {
 		parts = append(
 			parts,
 			object{
 				"type":      "image_url",
-				"image_url": object{"url": "data:" + picture.MIME + ";base64," + base64.StdEncoding.EncodeToString(picture.Data)},
+				"image_url": object{"url": "data:" + img.MIME + ";base64," + base64.StdEncoding.EncodeToString(img.Data)},
 			},
 		)
 	}

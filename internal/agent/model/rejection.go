@@ -53,7 +53,7 @@ const (
 	oldLimitName
 	noLimit
 	noSchema
-	noPictures
+	noImages
 )
 
 func (q quirks) has(one quirks) bool { return q&one != 0 }
@@ -70,10 +70,10 @@ func (r *rejection) quirk(known quirks, sent []byte) quirks {
 		{noLimit, known.has(oldLimitName) && r.mentions("max_tokens")},
 		{noSchema, (has("output_config") || has("response_format")) && r.mentions("output_config", "response_format",
 			"schema", "output format", "structured output")},
-		{noPictures, (has("image_url") || has("media_type")) && r.mentions("image", "vision", "multimodal")},
+		{noImages, (has("image_url") || has("media_type")) && r.mentions("image", "vision", "multimodal")},
 	} {
 		// llama.cpp answers 500 to a picture that its model cannot see.
-		if each.fits && !known.has(each.quirk) && (r.blamesRequest() || each.quirk == noPictures) {
+		if each.fits && !known.has(each.quirk) && (r.blamesRequest() || each.quirk == noImages) {
 			return each.quirk
 		}
 	}
@@ -102,5 +102,5 @@ func (c *Client) explain(r *rejection) *fault.Error {
 	)
 }
 
-// unseenPicture stands for one that the server would not take.
-const unseenPicture = "(This model cannot see pictures; use the text.)"
+// unseenImage stands for one that the server would not take.
+const unseenImage = "(This model cannot see pictures; use the text.)"

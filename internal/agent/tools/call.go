@@ -19,8 +19,8 @@ type Reply struct {
 	Failed bool
 	// Failure is the cause, for the front end.
 	Failure *fault.Error
-	// Picture is the file that a screenshot wrote, or for a remote caller its link.
-	Picture string
+	// Screenshot is the file that a screenshot wrote, or for a remote caller its link.
+	Screenshot string
 }
 
 // Call runs a tool. Whatever goes wrong is in the reply, for the model to mend.
@@ -45,7 +45,7 @@ func (b *Box) Call(ctx context.Context, name string, encoded json.RawMessage) Re
 	}
 	for _, file := range response.Files {
 		if file.Show && !reply.Failed {
-			reply.Picture = file.Path
+			reply.Screenshot = file.Path
 		}
 	}
 	return reply

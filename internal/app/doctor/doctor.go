@@ -49,7 +49,7 @@ func Examine(ctx context.Context, machine Machine) (Report, error) {
 			return report, ctx.Err()
 		}
 	}
-	report.Checks = append(report.Checks, trial{machine.Session(executable), machine.Options}.run(ctx)...)
+	report.Checks = append(report.Checks, probe{machine.Session(executable), machine.Options}.run(ctx)...)
 	report.Checks = append(report.Checks, checkVault(machine.Vault))
 	return report, ctx.Err()
 }
@@ -59,7 +59,7 @@ func outcome(name, detail string, err error) Check {
 		return Check{Name: name, Status: OK, Detail: detail}
 	}
 	failure := fault.From(err)
-	return Check{Name: name, Status: Failed, Detail: failure.Message, Remedy: failure.Hint}
+	return Check{Name: name, Status: Failed, Detail: failure.Message, Fix: failure.Hint}
 }
 
 func skipped(name, needed string) Check {
@@ -80,14 +80,14 @@ func checkLibraries(ctx context.Context, executable string) Check {
 
 // trySocket does with the place what a daemon and its client would.
 func trySocket(place daemon.Place) error {
-	const remedy = "point REINS_HOME at a writable folder on a local disk; where sockets are forbidden, use `batch " +
+	const fix = "point REINS_HOME at a writable folder on a local disk; where sockets are forbidden, use `batch " +
 		"--no-daemon`"
 	lock, err := place.Claim()
 	switch {
 	case fault.Is(err, fault.Launch):
 		return err
 	case err != nil:
-		return fault.New(fault.Launch, "cannot lock %s: %s", place.Lock, files.Cause(err)).WithHint(remedy)
+		return fault.New(fault.Launch, "cannot lock %s: %s", place.Lock, files.Cause(err)).WithHint(fix)
 	case lock == nil:
 		return fault.New(fault.Launch, "another process holds %s", place.Lock).WithHint("run `reins doctor` again")
 	}
@@ -101,5 +101,5 @@ func trySocket(place daemon.Place) error {
 		}
 	}
 	return fault.New(fault.Connection, "cannot use a socket in %s: %s", filepath.Dir(place.Socket), errors.Unwrap(err)).
-		WithHint(remedy)
+		WithHint(fix)
 }

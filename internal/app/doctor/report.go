@@ -24,8 +24,8 @@ type Check struct {
 	Name   string `json:"name"`
 	Status Status `json:"status"`
 	Detail string `json:"detail"`
-	// Remedy says how to fix a failure or a warning.
-	Remedy string `json:"remedy,omitempty"`
+	// Fix says how to fix a failure or a warning.
+	Fix string `json:"remedy,omitempty"`
 }
 
 // Report is all checks, each after those that it depends on.
@@ -39,8 +39,8 @@ func (r Report) Text() string {
 	var lines []string
 	for _, check := range r.Checks {
 		said := check.Detail
-		if check.Remedy != "" {
-			said += "\nto mend: " + check.Remedy
+		if check.Fix != "" {
+			said += "\nto mend: " + check.Fix
 		}
 		lines = append(
 			lines,
@@ -53,18 +53,18 @@ func (r Report) Text() string {
 // Failure is nil if no check failed.
 func (r Report) Failure() error {
 	var names []string
-	var remedy string
+	var fix string
 	for _, check := range r.Checks {
 		if check.Status != Failed {
 			continue
 		}
-		if names = append(names, check.Name); remedy == "" {
-			remedy = check.Remedy
+		if names = append(names, check.Name); fix == "" {
+			fix = check.Fix
 		}
 	}
 	if names == nil {
 		return nil
 	}
 	return fault.New(fault.Launch, "%d of %d checks failed: %s", len(names), len(r.Checks), strings.Join(names, ", ")).
-		WithHint("%s", remedy)
+		WithHint("%s", fix)
 }

@@ -115,15 +115,15 @@ func (h *Hub) sharing(ctx context.Context) (*peer, error) {
 		if found != nil {
 			return found, nil
 		}
-		patience, failure := forNews, errNotShared
+		timeout, failure := forNews, errNotShared
 		if !connected {
-			patience, failure = forDial, errNoExtension
+			timeout, failure = forDial, errNoExtension
 		}
 		select {
 		case <-changed:
 		case <-ctx.Done():
 			return nil, ctx.Err()
-		case <-time.After(patience - time.Since(began)):
+		case <-time.After(timeout - time.Since(began)):
 			return nil, failure
 		}
 	}

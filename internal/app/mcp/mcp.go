@@ -61,14 +61,14 @@ func (s Server) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.Ca
 	reply := s.Box.Call(ctx, request.Params.Name, request.Params.Arguments)
 	text := &sdk.TextContent{Text: reply.Text}
 	result := &sdk.CallToolResult{IsError: reply.Failed, Content: []sdk.Content{text}}
-	if reply.Picture == "" {
+	if reply.Screenshot == "" {
 		return result, nil
 	}
-	picture, err := s.show(reply.Picture, text)
+	screenshot, err := s.show(reply.Screenshot, text)
 	if err != nil {
 		text.Text, result.IsError = command.Failure(err).Error.Text(), true
 	} else {
-		result.Content = append(result.Content, picture)
+		result.Content = append(result.Content, screenshot)
 	}
 	return result, nil
 }

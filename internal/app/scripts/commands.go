@@ -122,13 +122,13 @@ func write(ctx context.Context, h *host.Host, args editArgs, isNew bool) (script
 	return script, err
 }
 
-// reaches reports whether the caller may see what belongs to a key, or for no name to the user.
-func reaches(h *host.Host, owner string) bool {
+// maySee reports whether the caller may see what belongs to a key, or for no name to the user.
+func maySee(h *host.Host, owner string) bool {
 	return keyOf(h) == "" || strings.EqualFold(owner, keyOf(h)) || h.Grants.Has(keys.AllScripts)
 }
 
 func admit(h *host.Host, script Script) error {
-	if !reaches(h, script.Owner) {
+	if !maySee(h, script.Owner) {
 		return keys.NotGranted("the scripts of others", keys.AllScripts)
 	}
 	return nil
@@ -141,7 +141,7 @@ func read(h *host.Host, name string) (record, error) {
 	}
 	stored, err := folder.read(name)
 	// The names of other people's scripts are not suggested.
-	if fault.Is(err, fault.NotFound) && reaches(h, "") && fault.Nearest(name, folder.names()) != "" {
+	if fault.Is(err, fault.NotFound) && maySee(h, "") && fault.Nearest(name, folder.names()) != "" {
 		err = fault.From(err).Suggesting(name, folder.names())
 	}
 	if err = cmp.Or(err, admit(h, stored.Script)); err != nil {
@@ -159,9 +159,9 @@ func list(_ context.Context, h *host.Host, _ command.NoArgs) (scriptList, error)
 	found := scriptList{Scripts: []Script{}}
 	folder, err := openStore()
 	for _, name := range folder.names() {
-		if stored, err := folder.read(name); err != nil && reaches(h, "") {
+		if stored, err := folder.read(name); err != nil && maySee(h, "") {
 			found.notice = err.Error()
-		} else if err == nil && reaches(h, stored.Owner) {
+		} else if err == nil && maySee(h, stored.Owner) {
 			found.Scripts = append(found.Scripts, stored.Script)
 		}
 	}
@@ -188,7 +188,7 @@ func runs(_ context.Context, h *host.Host, args runsArgs) (runList, error) {
 		if args.ID == 0 {
 			run.Steps = nil
 		}
-		if (args.ID == 0 || args.ID == run.ID) && reaches(h, run.By) {
+		if (args.ID == 0 || args.ID == run.ID) && maySee(h, run.By) {
 			found.Runs = append(found.Runs, run)
 		}
 	}

@@ -104,14 +104,14 @@ func (s *Server) Address() string { return s.listener.Addr().String() }
 
 // Serve answers until the context ends, and then closes its sessions.
 func (s *Server) Serve(ctx context.Context) error {
-	const patience = 30 * time.Second
+	const timeout = 30 * time.Second
 	server := &http.Server{
 		Handler:     s.screened(s.routes),
 		BaseContext: func(net.Listener) context.Context { return ctx },
 		ErrorLog:    log.New(io.Discard, "", 0),
 		// The deadline is lifted once a body has been read, so it does not bound a command or a stream.
-		ReadTimeout:    cmp.Or(s.ReadTimeout, patience),
-		IdleTimeout:    4 * patience,
+		ReadTimeout:    cmp.Or(s.ReadTimeout, timeout),
+		IdleTimeout:    4 * timeout,
 		MaxHeaderBytes: 32 << 10,
 	}
 	listener := s.listener

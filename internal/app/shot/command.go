@@ -157,8 +157,8 @@ func printShot(h *host.Host, screenshot Screenshot, where string, markdown bool)
 		return
 	}
 	var lines []string
-	for _, trouble := range screenshot.Trouble {
-		lines = append(lines, "! "+where+trouble)
+	for _, problem := range screenshot.Problems {
+		lines = append(lines, "! "+where+problem)
 	}
 	for _, note := range screenshot.Notes {
 		lines = append(lines, "note: "+where+note)

@@ -22,16 +22,16 @@ type Screenshot struct {
 	Path     string          `json:"path"`
 	URL      string          `json:"url"`
 	Viewport device.Viewport `json:"viewport"`
-	// Trouble is the console errors and failed requests.
-	Trouble []string        `json:"trouble"`
-	Notes   []string        `json:"notes"`
-	Layout  *inspect.Layout `json:"layout,omitempty"`
+	// Problems is the console errors and failed requests.
+	Problems []string        `json:"trouble"`
+	Notes    []string        `json:"notes"`
+	Layout   *inspect.Layout `json:"layout,omitempty"`
 }
 
 // Take runs the job. After a failure the screenshot still holds the problems seen until then.
 func (j Job) Take(ctx context.Context, runner command.Runner) (Screenshot, error) {
 	screenshot := j.screenshot
-	screenshot.Path, screenshot.Trouble, screenshot.Notes = "", []string{}, []string{}
+	screenshot.Path, screenshot.Problems, screenshot.Notes = "", []string{}, []string{}
 	results, failure := steps.Run(ctx, j.requests, func(ctx context.Context, request command.Request) command.Response {
 		request.JSON = true
 		return runner.Do(ctx, request)
@@ -49,7 +49,7 @@ func (j Job) Take(ctx context.Context, runner command.Runner) (Screenshot, error
 			Busy    []string `json:"busy"`
 		}
 		_ = json.Unmarshal(result.Data, &data) // A failure has none.
-		screenshot.Trouble = append(screenshot.Trouble, result.Problems...)
+		screenshot.Problems = append(screenshot.Problems, result.Problems...)
 		screenshot.Notes = append(screenshot.Notes, data.Caveats...)
 		if len(result.Files) == 0 {
 			busy = data.Busy

@@ -18,9 +18,9 @@ type Check struct {
 	Rules Rules
 	// Update writes a baseline that is missing, damaged or different.
 	Update bool
-	// Patience is how long the page may take to come to look like the baseline.
-	Patience time.Duration
-	Capture  func(ctx context.Context) (*Screenshot, error)
+	// Timeout is how long the page may take to come to look like the baseline.
+	Timeout time.Duration
+	Capture func(ctx context.Context) (*Screenshot, error)
 	// DiffPath is where the changes are drawn, and Advice says how to approve them.
 	DiffPath, Advice string
 
@@ -35,7 +35,7 @@ func (c *Check) Take(ctx context.Context) (err error) {
 	if c.Before, err = Read(c.Path); err != nil && !c.Update {
 		return err
 	}
-	for tries, deadline := 1, time.Now().Add(c.Patience); ; tries++ {
+	for tries, deadline := 1, time.Now().Add(c.Timeout); ; tries++ {
 		previous := c.After
 		if c.After, err = c.Capture(ctx); err != nil {
 			return err

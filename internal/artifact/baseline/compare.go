@@ -65,7 +65,7 @@ func Compare(before, after *Screenshot, rules Rules) (c *Comparison, err error) 
 }
 
 // Highlight is a PNG with the changes in red. There must be some.
-func (c *Comparison) Highlight() ([]byte, error) { return c.difference.Picture() }
+func (c *Comparison) Highlight() ([]byte, error) { return c.difference.Highlight() }
 
 // Regions groups the changed pixels, the largest group first.
 func (c *Comparison) Regions() []pixels.Region {

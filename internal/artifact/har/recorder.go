@@ -22,8 +22,8 @@ const (
 	mostEntries  = 100_000
 	mostBytes    = 256 << 20
 	longestQueue = 4096
-	// bodyPatience is how long a busy page may hold up the recording for one body.
-	bodyPatience = 2 * time.Second
+	// bodyTimeout is how long a busy page may hold up the recording for one body.
+	bodyTimeout = 2 * time.Second
 )
 
 // Options says what goes into an archive.
@@ -116,7 +116,7 @@ func (r *Recorder) add(ctx context.Context, serial int64) {
 	if !found || record.Number <= r.before || r.size >= mostBytes || len(r.spans) >= mostEntries {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, bodyPatience)
+	ctx, cancel := context.WithTimeout(ctx, bodyTimeout)
 	defer cancel()
 	whole := record.Fetch(ctx, r.wantsBody(record.MIME))
 	// Its cookies may have been told meanwhile.

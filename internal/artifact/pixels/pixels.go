@@ -87,11 +87,11 @@ func (d *Difference) each(changed func(x, y int)) {
 	}
 }
 
-func row(picture *image.RGBA, y int) []byte {
-	if y >= picture.Rect.Dy() {
+func row(img *image.RGBA, y int) []byte {
+	if y >= img.Rect.Dy() {
 		return nil
 	}
-	return picture.Pix[y*picture.Stride:][:4*picture.Rect.Dx()]
+	return img.Pix[y*img.Stride:][:4*img.Rect.Dx()]
 }
 
 func channels(c color.RGBA) [3]int { return [3]int{int(c.R), int(c.G), int(c.B)} }
@@ -124,12 +124,12 @@ func (d *Difference) isSmoothing(x, y int) bool {
 	return true
 }
 
-func rangeAround(picture *image.RGBA, x, y int) (low, high [3]int) {
+func rangeAround(img *image.RGBA, x, y int) (low, high [3]int) {
 	low = [3]int{255, 255, 255}
-	around := image.Rect(x-1, y-1, x+2, y+2).Intersect(picture.Rect)
+	around := image.Rect(x-1, y-1, x+2, y+2).Intersect(img.Rect)
 	for y := around.Min.Y; y < around.Max.Y; y++ {
 		for x := around.Min.X; x < around.Max.X; x++ {
-			for i, value := range channels(picture.RGBAAt(x, y)) {
+			for i, value := range channels(img.RGBAAt(x, y)) {
 				low[i], high[i] = min(low[i], value), max(high[i], value)
 			}
 		}
@@ -137,9 +137,9 @@ func rangeAround(picture *image.RGBA, x, y int) (low, high [3]int) {
 	return low, high
 }
 
-// Picture is a PNG of the later picture in pale grey, with the changed pixels in red. Of a tall page
+// Highlight is a PNG of the later picture in pale grey, with the changed pixels in red. Of a tall page
 // it shows the part where the changes begin.
-func (d *Difference) Picture() ([]byte, error) {
+func (d *Difference) Highlight() ([]byte, error) {
 	const shades, margin, tallest = 64, 300, 4000
 	palette := make(color.Palette, shades+1)
 	for i := range shades {
@@ -151,15 +151,15 @@ func (d *Difference) Picture() ([]byte, error) {
 		area.Min.Y = max(d.Bounds.Min.Y-margin, 0)
 		area.Max.Y = min(d.Bounds.Max.Y+margin, area.Min.Y+tallest, area.Max.Y)
 	}
-	picture, shown := image.NewPaletted(area, palette), area.Intersect(d.after.Rect)
+	img, shown := image.NewPaletted(area, palette), area.Intersect(d.after.Rect)
 	for y := shown.Min.Y; y < shown.Max.Y; y++ {
 		for x := range shown.Max.X {
 			c := channels(d.after.RGBAAt(x, y))
-			picture.SetColorIndex(x, y, uint8((255-(c[0]+2*c[1]+c[2])/4)*shades/256))
+			img.SetColorIndex(x, y, uint8((255-(c[0]+2*c[1]+c[2])/4)*shades/256))
 		}
 	}
-	d.each(func(x, y int) { picture.SetColorIndex(x, y, shades) })
+	d.each(func(x, y int) { img.SetColorIndex(x, y, shades) })
 	var encoded bytes.Buffer
-	err := png.Encode(&encoded, picture)
+	err := png.Encode(&encoded, img)
 	return encoded.Bytes(), err
 }

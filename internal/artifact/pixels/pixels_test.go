@@ -11,14 +11,14 @@ import (
 
 // bar is a black bar on white, whose right edge is smoothed by a column of grey.
 func bar(left, height int, fill, edge uint8) *image.RGBA {
-	picture := image.NewRGBA(image.Rect(0, 0, 40, height))
+	img := image.NewRGBA(image.Rect(0, 0, 40, height))
 	paint := func(area image.Rectangle, shade uint8) {
-		draw.Draw(picture, area, image.NewUniform(color.Gray{Y: shade}), image.Point{}, draw.Src)
+		draw.Draw(img, area, image.NewUniform(color.Gray{Y: shade}), image.Point{}, draw.Src)
 	}
-	paint(picture.Rect, 255)
+	paint(img.Rect, 255)
 	paint(image.Rect(left, 5, left+10, 15), fill)
 	paint(image.Rect(left+10, 5, left+11, 15), edge)
-	return picture
+	return img
 }
 
 func TestCompare(t *testing.T) {
@@ -39,16 +39,16 @@ func TestCompare(t *testing.T) {
 	}
 }
 
-func TestPictureMarksTheChange(t *testing.T) {
+func TestHighlightMarksTheChange(t *testing.T) {
 	before, after := bar(5, 20, 0, 128), bar(5, 20, 0, 128)
 	after.Set(30, 17, color.Black)
 	difference := Compare(before, after)
-	encoded, _ := difference.Picture()
-	picture, err := Decode(encoded, "diff")
+	encoded, _ := difference.Highlight()
+	img, err := Decode(encoded, "diff")
 	if err != nil {
 		t.Fatal(err)
 	}
-	marked, plain := picture.RGBAAt(30, 17), picture.RGBAAt(8, 8)
+	marked, plain := img.RGBAAt(30, 17), img.RGBAAt(8, 8)
 	if difference.Changed != 1 || difference.Bounds != image.Rect(30, 17, 31, 18) || marked.R <= marked.G ||
 		plain.R != plain.G {
 		t.Errorf("%d pixels in %v, drawn as %v beside %v", difference.Changed, difference.Bounds, marked, plain)

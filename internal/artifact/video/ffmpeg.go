@@ -15,8 +15,8 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 )
 
-// ffmpegPatience is how long ffmpeg may take over one frame, or to end.
-const ffmpegPatience = 30 * time.Second
+// ffmpegTimeout is how long ffmpeg may take over one frame, or to end.
+const ffmpegTimeout = 30 * time.Second
 
 // codecs lists the encoders for each format with their flags, the best first. Builds of ffmpeg differ in which they
 // have.
@@ -40,7 +40,7 @@ func ffmpegFor(format string) ([]string, error) {
 			"a .%s needs ffmpeg, which is not on the PATH that the session was started with", format).
 			WithHint(hint)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), ffmpegPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), ffmpegTimeout)
 	defer cancel()
 	listed, err := exec.CommandContext(ctx, program, "-hide_banner", "-encoders").Output()
 	if err != nil {
@@ -84,7 +84,7 @@ func startFFmpeg(command []string, output string) (f *ffmpeg, err error) {
 
 // watch kills an ffmpeg that hangs, unless the function that it returns is called in time.
 func (f *ffmpeg) watch() func() bool {
-	return time.AfterFunc(ffmpegPatience, func() { _ = f.process.Process.Kill() }).Stop
+	return time.AfterFunc(ffmpegTimeout, func() { _ = f.process.Process.Kill() }).Stop
 }
 
 func (f *ffmpeg) add(frame *image.RGBA, at time.Duration) error {

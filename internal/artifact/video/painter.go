@@ -17,8 +17,8 @@ import (
 // clickMark is how long a click stays marked.
 const clickMark = 400 * time.Millisecond
 
-// scene is all that a frame shows. The pointer is drawn here and not in the page, which so stays as it is.
-type scene struct {
+// frameState is all that a frame shows. The pointer is drawn here and not in the page, which so stays as it is.
+type frameState struct {
 	screenshot         *engine.Painted
 	pointer, clickedAt engine.Point
 	clicked            time.Time
@@ -31,10 +31,10 @@ type painter struct {
 	// origin and scale take CSS pixels to those of the frame.
 	origin image.Point
 	scale  float64
-	last   scene
+	last   frameState
 }
 
-func (p *painter) paint(now scene) (changed bool, err error) {
+func (p *painter) paint(now frameState) (changed bool, err error) {
 	if now.held {
 		now.clickedAt = now.pointer
 	} else if time.Since(now.clicked) > clickMark {

@@ -40,7 +40,7 @@ type Recorder struct {
 	stopping    sync.Once
 
 	mu    sync.Mutex
-	scene scene
+	state frameState
 
 	// Set when done is closed.
 	recording Video
@@ -110,18 +110,18 @@ func (r *Recorder) Painted() <-chan struct{} { return r.painted }
 func (r *Recorder) Paint(screenshot engine.Painted) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.scene.screenshot == nil {
+	if r.state.screenshot == nil {
 		close(r.painted)
 	}
-	r.scene.screenshot = &screenshot
+	r.state.screenshot = &screenshot
 }
 
 // Point moves or presses the pointer. It does not wait.
 func (r *Recorder) Point(event engine.PointerEvent) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.scene.pointer = event.At; event.Action == engine.Press || event.Action == engine.Release {
-		r.scene.held, r.scene.clicked, r.scene.clickedAt = event.Action == engine.Press, time.Now(), event.At
+	if r.state.pointer = event.At; event.Action == engine.Press || event.Action == engine.Release {
+		r.state.held, r.state.clicked, r.state.clickedAt = event.Action == engine.Press, time.Now(), event.At
 	}
 }
 
@@ -149,7 +149,7 @@ func (r *Recorder) shoot(interval time.Duration) (length time.Duration, err erro
 	started, shown := time.Now(), time.Duration(0)
 	for stopped := false; ; {
 		r.mu.Lock()
-		now := r.scene
+		now := r.state
 		r.mu.Unlock()
 		at := time.Since(started)
 		if r.recording.Frames == 0 {

@@ -13,8 +13,8 @@ import (
 
 // Lock keeps other processes from changing a file at the same time. The lock lies beside it while it is held.
 func Lock(ctx context.Context, path string) (unlock func(), err error) {
-	const patience = 30 * time.Second
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	const timeout = 30 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved

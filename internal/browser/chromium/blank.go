@@ -26,7 +26,7 @@ func (t *tab) furnishBlank(ctx context.Context) error {
 		return nil
 	}
 	// Once begun it must finish, or the page would stay without them, and later ones get them twice.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), contextPatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), contextTimeout)
 	defer cancel()
 	for _, script := range t.browser.scripts(true) {
 		added, err := ask(ctx, t, t.session, page.AddScriptToEvaluateOnNewDocument, script)

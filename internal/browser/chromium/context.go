@@ -28,9 +28,9 @@ func (c *connection) addContext(id protocol.BrowserContextID, options Options) *
 // Isolate makes a new browser context.
 func (b *Browser) Isolate(ctx context.Context, setup engine.Setup) (engine.Browser, error) {
 	// Not given up with ctx: a context whose id nobody learns could never be disposed of.
-	patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), contextPatience)
+	detached, cancel := context.WithTimeout(context.WithoutCancel(ctx), contextTimeout)
 	defer cancel()
-	created, err := cdp.Call(patient, b.root, target.CreateBrowserContext,
+	created, err := cdp.Call(detached, b.root, target.CreateBrowserContext,
 		target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
 	if err != nil {
 		return nil, translate(err)
@@ -45,15 +45,15 @@ func (b *Browser) Isolate(ctx context.Context, setup engine.Setup) (engine.Brows
 	return isolated, nil
 }
 
-// contextPatience is how long Chrome may take to make or dispose of a context, which needs no page's help.
-const contextPatience = 10 * time.Second
+// contextTimeout is how long Chrome may take to make or dispose of a context, which needs no page's help.
+const contextTimeout = 10 * time.Second
 
 func (b *Browser) dispose() {
 	b.mu.Lock()
 	wasOpen := b.end()
 	b.mu.Unlock()
 	if wasOpen {
-		ctx, cancel := context.WithTimeout(context.Background(), contextPatience)
+		ctx, cancel := context.WithTimeout(context.Background(), contextTimeout)
 		defer cancel()
 		// If this fails the browser is gone or stuck, and takes the context with it.
 		_, _ = cdp.Call(ctx, b.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: b.id})

@@ -98,7 +98,7 @@ func (c *connection) judgeIfOwn(e guardedRequest) {
 		}
 	}
 	go func() {
-		ctx, cancel := context.WithTimeout(context.Background(), wakePatience)
+		ctx, cancel := context.WithTimeout(context.Background(), wakeTimeout)
 		defer cancel()
 		about, err := cdp.Call(ctx, c.root, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: target.ID(e.Frame)})
 		if isTab := err == nil && about.TargetInfo.Type == "page"; !isTab {

@@ -45,8 +45,8 @@ type visit struct {
 	first *tab
 }
 
-// closePatience is how long leaving waits for the browser to close reins's tabs.
-const closePatience = 3 * time.Second
+// closeTimeout is how long leaving waits for the browser to close reins's tabs.
+const closeTimeout = 3 * time.Second
 
 func (c *connection) beGuest(guest Guest) {
 	c.guest = &visit{Guest: guest, wanted: map[target.ID]bool{}}
@@ -144,7 +144,7 @@ func (c *connection) dismiss(e target.EventAttachedToTarget) {
 	resumed := cdp.Send(cdp.Session{Conn: c.root.Conn, ID: string(e.SessionID)}, runtime.RunIfWaitingForDebugger, none)
 	go func() {
 		// A detach could overtake the call on its way to the page, and leave that paused.
-		ctx, cancel := context.WithTimeout(context.Background(), contextPatience)
+		ctx, cancel := context.WithTimeout(context.Background(), contextTimeout)
 		defer cancel()
 		_ = resumed.Wait(ctx)
 		leave()
@@ -164,9 +164,9 @@ func (b *Browser) createPage(ctx context.Context, params target.CreateTargetPara
 	params.Background = cmp.Or(params.Background, new(b.attended()))
 	b.mu.Unlock()
 	// Not given up with ctx: a tab whose id nobody learns would stay for ever.
-	patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), contextPatience)
+	detached, cancel := context.WithTimeout(context.WithoutCancel(ctx), contextTimeout)
 	defer cancel()
-	created, err := cdp.Call(patient, b.root, target.CreateTarget, params)
+	created, err := cdp.Call(detached, b.root, target.CreateTarget, params)
 	b.mu.Lock()
 	if b.guest.creations--; err == nil && !b.drives(created.TargetID) {
 		b.guest.wanted[created.TargetID] = true
@@ -179,7 +179,7 @@ func (b *Browser) createPage(ctx context.Context, params target.CreateTargetPara
 	missing := b.guest.wanted[created.TargetID]
 	b.mu.Unlock()
 	if missing {
-		err = b.attachTo(patient, created.TargetID)
+		err = b.attachTo(detached, created.TargetID)
 	}
 	return created.TargetID, err
 }
@@ -200,7 +200,7 @@ func (b *Browser) leave() {
 		}
 	}
 	b.mu.Unlock()
-	ctx, cancel := context.WithTimeout(context.Background(), closePatience)
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
 	// Chrome lists a tab for a moment after it has said that it is closed.
 	for _, id := range own {

@@ -54,7 +54,7 @@ func (t *tab) Pointer(ctx context.Context, events ...engine.PointerEvent) error 
 		calls := make([]cdp.Waiter, len(events))
 		for i, event := range events {
 			event.At.X, event.At.Y = event.At.X-pan.X, event.At.Y-pan.Y
-			if t.filmed.Load() {
+			if t.recordingVideo.Load() {
 				t.browser.options.Listen(engine.Pointed{PointerEvent: event})
 			}
 			t.pressed.Store(event.Button != "" && event.Action != engine.Release)

@@ -44,7 +44,7 @@ func (b *Browser) firstInvited(ctx context.Context) (*tab, error) {
 	if first == nil {
 		return nil, fault.New(fault.Denied, "the tab is no longer shared").WithHint("ask the person to share it again")
 	}
-	brief, cancel := context.WithTimeout(ctx, wakePatience)
+	brief, cancel := context.WithTimeout(ctx, wakeTimeout)
 	defer cancel()
 	err := first.ready(brief)
 	if errors.Is(err, context.DeadlineExceeded) {

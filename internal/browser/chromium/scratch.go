@@ -59,16 +59,16 @@ func (s *scratch) adopt(ctx context.Context, opener target.ID, create func(ctx c
 	expect(expected)
 	defer expect(nil)
 	// Not given up with ctx: a page that came later would be taken for the site's own.
-	patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), contextPatience)
+	detached, cancel := context.WithTimeout(context.WithoutCancel(ctx), contextTimeout)
 	defer cancel()
-	if err := create(patient); err != nil {
+	if err := create(detached); err != nil {
 		return err
 	}
 	select {
 	case opened := <-expected.arrived:
 		s.id, s.session = opened.id, opened.session
-	case <-patient.Done():
-		return patient.Err()
+	case <-detached.Done():
+		return detached.Err()
 	}
 	err := cdp.WaitAll(ctx, watchNetwork(s.session),
 		cdp.Send(s.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}),
@@ -88,8 +88,8 @@ func (s *scratch) open(ctx context.Context) error {
 
 // openFrom has a tab open the scratch tab, which so gets a copy of its session storage for every origin.
 func (s *scratch) openFrom(ctx context.Context, opener *tab) error {
-	const patience = 3 * time.Second
-	brief, cancel := context.WithTimeout(ctx, patience)
+	const timeout = 3 * time.Second
+	brief, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	documents, err := opener.Documents(brief)
 	if err != nil {

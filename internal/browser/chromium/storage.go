@@ -84,9 +84,9 @@ func hostOf(origin string) string {
 }
 
 // Storage reads the context's cookies and storage, and a tab's session storage.
-func (b *Browser) Storage(ctx context.Context, of engine.Tab, patience time.Duration) (engine.Storage, error) {
+func (b *Browser) Storage(ctx context.Context, of engine.Tab, timeout time.Duration) (engine.Storage, error) {
 	saved := engine.Storage{Version: engine.StorageVersion, Origins: []engine.OriginStorage{}}
-	start, cancel := context.WithTimeout(ctx, patience)
+	start, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var err error
 	if saved.Cookies, err = b.Cookies(start); err != nil {
@@ -116,7 +116,7 @@ func (b *Browser) Storage(ctx context.Context, of engine.Tab, patience time.Dura
 			engine.OriginStorage
 			Omitted []string `json:"omitted"`
 		}
-		limited, cancel := context.WithTimeout(ctx, patience)
+		limited, cancel := context.WithTimeout(ctx, timeout)
 		err := visitor.run(limited, origin, originFunction("readOrigin"), nil, &kept)
 		if cancel(); err != nil {
 			return saved, fmt.Errorf("cannot read the storage of %s: %w", origin, err)
@@ -136,14 +136,14 @@ func (b *Browser) Storage(ctx context.Context, of engine.Tab, patience time.Dura
 
 // AddStorage writes what origins keep.
 func (b *Browser) AddStorage(
-	ctx context.Context, into engine.Tab, saved []engine.OriginStorage, patience time.Duration,
+	ctx context.Context, into engine.Tab, saved []engine.OriginStorage, timeout time.Duration,
 ) error {
 	receiver, _ := into.(*tab)
 	visitor := &scratch{browser: b}
 	defer visitor.close()
 	for _, kept := range saved {
 		origin := engine.Origin(kept.Origin)
-		limited, cancel := context.WithTimeout(ctx, patience)
+		limited, cancel := context.WithTimeout(ctx, timeout)
 		var err error
 		if len(kept.LocalStorage)+len(kept.IndexedDB) > 0 {
 			err = visitor.run(limited, origin, originFunction("writeOrigin"), kept, new(any))

@@ -48,8 +48,8 @@ type tab struct {
 	lost        error
 	changed     chan struct{}
 	// trace is one that has ended and was not yet read.
-	trace  *tracing.EventTracingComplete
-	filmed atomic.Bool
+	trace          *tracing.EventTracingComplete
+	recordingVideo atomic.Bool
 	// pressed is true while a mouse button is down.
 	pressed atomic.Bool
 

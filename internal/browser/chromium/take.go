@@ -16,8 +16,8 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-// wakePatience is how long a page that was there before reins may take to answer.
-const wakePatience = 5 * time.Second
+// wakeTimeout is how long a page that was there before reins may take to answer.
+const wakeTimeout = 5 * time.Second
 
 // firstTab returns the existing tab in which a guest begins, or nil if it opens one.
 func (b *Browser) firstTab(ctx context.Context) (*tab, error) {
@@ -107,7 +107,7 @@ func (b *Browser) take(ctx context.Context, info *target.Info) (*tab, error) {
 	if taken == nil {
 		return nil, cdp.ErrDetached
 	}
-	brief, cancel := context.WithTimeout(ctx, wakePatience)
+	brief, cancel := context.WithTimeout(ctx, wakeTimeout)
 	defer cancel()
 	cdp.Send(taken.session, page.SetWebLifecycleState, page.SetWebLifecycleStateParams{State: "active"})
 	err := taken.ready(brief)
@@ -154,8 +154,8 @@ func (a *attachment) prepare(running bool, send func() []cdp.Waiter) {
 
 // expectDocuments has Documents wait for a frame that was there before reins, though not for a stuck one.
 func (a *attachment) expectDocuments() (joined func(calls []cdp.Waiter)) {
-	const patience = 2 * time.Second
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	const timeout = 2 * time.Second
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	a.tab.joining++
 	context.AfterFunc(ctx, func() {
 		a.browser.mu.Lock()

@@ -101,8 +101,8 @@ func isBusy(err error) bool {
 	return statusOf(err) == http.StatusTooManyRequests || statusOf(err) == http.StatusServiceUnavailable
 }
 
-// patiently repeats a try while its failure may pass, and waits as the provider asks.
-func patiently(ctx context.Context, mayPass func(error) bool, try func() error) error {
+// withRetries repeats a try while its failure may pass, and waits as the provider asks.
+func withRetries(ctx context.Context, mayPass func(error) bool, try func() error) error {
 	return retry.Policy{Retries: retries, MayPass: func(err error) (bool, http.Header) {
 		if refusal, ok := errors.AsType[*cdp.HandshakeError](err); ok {
 			return mayPass(err), refusal.Header

@@ -14,8 +14,8 @@ import (
 	"github.com/reins/reins/internal/browser/cdp"
 )
 
-// releasePatience bounds the tries to give a browser back. After that the next command takes over.
-const releasePatience = 20 * time.Second
+// releaseTimeout bounds the tries to give a browser back. After that the next command takes over.
+const releaseTimeout = 20 * time.Second
 
 // Lease is a rented browser.
 type Lease struct {
@@ -39,7 +39,7 @@ func (a *Account) Rent(ctx context.Context) (*Lease, error) {
 	}
 	lease, known := &Lease{account: a, entry: noted}, a.provider()
 	// A request is not given up with ctx: a browser whose id nobody learns could never be released.
-	err = patiently(ctx, isBusy, func() error { return known.create(context.WithoutCancel(ctx), a, lease) })
+	err = withRetries(ctx, isBusy, func() error { return known.create(context.WithoutCancel(ctx), a, lease) })
 	if lease.ID != "" {
 		err = errors.Join(
 			err,
@@ -72,13 +72,13 @@ func (a *Account) showable(link string) string {
 }
 
 // Dial connects to the browser. Patience holds for each try.
-func (l *Lease) Dial(ctx context.Context, patience time.Duration) (socket *cdp.Socket, err error) {
+func (l *Lease) Dial(ctx context.Context, timeout time.Duration) (socket *cdp.Socket, err error) {
 	endpoint, err := url.Parse(l.Endpoint)
 	if err != nil {
 		return nil, l.account.explain(fault.Connection, "gave no usable browser", errors.New("its address is malformed"))
 	}
-	err = patiently(ctx, isBusy, func() error {
-		ctx, cancel := context.WithTimeout(ctx, patience)
+	err = withRetries(ctx, isBusy, func() error {
+		ctx, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
 		// What is signed is a plain GET of the same address.
 		signed, err := http.NewRequestWithContext(ctx, http.MethodGet, "https://"+endpoint.Host+endpoint.RequestURI(), nil)
@@ -101,7 +101,7 @@ func (l *Lease) Release() error {
 	l.releasing.Do(func() {
 		var err error
 		if l.ID != "" {
-			ctx, cancel := context.WithTimeout(context.Background(), releasePatience)
+			ctx, cancel := context.WithTimeout(context.Background(), releaseTimeout)
 			defer cancel()
 			err = l.account.release(ctx, l.ID)
 		}
@@ -120,7 +120,7 @@ func (a *Account) release(ctx context.Context, id string) error {
 		return status == 0 || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests ||
 			status >= http.StatusInternalServerError
 	}
-	err := patiently(ctx, mayPass, func() error { return a.provider().release(ctx, a, id) })
+	err := withRetries(ctx, mayPass, func() error { return a.provider().release(ctx, a, id) })
 	// It has ended by itself.
 	if status := statusOf(err); status == http.StatusNotFound || status == http.StatusConflict ||
 		status == http.StatusGone {

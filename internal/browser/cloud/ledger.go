@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// sweepPatience is how long a command that has nothing to do with a leftover is held up by it.
-	sweepPatience = 5 * time.Second
+	// sweepTimeout is how long a command that has nothing to do with a leftover is held up by it.
+	sweepTimeout = 5 * time.Second
 	// sweepPause is the time between two tries for one leftover.
 	sweepPause = time.Minute
 	// longestLife is a time by which every provider has ended a browser.
@@ -106,7 +106,7 @@ func (e *entry) sweep(ctx context.Context) (note string, settled bool) {
 	if _, known := providers()[r.Provider]; !known {
 		return "", false
 	}
-	ctx, cancel := context.WithTimeout(ctx, sweepPatience)
+	ctx, cancel := context.WithTimeout(ctx, sweepTimeout)
 	defer cancel()
 	account, err := ReadAccount(ctx, r.Provider, "")
 	if err == nil && account.Base != r.Base {

@@ -22,12 +22,12 @@ type CookieJar interface {
 }
 
 // Storer is a browser whose signed-in state can be carried to another. Session storage is that of the given tab.
-// Patience holds for each origin, so that many cannot make a save fail.
+// Timeout holds for each origin, so that many cannot make a save fail.
 type Storer interface {
 	// Storage returns all cookies, and what is stored by the origins that tabs have been on.
-	Storage(ctx context.Context, of Tab, patience time.Duration) (Storage, error)
+	Storage(ctx context.Context, of Tab, timeout time.Duration) (Storage, error)
 	// AddStorage keeps the items and databases that are there under other names.
-	AddStorage(ctx context.Context, into Tab, origins []OriginStorage, patience time.Duration) error
+	AddStorage(ctx context.Context, into Tab, origins []OriginStorage, timeout time.Duration) error
 }
 
 // Clipboard is a browser whose clipboard can be used without a page's help.

@@ -15,8 +15,8 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-// approvalPatience is how long a person has to answer Chrome's question.
-const approvalPatience = time.Minute
+// approvalTimeout is how long a person has to answer Chrome's question.
+const approvalTimeout = time.Minute
 
 // Attach says where a running browser may be.
 type Attach struct {
@@ -38,11 +38,11 @@ func (a *Attach) open(ctx context.Context, options Options, setup engine.Setup) 
 		endpoints = append(endpoints, *endpoint)
 	}
 	for _, endpoint := range endpoints {
-		patience, name := options.Timeout, "the browser at "+config.ShownEndpoint(endpoint.String())
+		timeout, name := options.Timeout, "the browser at "+config.ShownEndpoint(endpoint.String())
 		if isLocal(endpoint) {
-			patience = approvalPatience
+			timeout = approvalTimeout
 		}
-		limited, cancel := context.WithTimeout(ctx, patience)
+		limited, cancel := context.WithTimeout(ctx, timeout)
 		socket, err := cdp.DialEndpoint(limited, endpoint, nil)
 		cancel()
 		if err == nil {
@@ -50,7 +50,7 @@ func (a *Attach) open(ctx context.Context, options Options, setup engine.Setup) 
 				options, setup)
 		}
 		// A port file outlives its browser. One that asked the person is the last to be tried.
-		if failure, asked := explainDial(name, err, patience); asked || a.Folders == nil {
+		if failure, asked := explainDial(name, err, timeout); asked || a.Folders == nil {
 			return nil, failure
 		}
 	}
@@ -64,11 +64,11 @@ func isLocal(endpoint url.URL) bool {
 	return host == "localhost" || host == "127.0.0.1" || host == "::1"
 }
 
-func explainDial(name string, err error, patience time.Duration) (failure *fault.Error, asked bool) {
+func explainDial(name string, err error, timeout time.Duration) (failure *fault.Error, asked bool) {
 	refusal, refused := errors.AsType[*cdp.HandshakeError](err)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, os.ErrDeadlineExceeded):
-		return fault.New(fault.Connection, "%s did not answer in %s", name, patience).
+		return fault.New(fault.Connection, "%s did not answer in %s", name, timeout).
 			WithHint("if Chrome asks whether to allow debugging, choose Allow"), true
 	case refused && (refusal.Status == http.StatusForbidden || refusal.Status == http.StatusUnauthorized):
 		return fault.New(

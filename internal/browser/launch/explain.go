@@ -11,8 +11,8 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 )
 
-// remedies pairs what Chrome says when it cannot start with what to do about it.
-var remedies = []struct{ sign, remedy string }{
+// fixes pairs what Chrome says when it cannot start with what to do about it.
+var fixes = []struct{ sign, fix string }{
 	{
 		"error while loading shared libraries",
 		"on Debian and Ubuntu, run `reins install --with-deps`; `reins doctor` lists all that are missing",
@@ -36,21 +36,21 @@ func explain(options Options, err error, exit *os.ProcessState, output string) e
 		return err
 	}
 	message := fmt.Sprintf("%s ended before it was ready (%s)", options.Executable, exit)
-	remedy := "check that it is Chrome or Chromium; `reins doctor` examines the machine"
+	fix := "check that it is Chrome or Chromium; `reins doctor` examines the machine"
 	if errors.Is(err, context.DeadlineExceeded) {
 		message = fmt.Sprintf("%s did not become ready in %s", options.Executable, options.Timeout)
 	}
 	lines := strings.Split(output, "\n")
 	const shownLines = 4
 	said := lines[max(0, len(lines)-shownLines):]
-	for _, known := range remedies {
+	for _, known := range fixes {
 		if at := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, known.sign) }); at >= 0 {
-			said, remedy = lines[at:at+1], known.remedy
+			said, fix = lines[at:at+1], known.fix
 			break
 		}
 	}
 	if output != "" {
 		message += ", saying:\n  " + strings.Join(said, "\n  ")
 	}
-	return fault.New(fault.Launch, "%s", message).WithHint("%s", remedy)
+	return fault.New(fault.Launch, "%s", message).WithHint("%s", fix)
 }

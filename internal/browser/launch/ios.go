@@ -10,8 +10,8 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-// bootPatience allows for a simulator's first start.
-const bootPatience = 5 * time.Minute
+// bootTimeout allows for a simulator's first start.
+const bootTimeout = 5 * time.Minute
 
 // IOS is Mobile Safari in a simulator.
 type IOS struct {
@@ -63,11 +63,11 @@ func (i *IOS) open(ctx context.Context, options Options, setup engine.Setup) (en
 	return browser, err
 }
 
-func (i *IOS) startDriver(ctx context.Context, patience time.Duration) (address string, stop func(), err error) {
+func (i *IOS) startDriver(ctx context.Context, timeout time.Duration) (address string, stop func(), err error) {
 	driver := server{
 		name: "safaridriver", executable: i.Driver, arguments: func(port string) []string { return []string{"-p", port} },
 	}
-	running, err := driver.start(ctx, patience)
+	running, err := driver.start(ctx, timeout)
 	if err != nil {
 		return "", nil, fault.From(err).WithHint("run `sudo safaridriver --enable` once")
 	}

@@ -24,8 +24,8 @@ const (
 	profileLock = "reins.lock"
 	// sessionCookies holds the cookies without an expiry, which Chrome forgets as it quits. Many sign-ins are such.
 	sessionCookies = "reins-session-cookies.json"
-	// quitPatience is how long the browser may take to write its profile.
-	quitPatience = 10 * time.Second
+	// quitTimeout is how long the browser may take to write its profile.
+	quitTimeout = 10 * time.Second
 )
 
 // keptProfile is a profile that outlives its browser.
@@ -129,7 +129,7 @@ func (k *keptProfile) resume(ctx context.Context, browser *chromium.Browser) err
 
 // quit has the browser write what it holds in memory. One that is gone or stuck has nothing more to give.
 func (k *keptProfile) quit(browser *chromium.Browser, exited <-chan struct{}) {
-	ctx, cancel := context.WithTimeout(context.Background(), quitPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), quitTimeout)
 	defer cancel()
 	if cookies, err := browser.Cookies(ctx); err == nil {
 		cookies = slices.DeleteFunc(cookies, func(cookie engine.Cookie) bool { return cookie.Expires > 0 })

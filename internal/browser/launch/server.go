@@ -29,7 +29,7 @@ type runningServer struct {
 }
 
 // start returns once the program listens. Not each can say which port it took, so it is given one that was just free.
-func (s server) start(ctx context.Context, patience time.Duration) (runningServer, error) {
+func (s server) start(ctx context.Context, timeout time.Duration) (runningServer, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return runningServer{}, fault.New(fault.Launch, "there is no free port for %s: %s", s.name, err)
@@ -58,7 +58,7 @@ func (s server) start(ctx context.Context, patience time.Duration) (runningServe
 		kill()
 		<-exited
 	}}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for {
 		if connection, err := net.DialTimeout("tcp", address, time.Second); err == nil {

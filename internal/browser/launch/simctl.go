@@ -60,8 +60,8 @@ func FindSimctl() (Simctl, error) {
 	return Simctl(path), err
 }
 
-func (s Simctl) run(ctx context.Context, patience time.Duration, args ...string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func (s Simctl) run(ctx context.Context, timeout time.Duration, args ...string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	said := newTail()
 	command := exec.CommandContext(ctx, string(s), append([]string{"simctl"}, args...)...)
@@ -150,7 +150,7 @@ func (s Simctl) boot(ctx context.Context, device Simulator) (shutDown func(), er
 			_, _ = s.run(context.WithoutCancel(ctx), 20*time.Second, "shutdown", device.UDID) // One that stays on does no harm.
 		}
 	}
-	if _, err := s.run(ctx, bootPatience, "bootstatus", device.UDID, "-b"); err != nil {
+	if _, err := s.run(ctx, bootTimeout, "bootstatus", device.UDID, "-b"); err != nil {
 		shutDown()
 		return nil, err
 	}

@@ -16,8 +16,8 @@ import (
 	"github.com/reins/reins/internal/browser/webdriver"
 )
 
-// sessionPatience is how long a driver may take to make a session. A grid queues the request until a node is free.
-const sessionPatience = 5 * time.Minute
+// sessionTimeout is how long a driver may take to make a session. A grid queues the request until a node is free.
+const sessionTimeout = 5 * time.Minute
 
 // WebDriver is a W3C endpoint, and what is asked of it.
 type WebDriver struct {
@@ -66,7 +66,7 @@ func (w *WebDriver) drive(
 	release = sync.OnceFunc(release)
 	endpoint, local, err := ParseWebDriver(w.Endpoint)
 	another := func(ctx context.Context) (*webdriver.Session, error) {
-		ctx, cancel := context.WithTimeout(ctx, sessionPatience)
+		ctx, cancel := context.WithTimeout(ctx, sessionTimeout)
 		defer cancel()
 		return webdriver.Open(ctx, endpoint, w.Capabilities)
 	}

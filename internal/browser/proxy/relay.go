@@ -20,7 +20,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 )
 
-const patience = 30 * time.Second
+const timeout = 30 * time.Second
 
 // relay stands between Chrome and a proxy, on loopback. Chrome takes no credentials with a
 // proxy's address, and cannot both use a proxy and be kept to a list of hosts. Any user of the machine can reach
@@ -34,7 +34,7 @@ func (r Route) relay(password string) (address string, stop func(), err error) {
 	silent := log.New(io.Discard, "", 0)
 	transport := &http.Transport{
 		Proxy: func(*http.Request) (*url.URL, error) { return parse(r.HTTP), nil }, DisableCompression: true,
-		IdleConnTimeout: patience,
+		IdleConnTimeout: timeout,
 	}
 	plain := &httputil.ReverseProxy{
 		Transport: transport, FlushInterval: -1, ErrorLog: silent,
@@ -49,7 +49,7 @@ func (r Route) relay(password string) (address string, stop func(), err error) {
 		ErrorHandler: func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) },
 	}
 	server := &http.Server{
-		ReadHeaderTimeout: patience,
+		ReadHeaderTimeout: timeout,
 		ErrorLog:          silent,
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 			switch {
@@ -95,7 +95,7 @@ func parse(address string) *url.URL {
 }
 
 func (r Route) tunnel(w http.ResponseWriter, request *http.Request) {
-	ctx, cancel := context.WithTimeout(request.Context(), patience)
+	ctx, cancel := context.WithTimeout(request.Context(), timeout)
 	defer cancel()
 	far, err := dialThrough(ctx, parse(r.HTTPS), request.URL.Host)
 	if err != nil {

@@ -170,7 +170,7 @@ func (u turn) listTabs() error {
 	}
 	for _, handle := range handles {
 		if handle != u.unclaimed {
-			u.addTab(handle, &navigation{since: time.Now(), patience: startGrace})
+			u.addTab(handle, &navigation{since: time.Now(), wait: startGrace})
 			u.lookSoon()
 		}
 	}

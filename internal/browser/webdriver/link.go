@@ -13,8 +13,8 @@ import (
 //go:embed link.js
 var linkSource string
 
-//go:embed trouble.js
-var troubleSource string
+//go:embed problems.js
+var problemsSource string
 
 const linkOfDocument = "document[Symbol.for('reins')]"
 
@@ -24,9 +24,9 @@ func unhooked(code string) string {
 }
 
 func (b *Browser) installer() string {
-	modules := strings.ReplaceAll(linkSource+troubleSource, "\nexport ", "\n")
+	modules := strings.ReplaceAll(linkSource+problemsSource, "\nexport ", "\n")
 	return "if (" + linkOfDocument + ") return;\n" + modules + "const link = " + linkOfDocument +
-		" = makeLink(); watchTrouble(link.tell);\n" +
+		" = makeLink(); watchProblems(link.tell);\n" +
 		engine.ToJSON() + "link.toJSON = toJSON;\n" +
 		unhooked(b.setup.Script) + b.setup.Hook + "\n;link.hooked();"
 }

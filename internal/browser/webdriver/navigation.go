@@ -21,8 +21,8 @@ const (
 
 // navigation is a new top document that has not come yet.
 type navigation struct {
-	since    time.Time
-	patience time.Duration
+	since time.Time
+	wait  time.Duration
 	// seen is true if the driver has shown its address.
 	seen    bool
 	givenUp bool
@@ -43,7 +43,7 @@ func (u turn) look(t *tab) error {
 		pending.seen = true
 		return nil
 	}
-	if !pending.seen && time.Since(pending.since) < pending.patience {
+	if !pending.seen && time.Since(pending.since) < pending.wait {
 		return nil
 	}
 	// The page may have come in the meantime.
@@ -97,13 +97,13 @@ func (u turn) follow(t *tab, heard news) error {
 			t.firstEntries = cmp.Or(t.firstEntries, t.entries)
 		}
 		if t.title, t.parsing = heard.Title, heard.Parsing; heard.Leaving {
-			t.pending = cmp.Or(t.pending, &navigation{since: time.Now(), patience: startGrace})
+			t.pending = cmp.Or(t.pending, &navigation{since: time.Now(), wait: startGrace})
 			if !u.isChrome() {
 				grace := leaveGrace
 				if heard.Reloading {
 					grace = reloadGrace
 				}
-				t.pending.patience = max(t.pending.patience, grace)
+				t.pending.wait = max(t.pending.wait, grace)
 			}
 		}
 	})
@@ -129,8 +129,8 @@ func reasonOf(text string) string {
 }
 
 // start sends a command that navigates, and tells whether a page or a route came of it.
-func (t *tab) start(ctx context.Context, patience time.Duration, path string, body any) (arrived bool, err error) {
-	begun := &navigation{patience: patience}
+func (t *tab) start(ctx context.Context, wait time.Duration, path string, body any) (arrived bool, err error) {
+	begun := &navigation{wait: wait}
 	err = t.inPage(ctx, func(u turn) error {
 		// Without this the page that is being left could pass for the new one.
 		if t.top == nil {
@@ -164,14 +164,14 @@ func (t *tab) start(ctx context.Context, patience time.Duration, path string, bo
 
 func (t *tab) Navigate(ctx context.Context, url string) error {
 	state, _ := t.State()
-	same, patience := strings.TrimSuffix(state.URL, "/") == strings.TrimSuffix(url, "/"), leaveGrace
+	same, wait := strings.TrimSuffix(state.URL, "/") == strings.TrimSuffix(url, "/"), leaveGrace
 	stays := same && (strings.Contains(url, "#") || url == blank)
 	if stays {
-		patience = 0
+		wait = 0
 	} else if same {
-		patience = reloadGrace
+		wait = reloadGrace
 	}
-	arrived, err := t.start(ctx, patience, "url", object{"url": url})
+	arrived, err := t.start(ctx, wait, "url", object{"url": url})
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		return &engine.LoadError{URL: url, Reason: refused.Error()}
 	}

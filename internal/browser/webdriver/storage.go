@@ -23,9 +23,9 @@ for (const {name, value} of session ?? []) sessionStorage.setItem(name, value);`
 
 // Storage reads the sites that tabs are on, and names those that they have left.
 func (b *Browser) Storage(
-	ctx context.Context, of engine.Tab, patience time.Duration,
+	ctx context.Context, of engine.Tab, timeout time.Duration,
 ) (storage engine.Storage, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	storage = engine.Storage{Version: engine.StorageVersion, Origins: []engine.OriginStorage{}}
 	indexOf := func(origin string) int {
@@ -67,7 +67,7 @@ func (b *Browser) Storage(
 
 // AddStorage also makes the origins known, for their cookies.
 func (b *Browser) AddStorage(
-	ctx context.Context, into engine.Tab, origins []engine.OriginStorage, patience time.Duration,
+	ctx context.Context, into engine.Tab, origins []engine.OriginStorage, timeout time.Duration,
 ) error {
 	for _, each := range origins {
 		if len(each.IndexedDB) > 0 {
@@ -81,7 +81,7 @@ func (b *Browser) AddStorage(
 		if len(each.SessionStorage) > 0 {
 			only, _ = into.(*tab)
 		}
-		limited, cancel := context.WithTimeout(ctx, patience)
+		limited, cancel := context.WithTimeout(ctx, timeout)
 		err := b.atOrigin(limited, each.Origin, only,
 			func(u turn) error { return u.execute(nil, writingStorage, each.LocalStorage, each.SessionStorage) })
 		if cancel(); err != nil {

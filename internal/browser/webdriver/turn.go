@@ -44,12 +44,12 @@ func (b *Browser) inTurn(ctx context.Context, work func(turn) error) error {
 
 // unlessStuck is inTurn for work on windows, whose callers set no time.
 func (b *Browser) unlessStuck(ctx context.Context, work func(turn) error) error {
-	const patience = 15 * time.Second
-	limited, cancel := context.WithTimeout(ctx, patience)
+	const timeout = 15 * time.Second
+	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	err := b.inTurn(limited, work)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		return fault.New(fault.Timeout, "the driver did not answer in %s; a stuck page holds up all its commands", patience).
+		return fault.New(fault.Timeout, "the driver did not answer in %s; a stuck page holds up all its commands", timeout).
 			WithHint("`reins close`, and start again")
 	}
 	return err

@@ -26,7 +26,7 @@ func HasKeyring() bool {
 
 // askKeyring gives up on a locked keyring whose question nobody answers.
 func askKeyring(ask func() (string, error)) (string, error) {
-	const patience = 30 * time.Second
+	const timeout = 30 * time.Second
 	type answer struct {
 		text string
 		err  error
@@ -39,8 +39,8 @@ func askKeyring(ask func() (string, error)) (string, error) {
 	select {
 	case got := <-answered:
 		return got.text, got.err
-	case <-time.After(patience):
-		return "", errors.New("it was not unlocked in " + patience.String())
+	case <-time.After(timeout):
+		return "", errors.New("it was not unlocked in " + timeout.String())
 	}
 }
 

@@ -71,14 +71,14 @@ func (h *Host) build(ctx context.Context, args buildArgs) (*Summary, error) {
 func (h *Host) runBuild(
 	ctx context.Context, b *builder, plan *runner.Plan, settings *runner.Config, server string,
 ) error {
-	const serverPatience = 2 * time.Minute
+	const serverTimeout = 2 * time.Minute
 	end, err := takeTurn(ctx)
 	if err != nil {
 		return err
 	}
 	defer end()
 	if server != "" {
-		stop, err := plan.StartServer(ctx, server, serverPatience)
+		stop, err := plan.StartServer(ctx, server, serverTimeout)
 		if err != nil {
 			return err
 		}

@@ -29,8 +29,8 @@ func (a *attempt) screenshotPath(suffix string) string {
 // keepEvidence keeps the page's snapshot and screenshot as the failure left them.
 func (a *attempt) keepEvidence(ctx context.Context) {
 	// A page that is stuck has had its time already.
-	const patience = 10 * time.Second
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	const timeout = 10 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	// An open dialog freezes the page.
 	a.ask(ctx, "dialog dismiss", nil, nil)

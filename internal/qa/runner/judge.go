@@ -128,10 +128,10 @@ func (a *attempt) askVerdict(ctx context.Context, bound *binding, step suite.Ste
 
 // holdsNow makes checks of a page that has settled, and so needs little time.
 func (a *attempt) holdsNow(ctx context.Context, bound *binding, checks ...suite.Step) bool {
-	const patience = 2 * time.Second
+	const timeout = 2 * time.Second
 	return !slices.ContainsFunc(checks, func(check suite.Step) bool {
 		request, err := bound.request(check)
-		request.Options.Timeout = min(request.Options.Timeout, patience)
+		request.Options.Timeout = min(request.Options.Timeout, timeout)
 		return err != nil || a.session.Do(ctx, request).Error != nil
 	})
 }

@@ -21,7 +21,7 @@ func describeOutput(output string) string {
 
 // StartServer runs a shell command and waits until the plan's base address answers. Stop ends all that the command
 // started.
-func (p *Plan) StartServer(ctx context.Context, line string, patience time.Duration) (stop func(), err error) {
+func (p *Plan) StartServer(ctx context.Context, line string, timeout time.Duration) (stop func(), err error) {
 	const pause, grace = 50 * time.Millisecond, 5 * time.Second
 	if len(p.Bases) == 0 || !strings.HasPrefix(p.Bases[0], "http") {
 		return nil, fault.New(fault.Usage, "--server needs a base address to wait for").
@@ -55,7 +55,7 @@ func (p *Plan) StartServer(ctx context.Context, line string, patience time.Durat
 		release()
 		<-exited
 	}
-	waiting, cancel := context.WithTimeout(ctx, patience)
+	waiting, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for ended := exited; !answers(waiting, base); {
 		select {
@@ -69,7 +69,7 @@ func (p *Plan) StartServer(ctx context.Context, line string, patience time.Durat
 			err = fault.New(fault.Failed, "the --server command ended (%s) before %s answered", cmd.ProcessState, shown)
 		case <-waiting.Done():
 			if err = ctx.Err(); err == nil {
-				err = fault.New(fault.Timeout, "%s did not answer within --server-timeout, %s", shown, patience)
+				err = fault.New(fault.Timeout, "%s did not answer within --server-timeout, %s", shown, timeout)
 			}
 		}
 		stop()
@@ -80,9 +80,9 @@ func (p *Plan) StartServer(ctx context.Context, line string, patience time.Durat
 
 // answers takes any status but those of a proxy whose app is not up yet.
 func answers(ctx context.Context, address string) bool {
-	const patience = 30 * time.Second
+	const timeout = 30 * time.Second
 	client := http.Client{
-		Timeout: patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		Timeout: timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {

@@ -22,11 +22,11 @@ func arriveAt(ctx context.Context, env command.Env, address command.URL, signIn 
 	if err != nil {
 		return nil, err
 	}
-	trouble, err := env.Page.Visit(ctx, string(address))
+	problems, err := env.Page.Visit(ctx, string(address))
 	if err == nil {
 		err = inspect.On(env.Page).AwaitRest(ctx)
 	}
-	return append(trouble, withheld...), err
+	return append(problems, withheld...), err
 }
 
 type vitalsArgs struct {
@@ -45,11 +45,11 @@ var _ = command.Define(command.Spec{
 	Effect:   command.Read,
 	Examples: []string{`vitals`, `vitals localhost:3000 --json`},
 }, func(ctx context.Context, env command.Env, args vitalsArgs) (inspect.Vitals, error) {
-	trouble, err := arriveAt(ctx, env, args.URL, args.signInArgs)
+	problems, err := arriveAt(ctx, env, args.URL, args.signInArgs)
 	if err != nil {
 		return inspect.Vitals{}, err
 	}
-	return inspect.On(env.Page).Vitals(ctx, trouble)
+	return inspect.On(env.Page).Vitals(ctx, problems)
 })
 
 type a11yArgs struct {
@@ -101,7 +101,7 @@ var _ = command.Define(command.Spec{
 		}
 	}
 	if err == nil {
-		options.Trouble, err = arriveAt(ctx, env, args.URL, args.signInArgs)
+		options.Problems, err = arriveAt(ctx, env, args.URL, args.signInArgs)
 	}
 	if err != nil {
 		return report, err

@@ -57,7 +57,7 @@ var _ = command.Define(screenshotCheck(),
 		}
 		diffName := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) + ".diff.png"
 		check := baseline.Check{
-			Path: path, Update: args.Update, Patience: env.Options.Timeout,
+			Path: path, Update: args.Update, Timeout: env.Options.Timeout,
 			DiffPath: cmp.Or(string(args.Diff), env.Session.NewFile(diffName)),
 			Advice:   "--update-baselines writes it; look at it, and commit it",
 			Capture: func(ctx context.Context) (*baseline.Screenshot, error) {

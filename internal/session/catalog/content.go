@@ -115,7 +115,7 @@ var _ = command.Define(command.Spec{
 		`read --selector '#comments'`,
 	},
 }, func(ctx context.Context, env command.Env, args readArgs) (Reading, error) {
-	trouble, err := arriveAt(ctx, env, args.URL, args.signInArgs)
+	problems, err := arriveAt(ctx, env, args.URL, args.signInArgs)
 	if err != nil {
 		return Reading{}, err
 	}
@@ -131,7 +131,7 @@ var _ = command.Define(command.Spec{
 	if err != nil {
 		return Reading{}, err
 	}
-	if paging.Caveats = trouble; article.Partial {
+	if paging.Caveats = problems; article.Partial {
 		paging.Caveats = append(paging.Caveats,
 			"some text is missing: a frame did not answer, or the page is over the limits")
 	}

@@ -28,7 +28,7 @@ type Diff struct {
 	// Partial is true if a snapshot held only a part of the page.
 	Partial    bool            `json:"partial"`
 	Screenshot *ScreenshotDiff `json:"picture,omitempty"`
-	Trouble    []string        `json:"trouble,omitempty"`
+	Problems   []string        `json:"trouble,omitempty"`
 }
 
 // fill adds the lines in what is left of a budget.
@@ -69,8 +69,8 @@ func (d Diff) Text() string {
 	if d.Screenshot != nil {
 		lines = append(lines, d.Screenshot.Text())
 	}
-	for _, trouble := range d.Trouble {
-		lines = append(lines, "! "+trouble)
+	for _, problems := range d.Problems {
+		lines = append(lines, "! "+problems)
 	}
 	return strings.Join(lines, "\n")
 }
@@ -173,9 +173,9 @@ var _ = command.Define(command.Spec{
 }, func(ctx context.Context, env command.Env, args diffURLArgs) (diff Diff, err error) {
 	withScreenshots := args.Screenshot || args.Full || args.Output != "" || args.Threshold != nil
 	look := func(address command.URL, which string) (string, error) {
-		trouble, err := arriveAt(ctx, env, address, signInArgs{})
-		for _, each := range trouble {
-			diff.Trouble = append(diff.Trouble, fmt.Sprintf("%s page: %s", which, each))
+		problems, err := arriveAt(ctx, env, address, signInArgs{})
+		for _, each := range problems {
+			diff.Problems = append(diff.Problems, fmt.Sprintf("%s page: %s", which, each))
 		}
 		if err != nil {
 			return "", err

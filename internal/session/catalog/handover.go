@@ -32,10 +32,10 @@ var _ = command.Define(command.Spec{
 	Effect:   command.Navigate,
 	Examples: []string{`handover 'Please sign in'`},
 }, func(ctx context.Context, env command.Env, args handoverArgs) (page.Acted, error) {
-	patience := 10 * time.Minute
+	timeout := 10 * time.Minute
 	// Only a given --timeout makes the two equal.
 	if env.Options.Timeout == env.Options.Navigation {
-		patience = env.Options.Timeout
+		timeout = env.Options.Timeout
 	}
-	return env.Page.Handover(ctx, args.Message, patience)
+	return env.Page.Handover(ctx, args.Message, timeout)
 })

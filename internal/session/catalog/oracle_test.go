@@ -22,15 +22,15 @@ import (
 	_ "github.com/reins/reins/internal/session/catalog"
 )
 
-// trial is a session and a site with the pages of testdata/pages/audit.
-type trial struct {
+// fixture is a session and a site with the pages of testdata/pages/audit.
+type fixture struct {
 	*testing.T
 	session *session.Session
 	folder  string
 	site    *testkit.Site
 }
 
-func newTrial(t *testing.T) trial {
+func newFixture(t *testing.T) fixture {
 	started, err := session.Start(t.Context(), session.Config{Launch: testkit.Launch(t), Files: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
@@ -42,11 +42,11 @@ func newTrial(t *testing.T) trial {
 	if err := os.CopyFS(folder, os.DirFS("../../../testdata/pages/audit")); err != nil {
 		t.Fatal(err)
 	}
-	return trial{t, started, folder, site}
+	return fixture{t, started, folder, site}
 }
 
 // run decodes a command's data, which a check that fails has too.
-func (t trial) run(name string, args map[string]any, data any) {
+func (t fixture) run(name string, args map[string]any, data any) {
 	t.Helper()
 	encoded, _ := json.Marshal(args)
 	options := page.Defaults
@@ -70,7 +70,7 @@ func findingsOf(report inspect.Accessibility, keep func(rule string) bool) (find
 }
 
 func TestBuiltInRulesAgreeWithAxe(test *testing.T) {
-	t := newTrial(test)
+	t := newFixture(test)
 	var own, axe inspect.Accessibility
 	t.run("a11y", map[string]any{"url": t.site.Base + "/broken.html"}, &own)
 	t.run("a11y", map[string]any{"axe": filepath.Join(testkit.AuditOracles(), "axe-core/axe.min.js")}, &axe)
@@ -109,7 +109,7 @@ func noise() []byte {
 }
 
 func TestVitalsAgreeWithWebVitals(test *testing.T) {
-	t := newTrial(test)
+	t := newFixture(test)
 	library, err := os.ReadFile(filepath.Join(testkit.AuditOracles(), "web-vitals/dist/web-vitals.iife.js"))
 	if err != nil {
 		t.Fatalf("%v; `.ci/get audit-oracles` installs it", err)

@@ -55,8 +55,8 @@ type Saved struct {
 	Legend string `json:"legend,omitempty"`
 	// Caveats name what may be missing from a screenshot.
 	Caveats []string `json:"caveats,omitempty"`
-	// Trouble has come since the last action. The next action reports it too.
-	Trouble []string `json:"trouble,omitempty"`
+	// PendingProblems has come since the last action. The next action reports it too.
+	PendingProblems []string `json:"trouble,omitempty"`
 
 	isScreenshot bool
 }
@@ -65,10 +65,10 @@ type Saved struct {
 func (s Saved) Files() []command.File { return []command.File{{Path: s.Path, Show: s.isScreenshot}} }
 
 // Problems is the trouble.
-func (s Saved) Problems() []string { return s.Trouble }
+func (s Saved) Problems() []string { return s.PendingProblems }
 
 // IsOwn is true if the reply is a bare path.
-func (s Saved) IsOwn() bool { return s.Legend == "" && len(s.Caveats)+len(s.Trouble) == 0 }
+func (s Saved) IsOwn() bool { return s.Legend == "" && len(s.Caveats)+len(s.PendingProblems) == 0 }
 
 // Notice gives the caveats.
 func (s Saved) Notice() string { return strings.Join(s.Caveats, "; ") }
@@ -109,7 +109,7 @@ var _ = command.Define(command.Spec{
 		path,
 		screenshot.Legend,
 		screenshot.Caveats,
-		screenshot.Trouble,
+		screenshot.Problems,
 		true,
 	}, files.Write(path, screenshot.Data, files.Ordinary)
 })

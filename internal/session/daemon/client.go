@@ -99,9 +99,9 @@ func lostDaemon(place Place, err error) error {
 
 // connect returns no connection and no error if no daemon runs and none may be started.
 func (c *Client) connect(ctx context.Context, place Place, mayStart bool) (net.Conn, error) {
-	const patience = 60 * time.Second
+	const timeout = 60 * time.Second
 	var plan *Plan
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
+	for deadline := time.Now().Add(timeout); time.Now().Before(deadline); {
 		conn, err := net.Dial("unix", place.Socket)
 		if err == nil {
 			// Nothing is sent to a socket that another user could have put there.
@@ -128,14 +128,14 @@ func (c *Client) connect(ctx context.Context, place Place, mayStart bool) (net.C
 				if err != nil {
 					return nil, err
 				}
-				plan, deadline = &made, time.Now().Add(patience)
+				plan, deadline = &made, time.Now().Add(timeout)
 			}
 			began := time.Now()
 			if waiting, err = c.spawn(ctx, *plan); err != nil {
 				return nil, err
 			}
 			// A simulator's boot or a grid's queue may take minutes.
-			if took := time.Since(began); took > patience/2 {
+			if took := time.Since(began); took > timeout/2 {
 				deadline = deadline.Add(took)
 			}
 		}
@@ -148,7 +148,7 @@ func (c *Client) connect(ctx context.Context, place Place, mayStart bool) (net.C
 		}
 	}
 	return nil, fault.New(fault.Connection, "a daemon holds %s but has not answered on its socket in %s", place.Lock,
-		patience).
+		timeout).
 		WithHint("end the `reins %s` process, or use another --session", Argument)
 }
 

@@ -49,8 +49,8 @@ type whileAlive struct {
 
 func (w whileAlive) Read(into []byte) (count int, err error) {
 	// A client that was itself suspended finds its deadline passed, so it looks once more.
-	for _, patience := range []time.Duration{w.silence, lifeSignEvery / 5} {
-		_ = w.conn.SetReadDeadline(time.Now().Add(patience))
+	for _, timeout := range []time.Duration{w.silence, lifeSignEvery / 5} {
+		_ = w.conn.SetReadDeadline(time.Now().Add(timeout))
 		if count, err = w.conn.Read(into); !errors.Is(err, os.ErrDeadlineExceeded) {
 			break
 		}

@@ -23,7 +23,7 @@ function observeCalls(owner, name, observe) {
 }
 
 /** @param {(kind: string, detail: object) => void} tell */
-export function watchTrouble(tell) {
+export function watchProblems(tell) {
   const LONGEST_TEXT = 20000;
   /** @param {string} level @param {unknown[]} values */
   const log = (level, values) => tell('console', { level, text: values.map(printed).join(' ').slice(0, LONGEST_TEXT) });

@@ -12,8 +12,8 @@ import (
 	_ "golang.org/x/image/webp" // A screenshot may be one.
 )
 
-// Picture is an image that a model's API will take.
-type Picture struct {
+// Image is an image that a model's API will take.
+type Image struct {
 	Data []byte
 	MIME string
 	// Note says how it differs from the file, if it does.
@@ -29,24 +29,24 @@ const (
 )
 
 // Fit reads a picture and scales it down where it has to.
-func Fit(path string) (Picture, error) {
+func Fit(path string) (Image, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return Picture{}, err
+		return Image{}, err
 	}
 	size, format, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil || max(size.Width, size.Height) <= longestEdge && len(data) <= mostBytes {
-		return Picture{Data: data, MIME: "image/" + format}, err
+		return Image{Data: data, MIME: "image/" + format}, err
 	}
 	whole, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
-		return Picture{}, err
+		return Image{}, err
 	}
 	width := min(size.Width, longestEdge, max(size.Width*longestEdge/size.Height, leastWidth))
 	shown := image.Rect(0, 0, size.Width, min(size.Height, longestEdge*size.Width/width))
 	scaled := image.NewRGBA(image.Rect(0, 0, width, max(shown.Dy()*width/size.Width, 1)))
 	draw.BiLinear.Scale(scaled, scaled.Bounds(), whole, shown, draw.Src, nil)
-	fitted := Picture{
+	fitted := Image{
 		MIME: "image/png",
 		Note: fmt.Sprintf("scaled from %dx%d to %dx%d", size.Width, shown.Dy(), width, scaled.Bounds().Dy()),
 	}

@@ -12,7 +12,7 @@ import (
 
 func (t *tab) Video(ctx context.Context, on bool) error {
 	const quality, longestSide = 90, 1920
-	if t.filmed.Store(on); !on {
+	if t.recordingVideo.Store(on); !on {
 		cdp.Send(t.session, page.StopScreencast, none)
 		return nil
 	}
@@ -25,7 +25,7 @@ func (t *tab) Video(ctx context.Context, on bool) error {
 
 func (t *tab) painted(e page.EventScreencastFrame) {
 	cdp.Send(t.session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: e.SessionID})
-	if !t.filmed.Load() {
+	if !t.recordingVideo.Load() {
 		return
 	}
 	t.browser.options.Listen(
@@ -35,7 +35,7 @@ func (t *tab) painted(e page.EventScreencastFrame) {
 // keepDrawing videos a guest's tab for nobody. Chrome draws a background tab only while
 // it is filmed, and a screenshot would wait for ever.
 func (t *tab) keepDrawing() (stop func()) {
-	if t.browser.guest == nil || t.filmed.Load() {
+	if t.browser.guest == nil || t.recordingVideo.Load() {
 		return func() {}
 	}
 	cdp.Send(t.session, page.StartScreencast, page.StartScreencastParams{Format: "jpeg", MaxWidth: 16, MaxHeight: 16})

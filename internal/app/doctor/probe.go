@@ -14,16 +14,16 @@ import (
 	"github.com/reins/reins/internal/page"
 )
 
-//go:embed trial.html
-var trialPage []byte
+//go:embed probe.html
+var probePage []byte
 
-// trial is a throwaway session, used as a caller would use one.
-type trial struct {
+// probe is a throwaway session, used as a caller would use one.
+type probe struct {
 	runner  command.Runner
 	options page.Options
 }
 
-func (t trial) run(ctx context.Context) []Check {
+func (t probe) run(ctx context.Context) []Check {
 	detail, err := t.roundTrip(ctx)
 	fonts := skipped("fonts", "daemon")
 	if err == nil {
@@ -34,12 +34,12 @@ func (t trial) run(ctx context.Context) []Check {
 	}
 	daemon := outcome("daemon", detail, err)
 	// A launch error's own hint sends its reader here.
-	daemon.Remedy = strings.NewReplacer("`reins doctor` examines the machine", "`reins install` gets another browser",
-		"; `reins doctor` lists all that are missing", "").Replace(daemon.Remedy)
+	daemon.Fix = strings.NewReplacer("`reins doctor` examines the machine", "`reins install` gets another browser",
+		"; `reins doctor` lists all that are missing", "").Replace(daemon.Fix)
 	return []Check{daemon, fonts}
 }
 
-func (t trial) do(ctx context.Context, name string, args map[string]string) (command.Response, error) {
+func (t probe) do(ctx context.Context, name string, args map[string]string) (command.Response, error) {
 	request := command.Request{Command: name, Options: t.options, JSON: name == "status"}
 	if args != nil {
 		request.Args, _ = json.Marshal(args) // Strings always encode.
@@ -51,10 +51,10 @@ func (t trial) do(ctx context.Context, name string, args map[string]string) (com
 	return response, nil
 }
 
-func (t trial) roundTrip(ctx context.Context) (string, error) {
+func (t probe) roundTrip(ctx context.Context) (string, error) {
 	started := time.Now()
 	if _, err := t.do(
-		ctx, "open", map[string]string{"url": "data:text/html;base64," + base64.StdEncoding.EncodeToString(trialPage)},
+		ctx, "open", map[string]string{"url": "data:text/html;base64," + base64.StdEncoding.EncodeToString(probePage)},
 	); err != nil {
 		return "", err
 	}
@@ -78,7 +78,7 @@ func (t trial) roundTrip(ctx context.Context) (string, error) {
 }
 
 // checkFonts asks the browser, since what it can draw is what matters, whatever is on the disk.
-func (t trial) checkFonts(ctx context.Context) Check {
+func (t probe) checkFonts(ctx context.Context) Check {
 	var lacking []string
 	response, err := t.do(ctx, "eval", map[string]string{"js": "undrawn()"})
 	if err == nil {
@@ -90,10 +90,10 @@ func (t trial) checkFonts(ctx context.Context) Check {
 	packages := map[string]string{"Latin": "fonts-liberation", "emoji": "fonts-noto-color-emoji", "CJK": "fonts-noto-cjk"}
 	check := Check{
 		Name: "fonts", Status: Warning, Detail: "pictures will lack text that no font draws: " + strings.Join(lacking, ", "),
-		Remedy: "install fonts for it; on Debian and Ubuntu: apt-get install",
+		Fix: "install fonts for it; on Debian and Ubuntu: apt-get install",
 	}
 	for _, script := range lacking {
-		if check.Remedy += " " + packages[script]; script == "Latin" {
+		if check.Fix += " " + packages[script]; script == "Latin" {
 			check.Status = Failed
 		}
 	}
