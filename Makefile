@@ -24,6 +24,7 @@ demo: browser
 # One package at a time, because each starts browsers of its own.
 test: browser
 	@.ci/get recording-oracles audit-oracles mcp-client full-browser gallery
+	node --test --test-reporter=dot internal/page/script/tests/*.test.js
 	go test -p 1 -timeout 12m ./...
 
 # The race detector needs cgo. A daemon has no stream to report on, so every process reports to a file.
