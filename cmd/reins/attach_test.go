@@ -35,7 +35,7 @@ func runningBrowser(t *testing.T) (port string) {
 	return browser.Port
 }
 
-// startChrome is `chrome VAR [URL]`.
+// startChrome implements the script command `chrome VAR [URL]`.
 func startChrome(ts *testscript.TestScript, _ bool, args []string) {
 	browser, err := testkit.StartDebuggable(ts.Getenv("REINS_EXECUTABLE_PATH"), ts.MkAbs(args[0]), append(args, "")[1])
 	ts.Check(err)
@@ -45,13 +45,13 @@ func startChrome(ts *testscript.TestScript, _ bool, args []string) {
 
 var standInLogs sync.Map
 
-// eventsOf is what the stand-ins of one case have noted.
+// eventsOf returns the log that the stand-ins of one test case write to.
 func eventsOf(ts *testscript.TestScript) *observer {
 	log, _ := standInLogs.LoadOrStore(ts, &observer{})
 	return log.(*observer)
 }
 
-// saw is `saw PATTERN N`.
+// saw implements the script command `saw PATTERN N`.
 func saw(ts *testscript.TestScript, _ bool, args []string) {
 	log := eventsOf(ts)
 	var matching []string
@@ -66,7 +66,7 @@ func saw(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// startGateway is `gateway VAR PORT`.
+// startGateway implements the script command `gateway VAR PORT`.
 func startGateway(ts *testscript.TestScript, _ bool, args []string) {
 	log, disk := eventsOf(ts), ts.MkAbs("other-disk")
 	person := front{

@@ -25,8 +25,8 @@ const (
 	socketToken = "signed-77d1e04c9ab3"
 )
 
-// cloudStandIn is the five providers' APIs. It refuses what their specifications do, and has a real Chromium for each
-// session.
+// cloudStandIn plays the APIs of the five providers. It refuses what their specifications refuse, and starts a real
+// Chromium for each session.
 type cloudStandIn struct {
 	*http.ServeMux
 	log                 *observer
@@ -42,7 +42,7 @@ type cloudStandIn struct {
 	notBefore time.Time
 }
 
-// startCloud is `cloud`.
+// startCloud implements the script command `cloud`.
 func startCloud(ts *testscript.TestScript, _ bool, _ []string) {
 	c := &cloudStandIn{
 		ServeMux: http.NewServeMux(), log: eventsOf(ts), executable: ts.Getenv("REINS_EXECUTABLE_PATH"),
@@ -176,7 +176,7 @@ func (c *cloudStandIn) api(
 	})
 }
 
-// failure needs c.mu.
+// failure must be called with c.mu held.
 func (c *cloudStandIn) failure(step string) int {
 	status := c.failures[step]
 	if delete(c.failures, step); time.Now().Before(c.notBefore) {

@@ -16,8 +16,8 @@ import (
 	"github.com/reins/reins/internal/dev/testkit"
 )
 
-// actAsEngine is the programs lightpanda and obscura: a real Chromium behind their flags, their gaps and their false
-// successes.
+// actAsEngine plays the programs lightpanda and obscura. It runs a real Chromium, but imitates their flags, their
+// missing calls and the calls that they only pretend to carry out.
 func actAsEngine() {
 	isLightpanda := strings.HasPrefix(filepath.Base(os.Args[0]), "lightpanda")
 	flags := flag.NewFlagSet("serve", flag.ExitOnError)

@@ -21,7 +21,7 @@ type call struct {
 	Params  map[string]any `json:"params"`
 }
 
-// front stands between a client and a real Chromium.
+// front is a proxy between a CDP client and a real Chromium.
 type front struct {
 	// onCall may change a call, or answer it in the browser's place with "result" or "error" and its value.
 	onCall func(c *call) (answer string)

@@ -10,7 +10,7 @@ import (
 	"github.com/reins/reins/internal/browser/launch"
 )
 
-// pastTheTab are the cases that need what the extension refuses.
+// pastTheTab lists the cases that need more than the extension allows.
 var pastTheTab = map[string]string{
 	"frame-traces":                "a trace has the whole browser in it",
 	"frame-logs-of-all":           "service workers serve other tabs too",

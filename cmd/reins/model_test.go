@@ -16,7 +16,7 @@ func TestScriptWithTheOtherModelAPI(t *testing.T) {
 	runScripts(t, "script/ask-loop", "API=openai")
 }
 
-// standIns holds each script's present one, by its folder.
+// standIns holds each script's current model stand-in, by the script's folder.
 var standIns sync.Map
 
 // startModel is `model FILE`, which points reins at a stand-in for $API that plays the file.

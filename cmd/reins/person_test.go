@@ -15,7 +15,7 @@ import (
 	"github.com/reins/reins/internal/dev/testkit"
 )
 
-// throughExtension among a run's variables gives each script a server, and a shared tab to work in.
+// throughExtension, when it is among a run's variables, gives each script a server and a shared tab to work in.
 const throughExtension = "REINS_LIVE=true"
 
 // panelSteps are what `person STEP ARGUMENT...` does in the panel's page, where a and b are the arguments.

@@ -13,7 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// observer is a server that notes everything that reaches its port, be it no more than a connection or a datagram.
+// observer is a server that logs everything that reaches its port, even a bare connection or a datagram.
 type observer struct {
 	mu   sync.Mutex
 	hits []string
@@ -89,7 +89,7 @@ func forward(out http.ResponseWriter, r *http.Request) {
 	_, _ = io.Copy(near, far)
 }
 
-// hits is `hits ADDRESS`, which prints what has reached a witness.
+// hits implements the script command `hits ADDRESS`, which prints what has reached an observer.
 func hits(ts *testscript.TestScript, _ bool, args []string) {
 	found, _ := observers.Load(args[0])
 	w, _ := found.(*observer)

@@ -27,7 +27,8 @@ func serveTLS(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Setenv("SECURE", server.URL)
 }
 
-// nowhere searches the last output and every file of the case, but for the browser's own, for a text in any spelling.
+// nowhere fails if a text occurs, in any encoding, in the last output or in any file of the case
+// except the browser's own.
 func nowhere(ts *testscript.TestScript, _ bool, args []string) {
 	var marker secret.Set
 	marker.Keep(args[0])

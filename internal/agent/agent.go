@@ -15,7 +15,7 @@ import (
 const (
 	// LongestPrompt bounds what a person may ask.
 	LongestPrompt = 64 << 10
-	// replyTokens is the room for one reply. One that is cut off gets twice as much, once.
+	// replyTokens is the token limit of one reply. A reply that is cut off is retried once with twice the limit.
 	replyTokens = 16_000
 	// mostRepairs is how often an answer is sent back, and mostPauses how often a turn is resumed.
 	mostRepairs = 2
@@ -38,18 +38,18 @@ type Task struct {
 	Instructions, Prompt string
 	// Schema, if set, is the form of the answer.
 	Schema *Schema
-	// Accept, if set, has the last word on an answer. Its error goes to the model, which may try again.
+	// Accept, if set, makes the final check of an answer. Its error goes to the model, which may try again.
 	Accept func(answer string) error
 }
 
-// Outcome is how far a task came.
+// Outcome is the result of a task, whether or not it was finished.
 type Outcome struct {
 	Answer string
 	Steps  int
 	Usage  model.Usage
 }
 
-// GaveUp is the model's own word that a task cannot be done.
+// GaveUp is the error for a task that the model itself says cannot be done.
 type GaveUp struct{ error }
 
 func (g GaveUp) Unwrap() error { return g.error }
@@ -118,7 +118,7 @@ func (r *run) follow(ctx context.Context, reply *model.Reply) error {
 	case reply.Stop == model.CutOff && r.tokensLeft() <= 0:
 		return r.outOfTokens()
 	case reply.Stop == model.CutOff:
-		// Nothing of it is used: half a call could do the wrong thing.
+		// A reply that was cut off is discarded, since half a call could do the wrong thing.
 		if r.request.MaxTokens > replyTokens {
 			return fault.New(fault.Failed, "the model's reply was cut off twice").WithHint("ask for a shorter answer")
 		}
@@ -136,7 +136,7 @@ func (r *run) follow(ctx context.Context, reply *model.Reply) error {
 	return nil
 }
 
-// consider takes an answer, or sends it back with what is wrong.
+// consider accepts the model's answer, or sends it back with what is wrong.
 func (r *run) consider(reply *model.Reply) (err error) {
 	answer := reply.Text
 	if answer == "" {
@@ -169,5 +169,5 @@ func (r *run) tell(line string, isProblem bool) {
 	}
 }
 
-// brief quotes words of the model, which may be those of a page.
+// brief shortens and quotes the model's text, which may repeat a page's text.
 func brief(text string) string { return display.Quote(display.Shorten(text, 500)) }

@@ -25,7 +25,7 @@ type Answer struct {
 	unknown string
 }
 
-// Text is the answer. The problems follow a text, but JSON stands alone.
+// Text prints the answer. The session's problems follow a plain answer, but a JSON answer stands alone.
 func (a Answer) Text() string {
 	switch answer := a.Answer.(type) {
 	case json.RawMessage:
@@ -36,7 +36,7 @@ func (a Answer) Text() string {
 	return ""
 }
 
-// Notice has the problems that Text has no place for.
+// Notice reports the problems that Text leaves out.
 func (a Answer) Notice() string {
 	if _, isText := a.Answer.(string); a.unknown == "" && (isText || len(a.ConsoleErrors)+len(a.FailedRequests) == 0) {
 		return ""
@@ -61,7 +61,7 @@ func (a Answer) problems() string {
 	return strings.Join(lines, "\n")
 }
 
-// Ask does what a person asks in a session, and adds the session's problems, also to a failure.
+// Ask runs a user's prompt in a session. The session's problems are added to the result, even after a failure.
 func (a *Agent) Ask(ctx context.Context, box *tools.Box, prompt string, schema *Schema) (Answer, error) {
 	// A browser that cannot start, or a session with other launch options, would fail every call.
 	if failure := box.Runner.Do(ctx,
@@ -83,7 +83,7 @@ func (a *Agent) Ask(ctx context.Context, box *tools.Box, prompt string, schema *
 			return map[string][]string{"console_errors": answer.ConsoleErrors, "failed_requests": answer.FailedRequests}
 		})
 	}
-	// The session is the person's. After a close, the next call would start one without its guards.
+	// The model may not close the user's session: the next call would start a new one without its guards.
 	outcome, err := a.Run(
 		ctx,
 		Task{Tools: Only(box, func(tool tools.Tool) bool { return tool.Name != "close" }), Prompt: prompt, Schema: schema},

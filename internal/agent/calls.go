@@ -44,7 +44,7 @@ func Refusal(failure *fault.Error) tools.Reply {
 	return tools.Reply{Text: failure.Text(), Failed: true, Failure: failure}
 }
 
-// giveUp lets a model fail, where an answer that says "I could not" would exit 0.
+// giveUp is the tool with which a model reports failure. An answer that only says "I could not" would exit 0.
 const giveUp = "give_up"
 
 func offered(given Tools) (list []model.Tool) {
@@ -120,12 +120,13 @@ func (r *run) call(ctx context.Context, call model.Call) (model.Result, error) {
 	return result, nil
 }
 
-// isHopeless tells a failure of the machine that no model can mend.
+// isHopeless reports whether a failure is the machine's, so that the model cannot fix it.
 func isHopeless(failure *fault.Error) bool {
 	return failure != nil && (failure.Code == fault.Launch || failure.Code == fault.Version)
 }
 
-// gist is the line of a result that says what happened. A hold by the policy keeps its hint, which is for the person.
+// gist returns the line of a result that says what happened. A command that awaits confirmation keeps its hint, which
+// is for the user.
 func gist(result model.Result) string {
 	const longest = 240
 	lines := strings.Split(result.Text, "\n")

@@ -14,21 +14,21 @@ const (
 	// largestHistory is the bytes that a conversation may grow by. A small context lowers it, down to smallestHistory.
 	largestHistory  = 96 << 10
 	smallestHistory = 6 << 10
-	// longestResult bounds a call that lifts its own budget.
+	// longestResult limits the result of a call that asks for a larger budget.
 	longestResult = 48 << 10
-	// imageBytes is what a picture counts as.
+	// imageBytes is the size that an image counts for in the history.
 	imageBytes = 16 << 10
 )
 
-// history is the conversation. Its messages are never edited, which would void the model's thinking
-// and the server's cache. When it has grown too long, a new one begins with an account of the old.
+// history is the conversation. Its messages are never edited, since that would invalidate the model's thinking and
+// the server's cache. When it grows too long, a new one begins with a summary of the old.
 type history struct {
 	prompt      string
 	messages    []model.Message
 	size, limit int
 	// log has the model's remarks, and a line for each call.
 	log []string
-	// newest is the last replies in full, and pictures those of the very last.
+	// newest holds the latest replies in full, and images holds the images of the very last one.
 	newest []string
 	images []model.Image
 }
@@ -64,7 +64,7 @@ func (h *history) remark(reply *model.Reply) {
 	}
 }
 
-// shrink makes room in a context that is full, and tells whether it could.
+// shrink makes room in a full context, and reports whether it could.
 func (h *history) shrink() bool {
 	if h.limit = min(h.limit, h.size) / 2; h.limit < smallestHistory/2 {
 		return false
@@ -80,14 +80,14 @@ func (h *history) restart() {
 	for i, text := range h.newest {
 		h.newest[i] = clip(text, h.limit/2)
 	}
-	// The whole account is a page's words, or may repeat them.
+	// The summary may repeat a page's text, so all of it is marked as page content.
 	account := command.NewBoundary(command.ManyOrigins).
 		Wrap(strings.Join(slices.Concat(h.log, []string{"\nThe latest replies in full:"}, h.newest), "\n"))
 	h.messages = []model.Message{{Text: h.prompt + "\n\n" + resumption + "\n" + account, Images: h.images}}
 	h.size = len(account) + len(h.images)*imageBytes
 }
 
-// clip keeps the end of a reply too, where its boundary closes.
+// clip shortens a reply but keeps its end, which holds the closing boundary marker.
 func clip(text string, limit int) string {
 	const ending = 300
 	if len(text) <= limit {

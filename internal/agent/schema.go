@@ -84,7 +84,7 @@ func ParseSchema(name, text string) (*Schema, error) {
 	return schema, nil
 }
 
-// filledBy has reins, and not the model, give those of some lists of strings that the schema has at its top.
+// filledBy names top-level lists of strings that reins fills in itself, so that the model is not asked for them.
 func (s Schema) filledBy(names []string, facts func() map[string][]string) *Schema {
 	var root, properties map[string]json.RawMessage
 	_ = json.Unmarshal(s.shown, &root) // ParseSchema has checked it.

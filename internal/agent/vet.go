@@ -12,7 +12,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// vet finds what the validator would only trip over once a model had been paid for an answer, or would never notice.
+// vet checks a schema for mistakes that the validator would miss, or would find only after a model had been
+// paid for an answer.
 func vet(parsed *jsonschema.Schema, encoded []byte) error {
 	var root map[string]any
 	if json.Unmarshal(encoded, &root) != nil || root == nil {

@@ -25,7 +25,7 @@ type Access struct {
 	Secret string
 }
 
-// AccessOverrider is a command's arguments that reach further, or less far, than their types tell.
+// AccessOverrider lets a command state which hosts and files it touches when its argument types cannot.
 type AccessOverrider interface{ Access(access *Access) }
 
 // Access reads a call's arguments without checking them, since a check would tell which files exist.

@@ -21,7 +21,7 @@ type Caller struct {
 	Options page.Options
 	// Folder is where relative paths start. A caller without one is remote, and may name no file.
 	Folder string
-	// Shell is true for a caller who has one anyway, so that nothing is confined or marked.
+	// Shell is true for a caller who has a shell. Such a caller is not confined, and gets no boundary markers.
 	Shell bool
 	// Stored is true while it runs a stored script, which a tool may have written. Shell-only arguments are then refused.
 	Stored bool
@@ -41,7 +41,7 @@ type Caller struct {
 // IsRemote reports whether the caller is on another machine.
 func (c Caller) IsRemote() bool { return c.Folder == "" }
 
-// Chose reports whether a group of tools is among the caller's.
+// Chose reports whether the caller has a group of tools.
 func (c Caller) Chose(group string) bool { return c.Groups == nil || slices.Contains(c.Groups, group) }
 
 // CanUse reports whether a command is of any use to the caller: a remote one can name no file.

@@ -21,12 +21,12 @@ func NewBoundary(origin string) *Boundary {
 	return &Boundary{rand.Text()[:length], origin}
 }
 
-// Begin is the first marker.
+// Begin returns the opening marker.
 func (b *Boundary) Begin() string {
 	return fmt.Sprintf("--- PAGE_CONTENT nonce=%s origin=%s ---", b.Nonce, b.Origin)
 }
 
-// End is the last.
+// End returns the closing marker.
 func (b *Boundary) End() string { return fmt.Sprintf("--- END_PAGE_CONTENT nonce=%s ---", b.Nonce) }
 
 // Wrap puts text between the markers. Without a boundary, or without text, it changes nothing.

@@ -14,7 +14,7 @@ type Env struct {
 	Page    *page.Page
 	Options page.Options
 	Session Session
-	// TakeTurn lets an immediate command join the queue after all.
+	// TakeTurn lets a command that skipped the queue join it after all.
 	TakeTurn func(context.Context) error
 }
 
@@ -51,7 +51,7 @@ type SessionInfo struct {
 	LiveView  string `json:"live_view,omitempty"`
 	// Files is the folder for downloads and screenshots that were given no path.
 	Files string `json:"files,omitempty"`
-	// Goroutines counts those of the session's process, by which a leak shows.
+	// Goroutines counts the goroutines of the session's process, which shows leaks.
 	Goroutines int `json:"goroutines,omitempty"`
 	// Busy is the command that is running, if any.
 	Busy string `json:"busy,omitempty"`

@@ -42,7 +42,7 @@ var Families = []*Family{
 	Sessions, Scripts, Review, Tools,
 }
 
-// The groups of tools that are no family's own.
+// These groups of tools cut across the families.
 const (
 	// CoreGroup has the commands with the trait Core.
 	CoreGroup = "core"

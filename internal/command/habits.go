@@ -48,7 +48,7 @@ func (h habit) isIn(args []string) bool {
 	return (h.line == "" || strings.HasPrefix(strings.Join(args, " ")+" ", h.line+" ")) && (h.flag == "" || hasFlag)
 }
 
-// Instead says how reins spells a command line that has another tool's spelling. It is empty for any other line.
+// Instead returns the reins spelling of a command line that is written for another tool, and "" for any other line.
 func Instead(words []string) string {
 	if at := slices.IndexFunc(habits, func(h habit) bool { return h.isIn(words) }); at >= 0 {
 		return habits[at].instead

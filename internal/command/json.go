@@ -43,7 +43,7 @@ func (c *Command) FromObject(given Object) (Invocation, error) {
 		items, isList := value.([]any)
 		pairs, isObject := value.(map[string]any)
 		switch {
-		// Some models fill in every field, with nothing.
+		// Some models send every field, with null or an empty value for those that they do not mean.
 		case value == nil, param != nil && param.IsSwitch() && value == false,
 			value == "" && (param == nil || !param.Required && param.Type.Kind() != reflect.Pointer):
 			continue

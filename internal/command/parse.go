@@ -131,7 +131,7 @@ func takesNextWord(flag string) bool {
 	})
 }
 
-// isFlag tells a flag from a value such as -5 or "- item".
+// isFlag reports whether a word is a flag, as opposed to a value such as -5 or "- item".
 func isFlag(word string) bool {
 	rest := strings.TrimLeft(word, "-")
 	dashes := len(word) - len(rest)
@@ -202,8 +202,8 @@ func (c *Command) explainFlag(flags *pflag.FlagSet, err error) error {
 	return failure.WithHint("see `reins %s --help`; put -- before an argument that begins with a dash", c.Name)
 }
 
-// takePositional deals out the words that are no flags. An optional argument gets one only if those that are
-// required after it still can.
+// takePositional assigns the words that are not flags to the positional arguments. An optional argument gets one only
+// if enough remain for the required ones after it.
 func (c *Command) takePositional(invocation Invocation, words []string) error {
 	wanted := slices.DeleteFunc(slices.Clone(c.Params()), func(param Param) bool {
 		return !param.Positional || param.Stdin && invocation.Switch("stdin")

@@ -18,7 +18,7 @@ type sampleArgs struct {
 	Force  bool           `json:"force" shell:"true"`
 }
 
-// This one declaration is all that a recorded core tool takes.
+// This one declaration is all that it takes to add a recordable core tool.
 var sample = Define(Spec{
 	Name: "sample note", Aliases: []string{"jot"}, Family: Forms, Traits: Core, Record: AsGiven,
 	Examples: []string{"sample note hi"},

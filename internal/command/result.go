@@ -20,7 +20,7 @@ type Own interface{ IsOwn() bool }
 type (
 	// noticer has something to say that does not belong on standard output.
 	noticer interface{ Notice() string }
-	// answerer may be the answer no to a question. The command has still succeeded.
+	// answerer is a result that can answer a question with no. The command has still succeeded.
 	answerer        interface{ IsFalse() bool }
 	fileWriter      interface{ Files() []File }
 	problemReporter interface{ Problems() []string }
@@ -35,7 +35,7 @@ func IsOwn(result Result) bool {
 // Forwarded is a Result that is another command's response, and is passed on as it is.
 type Forwarded struct{ Response Response }
 
-// Text is the response's.
+// Text returns the response's text.
 func (f Forwarded) Text() string { return f.Response.Text }
 
 // IsOwn is true, since the response has its boundary already.

@@ -8,7 +8,7 @@ import (
 	"github.com/reins/reins/internal/page/locator"
 )
 
-// Spec holds everything that is true of a command but its arguments and its handler. No other file lists commands.
+// Spec holds everything about a command except its arguments and its handler. No other file lists commands.
 type Spec struct {
 	// Name may have several words, as in "get text". An alias replaces the last one.
 	Name    string
@@ -67,7 +67,7 @@ const (
 	Cumulative
 	// Waits marks a command whose timeout is worth listing among a tool's arguments.
 	Waits
-	// Harmless input loses nothing, which MCP clients are told.
+	// Harmless marks input that cannot lose data. MCP clients are told so.
 	Harmless
 	// Destructive commands may lose something although their effect is only to navigate.
 	Destructive

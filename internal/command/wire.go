@@ -66,7 +66,7 @@ func (r Request) With(name string, value any) Request {
 // Confinement is the folders and logins that a front end keeps its callers to.
 type Confinement struct {
 	policy.Folders
-	// Default yields to the folders of the user's own policy.
+	// Default is true if the folders of the user's own policy, if it names any, replace these.
 	Default bool `json:"default"`
 	// Grants is set for a caller who holds a key.
 	Grants *keys.Grants `json:"grants,omitempty"`
@@ -128,7 +128,7 @@ type Runner interface {
 // RunnerFunc is a function that is a Runner.
 type RunnerFunc func(ctx context.Context, request Request) Response
 
-// Do calls it.
+// Do calls f.
 func (f RunnerFunc) Do(ctx context.Context, request Request) Response { return f(ctx, request) }
 
 // Fetch runs a command and decodes its data.

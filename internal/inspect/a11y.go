@@ -20,7 +20,7 @@ type AuditOptions struct {
 	Tags []string
 	// Axe is the source of axe-core, and AxeName where it came from. Without it the built-in rules are used.
 	Axe, AxeName string
-	// Problems is what opening the page brought.
+	// Problems lists the problems that occurred while the page was opened.
 	Problems []string
 }
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// builtInRule is the wording of a rule that the page script checks. Its name is axe-core's for the same thing.
+// builtInRule describes a rule that the page script checks. It has the name of axe-core's equivalent rule.
 type builtInRule struct {
 	name, impact string
 	// wcag is a success criterion and its level, and empty for a best practice.

@@ -14,7 +14,7 @@ type Article struct {
 	Title    string `json:"title"`
 	URL      string `json:"url"`
 	Markdown string `json:"markdown"`
-	// Partial is true if a frame did not answer, or that the page is over the limits.
+	// Partial is true if a frame did not answer, or if the page is over the limits.
 	Partial bool `json:"partial"`
 }
 

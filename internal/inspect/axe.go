@@ -62,7 +62,7 @@ func (a *audit) withAxe(ctx context.Context) error {
 }
 
 func (r *axeRun) examine(ctx context.Context, document engine.Document, with page.Args) (axePartial, error) {
-	// Whatever the file is, an earlier one must not answer for it.
+	// Remove any earlier axe, so that it cannot stand in for a file that defines none.
 	if err := document.Load(ctx, "delete globalThis.axe;\n"+r.Axe); err != nil {
 		return axePartial{}, err
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/reins/reins/internal/page"
 )
 
-// freeze is what is done to a page for one screenshot, and undone after it.
+// freeze holds the changes that are made to a page for one screenshot, and undone after it.
 type freeze struct {
 	*Inspector
 	// deadline ends the waiting for fonts and images.
@@ -21,7 +21,7 @@ type freeze struct {
 
 func (p *Inspector) freeze() *freeze { return &freeze{Inspector: p} }
 
-// timeLeft is what is left of the wait, which begins when it is first asked for.
+// timeLeft returns what is left of the wait, which starts at the first call.
 func (p *freeze) timeLeft() time.Duration {
 	if p.deadline.IsZero() {
 		p.deadline = time.Now().Add(min(p.Options().Settle, p.Options().Timeout/2))
@@ -106,7 +106,7 @@ func StillChanging(busy []string) string {
 	return "the page was still changing (" + strings.Join(busy, ", ") + "); --settle waits longer"
 }
 
-// steady waits for what is still to be drawn, and then stops what moves.
+// steady waits for pending fonts and images, and then stops animations.
 func (p *freeze) steady(ctx context.Context, all bool) error {
 	err := p.awaitImages(ctx, all)
 	if err == nil {

@@ -31,7 +31,7 @@ type Screenshot struct {
 	Legend string
 	// Caveats name what may be missing from it.
 	Caveats []string
-	// Problems has come since the last action, and is left for the next one to report as well.
+	// Problems lists those since the last action. The next action reports them too.
 	Problems []string
 }
 
@@ -40,8 +40,8 @@ func (p *Inspector) Screenshot(ctx context.Context, framing Framing) (Screenshot
 	return p.screenshot(ctx, framing, nil)
 }
 
-// screenshot lets whileFrozen see the page as the screenshot does. Shown is the screenshot's area in the top viewport's
-// coordinates.
+// screenshot calls whileFrozen while the page is still as the screenshot shows it. shown is the screenshot's area in
+// the top viewport's coordinates.
 func (p *Inspector) screenshot(
 	ctx context.Context, framing Framing,
 	whileFrozen func(ctx context.Context, screenshot Screenshot, shown engine.Rect) error,

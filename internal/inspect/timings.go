@@ -52,8 +52,8 @@ type measurement struct {
 	metrics map[string]moment
 }
 
-// measure gives the Web Vitals as Chrome counts them for its field data: with the frames, which a page's own script
-// cannot see.
+// measure returns the Web Vitals as Chrome counts them for its field data. That includes frames, which a page's
+// own script cannot see.
 func (p *Inspector) measure(ctx context.Context, withElements bool) (measurement, error) {
 	documents, err := p.Documents(ctx)
 	if err != nil {
@@ -103,7 +103,7 @@ func (t *timings) place(ctx context.Context, document engine.Document, screen en
 	return err
 }
 
-// combine takes the top document first.
+// combine merges the timings of all frames. The top document must come first.
 func combine(frames []*timings) measurement {
 	top := frames[0]
 	var paints, shifts, interactions []moment
@@ -148,7 +148,7 @@ func combine(frames []*timings) measurement {
 		found["lcp"] = largest
 	}
 	if slices.SortFunc(interactions, byValue); len(interactions) > 0 {
-		// The slowest, but for one in every fifty.
+		// INP is the slowest interaction, ignoring one outlier in every fifty.
 		found["inp"] = interactions[max(len(interactions)-1-inputs/50, 0)]
 	}
 	for name, metric := range found {

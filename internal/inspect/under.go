@@ -11,9 +11,9 @@ import (
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
-// ScreenshotWithElements takes a PNG, lets choose pick areas of it in its own pixels, and names the
-// elements that are drawn in each, likeliest first. It is one call because they must be measured
-// while the page is still posed as it was for the screenshot.
+// ScreenshotWithElements takes a PNG, lets choose pick areas of it in its own pixels, and names the elements that are
+// drawn in each, likeliest first. It is one call because they must be measured while the page is still frozen as it
+// was for the screenshot.
 func (p *Inspector) ScreenshotWithElements(
 	ctx context.Context, framing Framing, choose func(Screenshot) ([]image.Rectangle, error),
 ) (under [][]Located, err error) {

@@ -26,7 +26,7 @@ type Vitals struct {
 	Problems []string `json:"trouble,omitempty"`
 }
 
-// Vital is one metric, in milliseconds but for CLS.
+// Vital is one metric. All except CLS are in milliseconds.
 type Vital struct {
 	// Value is null for a metric that was not observed, and Detail then says why.
 	Value *float64 `json:"value"`
@@ -103,9 +103,10 @@ func (p *Inspector) AwaitRest(ctx context.Context) error {
 	return err
 }
 
-// Vitals reports on the present document, from its navigation until now. Trouble is what opening it brought.
+// Vitals reports on the current document, from its navigation until now. problems are those that occurred
+// while it was opened.
 func (p *Inspector) Vitals(ctx context.Context, problems []string) (Vitals, error) {
-	// The browser keeps no more for those who ask later.
+	// The browser buffers no more than this for observers that start late.
 	const mostShifts = 150
 	var measured measurement
 	err := p.Examine(ctx, "", func(ctx context.Context, _ page.Region) (err error) {

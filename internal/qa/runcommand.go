@@ -48,7 +48,7 @@ func (a runArgs) config(h *host.Host) (c *runner.Config, err error) {
 		Workers: *cmp.Or(a.Workers, new(runner.UsualWorkers(h))),
 		Retries: a.Retries, FailFast: a.FailFast, UpdateBaselines: a.Update, Frozen: a.Frozen,
 	}
-	// The last report goes first, since any failure from here on must not leave it standing.
+	// The last report is removed first, so that it cannot be taken for the result of a run that fails early.
 	if err := cmp.Or(report.Clear(a.Out), c.ValidCounts(), command.Duration(a.ServerTimeout).Validate()); err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ var _ = command.Define(command.Spec{
 		}
 		defer stop()
 	}
-	// A reader that has left must cost neither the reports nor the orderly end of the app and the browsers.
+	// A closed output pipe must not prevent the reports, or the clean shutdown of the app and the browsers.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	stream := h.Out
 	if h.WantsJSON() {
@@ -105,7 +105,7 @@ var _ = command.Define(command.Spec{
 	return deliver(outcome, args.Out, broken)
 })
 
-// deliver writes a report. Broken is a failure of the machine, which outranks the report's own.
+// deliver writes a report. broken is a failure of the machine, which takes precedence over the report's own.
 func deliver(outcome *report.Report, out string, broken error) (command.Result, error) {
 	if err := outcome.Write(out); err != nil {
 		return nil, err

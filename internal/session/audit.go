@@ -96,7 +96,7 @@ func (l *auditLog) record(e entry, response command.Response, credentials *secre
 		line.Held, line.Answer = display.Shorten(e.answer.ID, 40), e.answer.Choice
 	}
 	encoded, _ := command.Marshal(line) // It holds only plain values.
-	// The next command reports a failure.
+	// If the write fails, the next command reports it.
 	_ = l.append([]byte(display.Printable(string(credentials.HideJSON(encoded))) + "\n"))
 }
 

@@ -13,7 +13,7 @@ import (
 const onlyAPerson = "a person approves changes on the page of `reins visual review`, or with `reins visual approve` " +
 	"at a terminal"
 
-// spareBaselines refuses the writes that would amount to an approval.
+// spareBaselines refuses to write a baseline, since that would amount to an approval.
 func (p *execution) spareBaselines() error {
 	isTool := p.request.Confined != nil
 	for _, path := range p.access.Writes {

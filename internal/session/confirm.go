@@ -17,7 +17,7 @@ import (
 	"github.com/reins/reins/internal/page"
 )
 
-// Answer is a person's word on a command that the policy holds.
+// Answer is the user's response to a command that the policy holds for confirmation.
 type Answer struct {
 	ID     string `json:"id"`
 	Choice Choice `json:"choice"`
@@ -82,7 +82,7 @@ func (w *waitingRoom) add(next held) {
 	w.held = append(w.held[max(len(w.held)+1-most, 0):], next)
 }
 
-// find with take sees to it that a command runs at most once.
+// find returns a held command. If take is set it also removes it, so that a command runs at most once.
 func (w *waitingRoom) find(id string, take bool) (held, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()

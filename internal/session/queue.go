@@ -25,8 +25,8 @@ type queue struct {
 
 type ticket struct{ name string }
 
-// take waits for the turn. It gives up when one command ahead has outlasted its patience,
-// so a long queue that keeps moving fails nobody.
+// take waits for the turn. It gives up when one command ahead has outlasted the timeout, so a long queue that
+// keeps moving fails nobody.
 func (q *queue) take(ctx context.Context, name string, timeout time.Duration) (release func(), err error) {
 	own := &ticket{name}
 	q.mu.Lock()

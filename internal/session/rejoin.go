@@ -6,8 +6,8 @@ import (
 	"github.com/reins/reins/internal/page"
 )
 
-// Rejoin takes up a browser that has outlived its connection, and tells whether the current tab shows the page that it
-// did.
+// Rejoin reconnects to a browser that has outlived its connection, and reports whether the current tab still
+// shows the same page.
 func (s *Session) Rejoin(ctx context.Context) (samePage bool, err error) {
 	_, before, _ := s.pages.Page(page.Defaults).Where()
 	_, err = s.liveBrowser(ctx)

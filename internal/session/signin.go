@@ -32,8 +32,8 @@ func (s *Session) Vault() vault.Vault { return s.config.SignIn.Vault }
 // SignIns binds the cookies and headers of the environment to their origins.
 func (s *Session) SignIns() *signin.Bindings { return s.signIns }
 
-// withLoginPage adds the page that `auth login` will open. If the vault cannot tell, the command fails before it goes
-// anywhere.
+// withLoginPage adds the page that `auth login` will open. If the vault cannot tell, the command fails
+// before it goes anywhere.
 func (s *Session) withLoginPage(access command.Access) command.Access {
 	if access.Login != "" {
 		if login, err := s.Vault().Login(access.Login); err == nil {
@@ -106,8 +106,8 @@ func (s *Session) shareSecrets(child *Session) {
 	to.Credentials().KeepAll(from.Credentials())
 }
 
-// Keep saves the state for the next start with --restore. It takes no turn, so that a stuck command cannot hold up a
-// close.
+// Keep saves the state for the next start with --restore. It skips the queue, so that a stuck command cannot
+// hold up a close.
 func (s *Session) Keep(ctx context.Context) (*engine.Storage, error) {
 	if !s.config.SignIn.Restore || s.parent != nil || s.isClosed() {
 		return nil, nil

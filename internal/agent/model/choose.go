@@ -65,7 +65,8 @@ func (c *Client) sign(get func(string) string, variable, header, scheme string) 
 	return nil
 }
 
-// aim takes a base with any part of the path already on it, since the two APIs differ on where /v1 goes.
+// aim sets the endpoint from a base URL. The base may already hold any part of the path, since the two APIs
+// differ on where /v1 goes.
 func (c *Client) aim(get func(string) string, variable, usual, path string) error {
 	base, err := url.Parse(cmp.Or(get(variable), usual))
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {

@@ -15,7 +15,7 @@ import (
 type Client struct {
 	// Name is the model's, as the server knows it.
 	Name string
-	// Waiting, if set, hears why a request is about to be sent again.
+	// Waiting, if set, is called with the reason before a request is retried.
 	Waiting func(reason string)
 
 	dialect  dialect
@@ -29,7 +29,7 @@ type Client struct {
 	quirks quirks
 }
 
-// dialect is one API's spelling of requests and replies.
+// dialect encodes requests and decodes replies for one API.
 type dialect interface {
 	encode(name string, request Request, known quirks) map[string]any
 	decode(body []byte) (*Reply, error)
@@ -43,7 +43,7 @@ type Request struct {
 	Messages []Message
 	// Schema asks for JSON, as far as the server can enforce that. The caller still has to validate.
 	Schema json.RawMessage
-	// Final tells that an answer is wanted, and no more calls.
+	// Final is true if the model must answer now, without calling more tools.
 	Final bool
 	// MaxTokens bounds the reply, its thinking included.
 	MaxTokens int
@@ -55,7 +55,7 @@ type Tool struct {
 	Schema            any
 }
 
-// Message is a reply of the model, or else what is said to it.
+// Message is one turn of the conversation: the model's reply, or what is sent to the model.
 type Message struct {
 	Reply *Reply
 	// Results answer each call of the reply before.
@@ -71,7 +71,7 @@ type Result struct {
 	Images   []Image
 }
 
-// Image is an image.
+// Image is an encoded image in a message.
 type Image struct {
 	MIME string
 	Data []byte
@@ -100,7 +100,7 @@ type Stop int
 // The reasons. Only a reply that is Done has a whole text and whole calls.
 const (
 	Done Stop = iota
-	// Paused goes on when it is sent back.
+	// Paused means that the model continues when its reply is sent back to it.
 	Paused
 	CutOff
 	Refused
@@ -114,13 +114,14 @@ type Usage struct {
 	Output int `json:"output_tokens"`
 }
 
-// Total is both kinds.
+// Total is the sum of input and output tokens.
 func (u Usage) Total() int { return u.Input + u.Output }
 
 // Hide takes the client's keys out of a text.
 func (c *Client) Hide(text string) string { return c.keys.Hide(text) }
 
-// Send asks for the next reply. It retries what may pass, and respells what a server turns down.
+// Send asks for the next reply. It retries temporary failures, and resends a request without the features
+// that a server rejects.
 func (c *Client) Send(ctx context.Context, request Request) (*Reply, error) {
 	for {
 		c.mu.Lock()

@@ -22,7 +22,7 @@ func (o openAI) encode(name string, request Request, known quirks) object {
 		if message.Reply != nil && message.Reply.echo != nil {
 			messages = append(messages, message.Reply.echo)
 		}
-		// A tool's message can hold only text, so its pictures follow as the user's.
+		// A tool's message can hold only text, so its images follow as the user's.
 		var images []Image
 		for _, result := range message.Results {
 			messages = append(messages, object{"role": "tool", "tool_call_id": result.ID, "content": result.Text})
@@ -121,7 +121,7 @@ func (openAI) decode(body []byte) (*Reply, error) {
 	}
 	message := completion.Choices[0].Message
 	reply := &Reply{Text: message.text(), Usage: Usage(completion.Usage)}
-	// Each server has its own words for a good end.
+	// Servers name a normal stop in many ways, so only the abnormal ones are listed.
 	if reply.Stop = map[string]Stop{"length": CutOff,
 		"content_filter": Refused}[completion.Choices[0].FinishReason]; message.Refusal != "" {
 		reply.Stop, reply.Text = Refused, message.Refusal

@@ -72,7 +72,7 @@ func (c *Client) postOnce(ctx context.Context, body []byte) ([]byte, *rejection)
 	return nil, refused
 }
 
-// unanswered leaves out the address, whose query may hold a key.
+// unanswered describes a network error without the URL, whose query may hold a key.
 func unanswered(err error) *rejection {
 	if onURL, ok := errors.AsType[*url.Error](err); ok {
 		err = onURL.Err

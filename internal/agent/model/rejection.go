@@ -45,7 +45,7 @@ func (r *rejection) isContextFull() bool {
 			r.mentions("prompt is too long", "context_length_exceeded", "context length", "context size")
 }
 
-// quirks is what a server has turned down, so that later requests do without.
+// quirks is the set of features that a server has rejected. Later requests leave them out.
 type quirks uint
 
 const (
@@ -58,7 +58,7 @@ const (
 
 func (q quirks) has(one quirks) bool { return q&one != 0 }
 
-// quirk finds one that is new, and about a field that was sent.
+// quirk returns the feature that the server rejected, if the request used it and it is not known yet.
 func (r *rejection) quirk(known quirks, sent []byte) quirks {
 	has := func(field string) bool { return bytes.Contains(sent, []byte(`"`+field+`":`)) }
 	for _, each := range []struct {
@@ -72,7 +72,7 @@ func (r *rejection) quirk(known quirks, sent []byte) quirks {
 			"schema", "output format", "structured output")},
 		{noImages, (has("image_url") || has("media_type")) && r.mentions("image", "vision", "multimodal")},
 	} {
-		// llama.cpp answers 500 to a picture that its model cannot see.
+		// llama.cpp answers 500 to an image that its model cannot see.
 		if each.fits && !known.has(each.quirk) && (r.blamesRequest() || each.quirk == noImages) {
 			return each.quirk
 		}
@@ -102,5 +102,5 @@ func (c *Client) explain(r *rejection) *fault.Error {
 	)
 }
 
-// unseenImage stands for one that the server would not take.
+// unseenImage replaces an image that the server would not accept.
 const unseenImage = "(This model cannot see pictures; use the text.)"

@@ -22,7 +22,7 @@ func enforceable(encoded json.RawMessage) (schema object, allRequired bool) {
 
 type lowering struct {
 	root object
-	// left runs out on a schema that refers to itself, and is negative once it has failed.
+	// left counts down, so that a schema that refers to itself ends. It is negative after a failure.
 	left        int
 	allRequired bool
 }

@@ -19,11 +19,11 @@ type Reply struct {
 	Failed bool
 	// Failure is the cause, for the front end.
 	Failure *fault.Error
-	// Screenshot is the file that a screenshot wrote, or for a remote caller its link.
+	// Screenshot is the path of the screenshot that the call wrote, or its link for a remote caller.
 	Screenshot string
 }
 
-// Call runs a tool. Whatever goes wrong is in the reply, for the model to mend.
+// Call runs a tool. Any failure goes into the reply, so that the model can correct its call.
 func (b *Box) Call(ctx context.Context, name string, encoded json.RawMessage) Reply {
 	request, err := b.requestFor(name, encoded)
 	var response command.Response

@@ -28,7 +28,7 @@ const (
 	leastWidth = 640
 )
 
-// Fit reads a picture and scales it down where it has to.
+// Fit reads an image file, and scales it down if it is too large for a model.
 func Fit(path string) (Image, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {

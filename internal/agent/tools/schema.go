@@ -23,7 +23,7 @@ type Schema struct {
 // Targets is said once, in a server's instructions or a system prompt, and not with each tool.
 const Targets = `A target is a ref from a snapshot (@e3), a role and name (button "Save"), text=…, label=… or a CSS selector.`
 
-// bareAction names the command that is only a first word, where a tool has others beside it.
+// bareAction is the action for a one-word command, such as `tab`, in a tool that also has its subcommands.
 const bareAction = "switch"
 
 // SchemaOf describes a command's arguments.
@@ -58,7 +58,7 @@ func (b *Box) schemaOf(params []command.Param) *Schema {
 func (b *Box) describe(tool *Tool) {
 	if declared := tool.actions[""]; len(tool.actions) == 1 && declared != nil {
 		tool.Schema, tool.Description = b.SchemaOf(declared), declared.Summary+"."
-		// The core is paid for in every conversation, and its details are in its replies.
+		// Core tools cost tokens in every conversation, so they get only the summary.
 		if tool.Group != command.CoreGroup && declared.Details != "" {
 			tool.Description += " " + declared.Details
 		}

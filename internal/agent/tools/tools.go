@@ -1,5 +1,5 @@
-// Package tools offers commands to models and programs as tools with JSON Schemas. MCP, the HTTP routes and `ask`
-// share it.
+// Package tools offers commands to models and programs as tools with JSON Schemas. MCP, the HTTP routes
+// and `ask` share it.
 package tools
 
 import (
@@ -9,7 +9,7 @@ import (
 	"github.com/reins/reins/internal/command"
 )
 
-// Box is the tools of one caller.
+// Box holds the tools of one caller.
 type Box struct {
 	command.Caller
 	Runner command.Runner
@@ -21,10 +21,10 @@ type Tool struct {
 	Schema                   *Schema
 	// ReadOnly tools change nothing. Destructive ones may do what cannot be undone.
 	ReadOnly, Destructive bool
-	// ForTests tools are offered to a model that takes a step of a test.
+	// ForTests is true if the tool is offered to a model that carries out a test step.
 	ForTests bool
 
-	// actions holds a lone command under "".
+	// actions maps each action to its command. A tool with a single command has it under "".
 	actions map[string]*command.Command
 }
 
@@ -33,7 +33,7 @@ func (b *Box) List() []Tool {
 	return slices.DeleteFunc(b.every(), func(tool Tool) bool { return !b.Chose(tool.Group) })
 }
 
-// Lists reports whether a tool is among them.
+// Lists reports whether List has a tool of that name.
 func (b *Box) Lists(name string) bool {
 	return slices.ContainsFunc(b.List(), func(tool Tool) bool { return tool.Name == name })
 }
@@ -64,7 +64,7 @@ func (t *Tool) add(action string, declared *command.Command) {
 	}
 	t.actions[action], t.Group, t.ForTests = declared, declared.Group(), declared.Is(command.TestTool)
 	t.ReadOnly = t.ReadOnly && declared.OnlyReads()
-	// Going somewhere or looking around loses no more than a page.
+	// Navigating and reading can lose no more than the current page.
 	harmless := declared.OnlyReads() || declared.Effect == command.Navigate || declared.Is(command.Harmless)
 	t.Destructive = t.Destructive || !harmless || declared.Is(command.Destructive)
 }

@@ -66,7 +66,7 @@ func run(ctx context.Context, h *host.Host, settingsErr error, args []string) (c
 	if line, err = h.TakeSettings(line); err != nil {
 		return command.Response{}, err
 	}
-	// Only this line may read standard input, and not the steps that it runs.
+	// Only this command line may read standard input. The steps that it runs may not.
 	caller := h.Caller
 	caller.Stdin = h.In
 	request, err := caller.BindAndCheck(line)
@@ -77,7 +77,7 @@ func run(ctx context.Context, h *host.Host, settingsErr error, args []string) (c
 	return h.Do(ctx, request), nil
 }
 
-// noteJSON heeds --json in a command line that could not be parsed.
+// noteJSON honours --json in a command line that could not be parsed.
 func noteJSON(h *host.Host, args []string) {
 	for _, word := range args {
 		switch word {

@@ -8,7 +8,8 @@ import (
 	"github.com/reins/reins/internal/command"
 )
 
-// refuseElementState catches the one habit that would parse, since --state is also a launch option.
+// refuseElementState rejects --state with an element's state, a habit from other tools. It would otherwise parse,
+// since --state is also a launch option.
 func refuseElementState(line command.Invocation) error {
 	if state := line.Text("state"); line.Declared().Is(command.Waits) &&
 		slices.Contains([]string{"visible", "hidden", "attached", "detached"}, state) {
@@ -18,7 +19,7 @@ func refuseElementState(line command.Invocation) error {
 	return nil
 }
 
-// explainMisuse gives every refused command line a next move.
+// explainMisuse adds a hint to the error for a rejected command line.
 func explainMisuse(args []string, err error) error {
 	failure := fault.From(err)
 	if failure.Code != fault.Usage && failure.Code != fault.Invalid {

@@ -98,7 +98,7 @@ const (
 	mostOrders    = 100
 )
 
-// visitorOf needs s.mu.
+// visitorOf must be called with s.mu held.
 func (s *shop) visitorOf(w http.ResponseWriter, r *http.Request) *visitor {
 	if cookie, err := r.Cookie(sessionCookie); err == nil && s.visitors[cookie.Value] != nil {
 		return s.visitors[cookie.Value]

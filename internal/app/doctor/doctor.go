@@ -17,7 +17,7 @@ import (
 	"github.com/reins/reins/internal/session/daemon"
 )
 
-// Machine is what is to be examined.
+// Machine describes the setup to examine.
 type Machine struct {
 	Browser launch.Wanted
 	// Place belongs to a session that nothing else uses.
@@ -30,7 +30,7 @@ type Machine struct {
 
 const installLibraries = "on Debian and Ubuntu, run `reins install --with-deps`; elsewhere, install "
 
-// Examine runs every check that the ones before it leave possible. A failed check is not an error.
+// Examine runs the checks, and skips those that depend on one that failed. A failed check is not an error.
 func Examine(ctx context.Context, machine Machine) (Report, error) {
 	executable, err := machine.Browser.Find()
 	if fault.Is(err, fault.Usage) {
@@ -78,7 +78,7 @@ func checkLibraries(ctx context.Context, executable string) Check {
 	return outcome("libraries", "none is missing", err)
 }
 
-// trySocket does with the place what a daemon and its client would.
+// trySocket locks, listens and dials as a daemon and its client would.
 func trySocket(place daemon.Place) error {
 	const fix = "point REINS_HOME at a writable folder on a local disk; where sockets are forbidden, use `batch " +
 		"--no-daemon`"

@@ -2,7 +2,7 @@ package doctor
 
 import (
 	"context"
-	_ "embed" // For the trial's page.
+	_ "embed" // For the probe's page.
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -17,7 +17,7 @@ import (
 //go:embed probe.html
 var probePage []byte
 
-// probe is a throwaway session, used as a caller would use one.
+// probe is a throwaway session in which the doctor runs real commands.
 type probe struct {
 	runner  command.Runner
 	options page.Options
@@ -33,7 +33,7 @@ func (t probe) run(ctx context.Context) []Check {
 		err = closeErr
 	}
 	daemon := outcome("daemon", detail, err)
-	// A launch error's own hint sends its reader here.
+	// A launch error's hint says to run the doctor, which is no help here.
 	daemon.Fix = strings.NewReplacer("`reins doctor` examines the machine", "`reins install` gets another browser",
 		"; `reins doctor` lists all that are missing", "").Replace(daemon.Fix)
 	return []Check{daemon, fonts}

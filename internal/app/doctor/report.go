@@ -33,7 +33,7 @@ type Report struct {
 	Checks []Check `json:"checks"`
 }
 
-// Text has a line for each check, and its remedy below.
+// Text has a line for each check, and its fix below.
 func (r Report) Text() string {
 	const indent = "\n                    "
 	var lines []string

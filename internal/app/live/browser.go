@@ -11,7 +11,7 @@ import (
 	"github.com/reins/reins/internal/guard/policy"
 )
 
-// browser is the usual engine, over the extension.
+// browser is the Chromium engine, connected through the extension.
 type browser struct {
 	*launch.Joined
 	channel *channel

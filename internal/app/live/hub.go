@@ -16,12 +16,12 @@ import (
 )
 
 const (
-	// protocol has the version of what the extension and the hub say to each other.
+	// protocol names the version of the messages between the extension and the hub.
 	protocol     = "reins.1"
 	mostBrowsers = 16
 )
 
-// Hub is the extensions that are connected to one server.
+// Hub holds the extensions that are connected to one server.
 type Hub struct {
 	// addresses are the server's own, whose pages no extension will share.
 	addresses []string
@@ -37,8 +37,8 @@ func NewHub(addresses ...string) *Hub {
 	return &Hub{addresses: addresses, changed: make(chan struct{})}
 }
 
-// Admit serves an extension until it hangs up or the request's context ends. With a refusal
-// it only tells the person that, since a browser shows nothing of a failed handshake.
+// Admit serves an extension until it hangs up or the request's context ends. If refusal is set, it only sends that
+// text over the socket, since a browser shows nothing of a failed handshake.
 func (h *Hub) Admit(w http.ResponseWriter, r *http.Request, refusal string) {
 	upgrader := websocket.Upgrader{
 		Subprotocols: append([]string{protocol}, offeredVersions(r)...), ReadBufferSize: 64 << 10, WriteBufferSize: 64 << 10,
@@ -98,7 +98,7 @@ func (h *Hub) Shares(address string) bool {
 
 // sharing returns the latest browser to connect of those that share a tab.
 func (h *Hub) sharing(ctx context.Context) (*peer, error) {
-	// An extension dials every 3 s, and tells of a tab just after the switch has moved.
+	// An extension dials every 3 s, and announces a tab shortly after the user has shared it.
 	const forDial, forNews = 4 * time.Second, 500 * time.Millisecond
 	began := time.Now()
 	for {

@@ -66,7 +66,7 @@ func (p *peer) write(number int, message []byte) error {
 	return p.conn.WriteMessage(websocket.TextMessage, append([]byte(strconv.Itoa(number)+" "), message...))
 }
 
-// tell needs no error, since listen reports a lost connection.
+// tell sends a notice. It returns no error, since listen reports a lost connection.
 func (p *peer) tell(said notice) {
 	encoded, _ := json.Marshal(said) // It holds only plain values.
 	_ = p.write(0, encoded)
@@ -117,7 +117,8 @@ func (p *peer) hangUp() {
 	}
 }
 
-// begin opens a channel in the place of the last. Its number keeps late answers from a later session.
+// begin opens a channel that replaces the last one. Channels are numbered, so that late answers do not
+// reach a later session.
 func (p *peer) begin() *channel {
 	next := &channel{peer: p, number: 1, messages: make(chan []byte), answers: make(chan notice, 4)}
 	next.open, next.end = context.WithCancel(context.Background())

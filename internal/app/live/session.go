@@ -17,7 +17,7 @@ type Session struct {
 	hub    *Hub
 	config session.Config
 
-	// joining is held across a start, and mu never.
+	// joining is held while a session starts. mu never is.
 	joining sync.Mutex
 	mu      sync.Mutex
 	running *session.Session
@@ -63,7 +63,7 @@ func (s *Session) Close() {
 	}
 }
 
-// As returns the runner of a caller, whom the panel names.
+// As returns a runner whose commands the panel shows under that caller's name.
 func (s *Session) As(name string) command.Runner { return caller{s, name} }
 
 type caller struct {
@@ -132,7 +132,7 @@ func (s *Session) join(
 		s.mu.Unlock()
 	} else if running.BrowserGone() {
 		var samePage bool
-		// A command that was meant for one page must not fall on another.
+		// A command that was meant for one page must not run on another.
 		looksAfresh := declared.Is(command.Revives) || declared.OnlyReads() && len(declared.Access(request.Args).Targets) == 0
 		if samePage, err = running.Rejoin(ctx); err == nil && !samePage && !looksAfresh {
 			err = fault.New(fault.Stale, "another page is shared now, so `%s` did not run", declared.Name).

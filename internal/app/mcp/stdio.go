@@ -25,7 +25,7 @@ func stdio(in io.Reader, out io.Writer) sdk.Transport {
 	return &sdk.IOTransport{Reader: filtered, Writer: shared, MaxLineLength: 2 * longestLine}
 }
 
-// lineWriter keeps the filter's answers from landing inside the SDK's.
+// lineWriter keeps the filter's answers from being interleaved with the SDK's.
 type lineWriter struct {
 	mu  sync.Mutex
 	out io.Writer
@@ -72,7 +72,7 @@ func readLine(in *bufio.Reader) (line []byte, err error) {
 	}
 }
 
-// refuse gives the answer to a line that is no message, or nothing for one that is.
+// refuse returns the error response for a line that is not a JSON-RPC message, and "" for one that is.
 func refuse(line []byte) string {
 	code, cause := jsonrpc.CodeInvalidRequest, "the line is not one JSON-RPC 2.0 message"
 	var sent struct {

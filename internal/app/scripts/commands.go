@@ -122,7 +122,7 @@ func write(ctx context.Context, h *host.Host, args editArgs, isNew bool) (script
 	return script, err
 }
 
-// maySee reports whether the caller may see what belongs to a key, or for no name to the user.
+// maySee reports whether the caller may see what an owner has. The owner is a key's name, or "" for the local user.
 func maySee(h *host.Host, owner string) bool {
 	return keyOf(h) == "" || strings.EqualFold(owner, keyOf(h)) || h.Grants.Has(keys.AllScripts)
 }

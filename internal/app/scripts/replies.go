@@ -69,7 +69,7 @@ func (r Run) heading() string {
 	return words
 }
 
-// IsOwn is true if no page has a part in it.
+// IsOwn reports that the text holds nothing from a page.
 func (Script) IsOwn() bool { return true }
 
 func (scriptList) IsOwn() bool { return true }
@@ -94,7 +94,7 @@ func (r Run) Text() string {
 // Failure is that of the step that stopped the run.
 func (r Run) Failure() error { return r.failure }
 
-// Notice tells of a run that is not in the journal.
+// Notice reports a run that could not be added to the history.
 func (r Run) Notice() string { return r.notice }
 
 type runList struct {

@@ -39,7 +39,7 @@ func run(ctx context.Context, h *host.Host, args runArgs, trial bool) (Run, erro
 	if err != nil {
 		return Run{}, err
 	}
-	// Nobody reads the pages on the way.
+	// Only the last step prints its page, since nobody reads the ones before.
 	for i := range len(requests) - 1 {
 		requests[i].Options.Quiet = true
 	}
@@ -65,18 +65,18 @@ func run(ctx context.Context, h *host.Host, args runArgs, trial bool) (Run, erro
 		if run.ID = 1; len(stored.Runs) > 0 {
 			run.ID += stored.Runs[len(stored.Runs)-1].ID
 		}
-		stored.Runs = append(stored.Runs[max(len(stored.Runs)+1-keptRuns, 0):], run.forJournal(args.Values))
+		stored.Runs = append(stored.Runs[max(len(stored.Runs)+1-keptRuns, 0):], run.forHistory(args.Values))
 		return true, readErr
 	})
-	// The steps have happened, so a journal that fails must not read as if they had not.
+	// The steps have run, so a failure to record them must not fail the command.
 	if err != nil {
 		run.notice = "the run is not in the journal: " + err.Error()
 	}
 	return run.within(h.Options.Budget), nil
 }
 
-// forJournal hides the values that were given, since any may be a password.
-func (r Run) forJournal(pairs []string) Run {
+// forHistory returns the run as it is stored, with the given values hidden, since any may be a password.
+func (r Run) forHistory(pairs []string) Run {
 	const shortest, kept = 4, 8000
 	var given secret.Set
 	for _, pair := range pairs {

@@ -18,7 +18,7 @@ const (
 
 func isParamName(name string) bool { return name[0] > '9' }
 
-// setSource keeps the comments and blank lines among the steps, but for the heading that `script get` prints.
+// setSource sets the steps. It keeps comments and blank lines, except the heading that `script get` prints.
 func (s *Script) setSource(texts []string) {
 	source := strings.Trim(strings.ReplaceAll(strings.Join(texts, "\n"), "\r\n", "\n"), "\n")
 	source = strings.TrimPrefix(source, display.Printable("# "+s.heading())+"\n")
@@ -27,7 +27,7 @@ func (s *Script) setSource(texts []string) {
 	}
 }
 
-// splitSteps takes each line for a step, but for blank ones and comments.
+// splitSteps returns the lines that are neither blank nor comments.
 func splitSteps(source string) (lines []string) {
 	for line := range strings.Lines(source) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {

@@ -1,4 +1,4 @@
-// Package scripts keeps named lists of commands with parameters, runs them, and keeps a journal of the runs.
+// Package scripts keeps named lists of commands with parameters, runs them, and keeps a history of the runs.
 package scripts
 
 import (
@@ -41,7 +41,7 @@ type Param struct {
 	Default *string `json:"default,omitempty"`
 }
 
-// Run is one entry of a script's journal.
+// Run is one entry of a script's history.
 type Run struct {
 	ID      int       `json:"id"`
 	Script  string    `json:"script"`
@@ -111,7 +111,8 @@ func (s store) read(name string) (stored record, err error) {
 	return stored, err
 }
 
-// change rewrites a script under the store's lock. Change is told of a script that could not be read.
+// change rewrites or deletes a script under the store's lock. The callback gets the error if the script
+// could not be read.
 func (s store) change(
 	ctx context.Context, name string, change func(stored *record, readErr error) (keep bool, err error),
 ) error {

@@ -90,7 +90,7 @@ func (s *Server) watchKey(ctx context.Context, key keys.Key, cancel context.Canc
 	}
 }
 
-// keyed runs a caller's commands only while the key holds, and gives no reply once it does not.
+// keyed runs a caller's commands only while the key is valid, and withholds the reply once it is not.
 type keyed struct {
 	command.Runner
 	server *Server

@@ -40,7 +40,7 @@ func write(w http.ResponseWriter, status int, response command.Response) {
 	fmt.Fprintln(w, response.Outcome().Line())
 }
 
-// boxOf gives a caller the tools that were asked for and that the key allows.
+// boxOf returns the tools that a caller asked for and that the key allows.
 func (s *Server) boxOf(r *http.Request, key keys.Key) (*tools.Box, error) {
 	session, err := s.sessionOf(r, key)
 	if err != nil {
@@ -121,14 +121,15 @@ func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request, key keys.Key) 
 		Reply(w, command.Failure(err))
 		return
 	}
-	// A revoked key ends the command at once. The stream stays a moment, or its client would wait in vain for the refusal.
+	// A revoked key ends the command at once. The stream stays open a moment longer, so that the
+	// client receives the refusal.
 	ctx, cancel := context.WithCancel(context.WithoutCancel(r.Context()))
 	defer cancel()
 	defer context.AfterFunc(r.Context(), func() { time.AfterFunc(5*time.Second, cancel) })()
 	mcp.Server{Box: box, Version: config.Version()}.ServeHTTP(w, r.WithContext(ctx))
 }
 
-// replyToClient serves a reins on another machine, and tells whether the caller was one.
+// replyToClient answers a reins client on another machine, and reports whether the caller was one.
 func replyToClient(w http.ResponseWriter, r *http.Request, runner command.Runner, request command.Request) bool {
 	wanted := r.Header.Get(host.ReplyHeader)
 	if wanted == "" {

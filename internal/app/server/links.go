@@ -18,7 +18,7 @@ import (
 type link struct {
 	token, path string
 	expires     time.Time
-	// own screenshots were made for the link, and go with it.
+	// own is true if the screenshot was made for the link, and is deleted with it.
 	own bool
 }
 
@@ -55,7 +55,7 @@ func (s *Server) link(path string, own bool) string {
 	return s.PublicURL + "/pictures/" + next.token
 }
 
-// linked takes a link, or its last part.
+// linked returns the file of a link, given the whole link or its token.
 func (s *Server) linked(link string) string {
 	s.links.mu.Lock()
 	defer s.links.mu.Unlock()

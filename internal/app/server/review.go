@@ -69,7 +69,8 @@ var _ = command.Define(command.Spec{
 	return nil, s.Serve(ctx)
 })
 
-// signInOnce gives the server a store of its own with one reviewer, so that the key works on no other and ends with it.
+// signInOnce gives the server a temporary key store with one reviewer. The key so works on no other server, and
+// ends with this one.
 func signInOnce(ctx context.Context, listener *Server) (key string, forget func(), err error) {
 	folder, err := os.MkdirTemp("", "reins-review-")
 	if err != nil {

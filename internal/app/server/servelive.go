@@ -20,8 +20,8 @@ import (
 	"github.com/reins/reins/internal/session/host"
 )
 
-// serveLive has a server take extensions, and offer their tabs to its callers and to the shell.
-// The notice tells why the shell is left out.
+// serveLive makes a server accept extensions, and offer their tabs to its callers and to the shell. If the shell
+// cannot be served, the notice says why.
 func (s *Server) serveLive(ctx context.Context, hub *live.Hub) (stop func(), notice string, err error) {
 	settings := session.Config{
 		Name: config.LiveSession, Version: config.Version(), Files: host.FilesOf(config.LiveSession), Confirmable: true,

@@ -5,7 +5,7 @@ import (
 	"net/http"
 )
 
-// The page holds no data, so it needs no key. It asks for one, and calls the routes with it.
+// The page holds no data, so it is served without a key. It asks for one, and calls the routes with it.
 //
 //go:embed ui
 var web embed.FS

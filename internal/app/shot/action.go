@@ -12,7 +12,8 @@ import (
 
 var verbs = []string{"click", "hover", "type", "wait", "sleep", "press"}
 
-// isAction tells an action, even a misspelt one, from an address, whose first = follows a dot, a slash or the like.
+// isAction reports whether a word is an action, even a misspelt one. In an address, the first = comes after a dot, a
+// slash or the like.
 func isAction(word string) bool {
 	verb, _, found := strings.Cut(word, "=")
 	return found && !strings.ContainsAny(verb, `./\:?#`)
@@ -82,7 +83,7 @@ func splitTyped(value string) (selector, text string, found bool) {
 	if len(colons) == 0 {
 		return value, "", false
 	}
-	// There has to be a text, so the last of them was no pseudo-class after all.
+	// The action needs a text, so the last colon was the separator and not a pseudo-class.
 	last := colons[len(colons)-1]
 	return value[:last], value[last+1:], true
 }

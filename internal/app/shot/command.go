@@ -108,7 +108,7 @@ func (f shotArgs) viewports() ([]device.Viewport, error) {
 	return []device.Viewport{device.Viewport(*f.Viewport)}, nil
 }
 
-// takeShots stops at the first failure, but lets broken layouts add up.
+// takeShots stops at the first failure, but collects the layout findings of all pages.
 func takeShots(
 	ctx context.Context, h *host.Host, runner *session.Session, jobs []Job, markdown bool,
 ) (shotResults, error) {

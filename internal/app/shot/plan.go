@@ -23,7 +23,7 @@ const (
 	mostActions   = 200
 )
 
-// Order is what the caller asks for.
+// Order is the screenshots that the caller asks for.
 type Order struct {
 	// Words are addresses and actions. Every action runs on every page.
 	Words     []string

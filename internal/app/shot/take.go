@@ -22,7 +22,7 @@ type Screenshot struct {
 	Path     string          `json:"path"`
 	URL      string          `json:"url"`
 	Viewport device.Viewport `json:"viewport"`
-	// Problems is the console errors and failed requests.
+	// Problems lists the console errors and failed requests.
 	Problems []string        `json:"trouble"`
 	Notes    []string        `json:"notes"`
 	Layout   *inspect.Layout `json:"layout,omitempty"`
@@ -70,7 +70,7 @@ func (j Job) Take(ctx context.Context, runner command.Runner) (Screenshot, error
 	return screenshot, nil
 }
 
-// place is an HTTP address without its query, which may hold a token, and without a last slash.
+// place returns an HTTP address without its query, which may hold a token, and without a trailing slash.
 func place(address string) string {
 	origin := engine.Origin(address)
 	if origin == "" {

@@ -78,10 +78,11 @@ func mark() []byte {
 	return binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE([]byte(kind+text)))
 }
 
-// Marked says within a PNG that it is a baseline, for one that lies wherever its owner chose.
+// Marked adds a chunk to a PNG that identifies it as a baseline, for baselines that are stored
+// outside a suite's folder.
 func Marked(png []byte) []byte { return slices.Concat(png[:markAt], mark(), png[markAt:]) }
 
-// IsOwn reports whether a file is such a PNG, or a suite that has baselines.
+// IsOwn reports whether a file is a marked PNG, or a suite that has baselines.
 func IsOwn(file string) bool {
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
 		return false

@@ -29,7 +29,7 @@ type Check struct {
 	Compared      *Comparison
 }
 
-// Take captures the page until it looks like the baseline, or has stopped changing and the patience has run out.
+// Take captures the page until it looks like the baseline, or has stopped changing and the timeout has passed.
 func (c *Check) Take(ctx context.Context) (err error) {
 	const mostTries, pause = 4, 50 * time.Millisecond
 	if c.Before, err = Read(c.Path); err != nil && !c.Update {

@@ -27,11 +27,11 @@ type Comparison struct {
 	from, to      *image.RGBA
 	scale         float64
 	difference    pixels.Difference
-	// painted is what the masks cover, and regions what has changed.
+	// painted holds the masked areas, and regions the changed ones.
 	painted, regions []image.Rectangle
 }
 
-// Compare paints over what is masked in either screenshot, in both.
+// Compare compares two screenshots. An area that is masked in either is ignored in both.
 func Compare(before, after *Screenshot, rules Rules) (c *Comparison, err error) {
 	c = &Comparison{before: treeOf(before.Map), after: treeOf(after.Map), scale: cmp.Or(after.Map.Scale, 1)}
 	old, usedBefore := c.before.cover(rules.Masks, c.scale)
@@ -78,7 +78,7 @@ func (c *Comparison) Regions() []pixels.Region {
 // Top is the first row of the screenshots that has changed.
 func (c *Comparison) Top() int { return c.difference.Bounds.Min.Y }
 
-// analyse is the work that only a difference needs.
+// analyse does the work that is needed only when there is a difference.
 func (c *Comparison) analyse() {
 	const mostRegions = 2000
 	if c.after[0].twin != nil {
@@ -107,7 +107,7 @@ func (c *Comparison) shows(n *node) bool {
 	})
 }
 
-// extent is where an element may leave its mark.
+// extent is the area in which an element may affect pixels.
 func (n *node) extent() image.Rectangle {
 	const shadow, outline = 40, 6
 	switch {
@@ -119,7 +119,7 @@ func (n *node) extent() image.Rectangle {
 	return n.area.Inset(-outline)
 }
 
-// pushesNeighbours is true if words of another width in it would move the rest of its line.
+// pushesNeighbours reports whether a change in the width of its text would move the rest of its line.
 func (n *node) pushesNeighbours() bool {
 	const gap = 24
 	if n.parent == nil || n.parent.parent == nil || n.content == "" {
@@ -138,8 +138,8 @@ type Volatile struct {
 	Why  string `json:"why"`
 }
 
-// Volatile proposes masks. If the two screenshots are of the same state, that is all that differs between
-// them and all that reads like a time; otherwise only such times as have changed.
+// Volatile proposes masks. If both screenshots show the same state, it proposes everything that differs and every
+// text that looks like a time. Otherwise it proposes only the times that have changed.
 func (c *Comparison) Volatile(sameState bool) (found []Volatile) {
 	const most, mostLines = 10, 4
 	c.analyse()

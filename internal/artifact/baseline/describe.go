@@ -32,7 +32,7 @@ type describer struct {
 	explained []image.Rectangle
 }
 
-// Words compares the element maps, and keeps what the pixels bear out.
+// Words compares the element maps, and describes the changes that the pixels confirm.
 func (c *Comparison) Words() Words {
 	c.analyse()
 	t := &describer{
@@ -50,7 +50,7 @@ func (c *Comparison) Words() Words {
 	return Words{t.lines(), slices.Sorted(maps.Keys(t.causes))}
 }
 
-// say names an element as it was, if it was there.
+// say adds a line about an element, which it names as it was before if it existed then.
 func (t *describer) say(n *node, phrase, cause string) {
 	subject := cmp.Or(n.subject().twin, n.subject())
 	if t.phrases[subject] == nil {
@@ -75,13 +75,13 @@ func (t *describer) tellOf(n *node) {
 	if isShifted || n.Text != was.Text || n.Text != "" || !maps.Equal(n.Looks, was.Looks) {
 		t.explained = append(t.explained, n.extent(), was.extent())
 	} else {
-		// Only its far edges have gone anywhere.
+		// It grew in place, so only its far edges have moved.
 		outer, inner := n.extent().Union(was.extent()), n.area.Intersect(was.area).Inset(2)
 		t.explained = append(t.explained, image.Rect(outer.Min.X, inner.Max.Y, outer.Max.X, outer.Max.Y),
 			image.Rect(inner.Max.X, outer.Min.Y, outer.Max.X, outer.Max.Y))
 	}
 	if n.isPlaced() && (t.movedByItself(n, across) || t.movedByItself(n, down)) {
-		// How far it was pushed as well differs from page to page.
+		// The distance that it was also pushed differs from page to page, so that is no part of the cause.
 		ways, own := [2][2]string{
 			{"left", "right"}, {"up", "down"},
 		}, func(axis int) float64 { return n.shift(axis) - n.parent.shift(axis) }
@@ -110,7 +110,7 @@ func (t *describer) tellLooks(n *node) {
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		from, to := n.twin.Looks[name], n.Looks[name]
-		// The looks of text come and go with the text.
+		// Text styles appear and vanish with the text, which is reported by itself.
 		if from != to && (n.Text == "") == (n.twin.Text == "") {
 			phrase := display.Printable(
 				strings.Join(strings.Fields(fmt.Sprintf("%s %s → %s", name, cmp.Or(from, "none"), cmp.Or(to, "none"))), " "))
@@ -147,13 +147,14 @@ func (t *describer) tellUnmatched(n *node, phrase string) {
 	t.say(named, phrase, named.label()+n.content+" "+phrase)
 }
 
-// isWrapper tells an element that draws nothing itself, around others that both screenshots have.
+// isWrapper reports whether an element draws nothing itself, and only holds elements that both screenshots have.
 func (n *node) isWrapper() bool {
 	return n.Text == "" && len(n.Looks) == 0 &&
 		slices.ContainsFunc(n.children, func(child *node) bool { return child.twin != nil || child.isWrapper() })
 }
 
-// isOtherImage looks into an image that has moved, where all pixels around it have changed as well.
+// isOtherImage reports whether an image that has moved also has other content. The move alone changes all
+// the pixels around it.
 func (t *describer) isOtherImage(n *node) bool {
 	// A shift by part of a pixel changes some edges of an image, and all of a drawing.
 	const share = 0.05

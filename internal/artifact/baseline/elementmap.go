@@ -82,7 +82,7 @@ type Screenshot struct {
 	Map ElementMap
 }
 
-// Digest tells screenshots apart. No screenshot has none.
+// Digest returns a hash that identifies the screenshot, or "" for a nil one.
 func (s *Screenshot) Digest() string {
 	if s == nil {
 		return ""

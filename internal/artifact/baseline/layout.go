@@ -40,7 +40,7 @@ func (n *node) growth(axis int) float64 {
 
 // layout tells a cause from its consequences: a taller header moves all below it, and that is one change.
 type layout struct {
-	// upset marks the elements that hold something new, gone, or of other words, looks or size.
+	// upset marks the elements that hold something added or removed, or something with changed text, style or size.
 	upset map[*node]bool
 	// previous is the sibling before each.
 	previous map[*node]*node
@@ -66,7 +66,7 @@ func layoutOf(before, after tree) layout {
 	return l
 }
 
-// isRedrawn is true if its words or the looks that take room have changed.
+// isRedrawn reports whether its text, or a style that affects its size, has changed.
 func (n *node) isRedrawn() bool {
 	takesNoRoom := func(name, _ string) bool {
 		return !strings.HasSuffix(name, "border") &&
@@ -152,7 +152,7 @@ func (n *node) isInRow() bool {
 	})
 }
 
-// spell says two distances, as in "8px down and 2px left".
+// spell describes a move along both axes, as in "8px down and 2px left".
 func spell(amount func(axis int) float64, words [2][2]string) string {
 	var parts []string
 	for _, axis := range []int{down, across} {

@@ -15,7 +15,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 )
 
-// Rules say what is no difference.
+// Rules say which changes do not count as a difference.
 type Rules struct {
 	Masks []string `json:"masks,omitempty"`
 	// Pixels and Percent are how much may change, and Threshold how far a colour channel may be off, from 0 to 1.
@@ -147,7 +147,7 @@ func (t tree) maskFor(target *node, markup map[*node]*html.Node) string {
 	return fmt.Sprintf("%.0fx%.0f at %.0f,%.0f", target.Box[2]+1, target.Box[3]+1, target.Box[0], target.Box[1])
 }
 
-// looksTimed tells a text that will change, though it may not between two screenshots.
+// looksTimed matches text that looks like a time. Such text will change, even if two screenshots agree on it.
 func looksTimed() *regexp.Regexp {
 	return regexp.MustCompile(
 		`(?i)\b\d[\d.]* ?ms\b|\b(seconds?|minutes?|hours?|days?) ago\b|^(just )?now$|\b\d?\d:\d\d:\d\d\b`)

@@ -19,7 +19,7 @@ func match(before, after tree) {
 			}
 		}
 	}
-	// What holds a known element is known by it.
+	// An element that holds a matched element is matched through it.
 	for _, each := range slices.Backward(after[1:]) {
 		if each.twin != nil && each.parent.twin == nil && each.twin.parent.twin == nil &&
 			each.parent.kind() == each.twin.parent.kind() {
@@ -45,7 +45,7 @@ func withTag(n *node, key string) string {
 	return n.Tag + "\x00" + key
 }
 
-// onlyOnes has nil for a key that several nodes share.
+// onlyOnes indexes nodes by a key. A key that several nodes share maps to nil.
 func onlyOnes(nodes tree, key func(*node) string) map[string]*node {
 	found := map[string]*node{"": nil}
 	for _, each := range nodes[1:] {

@@ -36,7 +36,7 @@ func Read(path string) (*Screenshot, error) {
 	return read, err
 }
 
-// Files are its two files, by their paths.
+// Files returns the contents of the PNG and of its element map, by path.
 func (s *Screenshot) Files(path string) map[string][]byte {
 	return map[string][]byte{path: s.PNG, MapPath(path): s.encodeMap()}
 }
@@ -52,7 +52,7 @@ func (s *Screenshot) Write(path string) error {
 	return files.Write(path, s.PNG, files.Ordinary)
 }
 
-// Remove deletes both, as far as they exist.
+// Remove deletes a screenshot and its element map, if they exist.
 func Remove(path string) {
 	_ = os.Remove(path)
 	_ = os.Remove(MapPath(path))

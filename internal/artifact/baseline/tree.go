@@ -58,7 +58,7 @@ func (n *node) closest(test func(*node) bool) *node {
 // plainWord is an id or a class that a person wrote, and that needs no escape.
 var plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z][A-Za-z_-]{0,40}\d?$`) })
 
-// kind is a selector for it and its like.
+// kind returns a selector for this element and others like it.
 func (n *node) kind() string {
 	if plainWord().MatchString(n.Attrs["id"]) {
 		return "#" + n.Attrs["id"]

@@ -39,7 +39,7 @@ type Recorder struct {
 	options     Options
 	requests    *logs.Requests
 	credentials *secret.Set
-	// before is the number of the last request that is not this recording's.
+	// before is the number of the last request before the recording began.
 	before int
 	jobs   chan func(context.Context)
 	cancel context.CancelFunc
@@ -97,7 +97,7 @@ func Start(requests *logs.Requests, credentials *secret.Set, options Options) (*
 // Close discards the recording.
 func (r *Recorder) Close() { r.cancel() }
 
-// Ended tells of an exchange that has ended. It does not wait.
+// Ended queues a finished exchange for recording. It does not block.
 func (r *Recorder) Ended(serial int64) {
 	select {
 	case r.jobs <- func(ctx context.Context) { r.add(ctx, serial) }:
@@ -119,7 +119,7 @@ func (r *Recorder) add(ctx context.Context, serial int64) {
 	ctx, cancel := context.WithTimeout(ctx, bodyTimeout)
 	defer cancel()
 	whole := record.Fetch(ctx, r.wantsBody(record.MIME))
-	// Its cookies may have been told meanwhile.
+	// Its cookies may have arrived while the body was fetched.
 	if later, found := r.requests.BySerial(serial); found {
 		whole.Record = later
 	}
@@ -143,7 +143,7 @@ type Saved struct {
 	Dropped int `json:"dropped"`
 }
 
-// IsOwn is true if no page has a part in it.
+// IsOwn reports that the text holds nothing from a page.
 func (Saved) IsOwn() bool { return true }
 
 // Text begins with the path, on a line of its own.

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// ConsoleRoom bounds the errors of a console in bytes, and once more its other messages.
+	// ConsoleRoom is the limit in bytes on a console's errors. Its other messages have the same limit again.
 	ConsoleRoom    = 1 << 20
 	longestMessage = 8 << 10
 	longestPlace   = 500
@@ -56,7 +56,7 @@ func (m Message) Events() int { return m.Count }
 // Vital keeps errors through a flood of other messages.
 func (m Message) Vital() bool { return m.Level == "error" }
 
-// sameness is what repeats have in common.
+// sameness is the key by which repeats of a message are recognised.
 type sameness struct {
 	level, text, tab, page, worker string
 	site                           engine.CallSite
@@ -69,7 +69,7 @@ type Console struct {
 	serial   int
 }
 
-// NewConsole is empty.
+// NewConsole returns an empty console.
 func NewConsole() *Console {
 	return &Console{messages: ring.New[sameness, Message](ConsoleRoom, ConsoleRoom)}
 }
@@ -173,7 +173,7 @@ func (v View) spellMessage(message, previous *Message) string {
 	return text.String()
 }
 
-// Call spells a function and its place.
+// Call formats a function and its source location.
 func (v View) Call(call engine.CallSite) string {
 	name := ""
 	if call.Function != "" {

@@ -16,7 +16,7 @@ type Detail struct {
 	view  View
 }
 
-// Detail shows what has been masked already.
+// Detail returns the request for display. It must have been masked already.
 func (w Whole) Detail(view View) Detail { return Detail{w, view} }
 
 // side is the request or the answer.
@@ -31,7 +31,7 @@ type side struct {
 	Missing   string `json:"missing,omitempty"`
 }
 
-// sideOf gives so much room to the headers, and as much to the body.
+// sideOf fits the headers into room bytes, and the body into as many again.
 func sideOf(headers engine.Headers, content Content, room int) side {
 	const leastValue = 40
 	s := side{Headers: engine.Headers{}, BodyBytes: content.Bytes, Missing: content.Missing}

@@ -101,7 +101,7 @@ func encode(value any) []byte {
 	return bytes.TrimSpace(encoded.Bytes())
 }
 
-// whence names a worker, and a tab other than the current one.
+// whence names the source of an entry: a worker, or a tab other than the current one.
 func (v View) whence(tab, worker string) string {
 	if tab == v.Tab {
 		tab = ""

@@ -12,7 +12,7 @@ import (
 	"github.com/reins/reins/internal/guard/secret"
 )
 
-// isSensitive goes by the last word of a name, so that access_token is, and token_type and author are not.
+// isSensitive goes by the last word of a name: access_token is sensitive, but token_type and author are not.
 func isSensitive(name string) bool {
 	var words []string
 	previous := ' '
@@ -39,8 +39,8 @@ func isSensitive(name string) bool {
 			words[len(words)-1])
 }
 
-// Each pattern has a name and then a value as its groups. They are compiled on first use, since every command pays for
-// init.
+// Each pattern has a name and then a value as its groups. They are compiled on first use, since every
+// command pays for init.
 var (
 	formField = pattern(`(?:^|[?&#;])([^?&#;=\s]{1,100})=([^&#\s]+)`)
 	jsonField = pattern(`"([^"\\\n]{1,100})"\s*:\s*"((?:[^"\\]|\\.)+)`)

@@ -22,12 +22,12 @@ const (
 // Record is an exchange as the log holds it, with nothing masked.
 type Record struct {
 	engine.Exchange
-	// Number follows the r of its id.
+	// Number is the N of the request's id, rN.
 	Number int
 	Tab    string
 }
 
-// Events is one.
+// Events is always 1, since requests are never merged.
 func (Record) Events() int { return 1 }
 
 // Vital keeps failures through a flood of other requests.
@@ -42,18 +42,18 @@ type Requests struct {
 	latest int64
 }
 
-// NewRequests is empty.
+// NewRequests returns an empty log.
 func NewRequests() *Requests {
 	return &Requests{records: ring.New[int64, Record](RequestRoom, FailureRoom)}
 }
 
-// Add keeps an exchange or its news, and tells whether that was its end.
+// Add stores a new exchange or updates a known one, and reports whether it has just ended.
 func (r *Requests) Add(exchange engine.Exchange, tab string) (ended bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	earlier, known := r.records.Get(exchange.Serial)
 	if !known {
-		// Of one that was cleared or dropped, only a failure is news.
+		// An exchange that was cleared or dropped comes back only if it has failed.
 		if exchange.Serial <= r.latest && !exchange.Failed() {
 			return false
 		}

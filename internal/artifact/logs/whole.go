@@ -22,13 +22,13 @@ type Content struct {
 	Missing string
 }
 
-// Whole is a record with its bodies.
+// Whole is a record with its request and response bodies.
 type Whole struct {
 	Record
 	Request, Response Content
 }
 
-// Fetch asks the browser for the bodies: the answer's only if wanted.
+// Fetch asks the browser for the request's body, and for the response's if wantsResponse is set.
 func (r Record) Fetch(ctx context.Context, wantsResponse bool) Whole {
 	whole := Whole{Record: r, Request: contentOf(r.Posted, nil)}
 	if r.PostedLater != nil {

@@ -1,4 +1,4 @@
-// Package pixels compares two pictures of a page.
+// Package pixels compares two screenshots of a page.
 package pixels
 
 import (
@@ -42,7 +42,7 @@ func Decode(data []byte, name string) (*image.RGBA, error) {
 	return converted, nil
 }
 
-// Difference is what changed between two pictures. What only one of them covers has changed.
+// Difference is what changed between two images. An area that only one of them covers counts as changed.
 type Difference struct {
 	Changed int
 	// Bounds holds all changed pixels.
@@ -68,7 +68,7 @@ func CompareWithin(before, after *image.RGBA, threshold float64) Difference {
 	return difference
 }
 
-// Size is that of the later picture.
+// Size returns the size of the later image.
 func (d *Difference) Size() image.Point { return d.after.Rect.Size() }
 
 func (d *Difference) each(changed func(x, y int)) {
@@ -106,9 +106,9 @@ func (d *Difference) differs(a, b color.RGBA) bool {
 	return false
 }
 
-// isSmoothing reports whether a pixel lies on an edge in both pictures, and has only taken a little more of
-// one side's colour. An edge that moved by a whole pixel changes it by all of the contrast, and a new
-// colour lies outside what was there.
+// isSmoothing reports whether a pixel lies on an edge in both images, and has only taken a little more of one
+// side's colour. An edge that moved by a whole pixel changes it by all of the contrast, and a new colour lies
+// outside what was there.
 func (d *Difference) isSmoothing(x, y int) bool {
 	from, to := channels(d.before.RGBAAt(x, y)), channels(d.after.RGBAAt(x, y))
 	lowBefore, highBefore := rangeAround(d.before, x, y)
@@ -137,8 +137,8 @@ func rangeAround(img *image.RGBA, x, y int) (low, high [3]int) {
 	return low, high
 }
 
-// Highlight is a PNG of the later picture in pale grey, with the changed pixels in red. Of a tall page
-// it shows the part where the changes begin.
+// Highlight is a PNG of the later image in pale grey, with the changed pixels in red. Of a tall page it shows the
+// part where the changes begin.
 func (d *Difference) Highlight() ([]byte, error) {
 	const shades, margin, tallest = 64, 300, 4000
 	palette := make(color.Palette, shades+1)

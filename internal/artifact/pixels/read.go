@@ -9,7 +9,7 @@ import (
 	"github.com/reins/reins/internal/base/files"
 )
 
-// ReadFile gives the bytes of a picture. One that is missing is an error too.
+// ReadFile reads an image file. A missing file is an error, and also sets missing.
 func ReadFile(path string) (data []byte, missing bool, err error) {
 	const largest = 200 << 20
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > largest) {

@@ -53,7 +53,7 @@ func (t *Timeline) profileOf(e *event) *profile {
 
 func (p *profile) add(e *event) {
 	data := &e.Args.Data
-	// The chunks are written by another thread than the one that they tell of.
+	// The chunks are written by a different thread from the one that they describe.
 	if e.Name == "Profile" {
 		p.thread, p.start = thread{e.Process, e.Thread}, e.Start
 	}
@@ -65,8 +65,8 @@ func (p *profile) add(e *event) {
 	}
 }
 
-// spend adds up the microseconds of each function of the page's between two times, and returns those of reins's own
-// script.
+// spend adds the microseconds that each of the page's functions took between two times to spent. It returns the time
+// taken by reins's own script.
 func (p *profile) spend(from, to float64, spent map[engine.CallSite]float64) (own float64) {
 	byNode, now := map[int32]float64{}, p.start
 	for i := 0; i+1 < len(p.samples) && now < to; i++ {

@@ -118,7 +118,7 @@ func (t *Timeline) Summary(path string, cut bool, view logs.View) Summary {
 	return s
 }
 
-// isOverhead tells a task that was mostly spent on reins's own script, or on starting the profiler.
+// isOverhead reports whether a task was mostly spent on reins's own script, or on starting the profiler.
 func (t *Timeline) isOverhead(task span) bool {
 	own, end := 0.0, task.start+task.duration
 	for _, each := range t.profiles {
@@ -131,7 +131,7 @@ func (t *Timeline) isOverhead(task span) bool {
 			own += each.duration
 		}
 	}
-	// One that hangs is worth knowing of, whoever wrote it.
+	// A task that hangs is reported even if it is reins's own.
 	return own > task.duration/2 && end < t.end
 }
 

@@ -116,7 +116,7 @@ func (t *Timeline) note(e *event) {
 	if e.Phase == "X" || e.Phase == "B" {
 		t.end = max(t.end, e.Start+e.Duration)
 	}
-	// Chrome gives a beginning alone only to what had not ended, as on a page that hangs.
+	// Chrome writes a begin event without an end only for work that had not finished, as on a page that hangs.
 	if e.Phase == "B" {
 		e.Duration = math.Inf(1)
 	}

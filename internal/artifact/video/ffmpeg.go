@@ -18,8 +18,8 @@ import (
 // ffmpegTimeout is how long ffmpeg may take over one frame, or to end.
 const ffmpegTimeout = 30 * time.Second
 
-// codecs lists the encoders for each format with their flags, the best first. Builds of ffmpeg differ in which they
-// have.
+// codecs lists the encoders for each format with their flags, the best first. Builds of ffmpeg differ
+// in which they have.
 var codecs = map[string][]string{
 	"webm": {
 		"libvpx -deadline realtime -cpu-used 8 -crf 8 -qmax 32 -b:v 4M",
@@ -28,7 +28,7 @@ var codecs = map[string][]string{
 	"mp4": {"libx264 -preset veryfast -bf 0 -crf 20", "libopenh264 -b:v 4M", "mpeg4 -q:v 3"},
 }
 
-// ffmpegFor gives the command line but for its last word, or nil for a format that needs none.
+// ffmpegFor returns the ffmpeg command line without the output path, or nil for a format that does not need ffmpeg.
 func ffmpegFor(format string) ([]string, error) {
 	const hint = "record to a .gif, which needs nothing, or install ffmpeg"
 	if codecs[format] == nil {

@@ -17,7 +17,7 @@ import (
 // clickMark is how long a click stays marked.
 const clickMark = 400 * time.Millisecond
 
-// frameState is all that a frame shows. The pointer is drawn here and not in the page, which so stays as it is.
+// frameState is everything that a frame shows. The pointer is drawn here, so that the page is left unchanged.
 type frameState struct {
 	screenshot         *engine.Painted
 	pointer, clickedAt engine.Point
@@ -25,7 +25,7 @@ type frameState struct {
 	held               bool
 }
 
-// painter draws scenes at the size of the first.
+// painter draws frames, all at the size of the first.
 type painter struct {
 	page, frame *image.RGBA
 	// origin and scale take CSS pixels to those of the frame.

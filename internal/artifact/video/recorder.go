@@ -20,7 +20,7 @@ const (
 	largestVideo = 1 << 30
 	// heartbeat is the longest that a frame lasts, since players seek badly in longer ones.
 	heartbeat = time.Second
-	// lastFrame keeps the outcome in fingerprint for a moment.
+	// lastFrame is how long the final frame stays on screen.
 	lastFrame = 500 * time.Millisecond
 )
 
@@ -58,7 +58,7 @@ type Video struct {
 	Cut bool `json:"cut,omitempty"`
 }
 
-// IsOwn is true if no page has a part in it.
+// IsOwn reports that the text holds nothing from a page.
 func (Video) IsOwn() bool { return true }
 
 // Text begins with the path, on a line of its own.

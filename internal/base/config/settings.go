@@ -35,7 +35,7 @@ type Setting struct {
 	AtLaunch bool
 	// Trusted settings can run code, reach files or weaken TLS, so a project's file may not have them.
 	Trusted bool
-	// Guard settings in a project's file hold beside the user's own, so they can only tighten.
+	// Guard settings in a project's file apply in addition to the user's own, so they can only tighten the policy.
 	Guard bool
 }
 
@@ -182,7 +182,7 @@ func Proper(name string) string {
 	return name
 }
 
-// Cancelling spells the flag that takes a setting back.
+// Cancelling returns the flag that cancels a setting given by a variable or a file.
 func Cancelling(name string) string {
 	if setting, _ := find(name); setting.Kind == Switch {
 		return "--" + name + "=false"

@@ -25,7 +25,7 @@ func (v Values) Set(setting Setting, text, place string) error {
 	return nil
 }
 
-// OfProject goes before the name of a guard that a project's file sets. A variable or a flag replaces it.
+// OfProject prefixes the name of a guard that a project's file sets. A variable or a flag replaces that guard.
 const OfProject = "project's "
 
 // Has reports whether a setting was given.
@@ -83,7 +83,7 @@ func (v Values) Guards() Values {
 	return guards
 }
 
-// Differs names a launch setting in which v asks for something other than what is in force, and spells both values.
+// Differs finds a launch setting in which v differs from the running session, and returns its flag and both values.
 func (v Values) Differs(inForce Values) (flag, wanted, actual string) {
 	for _, setting := range All {
 		spell := func(value string) string {

@@ -2,15 +2,15 @@ package fault
 
 import "strings"
 
-// Advice names a kind of hint whose wording suits a shell session. A front end in which the next move is another,
-// such as a test suite, replaces the hint by its kind and does not read its text.
+// Advice is the kind of a hint that was written for a shell session. A front end that needs a different hint, such as
+// a test suite, replaces it by its kind without parsing its text.
 type Advice int
 
 // The kinds of advice.
 const (
 	// SeeUsage shows how the command is written.
 	SeeUsage Advice = iota + 1
-	// NarrowTarget follows several matches, and LookAtPage none.
+	// NarrowTarget is given when several elements match, and LookAtPage when none does.
 	NarrowTarget
 	LookAtPage
 	// WaitLonger follows a wait that timed out.

@@ -9,7 +9,8 @@ import (
 	"syscall"
 )
 
-// keepOwner does what it may: only root can give a file away, and any member can give it to a group.
+// keepOwner copies the old file's owner and group as far as it is allowed to. Only root can change the owner, but any
+// member can set the group.
 func keepOwner(draft *os.File, old fs.FileInfo) {
 	if stat, ok := old.Sys().(*syscall.Stat_t); ok && draft.Chown(int(stat.Uid), int(stat.Gid)) != nil {
 		_ = draft.Chown(-1, int(stat.Gid))

@@ -7,8 +7,8 @@ import (
 	"os"
 )
 
-// WriteWith is Write for content that is made as it is written. Produce runs only once the file
-// could be created, and its own error is returned as it is. Out remembers a failed write.
+// WriteWith is Write for content that is generated as it is written. produce runs only once the file has been
+// created, and its error is returned unchanged. out remembers a failed write, so produce need not check each one.
 func WriteWith(path string, mode fs.FileMode, produce func(out io.Writer) error) error {
 	source := &producer{produce: produce}
 	err := WriteFrom(path, source, mode)
@@ -18,7 +18,7 @@ func WriteWith(path string, mode fs.FileMode, produce func(out io.Writer) error)
 	return err
 }
 
-// producer is a reader only in name, since io.Copy prefers its WriteTo.
+// producer is an io.Reader only so that io.Copy accepts it. io.Copy calls its WriteTo instead of Read.
 type producer struct {
 	io.Reader
 	produce func(io.Writer) error
@@ -35,8 +35,8 @@ func (p *producer) WriteTo(file io.Writer) (int64, error) {
 	return 0, failure
 }
 
-// Draft creates a file beside path, for content that takes long to make. It fails now if path could not be written
-// later.
+// Draft creates a file beside path, for content that takes long to make. It fails now if path could
+// not be written later.
 func Draft(path string) (*os.File, error) {
 	draft, err := createDraft(path, Private)
 	return draft, writeFailure(path, err)

@@ -1,4 +1,4 @@
-// Package retry asks a server again after a failure that may pass.
+// Package retry repeats a request after a temporary failure.
 package retry
 
 import (
@@ -17,7 +17,7 @@ const longestWait = time.Minute
 // Policy says which failures are retried, and how often.
 type Policy struct {
 	Retries uint
-	// MayPass reports whether a failure is worth another try, and returns the headers of its answer, if it had one.
+	// MayPass reports whether a failure is temporary, and returns the headers of its response, if there was one.
 	MayPass func(err error) (bool, http.Header)
 	// Waiting, if set, is told of each pause.
 	Waiting func(err error, wait time.Duration)

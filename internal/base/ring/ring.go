@@ -93,8 +93,8 @@ func (r *Ring[K, V]) All() iter.Seq2[K, V] {
 	}
 }
 
-// Dropped counts the events that were lost among the vital values, and unless vitalOnly among
-// the others too. With reset it then counts those afresh.
+// Dropped counts the lost events: those of vital values, and unless vitalOnly those of the others too. reset clears
+// the counts that it returns.
 func (r *Ring[K, V]) Dropped(vitalOnly, reset bool) (dropped int) {
 	for _, each := range []*lane{&r.vital, &r.ordinary} {
 		if dropped += each.dropped; reset {

@@ -14,8 +14,8 @@ import (
 	"strings"
 )
 
-// DialEndpoint opens a browser's socket, and first asks an http address where that is. Its error names no host, path or
-// query.
+// DialEndpoint opens a browser's WebSocket. Given an http address, it first asks there for the socket's path. Its
+// error names no host, path or query.
 func DialEndpoint(ctx context.Context, endpoint url.URL, header http.Header) (*Socket, error) {
 	headers := http.Header{}
 	for name, values := range header {
@@ -36,8 +36,8 @@ func DialEndpoint(ctx context.Context, endpoint url.URL, header http.Header) (*S
 	return socket, WithoutAddress(err, endpoint.Hostname())
 }
 
-// discover takes only the path from the answer: a browser in a container or behind a tunnel does not know its outer
-// address.
+// discover takes only the path from the answer: a browser in a container or behind a tunnel does not
+// know its outer address.
 func discover(ctx context.Context, base url.URL, headers http.Header) (url.URL, error) {
 	socket := base
 	socket.Scheme = strings.Replace(base.Scheme, "http", "ws", 1)
@@ -58,7 +58,7 @@ func discover(ctx context.Context, base url.URL, headers http.Header) (url.URL, 
 	}
 	switch status := response.StatusCode; {
 	case status == http.StatusNotFound:
-		// So answers a Chrome in approval mode.
+		// This is how Chrome answers when it is in approval mode.
 		socket.Path = "/devtools/browser"
 		return socket, nil
 	case strings.HasPrefix(string(body), "Host header is specified") && headers.Get("Host") == "":
@@ -78,7 +78,8 @@ func discover(ctx context.Context, base url.URL, headers http.Header) (url.URL, 
 	return socket, nil
 }
 
-// WithoutAddress keeps the cause of a network error. Providers put tokens in queries, paths and even host names.
+// WithoutAddress reduces a network error to its cause, without the URL. Providers put tokens in queries, paths
+// and even host names.
 func WithoutAddress(err error, host string) error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err

@@ -42,7 +42,7 @@ type attachment struct {
 	kind    targetKind
 	// tab is nil for a target that belongs to none.
 	tab *tab
-	// via is the tab through which a guest reaches a service worker.
+	// via is the tab through which a service worker is reached in a browser that reins did not start.
 	via *tab
 	// answered lists the latest requests that were given the password.
 	answered []fetch.RequestID
@@ -106,7 +106,7 @@ func (c *connection) attached(parent *attachment, e target.EventAttachedToTarget
 		prepareScripts(session)
 		a.emulate(nil)
 	case (info.Type == "service_worker" || info.Type == "shared_worker") && parent == nil,
-		// Among other people's workers, a guest knows its own by the pages that use them.
+		// In a shared browser, reins knows its own service workers by the pages that use them.
 		info.Type == "service_worker" && c.guest != nil && !c.drives(info.TargetID):
 		a.kind, a.worker, a.tab, a.via = serviceTarget, strings.ReplaceAll(info.Type, "_", " "), nil, a.tab
 		watch(session)

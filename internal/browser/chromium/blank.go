@@ -8,15 +8,15 @@ import (
 	"github.com/reins/reins/internal/browser/cdp"
 )
 
-// scripts are what every document gets, in this order. With now, those that are there already get them too.
+// scripts lists the scripts that every document gets, in order. If now is set, they also run in existing documents.
 func (b *Browser) scripts(now bool) []page.AddScriptToEvaluateOnNewDocumentParams {
 	return []page.AddScriptToEvaluateOnNewDocumentParams{
 		{Source: b.options.Script, WorldName: b.world, RunImmediately: &now}, {Source: b.options.Hook, RunImmediately: &now},
 	}
 }
 
-// furnishBlank runs the scripts in a new tab's blank page once somebody looks at it. Nearly every
-// tab leaves that page unseen, and compiling them there would add a twentieth to a cold start.
+// furnishBlank runs the scripts in a new tab's blank page when that page is first used. Nearly every tab navigates
+// away unseen, and compiling them there would add 5% to a cold start.
 func (t *tab) furnishBlank(ctx context.Context) error {
 	t.browser.mu.Lock()
 	bare := t.bare && t.commits == 0 && t.top.document == nil && !t.top.navigating()

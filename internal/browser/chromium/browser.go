@@ -60,7 +60,7 @@ type connection struct {
 	// contexts holds the default context under the empty id.
 	contexts map[protocol.BrowserContextID]*Browser
 	targets  map[string]*attachment
-	// downloads tells whose each unfinished download is.
+	// downloads maps each unfinished download to its browser context.
 	downloads map[string]*Browser
 	guards    *policy.Guards
 }

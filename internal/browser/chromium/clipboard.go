@@ -20,7 +20,7 @@ func (b *Browser) ReadClipboard(ctx context.Context) (text string, err error) {
 
 // WriteClipboard replaces what the clipboard holds.
 func (b *Browser) WriteClipboard(ctx context.Context, text string) error {
-	// The reading makes sure that the writing has arrived before the tab closes.
+	// Reading it back makes sure that the write has finished before the tab closes.
 	return b.useClipboard(ctx,
 		"async text => { await navigator.clipboard.writeText(text); await navigator.clipboard.readText(); }", text, new(any))
 }

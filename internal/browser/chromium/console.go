@@ -115,7 +115,7 @@ func (a *attachment) exceptionThrown(e runtime.EventExceptionThrown) {
 // browserComplained passes on what Chrome itself says of a page, as of CORS or a content security policy.
 func (a *attachment) browserComplained(e log.EventEntryAdded) {
 	entry := e.Entry
-	// A worker's lines are heard from the worker, and failed requests have a log of their own.
+	// A worker's messages arrive from the worker itself, and failed requests have their own log.
 	if entry.Source == "worker" || strings.HasPrefix(entry.Text, "Failed to load resource") {
 		return
 	}
@@ -129,7 +129,7 @@ func (a *attachment) browserComplained(e log.EventEntryAdded) {
 	a.log(line)
 }
 
-// callSites leaves out code that has no address, which is what keeps the hook's wrappers out of fingerprint.
+// callSites leaves out code that has no URL, which hides the hook's wrappers.
 func callSites(trace *runtime.StackTrace) (sites []engine.CallSite) {
 	for ; trace != nil; trace = trace.Parent {
 		for _, call := range trace.CallFrames {

@@ -27,7 +27,7 @@ func (c *connection) addContext(id protocol.BrowserContextID, options Options) *
 
 // Isolate makes a new browser context.
 func (b *Browser) Isolate(ctx context.Context, setup engine.Setup) (engine.Browser, error) {
-	// Not given up with ctx: a context whose id nobody learns could never be disposed of.
+	// The call outlives ctx, since a context whose id nobody learns could never be disposed of.
 	detached, cancel := context.WithTimeout(context.WithoutCancel(ctx), contextTimeout)
 	defer cancel()
 	created, err := cdp.Call(detached, b.root, target.CreateBrowserContext,
@@ -66,7 +66,7 @@ func (b *Browser) dispose() {
 	b.forgetTargets(func(each *attachment) bool { return each.browser == b })
 }
 
-// end loses the context's tabs, and tells whether it was open until now.
+// end marks the context's tabs as lost, and reports whether the context was still open.
 func (b *Browser) end() bool {
 	select {
 	case <-b.done:

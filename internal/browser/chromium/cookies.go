@@ -57,7 +57,7 @@ func (b *Browser) SetCookies(ctx context.Context, cookies []engine.Cookie) (refu
 	for _, cookie := range jar {
 		held[[2]string{place(cookie), cookie.Value}] = true
 	}
-	// Of two for one place, the later has replaced the earlier.
+	// If two cookies have the same name, domain and path, the later has replaced the earlier.
 	for _, cookie := range cookies {
 		arrived[place(cookie)] = held[[2]string{place(cookie), cookie.Value}]
 	}
@@ -78,7 +78,7 @@ func (b *Browser) RemoveCookies(ctx context.Context, cookies []engine.Cookie) er
 	return b.sendCookies(ctx, cookies)
 }
 
-// unvisited names a domain among the cookies that is a person's own business.
+// unvisited returns the domain of a cookie that the session has not visited, in a browser that a user works in.
 func (b *Browser) unvisited(cookies []engine.Cookie) string {
 	if !b.attended() || b.id != "" {
 		return ""

@@ -21,7 +21,7 @@ func (b *Browser) allowDownloads() cdp.Waiter {
 	params := browser.SetDownloadBehaviorParams{
 		Behavior: "allowAndName", DownloadPath: b.options.Downloads, EventsEnabled: new(true), BrowserContextID: b.id,
 	}
-	// The setting holds for every tab, and a person's own downloads must go where they always do.
+	// The setting applies to every tab, and the user's own downloads must go to their usual folder.
 	if b.attended() && b.id == "" {
 		params.Behavior, params.DownloadPath = "default", ""
 	}
@@ -96,8 +96,8 @@ func (c *connection) downloadProgressed(e browser.EventDownloadProgress) {
 	owner.options.Listen(ended)
 }
 
-// findDownload looks for a guest's file where the browser says that it is. That is taken on trust only for
-// a file that has just been written with that size, since the browser may be a stranger's.
+// findDownload looks for a download at the path that an attached browser reports. The browser may be a stranger's, so
+// the path is trusted only if the file was just written and has the reported size.
 func findDownload(expected string, e browser.EventDownloadProgress) (string, error) {
 	const fresh = 10 * time.Second
 	if _, err := os.Stat(expected); err == nil {

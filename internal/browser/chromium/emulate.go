@@ -87,7 +87,8 @@ func (a *attachment) emulate(last *engine.Emulation) (calls []cdp.Waiter) {
 	send(hasDocuments && next.Device.Mobile != last.Device.Mobile, a.setTouch)
 	send(hasDocuments && next.Media != last.Media, a.setMedia)
 	send(hasDocuments && next.Location != last.Location, a.setLocation)
-	// A worker gets these from its document's process. If it held them, it would take them along at its unannounced end.
+	// A worker inherits these from its document's process. If the worker held them, they would be lost when it ends,
+	// which Chrome does not announce.
 	if a.kind != workerTarget {
 		send(next.Locale != last.Locale, a.setLocale)
 		// Chrome checks a zone only where there was none, and otherwise ignores a wrong one.

@@ -17,8 +17,8 @@ import (
 	"github.com/reins/reins/internal/guard/policy"
 )
 
-// Guard pauses requests at the browser's own target, which sees those of every context and
-// worker, each redirect too. Sockets pass by there, so a list of hosts needs a sealed browser.
+// Guard pauses requests at the browser target, which sees every request and redirect of every context and worker. It
+// does not see WebSockets, so a list of allowed hosts needs a sealed browser.
 func (b *Browser) Guard(ctx context.Context, guards *policy.Guards) error {
 	if b.dialect != nil {
 		return errors.New("it cannot stop every request")
@@ -84,8 +84,9 @@ func (c *connection) ownerOf(id protocol.FrameID) (owner *attachment) {
 	return owner
 }
 
-// judgeIfOwn lets other people's tabs be. A frame's first request may overtake the news of that
-// frame, so one counts as theirs only once every page of the session has had its say.
+// judgeIfOwn applies the guards to the session's requests, and lets those of other tabs pass. A frame's first
+// request may arrive before the frame's own event, so a request counts as foreign only once every page of the
+// session has caught up.
 func (c *connection) judgeIfOwn(e guardedRequest) {
 	if !c.shared() || c.ownerOf(e.Frame) != nil || c.guards.RefuseRequest(e.Request.URL, policy.ForPage) == "" {
 		c.judge(e)

@@ -15,8 +15,8 @@ import (
 	"github.com/reins/reins/internal/browser/cdp"
 )
 
-// Guest is how reins behaves in a browser that it did not start. It drives only the tabs
-// that it opened or was told to take, and their popups, and lets go of all others at once.
+// Guest holds the options for a browser that reins did not start. There reins drives only the tabs that it opened or
+// was told to take, and their popups. It detaches from all others at once.
 type Guest struct {
 	// Exclusive browsers were made for this session, so that nobody else's tabs are in them.
 	Exclusive bool
@@ -24,20 +24,20 @@ type Guest struct {
 	Remote bool
 	// Take names the tab to begin in, by its id or by part of its address or title.
 	Take string
-	// Invited browsers are behind the extension, which announces only the tabs that are shared.
+	// Invited is true for a browser that is reached through the extension, which announces only the shared tabs.
 	Invited bool
 }
 
-// visit is a guest's state, guarded by connection.mu.
+// visit is the state kept for a browser that reins did not start. connection.mu guards it.
 type visit struct {
 	Guest
 	// wanted are the pages that reins has asked for, and that have not arrived yet.
 	wanted map[target.ID]bool
-	// held are new pages that may be among the unanswered calls to create one.
+	// held lists new pages that are kept paused, since one may belong to a pending CreateTarget call.
 	held      []target.EventAttachedToTarget
 	creations int
-	// lastClosed is the latest of reins's tabs to close. A popup that turns into a download may do so before that is
-	// announced.
+	// lastClosed is the last of reins's tabs to close. A popup that turns into a download may close before
+	// the download is announced.
 	lastClosed target.ID
 	// begun is true if the first tab has been chosen.
 	begun bool
@@ -62,7 +62,8 @@ func (c *connection) shared() bool { return c.guest != nil && !c.guest.Exclusive
 // attended is true if a person may be at work in the browser's windows.
 func (b *Browser) attended() bool { return b.shared() && b.options.Headed }
 
-// greet learns what a launch would have known, before any target is attached.
+// greet asks an attached browser for the facts that are known in advance of a launched one. It runs before
+// any target is attached.
 func (b *Browser) greet(ctx context.Context) error {
 	about, err := cdp.Call(ctx, b.root, browser.GetVersion, none)
 	b.mu.Lock()
@@ -102,8 +103,8 @@ func (c *connection) mayHaveOpened() bool {
 	return c.guest.creations == 0 && time.Since(time.UnixMilli(c.lastInput.Load())) < time.Second
 }
 
-// claimIfRequested takes a page for the session's only if one of its tabs has asked for a new one. The news of that may
-// come second.
+// claimIfRequested claims a new page for the session only if one of its tabs asked to open one. That event may
+// arrive after the page.
 func (c *connection) claimIfRequested(e target.EventAttachedToTarget) {
 	const step = 5 * time.Millisecond
 	c.mu.Lock()
@@ -132,7 +133,8 @@ func (c *connection) drives(id target.ID) bool {
 	return false
 }
 
-// dismiss asks nothing of a page that was there before, since it may be frozen or discarded.
+// dismiss detaches from a target. It sends nothing to a page that was already open, since that
+// may be frozen or discarded.
 func (c *connection) dismiss(e target.EventAttachedToTarget) {
 	leave := func() {
 		cdp.Send(c.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
@@ -163,7 +165,7 @@ func (b *Browser) createPage(ctx context.Context, params target.CreateTargetPara
 	b.guest.creations++
 	params.Background = cmp.Or(params.Background, new(b.attended()))
 	b.mu.Unlock()
-	// Not given up with ctx: a tab whose id nobody learns would stay for ever.
+	// The call outlives ctx, since a tab whose id nobody learns would stay open for ever.
 	detached, cancel := context.WithTimeout(context.WithoutCancel(ctx), contextTimeout)
 	defer cancel()
 	created, err := cdp.Call(detached, b.root, target.CreateTarget, params)

@@ -102,8 +102,8 @@ func (a *attachment) requestPaused(e pausedRequest) {
 	}
 }
 
-// letThrough adds an origin's own headers. Chrome drops them at a redirect and pauses
-// the next hop anew, so they cannot follow one to another origin.
+// letThrough continues a request, with the extra headers of its origin. Chrome drops them at a redirect and pauses
+// the next hop, so they never follow a redirect to another origin.
 func (a *attachment) letThrough(e pausedRequest) {
 	params := fetch.ContinueRequestParams{RequestID: e.ID}
 	if origin := engine.Origin(e.Request.URL); origin != "" && len(a.browser.emulation.Headers[origin]) > 0 {
@@ -129,7 +129,7 @@ func mergeHeaders(own, extra map[string]string) (merged []*fetch.HeaderEntry) {
 // mostChallenges bounds the memory of which requests have been given the password.
 const mostChallenges = 256
 
-// challenged gives the password once to a request. Chrome would retry a wrong one for ever.
+// challenged answers an authentication challenge once per request. Chrome would retry a wrong password for ever.
 func (a *attachment) challenged(e pausedRequest) {
 	answer := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
 	login := a.browser.emulation.Login

@@ -54,8 +54,8 @@ func (b *Browser) firstInvited(ctx context.Context) (*tab, error) {
 	return first, err
 }
 
-// surviveNonsense keeps an event that no Chrome would send from ending the server: anyone with a key can pose as an
-// extension.
+// surviveNonsense keeps a malformed event from crashing the server, since anyone with a key can pretend
+// to be an extension.
 func (c *connection) surviveNonsense() {
 	if recover() != nil {
 		go c.root.Conn.Close()

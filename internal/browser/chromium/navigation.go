@@ -36,8 +36,8 @@ func (t *tab) expectNavigation(f *frame) {
 	})
 }
 
-// expectPopup keeps the tab navigating until the popup or download that a navigation
-// has turned into is announced, so that the two cannot be told apart by a gap.
+// expectPopup keeps the tab in the navigating state until the popup or download that its navigation became is
+// announced. Otherwise settling could end in the gap between the two.
 func (t *tab) expectPopup() {
 	t.awaitsPopup = true
 	t.expectNavigation(t.top)

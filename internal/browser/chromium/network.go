@@ -21,7 +21,7 @@ const (
 // requestOf gives a navigation's own request, which Chrome names after its loader.
 func requestOf(loader protocol.LoaderID) network.RequestID { return network.RequestID(loader) }
 
-// requestEvent is the part of the network events that settling and trouble need.
+// requestEvent is the part of the network events that settling and problem reports need.
 type requestEvent struct {
 	ID      network.RequestID `json:"requestId"`
 	Loader  string            `json:"loaderId"`
@@ -56,7 +56,7 @@ func (t *tab) requestSent(e requestEvent) {
 	if len(t.requests) >= maxRequestsInFlight && e.Type != "Document" || strings.HasPrefix(e.Request.URL, "data:") {
 		return
 	}
-	// A worker's own script ends in the worker, which may not be ours to hear.
+	// The request for a worker's own script ends in the worker, which reins may not be attached to.
 	if e.Loader == "" && e.Type == "Script" {
 		return
 	}

@@ -43,7 +43,7 @@ func (t *tab) newPlainDocument(context runtime.ExecutionContextID) {
 	t.top.document = &document{tab: t, frame: t.top, session: t.session, world: rand.Text(), context: context}
 }
 
-// install also adds the script, where the engine has only pretended to.
+// install also adds the script in an engine that accepted it but did not run it.
 func (d *document) install(ctx context.Context) error {
 	b := d.tab.browser
 	answer, err := ask(ctx, d.tab, d.session, runtime.Evaluate, runtime.EvaluateParams{
@@ -84,7 +84,7 @@ func (d *document) callFunction(
 	return answer, engine.ErrDocumentGone
 }
 
-// probeLayout has the first, blank tab place a box where no made-up geometry would.
+// probeLayout tests whether the engine has a real layout, by placing a box in the first blank tab and measuring it.
 func (t *tab) probeLayout(ctx context.Context) error {
 	if dialect := t.browser.dialect; dialect == nil || !dialect.mayLayOut {
 		return nil

@@ -31,7 +31,8 @@ func (b *Browser) signInToProxy(ctx context.Context) error {
 	return err
 }
 
-// greetsProxy tells the one request of a scratch tab that goes out.
+// greetsProxy reports whether an address is the proxy sign-in, the only request of a scratch tab
+// that reaches the network.
 func (b *Browser) greetsProxy(address string) bool {
 	return b.options.Proxy != nil && address == b.options.Proxy.Origin+"/"
 }

@@ -15,7 +15,7 @@ import (
 
 // This file hands the page script the nodes that no script can find for itself.
 
-// chore runs such work in a document. One that has gone, or an inner one that is stuck, is no failure of the tab.
+// chore runs such work in a document. It ignores a document that has gone, and an inner one that is stuck.
 func (d *document) chore(ctx context.Context, work func(context.Context) error) error {
 	limited := ctx
 	if d.parent != nil {

@@ -17,16 +17,16 @@ import (
 	"github.com/reins/reins/internal/browser/cdp"
 )
 
-// scratch is a tab that nobody is told of, in which every origin has an empty page and
-// no server is asked. Only a document of an origin can reach that origin's storage.
+// scratch is a hidden tab in which every origin serves an empty page, without any network request. It exists because
+// only a document of an origin can reach that origin's storage.
 type scratch struct {
 	browser *Browser
 	id      target.ID
 	session cdp.Session
 }
 
-// expectedScratch takes the next page that an opener, or for an empty id the browser, opens.
-// A page has no address yet as it is attached, so it can be known in no other way.
+// expectedScratch claims the next page that an opener opens, or that the browser opens if the id is empty. A page has
+// no URL yet when it is attached, so there is no other way to recognise it.
 type expectedScratch struct {
 	opener  target.ID
 	arrived chan *attachment
@@ -58,7 +58,7 @@ func (s *scratch) adopt(ctx context.Context, opener target.ID, create func(ctx c
 	defer b.creating.Unlock()
 	expect(expected)
 	defer expect(nil)
-	// Not given up with ctx: a page that came later would be taken for the site's own.
+	// The call outlives ctx, since a page that arrived later would be taken for the site's own popup.
 	detached, cancel := context.WithTimeout(context.WithoutCancel(ctx), contextTimeout)
 	defer cancel()
 	if err := create(detached); err != nil {
@@ -86,7 +86,8 @@ func (s *scratch) open(ctx context.Context) error {
 	})
 }
 
-// openFrom has a tab open the scratch tab, which so gets a copy of its session storage for every origin.
+// openFrom opens the scratch tab from another tab, so that it gets a copy of that tab's session
+// storage for every origin.
 func (s *scratch) openFrom(ctx context.Context, opener *tab) error {
 	const timeout = 3 * time.Second
 	brief, cancel := context.WithTimeout(ctx, timeout)

@@ -11,7 +11,7 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-// seed is session storage that waits for its tab to come to its origin, since no other tab can write it.
+// seed is session storage that is written once its tab reaches its origin, since no other tab can write it.
 type seed struct {
 	items  []engine.Item
 	script page.ScriptIdentifier
@@ -43,7 +43,7 @@ func (t *tab) seed(ctx context.Context, origin string, items []engine.Item) erro
 	return nil
 }
 
-// seedDelivered keeps a later page from getting what the first may have changed since.
+// seedDelivered drops a seed once it is written, so that a later page does not overwrite what the first has changed.
 func (t *tab) seedDelivered(origin string) {
 	if waiting, ok := t.seeds[origin]; ok {
 		delete(t.seeds, origin)

@@ -22,8 +22,8 @@ func (b *Browser) addInitScripts(session cdp.Session) (calls []cdp.Waiter) {
 	return calls
 }
 
-// LoadExtension installs an unpacked extension. Unlike --load-extension it works in branded Chrome, and reports a
-// failure.
+// LoadExtension installs an unpacked extension. Unlike --load-extension it works in branded Chrome,
+// and reports a failure.
 func (b *Browser) LoadExtension(ctx context.Context, folder string) error {
 	_, err := cdp.Call(ctx, b.root, extensions.LoadUnpacked, extensions.LoadUnpackedParams{Path: folder})
 	return err

@@ -23,7 +23,7 @@ func originFunction(name string) string {
 	return "(() => {" + strings.ReplaceAll(originScript, "\nexport ", "\n") + "\nreturn " + name + ";})()"
 }
 
-// origins is where a context may have stored something, which Chrome cannot list.
+// origins tracks the origins where a context may have stored something, since Chrome cannot list them.
 type origins struct {
 	// visited has the latest last, and dropped counts those that it had no room for.
 	visited []string

@@ -26,7 +26,7 @@ type tab struct {
 	// setup may be read once prepared is closed.
 	setup    []cdp.Waiter
 	prepared chan struct{}
-	// taken tabs are somebody else's, and are never closed.
+	// taken is true for a tab that was open before the session. Such a tab is never closed.
 	taken bool
 	// joining counts the running targets whose documents are not yet known.
 	joining int

@@ -118,8 +118,8 @@ func (b *Browser) take(ctx context.Context, info *target.Info) (*tab, error) {
 	return taken, err
 }
 
-// prepare gives a tab or a frame the session's settings. One that is already running has
-// frames of which no event will tell, and those must be known before their documents arrive.
+// prepare gives a tab or a frame the session's settings. A target that is already running has frames that no event
+// will announce, and those must be known before their documents arrive.
 func (a *attachment) prepare(running bool, send func() []cdp.Waiter) {
 	prepared := make(chan struct{})
 	if a.kind == tabTarget {
@@ -165,7 +165,7 @@ func (a *attachment) expectDocuments() (joined func(calls []cdp.Waiter)) {
 	})
 	return func(calls []cdp.Waiter) {
 		defer cancel()
-		// Not under ctx, which would give the calls up for ready too.
+		// This does not use ctx, whose end would also abandon the calls that ready waits for.
 		_ = cdp.WaitAll(context.Background(), calls...)
 	}
 }

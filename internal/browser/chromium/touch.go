@@ -20,7 +20,7 @@ func (a *attachment) setTouch() cdp.Waiter {
 	})
 }
 
-// renewTouch takes the mouse away from a phone again.
+// renewTouch applies touch emulation again, which removes the mouse from an emulated phone.
 func (t *tab) renewTouch() {
 	t.browser.mu.Lock()
 	defer t.browser.mu.Unlock()
@@ -31,7 +31,7 @@ func (t *tab) renewTouch() {
 	}
 }
 
-// renewMouse gives the mouse back to what was a phone. Should it fail, the next page has one anyway.
+// renewMouse restores the mouse after a phone was emulated. If that fails, the next page has a mouse anyway.
 func (t *tab) renewMouse(ctx context.Context) {
 	if !t.browser.options.Headed {
 		_, _ = t.Screenshot(ctx, engine.Shot{Format: "png", BeyondViewport: true, Clip: &engine.Rect{Width: 1, Height: 1}})

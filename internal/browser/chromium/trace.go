@@ -37,7 +37,7 @@ func (t *tab) StartTrace(ctx context.Context, scriptsOnly bool) error {
 func (t *tab) traceEnded(e tracing.EventTracingComplete) { t.trace = &e }
 
 func (t *tab) StopTrace(ctx context.Context) (io.ReadCloser, bool, error) {
-	// One that an earlier call gave up waiting for is not this one.
+	// Discard a trace that an earlier call gave up waiting for.
 	t.takeTrace()
 	if _, err := cdp.Call(ctx, t.session, tracing.End, none); err != nil {
 		return nil, false, documentError(translate(err))

@@ -180,7 +180,7 @@ func (a *attachment) hopBegan(e trafficEvent) {
 		if len(t.hops) > 0 {
 			last := t.hops[len(t.hops)-1]
 			if e.Redirect == nil {
-				// The same request, told of by a second target or tried again.
+				// This is the same request, retried or reported by a second target.
 				return
 			}
 			last.answered(e.Redirect)

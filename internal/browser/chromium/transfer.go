@@ -16,7 +16,7 @@ import (
 // transfer gathers the events of one request id, which redirects share. They come from several
 // processes in no fixed order, and a frame's or a worker's first request even changes sessions.
 type transfer struct {
-	// heard is the target that spoke of it last.
+	// heard is the target that sent its latest event.
 	heard  *attachment
 	loader string
 	hops   []*hop
@@ -36,7 +36,7 @@ type hop struct {
 	engine.Exchange
 	// began is on Chrome's own clock, in seconds.
 	began float64
-	// offWire is true if no server was asked, so that none of the heads is this hop's.
+	// offWire is true if no server was asked, so that none of the wire headers belong to this hop.
 	offWire bool
 }
 
@@ -63,7 +63,7 @@ func (t *transfer) Events() int { return len(t.hops) }
 
 func (t *transfer) Vital() bool { return len(t.hops) > 0 && !t.hops[len(t.hops)-1].Ended }
 
-// announce tells the listener of the hops from one on, each with its heads from the wire.
+// announce reports the hops from an index on to the listener, each with its wire headers.
 func (t *transfer) announce(from int) {
 	onWire := 0
 	for i, each := range t.hops {
@@ -115,7 +115,7 @@ func (h *hop) answered(response *responseHead) {
 	}
 }
 
-// end takes Chrome's time, or 0 for now.
+// end marks the hop as ended at a time on Chrome's clock, or now if that is 0.
 func (h *hop) end(at float64) {
 	if h.Ended, h.Elapsed = true, time.Since(h.Started); at > 0 && h.began > 0 {
 		h.Elapsed = time.Duration(max(at-h.began, 0) * float64(time.Second))
@@ -140,7 +140,7 @@ func headersOf(joined map[string]string) engine.Headers {
 	return headers
 }
 
-// clip ends what it cuts with an ellipsis, by which the start of a secret is still known.
+// clip ends what it cuts with an ellipsis, so that the redactor still recognises the start of a secret.
 func clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text

@@ -93,7 +93,7 @@ func (f fileInput) upload(ctx context.Context, paths []string) error {
 		return err
 	}
 	answer, err := f.call(ctx, "received", files.IsFolder(paths[0]))
-	// A page that leaves or asks at once has heard of the files.
+	// A page that navigates or opens a dialog at once has received the files.
 	if errors.Is(err, engine.ErrDocumentGone) || errors.Is(err, engine.ErrDialog) {
 		return nil
 	} else if err != nil {

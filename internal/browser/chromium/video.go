@@ -16,7 +16,7 @@ func (t *tab) Video(ctx context.Context, on bool) error {
 		cdp.Send(t.session, page.StopScreencast, none)
 		return nil
 	}
-	// Sent even while a dialog is open, so that filming begins once it has closed.
+	// Sent even while a dialog is open, so that recording begins once it has closed.
 	started := cdp.Send(t.session, page.StartScreencast, page.StartScreencastParams{
 		Format: "jpeg", Quality: new(int64(quality)), MaxWidth: longestSide, MaxHeight: longestSide,
 	})
@@ -32,8 +32,8 @@ func (t *tab) painted(e page.EventScreencastFrame) {
 		engine.Painted{JPEG: e.Data, Width: e.Metadata.DeviceWidth / cmp.Or(e.Metadata.PageScaleFactor, 1)})
 }
 
-// keepDrawing videos a guest's tab for nobody. Chrome draws a background tab only while
-// it is filmed, and a screenshot would wait for ever.
+// keepDrawing starts a screencast of an attached browser's tab and discards its frames. Chrome draws a background tab
+// only during a screencast, so a screenshot would otherwise wait for ever.
 func (t *tab) keepDrawing() (stop func()) {
 	if t.browser.guest == nil || t.recordingVideo.Load() {
 		return func() {}

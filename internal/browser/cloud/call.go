@@ -96,12 +96,12 @@ func statusOf(err error) int {
 	return 0
 }
 
-// isBusy tells a refusal after which nothing has been made, so that asking again cannot rent two browsers.
+// isBusy reports whether a provider refused without creating anything, so that a retry cannot rent two browsers.
 func isBusy(err error) bool {
 	return statusOf(err) == http.StatusTooManyRequests || statusOf(err) == http.StatusServiceUnavailable
 }
 
-// withRetries repeats a try while its failure may pass, and waits as the provider asks.
+// withRetries repeats try while it fails temporarily, and waits as long as the provider asks.
 func withRetries(ctx context.Context, mayPass func(error) bool, try func() error) error {
 	return retry.Policy{Retries: retries, MayPass: func(err error) (bool, http.Header) {
 		if refusal, ok := errors.AsType[*cdp.HandshakeError](err); ok {

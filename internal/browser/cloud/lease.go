@@ -38,7 +38,7 @@ func (a *Account) Rent(ctx context.Context) (*Lease, error) {
 			WithHint("point REINS_HOME at a writable folder")
 	}
 	lease, known := &Lease{account: a, entry: noted}, a.provider()
-	// A request is not given up with ctx: a browser whose id nobody learns could never be released.
+	// The request outlives ctx, since a browser whose id nobody learns could never be released.
 	err = withRetries(ctx, isBusy, func() error { return known.create(context.WithoutCancel(ctx), a, lease) })
 	if lease.ID != "" {
 		err = errors.Join(
@@ -71,7 +71,7 @@ func (a *Account) showable(link string) string {
 	return link
 }
 
-// Dial connects to the browser. Patience holds for each try.
+// Dial connects to the browser. The timeout applies to each try.
 func (l *Lease) Dial(ctx context.Context, timeout time.Duration) (socket *cdp.Socket, err error) {
 	endpoint, err := url.Parse(l.Endpoint)
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// sweepTimeout is how long a command that has nothing to do with a leftover is held up by it.
+	// sweepTimeout limits how long a leftover browser can delay an unrelated command.
 	sweepTimeout = 5 * time.Second
 	// sweepPause is the time between two tries for one leftover.
 	sweepPause = time.Minute

@@ -41,7 +41,7 @@ func browserbase() provider {
 		},
 		liveView: func(ctx context.Context, a *Account, id string) string {
 			var reply struct{ DebuggerFullscreenURL string }
-			// The browser works without one.
+			// The browser is usable without a live view, so an error is ignored.
 			_ = a.call(ctx, http.MethodGet, a.Base+sessions+"/"+url.PathEscape(id)+"/debug", nil, &reply)
 			return reply.DebuggerFullscreenURL
 		},
@@ -101,7 +101,7 @@ func kernel() provider {
 	}
 }
 
-// browserless takes the address that stops a session for its id, without the token.
+// browserless uses a session's stop URL, without the token, as the session's id.
 func browserless() provider {
 	return provider{
 		base:          "https://production-sfo.browserless.io",

@@ -54,11 +54,11 @@ var (
 type Need interface {
 	// LimitIn says how far a browser or a tab falls short of it.
 	LimitIn(holder any) Limit
-	// Require returns an unsupported error if nothing of it is left.
+	// Require returns an unsupported error if the ability is missing entirely.
 	Require(holder any) error
 }
 
-// Limit is how far a browser falls short of an ability. The zero value is not at all.
+// Limit is how far a browser falls short of an ability. The zero value means full support.
 type Limit struct {
 	// Reason is a sentence for the caller.
 	Reason string

@@ -21,7 +21,7 @@ type Emulation struct {
 	// Routes are tried from the last to the first.
 	Routes   []Route
 	Throttle Throttle
-	// SavesFiles has a tab download what is not a web page, such as a PDF or a picture, where it would show it.
+	// SavesFiles has a tab download what is not a web page, such as a PDF or an image, where it would show it.
 	SavesFiles bool
 }
 

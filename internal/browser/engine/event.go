@@ -8,7 +8,7 @@ type Event interface{ event() }
 // TabOpened announces every tab, whether reins or a page opened it.
 type TabOpened struct{ Tab Tab }
 
-// TabClosed is true if a tab is gone.
+// TabClosed announces that a tab is gone.
 type TabClosed struct{ Tab Tab }
 
 // ConsoleError is a console.error call or a failed console.assert.
@@ -43,7 +43,7 @@ type Alerted struct {
 	Dismissed string
 }
 
-// Note is what the page script reports unasked, because its document may not live to be asked.
+// Note is a message that the page script sends by itself, because its document may be gone before Go asks.
 type Note struct {
 	Tab  Tab
 	Text string
@@ -64,7 +64,7 @@ type FileKinds struct {
 
 // PasswordTyped is a change to what a password field holds, by anyone.
 type PasswordTyped struct {
-	// Unfinished is the value that this one replaces, if that was only on the way to it.
+	// Unfinished is the previous value, if that was only a partly typed form of this one.
 	Unfinished string `json:"unfinished"`
 	Value      string `json:"value"`
 }

@@ -112,7 +112,7 @@ func (e Exchange) Bytes() int {
 		e.Received.Bytes()
 }
 
-// Failed tells an error status, or a failure that the page did not bring about by leaving.
+// Failed reports an error status or a network failure. A request that the page cancelled does not count.
 func (e Exchange) Failed() bool { return e.Status >= 400 || e.Failure != "" }
 
 func (Logged) event()   {}

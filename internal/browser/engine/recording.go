@@ -25,7 +25,7 @@ type Painted struct {
 	Width float64
 }
 
-// Pointed is mouse input to a tab that is being filmed.
+// Pointed is mouse input to a tab that is being recorded.
 type Pointed struct {
 	PointerEvent
 }

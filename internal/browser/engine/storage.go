@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Isolator is a browser that can hold others.
+// Isolator is a browser that can create isolated contexts.
 type Isolator interface {
 	// Isolate makes a browser without tabs that shares nothing with this one but the
 	// process. Closing it leaves this one running.
@@ -21,8 +21,8 @@ type CookieJar interface {
 	RemoveCookies(ctx context.Context, cookies []Cookie) error
 }
 
-// Storer is a browser whose signed-in state can be carried to another. Session storage is that of the given tab.
-// Timeout holds for each origin, so that many cannot make a save fail.
+// Storer is a browser whose signed-in state can be carried to another. Session storage is that of the given tab. The
+// timeout applies to each origin, so that many origins cannot make a save fail.
 type Storer interface {
 	// Storage returns all cookies, and what is stored by the origins that tabs have been on.
 	Storage(ctx context.Context, of Tab, timeout time.Duration) (Storage, error)

@@ -8,7 +8,7 @@ import (
 // TouchStep is how long a finger takes from one point of its path to the next.
 const TouchStep = 16 * time.Millisecond
 
-// TouchRest is how long a finger that has moved stays before it lifts, so that nothing is flung on.
+// TouchRest is how long a finger rests before it lifts, so that a swipe does not turn into a fling.
 const TouchRest = 150 * time.Millisecond
 
 // Toucher is a tab that may have a touch screen.

@@ -49,7 +49,8 @@ func (a *Attach) open(ctx context.Context, options Options, setup engine.Setup) 
 			return Join(ctx, Host{Transport: socket, Remote: !isLocal(endpoint), BrowserInfo: BrowserInfo{Backend: name}},
 				options, setup)
 		}
-		// A port file outlives its browser. One that asked the person is the last to be tried.
+		// A port file outlives its browser, so the next endpoint is tried, unless this one has asked
+		// the user for approval.
 		if failure, asked := explainDial(name, err, timeout); asked || a.Folders == nil {
 			return nil, failure
 		}

@@ -36,7 +36,7 @@ func withoutSecrets(address *url.URL) string {
 	return (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
 }
 
-// download has no deadline, since a slow line is no fault, but gives up on a silent one.
+// download has no overall deadline, since a slow connection is not an error. It gives up when no data arrives.
 func (i Installer) download(ctx context.Context, source *url.URL, path string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)

@@ -56,7 +56,7 @@ func (c channel) places() []string {
 	return slices.Concat(c.commands, []string{filepath.Join("/", inside), filepath.Join(home, inside)})
 }
 
-// onWindows gives the places of an install for one user or for all.
+// onWindows returns the install paths for the current user and for all users.
 func onWindows(app string) (places []string) {
 	inside := map[string]string{
 		"Google Chrome Canary": `Google\Chrome SxS\Application\chrome.exe`, "Microsoft Edge": `Microsoft\Edge\Application\msedge.exe`,

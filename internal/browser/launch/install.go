@@ -24,13 +24,13 @@ const retryAfter = 24 * time.Hour
 type Installer struct {
 	// Mirror stands in for Chrome for Testing's own host.
 	Mirror string
-	// Note is told what a person who waits should know.
+	// Note receives messages for the user who is waiting.
 	Note func(text string)
 	// Progress, if set, is written each byte of a download. The size is -1 if it is not known.
 	Progress func(size int64) io.WriteCloser
 }
 
-// Install makes sure of a build, and tells whether this call downloaded it.
+// Install downloads a build unless it is there, and reports whether this call downloaded it.
 func (i Installer) Install(ctx context.Context, build Build) (downloaded bool, err error) {
 	err = i.ifMissing(ctx, build, func() error {
 		downloaded = true
@@ -46,7 +46,7 @@ func (i Installer) Choose(ctx context.Context, wanted Wanted) (string, error) {
 		return path, err
 	}
 	build, fallback := Build{Full: wanted.Full}, systemChrome()
-	// The record is of one address, so that a new mirror is tried at once.
+	// The failure is recorded per URL, so that a new mirror is tried at once.
 	failure := filepath.Join(browsersFolder(),
 		fmt.Sprintf(".failed-%.8x", sha256.Sum256([]byte(i.Mirror+build.Archive()))))
 	err := i.ifMissing(ctx, build, func() error {
@@ -74,7 +74,7 @@ func (i Installer) Choose(ctx context.Context, wanted Wanted) (string, error) {
 	return fallback, nil
 }
 
-// ifMissing runs work in one process at a time, unless the build is there by its turn.
+// ifMissing runs work under a lock, unless another process has installed the build meanwhile.
 func (i Installer) ifMissing(ctx context.Context, build Build, work func() error) error {
 	if build.Installed() {
 		return nil

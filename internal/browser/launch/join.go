@@ -38,7 +38,7 @@ type Joined struct {
 	closing    sync.Once
 }
 
-// Join drives a browser over any transport, and keeps to its own tabs there.
+// Join connects to a running browser over any transport. It drives only its own tabs there.
 func Join(ctx context.Context, host Host, options Options, setup engine.Setup) (engine.Browser, error) {
 	if options.Wrap != nil {
 		host.Transport = options.Wrap(host.Transport)

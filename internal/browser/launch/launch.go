@@ -53,7 +53,7 @@ type Options struct {
 	IOS       *IOS       `json:"ios,omitempty"`
 	// Timeout is how long the browser may take to answer its first call.
 	Timeout time.Duration `json:"timeout"`
-	// Lend, if set, gives the browser in the place of any other back end.
+	// Lend, if set, supplies the browser instead of any other back end.
 	Lend func(context.Context, Options, engine.Setup) (engine.Browser, error) `json:"-"`
 	// Wrap, if set, stands between reins and the browser.
 	Wrap func(cdp.Transport) cdp.Transport `json:"-"`
@@ -122,7 +122,7 @@ func Start(ctx context.Context, options Options, setup engine.Setup) (*Browser, 
 	return browser, nil
 }
 
-// finishStart gives a new browser what no flag can.
+// finishStart applies the settings that have no launch flag.
 func (b *Browser) finishStart(ctx context.Context, options Options, kept *keptProfile) error {
 	ctx, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()

@@ -8,7 +8,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 )
 
-// vet refuses what the browser would ignore or misread without a word.
+// vet refuses options that the browser would silently ignore or misread.
 func (o Options) vet() error {
 	const fullChrome = "name a full Chrome with --executable-path, or leave out "
 	if o.Headed && isShell(o.Executable) {

@@ -7,8 +7,8 @@ import (
 	"github.com/reins/reins/internal/browser/cdp"
 )
 
-// startWithPipe starts a browser that is driven over a pipe. Chrome quits when that closes, so it cannot outlive a
-// killed daemon.
+// startWithPipe starts a browser that is driven over a pipe. Chrome quits when that closes, so it cannot
+// outlive a killed daemon.
 func startWithPipe(command *exec.Cmd) (cdp.Transport, error) {
 	theirInput, ourOutput, err := os.Pipe()
 	if err != nil {

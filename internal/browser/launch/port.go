@@ -11,7 +11,7 @@ import (
 	"github.com/reins/reins/internal/browser/cdp"
 )
 
-// vetPort looks for itself, since Chrome runs on without a port that it cannot have.
+// vetPort checks that the port is free, since Chrome silently runs without a port that it cannot bind.
 func vetPort(port int) error {
 	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
 	if err != nil {

@@ -25,7 +25,7 @@ func killGroup(leader *os.Process) {
 // IsRunning reports whether a process lives.
 func IsRunning(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }
 
-// segfaulted also knows the status by which a launcher script passes that on.
+// segfaulted reports a segmentation fault, including the exit status by which a launcher script passes one on.
 func segfaulted(exit *os.ProcessState) bool {
 	status, _ := exit.Sys().(syscall.WaitStatus)
 	return status.Signal() == syscall.SIGSEGV || exit.ExitCode() == 128+int(syscall.SIGSEGV)

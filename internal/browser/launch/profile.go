@@ -22,7 +22,8 @@ import (
 
 const (
 	profileLock = "reins.lock"
-	// sessionCookies holds the cookies without an expiry, which Chrome forgets as it quits. Many sign-ins are such.
+	// sessionCookies is the file for cookies without an expiry, which Chrome forgets when it quits.
+	// Many sign-ins use them.
 	sessionCookies = "reins-session-cookies.json"
 	// quitTimeout is how long the browser may take to write its profile.
 	quitTimeout = 10 * time.Second
@@ -34,7 +35,7 @@ type keptProfile struct {
 	lock   *flock.Flock
 }
 
-// claimProfile makes sure that no other browser has the folder. The headless shell does not look.
+// claimProfile makes sure that no other browser uses the folder. The headless shell does not check that itself.
 func claimProfile(folder string) (*keptProfile, error) {
 	if err := vetProfile(folder); err != nil {
 		return nil, err
@@ -92,7 +93,7 @@ func isEverydayProfile(folder string) bool {
 			func(name string) bool { return strings.HasPrefix(inside, name) })
 }
 
-// writePreferences leaves those of a profile that has its own.
+// writePreferences writes the default preferences, unless the profile has its own.
 func writePreferences(profile string) error {
 	path := filepath.Join(profile, "Default", "Preferences")
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
@@ -127,7 +128,7 @@ func (k *keptProfile) resume(ctx context.Context, browser *chromium.Browser) err
 	return os.Remove(path)
 }
 
-// quit has the browser write what it holds in memory. One that is gone or stuck has nothing more to give.
+// quit closes the browser gracefully, so that it writes its profile. It gives up on one that is gone or stuck.
 func (k *keptProfile) quit(browser *chromium.Browser, exited <-chan struct{}) {
 	ctx, cancel := context.WithTimeout(context.Background(), quitTimeout)
 	defer cancel()

@@ -22,7 +22,7 @@ func rent(ctx context.Context, options Options, setup engine.Setup) (engine.Brow
 	if err != nil {
 		return nil, err
 	}
-	// What a failure leaves stays in the ledger, and Unreleased tells of it.
+	// A browser that could not be released stays in the ledger, and Unreleased reports it.
 	release := func() { _ = lease.Release() }
 	socket, err := lease.Dial(ctx, options.Timeout)
 	if err != nil {

@@ -43,8 +43,8 @@ func (c channel) everydayProfile() string {
 	}
 }
 
-// activeEndpoints reads the port files. Their sockets are dialled directly, since in approval mode each connection is a
-// question.
+// activeEndpoints reads the profiles' port files. Their sockets are dialled directly, since in approval mode each
+// connection prompts the user.
 func activeEndpoints(profiles []string) (endpoints []url.URL) {
 	for _, profile := range profiles {
 		text, _ := files.ReadFile(filepath.Join(profile, "DevToolsActivePort"), 1<<10) // Most have none.

@@ -28,7 +28,8 @@ type runningServer struct {
 	stop    func()
 }
 
-// start returns once the program listens. Not each can say which port it took, so it is given one that was just free.
+// start returns once the program listens. Not every program can report its port, so it is given one
+// that was just free.
 func (s server) start(ctx context.Context, timeout time.Duration) (runningServer, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

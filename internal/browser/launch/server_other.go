@@ -4,7 +4,7 @@ package launch
 
 import "os/exec"
 
-// tieToThread can tie nothing here, so a daemon that is killed leaves the program running.
+// tieToThread does nothing on this system, so a daemon that is killed leaves the program running.
 func tieToThread(command *exec.Cmd) (kill func()) {
 	return func() { _ = command.Process.Kill() }
 }

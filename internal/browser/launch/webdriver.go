@@ -25,8 +25,8 @@ type WebDriver struct {
 	Capabilities map[string]any `json:"capabilities"`
 }
 
-// ParseWebDriver reads a port, HOST:PORT, or an http or https address. Its error never quotes one, which may hold a
-// key.
+// ParseWebDriver reads a port, HOST:PORT, or an http or https address. Its error never quotes one, which
+// may hold a key.
 func ParseWebDriver(text string) (endpoint *url.URL, local bool, err error) {
 	if endpoint, err = ParseEndpoint(text); err != nil || !strings.HasPrefix(endpoint.Scheme, "http") {
 		return nil, false, fault.New(fault.Usage,
@@ -36,7 +36,7 @@ func ParseWebDriver(text string) (endpoint *url.URL, local bool, err error) {
 	return endpoint, isLocal(*endpoint), nil
 }
 
-// driven is a browser behind a driver.
+// driven is a browser that is controlled through WebDriver.
 type driven struct {
 	*webdriver.Browser
 	about BrowserInfo
@@ -59,7 +59,7 @@ func (w *WebDriver) open(ctx context.Context, options Options, setup engine.Setu
 	return w.drive(ctx, BrowserInfo{Backend: name, Headed: options.Headed}, options, setup, func() {})
 }
 
-// drive makes a session. Release runs once when that is over, or could not be had.
+// drive starts a WebDriver session. release runs once, when the session ends or fails to start.
 func (w *WebDriver) drive(
 	ctx context.Context, about BrowserInfo, options Options, setup engine.Setup, release func(),
 ) (engine.Browser, error) {

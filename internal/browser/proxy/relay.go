@@ -22,9 +22,9 @@ import (
 
 const timeout = 30 * time.Second
 
-// relay stands between Chrome and a proxy, on loopback. Chrome takes no credentials with a
-// proxy's address, and cannot both use a proxy and be kept to a list of hosts. Any user of the machine can reach
-// the port, so where it lends a password it asks for one of its own.
+// relay runs a loopback proxy between Chrome and the real one. Chrome takes no credentials in a proxy's URL, and
+// cannot both use a proxy and be limited to a list of hosts. Any local user can reach the port, so a relay that adds
+// credentials requires a password of its own.
 func (r Route) relay(password string) (address string, stop func(), err error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

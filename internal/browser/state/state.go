@@ -70,8 +70,8 @@ func Encode(saved engine.Storage) ([]byte, error) {
 	return encoded, nil
 }
 
-// Without takes out whatever holds a secret, and says so in Omitted. A value that was merely blotted would pass for a
-// good one.
+// Without removes whatever holds a secret, and lists it in Omitted. A value that was only masked would be taken
+// for a valid one.
 func Without(saved engine.Storage, secrets *secret.Set) engine.Storage {
 	holds := func(what, text string) bool {
 		found := secrets.Hide(text) != text

@@ -37,10 +37,10 @@ type Browser struct {
 	turns      chan struct{}
 	unanswered atomic.Int32
 	lastJob    atomic.Int64
-	// wake has the watcher look now.
+	// wake makes the watcher poll now.
 	wake chan struct{}
 
-	// Guarded by the turn.
+	// Only the goroutine that has the turn may use these.
 	at place
 	// unclaimed is the window that the session began with, until it becomes the first tab.
 	unclaimed string
@@ -155,7 +155,7 @@ func (b *Browser) addTab(handle string, pending *navigation) *tab {
 	return added
 }
 
-// listTabs learns of the tabs that pages have opened and closed.
+// listTabs finds the tabs that pages have opened and closed.
 func (u turn) listTabs() error {
 	var handles []string
 	if err := u.get("window/handles", &handles); err != nil {

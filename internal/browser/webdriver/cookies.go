@@ -46,7 +46,7 @@ func (u turn) cookiesHere() ([]engine.Cookie, error) {
 	return cookies, err
 }
 
-// inSites takes a turn in each tab that is on a site.
+// inSites runs work in each tab that is on a site.
 func (b *Browser) inSites(ctx context.Context, work func(u turn, t *tab) error) error {
 	for _, each := range b.openTabs() {
 		if state, _ := each.State(); engine.Origin(state.URL) != "" && state.LoadError == nil {

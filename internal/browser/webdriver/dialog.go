@@ -9,10 +9,11 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-// errInterrupted is a script that gave no answer, which is how a driver tells that a dialog opened meanwhile.
+// errInterrupted is the error for a script that returned nothing, which is how a driver shows
+// that a dialog opened meanwhile.
 var errInterrupted = errors.New("the script was interrupted")
 
-// label is what link.js writes before a dialog's message, since a driver tells only the message.
+// label is the data that link.js puts before a dialog's message, since a driver reports only the message.
 type label struct {
 	Type    string `json:"type"`
 	Default string `json:"default"`

@@ -56,7 +56,7 @@ func (d *document) address() string {
 	}
 }
 
-// run gives up its turn between two askings, so that work that waits holds up nothing else.
+// run releases the driver between polls, so that a script that waits blocks nothing else.
 func (d *document) run(ctx context.Context, body string, args, result any) error {
 	t := d.tab
 	work := job{document: d.id, serial: t.browser.lastJob.Add(1), body: body, args: args}

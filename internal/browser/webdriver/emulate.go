@@ -20,7 +20,7 @@ func (b *Browser) Emulate(ctx context.Context, emulation engine.Emulation) error
 		return fault.New(fault.Unsupported, "over WebDriver nothing can be emulated but the viewport's width and height").
 			WithHint("use Chrome or Chromium")
 	}
-	// What nobody asked for is had if the screen allows it.
+	// The default size is not required, since the screen may be too small for it.
 	usual := wanted.Width == 0 || wanted == engine.DefaultDevice
 	switch {
 	case b.isPhone() && usual:

@@ -36,8 +36,8 @@ func (d *document) Eval(ctx context.Context, source string) (json.RawMessage, er
 	return json.RawMessage(*text), nil
 }
 
-// functionBodies lists the ways to have a function return the value of the source's last statement, the likeliest
-// first.
+// functionBodies lists the ways to have a function return the value of the source's last
+// statement, the likeliest first.
 func functionBodies(source string) []string {
 	const mostTries = 40
 	source = strings.TrimRightFunc(source, func(r rune) bool { return r == ';' || unicode.IsSpace(r) })

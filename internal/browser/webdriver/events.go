@@ -6,7 +6,7 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-// happening is an event as link.js keeps it.
+// happening is an event as link.js records it.
 type happening struct {
 	Serial int              `json:"serial"`
 	Kind   string           `json:"kind"`
@@ -19,7 +19,7 @@ type happening struct {
 	Takes  engine.FileKinds `json:"takes"`
 }
 
-// mark is the last event that has been heard from a document, which keeps the later ones.
+// mark identifies the last event that was received from a document. The document keeps the later ones.
 type mark struct {
 	Document string `json:"document"`
 	Serial   int    `json:"serial"`
@@ -60,7 +60,8 @@ func (u turn) announce(from *document, heard news) {
 	}
 }
 
-// lettersOf keeps a request's method from forging a line, since it comes from the page's world and is not quoted.
+// lettersOf keeps only the letters of a request's method. The method comes from the page and is printed unquoted, so
+// it could otherwise forge a line.
 func lettersOf(method string) string {
 	for i, r := range method {
 		if r < 'A' || r > 'Z' || i == 16 {

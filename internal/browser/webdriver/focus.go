@@ -1,7 +1,7 @@
 package webdriver
 
-// WebKit's driver gives the keyboard to each frame that it enters, and does not give it back. So each
-// document says when it last had the focus by right, and the latest gets it again before anything else happens.
+// WebKit's driver moves the focus into each frame that it enters, and does not move it back. So each document records
+// when it last really had the focus, and the latest one gets it back before anything else happens.
 
 // focusOwner is nil for the top document. It is called in a turn or under the mutex.
 func (t *tab) focusOwner() (owner *document) {

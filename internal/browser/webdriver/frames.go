@@ -104,7 +104,7 @@ func (u turn) lookInto(parent *document, entry frameEntry) (*document, news, err
 	return inner, heard, nil
 }
 
-// hearFrames takes in the events of the frames that were last listed.
+// hearFrames collects the events of the frames that were last listed.
 func (u turn) hearFrames(t *tab) error {
 	for _, frame := range t.frames {
 		if _, err := u.visit(t, frame, job{}); errors.Is(err, engine.ErrDialog) || u.ctx.Err() != nil {

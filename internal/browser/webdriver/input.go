@@ -92,8 +92,8 @@ func (t *tab) Pointer(ctx context.Context, events ...engine.PointerEvent) error 
 			return err
 		}
 	}
-	// What became of a press is heard before the release, which may end the document.
-	// A driver counts a double click only within one command.
+	// The effects of a press are collected before the release, which may end the document. A driver counts a double
+	// click only within one command.
 	parts := [][]engine.PointerEvent{events}
 	if first >= 0 && first == len(events)-2 {
 		parts = [][]engine.PointerEvent{events[:first+1], events[first+1:]}
@@ -139,7 +139,7 @@ func (u turn) point(events []engine.PointerEvent) error {
 	return err
 }
 
-// pointWithFinger has a phone tap for a click.
+// pointWithFinger turns a click into a tap on a phone.
 func (t *tab) pointWithFinger(ctx context.Context, events []engine.PointerEvent) error {
 	const moveThenClick = 3
 	if last := events[len(events)-1]; len(events) != moveThenClick || last.Button != "left" || last.Modifiers != 0 {
@@ -148,7 +148,7 @@ func (t *tab) pointWithFinger(ctx context.Context, events []engine.PointerEvent)
 	return t.Touch(ctx, events[0].At)
 }
 
-// Limit denies a touch screen to WebKit on a desktop, whose driver takes a finger for a mouse.
+// Limit reports no touch screen for desktop WebKit, whose driver treats a touch as a mouse.
 func (t *tab) Limit(of engine.Need) engine.Limit {
 	if of == engine.Touching && !t.browser.isPhone() && !t.browser.isChrome() {
 		return engine.NoTouchScreen

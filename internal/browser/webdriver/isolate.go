@@ -8,7 +8,7 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-// family is the browsers that one has made.
+// family tracks the child browsers that Isolate has made.
 type family struct {
 	mu       sync.Mutex
 	children []*Browser

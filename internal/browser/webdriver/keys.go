@@ -58,7 +58,7 @@ func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
 		return fault.New(fault.Unsupported, "WebDriver has no %s key", events[at].Key).WithHint("use Chrome or Chromium")
 	}
 	err := t.inPage(ctx, func(u turn) error {
-		// WebKit keeps nothing of a document that Enter leaves for another site, and may leave before it is asked.
+		// Enter may navigate to another site before WebKit can be asked, and WebKit keeps nothing of the old document.
 		if holder := cmp.Or(t.focusOwner(), t.top); u.isWebKit() && holder != nil && events[len(events)/2].Key == "Enter" {
 			if _, err := u.visit(
 				t, holder, job{document: holder.id, serial: u.lastJob.Add(1), body: "reins.shared().foretellKeys()"},
@@ -89,8 +89,8 @@ func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
 	return t.catchUp(ctx)
 }
 
-// InsertText uses the browser's editing command, since the protocol has only keys, and Enter or Tab would do more than
-// type.
+// InsertText uses the browser's editing command, since the protocol has only keys, and Enter or Tab would
+// do more than type.
 func (t *tab) InsertText(ctx context.Context, text string) error {
 	documents, err := t.Documents(ctx)
 	if err != nil {

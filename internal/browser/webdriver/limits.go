@@ -2,7 +2,7 @@ package webdriver
 
 import "github.com/reins/reins/internal/browser/engine"
 
-// Limit says what the protocol hides.
+// Limit reports the abilities that WebDriver lacks.
 func (b *Browser) Limit(of engine.Need) engine.Limit {
 	return map[engine.Need]engine.Limit{
 		engine.Requests:  {Total: true, Reason: "over WebDriver a page's requests cannot be seen"},

@@ -18,7 +18,7 @@ var problemsSource string
 
 const linkOfDocument = "document[Symbol.for('reins')]"
 
-// unhooked gives code the timers as they were before the hook, which would take them for the page's.
+// unhooked wraps code so that it uses the original timers. The hook would take its timers for the page's own.
 func unhooked(code string) string {
 	return "(function (setTimeout, requestAnimationFrame) {" + code + "\n})(...link.timers);"
 }
@@ -31,8 +31,8 @@ func (b *Browser) installer() string {
 		unhooked(b.setup.Script) + b.setup.Hook + "\n;link.hooked();"
 }
 
-// job is work for one document. It is begun once however often it is asked for, so that asking
-// can be brief, and can be repeated after a dialog. The zero value only asks for news.
+// job is work for one document. It starts once, however often it is polled, so that polls can be brief and can be
+// repeated after a dialog. The zero value only fetches the document's state.
 type job struct {
 	document string
 	serial   int64
@@ -41,7 +41,7 @@ type job struct {
 	args any
 }
 
-// news is what a document says with each answer.
+// news is the state that a document sends with each answer.
 type news struct {
 	URL       string `json:"-"`
 	ID        string `json:"id"`
@@ -74,8 +74,8 @@ const answer = await link.answer(id, serial, heard, topFocusedAt, async (args = 
 return location.href + '\n' + answer;
 })();`
 
-// visit asks whatever document is in a frame now, or with nil the top one, and gives it the page script if it lacks
-// that.
+// visit polls the document that is now in a frame, or the top one if frame is nil. It installs the page
+// script if that is missing.
 func (u turn) visit(t *tab, frame *document, work job) (heard news, err error) {
 	encoded, err := json.Marshal(work.args)
 	if err != nil {

@@ -10,8 +10,8 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-// No driver says that a navigation was given up, as one to a download is. WebKit's shows the address
-// that is on its way, which tells nothing if that is the page's own. These bound the wait for a sign.
+// No driver reports that a navigation was abandoned, as one to a download is. WebKit's shows the pending URL, which
+// is no help if that is the page's own. These limit the wait for a sign of the navigation.
 const (
 	startGrace = 500 * time.Millisecond
 	leaveGrace = 2 * time.Second
@@ -55,7 +55,7 @@ func (u turn) look(t *tab) error {
 	return nil
 }
 
-// follow takes in what the top document says of itself.
+// follow updates the tab from the state that its top document reports.
 func (u turn) follow(t *tab, heard news) error {
 	fresh := t.top == nil || t.top.id != heard.ID
 	// ChromeDriver's blank page has an address of its own.
@@ -115,7 +115,7 @@ func (u turn) follow(t *tab, heard news) error {
 
 func isBlank(url string) bool { return url == blank || url == "" || url == "data:," }
 
-// reasonOf gives an error page's text Chrome's code, for the causes that have a hint.
+// reasonOf maps an error page's text to Chrome's error code, for the causes that have a hint.
 func reasonOf(text string) string {
 	for phrase, code := range map[string]string{
 		"connection refused": "CONNECTION_REFUSED", "error resolving": "NAME_NOT_RESOLVED", "no such file": "FILE_NOT_FOUND",

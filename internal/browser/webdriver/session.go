@@ -39,7 +39,7 @@ type Session struct {
 	address *url.URL
 }
 
-// refusal is a driver's error.
+// refusal is an error that the driver returned.
 type refusal struct {
 	Code    string `json:"error"`
 	Message string `json:"message"`
@@ -92,7 +92,7 @@ func (s *Session) End() {
 	_ = s.do(ctx, http.MethodDelete, "", nil, nil)
 }
 
-// Hold keeps a grid from ending, as idle, a session that is used by other means. Release ends it.
+// Hold keeps a grid from ending a session as idle while it is driven over CDP. release ends the session.
 func (s *Session) Hold(ctx context.Context) (release func()) {
 	const interval = 20 * time.Second
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
@@ -111,7 +111,7 @@ func (s *Session) Hold(ctx context.Context) (release func()) {
 	}
 }
 
-// IsChrome tells a browser of Chromium's family.
+// IsChrome reports whether the browser is based on Chromium.
 func (s *Session) IsChrome() bool {
 	name := strings.ToLower(s.Granted.Browser)
 	return strings.Contains(name, "chrom") || strings.Contains(name, "edge")

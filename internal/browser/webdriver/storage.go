@@ -91,9 +91,8 @@ func (b *Browser) AddStorage(
 	return nil
 }
 
-// atOrigin works in a tab that is on an origin. Failing that, it visits the origin in a blank tab or a window of its
-// own.
-// Only, if not nil, is the one tab that will do.
+// atOrigin runs work in a tab that is on an origin. If there is none, it opens the origin in a blank tab or a new
+// window. If only is set, no other tab is used.
 func (b *Browser) atOrigin(ctx context.Context, origin string, only *tab, work func(turn) error) error {
 	var idle *tab
 	for _, each := range b.openTabs() {

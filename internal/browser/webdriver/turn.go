@@ -15,7 +15,7 @@ import (
 // longestCommand bounds a command whose caller has stopped waiting.
 const longestCommand = 5 * time.Minute
 
-// turn is the sole use of the driver, for a few commands.
+// turn is exclusive use of the driver for a few commands.
 type turn struct {
 	*Browser
 	ctx context.Context //nolint:containedctx // A turn lasts no longer than the call that took it.
@@ -26,7 +26,7 @@ type place struct {
 	tab *tab
 	// frame is nil for the top one.
 	frame *document
-	// adrift is true if the frame is not known.
+	// adrift is true if the driver's current frame is unknown.
 	adrift bool
 }
 
@@ -42,7 +42,7 @@ func (b *Browser) inTurn(ctx context.Context, work func(turn) error) error {
 	}
 }
 
-// unlessStuck is inTurn for work on windows, whose callers set no time.
+// unlessStuck is inTurn with a timeout, for work on windows, whose callers set none.
 func (b *Browser) unlessStuck(ctx context.Context, work func(turn) error) error {
 	const timeout = 15 * time.Second
 	limited, cancel := context.WithTimeout(ctx, timeout)

@@ -70,8 +70,8 @@ func (d *document) fillInput(ctx context.Context, paths []string) error {
 	return d.tab.catchUp(ctx)
 }
 
-// carry gives the path at which the browser finds a file. A grid is asked first, since one on this machine may front
-// others.
+// carry returns the path at which the browser finds a local file. It tries a grid's upload first, since even a local
+// grid may run browsers on other machines.
 func (u turn) carry(path string) (there string, err error) {
 	info, err := os.Stat(path)
 	if err != nil {

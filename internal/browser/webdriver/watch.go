@@ -22,7 +22,7 @@ func (b *Browser) lookSoon() {
 	}
 }
 
-// watch stands in for events. It also keeps a grid from ending the session as idle.
+// watch polls the driver, which has no events. That also keeps a grid from ending the session as idle.
 func (b *Browser) watch() {
 	for pause := idlePoll; ; {
 		select {
@@ -41,7 +41,8 @@ func (b *Browser) watch() {
 	}
 }
 
-// lookAround leaves other tabs alone unless they are loading, since entering one brings it to the front.
+// lookAround polls the current tab and those that are loading. It leaves the others alone, since entering a tab
+// brings it to the front.
 func (b *Browser) lookAround() (loading bool) {
 	_ = b.inTurn(b.life, func(turn) error {
 		tabs, front := b.openTabs(), b.at.tab

@@ -44,7 +44,7 @@ func Expectation(text string) (command.Invocation, bool) {
 	words, _ = withoutVerify(withoutLeadIn(words))
 	words, scope := locator.CutScope(words)
 	step, ok, _ := read(words, scope, checkForms())
-	// Prose such as "Should not see other people's orders" would hold on any page.
+	// Prose such as "Should not see other people's orders" would pass on any page.
 	isProse := step.Command == "expect element_not_visible" && !locator.HasQuotes(words)
 	return step, ok && !isProse
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/reins/reins/internal/page/locator"
 )
 
-// readSlot reads the words of a slot as a kind of value, or else as an element of that sort.
+// readSlot reads the words of a slot as a kind of value, or else as an element of that kind.
 func readSlot(kind string, words locator.Phrase) (value any, nth int, ok bool) {
 	switch kind {
 	case "value":
@@ -44,8 +44,8 @@ func readSlot(kind string, words locator.Phrase) (value any, nth int, ok bool) {
 	return value, 0, ok
 }
 
-// readElementSlot takes a sort, which a mark may follow: ! asks for a noun, " for a noun or quotes, and - for no
-// quotes.
+// readElementSlot reads an element of a kind. A mark may follow the kind: ! requires a noun, " a noun or quotes,
+// and - no quotes.
 func readElementSlot(kind string, words locator.Phrase) (value any, nth int, ok bool) {
 	found, ok := locator.ReadElement(words, strings.TrimRight(kind, `!"-`))
 	switch kind[len(kind)-1] {
@@ -83,7 +83,7 @@ func readList(words locator.Phrase) ([]string, bool) {
 	return values, true
 }
 
-// readAddress refuses "the dashboard". What the page must be at has to show by a slash that it is an address.
+// readAddress reads a URL, and refuses prose such as "the dashboard". If strict is set, the URL needs a slash or a variable.
 func readAddress(words locator.Phrase, strict bool) (string, bool) {
 	text, ok := words.Name()
 	marks := "/.:$?#"
@@ -119,7 +119,7 @@ func readScroll(words locator.Phrase) ([]string, bool) {
 	return append(how, strconv.Itoa(pixels)), err == nil && pixels > 0
 }
 
-// What the id of a "tab" step may be, beside an id. Whoever runs the step finds the tab.
+// These are the values that a "tab" step takes besides an id. The runner of the step finds the tab.
 const (
 	NewestTab = "newest"
 	OtherTab  = "other"

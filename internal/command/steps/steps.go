@@ -16,7 +16,7 @@ type Step struct {
 	Label string
 }
 
-// Blame puts the step's label before an error.
+// Blame prefixes an error with the step's label.
 func (s Step) Blame(err error) *fault.Error {
 	if s.Label == "" {
 		return fault.From(err)
@@ -24,7 +24,7 @@ func (s Step) Blame(err error) *fault.Error {
 	return fault.From(err).Prefixed(s.Label + ": ")
 }
 
-// Bind makes every request before the first runs.
+// Bind builds the requests of all steps, so that a bad one fails before any runs.
 func Bind(list []Step, bind func(command.Invocation) (command.Request, error)) ([]command.Request, error) {
 	requests := make([]command.Request, len(list))
 	for i, step := range list {

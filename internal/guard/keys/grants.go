@@ -8,7 +8,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 )
 
-// What a key reaches only if it was granted by name.
+// A key has these permissions only if they were granted by name.
 const (
 	// Vault is all logins. "vault:NAME" is one.
 	Vault = "vault"
@@ -21,7 +21,7 @@ const (
 // Grants are what a key may reach beyond its own sessions and scripts.
 type Grants []string
 
-// ParseGrants refuses what is no grant.
+// ParseGrants reads the names of grants, and refuses unknown ones.
 func ParseGrants(words []string) (grants Grants, err error) {
 	known := []string{Vault, SharedTabs, AllScripts}
 	for _, word := range words {

@@ -20,7 +20,7 @@ import (
 // Key is what is known of one key.
 type Key struct {
 	Name string `json:"name"`
-	// Groups are the groups of tools that it may use. None is all.
+	// Groups are the groups of tools that the key may use. An empty list allows all.
 	Groups []string `json:"groups,omitempty"`
 	// Grants are empty unless they were asked for.
 	Grants Grants `json:"grants,omitempty"`
@@ -121,7 +121,7 @@ func (s Store) Revoke(ctx context.Context, name string) error {
 	})
 }
 
-// Verify finds the valid key that a text is.
+// Verify returns the valid key that has this text.
 func (s Store) Verify(text string) (Key, bool) { return s.find(hash(text)) }
 
 // Holds reports whether a key is still valid.

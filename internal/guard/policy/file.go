@@ -138,7 +138,7 @@ func (r *reader) fields(node *yaml.Node, known map[string]func(*yaml.Node) error
 	return nil
 }
 
-// items takes one value for a list of one.
+// items returns the items of a list. A single value counts as a list of one.
 func items(node *yaml.Node) []*yaml.Node {
 	if node.Kind == yaml.SequenceNode || node.Tag == "!!null" {
 		return node.Content

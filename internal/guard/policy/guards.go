@@ -11,7 +11,7 @@ import (
 // Fixed is the hint of every refusal.
 const Fixed = "the guards are fixed for this session; if the step is needed, ask the person who set them"
 
-// Guards is all that binds one session. The zero value allows everything.
+// Guards is all the restrictions on one session. The zero value allows everything.
 type Guards struct {
 	// Pages are the hosts that may be opened, and Reachable those that may get any request. Nil is any.
 	Pages     Hosts   `json:"pages"`
@@ -43,8 +43,8 @@ func (g *Guards) Restrict(pages, resources Hosts) {
 // Decide judges an act by every policy.
 func (g *Guards) Decide(act Act) Decision { return g.judge(act, Rules.decideAlone) }
 
-// Object is Decide by the deny and confirm lists alone. It is for the frames that a command
-// may touch by the way, which a list of allowed origins cannot be expected to name.
+// Object is like Decide, but consults only the deny and confirm lists. It is for frames that a command may touch
+// incidentally, which a list of allowed origins cannot be expected to name.
 func (g *Guards) Object(act Act) Decision { return g.judge(act, Rules.object) }
 
 // RefuseByName says why a command that acts on no page must not run, or nothing. Only a rule that names the command

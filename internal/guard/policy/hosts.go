@@ -112,7 +112,7 @@ func (h Hosts) Match(address string) bool {
 	})
 }
 
-// Within gives the patterns for what both lists match. It is never nil.
+// Within returns the intersection of two lists of patterns. It is never nil.
 func (h Hosts) Within(other Hosts) Hosts {
 	both := Hosts{}
 	for _, a := range h {

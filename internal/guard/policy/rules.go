@@ -78,7 +78,7 @@ const (
 	Deny
 )
 
-// Decision is a verdict, and the words for why it is not Allow.
+// Decision is a verdict, with the reason if it is not Allow.
 type Decision struct {
 	Verdict Verdict
 	Reason  string
@@ -92,8 +92,8 @@ func (d Decision) Stricter(other Decision) Decision {
 	return d
 }
 
-// find returns the words for the first rule that matches. A word such as read is both an effect
-// and a command: it objects to either, but allows only the effect.
+// find describes the first rule that matches. A word such as read names both an effect and a command: a rule denies
+// both, but allows only the effect.
 func find(rules []Rule, act Act, allowing bool) (words string, found bool) {
 	for _, rule := range rules {
 		at := slices.IndexFunc(rule.Actions, func(action string) bool {

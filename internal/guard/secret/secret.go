@@ -28,7 +28,7 @@ type entry struct {
 	place           Place
 	// name is the variable that holds the value, if one does.
 	name string
-	// keepers counts those who have kept it and not dropped it.
+	// keepers counts the times that the secret was added and not yet dropped.
 	keepers int
 }
 
@@ -57,8 +57,8 @@ func (e *entry) at(text string, offset int) (length int) {
 // Keep adds a secret, which is hidden wherever it stands. The newest 500 are kept.
 func (s *Set) Keep(value string) { s.keep(value, Anywhere, 1) }
 
-// KeepPassword is Keep, except that a password which could be an ordinary word or number is hidden only in
-// one place. Elsewhere it is likelier to be a page's own word, and hiding that would tell what the password is.
+// KeepPassword is like Keep, but hides a password that could be an ordinary word or number only in the given place.
+// Elsewhere it is more likely the page's own word, and hiding that would reveal the password.
 func (s *Set) KeepPassword(value string, ordinary Place) { s.keep(value, placeFor(value, ordinary), 1) }
 
 // DropPassword takes back one KeepPassword.

@@ -31,7 +31,8 @@ const (
 	workFactor = 16
 )
 
-// label is vault.json. It pins the key, so that a keyring that is away for a while does not lead to a second one.
+// label is the content of vault.json. It pins the key, so that a keyring that is briefly unavailable does not
+// lead to a second key.
 type label struct {
 	Version   int    `json:"version"`
 	Source    Source `json:"source"`
@@ -40,7 +41,7 @@ type label struct {
 	Sealed []byte `json:"sealed,omitempty"`
 }
 
-// KeyFile is where the key is kept for want of a better place.
+// KeyFile is where the key is kept if there is no keyring and no variable.
 func (v Vault) KeyFile() string { return filepath.Join(v.Folder, "key.txt") }
 
 func (v Vault) labelFile() string { return filepath.Join(v.Folder, "vault.json") }
@@ -68,13 +69,13 @@ func (v Vault) readLabel() (*label, error) {
 	return nil, nil
 }
 
-// Unlock makes sure that the key is to be had, and makes a vault if there is none.
+// Unlock makes sure that the key is available, and creates the vault if there is none.
 func (v Vault) Unlock() error {
 	_, err := v.key(true)
 	return err
 }
 
-// Examine tries the key, and tells where it came from: nowhere if there is no vault yet.
+// Examine tries the key and returns its source, which is empty if there is no vault yet.
 func (v Vault) Examine() (Source, error) {
 	known, err := v.readLabel()
 	if known == nil {
@@ -86,7 +87,7 @@ func (v Vault) Examine() (Source, error) {
 	return known.Source, err
 }
 
-// unlocked spares a process a second derivation, or a second question from the keyring.
+// unlocked caches keys, so that a process derives each, or asks the keyring for it, only once.
 var unlocked sync.Map
 
 func (v Vault) key(create bool) (*age.X25519Identity, error) {

@@ -53,7 +53,7 @@ func fromKeyring(account string) (string, error) {
 	return key, nil
 }
 
-// intoKeyring reports whether the key can be read back.
+// intoKeyring stores the key in the keyring, and reports whether it can be read back.
 func intoKeyring(account, key string) bool {
 	kept, err := askKeyring(func() (string, error) {
 		if err := keyring.Set(keyringService, account, key); err != nil {

@@ -30,8 +30,8 @@ type Vault struct {
 	Keyring bool `json:"keyring,omitempty"`
 }
 
-// WithoutKey takes KeyVariable out of an environment, where a process list would show it for as long as the process
-// lives.
+// WithoutKey takes KeyVariable out of an environment, where a process list would show it for as long
+// as the process lives.
 func WithoutKey(environment []string) []string {
 	return slices.DeleteFunc(environment, func(entry string) bool { return strings.HasPrefix(entry, KeyVariable+"=") })
 }

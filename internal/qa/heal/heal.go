@@ -26,15 +26,14 @@ type healer struct {
 	reruns int
 }
 
-// fix is a step that was aimed at a candidate.
+// fix is a step that was rewritten to target a candidate.
 type fix struct {
 	*loss
 	to candidate
 }
 
-// Suite runs the chosen cases of a suite, and looks for a patch with which those that have lost a target pass. It
-// writes
-// nothing.
+// Suite runs the chosen cases of a suite, and looks for a patch that makes those with a lost target
+// pass. It writes nothing.
 func Suite(ctx context.Context, given *runner.Config, source *suite.Suite) (healing *Result, err error) {
 	config := *given
 	h := &healer{config: &config, model: given.Model}
@@ -111,7 +110,8 @@ func (h *healer) firstBroken(
 	return "", err
 }
 
-// healCase gives the text with which the case passes, if there is one, and no outcome if it passed as it was.
+// healCase returns the suite text with which the case passes, if it finds one. The outcome is nil if
+// the case passed unchanged.
 func (h *healer) healCase(ctx context.Context, text string, c *suite.Case) (string, *HealedCase, error) {
 	first, err := h.try(ctx, text, c, nil)
 	if err != nil || first.finding.Status == report.Pass {
@@ -151,12 +151,12 @@ func (h *healer) healCase(ctx context.Context, text string, c *suite.Case) (stri
 	return patched, &HealedCase{c.Name, true, strings.Join(notes, "\n")}, nil
 }
 
-// briefly is a failure's step and cause.
+// briefly returns a failure's step and cause.
 func briefly(finding report.Finding) string {
 	return strings.TrimSpace(display.Shorten(report.Headline(finding.Detail), 300) + "\n" + finding.SharedTab)
 }
 
-// search tries the candidates for a loss, and goes on to the next loss with each that gets the case further.
+// search tries each candidate for a lost target. If one gets the case further, it goes on to the next lost target.
 func (h *healer) search(
 	ctx context.Context, text string, c *suite.Case, failed *rerun, notes *[]string,
 ) (string, []fix, error) {

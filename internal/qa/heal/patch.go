@@ -13,7 +13,7 @@ import (
 	"github.com/reins/reins/internal/qa/suite"
 )
 
-// reworded is the lost step, aimed at a candidate. All else in it stays, its variables too.
+// reworded returns the lost step with a candidate as its target. The rest of the step stays, including its variables.
 func (l *loss) reworded(to candidate) (string, bool) {
 	step := l.Step.With(l.Argument, l.Redact(command.Escape(string(to.Target)))).With("in").With("nth")
 	if to.In != "" {
@@ -25,7 +25,7 @@ func (l *loss) reworded(to candidate) (string, bool) {
 	return sentence.Write(step)
 }
 
-// withStep replaces one step in a suite's text, and not a byte else. It fails for a step that spans lines.
+// withStep replaces one step in a suite's text, and changes nothing else. It fails for a step that spans lines.
 func withStep(text string, step suite.Step, reworded string) (string, bool) {
 	lines := strings.Split(text, "\n")
 	line := []rune(lines[step.Line-1])

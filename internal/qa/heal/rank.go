@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// likely is reached by a new control of the same role in the same place, whatever it is called.
+	// likely is the score that a new control of the same role in the same place reaches, whatever its name.
 	likely = 0.45
 	// mostTried bounds the candidates that a case is run with for one step, and mostOffered those that a model sees.
 	mostTried, mostOffered = 3, 10
@@ -27,7 +27,7 @@ type candidate struct {
 	// at is its place among those present.
 	at    int
 	score float64
-	// reasons say what it has in common with the lost one. It is kin if that is more than role and place.
+	// reasons say what it has in common with the lost control. It is kin if that is more than role and place.
 	reasons []string
 	isKin   bool
 }
@@ -75,8 +75,8 @@ func likeness(a, b string) float64 {
 	return max(spelt, 2*shared/float64(len(first)+len(second)))
 }
 
-// rank orders the controls that could be a lost one. One that was there beside it then is something else, however
-// alike.
+// rank orders the controls that could be the lost one. A control that existed alongside the lost one is excluded,
+// however alike they are.
 func rank(lost naming.Fingerprint, present []naming.Fingerprint) (ranked []candidate) {
 	const farAway = 300
 	for at, fingerprint := range present {

@@ -23,7 +23,7 @@ type loss struct {
 	candidates []candidate
 }
 
-// try runs a case as a text of the suite has it, so that what passes is the very text that is offered.
+// try runs a case from the given suite text, so that what passes is exactly the text that is offered.
 func (h *healer) try(ctx context.Context, text string, original *suite.Case, omitted *runner.Position) (*rerun, error) {
 	parsed, err := suite.Parse(original.Suite.Path, text)
 	if err != nil {

@@ -58,7 +58,7 @@ func Save(ctx context.Context, path, name string, record journal.Record) (Saved,
 	return saved, err
 }
 
-// addTo words the record, and returns the suite's text with that as a case.
+// addTo returns the suite's text with the record added as a case.
 func (s *Saved) addTo(text string, record journal.Record) (string, error) {
 	entries := record.Corrected()
 	first := slices.IndexFunc(entries, journal.Entry.Opens)
@@ -66,7 +66,7 @@ func (s *Saved) addTo(text string, record journal.Record) (string, error) {
 		func(base string) []any { return s.fields(record, first, base) })
 }
 
-// fields writes the steps as sentences. First is the step that opens the first page.
+// fields writes the steps as sentences. first is the index of the step that opens the first page.
 func (s *Saved) fields(record journal.Record, first int, base string) []any {
 	folder, _ := filepath.Abs(filepath.Dir(s.Path)) // Without it, paths stay whole.
 	viewport := ""

@@ -10,7 +10,7 @@ import (
 	"github.com/reins/reins/internal/base/files"
 )
 
-// reportMarks has, for each file of a report, what its beginning holds if reins wrote it.
+// reportMarks pairs each file of a report with a text that its start contains if reins wrote it.
 var reportMarks = [][2]string{
 	{reportFile, `"summary"`}, {junitFile, `<testsuites name="reins"`}, {PageFile, " · reins</title>"},
 }

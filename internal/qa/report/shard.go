@@ -20,7 +20,8 @@ type Shard struct {
 
 func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Total) }
 
-// Holds deals the cases out in turn, so that neighbours, which tend to be equally slow, are spread.
+// Holds reports whether a case belongs to the shard. Cases are dealt out in turn, which spreads neighbours, since
+// they tend to be equally slow.
 func (s Shard) Holds(order int) bool { return s.Total == 0 || (order-1)%s.Total == s.Index-1 }
 
 // ParseShard reads 2/8, auto, or auto/8.

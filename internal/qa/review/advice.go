@@ -32,7 +32,7 @@ func validNote(name, text string) error {
 	return nil
 }
 
-// groupNamed takes a check for its group.
+// groupNamed returns the group of that name. A check's id stands for its group.
 func (b *Build) groupNamed(name string) (string, error) {
 	checks, err := b.Find(name)
 	if err != nil {

@@ -154,7 +154,7 @@ func (b *builder) keepFailures(outcome *report.Report, out string) error {
 	return nil
 }
 
-// findMissing adds the baselines that got no screenshot. Those of cases that were not run are not missed.
+// findMissing adds a check for each baseline that got no screenshot, except those of cases that were not run.
 func (b *builder) findMissing(ran []*suite.Case, isWhole bool) error {
 	for _, source := range b.suites {
 		expected := map[string]bool{}

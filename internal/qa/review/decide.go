@@ -18,7 +18,7 @@ const (
 
 const longestNote = 2000
 
-// Decision is a person's word on a check.
+// Decision is a reviewer's verdict on a check.
 type Decision struct {
 	Signature
 	Verdict string `json:"verdict"`
@@ -29,7 +29,7 @@ type Decision struct {
 	From int `json:"from_build,omitempty"`
 }
 
-// Ruling is a decision on checks as somebody has seen them.
+// Ruling is a decision on some checks, in the revision that the reviewer saw.
 type Ruling struct {
 	Build    int      `json:"build"`
 	Revision int      `json:"revision"`
@@ -38,7 +38,7 @@ type Ruling struct {
 	Note     string   `json:"note"`
 }
 
-// Decide is for a caller that has made sure of a person. It takes effect for all the checks, or for none.
+// Decide applies a ruling to all of its checks or to none. The caller must have made sure that a person gave it.
 func (s Store) Decide(ctx context.Context, ruling Ruling, by, way string) (*Build, error) {
 	if ruling.Verdict != Approved && ruling.Verdict != Rejected || len(ruling.Checks) == 0 ||
 		len(ruling.Note) > longestNote {
@@ -116,7 +116,7 @@ func (s Store) readTaken(build int, check *Check) (*baseline.Screenshot, error) 
 	return after, err
 }
 
-// open returns the checks that a verdict is open on. A rejection can be taken back by name.
+// open returns the checks that can still get the verdict. A rejected check can be approved if it is named.
 func (s Store) open(args approveArgs, verdict string) (*Build, []*Check, error) {
 	build, err := s.Read(args.Build)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 const (
 	decisionsVersion = 1
 	decisionsFile    = "decisions.jsonl"
-	// largestDecisions is about 20,000 of them. The older half then goes.
+	// largestDecisions is the size of about 20,000 decisions. Beyond it the older half is dropped.
 	largestDecisions = 8 << 20
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 )
 
-// supersededBy gives, for each check whose screenshot a later build has taken otherwise, the latest such build.
+// supersededBy maps each check for which a later build has a different screenshot to the latest such build.
 func (s Store) supersededBy(build *Build) map[string]int {
 	later, latest := map[string]int{}, map[string]*Check{}
 	for _, id := range s.finished() {

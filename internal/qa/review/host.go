@@ -94,7 +94,7 @@ func takeTurn(ctx context.Context) (end func(), err error) {
 
 func (h *Host) isRemote() bool { return h.process.IsRemote() }
 
-// author keeps a local agent's words from being taken for its user's.
+// author names who is writing, so that a local agent's notes are not taken for its user's.
 func (h *Host) author() string {
 	if h.process.Shell || h.isRemote() {
 		return h.Key

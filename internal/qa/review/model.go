@@ -53,7 +53,7 @@ type Check struct {
 	// Before and After are the digests of the baseline and of the screenshot, where there is one.
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`
-	// Unreached tells a check that is missing only because its case failed before it.
+	// Unreached is true if the check is missing only because its case failed before it.
 	Unreached bool   `json:"unreached,omitempty"`
 	Group     string `json:"group,omitempty"`
 	Pixels    int    `json:"changed_pixels,omitempty"`
@@ -98,7 +98,7 @@ type Evidence struct {
 	Screenshots []string `json:"pictures"`
 }
 
-// isSound keeps a build that came from elsewhere from having an approval write any other file.
+// isSound validates the check, so that a build from elsewhere cannot make an approval write any other file.
 func (c *Check) isSound() bool {
 	return c.ID != "" && c.ID == baseline.Slug(c.ID) && filepath.IsLocal(c.Baseline) &&
 		filepath.Ext(c.Baseline) == ".png" &&

@@ -220,7 +220,7 @@ func (d Difference) Text() string {
 	return display.Printable(strings.Join(lines, "\n"))
 }
 
-// within gives it as many lines as fit.
+// within returns the difference with as many of the lines as fit.
 func (d Difference) within(lines []string) Difference {
 	for most := min(len(lines), 50); most > 0; most-- {
 		if d.Words = firstOf(lines, most); fits(d) {

@@ -145,7 +145,7 @@ func (s Store) change(ctx context.Context, id int, edit func(*Build) error) (*Bu
 	})
 }
 
-// holding gives work a build that no other process can change meanwhile.
+// holding calls work with a build that no other process can change meanwhile.
 func (s Store) holding(ctx context.Context, id int, work func(*Build) error) (*Build, error) {
 	build, err := s.Read(id)
 	if err != nil {

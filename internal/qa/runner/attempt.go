@@ -39,10 +39,10 @@ type attempt struct {
 	caveats []string
 	// undecided is true if a model failed, and not the site.
 	undecided bool
-	// notes say what a model did, and free-form steps is what to save of that.
+	// notes say what a model did, and toSave holds the plain steps to save for each free-form step.
 	notes  []string
 	toSave map[suite.FreeStep][]suite.Step
-	// at is the one of its steps that is being taken, and seen what those so far saw.
+	// at is the index of the step that is running, and seen holds the fingerprints of the targets so far.
 	steps []suite.Step
 	at    int
 	seen  []lastPassStep
@@ -72,7 +72,7 @@ func (a *attempt) end(status report.Status, detail string) {
 	a.finding.Status, a.finding.Detail = status, hidePast(a.File, detail, a.secrets.Hide)
 }
 
-// run takes the steps until one fails. If none does, passed has the last word.
+// run takes the steps until one fails. If none does, the passed callback decides the outcome.
 func (a *attempt) run(ctx context.Context, script []suite.Step, state *engine.Storage, passed func(Session)) {
 	a.finding.Status = report.Pass
 	defer func() {
@@ -192,7 +192,7 @@ func (a *attempt) untilTrue(ctx context.Context, request command.Request) comman
 	return response
 }
 
-// ask runs a command for the runner's own ends, and tells whether it worked.
+// ask runs a command for the runner's own use, and reports whether it worked.
 func (a *attempt) ask(ctx context.Context, name string, args map[string]any, into any) bool {
 	request := command.Request{Command: name, Options: a.config.Options, JSON: into != nil}
 	request.Args, _ = json.Marshal(args)
@@ -200,7 +200,7 @@ func (a *attempt) ask(ctx context.Context, name string, args map[string]any, int
 	return response.Error == nil && (into == nil || json.Unmarshal(response.Data, into) == nil)
 }
 
-// explain gives a failure with its hint, in the terms of a suite where that has others than the shell.
+// explain formats a failure with its hint. A hint that was written for the shell is replaced by one for suites.
 func explain(failure *fault.Error) string {
 	return strings.TrimSpace(failure.Error() + "\n" + failure.Reworded(map[fault.Advice]string{
 		fault.NarrowTarget: `say which, as in: in the "…" row, or the 2nd "…" button`,

@@ -33,7 +33,7 @@ func (a *attempt) notePlatform() {
 	}
 }
 
-// usesOwnFile tells a screenshot_diff that needs nothing of visual review, and has never been through it.
+// usesOwnFile reports whether a step is a screenshot_diff that needs no visual review, and has never been through it.
 func (a *attempt) usesOwnFile(step suite.Step) bool {
 	if step.Snapshot == nil || a.isSetup {
 		return true

@@ -48,7 +48,8 @@ type Config struct {
 	OnScreenshot func(Taken) error
 	// Confined binds the steps of a run that a tool has asked for.
 	Confined *command.Confinement
-	// System, if set, names this one in the baselines' paths, for two that reins would take for the same.
+	// System, if set, names this system in the baselines' paths. It separates two systems that reins would
+	// take for the same.
 	System string
 	// LastPassFolder keeps what passing cases saw, for healing.
 	LastPassFolder string

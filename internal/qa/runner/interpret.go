@@ -119,7 +119,8 @@ func (a *attempt) askModel(
 	return response
 }
 
-// modelFailure tells the model's word against the site from a model that did not do its work, which judges nothing.
+// modelFailure separates a model's verdict against the site from a model that failed to work, which says
+// nothing about the site.
 func (a *attempt) modelFailure(err error) *fault.Error {
 	_, a.finding.ModelJudged = errors.AsType[agent.GaveUp](err)
 	a.undecided = !a.finding.ModelJudged

@@ -42,8 +42,8 @@ type verdict struct {
 	checks []suite.Step
 }
 
-// judge settles an expected outcome in free words. It comes after every assertion has
-// held, so it can fail a case but never save one.
+// judge decides an expected outcome in free words. It runs after every assertion has passed, so it can fail a case
+// but never rescue one.
 func (a *attempt) judge(ctx context.Context, bound *binding, step suite.Step) command.Response {
 	saved := a.savedFor(step)
 	if a.config.Model == nil {
@@ -65,7 +65,7 @@ func (a *attempt) judge(ctx context.Context, bound *binding, step suite.Step) co
 	evidence := "evidence: " + cmp.Or(display.QuoteAll(a.finding.Evidence, ", "), "none")
 	savedHolds := saved != nil && a.holdsNow(ctx, bound, saved...)
 	if said.Verdict == "fail" {
-		// Evidence that outlives the outcome would let a run without a model pass.
+		// Saved checks that still pass when the outcome does not would let a run without a model pass wrongly.
 		if savedHolds {
 			a.learn(step, nil)
 		}
@@ -126,7 +126,7 @@ func (a *attempt) askVerdict(ctx context.Context, bound *binding, step suite.Ste
 	return said, err
 }
 
-// holdsNow makes checks of a page that has settled, and so needs little time.
+// holdsNow reports whether checks pass now. The page has settled, so they get only a short timeout.
 func (a *attempt) holdsNow(ctx context.Context, bound *binding, checks ...suite.Step) bool {
 	const timeout = 2 * time.Second
 	return !slices.ContainsFunc(checks, func(check suite.Step) bool {

@@ -38,7 +38,7 @@ type lastPassStep struct {
 	Saw map[string]naming.Fingerprint `json:"saw"`
 }
 
-// lastPassPath takes no name for the setup.
+// lastPassPath returns the file of a case's last pass. An empty caseName means the setup.
 func (c *Config) lastPassPath(source *suite.Suite, caseName string) string {
 	absolute, _ := filepath.Abs(source.Path) // The current folder is known to exist.
 	return filepath.Join(c.LastPassFolder, fmt.Sprintf("%.16x.json", sha256.Sum256([]byte(absolute+"\x00"+caseName))))
@@ -92,7 +92,7 @@ func targetsOf(request command.Request) map[locator.Target]string {
 	return targets
 }
 
-// observerFor gives none for a step that checks or waits, so that healing can never touch one.
+// observerFor returns nil for a step that checks or waits, so that healing can never change one.
 func (a *attempt) observerFor(step suite.Step, request command.Request) *naming.Observer {
 	kind := cmp.Or(command.Find(request.Command).Record, command.AsGiven).Kind
 	if kind == "" || a.config.LastPassFolder == "" || step.Place != a.steps[a.at].Place {

@@ -20,8 +20,8 @@ import (
 	"github.com/reins/reins/internal/session/journal"
 )
 
-// modelTools stands between a model and a case's session. Values of variables go in on the
-// way there and out on the way back, and what happened is kept as plain steps.
+// modelTools stands between a model and a case's session. It puts the values of variables into calls and takes them
+// out of replies, and records what happened as plain steps.
 type modelTools struct {
 	agent.Tools
 	session Session
@@ -109,7 +109,7 @@ func (p *modelTools) Call(ctx context.Context, name string, encoded json.RawMess
 	return reply
 }
 
-// admit keeps a page that talks the model into it from getting a value that the step does not name.
+// admit refuses a variable that the step does not name, so that a page cannot talk the model into revealing it.
 func (p *modelTools) admit(text string, onlyLooks bool) *fault.Error {
 	for _, variable := range suite.VariablesIn(text) {
 		if !slices.Contains(p.own, variable) && (!onlyLooks || !p.secrets.HasVariable(variable)) {

@@ -9,7 +9,8 @@ import (
 	"github.com/reins/reins/internal/qa/suite"
 )
 
-// notePassword goes by the field's name, for a step that may never run. A session knows those that do by their fields.
+// notePassword recognises a password by its field's name, since the step may never run. For steps that do run, the
+// session recognises password fields itself.
 func (p *Plan) notePassword(step suite.Step) {
 	declared := step.Declared()
 	if declared == nil || declared.Record == nil || declared.Record.Kind != "field" {
@@ -38,7 +39,7 @@ func (p *Plan) hidePasswords(finding *report.Finding) {
 	}
 }
 
-// hidePast spares the name of the file that a message starts with, which an editor or a CI system follows.
+// hidePast hides passwords in a message except in its leading file name, which an editor or a CI system follows.
 func hidePast(file, message string, hide func(string) string) string {
 	if rest, found := strings.CutPrefix(message, file+":"); found {
 		return file + ":" + hide(rest)
@@ -46,7 +47,7 @@ func hidePast(file, message string, hide func(string) string) string {
 	return hide(message)
 }
 
-// isHiddenFrom reports whether a text is another, but for the passwords that were hidden in it.
+// isHiddenFrom reports whether hidden equals text apart from the passwords that were hidden in it.
 func isHiddenFrom(hidden, text string) bool {
 	if !strings.Contains(hidden, secret.Hidden) {
 		return hidden == text

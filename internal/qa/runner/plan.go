@@ -44,7 +44,7 @@ type plannedCase struct {
 // Len is the number of cases, the skipped too.
 func (p *Plan) Len() int { return len(p.cases) }
 
-// Cases lists them.
+// Cases lists the planned cases.
 func (p *Plan) Cases() (cases []*suite.Case) {
 	for _, each := range p.cases {
 		cases = append(cases, each.Case)
@@ -190,7 +190,7 @@ func (p *Plan) noteVariables(text suite.Text) (complete bool) {
 	return complete
 }
 
-// RequireVariables refuses a plan that lacks one.
+// RequireVariables refuses a plan that uses a variable which is not set.
 func (p *Plan) RequireVariables() error {
 	if len(p.Unset) == 0 {
 		return nil
@@ -207,7 +207,7 @@ func (p *Plan) RequireVariables() error {
 	)
 }
 
-// RequireChecks refuses a plan with a case that checks nothing, or not what it expects.
+// RequireChecks refuses a plan with a case that checks nothing, or whose expected outcome nothing can judge.
 func (p *Plan) RequireChecks() error {
 	if len(p.unjudged) > 0 {
 		return p.unjudged[0].Expected.Blame(notJudged(p.unjudged[0]))

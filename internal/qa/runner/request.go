@@ -53,7 +53,7 @@ func (b *binding) getenv(name string) string {
 
 func (b *binding) expand(text string) string { return command.Expand(text, b.lookUp) }
 
-// isAbsolute tells an address with a scheme or a host from a path such as /login or help.html.
+// isAbsolute reports whether an address has a scheme or a host, unlike a path such as /login or help.html.
 func isAbsolute(address string) bool {
 	first := address[:strings.IndexAny(address+"/", "/?#")]
 	isPage := slices.Contains([]string{".html", ".htm", ".php", ".aspx", ".jsp"}, strings.ToLower(filepath.Ext(first)))

@@ -144,7 +144,8 @@ func (w *worker) dropBrowser() {
 	}
 }
 
-// isolate gives a browser that cannot make a session one successor, so that a stuck one costs no further case.
+// isolate starts a session. If the browser cannot, it is replaced once, so that a stuck browser
+// fails no further cases.
 func (w *worker) isolate(ctx context.Context, state *engine.Storage) (session Session, err error) {
 	for range 2 {
 		if w.browser == nil {

@@ -19,8 +19,8 @@ func describeOutput(output string) string {
 	return "it printed:\n  " + strings.ReplaceAll(output, "\n", "\n  ")
 }
 
-// StartServer runs a shell command and waits until the plan's base address answers. Stop ends all that the command
-// started.
+// StartServer runs a shell command and waits until the plan's base address answers. stop ends every process
+// that the command started.
 func (p *Plan) StartServer(ctx context.Context, line string, timeout time.Duration) (stop func(), err error) {
 	const pause, grace = 50 * time.Millisecond, 5 * time.Second
 	if len(p.Bases) == 0 || !strings.HasPrefix(p.Bases[0], "http") {
@@ -78,7 +78,7 @@ func (p *Plan) StartServer(ctx context.Context, line string, timeout time.Durati
 	return stop, nil
 }
 
-// answers takes any status but those of a proxy whose app is not up yet.
+// answers reports whether a server is up. Any status counts, except those of a proxy whose app has not started yet.
 func answers(ctx context.Context, address string) bool {
 	const timeout = 30 * time.Second
 	client := http.Client{

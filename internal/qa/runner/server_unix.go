@@ -17,7 +17,7 @@ func shellCommand(line string) *exec.Cmd {
 	return cmd
 }
 
-// stopTree asks the process's group to end, and after the grace makes it.
+// stopTree asks the process's group to end, and kills it after the grace period.
 func stopTree(process *os.Process, grace time.Duration) {
 	const pause = 10 * time.Millisecond
 	deadline := time.Now().Add(grace)
@@ -27,7 +27,7 @@ func stopTree(process *os.Process, grace time.Duration) {
 			return
 		}
 		time.Sleep(pause)
-		// Orphans come to this process where it reaps for the browser, and count as members until it has.
+		// This process may have adopted the group's orphans, and they count as members until it reaps them.
 		_, _ = syscall.Wait4(-process.Pid, nil, syscall.WNOHANG, nil)
 	}
 }

@@ -83,7 +83,8 @@ func (r *reader) text(node *yaml.Node, name string) Text {
 	return Text{r.place(node), strings.TrimSpace(node.Value)}
 }
 
-// list takes one value for a list of it, and a list within the list, as an alias makes, for its items.
+// list returns the items of a list. A single value counts as a list of one, and nested lists, which
+// aliases make, are flattened.
 func (r *reader) list(node *yaml.Node, depth int) (items []*yaml.Node) {
 	if node = r.follow(node, depth); node == nil {
 		return nil

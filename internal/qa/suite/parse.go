@@ -72,7 +72,7 @@ func Parse(path, text string) (*Suite, error) {
 	return suite, r.err
 }
 
-// isSuite tells a suite from a single case, even if its "cases" is misspelled.
+// isSuite reports whether a document is a suite and not a single case, even if its "cases" is misspelled.
 func isSuite(root *yaml.Node) bool {
 	if root == nil || root.Kind != yaml.MappingNode {
 		return false

@@ -28,7 +28,7 @@ type Place struct {
 
 func (p Place) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
 
-// Blame makes an error one of the file, at this place.
+// Blame prefixes an error with this place in the file.
 func (p Place) Blame(err error) *fault.Error {
 	failure := fault.From(err).Prefixed(p.String() + ": ")
 	if failure.Code != fault.TooLarge {
@@ -80,8 +80,8 @@ type Step struct {
 	command.Invocation
 	// IsCommandLine marks a `run:` step.
 	IsCommandLine bool
-	// NotUnderstood is why the grammar could not read it. Such a step needs a model, or the steps that were saved from
-	// one.
+	// NotUnderstood is why the grammar could not read it. Such a step needs a model, or the steps that
+	// were saved from one.
 	NotUnderstood error
 	// repeat counts the steps of the same text before one that is not understood.
 	repeat int

@@ -13,7 +13,8 @@ import (
 	"github.com/reins/reins/internal/page/signin"
 )
 
-// arriveAt opens an address, if one is given, and lets the page come to rest. It returns the trouble on the way.
+// arriveAt opens an address, if one is given, and lets the page come to rest. It returns the
+// problems that occurred meanwhile.
 func arriveAt(ctx context.Context, env command.Env, address command.URL, signIn signInArgs) ([]string, error) {
 	if address == "" {
 		return nil, nil

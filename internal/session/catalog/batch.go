@@ -72,7 +72,7 @@ var _ = command.Define(command.Spec{
 	}
 	defer own.Close()
 	response := runBatch(ctx, h, own, list, requests)
-	// The end of the batch is a close, as far as --restore goes.
+	// For --restore, the end of the batch counts as a close.
 	if _, err := own.Keep(context.WithoutCancel(ctx)); err != nil && response.Error == nil {
 		response.Error = fault.From(err)
 	}

@@ -25,7 +25,7 @@ type CookieList struct {
 	whole bool
 }
 
-// Text has a line for each.
+// Text has a line for each cookie.
 func (l CookieList) Text() string {
 	return listing(l.Cookies, l.line, l.Omitted, "no cookies", "--url URL narrows them, and --all prints all")
 }

@@ -75,8 +75,7 @@ func withoutFormula(cell string) string {
 	return strings.Join(parts, ";")
 }
 
-// pages shares rows out so that each page, printed, is within a budget. A row that no page could hold has its cells
-// cut.
+// pages splits rows into pages that each fit the budget when printed. A row that fits no page has its cells cut.
 func (f rowFormat) pages(rows [][]string, budget int) (pages [][][]string, cut bool, err error) {
 	whole := budget - len(f.opening) - len(f.closing)
 	pages, room := [][][]string{nil}, whole

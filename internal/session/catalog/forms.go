@@ -85,7 +85,7 @@ func fieldByField(fill command.Invocation) (steps []command.Invocation) {
 	return steps
 }
 
-// asTick records the filling of a checkbox as people say it.
+// asTick records a fill of a checkbox as a check or an uncheck.
 func asTick(step command.Invocation, role string, _ command.Result) []command.Invocation {
 	name, isNamed := strings.CutPrefix(step.Text("target"), "field=")
 	verb := map[string]string{"true": "check", "false": "uncheck"}[step.Text("value")]

@@ -99,7 +99,7 @@ func TestBuiltInRulesAgreeWithAxe(test *testing.T) {
 	t.Log(len(ours), "findings")
 }
 
-// noise is a screenshot with enough in it for the browser to take it for content.
+// noise is an image with enough detail for the browser to count it as content.
 func noise() []byte {
 	screenshot := image.NewGray(image.Rect(0, 0, 600, 400))
 	_, _ = rand.NewChaCha8([32]byte{}).Read(screenshot.Pix)

@@ -20,7 +20,7 @@ type Started struct {
 	stop string
 }
 
-// IsOwn is true if no page has a part in it.
+// IsOwn reports that the text holds nothing from a page.
 func (Started) IsOwn() bool { return true }
 
 // Text tells how to end it.
@@ -64,7 +64,7 @@ var _ = command.Define(command.Spec{
 	return env.Page.StopVideo(ctx)
 })
 
-// A full trace holds the headers of answers, which is why its effect is the wider one.
+// A full trace holds response headers, so it has the wider effect.
 var (
 	_ = traceStarter(page.FullTrace, command.Network,
 		"Begin to trace the tab's scripts, rendering and requests, with screenshots")

@@ -121,7 +121,7 @@ type Routed struct {
 	Delay       int64  `json:"delay_ms,omitempty"`
 }
 
-// IsOwn is true if no page has a part in it.
+// IsOwn reports that the text holds nothing from a page.
 func (Routed) IsOwn() bool { return true }
 
 // Text says what will become of the requests.
@@ -173,7 +173,7 @@ type Unrouted struct {
 	Removed int `json:"removed"`
 }
 
-// IsOwn is true if no page has a part in it.
+// IsOwn reports that the text holds nothing from a page.
 func (Unrouted) IsOwn() bool { return true }
 
 // Text gives the number.

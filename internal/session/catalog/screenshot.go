@@ -55,7 +55,7 @@ type Saved struct {
 	Legend string `json:"legend,omitempty"`
 	// Caveats name what may be missing from a screenshot.
 	Caveats []string `json:"caveats,omitempty"`
-	// PendingProblems has come since the last action. The next action reports it too.
+	// PendingProblems lists the problems since the last action. The next action reports them too.
 	PendingProblems []string `json:"trouble,omitempty"`
 
 	isScreenshot bool
@@ -64,7 +64,7 @@ type Saved struct {
 // Files names the file.
 func (s Saved) Files() []command.File { return []command.File{{Path: s.Path, Show: s.isScreenshot}} }
 
-// Problems is the trouble.
+// Problems returns the pending problems.
 func (s Saved) Problems() []string { return s.PendingProblems }
 
 // IsOwn is true if the reply is a bare path.

@@ -79,13 +79,13 @@ type Closed struct {
 	failure error
 }
 
-// IsOwn is true if no page has a part in it. What was left out of a state is named in a page's words.
+// IsOwn reports whether the text holds nothing from a page. The list of what was left out of a saved state does.
 func (c Closed) IsOwn() bool { return c.Saved == nil || c.Saved.Omitted == nil }
 
-// Failure is true if the session has ended without its state being kept, or its cloud browser released.
+// Failure is set if the session ended without saving its state, or without releasing its cloud browser.
 func (c Closed) Failure() error { return c.failure }
 
-// Text has a line for each.
+// Text has a line for each session.
 func (c Closed) Text() string {
 	if len(c.Closed) == 0 {
 		return "nothing to close"

@@ -54,7 +54,7 @@ func (c Carried) refusing(refused []engine.Cookie) Carried {
 	return c
 }
 
-// Failure is true if not all was taken.
+// Failure is set if the browser refused some of the state.
 func (c Carried) Failure() error { return c.failure }
 
 // Text is one line, and one more for each thing that was left out.

@@ -26,7 +26,7 @@ type ItemList struct {
 	Omitted int           `json:"omitted,omitempty"`
 }
 
-// Text has a line for each.
+// Text has a line for each item.
 func (l ItemList) Text() string {
 	return listing(l.Items, itemLine, l.Omitted, "no items", "`get KEY` prints one, and --all prints all")
 }

@@ -20,7 +20,7 @@ func silenceFor(timeout time.Duration) time.Duration {
 	return min(max(cmp.Or(timeout, longestSilence), shortestSilence), longestSilence)
 }
 
-// showLife lets a client tell a command that takes long from a daemon that is stopped.
+// showLife sends signs of life, so that a client can tell a slow command from a stopped daemon.
 func showLife(conn net.Conn) (stop func()) {
 	done, stopped := make(chan struct{}), make(chan struct{})
 	go func() {

@@ -121,7 +121,7 @@ func (s *server) accept(ctx context.Context, listener net.Listener, answering *s
 		if errors.Is(err, net.ErrClosed) {
 			return
 		} else if err != nil {
-			// A lack of descriptors or memory passes.
+			// A lack of descriptors or memory is temporary.
 			time.Sleep(20 * time.Millisecond)
 			continue
 		}
@@ -129,7 +129,7 @@ func (s *server) accept(ctx context.Context, listener net.Listener, answering *s
 	}
 }
 
-// keepState leaves a failure in the log, for want of a caller to tell.
+// keepState saves the state for --restore. A failure is only logged, since there is no caller to tell.
 func (s *server) keepState(ctx context.Context) {
 	if _, err := s.session.Keep(context.WithoutCancel(ctx)); err != nil {
 		_ = os.WriteFile(s.plan.Place.Log, []byte(err.Error()+"\n"), 0o600)
@@ -231,7 +231,7 @@ func (s *server) answer(ctx context.Context, conn net.Conn) {
 	_ = encoder.Encode(reply{response, s.plan.Settings.Guards()})
 	select {
 	case <-s.closed:
-		// The end of the process comes first, and so tells the client that nothing is left.
+		// The process normally exits before this fires, and the closed connection then tells the client that it has gone.
 		time.AfterFunc(2*time.Second, func() { _ = conn.Close() })
 	default:
 		_ = conn.Close()

@@ -14,7 +14,7 @@ import (
 
 // backend is one way for a session to get its browser. launch.Open acts on the options that it fills in.
 type backend struct {
-	// setting chooses it: with one of values, or if there are none with any.
+	// setting selects the back end when it has one of values, or any value if values is empty.
 	setting string
 	values  []string
 	// heeds lists which of browserSettings it can honour. Any other is an error.
@@ -111,8 +111,7 @@ func (h *Host) isGiven(name string) bool {
 	return value != "" && value != "false" && (name != "engine" || !strings.EqualFold(value, "chrome"))
 }
 
-// chooseBackend completes the options for the back end that the settings name, by default a Chrome of the session's
-// own.
+// chooseBackend completes the options for the back end that the settings name. The default is to launch a Chrome.
 func (h *Host) chooseBackend(ctx context.Context, options *launch.Options) error {
 	chosen, err := h.namedBackend()
 	if err != nil {
@@ -122,7 +121,7 @@ func (h *Host) chooseBackend(ctx context.Context, options *launch.Options) error
 		return configureChrome(ctx, h, options)
 	}
 	for _, name := range browserSettings {
-		// Where the machine keeps its Chrome asks nothing of another browser, unless this very command says it.
+		// A Chrome path or channel from a variable or a file is no conflict. Only a flag on this command line is.
 		standing := (name == "executable-path" || name == "channel") && !slices.Contains(h.flagged, name)
 		if h.isGiven(name) && !standing && !slices.Contains(chosen.heeds, name) {
 			return fault.New(fault.Usage, "--%s would have no effect with --%s", name, chosen.setting).

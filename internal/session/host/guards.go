@@ -11,7 +11,7 @@ import (
 	"github.com/reins/reins/internal/session"
 )
 
-// Guard binds a session that is about to start. The project's guards hold beside the user's own.
+// Guard sets the guards of a session that is about to start. The project's guards apply in addition to the user's.
 func (h *Host) Guard(settings *session.Config) (err error) {
 	guards := &settings.Guards
 	guards.Vault = settings.SignIn.Vault.Folder

@@ -96,11 +96,11 @@ func (h *Host) For(caller command.Caller, session command.Runner) *Host {
 	return &other
 }
 
-// ForTools is For a model on this machine, which has the core tools and those of the given groups.
+// ForTools is like For, but for a model on this machine. The model gets the core tools and those of the given groups.
 func (h *Host) ForTools(session command.Runner, groups []string) (*Host, error) {
 	chosen, err := command.ChooseGroups(append(groups, command.CoreGroup)...)
 	if err == nil {
-		// A guard that cannot be read must not wait for the first call.
+		// A policy that cannot be read should fail now, not at the first call.
 		_, err = h.Guards()
 	}
 	return h.For(command.Caller{Options: h.Options, Folder: h.Root, Groups: chosen, Getenv: os.Getenv}, session), err

@@ -47,7 +47,7 @@ func (h *Host) MarkOutput(stream io.Writer) (end func()) {
 	return func() { fmt.Fprintln(stream, boundary.End()) }
 }
 
-// Marked is a result whose text a page may have had a part in.
+// Marked wraps a result in boundary markers, if they are wanted, since its text may come from a page.
 func (h *Host) Marked(result command.Result) command.Result {
 	response := command.Success(result, h.WantsJSON())
 	if h.WantsBoundaries() {

@@ -18,7 +18,7 @@ func configureWebDriver(_ context.Context, h *Host, options *launch.Options) err
 	if err != nil {
 		return err
 	}
-	// Other browsers pass this over. A user's own options for Chrome replace it.
+	// Other browsers ignore this. A user's own options for Chrome replace it.
 	if _, given := capabilities["goog:chromeOptions"]; !given {
 		flags := []string{"--disable-background-networking"}
 		if !options.Headed {
@@ -65,7 +65,7 @@ func (h *Host) capabilities() (map[string]any, error) {
 	return capabilities, nil
 }
 
-// HasOneBrowser tells a back end that is likely to hold only one session.
+// HasOneBrowser reports whether the back end is likely to hold only one session.
 func (h *Host) HasOneBrowser() bool {
 	chosen, _ := h.namedBackend() // The start reports the error.
 	return chosen != nil && (chosen.setting == "webdriver" || len(chosen.values) == 1 && chosen.values[0] == "ios")
