@@ -65,7 +65,7 @@ func (a Answer) problems() string {
 func (a *Agent) Ask(ctx context.Context, box *tools.Box, prompt string, schema *Schema) (Answer, error) {
 	// A browser that cannot start, or a session with other launch options, would fail every call.
 	if failure := box.Runner.Do(ctx,
-		command.Request{Command: "tab list", Options: box.Options}).Error; isHopeless(failure) ||
+		command.Request{Command: "tab list", Options: box.Options}).Error; isMachineFailure(failure) ||
 		failure != nil && failure.Code.Exit() == 2 {
 		return Answer{}, failure
 	}

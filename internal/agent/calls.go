@@ -98,14 +98,14 @@ func (r *run) call(ctx context.Context, call model.Call) (model.Result, error) {
 	reply := r.Tools.Call(ctx, call.Name, call.Input)
 	if ctx.Err() != nil {
 		return model.Result{}, ctx.Err()
-	} else if isHopeless(reply.Failure) {
+	} else if isMachineFailure(reply.Failure) {
 		return model.Result{}, reply.Failure
 	}
 	result := model.Result{ID: call.ID, Text: clip(r.Model.Hide(reply.Text), longestResult), Failed: reply.Failed}
 	// The arguments may hold a password, and the reply has been redacted.
 	r.tell(
 		fmt.Sprintf("%2d %s: %s", r.Steps, display.Shorten(r.Model.Hide(strings.Join(strings.Fields(call.Name), " ")), 60),
-			gist(result)),
+			summaryLine(result)),
 		reply.Failed,
 	)
 	if reply.Screenshot != "" {
@@ -120,14 +120,14 @@ func (r *run) call(ctx context.Context, call model.Call) (model.Result, error) {
 	return result, nil
 }
 
-// isHopeless reports whether a failure is the machine's, so that the model cannot fix it.
-func isHopeless(failure *fault.Error) bool {
+// isMachineFailure reports whether a failure is the machine's, so that the model cannot fix it.
+func isMachineFailure(failure *fault.Error) bool {
 	return failure != nil && (failure.Code == fault.Launch || failure.Code == fault.Version)
 }
 
-// gist returns the line of a result that says what happened. A command that awaits confirmation keeps its hint, which
-// is for the user.
-func gist(result model.Result) string {
+// summaryLine returns the line of a result that says what happened. A command that awaits confirmation keeps its
+// hint, which is for the user.
+func summaryLine(result model.Result) string {
 	const longest = 240
 	lines := strings.Split(result.Text, "\n")
 	if strings.HasPrefix(lines[0], "--- ") && len(lines) > 1 {

@@ -42,7 +42,7 @@ func (h *history) add(reply *model.Reply, results []model.Result) {
 	h.images = nil
 	for i, result := range results {
 		call := display.Shorten(fmt.Sprintf("%s %s", reply.Calls[i].Name, reply.Calls[i].Input), 300)
-		h.log, h.newest = append(h.log, call+" gave: "+gist(result)), append(h.newest, call+" gave:\n"+result.Text)
+		h.log, h.newest = append(h.log, call+" gave: "+summaryLine(result)), append(h.newest, call+" gave:\n"+result.Text)
 		h.images = append(h.images, result.Images...)
 		h.size += len(reply.Calls[i].Input) + len(result.Text) + len(result.Images)*imageBytes
 	}

@@ -11,10 +11,10 @@ func TestSpots(t *testing.T) {
 		x, y   Length
 		inside bool
 	}{
-		"20,10":          {Length{Pixels: 20}, Length{Pixels: 10}, true},
-		" 2.5px , 100% ": {Length{Pixels: 2.5}, Length{Share: 1}, true},
-		"-1,0":           {Length{Pixels: -1}, Length{}, false},
-		"0,150%":         {Length{}, Length{Share: 1.5}, false},
+		"20,10":        {Length{Pixels: 20}, Length{Pixels: 10}, true},
+		"2.5px , 100%": {Length{Pixels: 2.5}, Length{Share: 1}, true},
+		"-1,0":         {Length{Pixels: -1}, Length{}, false},
+		"0,150%":       {Length{}, Length{Share: 1.5}, false},
 	} {
 		if got, err := ParseSpot("--at", text); err != nil || got.X != want.x || got.Y != want.y || got.IsInside() != want.inside {
 			t.Errorf("%q gave %+v, %v", text, got, err)

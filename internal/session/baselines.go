@@ -13,8 +13,8 @@ import (
 const onlyAPerson = "a person approves changes on the page of `reins visual review`, or with `reins visual approve` " +
 	"at a terminal"
 
-// spareBaselines refuses to write a baseline, since that would amount to an approval.
-func (p *execution) spareBaselines() error {
+// protectBaselines refuses to write a baseline, since that would amount to an approval.
+func (p *execution) protectBaselines() error {
 	isTool := p.request.Confined != nil
 	for _, path := range p.access.Writes {
 		isUpdate := path == p.access.Baseline
@@ -28,8 +28,8 @@ func (p *execution) spareBaselines() error {
 	return nil
 }
 
-// spareReview keeps tools from a review page on which a person may have signed in, as in a tab that they share.
-func (p *execution) spareReview(addresses []string) error {
+// protectReviewPage keeps tools from a review page on which a person may have signed in, as in a tab that they share.
+func (p *execution) protectReviewPage(addresses []string) error {
 	acts := slices.ContainsFunc(p.access.Effects,
 		func(effect command.Effect) bool { return effect != command.Read && effect != command.Navigate })
 	if p.request.Confined != nil && acts && slices.ContainsFunc(addresses, baseline.IsReviewPage) {

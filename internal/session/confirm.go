@@ -69,13 +69,13 @@ type held struct {
 	expires  time.Time
 }
 
-// waitingRoom keeps the latest held commands.
-type waitingRoom struct {
+// heldCommands keeps the latest held commands.
+type heldCommands struct {
 	mu   sync.Mutex
 	held []held
 }
 
-func (w *waitingRoom) add(next held) {
+func (w *heldCommands) add(next held) {
 	const most = 16
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -83,7 +83,7 @@ func (w *waitingRoom) add(next held) {
 }
 
 // find returns a held command. If take is set it also removes it, so that a command runs at most once.
-func (w *waitingRoom) find(id string, take bool) (held, error) {
+func (w *heldCommands) find(id string, take bool) (held, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	at := slices.IndexFunc(w.held, func(each held) bool { return strings.EqualFold(each.id, id) })

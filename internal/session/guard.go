@@ -73,7 +73,7 @@ func (p *execution) permitPlaces() error {
 			return fault.New(fault.Denied, "cannot use %s: %s", display.Quote(path), reason).WithHint(policy.Fixed)
 		}
 	}
-	return p.spareBaselines()
+	return p.protectBaselines()
 }
 
 // decide judges one effect on the current page. The frames in it can object, but need not be allowed.
@@ -94,7 +94,7 @@ func (p *execution) decide(effect command.Effect, addresses []string) (decision 
 // permit judges the command's effects. It returns the page that checks each target's own frame too.
 func (p *execution) permit(ctx context.Context, current *page.Page) (*page.Page, error) {
 	_, url, addresses := current.Where()
-	if err := p.spareReview(append([]string{url}, addresses...)); err != nil {
+	if err := p.protectReviewPage(append([]string{url}, addresses...)); err != nil {
 		return nil, err
 	}
 	if p.decide(command.Read, addresses).Verdict == policy.Allow {

@@ -44,7 +44,7 @@ type Session struct {
 	pages   *page.Browser
 	queue   queue
 	journal journal.Journal
-	waiting waitingRoom
+	waiting heldCommands
 	audit   *auditLog
 	signIns *signin.Bindings
 	closed  chan struct{}

@@ -33,7 +33,7 @@ func Choose(name string, getenv func(string) string) (*Client, error) {
 		c.header.Set("Anthropic-Version", "2023-06-01")
 		return c, cmp.Or(c.sign(get, "ANTHROPIC_API_KEY", "X-Api-Key", ""),
 			c.sign(get, "ANTHROPIC_AUTH_TOKEN", "Authorization", "Bearer "),
-			c.aim(get, "ANTHROPIC_BASE_URL", "https://api.anthropic.com", "/v1/messages"))
+			c.setEndpoint(get, "ANTHROPIC_BASE_URL", "https://api.anthropic.com", "/v1/messages"))
 	case !hasOpenAI:
 		return nil, fault.New(fault.Usage, "this needs a model, and there is no key for one").
 			WithHint(
@@ -46,7 +46,7 @@ func Choose(name string, getenv func(string) string) (*Client, error) {
 	}
 	c.dialect = openAI{}
 	return c, cmp.Or(c.sign(get, "OPENAI_API_KEY", "Authorization", "Bearer "),
-		c.aim(get, "OPENAI_BASE_URL", "https://api.openai.com/v1", "/chat/completions"))
+		c.setEndpoint(get, "OPENAI_BASE_URL", "https://api.openai.com/v1", "/chat/completions"))
 }
 
 func (c *Client) sign(get func(string) string, variable, header, scheme string) error {
@@ -65,9 +65,9 @@ func (c *Client) sign(get func(string) string, variable, header, scheme string) 
 	return nil
 }
 
-// aim sets the endpoint from a base URL. The base may already hold any part of the path, since the two APIs
+// setEndpoint sets the endpoint from a base URL. The base may already hold any part of the path, since the two APIs
 // differ on where /v1 goes.
-func (c *Client) aim(get func(string) string, variable, usual, path string) error {
+func (c *Client) setEndpoint(get func(string) string, variable, usual, path string) error {
 	base, err := url.Parse(cmp.Or(get(variable), usual))
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return fault.New(fault.Usage, "%s is not an http or https address", variable).WithHint("write it as %s", usual)

@@ -44,7 +44,7 @@ func (c *Client) post(ctx context.Context, body []byte) (reply []byte, refused *
 func (c *Client) postOnce(ctx context.Context, body []byte) ([]byte, *rejection) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint, bytes.NewReader(body))
 	if err != nil {
-		return nil, unanswered(err)
+		return nil, networkRejection(err)
 	}
 	request.Header = c.header.Clone()
 	// A redirect would take the key to a host that nobody named.
@@ -53,13 +53,13 @@ func (c *Client) postOnce(ctx context.Context, body []byte) ([]byte, *rejection)
 	}
 	response, err := client.Do(request)
 	if err != nil {
-		return nil, unanswered(err)
+		return nil, networkRejection(err)
 	}
 	defer response.Body.Close()
 	reply, err := io.ReadAll(io.LimitReader(response.Body, largestReply+1))
 	switch {
 	case err != nil:
-		return nil, unanswered(err)
+		return nil, networkRejection(err)
 	case len(reply) > largestReply:
 		return nil, &rejection{
 			status: response.StatusCode, message: fmt.Sprintf("the reply is larger than the limit of %d bytes", largestReply),
@@ -72,8 +72,8 @@ func (c *Client) postOnce(ctx context.Context, body []byte) ([]byte, *rejection)
 	return nil, refused
 }
 
-// unanswered describes a network error without the URL, whose query may hold a key.
-func unanswered(err error) *rejection {
+// networkRejection describes a network error without the URL, whose query may hold a key.
+func networkRejection(err error) *rejection {
 	if onURL, ok := errors.AsType[*url.Error](err); ok {
 		err = onURL.Err
 	}

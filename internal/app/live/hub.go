@@ -61,7 +61,7 @@ func (h *Hub) Admit(w http.ResponseWriter, r *http.Request, refusal string) {
 	}
 	h.mu.Unlock()
 	if refusal != "" {
-		joined.turnAway(refusal)
+		joined.refuseExtension(refusal)
 		return
 	}
 	defer context.AfterFunc(r.Context(), func() { _ = conn.Close() })()

@@ -53,7 +53,7 @@ func newPeer(conn *websocket.Conn) *peer {
 	return &peer{conn: conn}
 }
 
-func (p *peer) turnAway(reason string) {
+func (p *peer) refuseExtension(reason string) {
 	_ = p.conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(turnedAway, reason),
 		time.Now().Add(time.Second))
 	_ = p.conn.Close()

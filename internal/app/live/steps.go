@@ -28,14 +28,14 @@ func (p *peer) showStep(by string, declared *command.Command, request command.Re
 			step.State, step.Problem = "failed", brief(response.Error.Message)
 		} else if declared.Effect == command.Input ||
 			strings.HasPrefix(declared.Name, "tab") && declared.Effect == command.Navigate && access.Destinations == nil {
-			step.Text = cmp.Or(brief(whatWasDone(response)), step.Text)
+			step.Text = cmp.Or(brief(actionLine(response)), step.Text)
 		}
 		p.tell(step)
 	}
 }
 
-// whatWasDone is an action's first line, which has the element's name where the command had only its ref.
-func whatWasDone(response command.Response) string {
+// actionLine is an action's first line, which has the element's name where the command had only its ref.
+func actionLine(response command.Response) string {
 	var acted struct {
 		Done []string `json:"done"`
 	}

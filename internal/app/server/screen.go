@@ -16,9 +16,9 @@ const largestBody = 4 << 20
 // ExtensionRoute is the only one that an extension's origin may call.
 const ExtensionRoute = "/extension"
 
-// screened refuses what a web page could send through a user's browser: a request with a foreign Host (DNS
+// checkHostAndOrigin refuses what a web page could send through a user's browser: a request with a foreign Host (DNS
 // rebinding), or one from another origin.
-func (s *Server) screened(next http.Handler) http.Handler {
+func (s *Server) checkHostAndOrigin(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("X-Content-Type-Options", "nosniff")

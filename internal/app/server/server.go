@@ -106,7 +106,7 @@ func (s *Server) Address() string { return s.listener.Addr().String() }
 func (s *Server) Serve(ctx context.Context) error {
 	const timeout = 30 * time.Second
 	server := &http.Server{
-		Handler:     s.screened(s.routes),
+		Handler:     s.checkHostAndOrigin(s.routes),
 		BaseContext: func(net.Listener) context.Context { return ctx },
 		ErrorLog:    log.New(io.Discard, "", 0),
 		// The deadline is lifted once a body has been read, so it does not bound a command or a stream.
@@ -121,15 +121,15 @@ func (s *Server) Serve(ctx context.Context) error {
 	defer s.links.sweep(time.Now().Add(s.LinkLife))
 	defer s.closeSessions(func(*ownSession) bool { return true })
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	go s.tidy(ctx)
+	go s.dropExpired(ctx)
 	if err := server.Serve(listener); ctx.Err() == nil {
 		return err
 	}
 	return nil
 }
 
-// tidy ends what has expired: links, idle sessions, and the sessions of keys that are gone.
-func (s *Server) tidy(ctx context.Context) {
+// dropExpired ends what has expired: links, idle sessions, and the sessions of keys that are gone.
+func (s *Server) dropExpired(ctx context.Context) {
 	const idle = time.Hour
 	for {
 		select {

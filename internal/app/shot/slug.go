@@ -18,8 +18,8 @@ func slug(address command.URL) string {
 	readable, identity := "page", string(address)
 	if origin := engine.Origin(identity); origin != "" {
 		_, host, _ := strings.Cut(origin, "://")
-		identity = origin + afterHost(identity)
-		readable = strings.Replace(host, ":", "-", 1) + strings.ReplaceAll(afterHost(identity), "/", "_")
+		identity = origin + pathAndQuery(identity)
+		readable = strings.Replace(host, ":", "-", 1) + strings.ReplaceAll(pathAndQuery(identity), "/", "_")
 	} else if parsed, err := url.Parse(identity); err == nil && parsed.Scheme == "file" {
 		readable = strings.TrimSuffix(path.Base(parsed.Path), ".html")
 	}
@@ -36,8 +36,8 @@ func slug(address command.URL) string {
 	return strings.TrimPrefix(fmt.Sprintf("%s-%08x", name, hash.Sum32()), "-")
 }
 
-// afterHost is an HTTP address's path, query and fragment, and empty for the root.
-func afterHost(address string) string {
+// pathAndQuery is an HTTP address's path, query and fragment, and empty for the root.
+func pathAndQuery(address string) string {
 	_, rest, _ := strings.Cut(address, "://")
 	if at := strings.IndexAny(rest, "/?#"); at >= 0 && rest[at:] != "/" {
 		return rest[at:]

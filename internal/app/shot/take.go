@@ -76,7 +76,7 @@ func place(address string) string {
 	if origin == "" {
 		return ""
 	}
-	route := afterHost(address)
+	route := pathAndQuery(address)
 	if end := strings.IndexAny(route, "?#"); end >= 0 {
 		route = route[:end]
 	}
@@ -88,7 +88,7 @@ func place(address string) string {
 
 func withoutLogin(address string) string {
 	if origin := engine.Origin(address); origin != "" {
-		return origin + afterHost(address)
+		return origin + pathAndQuery(address)
 	}
 	return address
 }

@@ -40,13 +40,13 @@ func (c *Comparison) Words() Words {
 	}
 	if len(c.before) > 1 {
 		for _, each := range c.after[1:] {
-			t.tellOf(each)
+			t.describeElement(each)
 		}
 		for _, each := range c.before[1:] {
-			t.tellUnmatched(each, "is gone")
+			t.describeUnmatched(each, "is gone")
 		}
 	}
-	t.tellRest()
+	t.describeRest()
 	return Words{t.lines(), slices.Sorted(maps.Keys(t.causes))}
 }
 
@@ -62,9 +62,9 @@ func (t *describer) say(n *node, phrase, cause string) {
 	t.causes[cause] = true
 }
 
-func (t *describer) tellOf(n *node) {
+func (t *describer) describeElement(n *node) {
 	if n.twin == nil {
-		t.tellUnmatched(n, "is new")
+		t.describeUnmatched(n, "is new")
 		return
 	}
 	was, name := n.twin, n.subject().label()
@@ -99,13 +99,13 @@ func (t *describer) tellOf(n *node) {
 		}
 		t.say(n, phrase, was.Text+" → "+n.Text)
 	}
-	t.tellLooks(n)
+	t.describeStyle(n)
 	if isShifted && t.isOtherImage(n) {
 		t.say(n, "looks different", name+" looks different")
 	}
 }
 
-func (t *describer) tellLooks(n *node) {
+func (t *describer) describeStyle(n *node) {
 	names := slices.Concat(slices.Collect(maps.Keys(n.Looks)), slices.Collect(maps.Keys(n.twin.Looks)))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
@@ -132,8 +132,8 @@ func wherePartsDiffer(a, b string) (from, to string) {
 	return a, b
 }
 
-// tellUnmatched names the outermost element of what only one screenshot has.
-func (t *describer) tellUnmatched(n *node, phrase string) {
+// describeUnmatched names the outermost element of what only one screenshot has.
+func (t *describer) describeUnmatched(n *node, phrase string) {
 	if n.twin != nil || !t.shows(n) {
 		return
 	}
@@ -187,8 +187,8 @@ func (t *describer) isOtherImage(n *node) bool {
 	return float64(changed) > share*float64(n.area.Dx()*n.area.Dy())
 }
 
-// tellRest names the changed pixels that the element maps do not account for.
-func (t *describer) tellRest() {
+// describeRest names the changed pixels that the element maps do not account for.
+func (t *describer) describeRest() {
 	const most = 50
 	told, hasCause := 0, len(t.causes) > 0
 	for _, region := range t.regions {

@@ -40,8 +40,8 @@ func (n *node) growth(axis int) float64 {
 
 // layout tells a cause from its consequences: a taller header moves all below it, and that is one change.
 type layout struct {
-	// upset marks the elements that hold something added or removed, or something with changed text, style or size.
-	upset map[*node]bool
+	// disturbed marks the elements that hold something added or removed, or something with changed text, style or size.
+	disturbed map[*node]bool
 	// previous is the sibling before each.
 	previous map[*node]*node
 }
@@ -50,7 +50,7 @@ func layoutOf(before, after tree) layout {
 	l := layout{map[*node]bool{}, map[*node]*node{}}
 	for _, gone := range before[1:] {
 		if gone.twin == nil && gone.parent.twin != nil {
-			l.upset[gone.parent.twin] = true
+			l.disturbed[gone.parent.twin] = true
 		}
 	}
 	for _, each := range slices.Backward(after) {
@@ -58,7 +58,7 @@ func layoutOf(before, after tree) layout {
 			if i > 0 {
 				l.previous[child] = each.children[i-1]
 			}
-			l.upset[each] = l.upset[each] || child.twin == nil || l.upset[child] || child.isRedrawn() ||
+			l.disturbed[each] = l.disturbed[each] || child.twin == nil || l.disturbed[child] || child.isRedrawn() ||
 				!near(child.growth(across), 0) ||
 				!near(child.growth(down), 0)
 		}
@@ -87,7 +87,7 @@ func (l layout) movedByItself(n *node, axis int) bool {
 		return false
 	}
 	// What wraps or is centred moves in ways that cannot be worked out from boxes.
-	if (axis == across || n.Inline) && (l.upset[parent] || !near(parent.growth(across), 0)) {
+	if (axis == across || n.Inline) && (l.disturbed[parent] || !near(parent.growth(across), 0)) {
 		return false
 	}
 	if before := l.previous[n]; before != nil {
@@ -104,7 +104,8 @@ func (l layout) movedByItself(n *node, axis int) bool {
 	// A row takes the height of its tallest member, and a margin passes from a child to its parent.
 	relative := shift - parent.shift(axis)
 	isCentred := near(relative, parent.growth(axis)/2) || near(relative, (parent.growth(axis)-n.growth(axis))/2)
-	return !isCentred && (!l.upset[parent] || !near(relative, parent.growth(axis)) && !l.upset[n] && !n.isRedrawn())
+	return !isCentred &&
+		(!l.disturbed[parent] || !near(relative, parent.growth(axis)) && !l.disturbed[n] && !n.isRedrawn())
 }
 
 func (l layout) grewByItself(n *node, axis int) bool {
@@ -139,7 +140,7 @@ func (l layout) grewByItself(n *node, axis int) bool {
 
 // isReworded is true if more than sizes changed inside it.
 func (l layout) isReworded(n *node) bool {
-	return l.upset[n] && n.twin != nil && (len(n.children) != len(n.twin.children) ||
+	return l.disturbed[n] && n.twin != nil && (len(n.children) != len(n.twin.children) ||
 		slices.ContainsFunc(n.children, func(child *node) bool {
 			return child.twin == nil || child.isRedrawn() ||
 				l.isReworded(child)

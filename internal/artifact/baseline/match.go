@@ -12,8 +12,8 @@ func match(before, after tree) {
 		func(n *node) string { return withTag(n, cmp.Or(n.Attrs["id"], n.Attrs["data-testid"])) },
 		func(n *node) string { return withTag(n, n.Name+n.Text) },
 	} {
-		old := onlyOnes(before, key)
-		for name, each := range onlyOnes(after, key) {
+		old := uniqueByKey(before, key)
+		for name, each := range uniqueByKey(after, key) {
 			if each != nil && old[name] != nil && each.twin == nil && old[name].twin == nil {
 				join(old[name], each)
 			}
@@ -45,8 +45,8 @@ func withTag(n *node, key string) string {
 	return n.Tag + "\x00" + key
 }
 
-// onlyOnes indexes nodes by a key. A key that several nodes share maps to nil.
-func onlyOnes(nodes tree, key func(*node) string) map[string]*node {
+// uniqueByKey indexes nodes by a key. A key that several nodes share maps to nil.
+func uniqueByKey(nodes tree, key func(*node) string) map[string]*node {
 	found := map[string]*node{"": nil}
 	for _, each := range nodes[1:] {
 		name := key(each)

@@ -56,8 +56,8 @@ func (m Message) Events() int { return m.Count }
 // Vital keeps errors through a flood of other messages.
 func (m Message) Vital() bool { return m.Level == "error" }
 
-// sameness is the key by which repeats of a message are recognised.
-type sameness struct {
+// repeatKey is the key by which repeats of a message are recognised.
+type repeatKey struct {
 	level, text, tab, page, worker string
 	site                           engine.CallSite
 }
@@ -65,13 +65,13 @@ type sameness struct {
 // Console is the messages of all of a session's tabs and workers. It is safe for concurrent use.
 type Console struct {
 	mu       sync.Mutex
-	messages *ring.Ring[sameness, Message]
+	messages *ring.Ring[repeatKey, Message]
 	serial   int
 }
 
 // NewConsole returns an empty console.
 func NewConsole() *Console {
-	return &Console{messages: ring.New[sameness, Message](ConsoleRoom, ConsoleRoom)}
+	return &Console{messages: ring.New[repeatKey, Message](ConsoleRoom, ConsoleRoom)}
 }
 
 // Add keeps a line, or counts it as a repeat.
@@ -91,7 +91,7 @@ func (c *Console) Add(line engine.Logged, tab string, credentials *secret.Set) {
 		call.Function, call.URL = keep(call.Function, longestPlace), keep(call.URL, longestPlace)
 		message.Stack = append(message.Stack, call)
 	}
-	key := sameness{level: message.Level, text: message.Text, tab: tab, page: message.Page, worker: message.Worker}
+	key := repeatKey{level: message.Level, text: message.Text, tab: tab, page: message.Page, worker: message.Worker}
 	if len(message.Stack) > 0 {
 		key.site = message.Stack[0]
 	}
@@ -164,9 +164,9 @@ func (v View) spellMessage(message, previous *Message) string {
 		fmt.Fprintf(&text, " (%d times)", message.Count)
 	}
 	if len(message.Stack) == 1 {
-		return text.String() + " at " + v.place(message.Stack[0]) + v.whence(message.Tab, message.Worker)
+		return text.String() + " at " + v.place(message.Stack[0]) + v.sourceOf(message.Tab, message.Worker)
 	}
-	text.WriteString(v.whence(message.Tab, message.Worker))
+	text.WriteString(v.sourceOf(message.Tab, message.Worker))
 	for _, call := range message.Stack {
 		text.WriteString("\n  at " + v.Call(call))
 	}

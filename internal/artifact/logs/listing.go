@@ -101,8 +101,8 @@ func encode(value any) []byte {
 	return bytes.TrimSpace(encoded.Bytes())
 }
 
-// whence names the source of an entry: a worker, or a tab other than the current one.
-func (v View) whence(tab, worker string) string {
+// sourceOf names the source of an entry: a worker, or a tab other than the current one.
+func (v View) sourceOf(tab, worker string) string {
 	if tab == v.Tab {
 		tab = ""
 	}

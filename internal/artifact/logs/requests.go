@@ -187,5 +187,5 @@ func (s Summary) line(view View, address string) string {
 	if s.Via != "" {
 		line += " via " + s.Via
 	}
-	return line + view.whence(s.Tab, s.Worker)
+	return line + view.sourceOf(s.Tab, s.Worker)
 }

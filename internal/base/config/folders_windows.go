@@ -47,7 +47,7 @@ func MakePrivate(folder string) error {
 	_, missing := os.Lstat(folder)
 	err := os.MkdirAll(folder, 0o700)
 	if err == nil && missing != nil {
-		err = shutOthersOut(folder)
+		err = restrictToUser(folder)
 	}
 	if err != nil {
 		return fault.New(fault.Launch, "cannot make the folder %s: %s", folder, files.Cause(err)).
@@ -60,8 +60,8 @@ func MakePrivate(folder string) error {
 	return nil
 }
 
-// shutOthersOut gives the folder, and all that is made in it, one entry: full access for this user.
-func shutOthersOut(folder string) error {
+// restrictToUser gives the folder, and all that is made in it, one entry: full access for this user.
+func restrictToUser(folder string) error {
 	user, err := currentUser()
 	if err != nil {
 		return err

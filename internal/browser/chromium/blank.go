@@ -15,9 +15,9 @@ func (b *Browser) scripts(now bool) []page.AddScriptToEvaluateOnNewDocumentParam
 	}
 }
 
-// furnishBlank runs the scripts in a new tab's blank page when that page is first used. Nearly every tab navigates
+// prepareBlank runs the scripts in a new tab's blank page when that page is first used. Nearly every tab navigates
 // away unseen, and compiling them there would add 5% to a cold start.
-func (t *tab) furnishBlank(ctx context.Context) error {
+func (t *tab) prepareBlank(ctx context.Context) error {
 	t.browser.mu.Lock()
 	bare := t.bare && t.commits == 0 && t.top.document == nil && !t.top.navigating()
 	t.bare = t.bare && !bare

@@ -97,15 +97,15 @@ func Connect(ctx context.Context, transport cdp.Transport, options Options) (*Br
 	}
 	b := c.addContext("", options)
 	if options.Guest != nil {
-		c.beGuest(*options.Guest)
+		c.initGuest(*options.Guest)
 	}
 	if c.dialect = options.Dialect; c.dialect != nil {
 		conn.Permit = c.dialect.permit
 	}
 	conn.Listen(c.handle)
-	go c.mourn()
+	go c.awaitDisconnect()
 	if options.Guest != nil {
-		if err := b.greet(ctx); err != nil {
+		if err := b.inspectAttached(ctx); err != nil {
 			conn.Close()
 			return nil, err
 		}
@@ -191,7 +191,7 @@ func (b *Browser) NewTab(ctx context.Context) (engine.Tab, error) {
 	return opened, opened.probeLayout(ctx)
 }
 
-func (c *connection) mourn() {
+func (c *connection) awaitDisconnect() {
 	<-c.root.Conn.Done()
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -204,7 +204,7 @@ func (c *connection) handle(event cdp.Event) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.invited() {
-		defer c.surviveNonsense()
+		defer c.recoverFromBadEvent()
 	}
 	source := c.targets[event.Session]
 	if c.handleGuard(source, event) {

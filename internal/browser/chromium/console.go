@@ -21,7 +21,7 @@ func (a *attachment) observe(event cdp.Event) {
 	case runtime.ExceptionThrown.Method:
 		on(event, a.exceptionThrown)
 	case log.EntryAdded.Method:
-		on(event, a.browserComplained)
+		on(event, a.browserLogged)
 	default:
 		if a.kind != scratchTarget {
 			a.observeTraffic(event)
@@ -112,8 +112,8 @@ func (a *attachment) exceptionThrown(e runtime.EventExceptionThrown) {
 	a.log(line)
 }
 
-// browserComplained passes on what Chrome itself says of a page, as of CORS or a content security policy.
-func (a *attachment) browserComplained(e log.EventEntryAdded) {
+// browserLogged passes on what Chrome itself says of a page, as of CORS or a content security policy.
+func (a *attachment) browserLogged(e log.EventEntryAdded) {
 	entry := e.Entry
 	// A worker's messages arrive from the worker itself, and failed requests have their own log.
 	if entry.Source == "worker" || strings.HasPrefix(entry.Text, "Failed to load resource") {

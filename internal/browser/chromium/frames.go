@@ -118,7 +118,7 @@ func (t *tab) forgetDocuments(matches func(*document) bool) {
 
 func (t *tab) Documents(ctx context.Context) ([]engine.Document, error) {
 	t.browser.renewDownloads()
-	if err := t.furnishBlank(ctx); err != nil {
+	if err := t.prepareBlank(ctx); err != nil {
 		return nil, err
 	}
 	var documents, strangers []*document
@@ -135,7 +135,7 @@ func (t *tab) Documents(ctx context.Context) ([]engine.Document, error) {
 		return nil, err
 	}
 	for _, stranger := range strangers {
-		if err := stranger.parent.chore(ctx, stranger.introduce); err != nil {
+		if err := stranger.parent.bestEffort(ctx, stranger.introduce); err != nil {
 			return nil, err
 		}
 	}

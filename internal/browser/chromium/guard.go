@@ -124,7 +124,7 @@ func (c *connection) judge(e guardedRequest) {
 		}
 	}
 	reason := c.guards.RefuseRequest(e.Request.URL, destination)
-	if reason == "" || source.browser.greetsProxy(e.Request.URL) {
+	if reason == "" || source.browser.isProxySignIn(e.Request.URL) {
 		cdp.Send(c.root, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
 		return
 	}

@@ -48,7 +48,7 @@ type visit struct {
 // closeTimeout is how long leaving waits for the browser to close reins's tabs.
 const closeTimeout = 3 * time.Second
 
-func (c *connection) beGuest(guest Guest) {
+func (c *connection) initGuest(guest Guest) {
 	c.guest = &visit{Guest: guest, wanted: map[target.ID]bool{}}
 	// A tab that is taken may still have the world of an earlier session.
 	c.world += "-" + rand.Text()[:8]
@@ -62,9 +62,9 @@ func (c *connection) shared() bool { return c.guest != nil && !c.guest.Exclusive
 // attended is true if a person may be at work in the browser's windows.
 func (b *Browser) attended() bool { return b.shared() && b.options.Headed }
 
-// greet asks an attached browser for the facts that are known in advance of a launched one. It runs before
+// inspectAttached asks an attached browser for the facts that are known in advance of a launched one. It runs before
 // any target is attached.
-func (b *Browser) greet(ctx context.Context) error {
+func (b *Browser) inspectAttached(ctx context.Context) error {
 	about, err := cdp.Call(ctx, b.root, browser.GetVersion, none)
 	b.mu.Lock()
 	defer b.mu.Unlock()

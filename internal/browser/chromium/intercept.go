@@ -91,20 +91,20 @@ func (a *attachment) handleFetch(event cdp.Event) bool {
 
 func (a *attachment) requestPaused(e pausedRequest) {
 	switch {
-	case a.kind == scratchTarget && a.browser.greetsProxy(e.Request.URL):
+	case a.kind == scratchTarget && a.browser.isProxySignIn(e.Request.URL):
 		cdp.Send(a.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
 	case a.kind == scratchTarget:
 		answerBlank(a.session, e.ID)
 	case e.Status != 0 || e.Failure != "":
 		a.saveIfFile(e)
 	case !a.route(e):
-		a.letThrough(e)
+		a.continueRequest(e)
 	}
 }
 
-// letThrough continues a request, with the extra headers of its origin. Chrome drops them at a redirect and pauses
+// continueRequest continues a request, with the extra headers of its origin. Chrome drops them at a redirect and pauses
 // the next hop, so they never follow a redirect to another origin.
-func (a *attachment) letThrough(e pausedRequest) {
+func (a *attachment) continueRequest(e pausedRequest) {
 	params := fetch.ContinueRequestParams{RequestID: e.ID}
 	if origin := engine.Origin(e.Request.URL); origin != "" && len(a.browser.emulation.Headers[origin]) > 0 {
 		params.Headers = mergeHeaders(e.Request.Headers, a.browser.emulation.Headers[origin])

@@ -54,9 +54,9 @@ func (b *Browser) firstInvited(ctx context.Context) (*tab, error) {
 	return first, err
 }
 
-// surviveNonsense keeps a malformed event from crashing the server, since anyone with a key can pretend
+// recoverFromBadEvent keeps a malformed event from crashing the server, since anyone with a key can pretend
 // to be an extension.
-func (c *connection) surviveNonsense() {
+func (c *connection) recoverFromBadEvent() {
 	if recover() != nil {
 		go c.root.Conn.Close()
 	}

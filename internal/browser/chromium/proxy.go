@@ -31,8 +31,8 @@ func (b *Browser) signInToProxy(ctx context.Context) error {
 	return err
 }
 
-// greetsProxy reports whether an address is the proxy sign-in, the only request of a scratch tab
+// isProxySignIn reports whether an address is the proxy sign-in, the only request of a scratch tab
 // that reaches the network.
-func (b *Browser) greetsProxy(address string) bool {
+func (b *Browser) isProxySignIn(address string) bool {
 	return b.options.Proxy != nil && address == b.options.Proxy.Origin+"/"
 }

@@ -15,8 +15,8 @@ import (
 
 // This file hands the page script the nodes that no script can find for itself.
 
-// chore runs such work in a document. It ignores a document that has gone, and an inner one that is stuck.
-func (d *document) chore(ctx context.Context, work func(context.Context) error) error {
+// bestEffort runs such work in a document. It ignores a document that has gone, and an inner one that is stuck.
+func (d *document) bestEffort(ctx context.Context, work func(context.Context) error) error {
 	limited := ctx
 	if d.parent != nil {
 		var cancel context.CancelFunc
@@ -61,9 +61,9 @@ func (d *document) revealRootsOnce(ctx context.Context) error {
 		return nil
 	}
 	if d.tab.browser.dialect != nil {
-		return d.chore(ctx, d.install)
+		return d.bestEffort(ctx, d.install)
 	}
-	return d.chore(ctx, d.revealRoots)
+	return d.bestEffort(ctx, d.revealRoots)
 }
 
 // revealRoots finds the closed shadow roots that the parser made, which the hook never saw being attached.

@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
+	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/browser/cdp"
 	"github.com/reins/reins/internal/browser/engine"
 )
@@ -35,7 +36,9 @@ func (a *attachment) route(e pausedRequest) bool {
 			return true
 		}
 		if e.Network != "" {
-			a.updateTransfer(e.Network, func(t *transfer) { t.routed = append(t.routed, clip(e.Request.URL, longestHeader)) })
+			a.updateTransfer(e.Network, func(t *transfer) {
+				t.routed = append(t.routed, display.Shorten(e.Request.URL, longestHeader))
+			})
 		}
 		time.AfterFunc(route.Delay, func() {
 			a.browser.mu.Lock()
@@ -55,7 +58,7 @@ func (a *attachment) follow(route engine.Route, e pausedRequest) {
 	case route.Status != 0:
 		a.fulfil(e, route)
 	default:
-		a.letThrough(e)
+		a.continueRequest(e)
 	}
 }
 

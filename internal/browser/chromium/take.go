@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/cdp"
 	"github.com/reins/reins/internal/browser/engine"
@@ -179,7 +180,7 @@ func (t *tab) isJoining() bool {
 func (t *tab) addFrames(tree *page.FrameTree) {
 	t.addFrame(tree.Frame.ID, tree.Frame.ParentID)
 	if known := t.frames[tree.Frame.ID]; known != nil {
-		known.url, known.origin = clip(tree.Frame.URL, 2*maxURL), tree.Frame.SecurityOrigin
+		known.url, known.origin = display.Shorten(tree.Frame.URL, 2*maxURL), tree.Frame.SecurityOrigin
 	}
 	for _, child := range tree.ChildFrames {
 		t.addFrames(child)

@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
+	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/browser/cdp"
 	"github.com/reins/reins/internal/browser/engine"
 )
@@ -116,7 +117,7 @@ func (a *attachment) observeTraffic(event cdp.Event) {
 		onLastHop(func(e trafficEvent, last *hop) { last.answered(e.Response); last.end(0) })
 	case network.WebSocketFrameError.Method:
 		onLastHop(func(e trafficEvent, last *hop) {
-			last.Failure = cmp.Or(clip(e.SocketError, 200), "no connection")
+			last.Failure = cmp.Or(display.Shorten(e.SocketError, 200), "no connection")
 			last.end(0)
 		})
 	case network.LoadingFinished.Method:
@@ -163,7 +164,8 @@ func (a *attachment) hopBegan(e trafficEvent) {
 	}
 	next := &hop{began: e.Time, Exchange: engine.Exchange{
 		Source: a.source(), Serial: lastSerial.Add(1), Started: time.Now(), Type: cmp.Or(strings.ToLower(e.Type), "other"),
-		Method: clip(e.Request.Method, 40), URL: clip(e.Request.URL, longestHeader), Sent: headersOf(e.Request.Headers),
+		Method: display.Shorten(e.Request.Method, 40), URL: display.Shorten(e.Request.URL, longestHeader),
+		Sent: headersOf(e.Request.Headers),
 	}}
 	for _, part := range e.Request.Parts {
 		next.Posted = append(next.Posted, part.Bytes...)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/chromedp/cdproto/network"
 
+	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/ring"
 	"github.com/reins/reins/internal/browser/engine"
 )
@@ -127,7 +128,9 @@ func headersOf(joined map[string]string) engine.Headers {
 	headers := make(engine.Headers, 0, len(joined))
 	for name, values := range joined {
 		for value := range strings.SplitSeq(values, "\n") {
-			headers = append(headers, engine.Header{Name: clip(name, longestHeader), Value: clip(value, longestHeader)})
+			headers = append(headers, engine.Header{
+				Name: display.Shorten(name, longestHeader), Value: display.Shorten(value, longestHeader),
+			})
 		}
 	}
 	slices.SortStableFunc(headers, func(a, b engine.Header) int { return cmp.Compare(a.Name, b.Name) })
@@ -138,12 +141,4 @@ func headersOf(joined map[string]string) engine.Headers {
 		}
 	}
 	return headers
-}
-
-// clip ends what it cuts with an ellipsis, so that the redactor still recognises the start of a secret.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
 }

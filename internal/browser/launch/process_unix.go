@@ -14,7 +14,7 @@ import (
 func startInGroup(command *exec.Cmd, input, output *os.File) error {
 	command.ExtraFiles = []*os.File{input, output}
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	deepenStacks()
+	raiseStackLimit()
 	return command.Start()
 }
 
@@ -31,9 +31,9 @@ func segfaulted(exit *os.ProcessState) bool {
 	return status.Signal() == syscall.SIGSEGV || exit.ExitCode() == 128+int(syscall.SIGSEGV)
 }
 
-// deepenStacks raises the limit that the browser inherits. Its layout is recursive, and with
+// raiseStackLimit raises the limit that the browser inherits. Its layout is recursive, and with
 // the usual 8 MB a page that nests a few thousand blocks crashes its tab.
-func deepenStacks() {
+func raiseStackLimit() {
 	const wanted = 64 << 20
 	var limit syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_STACK, &limit) == nil && limit.Cur < wanted {

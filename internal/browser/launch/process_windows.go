@@ -40,6 +40,22 @@ func startInGroup(command *exec.Cmd, input, output *os.File) (err error) {
 	return err
 }
 
+// NewJob creates a Job Object that kills its processes when its handle is closed.
+func NewJob() (windows.Handle, error) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return 0, err
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	if err != nil {
+		return 0, errors.Join(err, windows.CloseHandle(job))
+	}
+	return job, nil
+}
+
 func resumeInJob(pid int) error {
 	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.PROCESS_SUSPEND_RESUME,
 		false, uint32(pid))
@@ -47,17 +63,11 @@ func resumeInJob(pid int) error {
 		return err
 	}
 	defer windows.CloseHandle(process)
-	job, err := windows.CreateJobObject(nil, nil)
+	job, err := NewJob()
 	if err != nil {
 		return err
 	}
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
-	if err == nil {
-		err = windows.AssignProcessToJobObject(job, process)
-	}
+	err = windows.AssignProcessToJobObject(job, process)
 	// Go keeps no handle of the first thread, so the whole process is resumed.
 	if err == nil {
 		resume := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")

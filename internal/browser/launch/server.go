@@ -72,11 +72,11 @@ func (s server) start(ctx context.Context, timeout time.Duration) (runningServer
 		case <-ctx.Done():
 		}
 		running.stop()
-		return runningServer{}, fault.New(fault.Launch, "%s did not start: %s", s.name, lastWords(said.String()))
+		return runningServer{}, fault.New(fault.Launch, "%s did not start: %s", s.name, lastOutput(said.String()))
 	}
 }
 
-func lastWords(output string) string {
+func lastOutput(output string) string {
 	const longest = 400
 	output = strings.TrimSpace(output)
 	return strconv.Quote(output[max(len(output)-longest, 0):])

@@ -69,7 +69,7 @@ func (s Simctl) run(ctx context.Context, timeout time.Duration, args ...string) 
 	output, err := command.Output()
 	if err != nil {
 		return nil, fault.New(fault.Launch, "`xcrun simctl %s` failed: %s", args[0],
-			lastWords(cmp.Or(said.String(), cmp.Or(ctx.Err(), err).Error()))).
+			lastOutput(cmp.Or(said.String(), cmp.Or(ctx.Err(), err).Error()))).
 			WithHint("install Xcode and an iOS runtime, and select it with `xcode-select`")
 	}
 	return output, nil

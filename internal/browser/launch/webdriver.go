@@ -36,17 +36,17 @@ func ParseWebDriver(text string) (endpoint *url.URL, local bool, err error) {
 	return endpoint, isLocal(*endpoint), nil
 }
 
-// driven is a browser that is controlled through WebDriver.
-type driven struct {
+// webDriverBrowser is a browser that is controlled through WebDriver.
+type webDriverBrowser struct {
 	*webdriver.Browser
 	about BrowserInfo
 	// release runs once the session is over.
 	release func()
 }
 
-func (d *driven) BrowserInfo() BrowserInfo { return d.about }
+func (d *webDriverBrowser) BrowserInfo() BrowserInfo { return d.about }
 
-func (d *driven) Close() {
+func (d *webDriverBrowser) Close() {
 	d.Browser.Close()
 	d.release()
 }
@@ -90,7 +90,7 @@ func (w *WebDriver) drive(
 			WithHint(
 				"many drivers hold one session at a time, so close any other; --capabilities chooses among a grid's browsers"))
 	}
-	return &driven{Browser: browser, about: about, release: release}, nil
+	return &webDriverBrowser{Browser: browser, about: about, release: release}, nil
 }
 
 // gridHost connects to the CDP socket that a Selenium Grid offers for a Chrome. If that fails, WebDriver will do.

@@ -103,7 +103,7 @@ func (b *Browser) isPhone() bool {
 // NewTab opens a blank tab.
 func (b *Browser) NewTab(ctx context.Context) (engine.Tab, error) {
 	var opened *tab
-	err := b.unlessStuck(ctx, func(u turn) (err error) {
+	err := b.inTurnWithTimeout(ctx, func(u turn) (err error) {
 		handle := b.unclaimed
 		if b.unclaimed = ""; handle != "" {
 			opened = b.addTab(handle, nil)
@@ -171,7 +171,7 @@ func (u turn) listTabs() error {
 	for _, handle := range handles {
 		if handle != u.unclaimed {
 			u.addTab(handle, &navigation{since: time.Now(), wait: startGrace})
-			u.lookSoon()
+			u.pollSoon()
 		}
 	}
 	return nil

@@ -39,8 +39,8 @@ func readLabel(text string) (read label, message string) {
 	return decoded, message
 }
 
-// meetDialog accepts an alert, and puts any other dialog into the tab's state.
-func (u turn) meetDialog(t *tab) (open bool, err error) {
+// handleDialog accepts an alert, and puts any other dialog into the tab's state.
+func (u turn) handleDialog(t *tab) (open bool, err error) {
 	var text string
 	if err := u.enterWindow(t); err != nil {
 		return false, err

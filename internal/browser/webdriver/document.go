@@ -25,8 +25,8 @@ type document struct {
 	routes       int
 	loadingSince time.Time
 	focusedAt    int64
-	// lastHeard is guarded by the turn.
-	lastHeard mark
+	// lastEvent is guarded by the turn.
+	lastEvent mark
 }
 
 func (d *document) ID() string    { return d.id }
@@ -67,7 +67,7 @@ func (d *document) run(ctx context.Context, body string, args, result any) error
 		if stalled {
 			return engine.ErrDocumentGone
 		}
-		var heard news
+		var heard documentState
 		err := t.browser.inTurn(ctx, func(u turn) (err error) {
 			heard, err = u.visit(t, d, work)
 			return err

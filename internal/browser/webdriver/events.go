@@ -6,8 +6,8 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-// happening is an event as link.js records it.
-type happening struct {
+// recordedEvent is an event as link.js records it.
+type recordedEvent struct {
 	Serial int              `json:"serial"`
 	Kind   string           `json:"kind"`
 	Text   string           `json:"text"`
@@ -25,7 +25,7 @@ type mark struct {
 	Serial   int    `json:"serial"`
 }
 
-func (u turn) announce(from *document, heard news) {
+func (u turn) announce(from *document, heard documentState) {
 	t, listen := from.tab, u.setup.Listen
 	logged := func(level, text string) {
 		switch level {
@@ -34,7 +34,7 @@ func (u turn) announce(from *document, heard news) {
 		}
 	}
 	for _, e := range heard.Events {
-		from.lastHeard = mark{heard.ID, e.Serial}
+		from.lastEvent = mark{heard.ID, e.Serial}
 		switch e.Kind {
 		case "note":
 			listen(engine.Note{Tab: t, Text: e.Text})

@@ -62,7 +62,7 @@ func (u turn) listFrames(parent *document, entries []frameEntry, found []*docume
 	return found, nil
 }
 
-func (u turn) lookInto(parent *document, entry frameEntry) (*document, news, error) {
+func (u turn) lookInto(parent *document, entry frameEntry) (*document, documentState, error) {
 	t := parent.tab
 	inner := &document{tab: t, parent: parent, frame: entry.ID}
 	if at := slices.IndexFunc(
@@ -78,10 +78,10 @@ func (u turn) lookInto(parent *document, entry frameEntry) (*document, news, err
 			return u.execute(&inner.element, "return "+linkOfDocument+"?.frameElement(arguments[0])", entry.ID)
 		},
 	); err != nil {
-		return nil, news{}, err
+		return nil, documentState{}, err
 	}
 	if string(inner.element) == "null" {
-		return nil, news{}, engine.ErrDocumentGone
+		return nil, documentState{}, engine.ErrDocumentGone
 	}
 	heard, err := u.visit(t, inner, job{})
 	if err != nil {
@@ -89,7 +89,7 @@ func (u turn) lookInto(parent *document, entry frameEntry) (*document, news, err
 	}
 	if inner.id != heard.ID {
 		inner = &document{
-			tab: t, parent: parent, id: heard.ID, frame: entry.ID, element: inner.element, lastHeard: inner.lastHeard,
+			tab: t, parent: parent, id: heard.ID, frame: entry.ID, element: inner.element, lastEvent: inner.lastEvent,
 		}
 		u.at.frame, t.entered = inner, inner
 	}
@@ -104,8 +104,8 @@ func (u turn) lookInto(parent *document, entry frameEntry) (*document, news, err
 	return inner, heard, nil
 }
 
-// hearFrames collects the events of the frames that were last listed.
-func (u turn) hearFrames(t *tab) error {
+// collectFrameEvents collects the events of the frames that were last listed.
+func (u turn) collectFrameEvents(t *tab) error {
 	for _, frame := range t.frames {
 		if _, err := u.visit(t, frame, job{}); errors.Is(err, engine.ErrDialog) || u.ctx.Err() != nil {
 			return err

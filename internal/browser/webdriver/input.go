@@ -79,7 +79,7 @@ func isPress(event engine.PointerEvent) bool { return event.Action == engine.Pre
 
 func (t *tab) Pointer(ctx context.Context, events ...engine.PointerEvent) error {
 	if t.browser.isPhone() {
-		return t.pointWithFinger(ctx, events)
+		return t.tapForClick(ctx, events)
 	}
 	if button := events[len(events)-1].Button; t.browser.isWebKit() && button != "" && button != "left" {
 		return fault.New(fault.Unsupported, "WebKit's driver cannot release the %s button, and would click with the left one",
@@ -139,8 +139,8 @@ func (u turn) point(events []engine.PointerEvent) error {
 	return err
 }
 
-// pointWithFinger turns a click into a tap on a phone.
-func (t *tab) pointWithFinger(ctx context.Context, events []engine.PointerEvent) error {
+// tapForClick turns a click into a tap on a phone.
+func (t *tab) tapForClick(ctx context.Context, events []engine.PointerEvent) error {
 	const moveThenClick = 3
 	if last := events[len(events)-1]; len(events) != moveThenClick || last.Button != "left" || last.Modifiers != 0 {
 		return fault.New(fault.Unsupported, "a phone has no mouse").WithHint("use `tap`, `swipe` or `scroll`")

@@ -41,8 +41,8 @@ type job struct {
 	args any
 }
 
-// news is the state that a document sends with each answer.
-type news struct {
+// documentState is the state that a document sends with each answer.
+type documentState struct {
 	URL       string `json:"-"`
 	ID        string `json:"id"`
 	Title     string `json:"title"`
@@ -53,9 +53,9 @@ type news struct {
 	Reloading bool   `json:"reloading"`
 	FocusedAt int64  `json:"focusedAt"`
 	// Failure is the text of what may be the browser's error page.
-	Failure string       `json:"failure"`
-	Frames  []frameEntry `json:"frames"`
-	Events  []happening  `json:"events"`
+	Failure string          `json:"failure"`
+	Frames  []frameEntry    `json:"frames"`
+	Events  []recordedEvent `json:"events"`
 	// Outcome is nil while the job runs.
 	Outcome *outcome `json:"outcome"`
 }
@@ -76,7 +76,7 @@ return location.href + '\n' + answer;
 
 // visit polls the document that is now in a frame, or the top one if frame is nil. It installs the page
 // script if that is missing.
-func (u turn) visit(t *tab, frame *document, work job) (heard news, err error) {
+func (u turn) visit(t *tab, frame *document, work job) (heard documentState, err error) {
 	encoded, err := json.Marshal(work.args)
 	if err != nil {
 		return heard, err
@@ -87,7 +87,7 @@ func (u turn) visit(t *tab, frame *document, work job) (heard news, err error) {
 	}
 	var last mark
 	if frame != nil {
-		last = frame.lastHeard
+		last = frame.lastEvent
 	}
 	err = u.inPage(t, func() error {
 		if err := enter(t); err != nil {

@@ -56,7 +56,7 @@ func (u turn) look(t *tab) error {
 }
 
 // follow updates the tab from the state that its top document reports.
-func (u turn) follow(t *tab, heard news) error {
+func (u turn) follow(t *tab, heard documentState) error {
 	fresh := t.top == nil || t.top.id != heard.ID
 	// ChromeDriver's blank page has an address of its own.
 	url := heard.URL
@@ -108,7 +108,7 @@ func (u turn) follow(t *tab, heard news) error {
 		}
 	})
 	if heard.Leaving || heard.Parsing {
-		u.lookSoon()
+		u.pollSoon()
 	}
 	return nil
 }
@@ -145,7 +145,7 @@ func (t *tab) start(ctx context.Context, wait time.Duration, path string, body a
 		}
 		return err
 	})
-	for t.browser.lookSoon(); err == nil; {
+	for t.browser.pollSoon(); err == nil; {
 		state, changed := t.State()
 		t.mu.Lock()
 		waiting, givenUp := t.pending == begun, begun.givenUp

@@ -95,7 +95,7 @@ func (t *tab) Activate(ctx context.Context) error {
 }
 
 func (t *tab) Close(ctx context.Context) error {
-	return t.browser.unlessStuck(ctx, func(u turn) error {
+	return t.browser.inTurnWithTimeout(ctx, func(u turn) error {
 		err := u.enterWindow(t)
 		if err == nil && t.dialog != nil {
 			err = u.post("alert/dismiss", nil)
@@ -115,7 +115,7 @@ func (t *tab) catchUp(ctx context.Context) error {
 	const stalledAfter = 500 * time.Millisecond
 	b := t.browser
 	learn := func(ctx context.Context) {
-		_ = b.inTurn(ctx, func(u turn) error { return errors.Join(u.hearFrames(t), u.look(t), u.listTabs()) })
+		_ = b.inTurn(ctx, func(u turn) error { return errors.Join(u.collectFrameEvents(t), u.look(t), u.listTabs()) })
 	}
 	if !b.isChrome() {
 		learn(ctx)

@@ -26,8 +26,8 @@ type place struct {
 	tab *tab
 	// frame is nil for the top one.
 	frame *document
-	// adrift is true if the driver's current frame is unknown.
-	adrift bool
+	// frameUnknown is true if the driver's current frame is unknown.
+	frameUnknown bool
 }
 
 func (b *Browser) inTurn(ctx context.Context, work func(turn) error) error {
@@ -42,8 +42,8 @@ func (b *Browser) inTurn(ctx context.Context, work func(turn) error) error {
 	}
 }
 
-// unlessStuck is inTurn with a timeout, for work on windows, whose callers set none.
-func (b *Browser) unlessStuck(ctx context.Context, work func(turn) error) error {
+// inTurnWithTimeout is inTurn with a timeout, for work on windows, whose callers set none.
+func (b *Browser) inTurnWithTimeout(ctx context.Context, work func(turn) error) error {
 	const timeout = 15 * time.Second
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
@@ -85,7 +85,7 @@ func (u turn) send(method, path string, body, result any) error {
 		}
 		return json.Unmarshal(value, result)
 	case <-u.ctx.Done():
-		if u.at.adrift = true; path == "window" {
+		if u.at.frameUnknown = true; path == "window" {
 			u.at.tab = nil
 		}
 		return context.Cause(u.ctx)
@@ -108,7 +108,7 @@ func (u turn) translate(err error) error {
 	if !ok || refused.Code == "unexpected alert open" || refused.Code == "no such alert" {
 		return err
 	}
-	u.at.adrift = true
+	u.at.frameUnknown = true
 	switch refused.Code {
 	case "no such window":
 		return u.windowMissing()
@@ -164,7 +164,7 @@ func (u turn) enter(t *tab, frame *document) error {
 	if frame != nil && frame.parent == nil {
 		frame = nil
 	}
-	if err := u.enterWindow(t); err != nil || u.at.frame == frame && !u.at.adrift {
+	if err := u.enterWindow(t); err != nil || u.at.frame == frame && !u.at.frameUnknown {
 		return err
 	}
 	var element any
@@ -176,7 +176,7 @@ func (u turn) enter(t *tab, frame *document) error {
 	}
 	err := u.post("frame", object{"id": element})
 	if err == nil {
-		u.at.frame, u.at.adrift = frame, false
+		u.at.frame, u.at.frameUnknown = frame, false
 	}
 	return err
 }
@@ -193,7 +193,7 @@ func (u turn) inPage(t *tab, work func() error) error {
 		if !isRefusal(err, "unexpected alert open") && !errors.Is(err, errInterrupted) {
 			return err
 		}
-		open, dialogErr := u.meetDialog(t)
+		open, dialogErr := u.handleDialog(t)
 		if dialogErr != nil {
 			return dialogErr
 		}

@@ -11,11 +11,11 @@ const (
 	// A new document should get the page script as early as can be.
 	navigatingPoll = 10 * time.Millisecond
 	idlePoll       = 500 * time.Millisecond
-	// lookLimit frees the driver for commands when a page is stuck.
-	lookLimit = time.Second
+	// pollTimeout frees the driver for commands when a page is stuck.
+	pollTimeout = time.Second
 )
 
-func (b *Browser) lookSoon() {
+func (b *Browser) pollSoon() {
 	select {
 	case b.wake <- struct{}{}:
 	default:
@@ -35,15 +35,15 @@ func (b *Browser) watch() {
 		case <-time.After(pause):
 		}
 		pause = idlePoll
-		if b.lookAround() {
+		if b.pollTabs() {
 			pause = navigatingPoll
 		}
 	}
 }
 
-// lookAround polls the current tab and those that are loading. It leaves the others alone, since entering a tab
+// pollTabs polls the current tab and those that are loading. It leaves the others alone, since entering a tab
 // brings it to the front.
-func (b *Browser) lookAround() (loading bool) {
+func (b *Browser) pollTabs() (loading bool) {
 	_ = b.inTurn(b.life, func(turn) error {
 		tabs, front := b.openTabs(), b.at.tab
 		for _, each := range tabs {
@@ -52,10 +52,10 @@ func (b *Browser) lookAround() (loading bool) {
 			if loading = loading || busy; b.unanswered.Load() > 0 || !busy && each != front {
 				continue
 			}
-			ctx, cancel := context.WithTimeout(b.life, lookLimit)
+			ctx, cancel := context.WithTimeout(b.life, pollTimeout)
 			// A failure is in the tab's state, or the next command meets it too.
 			if brief := (turn{b, ctx}); state.Dialog != nil {
-				_, _ = brief.meetDialog(each)
+				_, _ = brief.handleDialog(each)
 			} else {
 				_ = brief.look(each)
 			}
@@ -64,7 +64,7 @@ func (b *Browser) lookAround() (loading bool) {
 		if loading || len(tabs) == 0 || b.unanswered.Load() > 0 {
 			return nil
 		}
-		ctx, cancel := context.WithTimeout(b.life, lookLimit)
+		ctx, cancel := context.WithTimeout(b.life, pollTimeout)
 		defer cancel()
 		return turn{b, ctx}.listTabs()
 	})

@@ -83,7 +83,8 @@ func readList(words locator.Phrase) ([]string, bool) {
 	return values, true
 }
 
-// readAddress reads a URL, and refuses prose such as "the dashboard". If strict is set, the URL needs a slash or a variable.
+// readAddress reads a URL, and refuses prose such as "the dashboard". If strict is set,
+// the URL must hold a slash or a variable.
 func readAddress(words locator.Phrase, strict bool) (string, bool) {
 	text, ok := words.Name()
 	marks := "/.:$?#"

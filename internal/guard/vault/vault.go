@@ -36,22 +36,22 @@ func WithoutKey(environment []string) []string {
 	return slices.DeleteFunc(environment, func(entry string) bool { return strings.HasPrefix(entry, KeyVariable+"=") })
 }
 
-// shelf is one kind of content, and the name of its folder.
-type shelf string
+// section is one kind of content, and the name of its folder.
+type section string
 
 const (
-	logins   shelf = "logins"
-	sessions shelf = "sessions"
+	logins   section = "logins"
+	sessions section = "sessions"
 
 	suffix = ".age"
 )
 
 // path ignores letter case, as some file systems would.
-func (v Vault) path(on shelf, name string) string {
+func (v Vault) path(on section, name string) string {
 	return filepath.Join(v.Folder, string(on), strings.ToLower(name)+suffix)
 }
 
-func (v Vault) names(on shelf) (names []string) {
+func (v Vault) names(on section) (names []string) {
 	entries, _ := os.ReadDir(filepath.Join(v.Folder, string(on))) // No folder means none.
 	for _, entry := range entries {
 		if name, ok := strings.CutSuffix(entry.Name(), suffix); ok && v.Folder != "" {
@@ -61,11 +61,11 @@ func (v Vault) names(on shelf) (names []string) {
 	return names
 }
 
-func (v Vault) has(on shelf, name string) bool {
+func (v Vault) has(on section, name string) bool {
 	return slices.Contains(v.names(on), strings.ToLower(name))
 }
 
-func (v Vault) write(on shelf, name string, content []byte) error {
+func (v Vault) write(on section, name string, content []byte) error {
 	key, err := v.key(true)
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (v Vault) write(on shelf, name string, content []byte) error {
 	return writePrivate(v.path(on, name), sealed)
 }
 
-func (v Vault) read(on shelf, name string) ([]byte, error) {
+func (v Vault) read(on section, name string) ([]byte, error) {
 	key, err := v.key(false)
 	if err != nil {
 		return nil, err
@@ -95,13 +95,13 @@ func (v Vault) read(on shelf, name string) ([]byte, error) {
 	return content, nil
 }
 
-func damaged(on shelf, name, path string) error {
-	remove := map[shelf]string{logins: "auth delete", sessions: "state clear"}[on]
+func damaged(on section, name, path string) error {
+	remove := map[section]string{logins: "auth delete", sessions: "state clear"}[on]
 	return fault.New(fault.Invalid, "%s is damaged, or was encrypted with another key", path).
 		WithHint("put back a copy, or remove it with `reins %s %s`", remove, name)
 }
 
-func (v Vault) remove(on shelf, name string) error {
+func (v Vault) remove(on section, name string) error {
 	path := v.path(on, name)
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fault.New(fault.Failed, "cannot remove %s: %s", path, files.Cause(err)).WithHint("make its folder writable")

@@ -98,8 +98,8 @@ type Evidence struct {
 	Screenshots []string `json:"pictures"`
 }
 
-// isSound validates the check, so that a build from elsewhere cannot make an approval write any other file.
-func (c *Check) isSound() bool {
+// isValid validates the check, so that a build from elsewhere cannot make an approval write any other file.
+func (c *Check) isValid() bool {
 	return c.ID != "" && c.ID == baseline.Slug(c.ID) && filepath.IsLocal(c.Baseline) &&
 		filepath.Ext(c.Baseline) == ".png" &&
 		strings.Contains(filepath.ToSlash(filepath.Clean(c.Baseline)), baseline.Suffix+"/")

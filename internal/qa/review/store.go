@@ -124,7 +124,7 @@ func (s Store) read(id int) (*Build, error) {
 	}
 	// A build may have been copied from CI, under any number.
 	build.ID = id
-	if at := slices.IndexFunc(build.Checks, func(check *Check) bool { return !check.isSound() }); at >= 0 {
+	if at := slices.IndexFunc(build.Checks, func(check *Check) bool { return !check.isValid() }); at >= 0 {
 		return nil, fault.New(fault.Invalid, "%s: check %d names a file outside the baselines", path, at+1).
 			WithHint("delete its folder, and build again")
 	}

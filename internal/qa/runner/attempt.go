@@ -69,7 +69,7 @@ func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *se
 }
 
 func (a *attempt) end(status report.Status, detail string) {
-	a.finding.Status, a.finding.Detail = status, hidePast(a.File, detail, a.secrets.Hide)
+	a.finding.Status, a.finding.Detail = status, hideAfterFileName(a.File, detail, a.secrets.Hide)
 }
 
 // run takes the steps until one fails. If none does, the passed callback decides the outcome.

@@ -35,12 +35,14 @@ func (p *Plan) hidePasswords(finding *report.Finding) {
 		}
 	}
 	for _, text := range texts {
-		*text = hidePast(finding.File, *text, func(text string) string { return p.passwords.Hide(p.secrets.Hide(text)) })
+		*text = hideAfterFileName(finding.File, *text,
+			func(text string) string { return p.passwords.Hide(p.secrets.Hide(text)) })
 	}
 }
 
-// hidePast hides passwords in a message except in its leading file name, which an editor or a CI system follows.
-func hidePast(file, message string, hide func(string) string) string {
+// hideAfterFileName hides passwords in a message except in its leading file name, which an editor or
+// a CI system follows.
+func hideAfterFileName(file, message string, hide func(string) string) string {
 	if rest, found := strings.CutPrefix(message, file+":"); found {
 		return file + ":" + hide(rest)
 	}

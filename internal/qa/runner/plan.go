@@ -74,7 +74,7 @@ func NewPlan(config *Config, suites []*suite.Suite) (*Plan, error) {
 			if err := plan.vetCase(each, &needsSetup); err != nil {
 				failure := fault.From(err)
 				return nil, &fault.Error{
-					Code: failure.Code, Message: hidePast(source.Path, failure.Message, plan.secrets.Hide),
+					Code: failure.Code, Message: hideAfterFileName(source.Path, failure.Message, plan.secrets.Hide),
 					Hint: plan.secrets.Hide(failure.Hint),
 				}
 			}

@@ -45,7 +45,7 @@ func (p *Plan) StartServer(ctx context.Context, line string, timeout time.Durati
 		_ = cmd.Wait() // Its state is read below.
 		close(exited)
 	}()
-	release, err := tieToLife(cmd.Process)
+	release, err := killOnExit(cmd.Process)
 	if err != nil {
 		stopTree(cmd.Process, grace)
 		return nil, fault.New(fault.Failed, "cannot watch the --server command: %s", err).WithHint("start the app yourself")

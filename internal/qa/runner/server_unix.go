@@ -38,8 +38,8 @@ kill -TERM -$0
 for second in 1 2 3 4 5; do kill -0 -$0 || exit; sleep 1; done
 kill -KILL -$0`
 
-// tieToLife has a process's group ended if this process dies before it has called release.
-func tieToLife(process *os.Process) (release func(), err error) {
+// killOnExit has a process's group ended if this process dies before it has called release.
+func killOnExit(process *os.Process) (release func(), err error) {
 	cmd := exec.Command("/bin/sh", "-c", watchdog, strconv.Itoa(process.Pid))
 	// In a session of its own, no signal to the terminal or to this process's group reaches it.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}

@@ -7,9 +7,10 @@ import (
 	"strconv"
 	"syscall"
 	"time"
-	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/reins/reins/internal/browser/launch"
 )
 
 func shellCommand(line string) *exec.Cmd {
@@ -26,24 +27,17 @@ func stopTree(process *os.Process, _ time.Duration) {
 	_ = process.Kill()
 }
 
-// tieToLife puts a process into a job that ends when this process's handle to it closes.
-func tieToLife(process *os.Process) (release func(), err error) {
-	job, err := windows.CreateJobObject(nil, nil)
+// killOnExit puts a process into a job that ends when this process's handle to it closes.
+func killOnExit(process *os.Process) (release func(), err error) {
+	job, err := launch.NewJob()
 	if err != nil {
 		return nil, err
 	}
 	release = func() { _ = windows.CloseHandle(job) }
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
-	if err == nil {
-		var refused error
-		err = process.WithHandle(
-			func(handle uintptr) { refused = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
-		err = errors.Join(err, refused)
-	}
-	if err != nil {
+	var refused error
+	err = process.WithHandle(
+		func(handle uintptr) { refused = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
+	if err = errors.Join(err, refused); err != nil {
 		release()
 		return nil, err
 	}

@@ -69,8 +69,8 @@ func (d Diff) Text() string {
 	if d.Screenshot != nil {
 		lines = append(lines, d.Screenshot.Text())
 	}
-	for _, problems := range d.Problems {
-		lines = append(lines, "! "+problems)
+	for _, problem := range d.Problems {
+		lines = append(lines, "! "+problem)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -9,10 +9,10 @@ import (
 )
 
 const (
-	// lifeSignEvery is how often a daemon that is still at work sends a space, which JSON ignores.
-	lifeSignEvery   = 500 * time.Millisecond
-	shortestSilence = 3 * time.Second
-	longestSilence  = 10 * time.Second
+	// heartbeatInterval is how often a daemon that is still at work sends a space, which JSON ignores.
+	heartbeatInterval = 500 * time.Millisecond
+	shortestSilence   = 3 * time.Second
+	longestSilence    = 10 * time.Second
 )
 
 // silenceFor is how long a client with some timeout waits for a sign of life. One that gave none gets the longest.
@@ -20,8 +20,8 @@ func silenceFor(timeout time.Duration) time.Duration {
 	return min(max(cmp.Or(timeout, longestSilence), shortestSilence), longestSilence)
 }
 
-// showLife sends signs of life, so that a client can tell a slow command from a stopped daemon.
-func showLife(conn net.Conn) (stop func()) {
+// sendHeartbeats sends signs of life, so that a client can tell a slow command from a stopped daemon.
+func sendHeartbeats(conn net.Conn) (stop func()) {
 	done, stopped := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(stopped)
@@ -29,7 +29,7 @@ func showLife(conn net.Conn) (stop func()) {
 			select {
 			case <-done:
 				return
-			case <-time.After(lifeSignEvery):
+			case <-time.After(heartbeatInterval):
 				_ = conn.SetWriteDeadline(time.Now().Add(shortestSilence))
 				_, _ = conn.Write([]byte(" "))
 			}
@@ -49,7 +49,7 @@ type whileAlive struct {
 
 func (w whileAlive) Read(into []byte) (count int, err error) {
 	// A client that was itself suspended finds its deadline passed, so it looks once more.
-	for _, timeout := range []time.Duration{w.silence, lifeSignEvery / 5} {
+	for _, timeout := range []time.Duration{w.silence, heartbeatInterval / 5} {
 		_ = w.conn.SetReadDeadline(time.Now().Add(timeout))
 		if count, err = w.conn.Read(into); !errors.Is(err, os.ErrDeadlineExceeded) {
 			break

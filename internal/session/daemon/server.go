@@ -222,7 +222,7 @@ func (s *server) answer(ctx context.Context, conn net.Conn) {
 		_, _ = io.Copy(io.Discard, conn)
 		cancel()
 	}()
-	stop := showLife(conn)
+	stop := sendHeartbeats(conn)
 	response := s.run(ctx, received)
 	stop()
 	_ = conn.SetWriteDeadline(time.Now().Add(transferTimeout))
