@@ -44,7 +44,7 @@ func Refusal(failure *fault.Error) tools.Reply {
 	return tools.Reply{Text: failure.Text(), Failed: true, Failure: failure}
 }
 
-// giveUp lets a model fail, where an answer that says "I could not" would exit 0.
+// giveUp is the tool with which a model reports failure. An answer that only says "I could not" would exit 0.
 const giveUp = "give_up"
 
 func offered(given Tools) (list []model.Tool) {
@@ -98,35 +98,36 @@ func (r *run) call(ctx context.Context, call model.Call) (model.Result, error) {
 	reply := r.Tools.Call(ctx, call.Name, call.Input)
 	if ctx.Err() != nil {
 		return model.Result{}, ctx.Err()
-	} else if isHopeless(reply.Failure) {
+	} else if isMachineFailure(reply.Failure) {
 		return model.Result{}, reply.Failure
 	}
 	result := model.Result{ID: call.ID, Text: clip(r.Model.Hide(reply.Text), longestResult), Failed: reply.Failed}
 	// The arguments may hold a password, and the reply has been redacted.
 	r.tell(
 		fmt.Sprintf("%2d %s: %s", r.Steps, display.Shorten(r.Model.Hide(strings.Join(strings.Fields(call.Name), " ")), 60),
-			gist(result)),
+			summaryLine(result)),
 		reply.Failed,
 	)
-	if reply.Picture != "" {
-		if picture, err := tools.Fit(reply.Picture); err != nil {
+	if reply.Screenshot != "" {
+		if img, err := tools.Fit(reply.Screenshot); err != nil {
 			result.Text += "\nThe picture cannot be shown: " + err.Error()
 		} else {
-			result.Text, result.Pictures = strings.TrimSpace(result.Text+"\n"+picture.Note), []model.Picture{
-				{MIME: picture.MIME, Data: picture.Data},
+			result.Text, result.Images = strings.TrimSpace(result.Text+"\n"+img.Note), []model.Image{
+				{MIME: img.MIME, Data: img.Data},
 			}
 		}
 	}
 	return result, nil
 }
 
-// isHopeless tells a failure of the machine that no model can mend.
-func isHopeless(failure *fault.Error) bool {
+// isMachineFailure reports whether a failure is the machine's, so that the model cannot fix it.
+func isMachineFailure(failure *fault.Error) bool {
 	return failure != nil && (failure.Code == fault.Launch || failure.Code == fault.Version)
 }
 
-// gist is the line of a result that says what happened. A hold by the policy keeps its hint, which is for the person.
-func gist(result model.Result) string {
+// summaryLine returns the line of a result that says what happened. A command that awaits confirmation keeps its
+// hint, which is for the user.
+func summaryLine(result model.Result) string {
 	const longest = 240
 	lines := strings.Split(result.Text, "\n")
 	if strings.HasPrefix(lines[0], "--- ") && len(lines) > 1 {

@@ -14,23 +14,23 @@ const (
 	// largestHistory is the bytes that a conversation may grow by. A small context lowers it, down to smallestHistory.
 	largestHistory  = 96 << 10
 	smallestHistory = 6 << 10
-	// longestResult bounds a call that lifts its own budget.
+	// longestResult limits the result of a call that asks for a larger budget.
 	longestResult = 48 << 10
-	// pictureBytes is what a picture counts as.
-	pictureBytes = 16 << 10
+	// imageBytes is the size that an image counts for in the history.
+	imageBytes = 16 << 10
 )
 
-// history is the conversation. Its messages are never edited, which would void the model's thinking
-// and the server's cache. When it has grown too long, a new one begins with an account of the old.
+// history is the conversation. Its messages are never edited, since that would invalidate the model's thinking and
+// the server's cache. When it grows too long, a new one begins with a summary of the old.
 type history struct {
 	prompt      string
 	messages    []model.Message
 	size, limit int
 	// log has the model's remarks, and a line for each call.
 	log []string
-	// newest is the last replies in full, and pictures those of the very last.
-	newest   []string
-	pictures []model.Picture
+	// newest holds the latest replies in full, and images holds the images of the very last one.
+	newest []string
+	images []model.Image
 }
 
 func newHistory(prompt string) history {
@@ -39,12 +39,12 @@ func newHistory(prompt string) history {
 
 func (h *history) add(reply *model.Reply, results []model.Result) {
 	h.remark(reply)
-	h.pictures = nil
+	h.images = nil
 	for i, result := range results {
 		call := display.Shorten(fmt.Sprintf("%s %s", reply.Calls[i].Name, reply.Calls[i].Input), 300)
-		h.log, h.newest = append(h.log, call+" gave: "+gist(result)), append(h.newest, call+" gave:\n"+result.Text)
-		h.pictures = append(h.pictures, result.Pictures...)
-		h.size += len(reply.Calls[i].Input) + len(result.Text) + len(result.Pictures)*pictureBytes
+		h.log, h.newest = append(h.log, call+" gave: "+summaryLine(result)), append(h.newest, call+" gave:\n"+result.Text)
+		h.images = append(h.images, result.Images...)
+		h.size += len(reply.Calls[i].Input) + len(result.Text) + len(result.Images)*imageBytes
 	}
 	h.newest = tail(h.newest, h.limit/4)
 	if h.messages = append(h.messages, model.Message{Reply: reply}, model.Message{Results: results}); h.size > h.limit {
@@ -64,7 +64,7 @@ func (h *history) remark(reply *model.Reply) {
 	}
 }
 
-// shrink makes room in a context that is full, and tells whether it could.
+// shrink makes room in a full context, and reports whether it could.
 func (h *history) shrink() bool {
 	if h.limit = min(h.limit, h.size) / 2; h.limit < smallestHistory/2 {
 		return false
@@ -74,20 +74,20 @@ func (h *history) shrink() bool {
 }
 
 func (h *history) restart() {
-	const mostPictures = 2
-	h.log, h.newest, h.pictures =
-		tail(h.log, h.limit/3), tail(h.newest, h.limit/4), h.pictures[max(len(h.pictures)-mostPictures, 0):]
+	const mostImages = 2
+	h.log, h.newest, h.images =
+		tail(h.log, h.limit/3), tail(h.newest, h.limit/4), h.images[max(len(h.images)-mostImages, 0):]
 	for i, text := range h.newest {
 		h.newest[i] = clip(text, h.limit/2)
 	}
-	// The whole account is a page's words, or may repeat them.
+	// The summary may repeat a page's text, so all of it is marked as page content.
 	account := command.NewBoundary(command.ManyOrigins).
 		Wrap(strings.Join(slices.Concat(h.log, []string{"\nThe latest replies in full:"}, h.newest), "\n"))
-	h.messages = []model.Message{{Text: h.prompt + "\n\n" + resumption + "\n" + account, Pictures: h.pictures}}
-	h.size = len(account) + len(h.pictures)*pictureBytes
+	h.messages = []model.Message{{Text: h.prompt + "\n\n" + resumption + "\n" + account, Images: h.images}}
+	h.size = len(account) + len(h.images)*imageBytes
 }
 
-// clip keeps the end of a reply too, where its boundary closes.
+// clip shortens a reply but keeps its end, which holds the closing boundary marker.
 func clip(text string, limit int) string {
 	const ending = 300
 	if len(text) <= limit {

@@ -25,7 +25,7 @@ type Access struct {
 	Secret string
 }
 
-// AccessOverrider is a command's arguments that reach further, or less far, than their types tell.
+// AccessOverrider lets a command state which hosts and files it touches when its argument types cannot.
 type AccessOverrider interface{ Access(access *Access) }
 
 // Access reads a call's arguments without checking them, since a check would tell which files exist.
@@ -95,8 +95,8 @@ func valuesOf(field reflect.Value) (values []reflect.Value) {
 
 // OnlyReads is true if no call of the command can change a page or a file.
 func (c *Command) OnlyReads() bool {
-	_, reachesFurther := reflect.New(c.arguments).Interface().(AccessOverrider)
-	return c.Effect == Read && !reachesFurther && !slices.ContainsFunc(c.Params(), func(param Param) bool {
+	_, overridesAccess := reflect.New(c.arguments).Interface().(AccessOverrider)
+	return c.Effect == Read && !overridesAccess && !slices.ContainsFunc(c.Params(), func(param Param) bool {
 		return holds[WritePath](param) || param.IsURL() || param.Name == "clear"
 	})
 }

@@ -31,8 +31,8 @@ type Screenshot struct {
 	Legend string
 	// Caveats name what may be missing from it.
 	Caveats []string
-	// Trouble has come since the last action, and is left for the next one to report as well.
-	Trouble []string
+	// Problems lists those since the last action. The next action reports them too.
+	Problems []string
 }
 
 // Screenshot takes a screenshot of the page.
@@ -40,8 +40,8 @@ func (p *Inspector) Screenshot(ctx context.Context, framing Framing) (Screenshot
 	return p.screenshot(ctx, framing, nil)
 }
 
-// screenshot lets whileFrozen see the page as the screenshot does. Shown is the screenshot's area in the top viewport's
-// coordinates.
+// screenshot calls whileFrozen while the page is still as the screenshot shows it. shown is the screenshot's area in
+// the top viewport's coordinates.
 func (p *Inspector) screenshot(
 	ctx context.Context, framing Framing,
 	whileFrozen func(ctx context.Context, screenshot Screenshot, shown engine.Rect) error,
@@ -81,7 +81,7 @@ func (p *Inspector) screenshot(
 	if screenshot.Data, err = p.Tab().Screenshot(ctx, shot); err == nil && framing.Annotate {
 		screenshot, err = p.annotate(ctx, screenshot.Data, shown, shot.BeyondViewport)
 	}
-	screenshot.Caveats, screenshot.Trouble = frozen.caveats, p.PendingProblems()
+	screenshot.Caveats, screenshot.Problems = frozen.caveats, p.PendingProblems()
 	if err == nil && whileFrozen != nil {
 		err = whileFrozen(ctx, screenshot, shown)
 	}

@@ -19,11 +19,11 @@ type Reply struct {
 	Failed bool
 	// Failure is the cause, for the front end.
 	Failure *fault.Error
-	// Picture is the file that a screenshot wrote, or for a remote caller its link.
-	Picture string
+	// Screenshot is the path of the screenshot that the call wrote, or its link for a remote caller.
+	Screenshot string
 }
 
-// Call runs a tool. Whatever goes wrong is in the reply, for the model to mend.
+// Call runs a tool. Any failure goes into the reply, so that the model can correct its call.
 func (b *Box) Call(ctx context.Context, name string, encoded json.RawMessage) Reply {
 	request, err := b.requestFor(name, encoded)
 	var response command.Response
@@ -45,7 +45,7 @@ func (b *Box) Call(ctx context.Context, name string, encoded json.RawMessage) Re
 	}
 	for _, file := range response.Files {
 		if file.Show && !reply.Failed {
-			reply.Picture = file.Path
+			reply.Screenshot = file.Path
 		}
 	}
 	return reply

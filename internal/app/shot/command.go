@@ -108,7 +108,7 @@ func (f shotArgs) viewports() ([]device.Viewport, error) {
 	return []device.Viewport{device.Viewport(*f.Viewport)}, nil
 }
 
-// takeShots stops at the first failure, but lets broken layouts add up.
+// takeShots stops at the first failure, but collects the layout findings of all pages.
 func takeShots(
 	ctx context.Context, h *host.Host, runner *session.Session, jobs []Job, markdown bool,
 ) (shotResults, error) {
@@ -157,8 +157,8 @@ func printShot(h *host.Host, screenshot Screenshot, where string, markdown bool)
 		return
 	}
 	var lines []string
-	for _, trouble := range screenshot.Trouble {
-		lines = append(lines, "! "+where+trouble)
+	for _, problem := range screenshot.Problems {
+		lines = append(lines, "! "+where+problem)
 	}
 	for _, note := range screenshot.Notes {
 		lines = append(lines, "note: "+where+note)

@@ -17,24 +17,24 @@ import (
 // clickMark is how long a click stays marked.
 const clickMark = 400 * time.Millisecond
 
-// scene is all that a frame shows. The pointer is drawn here and not in the page, which so stays as it is.
-type scene struct {
+// frameState is everything that a frame shows. The pointer is drawn here, so that the page is left unchanged.
+type frameState struct {
 	screenshot         *engine.Painted
 	pointer, clickedAt engine.Point
 	clicked            time.Time
 	held               bool
 }
 
-// painter draws scenes at the size of the first.
+// painter draws frames, all at the size of the first.
 type painter struct {
 	page, frame *image.RGBA
 	// origin and scale take CSS pixels to those of the frame.
 	origin image.Point
 	scale  float64
-	last   scene
+	last   frameState
 }
 
-func (p *painter) paint(now scene) (changed bool, err error) {
+func (p *painter) paint(now frameState) (changed bool, err error) {
 	if now.held {
 		now.clickedAt = now.pointer
 	} else if time.Since(now.clicked) > clickMark {

@@ -91,20 +91,20 @@ func (a *attachment) handleFetch(event cdp.Event) bool {
 
 func (a *attachment) requestPaused(e pausedRequest) {
 	switch {
-	case a.kind == scratchTarget && a.browser.greetsProxy(e.Request.URL):
+	case a.kind == scratchTarget && a.browser.isProxySignIn(e.Request.URL):
 		cdp.Send(a.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})
 	case a.kind == scratchTarget:
 		answerBlank(a.session, e.ID)
 	case e.Status != 0 || e.Failure != "":
 		a.saveIfFile(e)
 	case !a.route(e):
-		a.letThrough(e)
+		a.continueRequest(e)
 	}
 }
 
-// letThrough adds an origin's own headers. Chrome drops them at a redirect and pauses
-// the next hop anew, so they cannot follow one to another origin.
-func (a *attachment) letThrough(e pausedRequest) {
+// continueRequest continues a request, with the extra headers of its origin. Chrome drops them at a redirect and pauses
+// the next hop, so they never follow a redirect to another origin.
+func (a *attachment) continueRequest(e pausedRequest) {
 	params := fetch.ContinueRequestParams{RequestID: e.ID}
 	if origin := engine.Origin(e.Request.URL); origin != "" && len(a.browser.emulation.Headers[origin]) > 0 {
 		params.Headers = mergeHeaders(e.Request.Headers, a.browser.emulation.Headers[origin])
@@ -129,7 +129,7 @@ func mergeHeaders(own, extra map[string]string) (merged []*fetch.HeaderEntry) {
 // mostChallenges bounds the memory of which requests have been given the password.
 const mostChallenges = 256
 
-// challenged gives the password once to a request. Chrome would retry a wrong one for ever.
+// challenged answers an authentication challenge once per request. Chrome would retry a wrong password for ever.
 func (a *attachment) challenged(e pausedRequest) {
 	answer := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
 	login := a.browser.emulation.Login

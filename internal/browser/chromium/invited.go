@@ -44,7 +44,7 @@ func (b *Browser) firstInvited(ctx context.Context) (*tab, error) {
 	if first == nil {
 		return nil, fault.New(fault.Denied, "the tab is no longer shared").WithHint("ask the person to share it again")
 	}
-	brief, cancel := context.WithTimeout(ctx, wakePatience)
+	brief, cancel := context.WithTimeout(ctx, wakeTimeout)
 	defer cancel()
 	err := first.ready(brief)
 	if errors.Is(err, context.DeadlineExceeded) {
@@ -54,9 +54,9 @@ func (b *Browser) firstInvited(ctx context.Context) (*tab, error) {
 	return first, err
 }
 
-// surviveNonsense keeps an event that no Chrome would send from ending the server: anyone with a key can pose as an
-// extension.
-func (c *connection) surviveNonsense() {
+// recoverFromBadEvent keeps a malformed event from crashing the server, since anyone with a key can pretend
+// to be an extension.
+func (c *connection) recoverFromBadEvent() {
 	if recover() != nil {
 		go c.root.Conn.Close()
 	}

@@ -11,13 +11,14 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/cdp"
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-// wakePatience is how long a page that was there before reins may take to answer.
-const wakePatience = 5 * time.Second
+// wakeTimeout is how long a page that was there before reins may take to answer.
+const wakeTimeout = 5 * time.Second
 
 // firstTab returns the existing tab in which a guest begins, or nil if it opens one.
 func (b *Browser) firstTab(ctx context.Context) (*tab, error) {
@@ -107,7 +108,7 @@ func (b *Browser) take(ctx context.Context, info *target.Info) (*tab, error) {
 	if taken == nil {
 		return nil, cdp.ErrDetached
 	}
-	brief, cancel := context.WithTimeout(ctx, wakePatience)
+	brief, cancel := context.WithTimeout(ctx, wakeTimeout)
 	defer cancel()
 	cdp.Send(taken.session, page.SetWebLifecycleState, page.SetWebLifecycleStateParams{State: "active"})
 	err := taken.ready(brief)
@@ -118,8 +119,8 @@ func (b *Browser) take(ctx context.Context, info *target.Info) (*tab, error) {
 	return taken, err
 }
 
-// prepare gives a tab or a frame the session's settings. One that is already running has
-// frames of which no event will tell, and those must be known before their documents arrive.
+// prepare gives a tab or a frame the session's settings. A target that is already running has frames that no event
+// will announce, and those must be known before their documents arrive.
 func (a *attachment) prepare(running bool, send func() []cdp.Waiter) {
 	prepared := make(chan struct{})
 	if a.kind == tabTarget {
@@ -154,8 +155,8 @@ func (a *attachment) prepare(running bool, send func() []cdp.Waiter) {
 
 // expectDocuments has Documents wait for a frame that was there before reins, though not for a stuck one.
 func (a *attachment) expectDocuments() (joined func(calls []cdp.Waiter)) {
-	const patience = 2 * time.Second
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	const timeout = 2 * time.Second
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	a.tab.joining++
 	context.AfterFunc(ctx, func() {
 		a.browser.mu.Lock()
@@ -165,7 +166,7 @@ func (a *attachment) expectDocuments() (joined func(calls []cdp.Waiter)) {
 	})
 	return func(calls []cdp.Waiter) {
 		defer cancel()
-		// Not under ctx, which would give the calls up for ready too.
+		// This does not use ctx, whose end would also abandon the calls that ready waits for.
 		_ = cdp.WaitAll(context.Background(), calls...)
 	}
 }
@@ -179,7 +180,7 @@ func (t *tab) isJoining() bool {
 func (t *tab) addFrames(tree *page.FrameTree) {
 	t.addFrame(tree.Frame.ID, tree.Frame.ParentID)
 	if known := t.frames[tree.Frame.ID]; known != nil {
-		known.url, known.origin = clip(tree.Frame.URL, 2*maxURL), tree.Frame.SecurityOrigin
+		known.url, known.origin = display.Shorten(tree.Frame.URL, 2*maxURL), tree.Frame.SecurityOrigin
 	}
 	for _, child := range tree.ChildFrames {
 		t.addFrames(child)

@@ -14,7 +14,7 @@ import (
 func startInGroup(command *exec.Cmd, input, output *os.File) error {
 	command.ExtraFiles = []*os.File{input, output}
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	deepenStacks()
+	raiseStackLimit()
 	return command.Start()
 }
 
@@ -25,15 +25,15 @@ func killGroup(leader *os.Process) {
 // IsRunning reports whether a process lives.
 func IsRunning(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }
 
-// segfaulted also knows the status by which a launcher script passes that on.
+// segfaulted reports a segmentation fault, including the exit status by which a launcher script passes one on.
 func segfaulted(exit *os.ProcessState) bool {
 	status, _ := exit.Sys().(syscall.WaitStatus)
 	return status.Signal() == syscall.SIGSEGV || exit.ExitCode() == 128+int(syscall.SIGSEGV)
 }
 
-// deepenStacks raises the limit that the browser inherits. Its layout is recursive, and with
+// raiseStackLimit raises the limit that the browser inherits. Its layout is recursive, and with
 // the usual 8 MB a page that nests a few thousand blocks crashes its tab.
-func deepenStacks() {
+func raiseStackLimit() {
 	const wanted = 64 << 20
 	var limit syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_STACK, &limit) == nil && limit.Cur < wanted {

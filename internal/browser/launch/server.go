@@ -28,8 +28,9 @@ type runningServer struct {
 	stop    func()
 }
 
-// start returns once the program listens. Not each can say which port it took, so it is given one that was just free.
-func (s server) start(ctx context.Context, patience time.Duration) (runningServer, error) {
+// start returns once the program listens. Not every program can report its port, so it is given one
+// that was just free.
+func (s server) start(ctx context.Context, timeout time.Duration) (runningServer, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return runningServer{}, fault.New(fault.Launch, "there is no free port for %s: %s", s.name, err)
@@ -58,7 +59,7 @@ func (s server) start(ctx context.Context, patience time.Duration) (runningServe
 		kill()
 		<-exited
 	}}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for {
 		if connection, err := net.DialTimeout("tcp", address, time.Second); err == nil {
@@ -71,11 +72,11 @@ func (s server) start(ctx context.Context, patience time.Duration) (runningServe
 		case <-ctx.Done():
 		}
 		running.stop()
-		return runningServer{}, fault.New(fault.Launch, "%s did not start: %s", s.name, lastWords(said.String()))
+		return runningServer{}, fault.New(fault.Launch, "%s did not start: %s", s.name, lastOutput(said.String()))
 	}
 }
 
-func lastWords(output string) string {
+func lastOutput(output string) string {
 	const longest = 400
 	output = strings.TrimSpace(output)
 	return strconv.Quote(output[max(len(output)-longest, 0):])

@@ -16,8 +16,8 @@ import (
 	"github.com/reins/reins/internal/browser/webdriver"
 )
 
-// sessionPatience is how long a driver may take to make a session. A grid queues the request until a node is free.
-const sessionPatience = 5 * time.Minute
+// sessionTimeout is how long a driver may take to make a session. A grid queues the request until a node is free.
+const sessionTimeout = 5 * time.Minute
 
 // WebDriver is a W3C endpoint, and what is asked of it.
 type WebDriver struct {
@@ -25,8 +25,8 @@ type WebDriver struct {
 	Capabilities map[string]any `json:"capabilities"`
 }
 
-// ParseWebDriver reads a port, HOST:PORT, or an http or https address. Its error never quotes one, which may hold a
-// key.
+// ParseWebDriver reads a port, HOST:PORT, or an http or https address. Its error never quotes one, which
+// may hold a key.
 func ParseWebDriver(text string) (endpoint *url.URL, local bool, err error) {
 	if endpoint, err = ParseEndpoint(text); err != nil || !strings.HasPrefix(endpoint.Scheme, "http") {
 		return nil, false, fault.New(fault.Usage,
@@ -36,17 +36,17 @@ func ParseWebDriver(text string) (endpoint *url.URL, local bool, err error) {
 	return endpoint, isLocal(*endpoint), nil
 }
 
-// driven is a browser behind a driver.
-type driven struct {
+// webDriverBrowser is a browser that is controlled through WebDriver.
+type webDriverBrowser struct {
 	*webdriver.Browser
 	about BrowserInfo
 	// release runs once the session is over.
 	release func()
 }
 
-func (d *driven) BrowserInfo() BrowserInfo { return d.about }
+func (d *webDriverBrowser) BrowserInfo() BrowserInfo { return d.about }
 
-func (d *driven) Close() {
+func (d *webDriverBrowser) Close() {
 	d.Browser.Close()
 	d.release()
 }
@@ -59,14 +59,14 @@ func (w *WebDriver) open(ctx context.Context, options Options, setup engine.Setu
 	return w.drive(ctx, BrowserInfo{Backend: name, Headed: options.Headed}, options, setup, func() {})
 }
 
-// drive makes a session. Release runs once when that is over, or could not be had.
+// drive starts a WebDriver session. release runs once, when the session ends or fails to start.
 func (w *WebDriver) drive(
 	ctx context.Context, about BrowserInfo, options Options, setup engine.Setup, release func(),
 ) (engine.Browser, error) {
 	release = sync.OnceFunc(release)
 	endpoint, local, err := ParseWebDriver(w.Endpoint)
 	another := func(ctx context.Context) (*webdriver.Session, error) {
-		ctx, cancel := context.WithTimeout(ctx, sessionPatience)
+		ctx, cancel := context.WithTimeout(ctx, sessionTimeout)
 		defer cancel()
 		return webdriver.Open(ctx, endpoint, w.Capabilities)
 	}
@@ -90,7 +90,7 @@ func (w *WebDriver) drive(
 			WithHint(
 				"many drivers hold one session at a time, so close any other; --capabilities chooses among a grid's browsers"))
 	}
-	return &driven{Browser: browser, about: about, release: release}, nil
+	return &webDriverBrowser{Browser: browser, about: about, release: release}, nil
 }
 
 // gridHost connects to the CDP socket that a Selenium Grid offers for a Chrome. If that fails, WebDriver will do.

@@ -25,8 +25,8 @@ type document struct {
 	routes       int
 	loadingSince time.Time
 	focusedAt    int64
-	// lastHeard is guarded by the turn.
-	lastHeard mark
+	// lastEvent is guarded by the turn.
+	lastEvent mark
 }
 
 func (d *document) ID() string    { return d.id }
@@ -56,7 +56,7 @@ func (d *document) address() string {
 	}
 }
 
-// run gives up its turn between two askings, so that work that waits holds up nothing else.
+// run releases the driver between polls, so that a script that waits blocks nothing else.
 func (d *document) run(ctx context.Context, body string, args, result any) error {
 	t := d.tab
 	work := job{document: d.id, serial: t.browser.lastJob.Add(1), body: body, args: args}
@@ -67,7 +67,7 @@ func (d *document) run(ctx context.Context, body string, args, result any) error
 		if stalled {
 			return engine.ErrDocumentGone
 		}
-		var heard news
+		var heard documentState
 		err := t.browser.inTurn(ctx, func(u turn) (err error) {
 			heard, err = u.visit(t, d, work)
 			return err

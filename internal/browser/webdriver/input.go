@@ -79,7 +79,7 @@ func isPress(event engine.PointerEvent) bool { return event.Action == engine.Pre
 
 func (t *tab) Pointer(ctx context.Context, events ...engine.PointerEvent) error {
 	if t.browser.isPhone() {
-		return t.pointWithFinger(ctx, events)
+		return t.tapForClick(ctx, events)
 	}
 	if button := events[len(events)-1].Button; t.browser.isWebKit() && button != "" && button != "left" {
 		return fault.New(fault.Unsupported, "WebKit's driver cannot release the %s button, and would click with the left one",
@@ -92,8 +92,8 @@ func (t *tab) Pointer(ctx context.Context, events ...engine.PointerEvent) error 
 			return err
 		}
 	}
-	// What became of a press is heard before the release, which may end the document.
-	// A driver counts a double click only within one command.
+	// The effects of a press are collected before the release, which may end the document. A driver counts a double
+	// click only within one command.
 	parts := [][]engine.PointerEvent{events}
 	if first >= 0 && first == len(events)-2 {
 		parts = [][]engine.PointerEvent{events[:first+1], events[first+1:]}
@@ -139,8 +139,8 @@ func (u turn) point(events []engine.PointerEvent) error {
 	return err
 }
 
-// pointWithFinger has a phone tap for a click.
-func (t *tab) pointWithFinger(ctx context.Context, events []engine.PointerEvent) error {
+// tapForClick turns a click into a tap on a phone.
+func (t *tab) tapForClick(ctx context.Context, events []engine.PointerEvent) error {
 	const moveThenClick = 3
 	if last := events[len(events)-1]; len(events) != moveThenClick || last.Button != "left" || last.Modifiers != 0 {
 		return fault.New(fault.Unsupported, "a phone has no mouse").WithHint("use `tap`, `swipe` or `scroll`")
@@ -148,7 +148,7 @@ func (t *tab) pointWithFinger(ctx context.Context, events []engine.PointerEvent)
 	return t.Touch(ctx, events[0].At)
 }
 
-// Limit denies a touch screen to WebKit on a desktop, whose driver takes a finger for a mouse.
+// Limit reports no touch screen for desktop WebKit, whose driver treats a touch as a mouse.
 func (t *tab) Limit(of engine.Need) engine.Limit {
 	if of == engine.Touching && !t.browser.isPhone() && !t.browser.isChrome() {
 		return engine.NoTouchScreen

@@ -13,26 +13,26 @@ import (
 //go:embed link.js
 var linkSource string
 
-//go:embed trouble.js
-var troubleSource string
+//go:embed problems.js
+var problemsSource string
 
 const linkOfDocument = "document[Symbol.for('reins')]"
 
-// unhooked gives code the timers as they were before the hook, which would take them for the page's.
+// unhooked wraps code so that it uses the original timers. The hook would take its timers for the page's own.
 func unhooked(code string) string {
 	return "(function (setTimeout, requestAnimationFrame) {" + code + "\n})(...link.timers);"
 }
 
 func (b *Browser) installer() string {
-	modules := strings.ReplaceAll(linkSource+troubleSource, "\nexport ", "\n")
+	modules := strings.ReplaceAll(linkSource+problemsSource, "\nexport ", "\n")
 	return "if (" + linkOfDocument + ") return;\n" + modules + "const link = " + linkOfDocument +
-		" = makeLink(); watchTrouble(link.tell);\n" +
+		" = makeLink(); watchProblems(link.tell);\n" +
 		engine.ToJSON() + "link.toJSON = toJSON;\n" +
 		unhooked(b.setup.Script) + b.setup.Hook + "\n;link.hooked();"
 }
 
-// job is work for one document. It is begun once however often it is asked for, so that asking
-// can be brief, and can be repeated after a dialog. The zero value only asks for news.
+// job is work for one document. It starts once, however often it is polled, so that polls can be brief and can be
+// repeated after a dialog. The zero value only fetches the document's state.
 type job struct {
 	document string
 	serial   int64
@@ -41,8 +41,8 @@ type job struct {
 	args any
 }
 
-// news is what a document says with each answer.
-type news struct {
+// documentState is the state that a document sends with each answer.
+type documentState struct {
 	URL       string `json:"-"`
 	ID        string `json:"id"`
 	Title     string `json:"title"`
@@ -53,9 +53,9 @@ type news struct {
 	Reloading bool   `json:"reloading"`
 	FocusedAt int64  `json:"focusedAt"`
 	// Failure is the text of what may be the browser's error page.
-	Failure string       `json:"failure"`
-	Frames  []frameEntry `json:"frames"`
-	Events  []happening  `json:"events"`
+	Failure string          `json:"failure"`
+	Frames  []frameEntry    `json:"frames"`
+	Events  []recordedEvent `json:"events"`
 	// Outcome is nil while the job runs.
 	Outcome *outcome `json:"outcome"`
 }
@@ -74,9 +74,9 @@ const answer = await link.answer(id, serial, heard, topFocusedAt, async (args = 
 return location.href + '\n' + answer;
 })();`
 
-// visit asks whatever document is in a frame now, or with nil the top one, and gives it the page script if it lacks
-// that.
-func (u turn) visit(t *tab, frame *document, work job) (heard news, err error) {
+// visit polls the document that is now in a frame, or the top one if frame is nil. It installs the page
+// script if that is missing.
+func (u turn) visit(t *tab, frame *document, work job) (heard documentState, err error) {
 	encoded, err := json.Marshal(work.args)
 	if err != nil {
 		return heard, err
@@ -87,7 +87,7 @@ func (u turn) visit(t *tab, frame *document, work job) (heard news, err error) {
 	}
 	var last mark
 	if frame != nil {
-		last = frame.lastHeard
+		last = frame.lastEvent
 	}
 	err = u.inPage(t, func() error {
 		if err := enter(t); err != nil {

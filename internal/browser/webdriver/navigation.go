@@ -10,8 +10,8 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-// No driver says that a navigation was given up, as one to a download is. WebKit's shows the address
-// that is on its way, which tells nothing if that is the page's own. These bound the wait for a sign.
+// No driver reports that a navigation was abandoned, as one to a download is. WebKit's shows the pending URL, which
+// is no help if that is the page's own. These limit the wait for a sign of the navigation.
 const (
 	startGrace = 500 * time.Millisecond
 	leaveGrace = 2 * time.Second
@@ -21,8 +21,8 @@ const (
 
 // navigation is a new top document that has not come yet.
 type navigation struct {
-	since    time.Time
-	patience time.Duration
+	since time.Time
+	wait  time.Duration
 	// seen is true if the driver has shown its address.
 	seen    bool
 	givenUp bool
@@ -43,7 +43,7 @@ func (u turn) look(t *tab) error {
 		pending.seen = true
 		return nil
 	}
-	if !pending.seen && time.Since(pending.since) < pending.patience {
+	if !pending.seen && time.Since(pending.since) < pending.wait {
 		return nil
 	}
 	// The page may have come in the meantime.
@@ -55,8 +55,8 @@ func (u turn) look(t *tab) error {
 	return nil
 }
 
-// follow takes in what the top document says of itself.
-func (u turn) follow(t *tab, heard news) error {
+// follow updates the tab from the state that its top document reports.
+func (u turn) follow(t *tab, heard documentState) error {
 	fresh := t.top == nil || t.top.id != heard.ID
 	// ChromeDriver's blank page has an address of its own.
 	url := heard.URL
@@ -97,25 +97,25 @@ func (u turn) follow(t *tab, heard news) error {
 			t.firstEntries = cmp.Or(t.firstEntries, t.entries)
 		}
 		if t.title, t.parsing = heard.Title, heard.Parsing; heard.Leaving {
-			t.pending = cmp.Or(t.pending, &navigation{since: time.Now(), patience: startGrace})
+			t.pending = cmp.Or(t.pending, &navigation{since: time.Now(), wait: startGrace})
 			if !u.isChrome() {
 				grace := leaveGrace
 				if heard.Reloading {
 					grace = reloadGrace
 				}
-				t.pending.patience = max(t.pending.patience, grace)
+				t.pending.wait = max(t.pending.wait, grace)
 			}
 		}
 	})
 	if heard.Leaving || heard.Parsing {
-		u.lookSoon()
+		u.pollSoon()
 	}
 	return nil
 }
 
 func isBlank(url string) bool { return url == blank || url == "" || url == "data:," }
 
-// reasonOf gives an error page's text Chrome's code, for the causes that have a hint.
+// reasonOf maps an error page's text to Chrome's error code, for the causes that have a hint.
 func reasonOf(text string) string {
 	for phrase, code := range map[string]string{
 		"connection refused": "CONNECTION_REFUSED", "error resolving": "NAME_NOT_RESOLVED", "no such file": "FILE_NOT_FOUND",
@@ -129,8 +129,8 @@ func reasonOf(text string) string {
 }
 
 // start sends a command that navigates, and tells whether a page or a route came of it.
-func (t *tab) start(ctx context.Context, patience time.Duration, path string, body any) (arrived bool, err error) {
-	begun := &navigation{patience: patience}
+func (t *tab) start(ctx context.Context, wait time.Duration, path string, body any) (arrived bool, err error) {
+	begun := &navigation{wait: wait}
 	err = t.inPage(ctx, func(u turn) error {
 		// Without this the page that is being left could pass for the new one.
 		if t.top == nil {
@@ -145,7 +145,7 @@ func (t *tab) start(ctx context.Context, patience time.Duration, path string, bo
 		}
 		return err
 	})
-	for t.browser.lookSoon(); err == nil; {
+	for t.browser.pollSoon(); err == nil; {
 		state, changed := t.State()
 		t.mu.Lock()
 		waiting, givenUp := t.pending == begun, begun.givenUp
@@ -164,14 +164,14 @@ func (t *tab) start(ctx context.Context, patience time.Duration, path string, bo
 
 func (t *tab) Navigate(ctx context.Context, url string) error {
 	state, _ := t.State()
-	same, patience := strings.TrimSuffix(state.URL, "/") == strings.TrimSuffix(url, "/"), leaveGrace
+	same, wait := strings.TrimSuffix(state.URL, "/") == strings.TrimSuffix(url, "/"), leaveGrace
 	stays := same && (strings.Contains(url, "#") || url == blank)
 	if stays {
-		patience = 0
+		wait = 0
 	} else if same {
-		patience = reloadGrace
+		wait = reloadGrace
 	}
-	arrived, err := t.start(ctx, patience, "url", object{"url": url})
+	arrived, err := t.start(ctx, wait, "url", object{"url": url})
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		return &engine.LoadError{URL: url, Reason: refused.Error()}
 	}

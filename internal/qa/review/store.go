@@ -124,7 +124,7 @@ func (s Store) read(id int) (*Build, error) {
 	}
 	// A build may have been copied from CI, under any number.
 	build.ID = id
-	if at := slices.IndexFunc(build.Checks, func(check *Check) bool { return !check.isSound() }); at >= 0 {
+	if at := slices.IndexFunc(build.Checks, func(check *Check) bool { return !check.isValid() }); at >= 0 {
 		return nil, fault.New(fault.Invalid, "%s: check %d names a file outside the baselines", path, at+1).
 			WithHint("delete its folder, and build again")
 	}
@@ -145,7 +145,7 @@ func (s Store) change(ctx context.Context, id int, edit func(*Build) error) (*Bu
 	})
 }
 
-// holding gives work a build that no other process can change meanwhile.
+// holding calls work with a build that no other process can change meanwhile.
 func (s Store) holding(ctx context.Context, id int, work func(*Build) error) (*Build, error) {
 	build, err := s.Read(id)
 	if err != nil {

@@ -17,7 +17,7 @@ func shellCommand(line string) *exec.Cmd {
 	return cmd
 }
 
-// stopTree asks the process's group to end, and after the grace makes it.
+// stopTree asks the process's group to end, and kills it after the grace period.
 func stopTree(process *os.Process, grace time.Duration) {
 	const pause = 10 * time.Millisecond
 	deadline := time.Now().Add(grace)
@@ -27,7 +27,7 @@ func stopTree(process *os.Process, grace time.Duration) {
 			return
 		}
 		time.Sleep(pause)
-		// Orphans come to this process where it reaps for the browser, and count as members until it has.
+		// This process may have adopted the group's orphans, and they count as members until it reaps them.
 		_, _ = syscall.Wait4(-process.Pid, nil, syscall.WNOHANG, nil)
 	}
 }
@@ -38,8 +38,8 @@ kill -TERM -$0
 for second in 1 2 3 4 5; do kill -0 -$0 || exit; sleep 1; done
 kill -KILL -$0`
 
-// tieToLife has a process's group ended if this process dies before it has called release.
-func tieToLife(process *os.Process) (release func(), err error) {
+// killOnExit has a process's group ended if this process dies before it has called release.
+func killOnExit(process *os.Process) (release func(), err error) {
 	cmd := exec.Command("/bin/sh", "-c", watchdog, strconv.Itoa(process.Pid))
 	// In a session of its own, no signal to the terminal or to this process's group reaches it.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}

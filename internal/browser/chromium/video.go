@@ -12,11 +12,11 @@ import (
 
 func (t *tab) Video(ctx context.Context, on bool) error {
 	const quality, longestSide = 90, 1920
-	if t.filmed.Store(on); !on {
+	if t.recordingVideo.Store(on); !on {
 		cdp.Send(t.session, page.StopScreencast, none)
 		return nil
 	}
-	// Sent even while a dialog is open, so that filming begins once it has closed.
+	// Sent even while a dialog is open, so that recording begins once it has closed.
 	started := cdp.Send(t.session, page.StartScreencast, page.StartScreencastParams{
 		Format: "jpeg", Quality: new(int64(quality)), MaxWidth: longestSide, MaxHeight: longestSide,
 	})
@@ -25,17 +25,17 @@ func (t *tab) Video(ctx context.Context, on bool) error {
 
 func (t *tab) painted(e page.EventScreencastFrame) {
 	cdp.Send(t.session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: e.SessionID})
-	if !t.filmed.Load() {
+	if !t.recordingVideo.Load() {
 		return
 	}
 	t.browser.options.Listen(
 		engine.Painted{JPEG: e.Data, Width: e.Metadata.DeviceWidth / cmp.Or(e.Metadata.PageScaleFactor, 1)})
 }
 
-// keepDrawing videos a guest's tab for nobody. Chrome draws a background tab only while
-// it is filmed, and a screenshot would wait for ever.
+// keepDrawing starts a screencast of an attached browser's tab and discards its frames. Chrome draws a background tab
+// only during a screencast, so a screenshot would otherwise wait for ever.
 func (t *tab) keepDrawing() (stop func()) {
-	if t.browser.guest == nil || t.filmed.Load() {
+	if t.browser.guest == nil || t.recordingVideo.Load() {
 		return func() {}
 	}
 	cdp.Send(t.session, page.StartScreencast, page.StartScreencastParams{Format: "jpeg", MaxWidth: 16, MaxHeight: 16})

@@ -32,7 +32,7 @@ type describer struct {
 	explained []image.Rectangle
 }
 
-// Words compares the element maps, and keeps what the pixels bear out.
+// Words compares the element maps, and describes the changes that the pixels confirm.
 func (c *Comparison) Words() Words {
 	c.analyse()
 	t := &describer{
@@ -40,17 +40,17 @@ func (c *Comparison) Words() Words {
 	}
 	if len(c.before) > 1 {
 		for _, each := range c.after[1:] {
-			t.tellOf(each)
+			t.describeElement(each)
 		}
 		for _, each := range c.before[1:] {
-			t.tellUnmatched(each, "is gone")
+			t.describeUnmatched(each, "is gone")
 		}
 	}
-	t.tellRest()
+	t.describeRest()
 	return Words{t.lines(), slices.Sorted(maps.Keys(t.causes))}
 }
 
-// say names an element as it was, if it was there.
+// say adds a line about an element, which it names as it was before if it existed then.
 func (t *describer) say(n *node, phrase, cause string) {
 	subject := cmp.Or(n.subject().twin, n.subject())
 	if t.phrases[subject] == nil {
@@ -62,9 +62,9 @@ func (t *describer) say(n *node, phrase, cause string) {
 	t.causes[cause] = true
 }
 
-func (t *describer) tellOf(n *node) {
+func (t *describer) describeElement(n *node) {
 	if n.twin == nil {
-		t.tellUnmatched(n, "is new")
+		t.describeUnmatched(n, "is new")
 		return
 	}
 	was, name := n.twin, n.subject().label()
@@ -75,13 +75,13 @@ func (t *describer) tellOf(n *node) {
 	if isShifted || n.Text != was.Text || n.Text != "" || !maps.Equal(n.Looks, was.Looks) {
 		t.explained = append(t.explained, n.extent(), was.extent())
 	} else {
-		// Only its far edges have gone anywhere.
+		// It grew in place, so only its far edges have moved.
 		outer, inner := n.extent().Union(was.extent()), n.area.Intersect(was.area).Inset(2)
 		t.explained = append(t.explained, image.Rect(outer.Min.X, inner.Max.Y, outer.Max.X, outer.Max.Y),
 			image.Rect(inner.Max.X, outer.Min.Y, outer.Max.X, outer.Max.Y))
 	}
 	if n.isPlaced() && (t.movedByItself(n, across) || t.movedByItself(n, down)) {
-		// How far it was pushed as well differs from page to page.
+		// The distance that it was also pushed differs from page to page, so that is no part of the cause.
 		ways, own := [2][2]string{
 			{"left", "right"}, {"up", "down"},
 		}, func(axis int) float64 { return n.shift(axis) - n.parent.shift(axis) }
@@ -99,18 +99,18 @@ func (t *describer) tellOf(n *node) {
 		}
 		t.say(n, phrase, was.Text+" → "+n.Text)
 	}
-	t.tellLooks(n)
+	t.describeStyle(n)
 	if isShifted && t.isOtherImage(n) {
 		t.say(n, "looks different", name+" looks different")
 	}
 }
 
-func (t *describer) tellLooks(n *node) {
+func (t *describer) describeStyle(n *node) {
 	names := slices.Concat(slices.Collect(maps.Keys(n.Looks)), slices.Collect(maps.Keys(n.twin.Looks)))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		from, to := n.twin.Looks[name], n.Looks[name]
-		// The looks of text come and go with the text.
+		// Text styles appear and vanish with the text, which is reported by itself.
 		if from != to && (n.Text == "") == (n.twin.Text == "") {
 			phrase := display.Printable(
 				strings.Join(strings.Fields(fmt.Sprintf("%s %s → %s", name, cmp.Or(from, "none"), cmp.Or(to, "none"))), " "))
@@ -132,8 +132,8 @@ func wherePartsDiffer(a, b string) (from, to string) {
 	return a, b
 }
 
-// tellUnmatched names the outermost element of what only one screenshot has.
-func (t *describer) tellUnmatched(n *node, phrase string) {
+// describeUnmatched names the outermost element of what only one screenshot has.
+func (t *describer) describeUnmatched(n *node, phrase string) {
 	if n.twin != nil || !t.shows(n) {
 		return
 	}
@@ -147,13 +147,14 @@ func (t *describer) tellUnmatched(n *node, phrase string) {
 	t.say(named, phrase, named.label()+n.content+" "+phrase)
 }
 
-// isWrapper tells an element that draws nothing itself, around others that both screenshots have.
+// isWrapper reports whether an element draws nothing itself, and only holds elements that both screenshots have.
 func (n *node) isWrapper() bool {
 	return n.Text == "" && len(n.Looks) == 0 &&
 		slices.ContainsFunc(n.children, func(child *node) bool { return child.twin != nil || child.isWrapper() })
 }
 
-// isOtherImage looks into an image that has moved, where all pixels around it have changed as well.
+// isOtherImage reports whether an image that has moved also has other content. The move alone changes all
+// the pixels around it.
 func (t *describer) isOtherImage(n *node) bool {
 	// A shift by part of a pixel changes some edges of an image, and all of a drawing.
 	const share = 0.05
@@ -186,8 +187,8 @@ func (t *describer) isOtherImage(n *node) bool {
 	return float64(changed) > share*float64(n.area.Dx()*n.area.Dy())
 }
 
-// tellRest names the changed pixels that the element maps do not account for.
-func (t *describer) tellRest() {
+// describeRest names the changed pixels that the element maps do not account for.
+func (t *describer) describeRest() {
 	const most = 50
 	told, hasCause := 0, len(t.causes) > 0
 	for _, region := range t.regions {
