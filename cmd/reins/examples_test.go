@@ -31,13 +31,17 @@ func TestExamplesOfTheSkillsAndTheDocsRun(t *testing.T) {
 	for _, skill := range skills.All {
 		texts[skill.Name], _ = skills.Get(skill.Name)
 	}
-	for _, name := range []string{"scripts", "qa-recording"} {
+	// The other sections use sites that the shop cannot stand in for.
+	for name, heading := range map[string]string{"driving": "Batches and scripts", "qa": "Recording"} {
 		page, err := os.ReadFile("../../docs/" + name + ".md")
 		if err != nil {
 			t.Fatal(err)
 		}
-		// Healing needs a site that has changed.
-		texts[name], _, _ = strings.Cut(string(page), "## Healing")
+		_, section, found := strings.Cut(string(page), "\n## "+heading+"\n")
+		if !found {
+			t.Fatalf("docs/%s.md has no section %q", name, heading)
+		}
+		texts["docs-"+name], _, _ = strings.Cut(section, "\n## ")
 	}
 	if size := len(texts["core"]); size > 5000 {
 		t.Errorf("the core skill has %d bytes", size)
