@@ -48,11 +48,12 @@ lint:
 	.ci/node_modules/.bin/eslint -c .ci/eslint.config.js .
 
 bench: browser
-	@.ci/get agent-browser playwright python-docs
+	@.ci/get agent-browser playwright python-docs gallery
 	go run ./internal/dev/bench -reins bin/reins -cache '$(CACHE)' $(BENCH)
 
 soak: browser
-	go run ./internal/dev/bench -reins bin/reins -soak $(SOAK)
+	@.ci/get gallery
+	go run ./internal/dev/bench -reins bin/reins -cache '$(CACHE)' -soak $(SOAK)
 
 release:
 	@.ci/get goreleaser

@@ -38,6 +38,8 @@ type action struct {
 	settled   bool
 	// woke is true if a scroll to the target may have set the page going.
 	woke bool
+	// patient has settling wait even for a script that has outlasted an earlier wait.
+	patient bool
 	// skips is true if the page's offer to skip time is to be accepted.
 	skips bool
 	// frames is how many frames must pass before the page has seen the input.

@@ -305,3 +305,5 @@ func jsStandsBeside(side string) ScriptCall[bool] {
 }
 
 func jsPickerNeedsEscape() ScriptCall[bool] { return ScriptCall[bool]{"pickerNeedsEscape", Args{}} }
+
+func jsOnlyReordered() ScriptCall[bool] { return ScriptCall[bool]{"onlyReordered", Args{}} }

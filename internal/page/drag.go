@@ -261,6 +261,10 @@ func (d *dragging) verify(ctx context.Context) error {
 	if err != nil {
 		return ignoreGone(err)
 	}
+	if strayed, _ := Call(ctx, d.source.Document, jsOnlyReordered()); strayed {
+		return rejected(d.destination, "did not take the item, which has only moved within its own list",
+			"`snapshot` shows where it is now")
+	}
 	moved, err := Call(ctx, d.source.Document, jsHasMoved(d.By != nil))
 	switch {
 	case err != nil:

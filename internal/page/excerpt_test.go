@@ -12,6 +12,7 @@ func TestExcerptsOfFailedResponses(t *testing.T) {
 		"{\n  \"error\": 1\n}": ` "{ \"error\": 1 }"`,
 		"\n<!doctype html><title>Q&amp;A\n is down</title><p>Sorry": ` "Q&A is down"`,
 		"<html><title>Bad gateway":                                  ` "Bad gateway"`,
+		"<title>Not found</title><p>Sorry":                          ` "Not found"`,
 		"missing <title> tag":                                       ` "missing <title> tag"`,
 		"a\xffb":                                                    ` "ab"`,
 	} {

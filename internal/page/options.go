@@ -328,7 +328,8 @@ func (c *choice) verify(ctx context.Context, missing []string) (string, error) {
 	}
 	switch {
 	case len(shown.Missing) > 0 && len(c.chosen) > 1 && shown.All != "":
-		return named, rejected(c.list, "holds "+display.QuoteBriefly(shown.All)+", without "+display.QuoteBriefly(shown.Missing[0]),
+		return named, rejected(c.list,
+			"holds "+display.QuoteBriefly(shown.All)+", without "+display.QuoteBriefly(shown.Missing[0]),
 			"it may take only one option")
 	case len(shown.Missing) > 0:
 		return named, rejected(c.list, "does not show the choice after a click on its option "+

@@ -128,7 +128,7 @@ func (p *Page) readFailedBodies(ctx context.Context) {
 	defer cancel()
 	p.browser.mu.Lock()
 	defer p.browser.mu.Unlock()
-	for i := 0; i < len(p.tab.problems.entries); i++ {
+	for i := range len(p.tab.problems.entries) {
 		if read := p.tab.problems.entries[i].body; read != nil {
 			// Events only add to the log meanwhile.
 			p.browser.mu.Unlock()
@@ -143,7 +143,8 @@ func (p *Page) readFailedBodies(ctx context.Context) {
 // excerptOf quotes the start of a body. Of a web page that is its title.
 func excerptOf(body string) string {
 	const longest = 160
-	if start, rest, isPage := strings.Cut(body, "<title>"); isPage && strings.HasPrefix(strings.TrimSpace(start), "<") {
+	if start, rest, isPage := strings.Cut(body, "<title>"); isPage &&
+		strings.HasPrefix(strings.TrimSpace(start+"<"), "<") {
 		body, _, _ = strings.Cut(rest, "</title>")
 		body = html.UnescapeString(body)
 	}

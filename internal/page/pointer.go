@@ -99,11 +99,12 @@ func (p *Page) Click(ctx context.Context, target locator.Target, click Click) (A
 		return Acted{}, err
 	}
 	verb := "clicked"
-	if click.Count == 2 {
+	switch {
+	case click.Count == 2:
 		verb = "double-clicked"
-	} else if click.Count == 3 {
+	case click.Count == 3:
 		verb = "triple-clicked"
-	} else if click.Button == "right" || click.Button == "middle" {
+	case click.Button == "right" || click.Button == "middle":
 		verb = click.Button + "-clicked"
 	}
 	return p.act(ctx, func(a *action) error {

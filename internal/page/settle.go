@@ -149,7 +149,8 @@ func (a *action) rest(ctx context.Context, remaining func() time.Duration) (_ fr
 	involved := a.involved(documents)
 	rests, err := InEachFor(ctx, left, involved, func(ctx context.Context, document engine.Document) (frameRest, error) {
 		offers := len(documents) == 1 && a.maySkipTime()
-		return Call(ctx, document, jsSettle(left.Milliseconds(), a.frames).Plus("offersSkip", offers).
+		return Call(ctx, document, jsSettle(left.Milliseconds(), a.frames).Plus("patient", a.patient).
+			Plus("offersSkip", offers).
 			Plus("skips", offers && a.skips))
 	})
 	if err != nil {

@@ -35,7 +35,7 @@ func (p *Page) awaitRequests(ctx context.Context, limit time.Duration, awaited f
 				return ctx.Err()
 			}
 		case running:
-			if _, err := OnTop(ctx, p, jsSettle(time.Until(end).Milliseconds(), 1)); err != nil {
+			if _, err := OnTop(ctx, p, jsSettle(time.Until(end).Milliseconds(), 1).Plus("patient", true)); err != nil {
 				return err
 			}
 			after, _ := p.tab.State()
@@ -51,7 +51,7 @@ func (p *Page) awaitRequests(ctx context.Context, limit time.Duration, awaited f
 // that caused. It returns what was still busy at the cap.
 func (p *Page) Settled(ctx context.Context, work func() error) (busy []string, err error) {
 	p.browser.lastAction++
-	a := &action{Page: p, serial: p.browser.lastAction, started: time.Now()}
+	a := &action{Page: p, serial: p.browser.lastAction, started: time.Now(), patient: true}
 	a.state, _ = p.tab.State()
 	if p.tab.wasBusy {
 		// What the last action left unfinished counts too, but a request without an answer may be a long poll.

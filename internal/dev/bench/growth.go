@@ -3,7 +3,6 @@ package main
 import (
 	"net/http"
 	"os"
-	"strconv"
 	"strings"
 )
 
@@ -13,6 +12,7 @@ const tenfoldPath = "/library/os-tenfold.html"
 func docsHandler() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServer(http.Dir(pythonDocs)))
+	mux.HandleFunc("/pager", pager)
 	mux.HandleFunc(tenfoldPath, func(w http.ResponseWriter, r *http.Request) {
 		page, err := os.ReadFile(pythonDocs + "/library/os.html")
 		head, rest, _ := strings.Cut(string(page), "<body>")
@@ -38,12 +38,9 @@ func (b *bench) growth() {
 		run("open", b.docs+each[1])
 		defer run("close")
 		elements = append(elements, strings.TrimSpace(run("eval", "document.all.length")))
-		run("eval", addCounter)
-		ref, presses := b.reins.find(run("snapshot"), `(@e\d+) button "Count"`), 0
-		works = append(works, func() { run("snapshot") }, func() {
-			presses++
-			b.reins.find(run("click", ref), "Pressed "+strconv.Itoa(presses))
-		}, func() { run("snapshot", "--all") })
+		ref := b.reins.find(run("snapshot"), `(@e\d+) textbox "Quick search"`)
+		works = append(works, func() { run("snapshot") }, func() { b.reins.find(run("click", ref), "clicked") },
+			func() { run("snapshot", "--all") })
 	}
 	for i, work := range []string{"default snapshot", "click and see", "snapshot --all"} {
 		medians := b.turnAbout(works[i], works[3+i])

@@ -21,10 +21,10 @@ type bench struct {
 	reins, peer *tool
 	// Both tools run browser. cache holds what was installed for the comparison, and scratch what they write.
 	browser, cache, scratch string
-	// shop and docs are the addresses of the sample shop and the Python docs.
-	shop, docs string
-	rounds     int
-	report     report
+	// These are the addresses of the sample shop, the Python docs and the gallery.
+	shop, docs, gallery string
+	rounds              int
+	report              report
 }
 
 type measurement struct {
@@ -34,12 +34,15 @@ type measurement struct {
 
 // measurements are run in this order. -only chooses among them by name.
 var measurements = []measurement{
+	{"gallery", (*bench).galleryPage},
 	{"large", (*bench).largePage},
+	{"paging", (*bench).paging},
 	{"growth", (*bench).growth},
 	{"small", (*bench).smallPage},
 	{"cold", (*bench).coldStart},
 	{"shot", (*bench).oneShot},
 	{"qa", (*bench).suites},
+	{"gallery-qa", (*bench).gallerySuite},
 }
 
 func main() {
@@ -70,7 +73,9 @@ func run() (err error) {
 	shop, docs := httptest.NewServer(demo.Handler()), httptest.NewServer(docsHandler())
 	defer shop.Close()
 	defer docs.Close()
-	b.shop, b.docs = shop.URL, docs.URL
+	gallery := httptest.NewServer(galleryHandler(filepath.Join(b.cache, "gallery")))
+	defer gallery.Close()
+	b.shop, b.docs, b.gallery = shop.URL, docs.URL, gallery.URL
 	chosen := soaks
 	if b.reins, b.peer = newReins(b, *binary), (&tool{}); !*soak {
 		chosen, b.peer = measurements, newAgentBrowser(b)

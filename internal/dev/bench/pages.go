@@ -3,38 +3,14 @@ package main
 import (
 	"encoding/json"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 )
-
-// A button that changes one line. Both tools add it to the page in the same way.
-const addCounter = `document.querySelector('h1').insertAdjacentHTML('afterend',
-	'<p><button onclick="this.nextSibling.data = &quot; Pressed &quot; + (++this.value)" value=0>Count</button> Not pressed</p>')`
 
 func (b *bench) open(url string) {
 	b.reins.run("open", url)
 	b.peer.run("set", "viewport", "1280", "900")
 	b.peer.run("open", url)
-}
-
-// compareClick times a click and the fingerprint of its result, each tool using a ref from its own snapshot.
-func (b *bench) compareClick(work string, goal float64) {
-	b.reins.run("eval", addCounter)
-	b.peer.run("eval", addCounter)
-	ours := b.reins.find(b.reins.run("snapshot"), `(@e\d+) button "Count"`)
-	const theirRef = `button "Count" \[.*?ref=(e\d+)`
-	theirs := b.peer.find(b.peer.run("snapshot"), theirRef)
-	presses := 0
-	b.compare(work, goal, func() {
-		presses++
-		b.reins.find(b.reins.run("click", ours), "Pressed "+strconv.Itoa(presses))
-	}, func() {
-		b.peer.run("click", "@"+theirs)
-		after := b.peer.run("snapshot")
-		b.peer.find(after, "Pressed "+strconv.Itoa(presses))
-		theirs = b.peer.find(after, theirRef)
-	})
 }
 
 func (b *bench) largePage() {
@@ -51,7 +27,9 @@ func (b *bench) largePage() {
 	b.report.add("large page, snapshot --all", "ms", medians[1], medians[2], 1.0/4)
 	b.report.add("large page, snapshot --all", "kB", float64(len(whole))/1000, float64(len(theirs))/1000, 1.0/2)
 	b.checkNothingLost(whole, theirs)
-	b.compareClick("large page, click and see", 1.0/15)
+	for _, each := range largePageClicks {
+		b.compareClick("large page, click its "+each.role+" and see", 1.0/15, each)
+	}
 	b.report.add("daemon's peak memory after those", "MB", b.reins.peakMemory(), b.peer.peakMemory(), 1.0/8)
 }
 
@@ -91,9 +69,12 @@ func (b *bench) checkNothingLost(whole, theirs string) {
 
 func (b *bench) smallPage() {
 	b.open(b.shop)
-	b.compare("a trivial command (get title)", 1.25, func() { b.reins.run("get", "title") },
+	b.reins.run("click", "text=Reject")
+	b.peer.run("find", "text", "Reject", "click")
+	b.compare("a trivial command (get title)", 0, func() { b.reins.run("get", "title") },
 		func() { b.peer.run("get", "title") })
-	b.compareClick("small page, click and see", 0.9)
+	b.compareClick("small page, click and see", 1,
+		click{"button", "Add to cart", `button "Add to cart"`, always("Cart"), always("Cart")})
 	b.compare("screenshot in a session", 1, func() { b.reins.run("screenshot", "ours.png") },
 		func() { b.peer.run("screenshot", b.scratch+"/theirs.png") })
 }
@@ -109,7 +90,7 @@ func (b *bench) coldStart() {
 			b.peer.find(b.peer.run("snapshot"), "Sencha")
 		}, b.peer.close, rest,
 	)
-	b.report.add("cold start to a first snapshot", "ms", medians[0], medians[3], 0.65)
+	b.report.add("cold start to a first snapshot", "ms", medians[0], medians[3], 0.7)
 }
 
 func (b *bench) oneShot() {

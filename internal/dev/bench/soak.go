@@ -21,6 +21,7 @@ var soaks = []measurement{
 	{
 		"long", (*bench).longSession,
 	},
+	{"routes", (*bench).manyRoutes},
 	{"chatty", (*bench).chattyPage},
 	{"many", (*bench).manySessions},
 	{"traps", (*bench).trapsUnderLoad},
@@ -92,6 +93,32 @@ func (b *bench) longSession() {
 		if late > flat*early {
 			b.reins.err = fmt.Errorf("the daemon's %s grew from %.1f to %.1f", what, early, late)
 		}
+	}
+}
+
+// manyRoutes goes from route to route of the gallery, in one document.
+func (b *bench) manyRoutes() {
+	const early, late = 500, 2000
+	routes := []string{"mui", "anttable", "radix", "datagrid"}
+	b.reins.run("open", b.gallery, "--args", "--js-flags=--expose-gc,--enable-precise-memory-info")
+	pid := b.reins.daemon()
+	var daemon, heap []float64
+	for i := 1; i <= late && b.reins.err == nil; i++ {
+		route := routes[i%len(routes)]
+		b.reins.find(b.reins.run("click", `link "`+route+`"`), "The "+route+" page")
+		if i == early || i == late {
+			used, _ := strconv.ParseFloat(b.reins.find(b.reins.run("eval", "gc(), gc(), performance.memory.usedJSHeapSize"), `\d+`), 64)
+			daemon, heap = append(daemon, statusMegabytes(pid, "VmRSS:")), append(heap, used/1e6)
+		}
+	}
+	if b.reins.err != nil {
+		return
+	}
+	b.report.add("daemon's memory at 2,000 routes, against 500", "MB", daemon[1], daemon[0], flat)
+	b.report.add("the page's heap, with the app's own", "MB", heap[1], heap[0], flat)
+	if daemon[1] > flat*daemon[0] || heap[1] > flat*heap[0] {
+		b.reins.err = fmt.Errorf("the daemon went from %.1f to %.1f MB, and the page's heap from %.1f to %.1f",
+			daemon[0], daemon[1], heap[0], heap[1])
 	}
 }
 

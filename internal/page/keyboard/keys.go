@@ -48,7 +48,9 @@ var namedKeys = sync.OnceValue(func() map[string]Key {
 	}
 	for _, name := range []string{"Shift", "Control", "Alt", "Meta"} {
 		right := keys[name]
-		right.code = name + "Right"
+		if right.code = name + "Right"; name == "Meta" {
+			right.KeyCode++
+		}
 		keys[name+"Left"], keys[right.code] = keys[name], right
 	}
 	keys["NumpadEnter"] = Key{name: "Enter", code: "NumpadEnter", KeyCode: 13, text: "\r"}
@@ -178,7 +180,8 @@ func ParseChord(chord string, held engine.Modifiers) ([]engine.KeyEvent, error) 
 			return nil, err
 		}
 		if i < len(names)-1 && pressed.Modifier == 0 {
-			return nil, fault.New(fault.Usage, "%s in %s is not a modifier", display.QuoteBriefly(name), display.QuoteBriefly(chord)).
+			return nil, fault.New(fault.Usage, "%s in %s is not a modifier", display.QuoteBriefly(name),
+				display.QuoteBriefly(chord)).
 				WithHint("for text use `type`")
 		}
 		// People write Control+A for the key, without meaning Shift.

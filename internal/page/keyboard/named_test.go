@@ -18,6 +18,7 @@ func TestNumpadAndRightHandKeys(t *testing.T) {
 		"Control+NumpadAdd": `+ NumpadAdd 107 2 ""`,
 		"ShiftRight":        `Shift ShiftRight 16 8 ""`,
 		"AltLeft":           `Alt AltLeft 18 1 ""`,
+		"MetaRight":         `Meta MetaRight 92 4 ""`,
 		"ControlRight":      `Control ControlRight 17 2 ""`,
 		"ShiftRight+a":      `A KeyA 65 8 "A"`,
 	} {

@@ -28,13 +28,11 @@ import { watchInteractions } from './audit/interactions.js';
 import { forgetMemos } from './dom/memo.js';
 import { findModal } from './dom/modal.js';
 import { findTargets } from './targets/query.js';
-import { cornersOf, pageMetrics, pointsThrough, readElement, showsWords } from './tree/read.js';
 import { leavePicker, pickerNeedsEscape } from './input/popups.js';
 import { noteFrame } from './tree/recent.js';
 import { elementOf, enclose, offer } from './refs/records.js';
 import { Refusal } from './dom/refusal.js';
 import { titleOfDialog } from './refs/places.js';
-import { scrollPane } from './input/scroll.js';
 import { awaitDrawn, isDormant, nextFrame, settle } from './input/settle.js';
 import { watchTyping } from './input/typed.js';
 import { catchUp, possibleHosts, watchPasswords, watchRoot } from './dom/watch.js';
@@ -49,7 +47,6 @@ const methods = {
   caretOf,
   commitText,
   copySelection,
-  cornersOf,
   dragState,
   dropGesture,
   enclose,
@@ -61,17 +58,12 @@ const methods = {
   gestureOutcome,
   isDormant,
   leavePicker,
-  pageMetrics,
   paste,
   pickValue,
   pickerNeedsEscape,
-  pointsThrough,
   prepareField,
   readBack,
-  readElement,
-  scrollPane,
   settle,
-  showsWords,
   stoppedFields,
   submitButton,
   fileKinds,

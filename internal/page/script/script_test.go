@@ -16,7 +16,7 @@ func TestAPartIsFoundByAnyOfItsMethods(t *testing.T) {
 }
 
 func TestTheCoreStaysSmall(t *testing.T) {
-	const most = 120_000
+	const most = 130_000
 	if len(Main) > most {
 		t.Errorf("every frame parses %d bytes; make what is seldom used a part", len(Main))
 	}

@@ -173,7 +173,7 @@ var _ = command.Define(command.Spec{
 	Record:  &command.Recording{Kind: "list", Sets: true},
 	Summary: "Choose from a list",
 	Details: "A scripted list or menu is opened, searched or scrolled if need be, and its option clicked. A list of " +
-		"several is set to what is named, and '' empties it; a field with chips gets more.",
+		"several is set to what is named, and '' empties it. A field with chips only gets more.",
 	Effect: command.Input,
 	Examples: []string{`select @e6 Large`, `select label=Extras Olives Capers`, `select @e9 Share 'By mail'`,
 		`select @e2 --text seventeen`},

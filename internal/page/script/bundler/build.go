@@ -19,11 +19,11 @@ import (
 // All that an entry exports is a method. A module that two parts import, and the core does not,
 // runs once for each, so it cannot keep state for both.
 var partEntries = strings.Fields(`audit/audit.js audit/axe.js audit/layout.js audit/metrics.js input/choose.js
-	input/drag.js input/login.js input/options.js input/press.js input/ranges.js input/selection.js
-	input/stored.js input/touch.js
+	input/drag.js input/login.js input/options.js input/press.js input/ranges.js input/scroll.js
+	input/selection.js input/stored.js input/touch.js
 	reading/article.js reading/extract.js screenshot/elementmap.js
 	screenshot/freeze.js screenshot/highlight.js screenshot/under.js
-	targets/fingerprint.js tree/find.js`)
+	targets/fingerprint.js tree/find.js tree/read.js`)
 
 // aliased are the DOM members that the bundle reaches under an alias, for the reason given in aliases.js.
 // Every property of such a name is renamed, so none may be a field that goes to or comes from Go.
@@ -97,7 +97,7 @@ type bundler struct {
 func (b *bundler) bundle(entry string, options api.BuildOptions) (text string, modules []string) {
 	options.Stdin, options.AbsWorkingDir = &api.StdinOptions{Contents: entry, ResolveDir: b.folder}, b.folder
 	options.Bundle, options.Metafile, options.Format = true, true, api.FormatESModule
-	options.MinifyWhitespace, options.MinifyIdentifiers = true, true
+	options.MinifyWhitespace, options.MinifyIdentifiers, options.MinifySyntax = true, true, true
 	result := api.Build(options)
 	if problems := slices.Concat(result.Errors, result.Warnings); len(problems) > 0 {
 		b.err = errors.Join(b.err, errors.New(strings.Join(api.FormatMessages(problems, api.FormatMessagesOptions{}), "")))

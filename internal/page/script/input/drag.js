@@ -11,7 +11,10 @@ import { touches } from '../dom/watch.js';
 const PAST_MIDDLE = 0.6;
 const NEAR_EDGE = 0.85;
 
-/** What was dragged, and how it lay. @type {{source: Element, item: Element, signs: unknown[]} | null} */
+/**
+ * What was dragged, and how it lay.
+ * @type {{source: Element, item: Element, signs: unknown[], order?: string[], list: Element | null} | null}
+ */
 let held = null;
 /**
  * The list that it should end in, and the texts of it and of its new neighbour.
@@ -73,7 +76,7 @@ function signsOf(element) {
 export function gripOf({ record }) {
   const source = elementOf(record);
   const item = itemOf(source);
-  held = { source, item, signs: [] };
+  held = { source, item, signs: [], list: item.parentElement };
   const grips = descendants(item, 200).filter((each) => isGrip(each) && faceOf(each));
   // The cursor is inherited, so only the outermost of such parts counts. An item that says so itself may still have
   // one.
@@ -96,6 +99,7 @@ export function dropPlace({ record, side }) {
   const own = held?.item;
   const isPeer = own !== undefined && own !== item && areAlike(own, item);
   wanted = { list: new WeakRef(item.parentNode ?? item), texts: [own ?? item, item].map(lettersOf) };
+  if (held && !within(held.item.parentElement ?? held.item, item)) held.order = orderOf(held.item.parentElement);
   const siblings = elementsIn(item.parentNode).filter((each) => areAlike(each, item) && (each === own || faceOf(each)));
   const [p, q] = [own ?? item, item].map((each) => each.getBoundingClientRect());
   const isInLine = Math.abs(p.x - q.x) + Math.abs(p.width - q.width) < 3 || Math.abs(p.height - q.height) < 3;
@@ -111,6 +115,17 @@ export function dropPlace({ record, side }) {
   const across = { pixels: 0, share: 0.5 };
   return { node: offer(taken), spot: isRow ? { x: along, y: across } : { x: across, y: along }, inPlace: taken === own,
     keeps: from >= 0 && Math.abs(isRow ? p.y - q.y : p.x - q.x) < 3 ? (isRow ? 'y' : 'x') : '' };
+}
+
+/** @param {Element | null} list */
+function orderOf(list) {
+  return elementsIn(list).map(lettersOf);
+}
+
+/** Tells an item that was meant for elsewhere, and has only changed places in its own list on the way. */
+export function onlyReordered() {
+  const [before, after] = [held?.order ?? [], orderOf(held?.list ?? null)];
+  return before.join() !== after.join() && before.toSorted().join() === after.toSorted().join();
 }
 
 /**

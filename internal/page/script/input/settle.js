@@ -96,12 +96,14 @@ function animatingFor(withinMs) {
  * @param {object} args
  * @param {number} args.capMs
  * @param {number} [args.frames] how many frames to let pass first, after input that scrolls
+ * @param {boolean} [args.patient] wait even for a script that has outlasted an earlier wait
  * @param {boolean} [args.offersSkip] return as soon as only time has to pass, so that the daemon may have it skipped
  * @param {boolean} [args.skips] the daemon has accepted that offer
  * @returns {Promise<{busy: string[], waited: boolean, downloads?: number, skippable?: boolean, skipped?: number}>}
  */
-export async function settle({ capMs, frames = 0, offersSkip = false, skips = false }) {
+export async function settle({ capMs, frames = 0, patient = false, offersSkip = false, skips = false }) {
   if (matchMedia('(scripting: none)').matches) return { busy: [], waited: false };
+  if (patient) outlasting = undefined;
   const deadline = performance.now() + capMs;
   const skipped = skips && skipOffer?.mutations === mutationCount() ? skipTime(skipOffer.until - performance.now()) : 0;
   let [waited, restless] = [false, 0];

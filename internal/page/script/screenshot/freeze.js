@@ -8,7 +8,7 @@ import { isHovering } from '../input/gesture.js';
 import { findModal } from '../dom/modal.js';
 import { isPageRoot } from '../dom/visibility.js';
 import { elementOf } from '../refs/records.js';
-import { mainPane } from '../input/scroll.js';
+import { mainPane } from '../dom/panes.js';
 import { nextFrame, sleep } from '../input/settle.js';
 import { allRoots, queryAll, scanForRoots } from '../dom/watch.js';
 

@@ -94,7 +94,8 @@ export function proposeLocators({ record, kind, alone }) {
   // Every action of a session pays for this, so the usual case takes no further call. A huge page is not even read.
   const isQuick = alone && names.length && !isHuge() && isOperable(element);
   const rivals = isQuick ? controlsCalled(known.kind, names[0]) : [];
-  const isAloneIn = (/** @type {Node} */ box) => rivals.includes(element) && rivals.every((each) => each === element || !box.contains(each));
+  const isAloneIn = (/** @type {Node} */ box) => rivals.includes(element) &&
+    rivals.every((each) => each === element || !box.contains(each));
   const byName = { kind: known.kind, name: names[0] };
   if (!needsRow(element) && isAloneIn(document)) return { ...known, proven: byName };
   const proposal = { ...known, record: recordOf(element), selectors: selectorsFor(element) };

@@ -216,7 +216,8 @@ function controlMatches(kind, wanted, nearness, among = KINDS[kind].among ?? NAM
 export function controlsCalled(kind, name) {
   // No link can rival a button, and a large page has thousands.
   const among = { button: 'button, input, summary, [role]', link: 'a, [role], img, svg, slot, [aria-label], [title]' }[kind];
-  return controlMatches(kind, name, nearnessTo(name), among).flatMap(({ element, fit }) => (fit < rankOf(SAME, 1) ? element : []));
+  return controlMatches(kind, name, nearnessTo(name),
+    among).flatMap(({ element, fit }) => (fit < rankOf(SAME, 1) ? element : []));
 }
 
 /**

@@ -7,7 +7,7 @@ import { faceOf, isPageRoot, isVisible } from '../dom/visibility.js';
 import { keepRecent, takeRecent } from './recent.js';
 import { elementOf, adoptRecreated, forgetGone, holdsUnread, recordOf } from '../refs/records.js';
 import { titleOfDialog } from '../refs/places.js';
-import { mainPane } from '../input/scroll.js';
+import { mainPane } from '../dom/panes.js';
 import { messagesShown, mutationCount, startTouches, touches } from '../dom/watch.js';
 import { windowOf } from './viewport.js';
 import { Walk } from './walk.js';
