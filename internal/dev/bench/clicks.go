@@ -46,7 +46,7 @@ func (b *bench) compareClick(work string, goal float64, c click) {
 var largePageClicks = []click{
 	{"link", "Process Parameters", `link "Process Parameters"`, always(`clicked @e\d+ link`), always("Process Parameters")},
 	{"textbox", "Quick search", `textbox "Quick search"`, always(`clicked @e\d+ textbox`), always("Quick search")},
-	{"heading", "Random numbers", "heading=Random numbers", always(`clicked @e\d+ heading`), always("Random numbers")},
+	{"heading", "Random numbers", `heading "Random numbers"`, always(`clicked @e\d+ heading`), always("Random numbers")},
 }
 
 // galleryHandler serves the built gallery, and takes what its widgets post.

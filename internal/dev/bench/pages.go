@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"strings"
 	"time"
@@ -73,8 +74,8 @@ func (b *bench) smallPage() {
 	b.peer.run("find", "text", "Reject", "click")
 	b.compare("a trivial command (get title)", 0, func() { b.reins.run("get", "title") },
 		func() { b.peer.run("get", "title") })
-	b.compareClick("small page, click and see", 1,
-		click{"button", "Add to cart", `button "Add to cart"`, always("Cart"), always("Cart")})
+	count := always(`"\d+"`)
+	b.compareClick("small page, click and see", 1, click{"button", "Add to cart", `button "Add to cart"`, count, count})
 	b.compare("screenshot in a session", 1, func() { b.reins.run("screenshot", "ours.png") },
 		func() { b.peer.run("screenshot", b.scratch+"/theirs.png") })
 }

@@ -56,8 +56,8 @@ const MAX_EXAMINED = 100;
 export function fitOf(text, wanted, allowPartial) {
   const name = collapse(text);
   if (name === wanted) return EXACT;
-  // A label's colon or asterisk is not part of what people call the field.
-  if ([name, name.replace(/\s*[:*]+$/, '')].map(fold).includes(fold(wanted))) return ANY_CASE;
+  // A label's colon or asterisk, and the pilcrow that a heading shows under the pointer, are no part of a name.
+  if ([name, name.replace(/\s*[:*¶]+$/, '')].map(fold).includes(fold(wanted))) return ANY_CASE;
   if (wanted.endsWith('…') && wanted.length > 40 && name.startsWith(wanted.slice(0, -1))) return ANY_CASE;
   return allowPartial && findWords(text, wanted) ? PARTIAL : NO_FIT;
 }
