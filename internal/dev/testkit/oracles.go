@@ -7,6 +7,11 @@ import (
 
 // AuditOracles is the node_modules folder into which `.ci/get audit-oracles` puts axe-core and web-vitals.
 func AuditOracles() string {
+	return inRepository(".cache/audit/node_modules")
+}
+
+// inRepository makes a path from the repository's root absolute.
+func inRepository(path string) string {
 	// A test runs in its package's folder.
 	root, _ := filepath.Abs(".")
 	for ; filepath.Dir(root) != root; root = filepath.Dir(root) {
@@ -14,5 +19,5 @@ func AuditOracles() string {
 			break
 		}
 	}
-	return filepath.Join(root, ".cache/audit/node_modules")
+	return filepath.Join(root, path)
 }
