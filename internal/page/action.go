@@ -130,3 +130,7 @@ func (a *action) did(verb string, target Element, detail ...string) {
 func isInterruption(err error) bool {
 	return errors.Is(err, engine.ErrDialog) || errors.Is(err, engine.ErrTabClosed)
 }
+
+func (a *action) isInNewDocument() bool {
+	return len(a.documents) == 0 || a.documents[0].ID() != a.tab.document
+}

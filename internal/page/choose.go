@@ -60,7 +60,7 @@ func (p *Page) Select(ctx context.Context, target locator.Target, values []strin
 			switch {
 			case ready.Kind == "list":
 				result, err = a.chooseNative(ctx, ready, values)
-			case ready.Kind == "menu" || ready.Combobox:
+			case ready.Kind == "menu" || ready.Combobox || ready.OpensMenu:
 				result.field = ready
 			default:
 				err = rejected(ready.Element, "is not a list, so nothing was chosen",

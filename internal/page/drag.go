@@ -20,6 +20,8 @@ type Drag struct {
 	// Side is before, after, or empty for onto the destination.
 	Side string
 	By   *Spot
+	// At, if set, is the point in the destination.
+	At *Spot
 }
 
 // dropPlace is the element to let go over, and the point in it if that is not its middle.
@@ -93,6 +95,9 @@ func (d *dragging) pickUp(ctx context.Context, source Element) error {
 	grip, err := Ask(ctx, source, jsGripOf())
 	if d.source = source; err == nil && d.By == nil {
 		d.place, err = Ask(ctx, d.destination, jsDropPlace(d.Side))
+	}
+	if d.At != nil {
+		d.place = dropPlace{Node: d.destination.Node, Spot: d.At}
 	}
 	if err == nil && d.place.InPlace {
 		return d.arm(ctx, gesture{target: source})

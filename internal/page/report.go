@@ -228,7 +228,7 @@ func (a *action) describeStopped(field stoppedField) string {
 func (a *action) describeOutcome(ctx context.Context, result *Acted, after *snapshot.Capture) {
 	// Where more than this share of lines differs after a route change, it is another page.
 	const anotherPage = 0.4
-	newDocument := len(a.documents) == 0 || a.documents[0].ID() != a.tab.document
+	newDocument := a.isInNewDocument()
 	result.Navigated = newDocument || after.URL != a.state.URL
 	a.tab.starting, a.tab.wasBusy, a.tab.actedAt = result.Navigated, len(a.busy) > 0, a.started
 	if result.quiet {

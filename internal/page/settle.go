@@ -207,12 +207,15 @@ func (a *action) describeBusy(busy string) string {
 // loading lists what only the browser sees: frames, scripts, styles, popups and downloads.
 func (a *action) loading(state engine.TabState, expectedDownloads int) []string {
 	var busy []string
+	// A server may send a new route piece by piece, and that is no stream.
+	isNewRoute := state.URL != a.state.URL && !a.isInNewDocument()
 	for _, request := range state.Requests {
 		awaited := request.Type == "script" || request.Type == "stylesheet"
 		if request.Type == "fetch" || request.Type == "xhr" {
 			// Until its answer begins, the page script knows better whose request it is.
-			awaited = time.Since(request.Answered) < streamAfter && !strings.Contains(request.MIME, "stream") &&
-				!strings.Contains(request.MIME, "ndjson")
+			isDeclaredStream := strings.Contains(request.MIME, "stream") || strings.Contains(request.MIME, "ndjson")
+			awaited = !request.Answered.IsZero() && !isDeclaredStream &&
+				(time.Since(request.Answered) < streamAfter || isNewRoute)
 		}
 		if awaited && request.Started.After(a.started) && len(busy) < 3 {
 			busy = append(busy, "request "+relativeTo(state.URL, display.Address(request.URL)))

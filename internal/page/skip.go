@@ -18,8 +18,7 @@ func (b *Browser) AllowSkipping(when Skipping) { b.skipping = when }
 // maySkipTime is false while time is being recorded, and where another tab could see this one's clocks.
 func (a *action) maySkipTime() bool {
 	b := a.browser
-	isLoading := len(a.documents) == 0 || a.documents[0].ID() != a.tab.document
-	if b.skipping == SkipNever || b.skipping == SkipInActions && isLoading || a.options.RealTime {
+	if b.skipping == SkipNever || b.skipping == SkipInActions && a.isInNewDocument() || a.options.RealTime {
 		return false
 	}
 	b.mu.Lock()

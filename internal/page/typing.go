@@ -27,6 +27,8 @@ type field struct {
 	Checked  bool          `json:"checked"`
 	Combobox bool          `json:"combobox"`
 	Mixed    bool          `json:"mixed"`
+	// OpensMenu is true for what is no field, but looks like the button of a menu.
+	OpensMenu bool `json:"opensMenu"`
 }
 
 // prepare waits for a field to be within reach, in its own document and through the frames around it.

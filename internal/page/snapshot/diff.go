@@ -10,6 +10,9 @@ import (
 	"github.com/reins/reins/internal/base/display"
 )
 
+// mostRemoved is how many removed lines a reply lists.
+const mostRemoved = 8
+
 // Changes is how one capture differs from another.
 type Changes struct {
 	removed []Node
@@ -80,15 +83,6 @@ func Diff(before, after *Capture, options DiffOptions) *Changes {
 			marks[i] = "~"
 		}
 	}
-	changes.collect(after.Nodes, marks)
-	for _, node := range after.Elsewhere {
-		changes.lines = append(changes.lines, node)
-		mark := "~"
-		if node.Touch == "added" {
-			mark = "+"
-		}
-		changes.marks = append(changes.marks, mark)
-	}
 	// What a new modal hides is not gone.
 	if !after.Modal || before.Modal {
 		kept := after.Kept
@@ -97,6 +91,16 @@ func Diff(before, after *Capture, options DiffOptions) *Changes {
 			maps.Copy(kept, after.Kept)
 		}
 		differing += changes.collectRemoved(m, kept)
+		changes.markSurvivors(m, marks)
+	}
+	changes.collect(after.Nodes, marks)
+	for _, node := range after.Elsewhere {
+		changes.lines = append(changes.lines, node)
+		mark := "~"
+		if node.Touch == "added" {
+			mark = "+"
+		}
+		changes.marks = append(changes.marks, mark)
 	}
 	changes.Share = float64(differing) / float64(max(len(before.Nodes)+len(after.Nodes), 1))
 	return changes
@@ -138,12 +142,17 @@ func isNamedRow(node *Node) bool {
 func (c *Changes) collectRemoved(m *matching, kept map[Key]bool) (count int) {
 	parent := parents(m.before)
 	gone := make([]bool, len(m.before))
+	for i := range m.before {
+		gone[i] = !m.taken[i] && !kept[m.before[i].Key()]
+	}
 	for i, node := range m.before {
-		if gone[i] = !m.taken[i] && !kept[node.Key()]; !gone[i] {
+		if !gone[i] {
 			continue
 		}
 		count++
-		if parent[i] >= 0 && gone[parent[i]] {
+		// A pane that no longer scrolls has lost its line, but not what is in it.
+		gone[i] = !slices.Contains(m.taken[i+1:subtreeEnd(m.before, i)], true) || node.Role != "group" || node.Name != ""
+		if !gone[i] || parent[i] >= 0 && gone[parent[i]] {
 			continue
 		}
 		if node.Name == "" && len(node.Cells) == 0 && (!node.Operable || node.Role == "row") {
@@ -152,6 +161,29 @@ func (c *Changes) collectRemoved(m *matching, kept map[Key]bool) (count int) {
 		c.removed = append(c.removed, node)
 	}
 	return count
+}
+
+// markSurvivors shows the few lines that a filter has left, where more were removed around them than are listed.
+func (c *Changes) markSurvivors(m *matching, marks []string) {
+	const mostSurvivors = 20
+	if len(c.removed) <= mostRemoved {
+		return
+	}
+	place := func(node Node) int {
+		return slices.IndexFunc(m.before, func(each Node) bool { return each.Key() == node.Key() })
+	}
+	first, last := place(c.removed[0]), place(c.removed[len(c.removed)-1])
+	var survivors []int
+	for i, origin := range m.origin {
+		if origin > first && origin < last && marks[i] == "" {
+			survivors = append(survivors, i)
+		}
+	}
+	for _, i := range survivors {
+		if len(survivors) <= min(mostSurvivors, len(c.removed)/2) {
+			marks[i] = "~"
+		}
+	}
 }
 
 func firstText(nodes []Node) string {
@@ -249,7 +281,6 @@ func (m *matching) reordered() []bool {
 // Lines prints the changes in at most budget bytes, or without limit for 0, and adds them to seen.
 func (c *Changes) Lines(refs Refs, budget int, seen *Seen) []string {
 	const (
-		mostRemoved    = 8
 		longestRemoved = 80
 		noteRoom       = 80
 	)

@@ -97,6 +97,7 @@ type dragArgs struct {
 	Before      locator.Target `json:"before" help:"drop it before this item"`
 	After       locator.Target `json:"after" help:"drop it after this item"`
 	By          string         `json:"by" help:"move it by X,Y pixels"`
+	At          string         `json:"at" help:"the point in the destination, as X,Y in pixels or percent"`
 }
 
 func (a dragArgs) parse() (drag page.Drag, err error) {
@@ -106,12 +107,16 @@ func (a dragArgs) parse() (drag page.Drag, err error) {
 	switch {
 	case len(given) != 1:
 		return drag, fault.New(fault.Usage, "drag takes one of DESTINATION, --before, --after and --by")
+	case a.At != "" && a.Destination == "":
+		return drag, fault.New(fault.Usage, "--at is a point in DESTINATION, which is missing")
 	case a.Before != "":
 		drag.Side = "before"
 	case a.After != "":
 		drag.Side = "after"
 	}
-	drag.By, err = page.ParseSpot("--by", a.By)
+	if drag.By, err = page.ParseSpot("--by", a.By); err == nil {
+		drag.At, err = spotAt(a.At)
+	}
 	return drag, err
 }
 

@@ -53,8 +53,7 @@ function drawnPieces(editor) {
     const box = rangeOf(node).getClientRects()[0];
     if (box) pieces.push({ box, holder, text: node.data.replaceAll('\u00a0', ' ').replaceAll('\u200b', '') });
   }
-  const textStart = Math.min(...pieces.filter(({ text }) => !/^\d+$/.test(text)).map(({ box }) => box.left));
-  return pieces.filter(({ box }) => box.right > textStart || textStart === Infinity);
+  return pieces.filter(({ text, holder }) => !/^\d+$/.test(text) || !/right|end/.test(styleOf(holder).textAlign));
 }
 
 /** The lines that an editor has drawn, which it keeps in no particular order. @param {Element} editor */

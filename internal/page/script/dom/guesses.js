@@ -71,3 +71,14 @@ export function iconOfClasses(classes) {
   const pattern = `(?:^|\\s)(?:[a-z-]*icon|fa|bi|mdi|lucide|pi|ti)-(?!(?:${style})\\b)([a-z][a-z0-9-]{1,30}|x)\\b`;
   return new RegExp(pattern).exec(classes)?.[1] ?? '';
 }
+
+/** The order that a column's classes give it, as "sorted ascending" and "sort-desc" do. @param {string} classes */
+export function orderOfClasses(classes) {
+  const order = /(?:^|[\s_-])(asc|desc)(?:ending)?(?=\s|$)/.exec(classes)?.[1];
+  return order && /sort|ending/.test(classes) ? `${order}ending` : '';
+}
+
+/** Tells the picture on a button that opens a menu. @param {string} icon */
+export function namesOpener(icon) {
+  return /^((caret|chevron|angle|arrow)[-_]?(down|drop)|bars$|menu$|ellipsis|more|dots)/i.test(icon);
+}

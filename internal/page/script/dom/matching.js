@@ -27,7 +27,7 @@ export function withoutUnseen(text) {
 
 /** A text as it is compared: in one letter case and one Unicode form. @param {string} text */
 export function fold(text) {
-  return withoutUnseen(text).replace(OVERRIDES, '').toUpperCase().normalize();
+  return withoutUnseen(text).replace(OVERRIDES, '').replace(/[‘’]/g, "'").toUpperCase().normalize();
 }
 
 /** @param {string | undefined} character */

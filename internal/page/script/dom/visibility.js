@@ -118,7 +118,8 @@ export function enterScope(element, style, outer) {
   const floats = position === 'fixed' || position === 'absolute';
   let own = position === 'absolute' ? outer.absolute : outer.inner;
   if (position === 'fixed' && !(/** @type {HTMLElement} */ (element).offsetParent)) own = viewportBounds();
-  if (floats && isClippedAway(style)) own = { ...own, reach: NOWHERE };
+  if (floats && (isClippedAway(style) || (parseFloat(style.top) <= -1000 && rect.bottom < 0 && rect.height < 200)))
+    own = { ...own, reach: NOWHERE };
   const reachable = overlaps(rect, own.reach);
   const clips =
     (style.overflowX !== 'visible' || style.overflowY !== 'visible') &&

@@ -12,6 +12,7 @@ import { boxesOf, faceOf, isInert, isPageRoot, scopeOf } from '../dom/visibility
 import { elementOf, offer } from '../refs/records.js';
 import { Refusal } from '../dom/refusal.js';
 import { isControl, roleOf } from '../tree/roles.js';
+import { shapeUnder } from '../tree/shapes.js';
 import { queryAll } from '../dom/watch.js';
 import { STRUCTURE_ROLES } from '../dom/vocabulary.js';
 
@@ -220,7 +221,8 @@ export function scrollTo(element, attempt = 0) {
  * @param {Spot | null} [args.at] the one point to take
  */
 export function aim({ record, scroll = 0, lenient = false, unchecked = false, at = null }) {
-  const target = lenient || at ? elementOf(record) : pressable(elementOf(record));
+  const named = elementOf(record);
+  const target = shapeUnder(named) ?? (lenient || at ? named : pressable(named));
   const face = unchecked ? target : requireReach(target);
   if (!lenient) requireEnabled(target);
   if (!unchecked && isMoving(face))

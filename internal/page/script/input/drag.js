@@ -64,12 +64,15 @@ function isGrip(element) {
 
 /** @param {Element} element */
 function signsOf(element) {
-  const [own, outer] = [element, parentOf(element) ?? element].map((each) => each.getBoundingClientRect());
-  const place = [own.x - outer.x, own.y - outer.y, own.width, own.height].map(Math.round);
-  const isPane = element.parentElement && styleOf(element).position !== 'absolute' && styleOf(element).position !== 'fixed';
-  return [element.parentNode, elementsIn(element.parentNode).indexOf(element), element.ariaValueNow, element.scrollTop,
-    element.textContent, element.scrollLeft, /** @type {HTMLInputElement} */ (element).value, ...place,
-      isPane ? 0 : Math.round(own.x + own.y + scrollY)];
+  const box = element.getBoundingClientRect();
+  // The place is taken on the page, since a drag may scroll.
+  for (let outer = parentOf(element); outer; outer = parentOf(outer)) {
+    box.x += outer.scrollLeft;
+    box.y += outer.scrollTop;
+  }
+  const { parentNode, ariaValueNow, textContent, scrollTop, scrollLeft, value } = /** @type {HTMLInputElement} */ (element);
+  const place = [box.x, box.y, box.width, box.height].map(Math.round);
+  return [parentNode, elementsIn(parentNode).indexOf(element), ariaValueNow, textContent, scrollTop, scrollLeft, value, ...place];
 }
 
 /** The part by which an element is dragged: the one grip of its item, or else itself. @param {{record: number}} args */

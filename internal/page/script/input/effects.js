@@ -2,6 +2,7 @@
 import { isOperable } from '../tree/clickable.js';
 import { describe } from '../tree/describe.js';
 import { closest, collapse, focusedElement, shorten } from '../dom/dom.js';
+import { nameOf } from '../tree/names.js';
 import { isVisible } from '../dom/visibility.js';
 import { isPassword, picturesChanged } from '../dom/watch.js';
 
@@ -28,6 +29,6 @@ export function effectsSeen() {
   return {
     selected: text !== before.text && !isByFocus ? shorten(text, 200) : '',
     pictures: [...new Set(owners)].slice(0, MAX_PICTURES).map((owner) =>
-      ({ ...describe(owner), ...(!isOperable(owner) && { role: 'img' }) })),
+      ({ ...describe(owner), ...(!isOperable(owner) && { role: 'img', name: nameOf(owner) }) })),
   };
 }

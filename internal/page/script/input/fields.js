@@ -5,6 +5,8 @@ import { checkedState, displayedChoice, hasParts, isReadonly, shownValue } from 
 import { drawnIn, isDropDownInput } from '../tree/casing.js';
 import { isPopupUnderPointer } from './popups.js';
 import { closest, descendants, focusedElement, within } from '../dom/dom.js';
+import { namesOpener } from '../dom/guesses.js';
+import { iconOf } from '../tree/looks.js';
 import { forgetMemos } from '../dom/memo.js';
 import { editorAround } from '../dom/editor.js';
 import { faceOf } from '../dom/visibility.js';
@@ -62,6 +64,10 @@ function kindOf(element) {
 export function fieldOf(element) {
   // A date field of several parts may keep an input for its label and its form alone.
   if (element.ariaHidden === 'true' && element.parentElement && hasParts(element.parentElement)) return element.parentElement;
+  // A script may put a list of its own after a native one, which it hides and which keeps the label.
+  const standIn = element.localName === 'select' && (element.ariaHidden === 'true' || !faceOf(element)) &&
+    element.nextElementSibling?.querySelector('[role=combobox]');
+  if (standIn && faceOf(standIn)) return standIn;
   if (kindOf(element)) return element;
   const label = closest(element, (ancestor) => ancestor.localName === 'label');
   if (label instanceof HTMLLabelElement && label.control && !element.matches('a, button')) return label.control;
@@ -93,7 +99,14 @@ export function prepareField({ record, writes }) {
     checked: state === true,
     mixed: state === 'mixed',
     combobox: roleOf(field) === 'combobox',
+    opensMenu: !kind && opensMenu(field),
   };
+}
+
+/** Without ARIA's word for it, a button shows by its arrow that it opens a menu. @param {Element} element */
+function opensMenu(element) {
+  const parts = [element, ...element.querySelectorAll('i, svg, span')].slice(0, 12);
+  return element.hasAttribute('aria-expanded') || parts.some((part) => namesOpener(iconOf(part)));
 }
 
 /** @param {Element} element */

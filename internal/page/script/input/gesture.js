@@ -22,6 +22,7 @@ import { catchUp } from '../dom/watch.js';
  * @property {'waiting' | 'pressed' | 'done' | 'missed' | 'slipped'} state
  * @property {Element | null} culprit
  * @property {boolean} cancelling
+ * @property {boolean} [clicked] one of several clicks has arrived
  * @property {boolean} blurred the press took the focus from a field
  * @property {number} expires so that a lost daemon cannot leave a person's page deaf
  */
@@ -152,6 +153,7 @@ function released(current, hit) {
     return advance(current, 'slipped');
   }
   current.cancelling = elsewhere || (!present && closest(hit, isControl) !== null);
+  current.clicked = true;
   return --current.releases === 0 ? advance(current, 'done') : undefined;
 }
 
@@ -225,6 +227,12 @@ export function gestureOutcome() {
     throw new Refusal('rejected', 'lost the focus to', {
       other: culprit,
       hint: 'nothing was typed; deal with what takes the focus first',
+    });
+  }
+  if (state === 'slipped' && current.clicked) {
+    throw new Refusal('covered', 'took the first click, and was then covered or replaced, so it got no further one', {
+      final: true,
+      hint: '`snapshot` shows what the first did',
     });
   }
   if (state === 'slipped') {

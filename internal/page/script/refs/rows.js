@@ -12,6 +12,7 @@ const MAX_ROW_PARTS = 24;
 const MAX_ROW_NODES = 200;
 const MAX_PART = 200;
 const MAX_CLIMB = 12;
+const MAX_CARD_ELEMENTS = 400;
 const MAX_TWIN_DISTANCE = 5;
 /** A key tells a row from this many on either side, so that its cost does not grow with the list. */
 const NEIGHBOURS = 12;
@@ -104,6 +105,8 @@ function around(from, most) {
 function isTwinOf(other, box, control) {
   if (other.localName !== box.localName || (control.localName === 'a' && other.classList[0] !== box.classList[0]))
     return false;
+  // Any two parts of an app's layout may both have a button without words.
+  if (!roughName(control) && other.classList[0] !== box.classList[0]) return false;
   if (box === control) return roughName(other) === roughName(control);
   const names = namesInside(other)(control.localName);
   // Cards of one make may offer Follow in one and Unfollow in the next.
@@ -116,11 +119,14 @@ function hasTwin(box, control) {
   return around(box, MAX_TWIN_DISTANCE).some((other) => isTwinOf(other, box, control));
 }
 
+const isLarge = memoized((/** @type {Element} */ box) => box.getElementsByTagName('*')[MAX_CARD_ELEMENTS] !== undefined);
+
 /** A card stays one when its last twin has gone. @type {WeakSet<Element>} */
 const knownCards = new WeakSet();
 
 /** A card has no role, and shows by a twin with the same control. @param {Element} box @param {Element} control */
 function isCardFor(box, control) {
+  if (isLarge(box)) return false;
   if (isControl(control) && !knownCards.has(box) && hasTwin(box, control)) knownCards.add(box);
   return knownCards.has(box) || (!isControl(control) && hasTwin(box, control));
 }

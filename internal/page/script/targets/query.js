@@ -255,14 +255,15 @@ export function findTargets({ query, scope, skip = 0, seen = false, acts, countO
   // Text inside a control means that control.
   const best =
     query.kind === 'text' ? [...new Set(found.map((element) => closest(element, isPressable) ?? element))] : found;
-  const near =
-    best.length || countOnly
-      ? []
-      : query.kind === 'named'
-        ? nearNames(query.role ?? '', collapse(query.text), { inScope, seen })
-        : acts && /^(text|label)$/.test(query.kind)
-          ? search(false).map(({ element }) => closest(element, isPressable) ?? element)
-          : [];
+  /** The elements whose longer names hold the wanted one. @returns {Element[]} */
+  const nearOnes = () => {
+    if (query.kind === 'named') return nearNames(query.role ?? '', collapse(query.text), { inScope, seen });
+    if (query.kind === 'role')
+      return elementsWithRole(query.role ?? '').filter((each) => inScope(each) && findWords(titleOf(each).name, query.text));
+    const loose = acts && /^(text|label)$/.test(query.kind) ? search(false) : [];
+    return loose.map(({ element }) => closest(element, isPressable) ?? element);
+  };
+  const near = best.length || countOnly ? [] : nearOnes();
   adoptRecreated(countOnly ? [] : best.slice(0, MAX_EXAMINED));
   return {
     fit: best.length ? fit : 0,

@@ -4,13 +4,14 @@ import { isClickable } from './clickable.js';
 import { drawnIn, isDropDownInput } from './casing.js';
 import { collapse, focusedElement, frameIds, idOf, shorten } from '../dom/dom.js';
 import { editorAround, editorText } from '../dom/editor.js';
-import { isFormatHint, namesTickBox, stateOfClasses, stateOfIcon } from '../dom/guesses.js';
+import { isFormatHint, namesTickBox, orderOfClasses, stateOfClasses, stateOfIcon } from '../dom/guesses.js';
 import { colorOf, formatsOf, iconOf } from './looks.js';
 import { looseLabel, nearText } from './hints.js';
 import { memoized, styleOf } from '../dom/memo.js';
 import { nameOf, ownText } from './names.js';
 import { scrollRoom } from '../dom/visibility.js';
 import { isControl, isEditingHost, roleOf } from './roles.js';
+import { labelOfShape } from './shapes.js';
 import { isPassword } from '../dom/watch.js';
 import { CONTROL_ROLES, FIELD_ROLES, setOf } from '../dom/vocabulary.js';
 
@@ -62,6 +63,7 @@ export const titleOf = memoized((/** @type {Element} */ element) => {
   const role = roleOf(element);
   const name = nameOf(element);
   if (name || CONTROL_ROLES.has(role) || role === 'separator' || UNNAMED_HOLDERS.has(role)) return { role, name };
+  if (labelOfShape(element).isOwn) return { role, name: labelOfShape(element).text };
   // What a pane holds changes as it scrolls, so that cannot be its name.
   const isPane = scrollRoom(element, styleOf(element), 'y') > 1 || element.localName === 'fieldset';
   return isPane ? { role: role === 'generic' ? 'group' : role, name } : { role, name: ownText(element) };
@@ -152,6 +154,8 @@ function statesOf(element, role) {
     else if (/^(date|time|datetime-local|month|week|color|file)$/.test(element.type))
       states.push(`type=${element.type}`);
   }
+  const order = role === 'columnheader' && !element.hasAttribute('aria-sort') && orderOfClasses(element.getAttribute('class') ?? '');
+  if (order) states.push(`sort=${order}`);
   if (element.localName === 'summary')
     states.push(element.parentElement?.hasAttribute('open') ? 'expanded' : 'collapsed');
   if (FIELD_ROLES.has(role) || role.startsWith('menuitem') || (role === 'clickable' && isTickBox(element))) {
@@ -178,7 +182,10 @@ function statesOf(element, role) {
  * @param {Element} element
  */
 function stateByClass(element) {
-  const state = stateOfClasses(element.getAttribute('class') ?? '');
+  const item = element.parentElement;
+  // A link's list item may have the class in its place.
+  const holders = item?.localName === 'li' && item.childElementCount === 1 ? [element, item] : [element];
+  const state = stateOfClasses(holders.map((each) => each.getAttribute('class') ?? '').join(' '));
   return !state || (/selected|active/.test(state) && element.closest('[role=listbox], [role=menu], [role=combobox]'))
     ? []
     : [state];
@@ -223,15 +230,15 @@ export function lineOf(element, role, name, detail) {
     ];
   if (role === 'link') {
     const href = element.getAttribute('href');
-    if (href && (detail.urls || !name) && !/^(javascript|data):/i.test(href))
+    if (href && (detail.urls || (!name && href !== '#')) && !/^(javascript|data):/i.test(href))
       line.url = shorten(linkAddress(href), 300);
   } else if (FIELD_ROLES.has(role) || /^(progressbar|meter|separator)$/.test(role) || element.localName === 'input') {
     addFieldDetail(line, element, detail);
   }
   if (!name && /^(button|link|clickable|menu)$/.test(role)) {
-    line.near ||= nearText(element) || undefined;
+    line.near ||= nearText(element) || labelOfShape(element).text || undefined;
     line.icon = iconOf(element) || undefined;
-    const color = (element instanceof SVGElement ? element.localName !== 'svg' : !line.icon) && !line.near && colorOf(element);
+    const color = (element instanceof SVGElement ? element.localName !== 'svg' : !line.icon && !line.near) && colorOf(element);
     if (color) line.notes = [['color', color]];
   }
   if (element === focusHolder(null) && role !== 'iframe') line.focused = true;

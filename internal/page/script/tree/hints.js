@@ -30,11 +30,21 @@ export const looseLabel = memoized((/** @type {Element} */ element) => {
   return '';
 });
 
+/** The header above the cell that a field has to itself. @param {Element} field */
+function columnOf(field) {
+  const cell = field.closest('td');
+  const headers = cell?.closest('table')?.tHead?.rows[0]?.cells;
+  const isPlain = cell && headers?.length === cell.parentElement?.childElementCount && !cell.querySelector('label');
+  return isPlain && headers ? ownText(headers[cell.cellIndex]) : '';
+}
+
 /** The text that a person takes for the label of a field that has none. */
 export const nearText = memoized((/** @type {Element} */ element) => {
   const role = roleOf(element);
   if (!FIELD_ROLES.has(role) && !isTickBox(element)) return '';
   if (looseLabel(element)) return looseLabel(element);
+  const column = /checkbox|radio/.test(role) ? '' : columnOf(element);
+  if (column) return column;
   const follows = /checkbox|radio|switch/.test(role) || isTickBox(element);
   /** @param {Node} from @param {(node: Node) => Node | null} step */
   const beside = (from, step) => {

@@ -182,7 +182,7 @@ export class Walk {
       // A widget may keep a field for the form alone, hidden from everyone.
       const decoy =
         element.ariaHidden === 'true' && element.getAttribute('tabindex') === '-1' && (outer.muted || scope?.faded);
-      if (decoy || !faceOf(element, scope)) return null;
+      if (decoy || (role === 'canvas' && outer.muted) || !faceOf(element, scope)) return null;
       return { ...lineOf(element, role, titleOf(element).name, detail), operable: true };
     }
     if (!scope?.shown) return null;
