@@ -170,6 +170,13 @@ function candidatesFor(selector, wanted) {
   });
 }
 
+/** The links that may have a name. @param {string} wanted */
+export function linksLike(wanted) {
+  const selector = 'a, area, [role], img, svg, slot, [aria-label], [title]';
+  return distinct(candidatesFor(selector, wanted).filter((each) => roleOf(each) === 'link').map((element) => ({ element, fit: 0 })))
+    .map(({ element }) => element);
+}
+
 /** @param {Element} element @param {string} kind */
 function roleFor(element, kind) {
   const role = roleOf(element);

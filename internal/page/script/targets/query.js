@@ -7,7 +7,7 @@ import { closest, collapse, elementsIn, within } from '../dom/dom.js';
 import { looseLabel, nearText } from '../tree/hints.js';
 import { addsRemark, findWords, fold, isDecorated } from '../dom/matching.js';
 import { modalOver } from '../dom/modal.js';
-import { isCalledInMarkup, namedMatches, nearNames, openDialogs, submitMatches } from './named.js';
+import { isCalledInMarkup, linksLike, namedMatches, nearNames, openDialogs, submitMatches } from './named.js';
 import { piecesOf } from '../tree/grid.js';
 import { titleOfDialog } from '../refs/places.js';
 import { labelsOf, nameOf, ownText } from '../tree/names.js';
@@ -106,7 +106,7 @@ function matchesOf({ kind, text, role = '', exact }, search) {
         const dialogs = new Set([...elementsWithRole(role), ...openDialogs().filter((each) => roleOf(each) !== 'alertdialog')]);
         return rated([...dialogs], (dialog) => fit(titleOfDialog(dialog), false));
       }
-      return rated(elementsWithRole(role), (element) => {
+      return rated(role === 'link' ? linksLike(wanted) : elementsWithRole(role), (element) => {
         const name = titleOf(element).name || nearText(element);
         return wanted
           ? Math.min(
