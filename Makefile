@@ -47,9 +47,12 @@ lint:
 	.ci/node_modules/.bin/tsc -p .ci
 	.ci/node_modules/.bin/eslint -c .ci/eslint.config.js .
 
+# As root, RUN_AS=nobody measures what other users get, for whom Chrome keeps its sandbox.
 bench: browser
-	@.ci/get agent-browser playwright python-docs gallery
-	go run ./internal/dev/bench -reins bin/reins -cache '$(CACHE)' $(BENCH)
+	@.ci/get agent-browser playwright python-docs gallery django
+	go build -o '$(CACHE)/bin/bench' ./internal/dev/bench
+	$(if $(RUN_AS),setpriv --reuid $(RUN_AS) --regid $$(id -g $(RUN_AS)) --clear-groups env HOME=/tmp) \
+		'$(CACHE)/bin/bench' -reins bin/reins -cache '$(CACHE)' $(BENCH)
 
 soak: browser
 	@.ci/get gallery

@@ -59,6 +59,8 @@ func flags(options Options) []string {
 			"NetworkTimeServiceQuerying,HttpsUpgrades,Prerender2,PreconnectToSearch,AimEnabled,AimServerEligibilityEnabled",
 		// With it, every navigation builds a new frame and compositor, and attaches to them afresh.
 		"--disable-features=RenderDocument",
+		// With it, all that a click has set going waits for the next frame.
+		"--disable-features=DeferRendererTasksAfterInput",
 		"--force-color-profile=srgb",
 		// Containers give /dev/shm 64 MB, which one large page outgrows.
 		"--disable-dev-shm-usage",

@@ -36,6 +36,7 @@ type measurement struct {
 var measurements = []measurement{
 	{"gallery", (*bench).galleryPage},
 	{"large", (*bench).largePage},
+	{"django", (*bench).djangoAdmin},
 	{"paging", (*bench).paging},
 	{"growth", (*bench).growth},
 	{"small", (*bench).smallPage},

@@ -40,7 +40,7 @@ func newAgentBrowser(b *bench) *tool {
 		"AGENT_BROWSER_NO_VERSION_CHECK=1",
 	}}
 	if t.program, t.err = filepath.Abs(filepath.Join(b.cache, "npm/node_modules/agent-browser/bin", name)); t.err == nil {
-		t.err = os.Chmod(t.program, 0o755)
+		_ = os.Chmod(t.program, 0o755) // Only its owner may, and running it tells if it was needed.
 	}
 	t.daemon = func() string {
 		pid, _ := os.ReadFile(filepath.Join(home, "default.pid")) // peakMemory reports a wrong id.

@@ -72,7 +72,8 @@ function signsOf(element) {
   }
   const { parentNode, ariaValueNow, textContent, scrollTop, scrollLeft, value } = /** @type {HTMLInputElement} */ (element);
   const place = [box.x, box.y, box.width, box.height].map(Math.round);
-  return [parentNode, elementsIn(parentNode).indexOf(element), ariaValueNow, textContent, scrollTop, scrollLeft, value, ...place];
+  return [parentNode, elementsIn(parentNode).indexOf(element), ariaValueNow, textContent, scrollTop, scrollLeft, value,
+    ...place];
 }
 
 /** The part by which an element is dragged: the one grip of its item, or else itself. @param {{record: number}} args */

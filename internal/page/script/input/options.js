@@ -187,7 +187,8 @@ export function findOption({ record, wanted }) {
     label,
     // Some lists take a second click on their one choice as taking it back.
     chosen: isTicked(option) || isChip || (textAtStart === label && (isMarked(option) || control?.matches('[readonly]'))),
-    command: !leadsOn && (roleOf(option) === 'menuitem' || (!option.matches(OPTIONS) && /^(button|link)$/.test(roleOf(control ?? option)))),
+    command: !leadsOn && (roleOf(option) === 'menuitem' ||
+      (!option.matches(OPTIONS) && /^(button|link)$/.test(roleOf(control ?? option)))),
     // Like a native list of several, unless the control has a field, which adds chips.
     replaces: option.closest('[role=listbox][aria-multiselectable=true]') !== null && control?.localName !== 'input',
     toggle: option.matches('[role=treeitem]:not([aria-expanded=true])') ? toggleOf(option) : null,

@@ -5,6 +5,7 @@ import { allAnimations, isPlaying, isRunning, skipTime, skippableTime, timeLeft,
 import { catchUp, mutationCount, queryAll } from '../dom/watch.js';
 
 const POLL_MS = 4;
+const EAGER_MS = 10;
 const FRAME_TIMEOUT_MS = 100;
 /** A page that never stops changing by itself must not hold up the reply. */
 const MAX_RESTLESS_ROUNDS = 3;
@@ -133,7 +134,8 @@ export async function settle({ capMs, frames = 0, patient = false, offersSkip = 
       waited = true;
       // What a frame sets going comes before any timer. And after input, Chrome starts no idle period without one.
       if (ahead || (busy.includes('script') && drained)) frames = 1;
-      if (!frames) await sleep(POLL_MS);
+      // Most requests to a local server end within a few milliseconds.
+      if (!frames) await sleep(capMs - left < EAGER_MS ? 0 : POLL_MS);
     } else if (work.watchesLayout && !isFramed && restless++ < MAX_RESTLESS_ROUNDS) {
       frames = 1;
     } else if (seen === mutationCount() || restless++ >= MAX_RESTLESS_ROUNDS) {

@@ -108,7 +108,8 @@ function isTwinOf(other, box, control) {
   // The parts of an app's layout have names of their own, and any two may both have a button without words.
   const isOfOneClass = Boolean(box.classList[0]) && other.classList[0] === box.classList[0];
   const [id, otherId] = [box, other].map((each) => each.getAttribute('id')?.replace(/\d+/g, ''));
-  if (!isOfOneClass && ((id && id !== otherId) || (!roughName(control) && other.className !== box.className))) return false;
+  if (!isOfOneClass && ((id && id !== otherId) ||
+    (!roughName(control) && other.className !== box.className))) return false;
   if (box === control) return roughName(other) === roughName(control);
   const names = namesInside(other)(control.localName);
   // Cards of one make may offer Follow in one and Unfollow in the next.
