@@ -13,7 +13,7 @@ import (
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
-// action is one command's input to a page, from the baseline before it to the report after.
+// action is one command's input to a page, from the capture before it to the report after.
 type action struct {
 	*Page
 	serial  int

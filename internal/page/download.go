@@ -211,7 +211,7 @@ func (a *action) awaitDownload(ctx context.Context, wanted bool) (err error) {
 			WithHint("it goes on, and the file appears when it is whole; raise --timeout to wait for it")
 	}
 	if download.failure != nil {
-		// It is this command's error, and so no trouble of the next.
+		// It is this command's error, and so no problem of the next.
 		p.browser.mu.Lock()
 		defer p.browser.mu.Unlock()
 		state.list = slices.DeleteFunc(state.list, func(each *Download) bool { return each == download })

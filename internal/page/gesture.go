@@ -36,7 +36,7 @@ type armedFrame struct {
 
 func (a *action) token() string { return fmt.Sprint(a.serial, ".", a.gestures) }
 
-// arm prepares the page and its frames for a piece of input. The first time it also takes the baseline.
+// arm prepares the page and its frames for a piece of input. The first time it also captures the page.
 func (a *action) arm(ctx context.Context, next gesture) error {
 	const mostScrolls = 3
 	for scrolls := 1; ; scrolls++ {
@@ -64,14 +64,14 @@ func (a *action) armOnce(ctx context.Context, next gesture) error {
 	}
 	var visited []engine.Document
 	var carried []json.RawMessage
-	visit := func(ctx context.Context, document engine.Document, baseline Args) (*frameCapture, error) {
+	visit := func(ctx context.Context, document engine.Document, capture Args) (*frameCapture, error) {
 		a.mu.Lock()
 		if visited = append(visited, document); !slices.Contains(a.armed, document) {
 			a.armed = append(a.armed, document)
 		}
 		a.mu.Unlock()
 		with := Args{
-			"serial": a.serial, "baseline": baseline, "token": a.token(), "gesture": next.kind,
+			"serial": a.serial, "capture": capture, "token": a.token(), "gesture": next.kind,
 			"releases": max(next.releases, 1), "edits": next.edits, "at": next.at,
 		}
 		if document == next.target.Document {

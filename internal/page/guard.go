@@ -71,7 +71,7 @@ func (b *Browser) isBlocked(event engine.Event) bool {
 		(b.guards.RefuseRequest(failed.URL, policy.ForResource) != "" || failed.Reason == "net::ERR_BLOCKED_BY_CLIENT")
 }
 
-// reportBlocked turns a navigation that was blocked between two commands into trouble.
+// reportBlocked turns a navigation that was blocked between two commands into a problem.
 func (t *tab) reportBlocked() {
 	if t.blocked != nil {
 		_, entry := problemOf(*t.blocked)

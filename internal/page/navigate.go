@@ -71,7 +71,7 @@ func (p *Page) navigate(ctx context.Context, unfolded bool, start func(context.C
 	})
 }
 
-// watch arms the top document alone, without a baseline.
+// watch arms the top document alone, without capturing it.
 func (a *action) watch(ctx context.Context) error {
 	if a.state.Navigating && !a.state.Committed || a.tab.isUnused() {
 		return nil

@@ -12,7 +12,7 @@ import (
 const MostProblems = 200
 
 // Problems is what has gone wrong in a session's tabs, each thing once. Unlike an action's
-// trouble, it is kept after it has been reported.
+// own list, it is kept after it has been reported.
 type Problems struct {
 	ConsoleErrors  []string `json:"console_errors"`
 	FailedRequests []string `json:"failed_requests"`

@@ -85,8 +85,8 @@ func (p *Page) RequirePage() error {
 	return nil
 }
 
-// Visit opens an address for a command that prints something else than its snapshot, and returns the trouble on the
-// way.
+// Visit opens an address for a command that prints something other than its snapshot.
+// It returns the problems on the way.
 func (p *Page) Visit(ctx context.Context, url string) ([]string, error) {
 	options := p.options
 	defer func() { p.options = options }()

@@ -35,7 +35,7 @@ type Acted struct {
 	Busy []string `json:"busy,omitempty"`
 	// Skipped are the checks that this engine cannot make.
 	Skipped []string `json:"skipped,omitempty"`
-	// NotSubmitted is set if the browser's validation stopped a form. It is among the trouble too.
+	// NotSubmitted is set if the browser's validation stopped a form. It is among ProblemLines too.
 	NotSubmitted string `json:"-"`
 
 	quiet bool
@@ -46,7 +46,7 @@ type Acted struct {
 // Action returns the result itself, so that a result which embeds it is known for an action's.
 func (r Acted) Action() Acted { return r }
 
-// Problems is the trouble.
+// Problems are the lines that begin with "!".
 func (r Acted) Problems() []string { return r.ProblemLines }
 
 // Text is the reply as the shell shows it.
@@ -73,8 +73,8 @@ func (r Acted) Text() string {
 			lines = slices.Insert(lines, i, "meanwhile "+line)
 		}
 	}
-	for _, trouble := range r.ProblemLines {
-		lines = append(lines, "! "+trouble)
+	for _, line := range r.ProblemLines {
+		lines = append(lines, "! "+line)
 	}
 	if len(r.Skipped) > 0 && !r.quiet {
 		lines = append(lines, "checks that this engine skips: "+strings.Join(r.Skipped, ", "))

@@ -14,10 +14,10 @@ import { messagesShown, startTouches } from '../dom/watch.js';
 let currentSerial = 0;
 
 /**
- * Gets ready for one piece of input. The first call of an action also takes its baseline.
+ * Gets ready for one piece of input. The first call of an action also captures the page.
  * @param {object} args
  * @param {number} args.serial
- * @param {import('../tree/capture.js').CaptureOptions | null} args.baseline
+ * @param {import('../tree/capture.js').CaptureOptions | null} args.capture
  * @param {string} [args.token]
  * @param {import('./gesture.js').Gesture['kind']} [args.gesture]
  * @param {number} [args.releases]
@@ -26,14 +26,14 @@ let currentSerial = 0;
  * @param {boolean} [args.aims] aim at the target first, which saves a call
  * @param {import('./aim.js').Spot | null} [args.at] the point to aim at, whichever part of the target is there
  */
-export function arm({ serial, baseline, token = '', gesture, releases = 1, record, edits = false, aims, at }) {
+export function arm({ serial, capture, token = '', gesture, releases = 1, record, edits = false, aims, at }) {
   const aimed = aims && record ? aim({ record, at }) : null;
   record = aimed?.node.record ?? record;
   let before = null;
   if (serial !== currentSerial) {
     currentSerial = serial;
     openAction(serial);
-    before = baseline && captureBefore(baseline);
+    before = capture && captureBefore(capture);
     startTouches();
     startEffects();
     beginSettling();

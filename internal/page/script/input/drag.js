@@ -29,7 +29,8 @@ function lettersOf(item) {
 
 /** For an engine that cannot make the browser's own drags. @param {{record: number, selector: string}} args */
 export function isDraggable({ record, selector }) {
-  const isNative = (/** @type {Element} */ each) => each instanceof HTMLElement && each.draggable && each.matches(selector);
+  const isNative = (/** @type {Element} */ each) =>
+    each instanceof HTMLElement && each.draggable && each.matches(selector);
   return closest(elementOf(record), isNative) !== null;
 }
 
@@ -70,7 +71,8 @@ function signsOf(element) {
     box.x += outer.scrollLeft;
     box.y += outer.scrollTop;
   }
-  const { parentNode, ariaValueNow, textContent, scrollTop, scrollLeft, value } = /** @type {HTMLInputElement} */ (element);
+  const { parentNode, ariaValueNow, textContent, scrollTop, scrollLeft, value } =
+    /** @type {HTMLInputElement} */ (element);
   const place = [box.x, box.y, box.width, box.height].map(Math.round);
   return [parentNode, elementsIn(parentNode).indexOf(element), ariaValueNow, textContent, scrollTop, scrollLeft, value,
     ...place];

@@ -233,14 +233,14 @@ export function pickValue({ record, text }) {
     .replace(/^#(\w)(\w)(\w)$/, '#$1$1$2$2$3$3')
     .replace(/^(\d):/, '0$1:')
     .replace(/^([\d-]{10}) /, '$1T');
-  const trial = /** @type {HTMLInputElement} */ (field.cloneNode());
-  trial.value = wanted;
+  const copy = /** @type {HTMLInputElement} */ (field.cloneNode());
+  copy.value = wanted;
   const taken =
     field.type === 'range'
-      ? wanted !== '' && Number(trial.value) === Number(wanted)
+      ? wanted !== '' && Number(copy.value) === Number(wanted)
       : field.type === 'color'
-        ? trial.value === wanted.toLowerCase()
-        : trial.value !== '' || wanted === '';
+        ? copy.value === wanted.toLowerCase()
+        : copy.value !== '' || wanted === '';
   if (!taken) {
     const limits = `${Number(field.min) || 0} to ${Number(field.max || 100)}, in steps of ${Number(field.step) || 1}`;
     const hint = field.type === 'range' ? `it runs from ${limits}` : `write it as ${PICKED_TYPES[field.type]}`;
@@ -250,7 +250,7 @@ export function pickValue({ record, text }) {
   // The native setter, so that a framework that tracks the value notices the change.
   Reflect.set(HTMLInputElement.prototype, 'value', wanted, field);
   announceChange(field);
-  return trial.value;
+  return copy.value;
 }
 
 /**

@@ -1,4 +1,4 @@
-// Keeps the last capture, which can serve as the next action's baseline if the page has stood still since.
+// Keeps the last capture, which the next action can start from if the page has stood still since.
 //
 // A change that leaves none of these signs, such as an edited style rule, is then reported with that action.
 // No check rests on this: the target and its row are always read afresh.
@@ -53,7 +53,7 @@ export function takeRecent(budget) {
   return kept && signsOf(kept.gathered, budget).every((sign, i) => sign === kept.signs[i]) ? kept.gathered : null;
 }
 
-/** The baseline decides which frames are guarded, so a document with any always takes a new one. */
+/** The capture before an action decides which frames are guarded, so a document with any always takes a new one. */
 export function noteFrame() {
   [hasFrames, recent] = [true, null];
 }
