@@ -12,11 +12,12 @@ const MICROTASK_DEPTH = 24;
  * @property {number} repeats how often that timer has come in a row
  * @property {boolean} requested other work has come since
  * @property {number} framesSince when the chain began to ask for animation frames
+ * @property {number} frames how many it has had
  * @property {number} idles how many idle callbacks the chain has had
  */
 
 /** @type {Cause} */
-export const BACKGROUND = { action: 0, delay: 0, code: '', repeats: 0, requested: false, framesSince: 0, idles: 0 };
+export const BACKGROUND = { action: 0, delay: 0, code: '', repeats: 0, requested: false, framesSince: 0, frames: 0, idles: 0 };
 // A new document is itself the result of an action.
 let action = 1;
 let lastAction = 1;

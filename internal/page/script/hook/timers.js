@@ -12,6 +12,7 @@ const LONGEST_TIMER_MS = 1000;
 const REPEATS_OF_AN_INTERVAL = 12;
 const SLOW_TICK_MS = 500;
 const IDLE_CALLBACKS_OF_A_LOOP = 30;
+const FRAMES_OF_A_LOOP = 20;
 const NEVER = 1e15;
 
 /**
@@ -111,7 +112,9 @@ function traceCallbacks(kind, description, judge) {
 
 traceCallbacks('AnimationFrame', 'animation', (parent) => {
   const framesSince = parent.framesSince || now();
-  return now() - framesSince <= LONGEST_TIMER_MS ? { ...parent, framesSince } : BACKGROUND;
+  // Some count their steps in frames, of which a second has few on a busy machine or when time is skipped.
+  const isLoop = now() - framesSince > LONGEST_TIMER_MS && parent.frames >= FRAMES_OF_A_LOOP;
+  return isLoop ? BACKGROUND : { ...parent, framesSince, frames: parent.frames + 1 };
 });
 traceCallbacks('IdleCallback', 'script', (parent) =>
   parent.idles < IDLE_CALLBACKS_OF_A_LOOP ? { ...parent, idles: parent.idles + 1 } : BACKGROUND);

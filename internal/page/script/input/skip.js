@@ -5,7 +5,7 @@ import { allRoots, queryStatic } from '../dom/watch.js';
 /** A skip costs about as much as this. */
 const LEAST_SKIP_MS = 8;
 /** A script that draws every frame gets several, since some limit how far one may take them. */
-const FRAME_SKIP_MS = 100;
+const FRAME_SKIP_MS = 50;
 /** A socket's heartbeat comes in real time, and must not seem overdue. */
 const MOST_LEAD_WITH_SOCKET_MS = 5000;
 const SCROLL_PAUSE_MS = 50;
