@@ -6,11 +6,14 @@ import { allRoots, queryStatic } from '../dom/watch.js';
 const LEAST_SKIP_MS = 8;
 /** A script that draws every frame gets several, since some limit how far one may take them. */
 const FRAME_SKIP_MS = 50;
+/** A script that asks for frames for no longer than this takes steps, and does not go by the clock. */
+const STEPS_MS = 200;
 /** A socket's heartbeat comes in real time, and must not seem overdue. */
 const MOST_LEAD_WITH_SOCKET_MS = 5000;
 const SCROLL_PAUSE_MS = 50;
 
 let scrolledAt = -Infinity;
+let drawingSince = 0;
 const noteScroll = () => (scrolledAt = performance.now());
 
 /** The browser scrolls smoothly in real time. */
@@ -44,10 +47,13 @@ export function isPlaying() {
  * @param {number} left until the cap on settling
  */
 export function skippableTime({ busy, onlyTime, nextTimer, hearsMessages, lead }, animating, left) {
-  const wanted = busy.includes('animation') ? FRAME_SKIP_MS : busy.length ? Infinity : animating;
+  const now = performance.now();
+  drawingSince = busy.includes('animation') ? drawingSince || now : 0;
+  if (drawingSince && now - drawingSince < STEPS_MS) return 0;
+  const wanted = drawingSince ? FRAME_SKIP_MS : busy.length ? Infinity : animating;
   const ahead = Math.min(wanted, nextTimer, left);
   if (!onlyTime || ahead < LEAST_SKIP_MS || (hearsMessages && lead > MOST_LEAD_WITH_SOCKET_MS)) return 0;
-  return performance.now() - scrolledAt < SCROLL_PAUSE_MS || isPlaying() ? 0 : ahead;
+  return now - scrolledAt < SCROLL_PAUSE_MS || isPlaying() ? 0 : ahead;
 }
 
 /** Moves the page's clocks, timers and animations on, and returns by how much. @param {number} most */
