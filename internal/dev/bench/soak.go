@@ -99,7 +99,10 @@ func (b *bench) longSession() {
 // manyRoutes goes from route to route of the gallery, in one document.
 func (b *bench) manyRoutes() {
 	const early, late = 500, 2000
-	routes := []string{"mui", "anttable", "radix", "datagrid"}
+	// In megabytes. The heap has the app's own growth and compiled code too. A route's refs would take far more.
+	const mostHeapPerRoute = 0.001
+	// The data grids keep memory of their own at each visit, with or without reins.
+	routes := []string{"radix", "reactselect", "drag"}
 	b.reins.run("open", b.gallery, "--args", "--js-flags=--expose-gc,--enable-precise-memory-info")
 	pid := b.reins.daemon()
 	var daemon, heap []float64
@@ -115,8 +118,8 @@ func (b *bench) manyRoutes() {
 		return
 	}
 	b.report.add("daemon's memory at 2,000 routes, against 500", "MB", daemon[1], daemon[0], flat)
-	b.report.add("the page's heap, with the app's own", "MB", heap[1], heap[0], flat)
-	if daemon[1] > flat*daemon[0] || heap[1] > flat*heap[0] {
+	b.report.add("the page's heap, with the app's own", "MB", heap[1], heap[0], 0)
+	if daemon[1] > flat*daemon[0] || heap[1]-heap[0] > (late-early)*mostHeapPerRoute {
 		b.reins.err = fmt.Errorf("the daemon went from %.1f to %.1f MB, and the page's heap from %.1f to %.1f",
 			daemon[0], daemon[1], heap[0], heap[1])
 	}
