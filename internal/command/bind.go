@@ -71,6 +71,7 @@ func (c Caller) Confinement() *Confinement {
 func (c Caller) Bind(invocation Invocation) (Request, error) {
 	named := invocation.Declared()
 	request := Request{Command: named.Name, Options: c.Options, Bounded: !c.Shell, Confined: c.Confinement()}
+	request.Options.Folder = c.Folder
 	if err := c.admit(named); err != nil {
 		return request, err
 	}

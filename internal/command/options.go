@@ -3,6 +3,7 @@ package command
 import (
 	"errors"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/reins/reins/internal/base/config"
@@ -25,17 +26,30 @@ type narrowingArgs struct {
 	Nth int            `json:"nth" value:"N" help:"take the Nth match, counting from 1"`
 }
 
-// Narrowing lists --in and --nth, if the command takes them.
-func (c *Command) Narrowing() []Param {
-	if !c.TakesTargets() {
-		return nil
+// actionArgs are those of every action.
+type actionArgs struct {
+	Why bool `json:"why" help:"say which of the app's code ran"`
+}
+
+// IsAction reports whether the command acts on the page, and so takes --why.
+func (c *Command) IsAction() bool {
+	return c.Runs == InSession && slices.Contains([]Effect{Input, Upload, Download}, c.Effect)
+}
+
+// CommonFlags lists --in, --nth and --why, as far as the command takes them.
+func (c *Command) CommonFlags() (params []Param) {
+	if c.TakesTargets() {
+		params = paramsOf(reflect.TypeFor[narrowingArgs]())
 	}
-	return paramsOf(reflect.TypeFor[narrowingArgs]())
+	if c.IsAction() {
+		params = slices.Concat(params, paramsOf(reflect.TypeFor[actionArgs]()))
+	}
+	return params
 }
 
 // Options lists the arguments that the command takes beside its own.
 func (c *Command) Options() []Param {
-	return append(paramsOf(reflect.TypeFor[sharedArgs]()), c.Narrowing()...)
+	return append(paramsOf(reflect.TypeFor[sharedArgs]()), c.CommonFlags()...)
 }
 
 // OptionsFrom reads the settings that are options.
@@ -58,6 +72,8 @@ func (c Caller) setOption(options *page.Options, name, word string) (err error) 
 		options.Settle, err = config.ParseDuration(word)
 	case "quiet":
 		options.Quiet, err = strconv.ParseBool(word)
+	case "why":
+		options.Why, err = strconv.ParseBool(word)
 	case "budget":
 		// 0 is no limit, which would flood a model's context.
 		if options.Budget, err = strconv.Atoi(word); options.Budget < 0 || options.Budget == 0 && !c.Shell {

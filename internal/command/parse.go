@@ -172,7 +172,7 @@ func (c *Command) Flags(args Args) *pflag.FlagSet {
 			flags.Lookup(name).NoOptDefVal = "true"
 		}
 	}
-	for _, param := range slices.Concat(c.Params(), c.Narrowing()) {
+	for _, param := range slices.Concat(c.Params(), c.CommonFlags()) {
 		if !param.Positional && len(param.Variables) == 0 {
 			// A wrapper script may put its caller's flags after its own.
 			define(param.Name, param.Short, param.Help, param.IsSwitch(), c.Runs == AtTerminal && !param.Repeats())

@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/inspect/source"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/snapshot"
 )
@@ -35,6 +37,8 @@ type Finding struct {
 	Other *Located `json:"other,omitempty"`
 	// Cause is what holds the element open from inside.
 	Cause *Located `json:"cause,omitempty"`
+	// Declarations are those without either of which the finding went away when it was measured again.
+	Declarations []source.Rule `json:"declarations,omitempty"`
 	// URL is the address of a broken image.
 	URL string `json:"url,omitempty"`
 	// Frame is the address of the inner frame that holds the element.
@@ -88,6 +92,9 @@ func (f Finding) String() string {
 	}
 	if f.Cause != nil {
 		text += fmt.Sprintf("\n  widened by %s at %s", f.Cause, display.Quote(f.Cause.Selector))
+	}
+	for i, rule := range f.Declarations {
+		text += "\n  " + []string{"caused by ", "together with "}[min(i, 1)] + rule.String()
 	}
 	return text
 }
@@ -172,13 +179,17 @@ func (p *Inspector) Layout(ctx context.Context) (Layout, error) {
 	if err != nil {
 		return Layout{}, err
 	}
-	layout := p.layoutOf(documents, frames)
+	layout := p.layoutOf(ctx, documents, frames)
 	layout.Unchecked = append(layout.Unchecked, still.caveats...)
 	return layout, nil
 }
 
-func (p *Inspector) layoutOf(documents []engine.Document, frames []*frameLayout) Layout {
-	const closingLines = 160
+func (p *Inspector) layoutOf(ctx context.Context, documents []engine.Document, frames []*frameLayout) Layout {
+	const closingLines, causePatience = 160, 5 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, min(causePatience, p.Options().Timeout))
+	defer cancel()
+	causes := source.NewCauses(p.Page)
+	defer causes.Close()
 	layout := Layout{Width: frames[0].Width, Findings: []Finding{}}
 	room, silent, partial := p.Options().Budget-closingLines, 0, false
 	for i, frame := range frames {
@@ -188,7 +199,7 @@ func (p *Inspector) layoutOf(documents []engine.Document, frames []*frameLayout)
 		}
 		layout.Total += frame.Total
 		partial = partial || frame.Partial
-		for _, found := range frame.Findings {
+		for number, found := range frame.Findings {
 			full := func() bool { return p.Options().Budget > 0 && room < 0 && len(layout.Findings) > 0 }
 			if full() {
 				break
@@ -199,10 +210,15 @@ func (p *Inspector) layoutOf(documents []engine.Document, frames []*frameLayout)
 			if i > 0 {
 				finding.Frame = display.Address(frame.URL)
 			}
+			// A finding stands without its cause, as in a browser that cannot tell its rules.
+			finding.Declarations, _ = causes.Of(ctx, documents[i], number, finding.Side == "bottom")
 			if room -= len(finding.String()) + 1; !full() {
 				layout.Findings = append(layout.Findings, finding)
 			}
 		}
+	}
+	if ctx.Err() != nil {
+		layout.Unchecked = append(layout.Unchecked, "the causes of the later findings")
 	}
 	if partial {
 		layout.Unchecked = append(layout.Unchecked, "the end of a very large page")

@@ -49,6 +49,7 @@ type Browser struct {
 	archive   atomic.Pointer[har.Recorder]
 	recording atomic.Pointer[video.Recorder]
 	trace     *runningTrace
+	sources   sourceCache
 
 	mu        sync.Mutex
 	engine    engine.Browser
@@ -57,7 +58,7 @@ type Browser struct {
 	visited   []*tab
 	lastTab   int
 	downloads downloads
-	problems  Problems
+	problems  sessionProblems
 	// changed is closed and replaced at each event.
 	changed chan struct{}
 }
@@ -73,7 +74,8 @@ type tab struct {
 	note      string
 	chooser   *engine.ChooserOpened
 	// blocked is a navigation that the guards stopped, until it is reported.
-	blocked *engine.Blocked
+	blocked      *engine.Blocked
+	compileError *CompileError
 
 	// What the caller has seen of the page.
 	document  string
@@ -230,6 +232,10 @@ type Options struct {
 	// Budget bounds the reply, in bytes. 0 is no limit.
 	Budget int  `json:"budget"`
 	Quiet  bool `json:"quiet,omitempty"`
+	// Why asks an action to say which code ran.
+	Why bool `json:"why,omitempty"`
+	// Folder is the caller's, in which the project's files are looked for.
+	Folder string `json:"folder,omitempty"`
 	// In and Nth narrow the command's targets. Nth counts from 1.
 	In  locator.Target `json:"in,omitempty"`
 	Nth int            `json:"nth,omitempty"`
@@ -259,10 +265,13 @@ func (b *Browser) Page(options Options) *Page {
 }
 
 // Unlimited returns the page without an output budget.
-func (p *Page) Unlimited() *Page {
-	whole := *p
-	whole.options.Budget = 0
-	return &whole
+func (p *Page) Unlimited() *Page { return p.Budgeted(0) }
+
+// Budgeted returns the page with another output budget.
+func (p *Page) Budgeted(bytes int) *Page {
+	other := *p
+	other.options.Budget = bytes
+	return &other
 }
 
 // Options are those of the command.

@@ -23,6 +23,8 @@ func (b *Browser) keepInLogs(event engine.Event) bool {
 		if ended, archive := b.requests.Add(e, b.idOf(e.Tab)), b.archive.Load(); ended && archive != nil {
 			archive.Ended(e.Serial)
 		}
+	case engine.Compiled:
+		b.noteBuild(e)
 	case engine.PasswordTyped:
 		b.keepPassword(e.Unfinished, e.Value)
 	case engine.Painted:
@@ -62,27 +64,39 @@ func (b *Browser) Finish() {
 	}
 }
 
-func (p *Page) view() logs.View {
+// View spells places and addresses as this command's reply does.
+func (p *Page) View() logs.View {
 	state, _ := p.tab.State()
 	return logs.View{
-		Budget: p.options.Budget, Tab: p.tab.id, Credentials: p.Credentials(),
+		Budget: p.options.Budget, Tab: p.tab.id, Credentials: p.Credentials(), Folder: p.options.Folder,
 		Address: func(url string) string { return relativeTo(state.URL, display.Address(url)) },
 	}
 }
 
-// Console lists the session's messages. It asks nothing of the page.
-func (p *Page) Console(filter logs.MessageFilter) logs.Listing[logs.Message] {
-	return p.browser.console.List(filter, p.view())
+// locatingView is a view that reads source maps, until done is called.
+func (p *Page) locatingView(ctx context.Context) (view logs.View, done func()) {
+	view = p.View()
+	view.Locate, done = p.locating(ctx)
+	return view, done
+}
+
+// Console lists the session's messages. It answers even if the page does not.
+func (p *Page) Console(ctx context.Context, filter logs.MessageFilter) logs.Listing[logs.Message] {
+	view, done := p.locatingView(ctx)
+	defer done()
+	return p.browser.console.List(filter, view)
 }
 
 // Errors is Console for the errors alone.
-func (p *Page) Errors(filter logs.MessageFilter) logs.Listing[logs.Message] {
-	return p.browser.console.ListErrors(filter, p.view())
+func (p *Page) Errors(ctx context.Context, filter logs.MessageFilter) logs.Listing[logs.Message] {
+	view, done := p.locatingView(ctx)
+	defer done()
+	return p.browser.console.ListErrors(filter, view)
 }
 
 // Requests lists the session's requests. It asks nothing of the page.
 func (p *Page) Requests(filter logs.RequestFilter) logs.Listing[logs.Summary] {
-	return p.browser.requests.List(filter, p.view())
+	return p.browser.requests.List(filter, p.View())
 }
 
 // Request gives one request with its heads, and its bodies if the browser still has them.
@@ -93,7 +107,9 @@ func (p *Page) Request(ctx context.Context, number int, reveal bool) (logs.Detai
 	}
 	ctx, cancel := p.Bounded(ctx)
 	defer cancel()
-	return record.Fetch(ctx, true).Masked(p.Credentials(), reveal).Detail(p.view()), nil
+	view, done := p.locatingView(ctx)
+	defer done()
+	return record.Fetch(ctx, true).Masked(p.Credentials(), reveal).Detail(view), nil
 }
 
 // StartArchive begins a HAR of the requests from now on.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reins/reins/internal/artifact/logs"
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/browser/engine"
 )
@@ -28,6 +29,36 @@ type problem struct {
 	// body reads the answer to a failed request, until its start has been put in excerpt.
 	body    engine.Body
 	excerpt string
+	// stack is where the page was at the time, until it has been placed and put in after.
+	stack []engine.CallSite
+	time  time.Time
+	// logged is true for a console message, whose place is worth its room only in a file of the project.
+	logged bool
+}
+
+func (e problem) isLike(other problem) bool {
+	return e.before == other.before && e.url == other.url && e.after == other.after && slices.Equal(e.stack, other.stack)
+}
+
+// placed puts the place of the app's own innermost call on the line.
+func (e problem) placed(view logs.View) problem {
+	if len(e.stack) > 0 {
+		call := logs.Blame(view.Placed(e.stack, e.time))
+		if e.stack = nil; !e.logged || call.Original.File != "" && !call.Library {
+			e.after = " at " + view.Line(call)
+		}
+	}
+	return e
+}
+
+// keptStack bounds a stack, and hides the secrets in its addresses.
+func keptStack(stack []engine.CallSite, hide func(string) string) (kept []engine.CallSite) {
+	const deepest, longestURL = 12, 500
+	for _, call := range stack[:min(len(stack), deepest)] {
+		kept = append(kept,
+			engine.CallSite{URL: display.Shorten(hide(call.URL), longestURL), Line: call.Line, Column: call.Column})
+	}
+	return kept
 }
 
 // problemLog holds what went wrong in a tab since the last reply that reported trouble.
@@ -47,11 +78,11 @@ func problemOf(event engine.Event) (engine.Tab, problem) {
 		}
 		return e.Tab, problem{before: "alert " + display.QuoteBriefly(e.Message) + " (accepted)", vital: true}
 	case engine.ConsoleError:
-		return e.Tab, problem{before: "console " + display.QuoteBriefly(e.Text)}
+		return e.Tab, problem{before: "console " + display.QuoteBriefly(e.Text), stack: e.Stack, time: time.Now(), logged: true}
 	case engine.Exception:
-		entry := problem{before: "exception " + display.QuoteBriefly(e.Text)}
+		entry := problem{before: "exception " + display.QuoteBriefly(e.Text), stack: e.Stack, time: time.Now()}
 		if e.URL != "" {
-			entry.before, entry.url, entry.after = entry.before+" at ", display.Address(e.URL), fmt.Sprint(":", e.Line)
+			entry.stack = []engine.CallSite{{URL: e.URL, Line: e.Line}}
 		}
 		return e.Tab, entry
 	case engine.Blocked:
@@ -75,18 +106,16 @@ func problemOf(event engine.Event) (engine.Tab, problem) {
 }
 
 func (l *problemLog) add(entry problem) {
-	at := slices.IndexFunc(l.entries, func(known problem) bool {
-		return known.before == entry.before && known.url == entry.url && known.after == entry.after
-	})
+	at, count := slices.IndexFunc(l.entries, entry.isLike), max(entry.count, 1)
 	switch {
 	case at >= 0:
-		l.entries[at].count++
+		l.entries[at].count += count
 		l.entries[at].body = entry.body
 	case len(l.entries) < mostPending || entry.vital && len(l.entries) < 2*mostPending:
-		entry.count = 1
+		entry.count = count
 		l.entries = append(l.entries, entry)
 	default:
-		l.dropped++
+		l.dropped += count
 	}
 }
 
@@ -100,10 +129,40 @@ func (l *problemLog) makeRoom() {
 	}
 }
 
+// place spells out the entries' stacks, and joins the entries that are then alike.
+func (l *problemLog) place(view logs.View) {
+	entries := l.entries
+	l.entries = nil
+	for _, entry := range entries {
+		l.add(entry.placed(view))
+	}
+}
+
+// placeProblems reads the source maps that the tab's problems need.
+func (p *Page) placeProblems(ctx context.Context) {
+	p.browser.mu.Lock()
+	taken := p.tab.problems
+	p.tab.problems = problemLog{}
+	p.browser.mu.Unlock()
+	if len(taken.entries) > 0 {
+		view, done := p.locatingView(ctx)
+		taken.place(view)
+		done()
+	}
+	p.browser.mu.Lock()
+	defer p.browser.mu.Unlock()
+	for _, later := range p.tab.problems.entries {
+		taken.add(later)
+	}
+	taken.dropped += p.tab.problems.dropped
+	p.tab.problems = taken
+}
+
 // drain empties the log into lines of at most room bytes together, or without limit for 0.
 func (l *problemLog) drain(pageURL string, room int) []string {
 	var lines []string
 	used := 0
+	l.place(logs.View{Address: func(url string) string { return relativeTo(pageURL, display.Address(url)) }})
 	for _, entry := range l.entries {
 		line := entry.before + relativeTo(pageURL, entry.url) + entry.after + entry.excerpt
 		if entry.count > 1 {
@@ -167,6 +226,7 @@ func relativeTo(pageURL, address string) string {
 
 // PendingProblems lists what has gone wrong in the tab and has not been reported yet.
 func (p *Page) PendingProblems() []string {
+	p.placeProblems(context.Background())
 	state, _ := p.tab.State()
 	p.browser.mu.Lock()
 	defer p.browser.mu.Unlock()

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -26,29 +27,46 @@ func (p Problems) Text() string {
 	return "no console errors and no failed requests"
 }
 
-func (p *Problems) note(event engine.Event) {
-	list := &p.ConsoleErrors
+// sessionProblems is Problems before any source map has been read.
+type sessionProblems struct{ console, requests []problem }
+
+func (p *sessionProblems) note(event engine.Event) {
+	list := &p.console
 	switch event.(type) {
 	case engine.ConsoleError, engine.Exception:
 	case engine.RequestFailed, engine.Blocked:
-		list = &p.FailedRequests
+		list = &p.requests
 	default:
 		return
 	}
 	_, entry := problemOf(event)
-	line := entry.before + display.Shorten(entry.url, longestProblem) + entry.after
-	if line != "" && len(*list) < MostProblems && !slices.Contains(*list, line) {
-		*list = append(*list, line)
+	if entry.body = nil; entry.before != "" && len(*list) < MostProblems && !slices.ContainsFunc(*list, entry.isLike) {
+		*list = append(*list, entry)
 	}
 }
 
-// Problems lists them, and with forget starts afresh. It asks nothing of the page.
+// Problems lists them, and with forget starts afresh. It answers even if the page does not.
 func (p *Page) Problems(forget bool) Problems {
 	p.browser.mu.Lock()
-	defer p.browser.mu.Unlock()
 	known := p.browser.problems
 	if forget {
-		p.browser.problems = Problems{}
+		p.browser.problems = sessionProblems{}
 	}
-	return Problems{append([]string{}, known.ConsoleErrors...), append([]string{}, known.FailedRequests...)}
+	p.browser.mu.Unlock()
+	view, done := p.locatingView(context.Background())
+	defer done()
+	view.Address = func(url string) string { return display.Shorten(display.Address(url), longestProblem) }
+	spell := func(entries []problem) []string {
+		lines := []string{}
+		for _, entry := range entries {
+			entry = entry.placed(view)
+			// A full list keeps its length, by which a check knows that there may have been more.
+			if line := entry.before + display.Shorten(entry.url, longestProblem) + entry.after; len(entries) == MostProblems ||
+				!slices.Contains(lines, line) {
+				lines = append(lines, line)
+			}
+		}
+		return lines
+	}
+	return Problems{spell(known.console), spell(known.requests)}
 }

@@ -208,6 +208,7 @@ func (a *action) report(ctx context.Context) (Acted, error) {
 	}
 	after.URL = state.URL
 	a.readFailedBodies(ctx)
+	a.placeProblems(ctx)
 	result := a.summary()
 	result.Title = after.Title
 	for _, field := range stopped {

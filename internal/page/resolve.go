@@ -56,6 +56,9 @@ type Lookup struct {
 	Most int
 }
 
+// EvenHidden is the lookup of a command that only reads an element.
+var EvenHidden = Lookup{hidden: true}
+
 // Resolve finds the one element that a target means, through all frames.
 func (p *Page) Resolve(ctx context.Context, target locator.Target, how Lookup) (Element, error) {
 	found, err := p.Search(ctx, target, how)

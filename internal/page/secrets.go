@@ -47,10 +47,10 @@ func (b *Browser) redacted(event engine.Event) engine.Event {
 	hide := b.credentials.Hide
 	switch e := event.(type) {
 	case engine.ConsoleError:
-		e.Text = hide(e.Text)
+		e.Text, e.Stack = hide(e.Text), keptStack(e.Stack, hide)
 		return e
 	case engine.Exception:
-		e.Text, e.URL = hide(e.Text), hide(e.URL)
+		e.Text, e.URL, e.Stack = hide(e.Text), hide(e.URL), keptStack(e.Stack, hide)
 		return e
 	case engine.RequestFailed:
 		e.URL = hide(e.URL)

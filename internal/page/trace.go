@@ -75,7 +75,9 @@ func (p *Page) StopTrace(ctx context.Context, kind TraceKind, path string) (summ
 		defer trace.Close()
 		read, err := p.copyTrace(out, trace, strings.ToLower(filepath.Ext(path)))
 		if err == nil {
-			summary = read.Summary(path, cut, p.view())
+			view, done := p.locatingView(ctx)
+			defer done()
+			summary = read.Summary(path, cut, view)
 		}
 		return err
 	})

@@ -102,6 +102,11 @@ func (p *execution) decode() (command.Call, error) {
 		return nil, fault.New(fault.Usage, "there is no command %q", p.request.Command).WithHint("see `reins --help`")
 	}
 	p.access = p.withLoginPage(p.declared.Access(p.request.Args))
+	if p.request.Options.Why {
+		// The reply shows the page's code, and the bodies of its requests.
+		p.access.Add(command.Read)
+		p.access.Add(command.Network)
+	}
 	if err := cmp.Or(p.permitVault(), p.permitPlaces()); err != nil {
 		return nil, err
 	}
@@ -157,7 +162,7 @@ func (p *execution) run(ctx context.Context) command.Response {
 	if env.Page, err = p.permit(ctx, env.Page); err != nil {
 		return command.Failure(err)
 	}
-	return p.withinLimits(func() command.Response { return p.withhold(p.call(ctx, call, env)) })
+	return p.withinLimits(func() command.Response { return p.withhold(p.callExplaining(ctx, call, env)) })
 }
 
 func (p *execution) call(ctx context.Context, call command.Call, env command.Env) command.Response {

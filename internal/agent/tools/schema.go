@@ -65,6 +65,9 @@ func (b *Box) describe(tool *Tool) {
 		if declared.Is(command.Waits) {
 			tool.Schema.Properties["timeout"] = b.OptionsOf(declared)["timeout"]
 		}
+		if declared.IsAction() {
+			tool.Schema.Properties["why"] = b.OptionsOf(declared)["why"]
+		}
 		return
 	}
 	choice := &Schema{Type: "string"}

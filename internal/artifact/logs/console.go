@@ -38,11 +38,13 @@ type Message struct {
 	Stack  []engine.CallSite `json:"stack,omitempty"`
 
 	serial int
+	// traced is true if the whole stack is to be shown.
+	traced bool
 }
 
 // Bytes is the memory that the message and its key hold on to.
 func (m Message) Bytes() int {
-	const overhead, perCall = 320, 64
+	const overhead, perCall = 320, 128
 	bytes := overhead + len(m.Text) + len(m.Page)
 	for _, call := range m.Stack {
 		bytes += perCall + len(call.Function) + len(call.URL)
@@ -59,7 +61,8 @@ func (m Message) Vital() bool { return m.Level == "error" }
 // repeatKey is the key by which repeats of a message are recognised.
 type repeatKey struct {
 	level, text, tab, page, worker string
-	site                           engine.CallSite
+	// stack is a hash, which keeps equal messages from different places apart.
+	stack uint64
 }
 
 // Console is the messages of all of a session's tabs and workers. It is safe for concurrent use.
@@ -83,8 +86,9 @@ func (c *Console) Add(line engine.Logged, tab string, credentials *secret.Set) {
 		Level: line.Level, Text: keep(line.Text, longestMessage), Time: time.Now().Truncate(time.Millisecond),
 		Tab: tab, Page: keep(line.Page, longestPlace), Worker: line.Worker,
 	}
-	depth := 1
-	if message.Vital() || line.Traced {
+	// A framework may wrap the console, so the app's own call is not always the first.
+	depth := 3
+	if message.traced = message.Vital() || line.Traced; message.traced {
 		depth = deepestStack
 	}
 	for _, call := range line.Stack[:min(len(line.Stack), depth)] {
@@ -92,8 +96,8 @@ func (c *Console) Add(line engine.Logged, tab string, credentials *secret.Set) {
 		message.Stack = append(message.Stack, call)
 	}
 	key := repeatKey{level: message.Level, text: message.Text, tab: tab, page: message.Page, worker: message.Worker}
-	if len(message.Stack) > 0 {
-		key.site = message.Stack[0]
+	if key.stack = HashOf(message.Stack); !message.traced {
+		key.stack = HashOf(message.Stack[:min(len(message.Stack), 1)])
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -120,7 +124,7 @@ func (c *Console) List(filter MessageFilter, view View) Listing[Message] {
 	for key, each := range c.messages.All() {
 		if (len(filter.Levels) == 0 || slices.Contains(filter.Levels, each.Level)) &&
 			strings.Contains(strings.ToLower(each.Text), wanted) {
-			if listing.entries = append(listing.entries, view.abridge(each)); filter.Clear {
+			if listing.entries = append(listing.entries, each); filter.Clear {
 				c.messages.Delete(key)
 			}
 		}
@@ -128,6 +132,10 @@ func (c *Console) List(filter MessageFilter, view View) Listing[Message] {
 	listing.dropped = c.messages.Dropped(errorsOnly, filter.Clear)
 	c.mu.Unlock()
 	slices.SortFunc(listing.entries, func(a, b Message) int { return cmp.Compare(a.serial, b.serial) })
+	// The latest are those that are shown, so they get the time that there is for source maps.
+	for i, each := range slices.Backward(listing.entries) {
+		listing.entries[i] = view.abridge(each)
+	}
 	return listing
 }
 
@@ -142,15 +150,14 @@ func (c *Console) ListErrors(filter MessageFilter, view View) Listing[Message] {
 // abridge keeps one message from taking the whole budget.
 func (v View) abridge(message Message) Message {
 	const budgetPerCall = 1000
+	if message.Stack = v.Placed(message.Stack, message.Time); !message.traced && len(message.Stack) > 0 {
+		message.Stack = []engine.CallSite{Blame(message.Stack)}
+	}
 	if v.Budget > 0 {
 		message.Text = display.Shorten(message.Text, v.Budget/8)
-		message.Stack = message.Stack[:min(len(message.Stack), max(v.Budget/budgetPerCall, 1))]
+		message.Stack = trim(message.Stack, max(v.Budget/budgetPerCall, 1))
 	}
 	message.Page = MaskURL(message.Page)
-	message.Stack = slices.Clone(message.Stack)
-	for i := range message.Stack {
-		message.Stack[i].URL = MaskURL(message.Stack[i].URL)
-	}
 	return message
 }
 
@@ -163,28 +170,12 @@ func (v View) spellMessage(message, previous *Message) string {
 	if message.Count > 1 {
 		fmt.Fprintf(&text, " (%d times)", message.Count)
 	}
-	if len(message.Stack) == 1 {
-		return text.String() + " at " + v.place(message.Stack[0]) + v.sourceOf(message.Tab, message.Worker)
+	if len(message.Stack) == 1 && message.Stack[0].URL != "" {
+		return text.String() + " at " + v.Place(message.Stack[0]) + v.sourceOf(message.Tab, message.Worker)
 	}
 	text.WriteString(v.sourceOf(message.Tab, message.Worker))
-	for _, call := range message.Stack {
-		text.WriteString("\n  at " + v.Call(call))
+	for _, line := range v.stackLines(message.Stack) {
+		text.WriteString("\n  " + line)
 	}
 	return text.String()
-}
-
-// Call formats a function and its source location.
-func (v View) Call(call engine.CallSite) string {
-	name := ""
-	if call.Function != "" {
-		name = display.Quote(display.Shorten(call.Function, 80))
-	}
-	return strings.TrimSpace(name + " " + v.place(call))
-}
-
-func (v View) place(call engine.CallSite) string {
-	if call.Line == 0 {
-		return v.Address(call.URL)
-	}
-	return fmt.Sprintf("%s:%d:%d", v.Address(call.URL), call.Line, call.Column)
 }

@@ -17,7 +17,10 @@ type Detail struct {
 }
 
 // Detail returns the request for display. It must have been masked already.
-func (w Whole) Detail(view View) Detail { return Detail{w, view} }
+func (w Whole) Detail(view View) Detail {
+	w.Initiator = trim(view.Placed(w.Initiator, w.Started), 4)
+	return Detail{w, view}
+}
 
 // side is the request or the answer.
 type side struct {
@@ -71,7 +74,11 @@ func (d Detail) fit(render func(request, response side) string) string {
 func (d Detail) Text() string {
 	summary := summarize(d.whole.Record, d.view.Budget)
 	return d.fit(func(request, response side) string {
-		text := summary.line(d.view, display.Address(summary.URL)) + "\nrequest" + request.text()
+		text := summary.line(d.view, display.Address(summary.URL))
+		if len(d.whole.Initiator) > 0 {
+			text += "\nsent by " + d.view.Call(Blame(d.whole.Initiator))
+		}
+		text += "\nrequest" + request.text()
 		if summary.Status != 0 {
 			text += fmt.Sprint("\nresponse ", summary.Status, response.text())
 		}
@@ -108,8 +115,9 @@ func (d Detail) MarshalJSON() ([]byte, error) {
 	return []byte(d.fit(func(request, response side) string {
 		return string(encode(struct {
 			Summary
-			Request  side `json:"request"`
-			Response side `json:"response"`
-		}{summarize(d.whole.Record, d.view.Budget), request, response}))
+			Initiator []engine.CallSite `json:"initiator,omitempty"`
+			Request   side              `json:"request"`
+			Response  side              `json:"response"`
+		}{summarize(d.whole.Record, d.view.Budget), d.whole.Initiator, request, response}))
 	})), nil
 }

@@ -22,6 +22,9 @@ type View struct {
 	Address func(url string) string
 	// Credentials are hidden, whatever else is revealed.
 	Credentials *secret.Set
+	// Locate, if set, finds the origins of calls. Folder is where paths are shown from.
+	Locate Locator
+	Folder string
 }
 
 // envelope is the room that a reply needs for its line end, or for the object around its JSON.

@@ -77,7 +77,10 @@ func (w *Whole) hide(secrets *secret.Set) {
 func (w *Whole) rewrite(
 	url func(string) string, header func(engine.Header) string, body func(text, contentType string) string,
 ) {
-	w.URL = url(w.URL)
+	w.URL, w.Initiator = url(w.URL), slices.Clone(w.Initiator)
+	for i := range w.Initiator {
+		w.Initiator[i].URL = url(w.Initiator[i].URL)
+	}
 	for _, headers := range []engine.Headers{w.Sent, w.Received} {
 		for i := range headers {
 			headers[i].Value = header(headers[i])

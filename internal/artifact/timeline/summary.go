@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/reins/reins/internal/artifact/logs"
 	"github.com/reins/reins/internal/base/display"
@@ -115,6 +116,15 @@ func (t *Timeline) Summary(path string, cut bool, view logs.View) Summary {
 		}
 	}
 	s.Functions = t.hottest(func(*profile) bool { return true }, 0, math.Inf(1), min(mostFunctions, lines-len(s.Tasks)))
+	place := func(site *engine.CallSite) { *site = view.Placed([]engine.CallSite{*site}, time.Now())[0] }
+	for i := range s.Functions {
+		place(&s.Functions[i].CallSite)
+	}
+	for _, task := range s.Tasks {
+		if task.Hottest != nil {
+			place(task.Hottest)
+		}
+	}
 	return s
 }
 
@@ -166,7 +176,7 @@ func (t *Timeline) hottest(among func(*profile) bool, from, to float64, most int
 	}) {
 		if self := milliseconds(spent[site]); self > 0 && len(functions) < most {
 			site.Function, site.URL =
-				display.Shorten(site.Function, longestName), display.Shorten(logs.MaskURL(site.URL), longestURL)
+				display.Shorten(site.Function, longestName), display.Shorten(site.URL, longestURL)
 			functions = append(functions, Function{self, site})
 		}
 	}

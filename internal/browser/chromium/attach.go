@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
@@ -50,6 +51,11 @@ type attachment struct {
 	worker string
 	// released is when Chrome was last told to let go of logged objects.
 	released time.Time
+	// debug and sheets are set while a command examines the target's scripts or styles.
+	debug  *debugState
+	sheets map[string]*sheetHeader
+	// hotSocket is the socket that brings hot updates.
+	hotSocket network.RequestID
 }
 
 type targetKind int

@@ -2,7 +2,6 @@ package chromium
 
 import (
 	"context"
-	"strconv"
 	"strings"
 	"time"
 
@@ -25,6 +24,7 @@ func (a *attachment) observe(event cdp.Event) {
 	default:
 		if a.kind != scratchTarget {
 			a.observeTraffic(event)
+			a.observeDebugger(event)
 		}
 	}
 }
@@ -71,12 +71,6 @@ func (a *attachment) consoleCalled(e runtime.EventConsoleAPICalled) {
 		line.Level = string(e.Type)
 	case "error", "assert":
 		line.Level = "error"
-		if a.tab != nil {
-			a.browser.options.Listen(engine.ConsoleError{Tab: a.tab, Text: line.Text})
-		}
-	}
-	if e.Type == "assert" {
-		line.Text = strings.TrimSuffix("Assertion failed: "+line.Text, ": console.assert")
 	}
 	// Where an error was made says more than where it was logged.
 	for _, arg := range e.Args {
@@ -84,15 +78,18 @@ func (a *attachment) consoleCalled(e runtime.EventConsoleAPICalled) {
 			line.Stack, line.Traced = own, true
 		}
 	}
+	if line.Level == "error" && a.tab != nil {
+		a.browser.options.Listen(engine.ConsoleError{Tab: a.tab, Text: line.Text, Stack: line.Stack})
+	}
+	if e.Type == "assert" {
+		line.Text = strings.TrimSuffix("Assertion failed: "+line.Text, ": console.assert")
+	}
 	a.log(line)
 }
 
 func (a *attachment) exceptionThrown(e runtime.EventExceptionThrown) {
 	thrown := e.ExceptionDetails
 	text := exceptionText(thrown)
-	if a.tab != nil {
-		a.browser.options.Listen(engine.Exception{Tab: a.tab, Text: text, URL: thrown.URL, Line: int(thrown.LineNumber) + 1})
-	}
 	line := engine.Logged{Level: "error", Text: text, Stack: stackOf(thrown.Exception)}
 	switch {
 	case thrown.Exception == nil:
@@ -108,6 +105,10 @@ func (a *attachment) exceptionThrown(e runtime.EventExceptionThrown) {
 		line.Stack = []engine.CallSite{
 			{URL: thrown.URL, Line: int(thrown.LineNumber) + 1, Column: int(thrown.ColumnNumber) + 1},
 		}
+	}
+	if a.tab != nil {
+		a.tab.recorder.Load().noteUncaught(thrown.Exception)
+		a.browser.options.Listen(engine.Exception{Tab: a.tab, Text: text, Stack: line.Stack})
 	}
 	a.log(line)
 }
@@ -146,28 +147,10 @@ func callSites(trace *runtime.StackTrace) (sites []engine.CallSite) {
 	return sites
 }
 
-// stackOf reads an Error's own stack, whose lines are "at NAME (URL:LINE:COLUMN)" or "at URL:LINE:COLUMN".
-func stackOf(value *runtime.RemoteObject) (sites []engine.CallSite) {
+// stackOf reads an Error's own stack.
+func stackOf(value *runtime.RemoteObject) []engine.CallSite {
 	if value == nil || value.Subtype != runtime.RemoteObjectSubtypeError {
 		return nil
 	}
-	for _, line := range strings.Split(value.Description, stackLine)[1:] {
-		var site engine.CallSite
-		place := strings.TrimPrefix(line, "async ")
-		if name, rest, named := strings.Cut(place, " ("); named {
-			site.Function, place = name, strings.TrimSuffix(rest, ")")
-		}
-		place, site.Column = cutNumber(place)
-		site.URL, site.Line = cutNumber(place)
-		if site.Line > 0 && !strings.Contains(site.URL, "<anonymous>") {
-			sites = append(sites, site)
-		}
-	}
-	return sites
-}
-
-func cutNumber(text string) (before string, number int) {
-	colon := strings.LastIndexByte(text, ':')
-	number, _ = strconv.Atoi(text[colon+1:])
-	return text[:max(colon, 0)], number
+	return engine.ParseStack(value.Description)
 }

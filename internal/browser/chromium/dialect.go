@@ -71,6 +71,7 @@ func (b *Browser) Limit(of engine.Need) engine.Limit {
 		engine.RealInput: {Total: true, Reason: name + " has no real pointer"},
 		engine.Downloads: {Total: true, Reason: name + " has no downloads"},
 		engine.Timings:   {Total: true, Reason: name + " does not measure how a page is painted"},
+		engine.Debugging: {Total: true, Reason: name + " has no debugger"},
 		engine.Problems:  {Reason: name + " reports only part of what Chrome would"},
 	}
 	if !b.laysOut.Load() {

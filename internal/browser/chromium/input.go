@@ -45,6 +45,10 @@ func mouseEvent(event engine.PointerEvent) mouseParams {
 // Pointer sends its events without waiting between them: Chrome holds a lone mouse move
 // until the next frame, but a press behind it flushes both.
 func (t *tab) Pointer(ctx context.Context, events ...engine.PointerEvent) error {
+	return pacing(ctx, t, events, t.pointer)
+}
+
+func (t *tab) pointer(ctx context.Context, events ...engine.PointerEvent) error {
 	t.browser.lastInput.Store(time.Now().UnixMilli())
 	return t.race(ctx, func(ctx context.Context) error {
 		pan, err := t.pan(ctx)
@@ -65,6 +69,10 @@ func (t *tab) Pointer(ctx context.Context, events ...engine.PointerEvent) error 
 }
 
 func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
+	return pacing(ctx, t, events, t.keys)
+}
+
+func (t *tab) keys(ctx context.Context, events ...engine.KeyEvent) error {
 	t.browser.lastInput.Store(time.Now().UnixMilli())
 	return t.race(ctx, func(ctx context.Context) error {
 		var calls []cdp.Waiter

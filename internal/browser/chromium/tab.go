@@ -52,6 +52,8 @@ type tab struct {
 	recordingVideo atomic.Bool
 	// pressed is true while a mouse button is down.
 	pressed atomic.Bool
+	// recorder is the debugger that notes what runs.
+	recorder atomic.Pointer[debugger]
 
 	// seeds is the session storage that waits for each origin.
 	seeds map[string]seed

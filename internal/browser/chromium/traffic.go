@@ -12,6 +12,7 @@ import (
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/browser/cdp"
@@ -20,11 +21,12 @@ import (
 
 // What is kept of requests: bodies by Chrome, for each target, and the rest by reins.
 const (
-	bodiesRoom    = 16 << 20
-	largestBody   = 4 << 20
-	largestPosted = 32 << 10
-	longestHeader = 8 << 10
-	longestHead   = 32 << 10
+	bodiesRoom       = 16 << 20
+	largestBody      = 4 << 20
+	largestPosted    = 32 << 10
+	longestHeader    = 8 << 10
+	longestHead      = 32 << 10
+	deepestInitiator = 12
 )
 
 var lastSerial atomic.Int64
@@ -49,6 +51,7 @@ func watchNetwork(session cdp.Session) cdp.Waiter {
 type trafficEvent struct {
 	ID      network.RequestID `json:"requestId"`
 	Loader  string            `json:"loaderId"`
+	Frame   protocol.FrameID  `json:"frameId"`
 	Type    string            `json:"type"`
 	Time    float64           `json:"timestamp"`
 	URL     string            `json:"url"`
@@ -61,6 +64,9 @@ type trafficEvent struct {
 			Bytes []byte `json:"bytes"`
 		} `json:"postDataEntries"`
 	} `json:"request"`
+	Initiator struct {
+		Stack *runtime.StackTrace `json:"stack"`
+	} `json:"initiator"`
 	Redirect       *responseHead     `json:"redirectResponse"`
 	RedirectOnWire bool              `json:"redirectHasExtraInfo"`
 	Response       *responseHead     `json:"response"`
@@ -112,7 +118,14 @@ func (a *attachment) observeTraffic(event cdp.Event) {
 			last.Type, last.Content = strings.ToLower(e.Type), responseBody(a.session, e.ID)
 		})
 	case network.WebSocketWillSendHandshakeRequest.Method:
-		onLastHop(func(e trafficEvent, last *hop) { last.Sent = headersOf(e.Request.Headers) })
+		onLastHop(func(e trafficEvent, last *hop) {
+			last.Sent = headersOf(e.Request.Headers)
+			a.noteHotSocket(e.ID, last)
+		})
+	case network.WebSocketFrameReceived.Method:
+		if a.hotSocket != "" {
+			on(event, a.buildReported)
+		}
 	case network.WebSocketHandshakeResponseReceived.Method:
 		onLastHop(func(e trafficEvent, last *hop) { last.answered(e.Response); last.end(0) })
 	case network.WebSocketFrameError.Method:
@@ -167,6 +180,14 @@ func (a *attachment) hopBegan(e trafficEvent) {
 		Method: display.Shorten(e.Request.Method, 40), URL: display.Shorten(e.Request.URL, longestHeader),
 		Sent: headersOf(e.Request.Headers),
 	}}
+	next.Top = next.Type == "document" && a.tab != nil && e.Frame == a.tab.top.id
+	if next.Type == "fetch" || next.Type == "xhr" || next.Type == "ping" {
+		calls := callSites(e.Initiator.Stack)
+		for _, call := range calls[:min(len(calls), deepestInitiator)] {
+			call.Function, call.URL = display.Shorten(call.Function, 80), display.Shorten(call.URL, 500)
+			next.Initiator = append(next.Initiator, call)
+		}
+	}
 	for _, part := range e.Request.Parts {
 		next.Posted = append(next.Posted, part.Bytes...)
 		if len(part.Bytes) == 0 || len(next.Posted) > largestPosted {

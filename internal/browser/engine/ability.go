@@ -47,6 +47,7 @@ var (
 	Uploading = Ability[Uploader]{verb: "upload local files"}
 	Tracing   = Ability[Tracer]{verb: "trace"}
 	Recording = Ability[VideoSource]{verb: "record"}
+	Debugging = Ability[Debuggable]{verb: "examine a page's code"}
 	Touching  = Ability[Toucher]{"be touched", "use `click` and `scroll`, or give Chrome one with `set device phone`"}
 )
 

@@ -13,8 +13,9 @@ type TabClosed struct{ Tab Tab }
 
 // ConsoleError is a console.error call or a failed console.assert.
 type ConsoleError struct {
-	Tab  Tab
-	Text string
+	Tab   Tab
+	Text  string
+	Stack []CallSite
 }
 
 // Exception is an error that the page did not catch.
@@ -23,6 +24,8 @@ type Exception struct {
 	Text string
 	URL  string
 	Line int
+	// Stack is where it arose, if the engine knows.
+	Stack []CallSite
 }
 
 // RequestFailed is a request with an error status, or with a Reason for having none.

@@ -35,6 +35,18 @@ type CallSite struct {
 	URL      string `json:"url"`
 	Line     int    `json:"line,omitempty"`
 	Column   int    `json:"column,omitempty"`
+	// Original is where a source map puts it. Compiled is true if it needs a map and has none.
+	Original Place `json:"original,omitzero"`
+	Compiled bool  `json:"compiled,omitempty"`
+	// Library is true for other people's code.
+	Library bool `json:"library,omitempty"`
+}
+
+// Place is a place in a file of the project. Lines and columns count from 1, and are 0 if they are not known.
+type Place struct {
+	File   string `json:"file"`
+	Line   int    `json:"line,omitempty"`
+	Column int    `json:"column,omitempty"`
 }
 
 // Exchange is a request and its answer so far. It is announced anew at each change, and each
@@ -47,6 +59,10 @@ type Exchange struct {
 	Method, URL, Type string
 	Started           time.Time
 	Sent, Received    Headers
+	// Top is true for the request of a tab's top document.
+	Top bool
+	// Initiator is the stack of the script that made the request.
+	Initiator []CallSite
 	// Posted is the request's body, if it is short. Otherwise PostedLater may have it.
 	Posted      []byte
 	PostedLater Body
@@ -107,7 +123,11 @@ func (h Headers) Bytes() (bytes int) {
 
 // Bytes is the memory that the exchange holds on to.
 func (e Exchange) Bytes() int {
-	const overhead = 512
+	const perCall = 128
+	overhead := 512
+	for _, call := range e.Initiator {
+		overhead += perCall + len(call.Function) + len(call.URL)
+	}
 	return overhead + len(e.Method) + len(e.URL) + len(e.StatusText) + len(e.MIME) + len(e.Posted) + e.Sent.Bytes() +
 		e.Received.Bytes()
 }

@@ -151,7 +151,7 @@ func describe(out io.Writer, named *command.Command, below []*command.Command) {
 	var params []command.Param
 	if named != nil {
 		fmt.Fprintf(out, "%s\n\nUsage: reins %s\n", description(named), named.Usage())
-		examples, params = slices.Clone(named.Examples), slices.Concat(named.Params(), named.Narrowing())
+		examples, params = slices.Clone(named.Examples), slices.Concat(named.Params(), named.CommonFlags())
 	}
 	section(out, "Commands", commandRows(below))
 	section(out, "Arguments and flags", paramRows(params))

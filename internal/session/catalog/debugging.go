@@ -9,6 +9,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/inspect/source"
 )
 
 func lowerWords(given []string) []string {
@@ -49,9 +50,10 @@ var _ = command.Define(command.Spec{
 	Needs: engine.Problems, Summary: "List what the session's pages, frames and workers have logged", Effect: command.Read,
 	Details:  "Repeats are folded, and the latest messages that fit the budget are printed.",
 	Examples: []string{`console`, `console --level warning,error`, `console --filter cart --clear`},
-}, func(_ context.Context, env command.Env, args consoleArgs) (logs.Listing[logs.Message], error) {
+}, func(ctx context.Context, env command.Env, args consoleArgs) (logs.Listing[logs.Message], error) {
 	levels, _ := args.levels() // Validate has checked them.
-	return pageFor(env, args.All).Console(logs.MessageFilter{Levels: levels, Text: args.Filter, Clear: args.Clear}), nil
+	filter := logs.MessageFilter{Levels: levels, Text: args.Filter, Clear: args.Clear}
+	return pageFor(env, args.All).Console(ctx, filter), nil
 })
 
 type errorsArgs struct {
@@ -66,6 +68,15 @@ var _ = command.Define(command.Spec{
 	Effect:   command.Read,
 	Details:  "Failed requests are in `network requests --failed`.",
 	Examples: []string{`errors`, `errors --clear`},
-}, func(_ context.Context, env command.Env, args errorsArgs) (logs.Listing[logs.Message], error) {
-	return pageFor(env, args.All).Errors(logs.MessageFilter{Text: args.Filter, Clear: args.Clear}), nil
+}, func(ctx context.Context, env command.Env, args errorsArgs) (logs.Listing[logs.Message], error) {
+	return pageFor(env, args.All).Errors(ctx, logs.MessageFilter{Text: args.Filter, Clear: args.Clear}), nil
+})
+
+var _ = command.Define(command.Spec{
+	Name: "source", Family: command.Debugging, Effect: command.Read,
+	Summary:  "Print the file and line that rendered an element, its components and its handlers",
+	Details:  "React, Vue and Svelte record lines only in development. Elsewhere it gives the line of the HTML.",
+	Examples: []string{`source @e7`, `source 'button "Pay"' --json`},
+}, func(ctx context.Context, env command.Env, args targetArgs) (source.Element, error) {
+	return source.Of(ctx, env.Page, args.Target)
 })

@@ -15,7 +15,8 @@ var _ = command.Define(command.Spec{
 	Summary: "Name what looks broken at the page's present width",
 	Details: "It finds what makes the page scroll sideways, what runs past its container, clipped text, overlaps and " +
 		"broken images. " +
-		"Each finding has the element, the pixels and a selector. With any finding the exit status is 1.",
+		"Each finding has the element, the pixels, a selector and the declaration that causes it. " +
+		"With any finding the exit status is 1.",
 	Effect:   command.Read,
 	Examples: []string{`layout`, `layout --json`},
 }, func(ctx context.Context, env command.Env, _ command.NoArgs) (inspect.Layout, error) {

@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/base/display"
+	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/cdp"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/inspect/source"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 )
@@ -100,12 +102,24 @@ var _ = command.Define(command.Spec{
 type stylesArgs struct {
 	Target     locator.Target `json:"target" arg:"required" help:"the element"`
 	Properties []string       `json:"properties" arg:"optional" help:"CSS properties; one alone prints its bare value"`
+	Why        bool           `json:"why" help:"name the rule that sets each, and those that it overrides"`
+}
+
+func (a stylesArgs) Validate() error {
+	if a.Why && len(a.Properties) == 0 {
+		return fault.New(fault.Usage, "--why needs a property").WithHint("as in `get styles h1 color --why`")
+	}
+	return nil
 }
 
 var _ = command.Define(command.Spec{
 	Name: "get styles", Family: command.Values,
-	Summary: "Print computed styles", Effect: command.Read, Examples: []string{`get styles h1`, `get styles h1 font-size`},
-}, func(ctx context.Context, env command.Env, args stylesArgs) (Value, error) {
+	Summary: "Print computed styles", Effect: command.Read,
+	Examples: []string{`get styles h1`, `get styles h1 font-size`, `get styles h1 color --why`},
+}, func(ctx context.Context, env command.Env, args stylesArgs) (command.Result, error) {
+	if args.Why {
+		return source.WhyStyled(ctx, env.Page, args.Target, args.Properties)
+	}
 	pairs, err := page.Read[[][2]string](ctx, env.Page, args.Target, "styles", args.Properties...)
 	styles, lines := map[string]string{}, make([]string, len(pairs))
 	for i, pair := range pairs {

@@ -8,27 +8,29 @@ import (
 	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/inspect/source"
 	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 )
 
 type waitArgs struct {
-	Target locator.Target `json:"target" arg:"optional" help:"an element to become visible, or a time such as 500 or 2s"`
-	Text   string         `json:"text" public:"true" help:"wait for this text to be visible"`
-	URL    string         `json:"url" public:"true" help:"wait for the address to match: a part of it, a glob, or re:EXPRESSION"`
-	Fn     string         `json:"fn" public:"true" help:"wait for this JavaScript expression to be truthy"`
-	Gone   bool           `json:"gone" help:"wait for the target or text to disappear"`
-	Load   bool           `json:"load" help:"wait for the page to load; may be followed by domcontentloaded or networkidle"`
+	Target  locator.Target `json:"target" arg:"optional" help:"an element to become visible, or a time such as 500 or 2s"`
+	Text    string         `json:"text" public:"true" help:"wait for this text to be visible"`
+	URL     string         `json:"url" public:"true" help:"wait for the address to match: a part of it, a glob, or re:EXPRESSION"`
+	Fn      string         `json:"fn" public:"true" help:"wait for this JavaScript expression to be truthy"`
+	Gone    bool           `json:"gone" help:"wait for the target or text to disappear"`
+	Load    bool           `json:"load" help:"wait for the page to load; may be followed by domcontentloaded or networkidle"`
+	Updated bool           `json:"updated" help:"wait until the page runs the code on disk"`
 }
 
 func (a waitArgs) Validate() error {
-	given := slices.DeleteFunc([]bool{a.Target != "" || a.Load, a.Text != "", a.URL != "", a.Fn != ""},
+	given := slices.DeleteFunc([]bool{a.Target != "" || a.Load, a.Text != "", a.URL != "", a.Fn != "", a.Updated},
 		func(is bool) bool { return !is })
 	state := strings.ToLower(string(a.Target))
 	switch {
 	case len(given) != 1:
-		return fault.New(fault.Usage, "wait takes one of a target, a time, --text, --url, --fn and --load")
-	case a.Gone && (a.Load || a.URL != "" || a.Fn != "" || a.isTime()):
+		return fault.New(fault.Usage, "wait takes one of a target, a time, --text, --url, --fn, --load and --updated")
+	case a.Gone && (a.Load || a.Updated || a.URL != "" || a.Fn != "" || a.isTime()):
 		return fault.New(fault.Usage, "--gone goes with a target or --text")
 	case a.Load && state != "" && !slices.Contains(page.LoadStates, state):
 		return fault.New(fault.Usage, "--load cannot be %s", a.Target).Suggesting(state, page.LoadStates)
@@ -72,10 +74,12 @@ var _ = command.Define(command.Spec{
 	Effect:  command.Read,
 	Examples: []string{
 		`wait --text 'Export ready'`, `wait --gone .spinner`, `wait --url '**/orders/*'`, `wait --fn 'window.ready'`,
-		`wait --load networkidle`, `wait 2s`,
+		`wait --load networkidle`, `wait 2s`, `wait --updated`,
 	},
-}, func(ctx context.Context, env command.Env, args waitArgs) (page.Waited, error) {
+}, func(ctx context.Context, env command.Env, args waitArgs) (command.Result, error) {
 	switch {
+	case args.Updated:
+		return source.WaitForUpdate(ctx, env.Page)
 	case args.Load && args.Target == "":
 		return env.Page.WaitForLoad(ctx, "load")
 	case args.Load:

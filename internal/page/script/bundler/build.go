@@ -19,7 +19,7 @@ import (
 // All that an entry exports is a method. A module that two parts import, and the core does not,
 // runs once for each, so it cannot keep state for both.
 var partEntries = strings.Fields(`audit/audit.js audit/axe.js audit/layout.js audit/metrics.js input/choose.js
-	input/drag.js input/login.js input/options.js input/press.js input/ranges.js input/scroll.js
+	audit/source.js input/drag.js input/login.js input/options.js input/press.js input/ranges.js input/scroll.js
 	input/selection.js input/stored.js input/touch.js
 	reading/article.js reading/extract.js screenshot/elementmap.js
 	screenshot/freeze.js screenshot/highlight.js screenshot/under.js

@@ -1,0 +1,14 @@
+document.querySelector('#send').addEventListener('click', async function send() {
+  try {
+    const order = await (await fetch('/order.json')).json();
+    document.title = order.customer.address.city; // bug: plain-swallowed
+  } catch {
+    // The order is sent anyway.
+  }
+});
+
+document.querySelector('#sum').onclick = function sum() {
+  document.title = document.querySelector('#total').value; // bug: plain-field
+};
+
+document.querySelector('#undo')?.addEventListener('click', () => history.back());

@@ -1,0 +1,6 @@
+<script>
+  import Wishes from './Wishes.svelte';
+</script>
+
+<h1>Shop</h1>
+<Wishes />
