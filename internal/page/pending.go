@@ -68,6 +68,12 @@ type problemLog struct {
 }
 
 func problemOf(event engine.Event) (engine.Tab, problem) {
+	source, entry := describeProblem(event)
+	entry.time = time.Now()
+	return source, entry
+}
+
+func describeProblem(event engine.Event) (engine.Tab, problem) {
 	switch e := event.(type) {
 	case engine.Alerted:
 		if e.Dismissed != "" {
@@ -78,9 +84,9 @@ func problemOf(event engine.Event) (engine.Tab, problem) {
 		}
 		return e.Tab, problem{before: "alert " + display.QuoteBriefly(e.Message) + " (accepted)", vital: true}
 	case engine.ConsoleError:
-		return e.Tab, problem{before: "console " + display.QuoteBriefly(e.Text), stack: e.Stack, time: time.Now(), logged: true}
+		return e.Tab, problem{before: "console " + display.QuoteBriefly(e.Text), stack: e.Stack, logged: true}
 	case engine.Exception:
-		entry := problem{before: "exception " + display.QuoteBriefly(e.Text), stack: e.Stack, time: time.Now()}
+		entry := problem{before: "exception " + display.QuoteBriefly(e.Text), stack: e.Stack}
 		if e.URL != "" {
 			entry.stack = []engine.CallSite{{URL: e.URL, Line: e.Line}}
 		}
@@ -110,7 +116,7 @@ func (l *problemLog) add(entry problem) {
 	switch {
 	case at >= 0:
 		l.entries[at].count += count
-		l.entries[at].body = entry.body
+		l.entries[at].body, l.entries[at].time = entry.body, entry.time
 	case len(l.entries) < mostPending || entry.vital && len(l.entries) < 2*mostPending:
 		entry.count = count
 		l.entries = append(l.entries, entry)

@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/reins/reins/internal/artifact/logs"
@@ -56,11 +57,17 @@ func (p *Page) Arrived() (requested time.Time) {
 }
 
 // CatchUp reports, as an action does, how the page has changed by itself since the caller last saw it.
-func (p *Page) CatchUp(ctx context.Context, done ...string) (Acted, error) {
+func (p *Page) CatchUp(ctx context.Context, edited time.Time, done ...string) (Acted, error) {
 	// Frameworks gather hot updates for a moment before they render, on a timer that no action has set.
 	const gathering = 100 * time.Millisecond
 	return p.act(ctx, func(a *action) error {
 		last := p.tab.last
+		// Problems from before the last edit stay in the logs, but say nothing of the code as it is now.
+		p.browser.mu.Lock()
+		p.tab.problems.entries = slices.DeleteFunc(p.tab.problems.entries, func(each problem) bool {
+			return !each.vital && each.time.Before(edited)
+		})
+		p.browser.mu.Unlock()
 		if err := p.Retry(ctx, a.watch); err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ func (p *execution) callExplaining(ctx context.Context, call command.Call, env c
 	if share > 0 {
 		env.Page = env.Page.Budgeted(max(env.Options.Budget-share, page.MinBudget))
 	}
-	recorder, err := source.Record(ctx, env.Page, !p.declared.TakesTargets())
+	recorder, err := source.Record(ctx, env.Page, len(p.access.Targets) == 0)
 	if err != nil {
 		return command.Failure(p.explain(env.Page, err))
 	}

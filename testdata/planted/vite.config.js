@@ -7,7 +7,7 @@ const older = [{ find: /^(react|react-dom)(\/.*)?$/, replacement: '$0118$2' }];
 
 export default {
   plugins: [react(), vue(), svelte({ configFile: false, onwarn() {} })],
-  resolve: { alias: process.env.REACT === '18' ? older : [] },
+  resolve: { alias: process.env.PLANTED === 'react18' ? older : [] },
   cacheDir: '.vite',
   build: { sourcemap: true, rolldownOptions: { input: ['react.html', 'vue.html', 'svelte.html'] } },
   logLevel: 'error',

@@ -19,12 +19,14 @@ type File struct {
 	Map *Map
 	// Compiled is true if the text is not what a person wrote.
 	Compiled bool
+
+	minified bool
 }
 
 var (
 	mapComment   = pattern(`^/[/*][#@] sourceMappingURL=([^\s*]+)\s*(\*/)?\s*(//.*\s*)*$`)
 	compiledName = pattern(`\.(min\.(js|css)|[jt]sx|m?ts|vue|svelte|s[ac]ss|less)$`)
-	minified     = pattern(`(?m)^.{500}|^import\{|\bexport\{`)
+	minified     = pattern(`(?m)^.{500}|^import\{|\bexport\{|\A.*\S\}[.#\w]`)
 )
 
 // NewFile reads the map at mapURL, or else the one that the text names. It calls download for one that is not inline.
@@ -41,8 +43,8 @@ func NewFile(
 		}
 	}
 	file := &File{URL: address, Text: strings.Clone(text), Compiled: mapURL != ""}
-	if mapURL == "" {
-		file.Compiled = compiledName().MatchString(PathOf(address)) || minified().MatchString(text[:min(len(text), 1<<14)])
+	if file.minified = minified().MatchString(text[:min(len(text), 1<<13)]); mapURL == "" {
+		file.Compiled = file.minified || compiledName().MatchString(PathOf(address))
 	} else if data, base, err := load(ctx, address, mapURL, download); err == nil {
 		file.Map, _ = Parse(data, base) // Its places are then said to be in compiled code.
 	}
@@ -91,7 +93,12 @@ func (f *File) Locate(site engine.CallSite, folder string) (engine.CallSite, *So
 	if f.Map != nil {
 		if source, line, column := f.Map.Find(site.Line, max(site.Column, 1)); source != nil {
 			site.Original = engine.Place{File: Display(source.Path, folder), Line: line, Column: column}
-			site.Library, site.Function = source.Library, functionAt(source.Text, line, column, site.Function)
+			// A minifier renames functions and moves one into another, and a compiler names those that had no name.
+			name := site.Function[strings.LastIndexByte(site.Function, '.')+1:]
+			if source.Text != "" && (f.minified || len(name) < 3 || !strings.Contains(source.Text, name)) {
+				name = functionAt(source.Text, line, column)
+			}
+			site.Library, site.Function = source.Library, name
 			return site, source
 		}
 	}

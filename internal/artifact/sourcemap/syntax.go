@@ -2,7 +2,6 @@ package sourcemap
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -25,15 +24,9 @@ var (
 	regexpLiteral = pattern(`^/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n])+/`)
 )
 
-// functionAt names the function around a place of an original file. It keeps the name that the browser gave,
-// unless a minifier made that up.
-func functionAt(text string, line, column int, given string) string {
-	const longestMinified, longestLine = 2, 1000
-	last := given[strings.LastIndexByte(given, '.')+1:]
-	if text == "" || len(last) > longestMinified &&
-		regexp.MustCompile(`\b`+regexp.QuoteMeta(strings.ToValidUTF8(last, ""))+`\b`).MatchString(text) {
-		return last
-	}
+// functionAt names the function around a place of an original file, going by its indentation.
+func functionAt(text string, line, column int) string {
+	const longestLine = 1000
 	lines := strings.SplitN(text, "\n", line+1)
 	depth := longestLine
 	for at := min(line, len(lines)) - 1; at >= 0 && depth > 0; at-- {

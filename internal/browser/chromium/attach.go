@@ -54,8 +54,9 @@ type attachment struct {
 	// debug and sheets are set while a command examines the target's scripts or styles.
 	debug  *debugState
 	sheets map[string]*sheetHeader
-	// hotSocket is the socket that brings hot updates.
-	hotSocket network.RequestID
+	// hotSocket is the socket that brings hot updates, and buildError the start of the error that it last brought.
+	hotSocket  network.RequestID
+	buildError string
 }
 
 type targetKind int

@@ -63,7 +63,13 @@ func (a *attachment) buildReported(e struct {
 		build.At.Line, _ = strconv.Atoi(found[2]) // The pattern took digits.
 	}
 	build.Message, build.At.File = gist(text), display.Shorten(build.At.File, longestHeader)
+	a.buildError = strings.Clone(text[:min(len(text), 80)])
 	a.browser.options.Listen(build)
+}
+
+// repeatsBuildError reports whether the page only passes on the compile error that was logged already.
+func (a *attachment) repeatsBuildError(text string) bool {
+	return a.buildError != "" && strings.Contains(terminalColor().ReplaceAllString(text, ""), a.buildError)
 }
 
 // gist is a compiler's message without its place, its headings and its excerpt of the code.

@@ -70,7 +70,9 @@ func (a *attachment) consoleCalled(e runtime.EventConsoleAPICalled) {
 	case "debug", "info", "warning":
 		line.Level = string(e.Type)
 	case "error", "assert":
-		line.Level = "error"
+		if line.Level = "error"; a.repeatsBuildError(line.Text) {
+			return
+		}
 	}
 	// Where an error was made says more than where it was logged.
 	for _, arg := range e.Args {

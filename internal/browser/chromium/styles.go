@@ -26,17 +26,19 @@ type sheetHeader struct {
 type cssStyle struct {
 	Sheet      string `json:"styleSheetId"`
 	Properties []struct {
-		Name      string `json:"name"`
-		Value     string `json:"value"`
-		Important bool   `json:"important"`
-		Disabled  bool   `json:"disabled"`
-		Parsed    *bool  `json:"parsedOk"`
-		Range     *struct {
-			Line   int `json:"startLine"`
-			Column int `json:"startColumn"`
-		} `json:"range"`
+		Name      string    `json:"name"`
+		Value     string    `json:"value"`
+		Important bool      `json:"important"`
+		Disabled  bool      `json:"disabled"`
+		Parsed    *bool     `json:"parsedOk"`
+		Range     *cssRange `json:"range"`
 	} `json:"cssProperties"`
-	Range *struct{} `json:"range"`
+	Range *cssRange `json:"range"`
+}
+
+type cssRange struct {
+	Line   int `json:"startLine"`
+	Column int `json:"startColumn"`
 }
 
 type cssText struct {
@@ -138,6 +140,9 @@ func atRules(keyword string, rules []cssText) (texts []string) {
 
 // declarations leaves out the longhands that Chrome lists after what was written.
 func (s cssStyle) declarations(like engine.Declaration) (list []engine.Declaration) {
+	if s.Range != nil {
+		like.BlockLine, like.BlockColumn = s.Range.Line, max(s.Range.Column-1, 0)
+	}
 	for _, each := range s.Properties {
 		if each.Disabled || each.Parsed != nil && !*each.Parsed || each.Range == nil && s.Range != nil {
 			continue

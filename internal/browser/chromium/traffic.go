@@ -26,7 +26,7 @@ const (
 	largestPosted    = 32 << 10
 	longestHeader    = 8 << 10
 	longestHead      = 32 << 10
-	deepestInitiator = 12
+	deepestInitiator = 20
 )
 
 var lastSerial atomic.Int64

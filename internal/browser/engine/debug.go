@@ -104,8 +104,8 @@ type Declaration struct {
 	// Origin is author, browser, style (the attribute) or attribute (another one, such as width).
 	Origin string
 	Sheet  *Sheet
-	// Line and Column count from 0, within the sheet's text.
-	Line, Column int
+	// Line and Column count from 0, within the sheet's text. BlockLine and BlockColumn are those of the rule's brace.
+	Line, Column, BlockLine, BlockColumn int
 }
 
 // Sheet is a style sheet. One that a script made has no URL.

@@ -147,6 +147,12 @@ func (f *finder) inSheet(ctx context.Context, d engine.Declaration) *Place {
 	}
 	file := f.sheets[sheet]
 	site, source := file.Locate(engine.CallSite{URL: sheet.URL, Line: d.Line + 1, Column: d.Column + 1}, f.view.Folder)
+	// A map may have entries for rules alone.
+	if file.Map != nil && source == nil {
+		if block, in := file.Locate(engine.CallSite{Line: d.BlockLine + 1, Column: d.BlockColumn + 1}, f.view.Folder); in != nil {
+			site, source = block, in
+		}
+	}
 	name := sourcemap.PathOf(sheet.URL)
 	if source != nil {
 		name = source.Path
@@ -161,13 +167,14 @@ func (f *finder) inSheet(ctx context.Context, d engine.Declaration) *Place {
 	before := file.Text[:sourcemap.Offset(file.Text, d.Line+1, d.Column+1)]
 	switch onDisk := f.project.find(name); {
 	case source != nil:
-		// A map may have entries for rules alone, so the declaration is looked for from there on.
-		rest := source.Text[sourcemap.Offset(source.Text, site.Original.Line, 1):]
+		rest := source.Text[sourcemap.Offset(source.Text, site.Original.Line, site.Original.Column):]
 		rest, _, _ = strings.Cut(rest, "}")
-		if at := declarationPattern(d.Name, "").FindStringIndex(rest); at != nil {
-			site.Original.Line += strings.Count(rest[:at[1]], "\n")
+		place, found := f.placeOf(site), declarationPattern(d.Name, "").FindAllStringIndex(rest, 2)
+		if len(found) > 0 {
+			place.Line += strings.Count(rest[:found[0][1]], "\n")
 		}
-		return f.placeOf(site)
+		place.Probable = source.Text != "" && len(found) != 1 && (len(found) == 0 || found[0][0] > 0)
+		return place
 	case sheet.URL == "" && name != "":
 		return f.inProject(cmp.Or(onDisk, name), lineOf(d, before, file.Text, f.project.read(onDisk)))
 	case sheet.URL == "":

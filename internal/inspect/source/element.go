@@ -99,7 +99,7 @@ type facts struct {
 	// Inside is the tag of the ancestor that the frames are about, if the framework does not know the element itself.
 	Inside string
 	// Frames are the element, and then the component that wrote the tag of the one before.
-	Frames []frame
+	Frames   []frame
 	Handlers []struct {
 		Event, On string
 		Value     int

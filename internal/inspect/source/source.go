@@ -37,7 +37,7 @@ type Place struct {
 	Line     int  `json:"line,omitempty"`
 	Column   int  `json:"column,omitempty"`
 	Compiled bool `json:"compiled,omitempty"`
-	// Probable is true if the line is the best match for the element's markup, and no record says so.
+	// Probable is true if the line is only the best match for the markup or the declaration.
 	Probable bool `json:"probable,omitempty"`
 }
 

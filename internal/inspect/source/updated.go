@@ -82,7 +82,7 @@ func WaitForUpdate(ctx context.Context, p *page.Page) (page.Acted, error) {
 	if len(found.unseen) > 0 {
 		done = append(done, "edited, but not loaded by the page: "+listOf(found.unseen))
 	}
-	return p.CatchUp(ctx, done...)
+	return p.CatchUp(ctx, found.edited, done...)
 }
 
 func notYet(reason, hint string) error {

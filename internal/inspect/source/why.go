@@ -104,12 +104,12 @@ type Recorder struct {
 	target   *Element
 	attached []Handler
 	probed   []page.Element
-	// blind is true if an element's handlers could not be read.
+	// blind is true if the input may have gone to an element whose handlers are not known.
 	blind bool
 }
 
-// Record starts to watch a page, until Close. For an action without a target, keys tells that it goes to the focus.
-func Record(ctx context.Context, p *page.Page, keys bool) (*Recorder, error) {
+// Record starts to watch a page, until Close. An action without a target may go to the element that has the focus.
+func Record(ctx context.Context, p *page.Page, untargeted bool) (*Recorder, error) {
 	r := &Recorder{finder: newFinder(p), began: time.Now()}
 	ctx, cancel := p.Bounded(ctx)
 	defer cancel()
@@ -117,8 +117,9 @@ func Record(ctx context.Context, p *page.Page, keys bool) (*Recorder, error) {
 	if r.debugger, err = r.sources.Debugger(ctx); err != nil {
 		return nil, err
 	}
-	if documents, err := p.Documents(ctx); keys && err == nil {
+	if documents, err := p.Documents(ctx); untargeted && err == nil {
 		r.Using(ctx, p, "", page.Element{Document: documents[0]})
+		r.blind = true
 	}
 	if err := r.debugger.Record(ctx); err != nil {
 		r.Close()
@@ -284,7 +285,10 @@ func (r *Recorder) requests(ctx context.Context) (events []Event) {
 		}
 		return display.Shorten(words(strings.Fields(display.Shorten(string(content.Data), 20*longestBody))...), longestBody)
 	}
-	records := r.page.Exchanges(func(each logs.Record) bool { return len(each.Initiator) > 0 && each.Started.After(r.began) })
+	records := r.page.Exchanges(func(each logs.Record) bool {
+		// Development servers keep such paths for themselves.
+		return len(each.Initiator) > 0 && each.Started.After(r.began) && !strings.HasPrefix(sourcemap.PathOf(each.URL), "__")
+	})
 	for _, record := range records[:min(len(records), most)] {
 		whole := record.Fetch(ctx, record.Ended).Masked(r.page.Credentials(), false)
 		event := Event{

@@ -33,8 +33,9 @@ function change(element, { values, important }) {
   return () => {
     style.cssText = `${declared};transition:none!important`;
     element.getBoundingClientRect();
-    if (written === null) return element.removeAttribute('style');
-    element.setAttribute('style', written);
+    // It is set even if it is to go, or the browser would write the changed style into it again.
+    element.setAttribute('style', written ?? '');
+    if (written === null) element.removeAttribute('style');
     // A content security policy may keep the attribute from taking effect.
     if (style.cssText !== declared) style.cssText = declared;
   };

@@ -12,3 +12,12 @@ document.querySelector('#sum').onclick = function sum() {
 };
 
 document.querySelector('#undo')?.addEventListener('click', () => history.back());
+
+document.querySelector('#track').onclick = async function track() {
+  try {
+    const response = await fetch('plain.css');
+    document.title = (await response.json()).state; // bug: plain-json
+  } catch {
+    // The parcel is on its way.
+  }
+};

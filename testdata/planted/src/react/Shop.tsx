@@ -10,6 +10,8 @@ function labelOf(row: Row) {
   return row.buyer!.name; // bug: react-field
 }
 
+const order = JSON.parse('{"customer":{"name":"Ada"}}');
+
 export function Shop() {
   const [note, setNote] = useState('');
   function printLabel() {
@@ -31,6 +33,7 @@ export function Shop() {
       <button>Save</button> {/* bug: react-dead */}
       <button onDoubleClick={() => setNote('shared')}>Share</button> {/* bug: react-event */}
       <p className="price sale">{note || '4.50'}</p>
+      <p className="buyer">Buyer: {order.buyer?.name}</p> {/* bug: react-silent */}
       <div className="card">
         <div className="banner">Free delivery</div>
       </div>
