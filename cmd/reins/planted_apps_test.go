@@ -131,6 +131,7 @@ func TestAppPlantedBugs(t *testing.T) {
 		}
 		app.edit("src/vue/Basket.vue", "Note:", "Memo:", `^updated src/vue/Basket.vue\n(?s:.*)"Memo:"`)
 		app.edit("src/vue/Basket.vue", "9px", "11px", `^updated src/vue/Basket.vue\n`)
+		app.edit("src/vue/main.js", "createApp(App)", "document.title = 'Edited';\ncreateApp(App)", `page "Edited"`)
 		app.hunt("/react.html")
 		app.edit("src/react/Shop.tsx", ">Save<", ">Keep<", `^updated src/react/Shop.tsx\n(?s:.*)button "Keep"`)
 		app.edit("src/react/shop.css", "gray", "blue", `^updated src/react/shop.css\n`)

@@ -231,7 +231,7 @@ func (f *finder) describe(ctx context.Context, known *facts) Element {
 	case known.Inside != "" && result.Rendered != nil:
 		unknown("that line rendered the " + word(known.Inside) + " around it; " + known.Framework + " did not make it")
 	case result.Rendered == nil && known.Framework != "":
-		unknown("the line that rendered it is not known; " + known.Framework + " records that only in development")
+		unknown("the line that rendered it is not known; " + known.Framework + " has no record of it, as in production")
 	case result.Rendered == nil:
 		if result.Rendered = f.inHTML(ctx, known.markup); result.Rendered == nil {
 			unknown("the line that rendered it is not known; a script made or changed it, or the HTML has several like it")
@@ -270,7 +270,7 @@ func (f *finder) handlers(ctx context.Context, known *facts) []Handler {
 			handler := Handler{Event: cmp.Or(each.Event, function.Event), On: each.On, function: function}
 			// Around the element, only input can be about it.
 			isAbout := each.On == "" || each.Event != "" || slices.ContainsFunc(inputEvents, func(part string) bool {
-				return strings.Contains(function.Event, part)
+				return strings.HasPrefix(function.Event, part)
 			})
 			isOtherEvent := func(known Handler) bool {
 				return known.On == handler.On && !strings.HasSuffix(strings.ToLower(known.Event), strings.ToLower(handler.Event))
@@ -295,4 +295,5 @@ func (f *finder) handlers(ctx context.Context, known *facts) []Handler {
 	return handlers
 }
 
-var inputEvents = []string{"click", "mouse", "pointer", "touch", "key", "input", "submit", "focus", "drag", "drop", "change"}
+// inputEvents are the starts of their names.
+var inputEvents = strings.Fields(`click dblclick contextmenu mouse pointer touch key input change submit focus drag drop`)

@@ -141,9 +141,15 @@ func (f *finder) isCurrent(ctx context.Context, name string, has *loaded, modifi
 		return false
 	}
 	served := f.sources.Served(ctx, *request)
-	// One part of a file, such as a component's styles, may be updated alone.
-	isMapped := served != nil && served.Map != nil && has.text != "" && !strings.Contains(request.URL, "&")
-	return served != nil && normal(served.Text) == text || !isMapped && request.Started.After(modified) && request.Via == ""
+	if served != nil && normal(served.Text) == text {
+		return true
+	}
+	// A map that differs may be from just before the server noticed the edit. It proves nothing if it only repeats
+	// the rewritten file, or if a part of the file, such as a component's styles, came alone.
+	if served != nil && has.text != "" && normal(has.text) != normal(served.Text) && !strings.Contains(request.URL, "&") {
+		modified = modified.Add(time.Second)
+	}
+	return request.Started.After(modified) && request.Via == ""
 }
 
 // loadedFiles also tells when the page last asked the server for something that may be rendered there.

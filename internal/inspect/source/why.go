@@ -79,7 +79,7 @@ func (e Event) String() (text string) {
 func (w Why) Text() string {
 	var lines []string
 	for i, each := range w.Events {
-		if lines = append(lines, each.String()); w.Events[0].Kind != "ran" && !slices.ContainsFunc(w.Events[:i], isCall) {
+		if lines = append(lines, each.String()); !slices.ContainsFunc(w.Events[:i], isCall) {
 			lines[i] = strings.TrimSpace(lines[i])
 		}
 	}
