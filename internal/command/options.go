@@ -33,7 +33,8 @@ type actionArgs struct {
 
 // IsAction reports whether the command acts on the page, and so takes --why.
 func (c *Command) IsAction() bool {
-	return c.Runs == InSession && slices.Contains([]Effect{Input, Upload, Download}, c.Effect)
+	return c.Runs == InSession && !c.Is(Immediate) && (slices.Contains([]Effect{Input, Upload, Download}, c.Effect) ||
+		c.Effect == Navigate && c.Family == Navigation)
 }
 
 // CommonFlags lists --in, --nth and --why, as far as the command takes them.

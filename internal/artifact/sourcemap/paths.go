@@ -15,8 +15,8 @@ func pattern(expression string) func() *regexp.Regexp {
 
 var (
 	// Besides installed packages, these are the names that bundlers give to code of their own.
-	libraryPath = pattern(`node_modules|/vendor/|/\.\w+/deps/|/bower_components/|^[a-z]+://[^/]*/+(@[^f]|\[[^p]|webpack/|%5B[^p])|` +
-		`^/@[^f]|\x00`)
+	libraryPath = pattern(`node_modules|/vendor/|/\.\w+/deps/|/bower_components/|` +
+		`^[a-z]+://[^/]*/+(@[^f]|\[[^p]|webpack/|%5B[^p])|^/@[^f]|\x00`)
 	// A bundler's address has a scheme and a project's name in front of the path, and perhaps a layer in brackets.
 	bundlerPrefix = pattern(`^[a-z-]+://[^/]*/+(\[project\]/|\([a-z-]+\)/)?`)
 )

@@ -65,11 +65,12 @@ func Positions(text string, offsets []int) (sites []engine.CallSite) {
 // Offset is the index in bytes of a line and a column, which count from 1.
 func Offset(text string, line, column int) int {
 	for at, r := range text {
-		if line <= 1 && (column <= 1 || r == '\n') {
+		switch {
+		case line <= 1 && (column <= 1 || r == '\n'):
 			return at
-		} else if line <= 1 {
+		case line <= 1:
 			column -= utf16.RuneLen(r)
-		} else if r == '\n' {
+		case r == '\n':
 			line--
 		}
 	}

@@ -42,5 +42,6 @@ func Planted(tb testing.TB, mode string) (folder, address string) {
 		verb = "preview"
 		must(node(vite, "build").Run())
 	}
-	return folder, startApp(tb, node(vite, verb, "--host", "127.0.0.1", "--port", port, "--strictPort"), port, "/order.json")
+	server := node(vite, verb, "--host", "127.0.0.1", "--port", port, "--strictPort")
+	return folder, startApp(tb, server, port, "/order.json")
 }

@@ -149,7 +149,8 @@ func (f *finder) inSheet(ctx context.Context, d engine.Declaration) *Place {
 	site, source := file.Locate(engine.CallSite{URL: sheet.URL, Line: d.Line + 1, Column: d.Column + 1}, f.view.Folder)
 	// A map may have entries for rules alone.
 	if file.Map != nil && source == nil {
-		if block, in := file.Locate(engine.CallSite{Line: d.BlockLine + 1, Column: d.BlockColumn + 1}, f.view.Folder); in != nil {
+		brace := engine.CallSite{Line: d.BlockLine + 1, Column: d.BlockColumn + 1}
+		if block, in := file.Locate(brace, f.view.Folder); in != nil {
 			site, source = block, in
 		}
 	}

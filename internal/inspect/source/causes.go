@@ -10,9 +10,9 @@ import (
 )
 
 // shaping are the properties that may break a layout, the likeliest first.
-var shaping = strings.Fields(`min-width width text-wrap-mode flex-shrink flex-basis grid-template-columns height max-height
-	max-width min-height margin-left margin-right margin-top margin-bottom left right top bottom transform translate
-	position flex-wrap box-sizing column-gap padding-left padding-right float line-height font-size letter-spacing`)
+var shaping = strings.Fields(`min-width width text-wrap-mode flex-shrink flex-basis grid-template-columns height
+	max-height max-width min-height margin-left margin-right margin-top margin-bottom left right top bottom transform
+	translate position flex-wrap box-sizing column-gap padding-left padding-right float line-height font-size letter-spacing`)
 
 // Causes finds the declarations behind the findings of the last layout check.
 type Causes struct {
@@ -85,15 +85,16 @@ func (c cascade) trials(suspect int, vertical bool) (trials []trial) {
 	}
 	for _, longhand := range order {
 		level, ranked, _ := c.deciding(longhand)
-		if len(ranked) == 0 || ranked[0].Origin == "browser" ||
+		// Of the browser's own rules, only a least width holds a box open against the author's will.
+		if len(ranked) == 0 || ranked[0].Origin == "browser" && longhand != "min-width" ||
 			slices.ContainsFunc(trials, func(each trial) bool { return same(each.declaration, ranked[0]) }) {
 			continue
 		}
 		next := trial{suspect, nil, ranked[0].Important, c, level, ranked[0]}
 		for _, each := range c.longhands[ranked[0].Name] {
-			// An ancestor's declaration is off for this element if it has the initial value.
+			// A declaration of an ancestor or of the browser is off for an element that has the initial value.
 			fallback := [2]string{each, "revert"}
-			if level > 0 {
+			if level > 0 || ranked[0].Origin == "browser" {
 				fallback[1] = "initial"
 			}
 			if rest := c.ranked(level, each); len(rest) == 0 || !same(rest[0], ranked[0]) {

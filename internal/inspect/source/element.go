@@ -163,7 +163,8 @@ func Of(ctx context.Context, p *page.Page, target locator.Target) (result Elemen
 		}
 		return err
 	})
-	components, handlers := fitting(result.Components, p.Options().Budget/3), fitting(result.Handlers, p.Options().Budget/3)
+	share := p.Options().Budget / 3
+	components, handlers := fitting(result.Components, share), fitting(result.Handlers, share)
 	if left := len(result.Components) - components + len(result.Handlers) - handlers; left > 0 {
 		result.Components, result.Handlers = result.Components[:components], result.Handlers[:handlers]
 		result.Unknown = append(result.Unknown, fmt.Sprint(left, " more not shown; raise --budget"))
@@ -296,4 +297,5 @@ func (f *finder) handlers(ctx context.Context, known *facts) []Handler {
 }
 
 // inputEvents are the starts of their names.
-var inputEvents = strings.Fields(`click dblclick contextmenu mouse pointer touch key input change submit focus drag drop`)
+var inputEvents = strings.Fields(`click dblclick contextmenu mouse pointer touch key input change submit focus
+	drag drop`)

@@ -95,7 +95,8 @@ func (f *finder) inHTML(ctx context.Context, m markup) *Place {
 	switch {
 	case len(named) == 1:
 		place.Line = named[0].line
-	case len(tags) == m.Twins && m.Index >= 0 && m.Index < len(tags) && m.fits(tags[m.Index]) && m.startsLike(tags[m.Index]):
+	case len(tags) == m.Twins && m.Index >= 0 && m.Index < len(tags) &&
+		m.fits(tags[m.Index]) && m.startsLike(tags[m.Index]):
 		place.Line = tags[m.Index].line
 	case len(alike) == 1:
 		place.Line, place.Probable = alike[0].line, true

@@ -84,7 +84,10 @@ function probe() {
     facts.frames.push({ name: home.split('/').pop().replace(/\.\w+$/, ''), home });
   }
 
-  /** Frameworks that share one listener keep the app's functions on the element. @param {any} node @param {string} on */
+  /**
+   * Frameworks that share one listener keep the app's functions on the element.
+   * @param {any} node @param {string} on
+   */
   function storedHandlers(node, on) {
     for (const key of Reflect.ownKeys(node)) {
       const name = typeof key === 'symbol' ? (key.description ?? '') : key;

@@ -55,7 +55,7 @@ func (p *project) find(name string) string {
 		return name
 	}
 	candidates = slices.DeleteFunc(slices.Clone(candidates), func(each string) bool {
-		return !strings.HasSuffix(each, "/"+name) && !(strings.HasSuffix(name, "/"+each) && strings.Contains(each, "/"))
+		return !strings.HasSuffix(each, "/"+name) && (!strings.HasSuffix(name, "/"+each) || !strings.Contains(each, "/"))
 	})
 	if len(candidates) != 1 {
 		return ""

@@ -80,7 +80,8 @@ func (f *finder) ownCall(ctx context.Context, stack []engine.CallSite, when time
 // word prints a name from the page bare if it is an identifier, and quoted otherwise.
 func word(name string) string {
 	name = display.Shorten(name, 80)
-	if strings.ContainsFunc(name, func(r rune) bool { return !display.IsAlphanumeric(r) && !strings.ContainsRune("_$-.:", r) }) {
+	isOdd := func(r rune) bool { return !display.IsAlphanumeric(r) && !strings.ContainsRune("_$-.:", r) }
+	if strings.ContainsFunc(name, isOdd) {
 		return display.Quote(name)
 	}
 	return name

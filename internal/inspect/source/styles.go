@@ -64,7 +64,9 @@ func (s Styles) Text() string {
 }
 
 // WhyStyled explains properties of an element, and the variables that their values use.
-func WhyStyled(ctx context.Context, p *page.Page, target locator.Target, properties []string) (result Styles, err error) {
+func WhyStyled(
+	ctx context.Context, p *page.Page, target locator.Target, properties []string,
+) (result Styles, err error) {
 	// This refuses a property that does not exist.
 	if _, err := page.Read[[][2]string](ctx, p, target, "styles", properties...); err != nil {
 		return result, err
@@ -87,9 +89,12 @@ func WhyStyled(ctx context.Context, p *page.Page, target locator.Target, propert
 	return Styles{result.Properties[:most], len(result.Properties) - most}, err
 }
 
-func (f *finder) explainStyles(ctx context.Context, found page.Element, c cascade, names []string) (list []Style, _ error) {
+func (f *finder) explainStyles(
+	ctx context.Context, found page.Element, c cascade, names []string,
+) (list []Style, _ error) {
 	const mostNames, mostOverridden = 40, 6
-	for i := 0; i < min(len(names), mostNames); i++ {
+	// The list grows by the variables that are met.
+	for i := 0; i < len(names) && i < mostNames; i++ {
 		for _, part := range c.parts(names[i]) {
 			level, ranked, passed := c.deciding(part.longhand)
 			style, err := page.Ask(ctx, found, page.ScriptCall[Style]{
@@ -129,7 +134,8 @@ func (c cascade) parts(name string) (parts []part) {
 	var winners []engine.Declaration
 	for _, longhand := range c.longhands[name] {
 		_, ranked, _ := c.deciding(longhand)
-		if len(ranked) > 0 && !slices.ContainsFunc(winners, func(each engine.Declaration) bool { return same(each, ranked[0]) }) {
+		if len(ranked) > 0 &&
+			!slices.ContainsFunc(winners, func(each engine.Declaration) bool { return same(each, ranked[0]) }) {
 			winners, parts = append(winners, ranked[0]), append(parts, part{longhand, longhand})
 		}
 	}

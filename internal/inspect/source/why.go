@@ -146,11 +146,15 @@ func (r *Recorder) Using(ctx context.Context, _ *page.Page, _ locator.Target, fo
 	described := r.describe(ctx, known)
 	var fresh []engine.Function
 	for _, each := range described.Handlers {
-		if !slices.ContainsFunc(r.attached, func(known Handler) bool { return known.function.CallSite == each.function.CallSite }) {
+		if r.indexOf(each.function) < 0 {
 			r.attached, fresh = append(r.attached, each), append(fresh, each.function)
 		}
 	}
 	r.target, r.blind = cmp.Or(r.target, &described), r.debugger.Watch(ctx, fresh) != nil || r.blind
+}
+
+func (r *Recorder) indexOf(function engine.Function) int {
+	return slices.IndexFunc(r.attached, func(each Handler) bool { return each.function.CallSite == function.CallSite })
 }
 
 // Used is part of page.Watcher.
@@ -164,8 +168,7 @@ func (r *Recorder) Explain(ctx context.Context, budget int) Why {
 	var events []Event
 	for _, step := range execution.Steps {
 		if step.Called != nil {
-			at := slices.IndexFunc(r.attached, func(each Handler) bool { return each.function.CallSite == step.Called.CallSite })
-			handler := r.attached[at]
+			handler := r.attached[r.indexOf(*step.Called)]
 			events = append(events,
 				Event{Kind: "ran", What: cmp.Or(handler.Function, handler.Event), At: handler.Defined, time: step.Time})
 		} else if !step.Uncaught {
@@ -177,13 +180,13 @@ func (r *Recorder) Explain(ctx context.Context, budget int) Why {
 	}
 	events = append(events, r.requests(ctx)...)
 	slices.SortStableFunc(events, func(a, b Event) int { return a.time.Compare(b.time) })
+	listed := map[string]int{}
 	for _, each := range events {
-		each.Count = 1
-		if at := slices.IndexFunc(why.Events, func(known Event) bool { known.Count = 1; return known.String() == each.String() }); at >= 0 {
-			why.Events[at].Count++
-		} else {
-			why.Events = append(why.Events, each)
+		at, isRepeat := listed[each.String()]
+		if !isRepeat {
+			at, listed[each.String()], why.Events = len(why.Events), len(why.Events), append(why.Events, each)
 		}
+		why.Events[at].Count++
 	}
 	if !slices.ContainsFunc(events, isCall) {
 		r.explainSilence(&why, budget/2)
@@ -278,7 +281,7 @@ func (r *Recorder) catchClause(file *sourcemap.File, site engine.CallSite) *Plac
 }
 
 func (r *Recorder) requests(ctx context.Context) (events []Event) {
-	const most, longestBody = 30, 120
+	const mostBodies, longestBody = 30, 120
 	excerpt := func(content logs.Content) string {
 		if content.Binary {
 			return ""
@@ -289,8 +292,12 @@ func (r *Recorder) requests(ctx context.Context) (events []Event) {
 		// Development servers keep such paths for themselves.
 		return len(each.Initiator) > 0 && each.Started.After(r.began) && !strings.HasPrefix(sourcemap.PathOf(each.URL), "__")
 	})
-	for _, record := range records[:min(len(records), most)] {
-		whole := record.Fetch(ctx, record.Ended).Masked(r.page.Credentials(), false)
+	for i, record := range records {
+		whole := logs.Whole{Record: record}
+		if i < mostBodies {
+			whole = record.Fetch(ctx, record.Ended)
+		}
+		whole = whole.Masked(r.page.Credentials(), false)
 		event := Event{
 			Kind: "request", What: display.Address(whole.Method) + " " + r.view.Address(whole.URL), time: record.Started,
 			At: r.ownCall(ctx, record.Initiator, record.Started), Outcome: fmt.Sprint(record.Status),

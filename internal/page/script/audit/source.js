@@ -8,7 +8,7 @@ export function loadSource({ record }) {
   if (record) elementOf(record);
 }
 
-/** The engine takes the element itself. Without a record it is the one with the focus. @param {{record: number}} args */
+/** The engine takes the element itself. @param {{record: number}} args 0 for the one that has the focus */
 export function nodeOf({ record }) {
   if (record) return elementOf(record);
   let focused = document.activeElement ?? document.documentElement;
