@@ -35,6 +35,7 @@ type sourceCache struct {
 type Sources struct {
 	page     *Page
 	records  map[string][]logs.Record
+	requests int
 	files    map[string]*sourcemap.File
 	debugger engine.Debugger
 	// refusal is why there is no debugger.
@@ -94,8 +95,9 @@ func (s *Sources) Origin(
 
 // File is the script or document that an address stood for at some time. Its text is empty if that is not known.
 func (s *Sources) File(ctx context.Context, address string, when time.Time) *sourcemap.File {
-	if s.records == nil {
-		s.records = map[string][]logs.Record{}
+	// An action may have loaded more since the last look.
+	if s.records == nil || s.requests != s.page.browser.requests.Count() {
+		s.records, s.requests = map[string][]logs.Record{}, s.page.browser.requests.Count()
 		for _, each := range s.page.browser.requests.Select(IsCode) {
 			s.records[each.URL] = append(s.records[each.URL], each)
 		}
