@@ -153,8 +153,8 @@ func TestAppPlantedBugs(t *testing.T) {
 		app := startPlanted(t, "next")
 		app.hunt("/")
 		app.run("reload")
-		app.edit("app/orders.js", ">Sort<", ">Order<", `^updated app/orders.js\n(?s:.*)button "Order"`)
-		app.edit("app/page.js", ">Shop<", ">Store<", `heading "Store"`)
-		app.edit("app/orders.js", "<p>", "<p", `^error: failed: app/orders.js:\d+ does not compile\nhint: ".+"\n$`)
+		app.edit("app/orders.jsx", ">Sort<", ">Order<", `^updated app/orders.jsx\n(?s:.*)button "Order"`)
+		app.edit("app/page.jsx", ">Shop<", ">Store<", `heading "Store"`)
+		app.edit("app/orders.jsx", "<p>", "<p", `^error: failed: app/orders.jsx:\d+ does not compile\nhint: ".+"\n$`)
 	})
 }
