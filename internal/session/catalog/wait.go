@@ -49,8 +49,11 @@ func (a waitArgs) Access(access *command.Access) {
 // No selector begins with a digit.
 func (a waitArgs) isTime() bool { return a.Target != "" && a.Target[0] >= '0' && a.Target[0] <= '9' }
 
-// textAsTarget records --text as the target that its sentence has.
+// textAsTarget records --text as the target that its sentence has. A wait for an edit is no step of a test.
 func textAsTarget(step command.Invocation) []command.Invocation {
+	if step.Has("updated") {
+		return nil
+	}
 	if step.Has("text") {
 		step = step.With("target", string(locator.TextTarget(step.Text("text")))).With("text")
 	}
