@@ -31,10 +31,7 @@ func backends() []backend {
 			"chromedriver", "whole shop webdriver",
 			func(t *testing.T) []string { return []string{"REINS_WEBDRIVER=" + testkit.ChromeDriver(t)} },
 		},
-		{
-			"webkit", "whole shop webdriver",
-			func(t *testing.T) []string { return []string{"REINS_WEBDRIVER=" + testkit.WebKitDriver(t)} },
-		},
+		{"webkit", "whole shop webdriver", setting("REINS_ENGINE=webkit")},
 		{"grid", "whole grid", func(t *testing.T) []string {
 			return []string{"REINS_WEBDRIVER=" + testkit.Grid(t, testkit.ChromeDriver(t))}
 		}},

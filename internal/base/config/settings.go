@@ -83,7 +83,7 @@ var All = []Setting{
 	},
 	{
 		Name: "engine", Value: "NAME", Default: "chrome", AtLaunch: true, Trusted: true,
-		Help: "chrome, lightpanda or obscura",
+		Help: "chrome, firefox, webkit, lightpanda or obscura",
 	},
 	{
 		Name: "provider", Short: "p", Value: "NAME", AtLaunch: true, Trusted: true,

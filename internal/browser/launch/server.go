@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -20,6 +21,8 @@ type server struct {
 	name, executable string
 	arguments        func(port string) []string
 	environment      []string
+	// announces is true for an X server, which prints the number of its display once it is ready.
+	announces bool
 }
 
 type runningServer struct {
@@ -62,7 +65,12 @@ func (s server) start(ctx context.Context, timeout time.Duration) (runningServer
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for {
-		if connection, err := net.DialTimeout("tcp", address, time.Second); err == nil {
+		if s.announces {
+			if number := regexp.MustCompile(`(?m)^\d+$`).FindString(said.String()); number != "" {
+				running.address = number
+				return running, nil
+			}
+		} else if connection, err := net.DialTimeout("tcp", address, time.Second); err == nil {
 			return running, connection.Close()
 		}
 		select {

@@ -23,6 +23,8 @@ const sessionTimeout = 5 * time.Minute
 type WebDriver struct {
 	Endpoint     string         `json:"endpoint"`
 	Capabilities map[string]any `json:"capabilities"`
+	// Driver, if set, is started in the place of an endpoint.
+	Driver *Driver `json:"driver,omitempty"`
 }
 
 // ParseWebDriver reads a port, HOST:PORT, or an http or https address. Its error never quotes one, which
@@ -52,10 +54,13 @@ func (d *webDriverBrowser) Close() {
 }
 
 func (w *WebDriver) open(ctx context.Context, options Options, setup engine.Setup) (engine.Browser, error) {
-	if err := options.RequireUnsealed("--webdriver"); err != nil {
+	flag, name := "--webdriver", "the WebDriver at "+config.ShownEndpoint(w.Endpoint)
+	if w.Driver != nil {
+		flag, name = "--engine "+w.Driver.Engine, w.Driver.Executable
+	}
+	if err := options.RequireUnsealed(flag); err != nil {
 		return nil, err
 	}
-	name := "the WebDriver at " + config.ShownEndpoint(w.Endpoint)
 	return w.drive(ctx, BrowserInfo{Backend: name, Headed: options.Headed}, options, setup, func() {})
 }
 
@@ -65,9 +70,18 @@ func (w *WebDriver) drive(
 ) (engine.Browser, error) {
 	release = sync.OnceFunc(release)
 	endpoint, local, err := ParseWebDriver(w.Endpoint)
+	hint := "many drivers hold one session at a time, so close any other; --capabilities chooses among a grid's browsers"
+	if w.Driver != nil {
+		endpoint, local, err = &url.URL{}, true, nil
+		hint = "check that the browser is installed; --executable-path names Firefox, and Safari needs " +
+			"`sudo safaridriver --enable` once"
+	}
 	another := func(ctx context.Context) (*webdriver.Session, error) {
 		ctx, cancel := context.WithTimeout(ctx, sessionTimeout)
 		defer cancel()
+		if w.Driver != nil {
+			return w.Driver.session(ctx, options, w.Capabilities)
+		}
 		return webdriver.Open(ctx, endpoint, w.Capabilities)
 	}
 	var session *webdriver.Session
@@ -86,9 +100,7 @@ func (w *WebDriver) drive(
 	if err != nil {
 		release()
 		known, _ := errors.AsType[*fault.Error](err)
-		return nil, cmp.Or(known, fault.New(fault.Launch, "%s gave no browser: %s", about.Backend, err).
-			WithHint(
-				"many drivers hold one session at a time, so close any other; --capabilities chooses among a grid's browsers"))
+		return nil, cmp.Or(known, fault.New(fault.Launch, "%s gave no browser: %s", about.Backend, err).WithHint("%s", hint))
 	}
 	return &webDriverBrowser{Browser: browser, about: about, release: release}, nil
 }

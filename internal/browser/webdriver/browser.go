@@ -92,9 +92,9 @@ func (b *Browser) Close() {
 
 func (b *Browser) isChrome() bool { return b.session.IsChrome() }
 
-func (b *Browser) isWebKit() bool {
-	return !b.isChrome() && !strings.EqualFold(b.session.Granted.Browser, "firefox")
-}
+func (b *Browser) isFirefox() bool { return strings.EqualFold(b.session.Granted.Browser, "firefox") }
+
+func (b *Browser) isWebKit() bool { return !b.isChrome() && !b.isFirefox() }
 
 func (b *Browser) isPhone() bool {
 	return strings.EqualFold(b.session.Granted.Platform, "ios") || strings.EqualFold(b.session.Granted.Platform, "android")

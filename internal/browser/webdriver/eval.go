@@ -10,8 +10,8 @@ import (
 )
 
 // evaluating gives null where eval cannot be used: the page's policy forbids it, or the source awaits.
-const evaluating = `try { new Function(args); } catch { return null; }
-return link.toJSON(await (0, eval)(args));`
+const evaluating = `try { new window.Function(args); } catch { return null; }
+return link.toJSON(await window.eval(args));`
 
 func (d *document) Eval(ctx context.Context, source string) (json.RawMessage, error) {
 	var text *string

@@ -23,9 +23,10 @@ func unhooked(code string) string {
 	return "(function (setTimeout, requestAnimationFrame) {" + code + "\n})(...link.timers);"
 }
 
+// installer names the window globalThis, which under geckodriver is a sandbox that lasts for one script.
 func (b *Browser) installer() string {
 	modules := strings.ReplaceAll(linkSource+problemsSource, "\nexport ", "\n")
-	return "if (" + linkOfDocument + ") return;\n" + modules + "const link = " + linkOfDocument +
+	return "if (" + linkOfDocument + ") return;\nconst globalThis = window;\n" + modules + "const link = " + linkOfDocument +
 		" = makeLink(); watchProblems(link.tell);\n" +
 		engine.ToJSON() + "link.toJSON = toJSON;\n" +
 		unhooked(b.setup.Script) + b.setup.Hook + "\n;link.hooked();"
@@ -68,6 +69,7 @@ type outcome struct {
 // The address is added outside the link, where the page cannot forge it.
 const asking = `const link = ` + linkOfDocument + `, [id, serial, heard, topFocusedAt, encoded] = arguments;
 if (!link) return '';
+const globalThis = link.adopt(Object.prototype);
 return (async () => {
 const answer = await link.answer(id, serial, heard, topFocusedAt, async (args = JSON.parse(encoded)) => {%s
 });

@@ -5,14 +5,19 @@ const shared = () => /** @type {any} */ (globalThis).reins.shared();
 
 /** @param {any} error */
 function describeError(error) {
-  return error instanceof Error ? `${error.name}: ${error.message}` : String(error);
+  // The error may come from another realm, where instanceof would not know it.
+  return Object.prototype.toString.call(error).match(/Error|Exception/)
+    ? `${error.name}: ${error.message}`
+    : String(error);
 }
+
+const ERROR_PAGES = /^(about:(blank|neterror|certerror)|chrome-error:|safari-resource:)/;
 
 /** The text of what may be the browser's own error page. WebKit's has the address of a blank one. */
 function failureText() {
-  if (window !== top || !/^(about:(blank|neterror|certerror)|chrome-error:|safari-resource:)/.test(document.URL))
-    return '';
-  return (document.querySelector('.error-code')?.textContent || document.body?.innerText || '').trim().slice(0, 300);
+  if (window !== top || !ERROR_PAGES.test(document.documentURI)) return '';
+  const code = document.querySelector('.error-code')?.textContent ?? /\?e=(\w+)/.exec(document.documentURI)?.[1];
+  return (code || document.body?.innerText || '').trim().slice(0, 300);
 }
 
 /**
@@ -186,7 +191,20 @@ export function makeLink() {
     });
   }
 
+  /**
+   * Under geckodriver each script has built-ins of its own, which lack the page script's aliases.
+   * @param {object} prototype a realm's Object.prototype
+   */
+  function adopt(prototype) {
+    if (prototype === Object.prototype) return window;
+    for (const key of Reflect.ownKeys(Object.prototype))
+      if (!(key in prototype))
+        Reflect.defineProperty(prototype, key, Reflect.getOwnPropertyDescriptor(Object.prototype, key) ?? {});
+    return window;
+  }
+
   const link = {
+    adopt,
     answer,
     tell,
     insertText,
@@ -199,6 +217,7 @@ export function makeLink() {
     frameElement: (wanted) => frameElements().find((element) => shared().frameIds.get(element) === wanted),
     /** The hook came too late to see what the page began with, so it is told to expect the usual. */
     hooked() {
+      adopt(window.Object.prototype);
       addEventListener('scroll', () => {});
       if (window === top && location.protocol !== 'about:') setTimeout(() => {}, FIRST_REQUESTS_MS);
     },

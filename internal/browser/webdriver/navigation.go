@@ -120,6 +120,8 @@ func reasonOf(text string) string {
 	for phrase, code := range map[string]string{
 		"connection refused": "CONNECTION_REFUSED", "error resolving": "NAME_NOT_RESOLVED", "no such file": "FILE_NOT_FOUND",
 		"too many redirects": "TOO_MANY_REDIRECTS", "tls certificate": "CERT_INVALID",
+		"connectionfailure": "CONNECTION_REFUSED", "dnsnotfound": "NAME_NOT_RESOLVED", "filenotfound": "FILE_NOT_FOUND",
+		"redirectloop": "TOO_MANY_REDIRECTS", "nssbadcert": "CERT_INVALID",
 	} {
 		if strings.Contains(strings.ToLower(text), phrase) {
 			return code

@@ -3,7 +3,7 @@
 /** @param {unknown} value */
 function printed(value) {
   try {
-    return typeof value !== 'object' || value instanceof Error || value instanceof Node
+    return typeof value !== 'object' || value instanceof window.Error || value instanceof Node
       ? String(value)
       : JSON.stringify(value);
   } catch {

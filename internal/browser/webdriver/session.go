@@ -36,6 +36,8 @@ type Session struct {
 		// CDP is the socket through which a Selenium Grid offers Chrome's own protocol.
 		CDP string `json:"se:cdp"`
 	}
+	// Ended, if set, runs once the session is over.
+	Ended   func()
 	address *url.URL
 }
 
@@ -90,6 +92,9 @@ func (s *Session) End() {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
 	_ = s.do(ctx, http.MethodDelete, "", nil, nil)
+	if s.Ended != nil {
+		s.Ended()
+	}
 }
 
 // Hold keeps a grid from ending a session as idle while it is driven over CDP. release ends the session.

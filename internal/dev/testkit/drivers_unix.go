@@ -3,12 +3,10 @@
 package testkit
 
 import (
-	"bufio"
 	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
-	"strings"
 	"syscall"
 	"testing"
 )
@@ -46,21 +44,4 @@ func startDriver(tb testing.TB, name string, variables []string, args ...string)
 func ChromeDriver(tb testing.TB) string {
 	tb.Helper()
 	return startDriver(tb, "chromedriver", nil)
-}
-
-// WebKitDriver starts WebKitGTK's driver on a display of its own, and returns its address. It holds one session at a
-// time.
-func WebKitDriver(tb testing.TB) string {
-	tb.Helper()
-	screen := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp")
-	output, err := screen.StdoutPipe()
-	if err != nil {
-		tb.Fatal(err)
-	}
-	startGroup(tb, screen)
-	display, err := bufio.NewReader(output).ReadString('\n')
-	if err != nil {
-		tb.Fatalf("Xvfb did not start: %v", err)
-	}
-	return startDriver(tb, "WebKitWebDriver", []string{"DISPLAY=:" + strings.TrimSpace(display)}, "--host=127.0.0.1")
 }

@@ -51,6 +51,14 @@ func backends() []backend {
 			setting: "engine", values: []string{"lightpanda", "obscura"},
 			heeds: []string{"executable-path", "args", "user-agent", "init-script"}, configure: configureLight,
 		},
+		{
+			setting: "engine", values: []string{"firefox"}, configure: configureDriver,
+			heeds: []string{"capabilities", "headed", "ignore-https-errors", "executable-path", "args"},
+		},
+		{
+			setting: "engine", values: []string{"webkit"}, configure: configureDriver,
+			heeds: []string{"capabilities", "headed", "ignore-https-errors"},
+		},
 	}
 }
 
@@ -95,14 +103,19 @@ func configureAutoConnect(_ context.Context, h *Host, options *launch.Options) (
 }
 
 func configureLight(_ context.Context, h *Host, options *launch.Options) (err error) {
-	name, explicit := strings.ToLower(h.Settings.Text("engine")), h.Settings.Text("executable-path")
+	options.Light, err = launch.FindLight(h.engineProgram())
+	return err
+}
+
+// engineProgram returns the engine's name, and --executable-path if that is meant for it.
+func (h *Host) engineProgram() (name, explicit string) {
+	name, explicit = strings.ToLower(h.Settings.Text("engine")), h.Settings.Text("executable-path")
 	// A variable or a config file mostly names the machine's Chrome.
 	if !slices.Contains(h.flagged, "executable-path") &&
 		!strings.Contains(strings.ToLower(filepath.Base(explicit)), name) {
 		explicit = ""
 	}
-	options.Light, err = launch.FindLight(name, explicit)
-	return err
+	return name, explicit
 }
 
 // isGiven is true if a setting asks for something. An empty flag cancels a variable or a file.

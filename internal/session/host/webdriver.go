@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"os"
 
 	"github.com/reins/reins/internal/base/fault"
@@ -31,6 +32,26 @@ func configureWebDriver(_ context.Context, h *Host, options *launch.Options) err
 	}
 	options.WebDriver = &launch.WebDriver{Endpoint: h.Settings.Text("webdriver"), Capabilities: capabilities}
 	return nil
+}
+
+func configureDriver(_ context.Context, h *Host, options *launch.Options) error {
+	capabilities, err := h.capabilities()
+	if err != nil {
+		return err
+	}
+	name, explicit := h.engineProgram()
+	if name == "firefox" {
+		own, err := launch.FirefoxOptions(explicit, options.Headed, options.Args)
+		if err != nil {
+			return err
+		}
+		given, _ := capabilities["moz:firefoxOptions"].(map[string]any)
+		maps.Copy(own, given)
+		capabilities["moz:firefoxOptions"] = own
+	}
+	options.WebDriver = &launch.WebDriver{Capabilities: capabilities}
+	options.WebDriver.Driver, err = launch.FindDriver(name, options.Headed)
+	return err
 }
 
 func configureIOS(ctx context.Context, h *Host, options *launch.Options) error {
