@@ -35,7 +35,8 @@ test-race: browser
 	status=$$?; ! cat '$(CACHE)'/race.* 2>/dev/null && exit $$status
 
 test-apps: browser
-	@.ci/get gitea nextjs django nodered python-docs mcp-conformance full-browser webdrivers firefox gallery
+	@.ci/get gitea nextjs django nodered python-docs mcp-conformance full-browser webdrivers firefox gallery sandbox-helper state-oracles
+	.ci/check-sandbox
 	go test -tags apps -count 1 -timeout 90m -v -run '^TestApp' -p 1 ./cmd/reins ./internal/browser/chromium
 
 lint:
@@ -61,6 +62,7 @@ soak: browser
 release:
 	@.ci/get goreleaser
 	VERSION='$(VERSION)' goreleaser release --snapshot --clean --parallelism 1
+	node .ci/package.mjs
 
 test-release: release browser
 	.ci/check-release

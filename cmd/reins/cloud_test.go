@@ -97,7 +97,7 @@ func (c *cloudStandIn) route() {
 		func(r *http.Request, _ object) bool { return r.FormValue("force") == "true" })
 
 	use := header("X-Browser-Use-API-Key", "")
-	c.create("POST /api/v4/browsers", use, "timeout", func(id string) object {
+	c.create("POST /api/v4/browsers", use, "timeout proxyCountryCode", func(id string) object {
 		return object{"id": id, "cdpUrl": c.address + "/cdp/" + id, "liveUrl": live(id)}
 	})
 	c.HandleFunc("GET /cdp/{id}/json/version", func(w http.ResponseWriter, r *http.Request) {

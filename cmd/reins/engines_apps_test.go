@@ -56,3 +56,5 @@ func TestAppEngines(t *testing.T) {
 		})
 	}
 }
+
+func TestAppPlaywrightState(t *testing.T) { runScripts(t, "apps/playwright-state") }

@@ -48,7 +48,13 @@ func actAsEngine() {
 	http.HandleFunc("/{$}", func(w http.ResponseWriter, r *http.Request) {
 		defer browser.Stop()
 		front{
-			onCall: func(c *call) string { return answerAsEngine(c, isLightpanda) }, onMessage: dismissDialogs,
+			onCall: func(c *call) string { return answerAsEngine(c, isLightpanda) },
+			onMessage: func(message []byte, browser func(call)) []byte {
+				if !isLightpanda && bytes.HasPrefix(message, []byte(`{"id"`)) {
+					message = bytes.Replace(message, []byte(`"exceptionDetails":`), []byte(`"unsent":`), 1)
+				}
+				return dismissDialogs(message, browser)
+			},
 		}.serve(w, r, browser)
 	})
 	log.Fatal(http.ListenAndServe(address, nil))
@@ -58,7 +64,18 @@ func answerAsEngine(c *call, isLightpanda bool) string {
 	const nothing, unknown = `"result":{}`, `"error":{"code":-32601,"message":"UnknownMethod"}`
 	domain, _, _ := strings.Cut(c.Method, ".")
 	delete(c.Params, "uniqueContextId")
+	if !isLightpanda && c.Method == "Runtime.evaluate" {
+		c.Params["expression"] = fmt.Sprint("(", c.Params["expression"], "\n)")
+		delete(c.Params, "replMode")
+	}
+	if key := c.Params["key"]; isLightpanda && (key == "Delete" || key == "Backspace") {
+		delete(c.Params, "windowsVirtualKeyCode") // Chromium edits by this alone.
+	}
 	switch {
+	case isLightpanda && c.Params["type"] == "rawKeyDown":
+		return nothing
+	case isLightpanda && c.Method == "Page.navigate" && strings.HasPrefix(fmt.Sprint(c.Params["url"]), "http://127.0.0.1:4/"):
+		return `"result":{"frameId":"FID-1","loaderId":"LID-2","errorText":"CouldntConnect"}`
 	case isLightpanda && (c.Method == "Page.captureScreenshot" || c.Method == "Page.printToPDF"):
 		return `"result":{"data":"cGxhY2Vob2xkZXI="}`
 	case !isLightpanda && c.Method == "Input.insertText", domain == "Tracing", c.Method == "Page.handleJavaScriptDialog":

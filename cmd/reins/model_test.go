@@ -16,6 +16,10 @@ func TestScriptWithTheOtherModelAPI(t *testing.T) {
 	runScripts(t, "script/ask-loop", "API=openai")
 }
 
+func TestScriptWithTheResponsesAPI(t *testing.T) {
+	runScripts(t, "script/ask-loop", "API=responses")
+}
+
 // standIns holds each script's current model stand-in, by the script's folder.
 var standIns sync.Map
 

@@ -44,6 +44,11 @@ func (c Caller) IsRemote() bool { return c.Folder == "" }
 // Chose reports whether the caller has a group of tools.
 func (c Caller) Chose(group string) bool { return c.Groups == nil || slices.Contains(c.Groups, group) }
 
+// Offers reports whether the caller has a command's group. One that is Apart comes with its family's too.
+func (c Caller) Offers(named *Command) bool {
+	return c.Chose(named.Group()) || named.Is(Apart) && c.Chose(named.Family.Group)
+}
+
 // CanUse reports whether a command is of any use to the caller: a remote one can name no file.
 func (c Caller) CanUse(named *Command) bool {
 	return (!c.IsRemote() || !named.Is(NeedsFiles)) &&
@@ -52,7 +57,8 @@ func (c Caller) CanUse(named *Command) bool {
 
 // CanGive reports whether the caller may give an argument.
 func (c Caller) CanGive(param Param) bool {
-	return len(param.Variables) == 0 && (c.Shell && !c.Stored || !param.ShellOnly) && (!c.IsRemote() || !param.IsPath())
+	return len(param.Variables) == 0 && (c.Shell && !c.Stored || !param.ShellOnly) && (!c.IsRemote() || !param.IsPath()) &&
+		(param.Group == "" || c.Chose(param.Group))
 }
 
 // Confinement is the folders and logins that the caller is kept to. It is nil for a shell.
@@ -115,7 +121,7 @@ func (c Caller) BindAndCheck(invocation Invocation) (Request, error) {
 
 func (c Caller) admit(named *Command) error {
 	switch group := named.Group(); {
-	case !c.Chose(group):
+	case !c.Offers(named):
 		hint := "ask the person to add " + group + " to --groups"
 		if c.HowToGet != nil {
 			hint = c.HowToGet(group)
@@ -145,6 +151,9 @@ func (c Caller) wordsFor(param Param, invocation Invocation) ([]string, error) {
 			text = strings.TrimSuffix(text, "\n")
 		}
 		return []string{text}, err
+	case len(given) > 0 && param.Group != "" && !c.Chose(param.Group):
+		return nil, fault.New(fault.Denied, "%s needs the group %q, which was not chosen", param.Name, param.Group).
+			WithHint("leave it out")
 	case len(given) > 0 && param.ShellOnly && !c.CanGive(param):
 		return nil, fault.New(fault.Denied, "%s is for a command line alone", param.Name).
 			WithHint("leave it out, or ask a person to run the command")

@@ -47,6 +47,14 @@ func (c *Command) FromObject(given Object) (Invocation, error) {
 		case value == nil, param != nil && param.IsSwitch() && value == false,
 			value == "" && (param == nil || !param.Required && param.Type.Kind() != reflect.Pointer):
 			continue
+		case (isObject || isList) && param != nil && len(param.Pairs) > 0:
+			if isObject {
+				items = []any{value}
+			}
+			var err error
+			if items, err = param.flatten(items); err != nil {
+				return invocation, err
+			}
 		case isObject && param != nil && param.Repeats():
 			for _, key := range slices.Sorted(maps.Keys(pairs)) {
 				items = append(items, fmt.Sprint(key, "=", pairs[key]))
@@ -65,6 +73,27 @@ func (c *Command) FromObject(given Object) (Invocation, error) {
 		}
 	}
 	return invocation, nil
+}
+
+// flatten turns pairs that are written as objects into words. Only the last may lack its second half.
+func (p Param) flatten(items []any) (words []any, err error) {
+	for i, item := range items {
+		pair, isObject := item.(map[string]any)
+		first, second := pair[p.Pairs[0]], pair[p.Pairs[1]]
+		_, namesSecond := pair[p.Pairs[1]]
+		switch {
+		case !isObject:
+			words = append(words, item)
+		case first != nil && second != nil && len(pair) == 2:
+			words = append(words, first, second)
+		case first != nil && i == len(items)-1 && (len(pair) == 1 || namesSecond && len(pair) == 2):
+			words = append(words, first)
+		default:
+			return nil, fault.New(fault.Usage, "item %d of %s needs %s and %s, and nothing else", i+1, p.Name, p.Pairs[0],
+				p.Pairs[1])
+		}
+	}
+	return words, nil
 }
 
 // Marshal is json.Marshal without the escapes for HTML, which make markup hard to read.

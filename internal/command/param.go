@@ -25,6 +25,9 @@ import (
 //	stdin:"true"         --stdin may give it instead
 //	public:"true"        it is free text that is no secret, so the audit log may hold it
 //	shell:"true"         only a command line may give it, and no tool, route or script
+//	rare:"true"          a core tool takes it, but lists it only for a caller who chose the command's family
+//	group:"debug"        only a caller who has that group of tools may give it
+//	pairs:"a,b"          its words come in twos, which a tool call may write as objects with these keys
 //	env:"A,B"            it is no flag, but the first of these variables that the caller has set
 //	nearest:"a/b"        without the flag, this file in the caller's folder or the nearest one above that has it
 //	unless:"switch"      no nearest file is looked for if this switch is on
@@ -32,9 +35,10 @@ import (
 // A positional slice takes the rest of the line. The fields of an embedded struct count as the command's own.
 type Param struct {
 	Name, Help, Value, Default, Short string
-	Choices, Variables                []string
+	Group                             string
+	Choices, Variables, Pairs         []string
 	Positional, Required              bool
-	Stdin, ShellOnly, Hidden          bool
+	Stdin, ShellOnly, Hidden, Rare    bool
 	Type                              reflect.Type
 
 	nearest, unless string
@@ -55,7 +59,7 @@ func paramsOf(arguments reflect.Type) (params []Param) {
 				Positional: tag("arg") != "", Required: tag("arg") == "required",
 				Stdin: tag("stdin") != "", ShellOnly: tag("shell") != "", Hidden: tag("hidden") != "", Type: field.Type,
 				nearest: tag("nearest"), unless: tag("unless"), public: tag("public") != "", dash: tag("dash") != "",
-				field: field.Index,
+				Group: tag("group"), Pairs: SplitCommas(tag("pairs")), Rare: tag("rare") != "", field: field.Index,
 			})
 		}
 	}

@@ -17,6 +17,8 @@ type Spec struct {
 	Summary string
 	// Details adds to the summary in the help and the reference.
 	Details string
+	// ForModels replaces the summary in the command's tool, where a model needs other words.
+	ForModels string
 	// Synopsis replaces the list of positional arguments in the help, where that would mislead.
 	Synopsis string
 	// Examples are command lines without the program's name.
@@ -53,8 +55,10 @@ type Trait uint
 
 const (
 	// Core commands are the tools that MCP offers by default, so every conversation pays for them.
-	// Those with the same first word form one tool.
+	// Those with the same first word form one tool, unless they are Apart.
 	Core Trait = 1 << iota
+	// Apart marks a core command that is a tool of its own, and belongs to its family's group as well.
+	Apart
 	// Common commands are on the first screen of the help.
 	Common
 	// TestTool commands are offered to a model that takes a step of a test. They must not reveal a variable's value.
@@ -67,7 +71,7 @@ const (
 	Cumulative
 	// Waits marks a command whose timeout is worth listing among a tool's arguments.
 	Waits
-	// Harmless marks input that cannot lose data. MCP clients are told so.
+	// Harmless marks a command that cannot lose data. MCP clients are told so.
 	Harmless
 	// Destructive commands may lose something although their effect is only to navigate.
 	Destructive

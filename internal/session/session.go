@@ -167,7 +167,7 @@ func (s *Session) Info() command.SessionInfo {
 	browser, options, where := s.current(), s.config.Launch, s.browserInfo()
 	return command.SessionInfo{
 		Name: s.config.Name, Version: s.config.Version, PID: os.Getpid(), Browser: browser.Version(), BrowserPID: where.PID,
-		Backend: where.Backend, Debugging: where.Debugging, LiveView: where.LiveView, Executable: options.Executable,
+		Backend: where.Backend, Debugging: where.Debugging, LiveView: where.LiveView, Executable: where.Executable,
 		Profile: cmp.Or(options.KeptProfile, options.Profile), Headed: where.Headed, Files: s.config.Files,
 		Busy: s.queue.running(), Goroutines: runtime.NumGoroutine(),
 	}

@@ -16,6 +16,9 @@ async function connect(transport) {
 exports.overStdio = (...args) =>
   connect(new StdioClientTransport({ command: 'reins', args: ['mcp', ...args], env: process.env }));
 
+exports.withDefaultVariables = (...args) =>
+  connect(new StdioClientTransport({ command: 'reins', args: ['mcp', ...args], env: { HOME: process.env.REINS_HOME } }));
+
 exports.overHTTP = (url, key) =>
   connect(
     new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: { Authorization: `Bearer ${key}` } } }),

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
 const { existsSync } = require('node:fs');
-const { overStdio, eventually } = require('./client.cjs');
+const { overStdio, withDefaultVariables, eventually } = require('./client.cjs');
 
 const { BASE, SHOP } = process.env;
 const reins = (...args) => execFileSync('reins', args, { encoding: 'utf8' });
@@ -10,18 +10,20 @@ const sizeOf = (image) => [16, 20].map((at) => Buffer.from(image.data, 'base64')
 async function theCore() {
   const { client, call } = await overStdio();
   const { tools } = await client.listTools();
-  assert.ok(tools.length <= 16 && JSON.stringify({ tools }).length <= 10000);
+  assert.ok(JSON.stringify({ tools }).length <= 12000);
   const hints = Object.fromEntries(tools.map((tool) => [tool.name, tool.annotations]));
   assert.deepEqual(
     [
       hints.snapshot.readOnlyHint,
-      hints.click.readOnlyHint,
-      hints.click.destructiveHint,
+      hints.click,
+      hints.wait.destructiveHint,
+      hints.screenshot.destructiveHint,
       hints.open.destructiveHint,
       hints.wait.readOnlyHint,
     ],
-    [true, false, true, false, false],
+    [true, undefined, false, false, false, false],
   );
+  assert.doesNotMatch(JSON.stringify(tools), /\bprint| --\w/i);
 
   const { text } = await call('open', { url: `${SHOP}/login` });
   assert.match(text, /^--- PAGE_CONTENT nonce=(\w+) origin=http:[^]*\n--- END_PAGE_CONTENT nonce=\1 ---$/);
@@ -37,6 +39,15 @@ async function theCore() {
     ).text,
     /Welcome back/,
   );
+  await call('open', { url: `${BASE}/broken.html` });
+  const filled = await call('fill', { target: '#a', value: '1', more: [{ target: '#b', value: '2' }] });
+  assert.match(filled.text, /value="1"[^]*value="2"/);
+  assert.match((await call('click', { target: 'button' })).text, /! 500 GET/);
+  const [id] = (await call('network_requests', { failed: true })).text.match(/\br\d+/);
+  assert.match((await call('network_request', { id })).text, /out of tea/);
+  assert.match((await call('errors', {})).text, /no tea/);
+  assert.match((await call('console', {})).text, /asking/);
+  assert.match((await call('upload', { target: '#c', files: ['local.html'] })).text, /local.html/);
   assert.match((await call('tab', { action: 'new', url: `${BASE}/long.html` })).text, /Long/);
   assert.match((await call('tab', { action: 'list' })).text, /t1 .*\n.*t2 /);
 
@@ -46,6 +57,8 @@ async function theCore() {
     ['click', {}, /TARGET is missing/],
     ['open', { url: BASE, cookie: 'a=1' }, /no argument "cookie"/],
     ['get_title', {}, /in the group "values", which was not chosen/],
+    ['network_request', { id, reveal: true }, /denied: reveal needs the group "debug"/],
+    ['fill', { target: '#a', value: '', more: [{ target: '#b' }, { target: '#c', value: '' }] }, /item 1 of more needs/],
     ['confirm', { id: 'c_1' }, /there is no tool "confirm"/],
     ['screenshot', { path: '../outside.png' }, /denied: .* write only in/],
     ['open', { url: '../long.html' }, /denied: .* read only in/],
@@ -91,7 +104,7 @@ async function aSharedSession() {
   reins('open', `${BASE}/long.html`, '--policy', 'policy.yaml');
   const { client, call } = await overStdio('--session', 'default', '--groups', 'values');
   assert.match((await call('get_title', {})).text, /\nLong\n/);
-  assert.ok(!(await client.listTools()).tools.some((tool) => tool.name === 'drag'));
+  assert.ok(!(await client.listTools()).tools.some((tool) => tool.name === 'focus'));
   assert.ok(!(await call('screenshot', { path: '../allowed/page.png' })).isError);
   await client.close();
   assert.equal(reins('get', 'title'), 'Long\n');
@@ -107,4 +120,19 @@ async function aSharedSession() {
   await whole.client.close();
 }
 
-theCore().then(aKilledServer).then(aSharedSession);
+// By default the client passes on neither XDG_RUNTIME_DIR nor TMPDIR.
+async function aSessionInAnotherFolder() {
+  const { REINS_HOME, ...rest } = process.env;
+  const name = `shared-${process.pid}`;
+  const env = { ...rest, HOME: REINS_HOME, XDG_RUNTIME_DIR: REINS_HOME, REINS_SESSION: name };
+  const { client, call } = await withDefaultVariables('--session', name);
+  execFileSync('reins', ['open', `${BASE}/long.html`], { env });
+  try {
+    assert.match((await call('snapshot', {})).text, /page "Long"/);
+  } finally {
+    execFileSync('reins', ['close'], { env });
+    await client.close();
+  }
+}
+
+theCore().then(aKilledServer).then(aSharedSession).then(aSessionInAnotherFolder);

@@ -85,7 +85,7 @@ func (anthropic) decode(body []byte) (*Reply, error) {
 	}
 	stop, isKnown := map[string]Stop{
 		"end_turn": Done, "tool_use": Done, "stop_sequence": Done, "pause_turn": Paused, "max_tokens": CutOff,
-		"refusal": Refused, "model_context_window_exceeded": ContextFull,
+		"refusal": Refused, "model_context_window_exceeded": ContextFull, "schema_enforcement_failed": offSchema,
 	}[message.StopReason]
 	if !isKnown {
 		return nil, fmt.Errorf("the stop reason %.40s is unknown", message.StopReason)

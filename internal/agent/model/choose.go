@@ -10,7 +10,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 )
 
-const defaultAnthropicModel = "claude-sonnet-5-5"
+const defaultAnthropicModel, openAIBase = "claude-sonnet-5-5", "https://api.openai.com/v1"
 
 // Choose makes a client from the APIs' usual variables, which alone can name a server.
 // The name may be empty, or begin with anthropic: or openai: to pick the API.
@@ -33,6 +33,7 @@ func Choose(name string, getenv func(string) string) (*Client, error) {
 		c.header.Set("Anthropic-Version", "2023-06-01")
 		return c, cmp.Or(c.sign(get, "ANTHROPIC_API_KEY", "X-Api-Key", ""),
 			c.sign(get, "ANTHROPIC_AUTH_TOKEN", "Authorization", "Bearer "),
+			c.addAnthropicHeaders(get),
 			c.setEndpoint(get, "ANTHROPIC_BASE_URL", "https://api.anthropic.com", "/v1/messages"))
 	case !hasOpenAI:
 		return nil, fault.New(fault.Usage, "this needs a model, and there is no key for one").
@@ -44,9 +45,42 @@ func Choose(name string, getenv func(string) string) (*Client, error) {
 		return nil, fault.New(fault.Usage, "an OpenAI-compatible server has no default model").
 			WithHint("name one with --model")
 	}
+	path := "/chat/completions"
 	c.dialect = openAI{}
+	// OpenAI's main models take tools only through the Responses API, which few other servers have.
+	if base, err := url.Parse(cmp.Or(get("OPENAI_BASE_URL"), openAIBase)); err == nil &&
+		(base.Host == "api.openai.com" && !strings.Contains(base.Path, path) || strings.HasSuffix(base.Path, "/responses")) {
+		c.dialect, path = responses{}, "/responses"
+	}
 	return c, cmp.Or(c.sign(get, "OPENAI_API_KEY", "Authorization", "Bearer "),
-		c.setEndpoint(get, "OPENAI_BASE_URL", "https://api.openai.com/v1", "/chat/completions"))
+		c.setEndpoint(get, "OPENAI_BASE_URL", openAIBase, path))
+}
+
+// addAnthropicHeaders reads a header from each line of ANTHROPIC_CUSTOM_HEADERS. They replace those of the same name.
+func (c *Client) addAnthropicHeaders(get func(string) string) error {
+	lines := get("ANTHROPIC_CUSTOM_HEADERS")
+	if workspace := get("ANTHROPIC_WORKSPACE_ID"); workspace != "" {
+		lines = "Anthropic-Workspace-Id: " + workspace + "\n" + lines
+	}
+	for line := range strings.Lines(lines) {
+		name, value, isHeader := strings.Cut(line, ":")
+		if name, value = strings.TrimSpace(name), strings.TrimSpace(value); !isHeader {
+			continue
+		} else if name == "" || strings.ContainsAny(name, " \t\"'{") {
+			return fault.New(fault.Usage, "ANTHROPIC_CUSTOM_HEADERS has a line that is no header").
+				WithHint("write each as Name: value, on a line of its own")
+		}
+		// A gateway's key may be among them.
+		scheme := ""
+		if strings.HasPrefix(value, "Bearer ") {
+			scheme = "Bearer "
+		}
+		given := func(string) string { return value[len(scheme):] }
+		if err := c.sign(given, "ANTHROPIC_CUSTOM_HEADERS", name, scheme); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c *Client) sign(get func(string) string, variable, header, scheme string) error {

@@ -1,13 +1,15 @@
 // Package model asks a language model for one reply, over Anthropic's Messages API or
-// OpenAI's Chat Completions. It knows nothing of browsers.
+// OpenAI's Responses or Chat Completions. It knows nothing of browsers.
 package model
 
 import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"strings"
 	"sync"
 
+	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/guard/secret"
 )
 
@@ -86,6 +88,8 @@ type Reply struct {
 
 	// echo is the reply as it must be sent back, with its thinking. An empty reply has none.
 	echo any
+	// counted is the size of the request in tokens, if the server told it.
+	counted int
 }
 
 // Call asks for a tool. Its Input may be malformed.
@@ -106,6 +110,8 @@ const (
 	Refused
 	// ContextFull needs a shorter conversation.
 	ContextFull
+	// offSchema is a reply to discard and ask for again. No caller sees it.
+	offSchema
 )
 
 // Usage counts tokens. Input includes those that came from a cache.
@@ -123,24 +129,55 @@ func (c *Client) Hide(text string) string { return c.keys.Hide(text) }
 // Send asks for the next reply. It retries temporary failures, and resends a request without the features
 // that a server rejects.
 func (c *Client) Send(ctx context.Context, request Request) (*Reply, error) {
+	var discarded Usage
+	for try := range retries + 1 {
+		// The caller validates the answer too, and can tell the model what is wrong with it.
+		if try == retries {
+			request.Schema = nil
+		}
+		reply, err := c.sendOnce(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		reply.Usage = Usage{reply.Usage.Input + discarded.Input, reply.Usage.Output + discarded.Output}
+		if discarded = reply.Usage; reply.Stop != offSchema {
+			return reply, nil
+		}
+	}
+	return nil, fault.New(fault.Failed, "the model's replies did not fit their schema").
+		WithHint("check that the task and the schema ask for the same things")
+}
+
+func (c *Client) sendOnce(ctx context.Context, request Request) (*Reply, error) {
 	for {
 		c.mu.Lock()
 		known := c.quirks
 		c.mu.Unlock()
-		encoded, err := json.Marshal(c.dialect.encode(c.Name, request, known))
+		api, endpoint := c.dialect, c.endpoint
+		if known.has(onlyResponses) {
+			api, endpoint = responses{}, strings.Replace(endpoint, "/chat/completions", "/responses", 1)
+		}
+		encoded, err := json.Marshal(api.encode(c.Name, request, known))
 		if err != nil {
 			return nil, err
 		}
-		body, refused := c.post(ctx, encoded)
+		body, refused := c.post(ctx, endpoint, encoded)
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case refused == nil:
-			return c.read(body, len(encoded))
+			reply, err := c.read(api, body, len(encoded))
+			if err == nil && api == (openAI{}) && reply.counted > 0 {
+				err = c.noticeTruncation(request, reply.counted)
+			}
+			return reply, err
 		case refused.isContextFull():
 			return &Reply{Stop: ContextFull}, nil
 		}
 		quirks := refused.quirk(known, encoded)
+		if api == (openAI{}) && refused.mentions("v1/responses") {
+			quirks = onlyResponses
+		}
 		if quirks == 0 {
 			return nil, c.explain(refused)
 		}
@@ -150,15 +187,15 @@ func (c *Client) Send(ctx context.Context, request Request) (*Reply, error) {
 	}
 }
 
-func (c *Client) read(body []byte, sent int) (*Reply, error) {
-	reply, err := c.dialect.decode(body)
+func (c *Client) read(api dialect, body []byte, sent int) (*Reply, error) {
+	reply, err := api.decode(body)
 	if err != nil {
 		failure := rejectionOf(http.StatusOK, body)
 		failure.message = err.Error() + ": " + failure.message
 		return nil, c.explain(failure)
 	}
 	// Some local servers count nothing, and a limit has to hold for them too.
-	if reply.Usage.Input <= 0 || reply.Usage.Output < 0 {
+	if reply.counted = reply.Usage.Input; reply.Usage.Input <= 0 || reply.Usage.Output < 0 {
 		const bytesPerToken = 4
 		reply.Usage = Usage{sent / bytesPerToken, len(body) / bytesPerToken}
 	}

@@ -14,7 +14,7 @@ func TestTheVariablesAndTheNameChooseTheAPI(t *testing.T) {
 		{"", "ANTHROPIC_API_KEY=k", "claude-sonnet-5-5 https://api.anthropic.com/v1/messages"},
 		{"", "ANTHROPIC_AUTH_TOKEN=k ANTHROPIC_BASE_URL=http://h/gate/v1/", "claude-sonnet-5-5 http://h/gate/v1/messages"},
 		{"llama3:8b", "OPENAI_BASE_URL=http://h/v1/", "llama3:8b http://h/v1/chat/completions"},
-		{"gpt", "ANTHROPIC_API_KEY=k OPENAI_API_KEY=k", "gpt https://api.openai.com/v1/chat/completions"},
+		{"gpt", "ANTHROPIC_API_KEY=k OPENAI_API_KEY=k", "gpt https://api.openai.com/v1/responses"},
 		{"claude-x", "ANTHROPIC_API_KEY=k OPENAI_API_KEY=k", "claude-x https://api.anthropic.com/v1/messages"},
 		{"openai:claude-x", "ANTHROPIC_API_KEY=k OPENAI_BASE_URL=http://h/chat/completions?v=1", "claude-x " +
 			"http://h/chat/completions?v=1"},
@@ -39,7 +39,7 @@ func TestTheVariablesAndTheNameChooseTheAPI(t *testing.T) {
 const soon = " Retry-After-Ms=1 "
 
 func TestWhatAServerAnswers(t *testing.T) {
-	const both = "anthropic openai"
+	const both = "anthropic openai responses"
 	for name, each := range map[string]struct{ apis, script, want, sent, unsent string }{
 		"overload passes":    {apis: both, script: "status 529" + soon + "\nstatus 429 Retry-After=0\nsay yes", want: "yes"},
 		"overload lasts":     {apis: both, script: strings.Repeat("status 529"+soon+`{"error":{"message":"Overloaded"}}`+"\n", 3), want: `529: "Overloaded"`},
@@ -55,6 +55,10 @@ func TestWhatAServerAnswers(t *testing.T) {
 		"old limit":          {apis: "openai", script: "status 400 unknown max_completion_tokens\nsay yes", want: "yes", sent: `"max_tokens":100`},
 		"no format":          {apis: both, script: "status 400 bad schema\nsay yes", want: "yes", unsent: "json_schema"},
 		"no pictures":        {apis: both, script: "status 400 no image input\nsay yes", want: "yes", sent: "cannot see pictures", unsent: "base64"},
+		"only Responses":     {apis: "openai", script: "status 400 set reasoning_effort or use /v1/responses\nsay yes", want: "yes", sent: `"store":false`},
+		"cannot reason":      {apis: "responses", script: "status 400 Encrypted content is not supported\nsay yes", want: "yes", unsent: "include"},
+		"off the schema":     {apis: "anthropic", script: "unfit no\nsay yes", want: "yes", sent: "json_schema"},
+		"always off it":      {apis: "anthropic", script: "unfit\nunfit\nsay yes", want: "yes", unsent: "json_schema"},
 		"quirk does no good": {apis: both, script: "status 400 bad schema\nstatus 400 bad schema", want: "bad schema"},
 	} {
 		for api := range strings.FieldsSeq(each.apis) {
@@ -75,6 +79,35 @@ func TestWhatAServerAnswers(t *testing.T) {
 					t.Errorf("it sent %s: %v", last, err)
 				}
 			})
+		}
+	}
+}
+
+func TestAnthropicsHeadersAreSentAndHidden(t *testing.T) {
+	env := map[string]string{
+		"ANTHROPIC_API_KEY": "k", "ANTHROPIC_WORKSPACE_ID": "wrkspc_1",
+		"ANTHROPIC_CUSTOM_HEADERS": "X-Gate: Bearer gateway:key\r\n\nx-api-key: other",
+	}
+	client, err := Choose("", func(name string) string { return env[name] })
+	if err != nil || client.header.Get("Anthropic-Workspace-Id") != "wrkspc_1" || client.header.Get("X-Api-Key") != "other" ||
+		client.header.Get("X-Gate") != "Bearer gateway:key" || client.Hide("gateway:key") != "[hidden]" {
+		t.Errorf("%+v, %v", client, err)
+	}
+}
+
+func TestADroppedFrontOfAConversationIsNoticed(t *testing.T) {
+	server := standin.Start(strings.Repeat("call look {}\n", 3))
+	defer server.Close()
+	server.Context = 4096
+	client, _ := Choose("m", func(name string) string { return server.Env("openai")[name] })
+	request := Request{Messages: []Message{{Text: "Look thrice."}}, MaxTokens: 100}
+	for turn := range 3 {
+		reply, err := client.Send(t.Context(), request)
+		if dropped := err != nil && strings.Contains(fault.From(err).Hint, "OLLAMA_CONTEXT_LENGTH"); dropped != (turn == 2) {
+			t.Fatalf("turn %d: %v", turn, err)
+		} else if err == nil {
+			result := Result{ID: reply.Calls[0].ID, Text: strings.Repeat("page ", 1800)}
+			request.Messages = append(request.Messages, Message{Reply: reply}, Message{Results: []Result{result}})
 		}
 	}
 }

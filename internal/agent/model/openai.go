@@ -81,11 +81,15 @@ func (openAI) content(text string, images []Image, known quirks) any {
 			parts,
 			object{
 				"type":      "image_url",
-				"image_url": object{"url": "data:" + img.MIME + ";base64," + base64.StdEncoding.EncodeToString(img.Data)},
+				"image_url": object{"url": img.dataURL()},
 			},
 		)
 	}
 	return parts
+}
+
+func (i Image) dataURL() string {
+	return "data:" + i.MIME + ";base64," + base64.StdEncoding.EncodeToString(i.Data)
 }
 
 type completedMessage struct {

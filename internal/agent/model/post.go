@@ -20,7 +20,7 @@ const (
 )
 
 // post retries as the vendors' own clients do.
-func (c *Client) post(ctx context.Context, body []byte) (reply []byte, refused *rejection) {
+func (c *Client) post(ctx context.Context, endpoint string, body []byte) (reply []byte, refused *rejection) {
 	err := retry.Policy{
 		Retries: retries,
 		MayPass: func(error) (bool, http.Header) { return refused.mayPass(), refused.header },
@@ -30,7 +30,7 @@ func (c *Client) post(ctx context.Context, body []byte) (reply []byte, refused *
 			}
 		},
 	}.Do(ctx, func() error {
-		if reply, refused = c.postOnce(ctx, body); refused != nil {
+		if reply, refused = c.postOnce(ctx, endpoint, body); refused != nil {
 			return errors.New(refused.message)
 		}
 		return nil
@@ -41,8 +41,8 @@ func (c *Client) post(ctx context.Context, body []byte) (reply []byte, refused *
 	return reply, refused
 }
 
-func (c *Client) postOnce(ctx context.Context, body []byte) ([]byte, *rejection) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint, bytes.NewReader(body))
+func (c *Client) postOnce(ctx context.Context, endpoint string, body []byte) ([]byte, *rejection) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint, bytes.NewReader(body))
 	if err != nil {
 		return nil, networkRejection(err)
 	}

@@ -54,6 +54,9 @@ const (
 	noLimit
 	noSchema
 	noImages
+	noReasoning
+	// onlyResponses is a model that takes the request only through the Responses API.
+	onlyResponses
 )
 
 func (q quirks) has(one quirks) bool { return q&one != 0 }
@@ -66,10 +69,11 @@ func (r *rejection) quirk(known quirks, sent []byte) quirks {
 		fits  bool
 	}{
 		{reasonsWithoutTools, r.mentions("reasoning_effort")},
+		{noReasoning, has("include") && r.mentions("encrypted")},
 		{oldLimitName, has("max_completion_tokens") && r.mentions("max_completion_tokens", "max_tokens")},
 		{noLimit, known.has(oldLimitName) && r.mentions("max_tokens")},
-		{noSchema, (has("output_config") || has("response_format")) && r.mentions("output_config", "response_format",
-			"schema", "output format", "structured output")},
+		{noSchema, (has("output_config") || has("response_format") || has("format")) && r.mentions("output_config",
+			"response_format", "text.format", "schema", "output format", "structured output")},
 		{noImages, (has("image_url") || has("media_type")) && r.mentions("image", "vision", "multimodal")},
 	} {
 		// llama.cpp answers 500 to an image that its model cannot see.

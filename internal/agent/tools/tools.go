@@ -24,13 +24,14 @@ type Tool struct {
 	// ForTests is true if the tool is offered to a model that carries out a test step.
 	ForTests bool
 
+	offered bool
 	// actions maps each action to its command. A tool with a single command has it under "".
 	actions map[string]*command.Command
 }
 
 // List returns the tools that are offered, the core first.
 func (b *Box) List() []Tool {
-	return slices.DeleteFunc(b.every(), func(tool Tool) bool { return !b.Chose(tool.Group) })
+	return slices.DeleteFunc(b.every(), func(tool Tool) bool { return !tool.offered })
 }
 
 // Lists reports whether List has a tool of that name.
@@ -41,7 +42,11 @@ func (b *Box) Lists(name string) bool {
 func (b *Box) every() []Tool {
 	var core, others []Tool
 	for _, declared := range command.Remote() {
-		if first, action, _ := strings.Cut(declared.Name, " "); declared.Is(command.Core) {
+		first, action, _ := strings.Cut(declared.Name, " ")
+		if declared.Is(command.Apart) {
+			first, action = declared.Slug(), ""
+		}
+		if declared.Is(command.Core) && b.CanUse(declared) {
 			if len(core) == 0 || core[len(core)-1].Name != first {
 				core = append(core, Tool{Name: first})
 			}
@@ -54,6 +59,9 @@ func (b *Box) every() []Tool {
 	tools := slices.Concat(core, others)
 	for i := range tools {
 		b.describe(&tools[i])
+		for _, declared := range tools[i].actions {
+			tools[i].offered = b.Offers(declared)
+		}
 	}
 	return tools
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/reins/reins/internal/agent/tools"
 	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/session/daemon"
 	"github.com/reins/reins/internal/session/host"
 )
 
@@ -35,6 +36,13 @@ var _ = command.Define(command.Spec{
 	if !h.Settings.Has("session") {
 		session = h.Owned(fmt.Sprint("mcp-", os.Getpid()))
 		defer host.End(ctx, session)
+	} else {
+		shared, follow := session, daemon.Follower(h.Settings.Text("session"))
+		// The shell may start the session at any time.
+		session = command.RunnerFunc(func(ctx context.Context, request command.Request) command.Response {
+			follow()
+			return shared.Do(ctx, request)
+		})
 	}
 	caller, err := h.ForTools(session, args.Groups)
 	if err != nil {

@@ -37,18 +37,33 @@ type installedSkill struct {
 	MCP   json.RawMessage `json:"mcp"`
 }
 
-const mcpConfiguration = `{"mcpServers": {"reins": {"command": "reins", "args": ["mcp"]}}}`
+// passedOn are the variables that decide where reins keeps things and shows windows. Clients pass on few by themselves.
+const passedOn = "REINS_HOME REINS_EXECUTABLE_PATH XDG_RUNTIME_DIR XDG_CONFIG_HOME XDG_CACHE_HOME TMPDIR DISPLAY " +
+	"WAYLAND_DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS"
+
+// mcpConfiguration spells out the values of lasting variables, since each client has its own way to refer to one.
+func mcpConfiguration() json.RawMessage {
+	server, variables := map[string]any{"command": "reins", "args": []string{"mcp"}}, map[string]string{}
+	for name := range strings.FieldsSeq("REINS_HOME REINS_EXECUTABLE_PATH XDG_RUNTIME_DIR XDG_CONFIG_HOME XDG_CACHE_HOME") {
+		if value := os.Getenv(name); value != "" {
+			variables[name], server["env"] = value, variables
+		}
+	}
+	encoded, _ := command.Marshal(map[string]any{"mcpServers": map[string]any{"reins": server}}) // All are plain values.
+	return encoded
+}
 
 func (s installedSkill) Text() string {
 	return "wrote " + strings.Join(s.Paths, "\nwrote ") + `
 
 For an agent without a shell, reins is an MCP server too.
 Claude Code (.mcp.json) and Cursor (.cursor/mcp.json):
-  ` + mcpConfiguration + `
+  ` + string(s.MCP) + `
 Codex (~/.codex/config.toml):
   [mcp_servers.reins]
   command = "reins"
-  args = ["mcp"]`
+  args = ["mcp"]
+  env_vars = ["` + strings.ReplaceAll(passedOn, " ", `", "`) + `"]`
 }
 
 var _ = command.Define(command.Spec{
@@ -94,5 +109,5 @@ var _ = command.Define(command.Spec{
 		}
 	}
 	paths, err := Install(folder, args.Force)
-	return installedSkill{paths, json.RawMessage(mcpConfiguration)}, err
+	return installedSkill{paths, mcpConfiguration()}, err
 })

@@ -17,6 +17,10 @@ type Dialect struct {
 	// mayLayOut is true if some builds have a real layout. Others make up their rectangles.
 	mayLayOut bool
 	oneTab    bool
+	// onlyExpressions is true if it evaluates no statements, and does not report what a script throws.
+	onlyExpressions bool
+	// plainKeys is true if it ignores rawKeyDown, and its Delete and Backspace delete nothing.
+	plainKeys bool
 }
 
 const commonCalls = `Browser.getVersion
@@ -29,14 +33,15 @@ const commonCalls = `Browser.getVersion
 // Lightpanda has no layout, and its screenshots and PDFs are placeholders.
 func Lightpanda() *Dialect {
 	return &Dialect{
-		Name: "lightpanda", oneTab: true, works: strings.Fields(commonCalls + "Input.insertText DOM.setFileInputFiles"),
+		Name: "lightpanda", oneTab: true, plainKeys: true,
+		works: strings.Fields(commonCalls + "Input.insertText DOM.setFileInputFiles"),
 	}
 }
 
 // Obscura has a layout unless it was built without.
 func Obscura() *Dialect {
 	return &Dialect{
-		Name: "obscura", mayLayOut: true,
+		Name: "obscura", mayLayOut: true, onlyExpressions: true,
 		works: strings.Fields(commonCalls + "Page.captureScreenshot Page.printToPDF Emulation.setDeviceMetricsOverride"),
 	}
 }

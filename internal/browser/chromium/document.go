@@ -107,6 +107,9 @@ func documentError(err error) error {
 }
 
 func (d *document) Eval(ctx context.Context, source string) (json.RawMessage, error) {
+	if dialect := d.tab.browser.dialect; dialect != nil && dialect.onlyExpressions {
+		return d.evalAsExpression(ctx, source)
+	}
 	d.tab.browser.mu.Lock()
 	world := d.frame.pageWorld
 	d.tab.browser.mu.Unlock()

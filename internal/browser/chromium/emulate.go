@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"strconv"
 	"strings"
 	"time"
 
@@ -18,7 +19,7 @@ import (
 	"github.com/reins/reins/internal/browser/engine"
 )
 
-// emulateNetwork is deprecated in favour of two calls that older Chromes lack.
+// emulateNetwork is deprecated, and is for Chromes that lack the two calls which replace it.
 var emulateNetwork = protocol.Command[network.OverrideNetworkStateParams, protocol.Empty]{
 	Method: "Network.emulateNetworkConditions",
 }
@@ -168,12 +169,29 @@ func (a *attachment) setUserAgent() cdp.Waiter {
 func (a *attachment) setConnection() cdp.Waiter {
 	const bytesPerKilobit, unlimited = 125, -1
 	throttle := a.browser.emulation.Throttle
-	return cdp.Send(a.session, emulateNetwork, network.OverrideNetworkStateParams{
+	state := network.OverrideNetworkStateParams{
 		Offline:            a.browser.emulation.Offline,
 		Latency:            float64(throttle.Latency.Milliseconds()),
 		DownloadThroughput: cmp.Or(throttle.Download*bytesPerKilobit, unlimited),
 		UploadThroughput:   cmp.Or(throttle.Upload*bytesPerKilobit, unlimited),
-	})
+	}
+	// The calls came earlier, but with other parameters. This is the first version that they were tested on.
+	const firstWithRules = 156
+	_, version, _ := strings.Cut(a.browser.version, "/")
+	version, _, _ = strings.Cut(version, ".")
+	if major, _ := strconv.Atoi(version); major < firstWithRules {
+		return cdp.Send(a.session, emulateNetwork, state)
+	}
+	rules := network.EmulateNetworkConditionsByRuleParams{
+		EmulateOfflineServiceWorker: &state.Offline,
+		MatchedNetworkConditions: []*network.Conditions{{
+			Offline: state.Offline, Latency: state.Latency, DownloadThroughput: state.DownloadThroughput,
+			UploadThroughput: state.UploadThroughput,
+		}},
+	}
+	// This one tells only navigator.onLine, and the answer to the next comes after its own.
+	cdp.Send(a.session, network.OverrideNetworkState, state)
+	return cdp.Send(a.session, network.EmulateNetworkConditionsByRule, rules)
 }
 
 func (a *attachment) setProcessor() cdp.Waiter {

@@ -73,7 +73,9 @@ func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
 			if event.Down && event.Key == "Escape" && t.pressed.Load() {
 				calls = append(calls, cdp.Send(t.session, input.CancelDragging, none))
 			}
-			calls = append(calls, cdp.Send(t.session, input.DispatchKeyEvent, keyEvent(event)))
+			params := keyEvent(event)
+			t.plainKey(ctx, &params)
+			calls = append(calls, cdp.Send(t.session, input.DispatchKeyEvent, params))
 		}
 		return cdp.WaitAll(ctx, calls...)
 	})

@@ -144,7 +144,8 @@ func (t *tab) Navigate(ctx context.Context, url string) error {
 		return err
 	case answer.IsDownload:
 		return nil
-	case answer.ErrorText == "net::ERR_ABORTED":
+	// Only Chrome shows an error page, whose commit tells of the failure.
+	case answer.ErrorText == "net::ERR_ABORTED", answer.ErrorText != "" && t.browser.dialect != nil:
 		return &engine.LoadError{URL: url, Reason: answer.ErrorText}
 	default:
 		return t.awaitStart(ctx, before)

@@ -49,20 +49,20 @@ function encode(value, state) {
   state.plain &&= /^(Object|Array|Null)$/.test(kind) && !state.seen.has(value);
   if (odd) return { v: odd[0] };
   if (state.seen.has(value)) return { ref: state.seen.get(value) };
-  /** @param {string} tag @param {any[]} members */
-  const list = (tag, members) => {
-    state.seen.set(value, state.seen.size + 1);
-    return [tag, ...members.map((member) => encode(member, state))];
-  };
+  const id = state.seen.size + 1;
+  if (/^(Object|Array|Map|Set)$/.test(kind)) state.seen.set(value, id);
+  /** @param {any[]} members */
+  const list = (members) => members.map((member) => encode(member, state));
+  // Playwright 1.64 and earlier read only this form, and later ones read it too.
   switch (kind) {
     case 'Object':
-      return list('o', Object.entries(value).flat());
+      return { o: Object.entries(value).map(([k, v]) => ({ k, v: encode(v, state) })), id };
     case 'Array':
-      return list('a', [...value]);
+      return { a: list([...value]), id };
     case 'Map':
-      return list('m', [...value].flat());
+      return { m: [...value].map(list).map(([k, v]) => ({ k, v })), id };
     case 'Set':
-      return list('s', [...value]);
+      return { s: list([...value]), id };
     case 'Date':
       return { d: value.toJSON() };
     case 'BigInt':
@@ -82,9 +82,11 @@ function encode(value, state) {
 /** @param {any} value @param {any[]} seen @returns {any} */
 function decode(value, seen) {
   if (typeof value !== 'object' || value === null) return value;
-  // Earlier Playwrights wrote lists and objects in this way.
-  if (value.a) return decode(['a', ...value.a], seen);
-  if (value.o) return decode(['o', ...value.o.flatMap((/** @type {any} */ { k, v }) => [k, v])], seen);
+  const tag = ['a', 's', 'o', 'm'].find((each) => value[each]);
+  /** @param {any} member */
+  const halves = (member) => (tag === 'o' || tag === 'm' ? [member.k, member.v] : [member]);
+  if (tag) return decodeMembers([tag, ...value[tag].flatMap(halves)], seen, value.id);
+  // Playwright 1.66 writes a collection as a list that begins with its tag.
   if (Array.isArray(value)) return decodeMembers(value, seen);
   if ('ref' in value) return seen[value.ref - 1];
   if ('v' in value) return ODD_VALUES.get(value.v);
@@ -97,11 +99,11 @@ function decode(value, seen) {
   throw new TypeError('a record has a value of an unknown kind');
 }
 
-/** @param {any[]} tagged @param {any[]} seen */
-function decodeMembers([tag, ...encoded], seen) {
+/** @param {any[]} tagged @param {any[]} seen @param {number} [id] */
+function decodeMembers([tag, ...encoded], seen, id = seen.length + 1) {
   /** @type {any} */
   const made = tag === 'a' ? [] : tag === 's' ? new Set() : tag === 'm' ? new Map() : {};
-  seen.push(made);
+  seen[id - 1] = made;
   const members = encoded.map((member) => decode(member, seen));
   members.forEach((member, i) => {
     if (tag === 'a') made.push(member);

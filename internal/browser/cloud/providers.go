@@ -3,6 +3,7 @@ package cloud
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"strings"
@@ -65,7 +66,9 @@ func browserUse() provider {
 		},
 		create: func(ctx context.Context, a *Account, lease *Lease) error {
 			var reply struct{ ID, CDPURL, LiveURL string }
-			err := a.call(ctx, http.MethodPost, a.Base+browsers, fields{"timeout": a.lifetimeIn(time.Minute)}, &reply)
+			// Its paid proxy is on unless the country is null.
+			wanted := fields{"timeout": a.lifetimeIn(time.Minute), "proxyCountryCode": json.RawMessage("null")}
+			err := a.call(ctx, http.MethodPost, a.Base+browsers, wanted, &reply)
 			lease.ID, lease.Endpoint, lease.LiveView = reply.ID, reply.CDPURL, reply.LiveURL
 			return err
 		},

@@ -55,6 +55,8 @@ func FirefoxOptions(binary string, headed bool, args []string) (map[string]any, 
 		// A restored page would bring stale refs back to life.
 		"browser.sessionhistory.max_total_viewers": 0,
 		"general.smoothScroll":                     false,
+		// Otherwise the mouse does not reach a frame of another site.
+		"remote.events.async.mouse.enabled": true, "remote.events.async.wheel.enabled": true,
 		// With no real mouse, pages would be told that nothing can hover.
 		"ui.primaryPointerCapabilities": 6, "ui.allPointerCapabilities": 6,
 	}}
@@ -85,7 +87,11 @@ func (d *Driver) session(
 		if program.name == "safaridriver" {
 			return []string{"--port", port}
 		}
-		return []string{"--host=127.0.0.1", "--port=" + port}
+		args := []string{"--host=127.0.0.1", "--port=" + port}
+		if d.Engine == "firefox" {
+			args = append(args, "--websocket-port=0")
+		}
+		return args
 	}
 	if d.Xvfb != "" {
 		screen, err := server{name: "Xvfb", executable: d.Xvfb, announces: true, arguments: func(string) []string {

@@ -18,15 +18,6 @@ var fixes = []struct{ sign, fix string }{
 		"on Debian and Ubuntu, run `reins install --with-deps`; `reins doctor` lists all that are missing",
 	},
 	{"Missing X server", "there is no display: leave out --headed, set DISPLAY, or run under xvfb-run"},
-	{
-		"No usable sandbox",
-		"allow unprivileged user namespaces or install chromium-sandbox; in a container that you trust, pass " +
-			"--args=--no-sandbox",
-	},
-	{
-		"Failed to move to new namespace",
-		"allow unprivileged user namespaces; in a container that you trust, pass --args=--no-sandbox",
-	},
 	{"No space left on device", "free some disk space, or point REINS_HOME and TMPDIR at another disk"},
 	{"Socket path too long", "point TMPDIR at a shorter path"},
 }
@@ -41,6 +32,11 @@ func explain(options Options, err error, exit *os.ProcessState, output string) e
 		message = fmt.Sprintf("%s did not become ready in %s", options.Executable, options.Timeout)
 	}
 	lines := strings.Split(output, "\n")
+	for _, line := range lines {
+		if slices.ContainsFunc(sandboxSigns, func(sign string) bool { return strings.Contains(line, sign) }) {
+			return explainSandbox(options.Executable, line)
+		}
+	}
 	const shownLines = 4
 	said := lines[max(0, len(lines)-shownLines):]
 	for _, known := range fixes {

@@ -62,6 +62,11 @@ func flags(options Options) []string {
 		// With it, all that a click has set going waits for the next frame.
 		"--disable-features=DeferRendererTasksAfterInput",
 		"--force-color-profile=srgb",
+		// On Windows, an elevated Chrome and an Edge would start themselves anew, without the pipe.
+		"--do-not-de-elevate",
+		"--edge-skip-compat-layer-relaunch",
+		// It crashes Chrome for Testing on Windows.
+		"--disable-stack-profiler",
 		// Containers give /dev/shm 64 MB, which one large page outgrows.
 		"--disable-dev-shm-usage",
 	}

@@ -142,6 +142,7 @@ func (i Installer) install(ctx context.Context, build Build) error {
 	if err := os.Rename(unpacked, build.folder()); err != nil {
 		return cannotStore(err)
 	}
+	admitSandbox(ctx, build.folder())
 	return nil
 }
 

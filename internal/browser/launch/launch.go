@@ -25,6 +25,8 @@ type Options struct {
 	Executable string   `json:"executable"`
 	Headed     bool     `json:"headed"`
 	Args       []string `json:"args"`
+	// Unnamed is true if reins chose the executable, and so may take the system's if that one gets no sandbox.
+	Unnamed bool `json:"unnamed,omitempty"`
 	// BindCookies keeps each cookie to the port that it came from, which browsers do not by themselves.
 	BindCookies bool `json:"bind_cookies"`
 	// Profile is a temporary folder, which is emptied at the start and removed at the end.
@@ -71,7 +73,7 @@ type Browser struct {
 
 // BrowserInfo gives the process and the debugging port.
 func (b *Browser) BrowserInfo() BrowserInfo {
-	return BrowserInfo{PID: b.PID(), Headed: b.Headed(), Debugging: b.debugging}
+	return BrowserInfo{PID: b.PID(), Headed: b.Headed(), Debugging: b.debugging, Executable: b.process.command.Path}
 }
 
 // PID is the id of the browser's process, and of its process group.
@@ -108,6 +110,15 @@ func Start(ctx context.Context, options Options, setup engine.Setup) (*Browser, 
 	browser, err := start(ctx, options, setup)
 	if _, crashed := errors.AsType[startCrashError](err); crashed {
 		browser, err = start(ctx, options, setup)
+	}
+	if _, denied := errors.AsType[noSandboxError](err); denied && options.Unnamed {
+		system := options
+		// Distributions give their own browsers an AppArmor profile or a helper.
+		if system.Executable = systemChrome(); system.Executable != "" && system.Executable != options.Executable {
+			if other, otherErr := start(ctx, system, setup); otherErr == nil {
+				browser, err = other, nil
+			}
+		}
 	}
 	if err != nil {
 		kept.release()

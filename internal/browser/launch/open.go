@@ -31,8 +31,10 @@ func Open(ctx context.Context, options Options, setup engine.Setup) (engine.Brow
 type BrowserInfo struct {
 	// Backend is empty for a Chrome that reins started.
 	Backend string
-	PID     int
-	Headed  bool
+	// Executable is the Chrome that reins started.
+	Executable string
+	PID        int
+	Headed     bool
 	// Debugging is the address at which other tools can attach.
 	Debugging string
 	// LiveView is where a person can watch a remote browser.

@@ -37,7 +37,7 @@ func spawn(options Options) (*process, cdp.Transport, error) {
 	}
 	// Every process of the browser holds this pipe, so Wait returns when the last has gone.
 	p.command.Stderr = p.output
-	p.command.Env = vault.WithoutKey(os.Environ())
+	p.command.Env = append(vault.WithoutKey(os.Environ()), sandboxEnvironment()...)
 	p.command.WaitDelay = time.Second
 	adoptOrphans()
 	transport, err := startWithPipe(p.command)

@@ -20,6 +20,8 @@ func ParseCookies(name, text, address string) (cookies []engine.Cookie, err erro
 	switch start := strings.TrimSpace(text); {
 	case strings.HasPrefix(start, "["), strings.HasPrefix(start, "{"):
 		loose, err = fromJSON(name, text)
+	case isPowerShell(start):
+		loose, err = fromPowerShell(name, text)
 	case isCurl(start):
 		loose, err = fromCurl(name, start)
 	case !strings.ContainsAny(start, "\t\n") && strings.Contains(start, "=") && !cookieRow().MatchString(start):

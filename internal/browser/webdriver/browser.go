@@ -62,7 +62,11 @@ func Connect(ctx context.Context, session *Session, setup engine.Setup, options 
 	}
 	b.life, b.lose = context.WithCancel(context.WithoutCancel(ctx))
 	b.done = b.life.Done()
-	if err := b.inTurn(ctx, func(u turn) error { return u.get("window", &b.unclaimed) }); err != nil {
+	err := b.inTurn(ctx, func(u turn) error { return u.get("window", &b.unclaimed) })
+	if err == nil {
+		err = b.listen(ctx)
+	}
+	if err != nil {
 		b.Close()
 		return nil, err
 	}
@@ -147,7 +151,10 @@ func (b *Browser) openTabs() []*tab {
 }
 
 func (b *Browser) addTab(handle string, pending *navigation) *tab {
-	added := &tab{browser: b, handle: handle, url: blank, pending: pending, changed: make(chan struct{})}
+	added := &tab{
+		browser: b, handle: handle, url: blank, pending: pending, changed: make(chan struct{}),
+		loading: map[string]engine.Request{},
+	}
 	b.mu.Lock()
 	b.tabs = append(b.tabs, added)
 	b.mu.Unlock()

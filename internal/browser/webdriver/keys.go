@@ -35,6 +35,18 @@ func keyValue(name string) string {
 	}[name]
 }
 
+// placedValue names the keys that differ from others only by where they are.
+func placedValue(event engine.KeyEvent) string {
+	if digit, isPad := strings.CutPrefix(event.Code, "Numpad"); isPad && len(digit) == 1 && event.Key == digit {
+		return string('\ue01a' + rune(digit[0]-'0'))
+	}
+	return map[string]string{
+		"NumpadMultiply": "\ue024", "NumpadAdd": "\ue025", "NumpadSubtract": "\ue027",
+		"NumpadDecimal": "\ue028", "NumpadDivide": "\ue029", "ShiftRight": "\ue050", "ControlRight": "\ue051",
+		"AltRight": "\ue052", "MetaRight": "\ue053",
+	}[event.Code]
+}
+
 func keyAction(name string, down bool) object {
 	kind := "keyUp"
 	if down {
@@ -57,6 +69,10 @@ func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
 	if at := slices.IndexFunc(events, func(event engine.KeyEvent) bool { return keyValue(event.Key) == "" }); at >= 0 {
 		return fault.New(fault.Unsupported, "WebDriver has no %s key", events[at].Key).WithHint("use Chrome or Chromium")
 	}
+	if slices.ContainsFunc(events, func(event engine.KeyEvent) bool { return event.Code == "NumpadEnter" }) {
+		return fault.New(fault.Unsupported, "WebDriver puts NumpadEnter in the wrong place on the keyboard").
+			WithHint("press Enter")
+	}
 	err := t.inPage(ctx, func(u turn) error {
 		// Enter may navigate to another site before WebKit can be asked, and WebKit keeps nothing of the old document.
 		if holder := cmp.Or(t.focusOwner(), t.top); u.isWebKit() && holder != nil && events[len(events)/2].Key == "Enter" {
@@ -71,7 +87,11 @@ func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
 		}
 		var actions sequence
 		for _, event := range events {
-			actions.key(keyAction(event.Key, event.Down))
+			action := keyAction(event.Key, event.Down)
+			if placed := placedValue(event); placed != "" {
+				action["value"] = placed
+			}
+			actions.key(action)
 			for _, key := range modifierKeys {
 				if key.name == event.Key {
 					if u.pinned &^= key.modifier; event.Down {

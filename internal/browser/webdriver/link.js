@@ -48,7 +48,7 @@ function insertText(text) {
   const field = focusedElement();
   if (frameIds.has(field)) return { frame: frameIds.get(field) };
   if (!keysMayPass()) return { taken: true };
-  // Chrome's command does not announce itself, and editors rely on that.
+  // Only WebKit's command announces itself, and editors rely on that.
   const announcement = new InputEvent('beforeinput', {
     inputType: 'insertText',
     data: text,
@@ -56,7 +56,7 @@ function insertText(text) {
     cancelable: true,
     composed: true,
   });
-  if (navigator.vendor.startsWith('Google') && field && !field.dispatchEvent(announcement)) return { taken: true };
+  if (!navigator.vendor.startsWith('Apple') && field && !field.dispatchEvent(announcement)) return { taken: true };
   return { taken: document.execCommand('insertText', false, text) };
 }
 

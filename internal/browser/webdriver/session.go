@@ -35,6 +35,8 @@ type Session struct {
 		Platform string `json:"platformName"`
 		// CDP is the socket through which a Selenium Grid offers Chrome's own protocol.
 		CDP string `json:"se:cdp"`
+		// BiDi is the address of the WebDriver BiDi socket. Some drivers only repeat the wish for one.
+		BiDi any `json:"webSocketUrl"`
 	}
 	// Ended, if set, runs once the session is over.
 	Ended   func()

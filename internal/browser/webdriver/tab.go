@@ -3,6 +3,7 @@ package webdriver
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"slices"
 	"sync"
@@ -38,6 +39,9 @@ type tab struct {
 	entered *document
 	// stalled is true if the driver holds its answers back, as ChromeDriver does until the next page comes.
 	stalled bool
+	// loading has the scripts on their way, by request. Only the mutex guards it and scriptsLoaded.
+	loading       map[string]engine.Request
+	scriptsLoaded int
 }
 
 func (t *tab) update(change func()) {
@@ -61,6 +65,7 @@ func (t *tab) State() (engine.TabState, <-chan struct{}) {
 	state := engine.TabState{
 		URL: t.url, Commits: t.commits, Navigating: leaving || t.parsing, Committed: t.parsing && !leaving,
 		LoadError: t.loadError, Dialog: t.dialog, Lost: t.lost,
+		Requests: slices.Collect(maps.Values(t.loading)), ScriptsLoaded: t.scriptsLoaded,
 	}
 	for _, frame := range t.frames {
 		if !frame.loadingSince.IsZero() {

@@ -29,7 +29,7 @@ var _ = command.Define(command.Spec{
 	Name:    "cookies import",
 	Family:  command.SignIns,
 	Traits:  command.Everywhere,
-	Summary: "Add cookies from cookies.txt, JSON or a cURL command",
+	Summary: "Add cookies from cookies.txt, JSON, or a cURL or PowerShell command",
 	Details: "The form is told by the content. \"Copy as cURL\" of a signed-in request, from any browser's DevTools, " +
 		"gives its cookies to that request's host.",
 	Effect:   command.Storage,

@@ -31,8 +31,8 @@ func wordsAmong(flag string, given, choices []string, spellings map[string]strin
 type consoleArgs struct {
 	Level  []string `json:"level" help:"only these, with commas between: debug, log, info, warning, error"`
 	Filter string   `json:"filter" help:"only messages that hold this text, in any letter case"`
-	Clear  bool     `json:"clear" help:"then forget them"`
-	All    bool     `json:"all" help:"print everything, however long"`
+	Clear  bool     `json:"clear" rare:"true" help:"then forget them"`
+	All    bool     `json:"all" rare:"true" help:"print everything, however long"`
 }
 
 func (a consoleArgs) levels() ([]string, error) {
@@ -45,8 +45,9 @@ func (a consoleArgs) Validate() error {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "console", Family: command.Debugging, Traits: command.Everywhere | command.Immediate,
-	Needs: engine.Problems, Summary: "List what the session's pages, frames and workers have logged", Effect: command.Read,
+	Name: "console", Family: command.Debugging,
+	Traits: command.Core | command.Apart | command.Everywhere | command.Immediate,
+	Needs:  engine.Problems, Summary: "List what the session's pages, frames and workers have logged", Effect: command.Read,
 	Details:  "Repeats are folded, and the latest messages that fit the budget are printed.",
 	Examples: []string{`console`, `console --level warning,error`, `console --filter cart --clear`},
 }, func(_ context.Context, env command.Env, args consoleArgs) (logs.Listing[logs.Message], error) {
@@ -56,13 +57,14 @@ var _ = command.Define(command.Spec{
 
 type errorsArgs struct {
 	Filter string `json:"filter" help:"only errors that hold this text, in any letter case"`
-	Clear  bool   `json:"clear" help:"then forget them"`
-	All    bool   `json:"all" help:"print everything, however long"`
+	Clear  bool   `json:"clear" rare:"true" help:"then forget them"`
+	All    bool   `json:"all" rare:"true" help:"print everything, however long"`
 }
 
 var _ = command.Define(command.Spec{
-	Name: "errors", Family: command.Debugging, Traits: command.Common | command.Everywhere | command.Immediate,
-	Needs: engine.Problems, Summary: "List uncaught exceptions and console errors, with their stacks",
+	Name: "errors", Family: command.Debugging,
+	Traits: command.Core | command.Apart | command.Common | command.Everywhere | command.Immediate,
+	Needs:  engine.Problems, Summary: "List uncaught exceptions and console errors, with their stacks",
 	Effect:   command.Read,
 	Details:  "Failed requests are in `network requests --failed`.",
 	Examples: []string{`errors`, `errors --clear`},

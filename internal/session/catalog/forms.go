@@ -14,7 +14,7 @@ import (
 type fillArgs struct {
 	Target locator.Target `json:"target" arg:"required" help:"the field"`
 	Value  *string        `json:"value" arg:"optional" stdin:"true" help:"its new content; an option for a list; true or false for a checkbox"`
-	More   []string       `json:"more" arg:"optional" help:"further pairs of target and value"`
+	More   []string       `json:"more" pairs:"target,value" arg:"optional" help:"further pairs of target and value"`
 	Secret secretName     `json:"secret" public:"true" help:"give the last target, in place of a value, the password of a login in the vault; also NAME:username and NAME:totp"`
 	Submit bool           `json:"submit" help:"then send the last field's form"`
 }
@@ -48,11 +48,12 @@ func (a fillArgs) Access(access *command.Access) {
 }
 
 var _ = command.Define(command.Spec{
-	Name:    "fill",
-	Family:  command.Forms,
-	Traits:  command.Core | command.Common | command.TestTool,
-	Record:  &command.Recording{Kind: "field", Types: "value", Sets: true, Split: fieldByField, Reword: asTick},
-	Summary: "Replace what one or more fields hold",
+	Name:      "fill",
+	Family:    command.Forms,
+	Traits:    command.Core | command.Common | command.TestTool,
+	Record:    &command.Recording{Kind: "field", Types: "value", Sets: true, Split: fieldByField, Reword: asTick},
+	Summary:   "Replace what one or more fields hold",
+	ForModels: "Set one or more fields: text, dates, sliders, lists, checkboxes, rich text and code editors",
 	Details: "It handles text, dates, sliders, colours, lists, checkboxes, rich text and code editors, and fails " +
 		"unless each field still holds " +
 		"its value once the page has settled. A mask's reformatting is accepted and printed.",
@@ -170,8 +171,9 @@ func (a selectArgs) Validate() error {
 
 var _ = command.Define(command.Spec{
 	Name: "select", Family: command.Forms, Traits: command.Core | command.Common | command.TestTool,
-	Record:  &command.Recording{Kind: "list", Sets: true},
-	Summary: "Choose from a list",
+	ForModels: "Choose from any dropdown, autocomplete or menu. It opens, searches and scrolls the list itself",
+	Record:    &command.Recording{Kind: "list", Sets: true},
+	Summary:   "Choose from a list",
 	Details: "A scripted list or menu is opened, searched or scrolled if need be, and its option clicked. A list of " +
 		"several is set to what is named, and '' empties it. A field with chips only gets more.",
 	Effect: command.Input,
@@ -190,7 +192,7 @@ type uploadArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "upload", Family: command.Forms, Traits: command.TestTool,
+	Name: "upload", Family: command.Forms, Traits: command.Core | command.Apart | command.TestTool,
 	Record:  &command.Recording{Kind: "file"},
 	Summary: "Attach files", Effect: command.Upload, Examples: []string{`upload @e8 photo.png`},
 }, func(ctx context.Context, env command.Env, args uploadArgs) (page.Acted, error) {

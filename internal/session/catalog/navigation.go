@@ -22,10 +22,10 @@ type signInArgs struct {
 type openArgs struct {
 	URL command.URL `json:"url" arg:"required" help:"an address, a host such as localhost:3000, or a local file"`
 
-	Phone    bool            `json:"phone" help:"390x844 at 2x, with touch and an iPhone's user agent"`
-	Desktop  bool            `json:"desktop" help:"1920x1080"`
+	Phone    bool            `json:"phone" rare:"true" help:"390x844 at 2x, with touch and an iPhone's user agent"`
+	Desktop  bool            `json:"desktop" rare:"true" help:"1920x1080"`
 	Viewport device.Viewport `json:"viewport" help:"a size such as 1280x720, or default, phone or desktop"`
-	Device   device.Viewport `json:"device" help:"a device, as for set device"`
+	Device   device.Viewport `json:"device" help:"a device to emulate, such as iPhone 15"`
 	Dark     bool            `json:"dark" help:"prefer the dark colour scheme"`
 
 	signInArgs

@@ -54,12 +54,13 @@ func (a hoverArgs) Validate() error {
 }
 
 var _ = command.Define(command.Spec{
-	Name:    "click",
-	Family:  command.Pointing,
-	Traits:  command.Core | command.Common | command.TestTool,
-	Record:  &command.Recording{Kind: "control", Presses: true},
-	Summary: "Click an element and print what changed",
-	Effect:  command.Input,
+	Name:      "click",
+	Family:    command.Pointing,
+	Traits:    command.Core | command.Common | command.TestTool,
+	Record:    &command.Recording{Kind: "control", Presses: true},
+	Summary:   "Click an element and print what changed",
+	ForModels: "Click, double-click or right-click an element",
+	Effect:    command.Input,
 	Examples: []string{
 		`click @e3`, `click 'button "Delete"' --in 'row "Invoice 101"'`, `click @e3 --button right`,
 		`click @e3 --modifiers Shift`, `click canvas --at 25%,50%`,
@@ -97,7 +98,7 @@ type dragArgs struct {
 	Before      locator.Target `json:"before" help:"drop it before this item"`
 	After       locator.Target `json:"after" help:"drop it after this item"`
 	By          string         `json:"by" help:"move it by X,Y pixels"`
-	At          string         `json:"at" help:"the point in the destination, as X,Y in pixels or percent"`
+	At          string         `json:"at" rare:"true" help:"the point in the destination, as X,Y in pixels or percent"`
 }
 
 func (a dragArgs) parse() (drag page.Drag, err error) {
@@ -128,7 +129,7 @@ func (a dragArgs) Validate() error {
 var _ = command.Define(command.Spec{
 	Name:    "drag",
 	Family:  command.Pointing,
-	Traits:  command.TestTool,
+	Traits:  command.Core | command.Apart | command.TestTool,
 	Record:  &command.Recording{Kind: "named"},
 	Summary: "Drag one element onto another",
 	Details: "It works with native drags and with those that a script follows. It takes an item by its grip, and " +

@@ -77,11 +77,12 @@ func (s Saved) Notice() string { return strings.Join(s.Caveats, "; ") }
 func (s Saved) Text() string { return strings.TrimSuffix(s.Path+"\n"+s.Legend, "\n") }
 
 var _ = command.Define(command.Spec{
-	Name:    "screenshot",
-	Family:  command.Looking,
-	Traits:  command.Core | command.Common,
-	Needs:   engine.Layout,
-	Summary: "Save a picture of the page and print its path",
+	Name:      "screenshot",
+	Family:    command.Looking,
+	Traits:    command.Core | command.Common | command.Harmless,
+	Needs:     engine.Layout,
+	Summary:   "Save a picture of the page and print its path",
+	ForModels: "Take a screenshot",
 	Details: "Without a path it goes to the session's folder, which `status` names, and is removed after a week or 200 " +
 		"later ones.",
 	Effect: command.Read,

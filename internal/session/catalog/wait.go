@@ -65,7 +65,7 @@ func awaited(step command.Invocation) (element locator.Target, gone bool) {
 var _ = command.Define(command.Spec{
 	Name:    "wait",
 	Family:  command.Looking,
-	Traits:  command.Core | command.Common | command.TestTool | command.Waits,
+	Traits:  command.Core | command.Common | command.TestTool | command.Waits | command.Harmless,
 	Record:  &command.Recording{Split: textAsTarget, Awaits: awaited},
 	Summary: "Wait for an element, a text, an address or a time",
 	Details: "Actions wait for their own consequences, so this is for what comes later or by itself.",

@@ -96,6 +96,7 @@ func Serve(ctx context.Context, in io.Reader, ready io.WriteCloser) error {
 		report(readiness{Error: fault.From(err)})
 		return nil
 	}
+	removeSign := postSign(s.plan.Session.Name)
 	s.lastUsed = time.Now()
 	report(readiness{})
 	var answering sync.WaitGroup
@@ -103,6 +104,7 @@ func Serve(ctx context.Context, in io.Reader, ready io.WriteCloser) error {
 	go Sessions()
 	go session.SweepScreenshots(s.plan.Session.Files)
 	s.awaitEnd(ctx)
+	removeSign()
 	_, unreachable := os.Stat(place.Socket)
 	_ = listener.Close()
 	// A folder that somebody has removed is not made again.

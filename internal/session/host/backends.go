@@ -84,6 +84,7 @@ func configureChrome(ctx context.Context, h *Host, options *launch.Options) (err
 	if h.isGiven("port") {
 		options.Port = new(h.Settings.Number("port"))
 	}
+	options.Unnamed = h.probesUnnamed || h.Wanted().Executable+h.Wanted().Channel == ""
 	options.Executable, err = h.Installer().Choose(ctx, h.Wanted())
 	return err
 }

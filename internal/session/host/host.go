@@ -46,6 +46,8 @@ type Host struct {
 	flagged []string
 	// ownsSessions ties the daemons that it starts to this process's life.
 	ownsSessions bool
+	// probesUnnamed is true if the browser that doctor tries was not named by the user.
+	probesUnnamed bool
 }
 
 // Remote is what a server does for a caller who holds a key.

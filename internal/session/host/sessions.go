@@ -85,6 +85,7 @@ func (h *Host) WithoutKeptSignIn() *Host {
 // Probe returns the runner of a short session in a local browser, with which to examine this machine.
 func (h *Host) Probe(name, executable string) command.Runner {
 	probe := h.WithoutKeptSignIn()
+	probe.probesUnnamed = h.Wanted().Executable+h.Wanted().Channel == ""
 	// The short life is for a caller who is killed before it can close the session.
 	maps.Copy(probe.Settings, config.Values{"executable-path": executable, "channel": "", "idle-timeout": "1m0s"})
 	for _, name := range []string{"profile", "state", "port", "take-tab", "provider-timeout", "device", "capabilities"} {

@@ -47,7 +47,7 @@ func configureDriver(_ context.Context, h *Host, options *launch.Options) error 
 		}
 		given, _ := capabilities["moz:firefoxOptions"].(map[string]any)
 		maps.Copy(own, given)
-		capabilities["moz:firefoxOptions"] = own
+		capabilities["moz:firefoxOptions"], capabilities["webSocketUrl"] = own, true
 	}
 	options.WebDriver = &launch.WebDriver{Capabilities: capabilities}
 	options.WebDriver.Driver, err = launch.FindDriver(name, options.Headed)

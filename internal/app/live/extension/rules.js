@@ -16,7 +16,8 @@ const WITHIN_THE_TAB = new Set(
     Input: 'dispatchKeyEvent dispatchMouseEvent dispatchTouchEvent insertText',
     Inspector: 'enable',
     Log: 'enable',
-    Network: `configureDurableMessages emulateNetworkConditions enable getRequestPostData getResponseBody setBypassServiceWorker
+    Network: `configureDurableMessages emulateNetworkConditions emulateNetworkConditionsByRule overrideNetworkState
+      enable getRequestPostData getResponseBody setBypassServiceWorker
     setCacheDisabled setExtraHTTPHeaders setUserAgentOverride`,
     Page: `addScriptToEvaluateOnNewDocument captureScreenshot enable getFrameTree getLayoutMetrics getNavigationHistory handleJavaScriptDialog
     navigate navigateToHistoryEntry printToPDF reload removeScriptToEvaluateOnNewDocument screencastFrameAck

@@ -44,7 +44,7 @@ type chatMessage struct {
 	ReasoningContent string `json:"reasoning_content"`
 }
 
-func completions(header http.Header, body []byte) (func(turn) object, error) {
+func (s *Server) completions(header http.Header, body []byte) (func(turn) object, error) {
 	var r completionsRequest
 	err := errors.Join(decode(body, &r), require(header.Get("Authorization") == "Bearer "+Key, "the key is wrong"))
 	err = errors.Join(
@@ -69,6 +69,11 @@ func completions(header http.Header, body []byte) (func(turn) object, error) {
 		)
 	}
 	return func(next turn) object {
+		for _, dropped := range r.Messages[:len(r.Messages)-1] {
+			if s.Context > 0 && next.tokens > s.Context && dropped.Role != "system" {
+				next.tokens -= len(dropped.Content) / 4
+			}
+		}
 		message := object{
 			"role": "assistant", "content": nil, "refusal": nil, "annotations": []any{}, "reasoning_content": thought,
 		}

@@ -92,7 +92,7 @@ func (s *Server) messages(header http.Header, body []byte) (func(turn) object, e
 		}
 		reasons := map[string]string{
 			"say": "end_turn", "call": "tool_use", "cut": "max_tokens", "refuse": "refusal", "pause": "pause_turn",
-			"full": "model_context_window_exceeded",
+			"full": "model_context_window_exceeded", "unfit": "schema_enforcement_failed",
 		}
 		usage := object{
 			"input_tokens": 5, "cache_creation_input_tokens": 5, "cache_read_input_tokens": next.tokens - 10,

@@ -1,4 +1,4 @@
-// Package standin plays the two model APIs for tests. It follows a script, and refuses
+// Package standin plays the model APIs for tests. It follows a script, and refuses
 // any request that the real API is documented to refuse.
 package standin
 
@@ -21,16 +21,18 @@ import (
 // Key is the only one that it accepts.
 const Key = "sk-test-4f9a1c77e2"
 
-// Server answers /v1/messages and /v1/chat/completions, each request with the script's next line:
+// Server answers /v1/messages, /v1/responses and /v1/chat/completions, each request with the script's next line:
 //
 //	say TEXT                       an answer, in which \n is a line end
 //	call NAME JSON [&& NAME JSON]  calls, in which <button "Save"> is that element's newest ref
 //	cut NAME JSON                  a call that ran out of tokens
-//	refuse, pause, full            the other stop reasons
+//	refuse, pause, full, unfit     the other stop reasons
 //	status CODE [HEADER=VALUE] BODY
 //	drop                           the connection is closed
 type Server struct {
 	*httptest.Server
+	// Context, if set, is how many tokens a chat may have. Its oldest messages are dropped silently, as Ollama does.
+	Context  int
 	mu       sync.Mutex
 	script   []string
 	requests []string
@@ -51,15 +53,19 @@ func Start(script string) *Server {
 	return s
 }
 
-// Env is the variables that choose it, as anthropic or openai.
+// Env is the variables that choose it, as anthropic, openai or responses.
 func (s *Server) Env(api string) map[string]string {
 	if api == "anthropic" {
 		return map[string]string{
 			"ANTHROPIC_API_KEY": Key, "ANTHROPIC_BASE_URL": s.URL, "OPENAI_API_KEY": "", "OPENAI_BASE_URL": "",
 		}
 	}
+	base := s.URL + "/v1"
+	if api == "responses" {
+		base += "/responses"
+	}
 	return map[string]string{
-		"ANTHROPIC_API_KEY": "", "ANTHROPIC_BASE_URL": "", "OPENAI_API_KEY": Key, "OPENAI_BASE_URL": s.URL + "/v1",
+		"ANTHROPIC_API_KEY": "", "ANTHROPIC_BASE_URL": "", "OPENAI_API_KEY": Key, "OPENAI_BASE_URL": base,
 	}
 }
 
@@ -96,7 +102,9 @@ func (s *Server) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 	case "POST /v1/messages application/json":
 		answer, err = s.messages(r.Header, body)
 	case "POST /v1/chat/completions application/json":
-		answer, err = completions(r.Header, body)
+		answer, err = s.completions(r.Header, body)
+	case "POST /v1/responses application/json":
+		answer, err = responses(r.Header, body)
 	}
 	if err == nil && len(s.script) == 0 {
 		err = errors.New("the script has ended")

@@ -1,4 +1,4 @@
-package webdriver
+package engine
 
 import (
 	"slices"
@@ -8,7 +8,7 @@ import (
 func TestTheLastStatementIsReturnedWhateverSpaceFollowsIt(t *testing.T) {
 	const want = "const a = await 1\n\nreturn (a + 1\n)"
 	for _, end := range []string{"", ";\n", "\n\u00a0", "\n\f\n"} {
-		if bodies := functionBodies("const a = await 1\na + 1" + end); !slices.Contains(bodies, want) {
+		if bodies := FunctionBodies("const a = await 1\na + 1" + end); !slices.Contains(bodies, want) {
 			t.Errorf("with %q at the end the bodies are %q", end, bodies)
 		}
 	}
