@@ -116,6 +116,9 @@ func write(ctx context.Context, h *host.Host, args editArgs, isNew bool) (script
 			stored.Description = *args.Description
 		}
 		err := stored.revise(args.Default)
+		if err == nil && args.Steps != nil {
+			err = stored.vet(h.Caller)
+		}
 		script = stored.Script
 		return true, err
 	})
@@ -186,7 +189,7 @@ func runs(_ context.Context, h *host.Host, args runsArgs) (runList, error) {
 	found := runList{[]Run{}}
 	for _, run := range slices.Backward(stored.Runs) {
 		if args.ID == 0 {
-			run.Steps = nil
+			run.Steps, run.Values, run.Page = nil, nil, ""
 		}
 		if (args.ID == 0 || args.ID == run.ID) && maySee(h, run.By) {
 			found.Runs = append(found.Runs, run)

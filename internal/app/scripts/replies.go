@@ -3,6 +3,8 @@ package scripts
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -86,6 +88,14 @@ func (r Run) Text() string {
 		// A failure that has just happened is printed as the command's own.
 		if step.Output != "" && (step.Status == "ok" || r.failure == nil) {
 			lines = append(lines, step.Output)
+		}
+	}
+	if r.failure == nil {
+		for _, name := range slices.Sorted(maps.Keys(r.Values)) {
+			lines = append(lines, "with "+name+"="+display.Quote(r.Values[name]))
+		}
+		if r.Page != "" {
+			lines = append(lines, "the page at the failure:", r.Page)
 		}
 	}
 	return strings.Join(append(lines, r.heading()), "\n")

@@ -61,6 +61,10 @@ func run(ctx context.Context, h *host.Host, args runArgs, trial bool) (Run, erro
 		}
 	}
 	run.OK, run.Duration = run.failure == nil, time.Since(run.Started).Milliseconds()
+	if !run.OK {
+		run.Page = pageAtFailure(ctx, caller, runner, run.failure)
+		run.Values = run.shownValues(list, values)
+	}
 	err = folder.change(context.WithoutCancel(ctx), args.Name, func(stored *record, readErr error) (bool, error) {
 		if run.ID = 1; len(stored.Runs) > 0 {
 			run.ID += stored.Runs[len(stored.Runs)-1].ID
@@ -75,12 +79,12 @@ func run(ctx context.Context, h *host.Host, args runArgs, trial bool) (Run, erro
 	return run.within(h.Options.Budget), nil
 }
 
-// forHistory returns the run as it is stored, with the given values hidden, since any may be a password.
+// forHistory returns the run as it is stored, with the given values hidden unless shownValues has cleared them.
 func (r Run) forHistory(pairs []string) Run {
 	const shortest, kept = 4, 8000
 	var given secret.Set
 	for _, pair := range pairs {
-		if _, value, _ := strings.Cut(pair, "="); len(value) >= shortest {
+		if name, value, _ := strings.Cut(pair, "="); len(value) >= shortest && r.Values[name] != value {
 			given.Keep(value)
 		}
 	}
@@ -88,6 +92,7 @@ func (r Run) forHistory(pairs []string) Run {
 	for i := range r.Steps {
 		r.Steps[i].Output = given.Hide(r.Steps[i].Output)
 	}
+	r.Page = given.Hide(r.Page)
 	return r.within(kept)
 }
 

@@ -77,6 +77,30 @@ func (s *Script) revise(defaults []string) error {
 	return nil
 }
 
+// vet refuses a step that no values could make run.
+func (s *Script) vet(caller command.Caller) error {
+	// Another caller may have other groups.
+	caller.Stored, caller.Groups = true, nil
+	list, err := steps.FromLines("step", s.Steps)
+	for _, step := range list {
+		isOpen := false
+		request, err := caller.Bind(step.Expand(func(name string) (string, bool) {
+			isOpen = isOpen || isParamName(name)
+			return "1", isParamName(name)
+		}))
+		// A file may be there by the time that the script runs.
+		namesFile := func(param command.Param) bool { return (param.IsPath() || param.IsURL()) && step.Has(param.Name) }
+		if err == nil && !slices.ContainsFunc(step.Declared().Params(), namesFile) {
+			err = request.Check()
+		}
+		// With a parameter, only the lack of an argument is certain.
+		if err != nil && (!isOpen || strings.Contains(err.Error(), " is missing")) {
+			return step.Blame(err)
+		}
+	}
+	return err
+}
+
 func indexOf(params []Param, name string) int {
 	return slices.IndexFunc(params, func(param Param) bool { return param.Name == name })
 }
@@ -100,9 +124,10 @@ func (s *Script) values(pairs []string) (map[string]string, error) {
 		}
 		values[name] = value
 	}
-	for _, name := range names {
-		if _, given := values[name]; !given {
-			return nil, fault.New(fault.Usage, "%s needs a value for %s", s.Name, name).WithHint("give it as %s=VALUE", name)
+	for _, param := range s.Params {
+		if values[param.Name] == "" && param.Default == nil {
+			return nil, fault.New(fault.Usage, "%s needs a value for %s", s.Name, param.Name).
+				WithHint("give it as %s=VALUE; only a parameter with a default may be empty", param.Name)
 		}
 	}
 	return values, nil

@@ -52,6 +52,9 @@ type Run struct {
 	OK       bool      `json:"ok"`
 	Duration int64     `json:"duration_ms"`
 	Steps    []StepRun `json:"steps,omitempty"`
+	// Values and Page are kept of a run that failed.
+	Values map[string]string `json:"values,omitempty"`
+	Page   string            `json:"page,omitempty"`
 
 	failure error
 	notice  string

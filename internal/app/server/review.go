@@ -70,13 +70,13 @@ var _ = command.Define(command.Spec{
 })
 
 // signInOnce gives the server a temporary key store with one reviewer. The key so works on no other server, and
-// ends with this one.
+// ends with this one. The user's own reviewers can still sign in.
 func signInOnce(ctx context.Context, listener *Server) (key string, forget func(), err error) {
 	folder, err := os.MkdirTemp("", "reins-review-")
 	if err != nil {
 		return "", nil, err
 	}
-	listener.Keys = keys.Store{Path: filepath.Join(folder, "keys.json")}
+	listener.Keys = keys.Store{Path: filepath.Join(folder, "keys.json"), Reviewers: new(listener.Keys)}
 	if key, err = listener.Keys.Create(ctx, keys.Key{Name: review.UserName(), Reviewer: true}); err != nil {
 		key, err = listener.Keys.Create(ctx, keys.Key{Name: "reviewer", Reviewer: true})
 	}

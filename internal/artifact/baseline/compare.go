@@ -26,7 +26,9 @@ type Comparison struct {
 	before, after tree
 	from, to      *image.RGBA
 	scale         float64
-	difference    pixels.Difference
+	// knowsEffects is false if an element map is too old to tell whether they have changed.
+	knowsEffects bool
+	difference   pixels.Difference
 	// painted holds the masked areas, and regions the changed ones.
 	painted, regions []image.Rectangle
 }
@@ -34,6 +36,7 @@ type Comparison struct {
 // Compare compares two screenshots. An area that is masked in either is ignored in both.
 func Compare(before, after *Screenshot, rules Rules) (c *Comparison, err error) {
 	c = &Comparison{before: treeOf(before.Map), after: treeOf(after.Map), scale: cmp.Or(after.Map.Scale, 1)}
+	c.knowsEffects = before.Map.Version != 1 && after.Map.Version != 1
 	old, usedBefore := c.before.cover(rules.Masks, c.scale)
 	now, usedAfter := c.after.cover(rules.Masks, c.scale)
 	c.Idle = slices.DeleteFunc(slices.Clone(rules.Masks),
@@ -74,9 +77,6 @@ func (c *Comparison) Regions() []pixels.Region {
 	}
 	return c.difference.Regions()
 }
-
-// Top is the first row of the screenshots that has changed.
-func (c *Comparison) Top() int { return c.difference.Bounds.Min.Y }
 
 // analyse does the work that is needed only when there is a difference.
 func (c *Comparison) analyse() {

@@ -93,3 +93,29 @@ func TestRules(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatWasPushedAlongIsNotHighlighted(t *testing.T) {
+	before, after := drawn(t, rows("#000", "one", "two", "three")...), drawn(t, rows("#000", "zero", "one", "two", "three")...)
+	compared, err := Compare(before, after, Rules{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := compared.Aligned().Bounds; got != image.Rect(0, 0, 100, 20) {
+		t.Errorf("the highlight covers %v", got)
+	}
+}
+
+func TestAFilterIsACauseUnlessTheBaselineIsTooOldToTell(t *testing.T) {
+	sample, err := Read("../../../testdata/visual/v2.png")
+	if err != nil || !slices.ContainsFunc(sample.Map.Elements, func(each Element) bool { return each.Looks["filter"] != "" }) {
+		t.Fatalf("the sample has no filter: %v", err)
+	}
+	for version, want := range map[int]bool{1: false, 2: true} {
+		before, filtered := drawn(t, rows("#000", "one")...), rows("#f00", "one")
+		before.Map.Version, filtered[0].Looks["filter"] = version, "blur(1px)"
+		compared, _ := Compare(before, drawn(t, filtered...), Rules{})
+		if causes := compared.Words().Causes; slices.Contains(causes, "filter none → blur(1px)") != want {
+			t.Errorf("version %d gives %q", version, causes)
+		}
+	}
+}

@@ -111,7 +111,7 @@ func (t *describer) describeStyle(n *node) {
 	for _, name := range slices.Compact(names) {
 		from, to := n.twin.Looks[name], n.Looks[name]
 		// Text styles appear and vanish with the text, which is reported by itself.
-		if from != to && (n.Text == "") == (n.twin.Text == "") {
+		if from != to && (n.Text == "") == (n.twin.Text == "") && (t.knowsEffects || !slices.Contains(effects, name)) {
 			phrase := display.Printable(
 				strings.Join(strings.Fields(fmt.Sprintf("%s %s → %s", name, cmp.Or(from, "none"), cmp.Or(to, "none"))), " "))
 			t.say(n, phrase, phrase)
@@ -167,7 +167,7 @@ func (t *describer) isOtherImage(n *node) bool {
 	// What is behind it shows through, and a drawing takes its colour from around it.
 	if n.closest(func(outer *node) bool {
 		return outer.twin == nil ||
-			slices.ContainsFunc([]string{"background", "background image", "color", "opacity"},
+			slices.ContainsFunc([]string{"background", "background image", "color", "opacity", "filter"},
 				func(name string) bool { return outer.Looks[name] != outer.twin.Looks[name] })
 	}) != nil {
 		return false

@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -12,10 +13,14 @@ import (
 )
 
 const (
-	mapVersion = 1
+	// Version 2 added the effects among the looks.
+	mapVersion = 2
 	// MostElements bounds an element map. What lies beyond is compared by its pixels alone.
 	MostElements = 20_000
 )
+
+// effects are the looks that version 1 did not record.
+var effects = []string{"filter", "backdrop filter", "transform", "rotate", "scale", "clip path"}
 
 // Box is x, y, width and height in CSS pixels, from the screenshot's corner.
 type Box [4]float64
@@ -93,7 +98,7 @@ func (s *Screenshot) Digest() string {
 // encodeMap gives each element a line, so that git shows which ones changed.
 func (s *Screenshot) encodeMap() []byte {
 	// All of these are plain values.
-	head, _ := json.Marshal(ElementMap{Version: mapVersion, Screenshot: s.Digest(), Scale: s.Map.Scale})
+	head, _ := json.Marshal(ElementMap{Version: cmp.Or(s.Map.Version, mapVersion), Screenshot: s.Digest(), Scale: s.Map.Scale})
 	text := append(bytes.TrimSuffix(head, []byte("}")), `,"elements":[`...)
 	for i, each := range s.Map.Elements {
 		if i > 0 {

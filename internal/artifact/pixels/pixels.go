@@ -60,7 +60,12 @@ func Compare(before, after *image.RGBA) Difference {
 
 // CompareWithin is Compare with another threshold, from 0 to 1.
 func CompareWithin(before, after *image.RGBA, threshold float64) Difference {
-	difference := Difference{before: before, after: after, tolerance: int(threshold * 255)}
+	return (&Difference{after: after, tolerance: int(threshold * 255)}).Against(before)
+}
+
+// Against compares the later image with another earlier one.
+func (d *Difference) Against(before *image.RGBA) Difference {
+	difference := Difference{before: before, after: d.after, tolerance: d.tolerance}
 	difference.each(func(x, y int) {
 		difference.Changed++
 		difference.Bounds = difference.Bounds.Union(image.Rect(x, y, x+1, y+1))
@@ -137,20 +142,27 @@ func rangeAround(img *image.RGBA, x, y int) (low, high [3]int) {
 	return low, high
 }
 
-// Highlight is a PNG of the later image in pale grey, with the changed pixels in red. Of a tall page it shows the
-// part where the changes begin.
-func (d *Difference) Highlight() ([]byte, error) {
-	const shades, margin, tallest = 64, 300, 4000
-	palette := make(color.Palette, shades+1)
-	for i := range shades {
-		palette[i] = color.Gray{Y: uint8(255 - i)}
-	}
-	palette[shades] = color.RGBA{R: 230, B: 40, A: 255}
+// Highlighted is the part of the images that Highlight shows.
+func (d *Difference) Highlighted() image.Rectangle {
+	const margin, tallest = 300, 4000
 	area := d.before.Rect.Union(d.after.Rect)
 	if area.Dy() > tallest {
 		area.Min.Y = max(d.Bounds.Min.Y-margin, 0)
 		area.Max.Y = min(d.Bounds.Max.Y+margin, area.Min.Y+tallest, area.Max.Y)
 	}
+	return area
+}
+
+// Highlight is a PNG of the later image in pale grey, with the changed pixels in red. Of a tall page it shows the
+// part where the changes begin.
+func (d *Difference) Highlight() ([]byte, error) {
+	const shades = 64
+	palette := make(color.Palette, shades+1)
+	for i := range shades {
+		palette[i] = color.Gray{Y: uint8(255 - i)}
+	}
+	palette[shades] = color.RGBA{R: 230, B: 40, A: 255}
+	area := d.Highlighted()
 	img, shown := image.NewPaletted(area, palette), area.Intersect(d.after.Rect)
 	for y := shown.Min.Y; y < shown.Max.Y; y++ {
 		for x := range shown.Max.X {

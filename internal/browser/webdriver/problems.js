@@ -25,6 +25,8 @@ function observeCalls(owner, name, observe) {
 /** @param {(kind: string, detail: object) => void} tell */
 export function watchProblems(tell) {
   const LONGEST_TEXT = 20000;
+  // A page may go on to declare its own.
+  const { URL, AbortController, ErrorEvent } = window;
   /** @param {string} level @param {unknown[]} values */
   const log = (level, values) => tell('console', { level, text: values.map(printed).join(' ').slice(0, LONGEST_TEXT) });
   for (const [name, level] of Object.entries({

@@ -50,12 +50,16 @@ var fileFormat = files.Format{
 }
 
 // Store is the file of keys. It is read at each use, so a running server sees every change.
-type Store struct{ Path string }
+type Store struct {
+	Path string
+	// Reviewers, if set, is another store, whose reviewers are admitted too.
+	Reviewers *Store
+}
 
 // Open returns the user's store.
 func Open() (Store, error) {
 	folder, err := config.DataFolder()
-	return Store{filepath.Join(folder, "keys.json")}, err
+	return Store{Path: filepath.Join(folder, "keys.json")}, err
 }
 
 // List returns all keys.
@@ -134,6 +138,11 @@ func (s Store) find(wanted string) (Key, bool) {
 	list, _ := s.List() // A store that cannot be read admits nobody.
 	for _, key := range list {
 		if subtle.ConstantTimeCompare([]byte(key.Hash), []byte(wanted)) == 1 && !key.Expired() {
+			return key, true
+		}
+	}
+	if s.Reviewers != nil {
+		if key, valid := s.Reviewers.find(wanted); valid && key.Reviewer {
 			return key, true
 		}
 	}

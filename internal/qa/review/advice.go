@@ -2,6 +2,7 @@ package review
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -32,31 +33,36 @@ func validNote(name, text string) error {
 	return nil
 }
 
-// groupNamed returns the group of that name. A check's id stands for its group.
-func (b *Build) groupNamed(name string) (string, error) {
+// subjectNamed returns the group of that name, or a check and its group.
+func (b *Build) subjectNamed(name string) (group, check string, err error) {
 	checks, err := b.Find(name)
 	if err != nil {
-		return "", err
+		return "", "", err
 	} else if len(Awaiting(checks)) == 0 {
-		return "", fault.New(fault.Failed, "%.40q awaits no decision", name).WithHint("`visual pending` lists what does")
+		return "", "", fault.New(fault.Failed, "%.40q awaits no decision", name).
+			WithHint("`visual pending` lists what does")
 	}
-	return checks[0].Group, nil
+	if strings.EqualFold(name, checks[0].ID) {
+		check = checks[0].ID
+	}
+	return checks[0].Group, check, nil
 }
 
 func (h *Host) propose(ctx context.Context, args proposeArgs) (said, error) {
-	group := ""
+	var group, check string
 	build, err := h.change(ctx, args.Build, func(build *Build) (err error) {
-		if group, err = build.groupNamed(args.Group); build.Proposals == nil {
+		if group, check, err = build.subjectNamed(args.Group); build.Proposals == nil {
 			build.Proposals = map[string]Proposal{}
 		}
-		build.Proposals[group] = Proposal{signed(h.author()), args.Decision, args.Reason}
+		build.Proposals[cmp.Or(check, group)] = Proposal{signed(h.author()), args.Decision, args.Reason}
 		return err
 	})
 	if err != nil {
 		return said{}, err
 	}
 	return said{
-		fmt.Sprintf("proposed to %s %s; a person decides at %s&group=%[2]s", args.Decision, group, h.review(build.ID)),
+		fmt.Sprintf("proposed to %s %s; a person decides at %s&group=%s", args.Decision, cmp.Or(check, group),
+			h.review(build.ID), group),
 	}, nil
 }
 
@@ -97,7 +103,7 @@ func (h *Host) publish(ctx context.Context, id int, group, note string, paths []
 		}
 		next := Evidence{Signature: signed(h.author()), Note: note, Screenshots: []string{}}
 		if group != "" {
-			if next.Group, err = build.groupNamed(group); err != nil {
+			if next.Group, next.Check, err = build.subjectNamed(group); err != nil {
 				return err
 			}
 		}

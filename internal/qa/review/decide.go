@@ -14,6 +14,8 @@ import (
 const (
 	Approved = "approved"
 	Rejected = "rejected"
+	// Undone takes a decision back. Only the record keeps it.
+	Undone = "undone"
 )
 
 const longestNote = 2000
@@ -40,7 +42,7 @@ type Ruling struct {
 
 // Decide applies a ruling to all of its checks or to none. The caller must have made sure that a person gave it.
 func (s Store) Decide(ctx context.Context, ruling Ruling, by, way string) (*Build, error) {
-	if ruling.Verdict != Approved && ruling.Verdict != Rejected || len(ruling.Checks) == 0 ||
+	if !slices.Contains([]string{Approved, Rejected, Undone}, ruling.Verdict) || len(ruling.Checks) == 0 ||
 		len(ruling.Note) > longestNote {
 		return nil, fault.New(fault.Usage, "a decision is %s or %s, on at least one check, with a note of at most %d bytes",
 			Approved, Rejected, longestNote)
@@ -64,7 +66,15 @@ func (s Store) Decide(ctx context.Context, ruling Ruling, by, way string) (*Buil
 			check.Decision = &decision
 		}
 		if err == nil {
-			err = cmp.Or(s.log(build, checks, swap), swap.stage(s.file(build.ID, buildFile), buildFormat.Encode(build)))
+			err = s.log(build, checks, swap)
+		}
+		if ruling.Verdict == Undone {
+			for _, check := range checks {
+				check.Decision = nil
+			}
+		}
+		if err == nil {
+			err = swap.stage(s.file(build.ID, buildFile), buildFormat.Encode(build))
 		}
 		if err == nil {
 			err = swap.commit()
@@ -75,13 +85,15 @@ func (s Store) Decide(ctx context.Context, ruling Ruling, by, way string) (*Buil
 
 func (s Store) prepare(build *Build, check *Check, verdict string, swap *replacement) error {
 	switch {
+	case verdict == Undone:
+		return s.prepareUndo(build, check, swap)
 	case check.Status == Unchanged || check.Unreached:
 		return fault.New(fault.Failed, "%s has no difference to decide on", check.title()).
 			WithHint("if its case failed, mend that and build again")
 	case check.Decision != nil && (check.Decision.Verdict == Approved || verdict == Rejected):
 		return fault.New(fault.Failed, "%s was %s by %s already", check.title(), check.Decision.Verdict,
 			quote(check.Decision.By, 64)).
-			WithHint("git can bring an earlier baseline back")
+			WithHint("the review page can undo that")
 	case verdict == Rejected:
 		return nil
 	}
@@ -95,11 +107,36 @@ func (s Store) prepare(build *Build, check *Check, verdict string, swap *replace
 	after, err := s.readTaken(build.ID, check)
 	if err != nil {
 		return err
-	} else if after == nil {
-		return cmp.Or(swap.stage(path, nil), swap.stage(baseline.MapPath(path), nil))
 	}
-	for name, data := range after.Files(path) {
-		if err := swap.stage(name, data); err != nil {
+	return swap.stageBaseline(path, after)
+}
+
+// prepareUndo brings back the baseline that an approval replaced, unless it has been replaced again.
+func (s Store) prepareUndo(build *Build, check *Check, swap *replacement) error {
+	if check.Decision == nil {
+		return fault.New(fault.Failed, "%s has no decision to undo", check.title())
+	} else if check.Decision.Verdict == Rejected {
+		return nil
+	}
+	path := filepath.Join(s.Root, check.Baseline)
+	now, nowErr := baseline.Read(path)
+	before, err := baseline.Read(s.screenshot(build.ID, check, "before"))
+	if err = cmp.Or(nowErr, err); err != nil {
+		return err
+	} else if now.Digest() != check.After || before.Digest() != check.Before {
+		return fault.New(fault.Stale, "%s has changed since it was approved, so nothing was undone", check.Baseline).
+			WithHint("git can bring an earlier baseline back")
+	}
+	return swap.stageBaseline(path, before)
+}
+
+// stageBaseline writes a baseline, or for nil removes it.
+func (r *replacement) stageBaseline(path string, screenshot *baseline.Screenshot) error {
+	if screenshot == nil {
+		return cmp.Or(r.stage(path, nil), r.stage(baseline.MapPath(path), nil))
+	}
+	for name, data := range screenshot.Files(path) {
+		if err := r.stage(name, data); err != nil {
 			return err
 		}
 	}

@@ -109,6 +109,10 @@ func (b *Build) regroupAdvice(groupWas map[string]string) {
 	b.Proposals = map[string]Proposal{}
 	for _, group := range slices.Sorted(maps.Keys(proposals)) {
 		proposal := proposals[group]
+		if _, isCheck := groupWas[group]; isCheck {
+			b.Proposals[group] = proposal
+			continue
+		}
 		if len(heirs[group]) > 0 &&
 			!slices.ContainsFunc(heirs[group], func(heir string) bool { return len(sources[heir]) > 1 }) {
 			for _, heir := range heirs[group] {

@@ -18,7 +18,7 @@ func (s Store) screenshot(build int, check *Check, side string) string {
 // judge compares a check's screenshot with its baseline, either of which may be nil, and keeps what a reviewer needs.
 func (s Store) judge(build int, check *Check, before, after *baseline.Screenshot, rules baseline.Rules) error {
 	check.Before, check.After = before.Digest(), after.Digest()
-	check.Pixels, check.Top, check.Words, check.Notes = 0, 0, nil, nil
+	check.Pixels, check.Top, check.Area, check.Words, check.Notes = 0, 0, nil, nil, nil
 	baseline.Remove(s.screenshot(build, check, "before"))
 	_ = os.Remove(s.screenshot(build, check, "diff")) // There is one only if it had changed.
 	switch {
@@ -44,8 +44,11 @@ func (s Store) judge(build int, check *Check, before, after *baseline.Screenshot
 		}
 		words := compared.Words()
 		check.Status, check.Group, check.Words = Changed, groupOf(words.Causes), words.Lines
-		check.Pixels, check.Top, check.Masks = compared.Pixels, compared.Top(), compared.Volatile(false)
-		highlight, err := compared.Highlight()
+		aligned := compared.Aligned()
+		changed := aligned.Bounds
+		check.Pixels, check.Top, check.Masks = compared.Pixels, changed.Min.Y, compared.Volatile(false)
+		check.Area = &Area{changed.Min.X, changed.Dx(), changed.Dy(), aligned.Highlighted().Min.Y}
+		highlight, err := aligned.Highlight()
 		if err == nil {
 			err = files.Write(s.screenshot(build, check, "diff"), highlight, files.Ordinary)
 		}

@@ -59,10 +59,20 @@ type Check struct {
 	Pixels    int    `json:"changed_pixels,omitempty"`
 	// Top is the first row that has changed.
 	Top      int                 `json:"top,omitempty"`
+	Area     *Area               `json:"area,omitempty"`
 	Words    []string            `json:"words,omitempty"`
 	Masks    []baseline.Volatile `json:"proposed_masks,omitempty"`
 	Notes    []string            `json:"notes,omitempty"`
 	Decision *Decision           `json:"decision,omitempty"`
+}
+
+// Area holds the changes, from a check's Top on.
+type Area struct {
+	Left   int `json:"left"`
+	Width  int `json:"width"`
+	Height int `json:"height"`
+	// HighlightTop is the row at which the highlight of a tall page begins.
+	HighlightTop int `json:"highlight_top"`
 }
 
 // Failure is a case that did not pass. Its files are ID.png and ID.txt, the page's snapshot.
@@ -83,17 +93,18 @@ type Signature struct {
 
 func signed(by string) Signature { return Signature{by, time.Now().UTC().Truncate(time.Second)} }
 
-// Proposal is an agent's advice on a group.
+// Proposal is an agent's advice on a group, or on one check.
 type Proposal struct {
 	Signature
 	Decision string `json:"decision"`
 	Reason   string `json:"reason"`
 }
 
-// Evidence is a note on a build, or on one of its groups.
+// Evidence is a note on a build, or on one of its groups or checks.
 type Evidence struct {
 	Signature
 	Group       string   `json:"group,omitempty"`
+	Check       string   `json:"check,omitempty"`
 	Note        string   `json:"note"`
 	Screenshots []string `json:"pictures"`
 }

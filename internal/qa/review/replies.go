@@ -83,9 +83,15 @@ func masksOf(checks ...*Check) (lines []string) {
 
 func (b *Build) summarizeGroup(checks []*Check) GroupSummary {
 	first := checks[0]
+	proposed := []string{b.Proposals[first.Group].Decision}
+	for _, check := range checks {
+		if own, has := b.Proposals[check.ID]; has {
+			proposed = append(proposed, own.Decision+" "+check.ID)
+		}
+	}
 	return GroupSummary{
 		first.Group, first.Status, len(checks), first.title(), firstOf(first.Words, 3), firstOf(masksOf(checks...), 2),
-		b.Proposals[first.Group].Decision,
+		strings.TrimPrefix(strings.Join(firstOf(proposed, 5), ", "), ", "),
 	}
 }
 

@@ -25,7 +25,7 @@ type openArgs struct {
 	Phone    bool            `json:"phone" rare:"true" help:"390x844 at 2x, with touch and an iPhone's user agent"`
 	Desktop  bool            `json:"desktop" rare:"true" help:"1920x1080"`
 	Viewport device.Viewport `json:"viewport" help:"a size such as 1280x720, or default, phone or desktop"`
-	Device   device.Viewport `json:"device" help:"a device to emulate, such as iPhone 15"`
+	Device   device.Viewport `json:"device" help:"a device to emulate, such as iPhone 16"`
 	Dark     bool            `json:"dark" help:"prefer the dark colour scheme"`
 
 	signInArgs

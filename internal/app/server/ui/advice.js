@@ -29,18 +29,21 @@ const card = (title, ...children) => element('div', { className: 'card' }, eleme
 
 /** @param {Build} build @param {string} group @param {Check} [check] */
 export async function adviceOn(build, group, check) {
-  const proposal = build.proposals[group];
+  /** @type {[string, string][]} */
+  const subjects = [[check?.id ?? '', 'this picture'], [group, 'the group']];
   const masks = check?.proposed_masks ?? [];
   return [
-    ...(proposal
-      ? [card(`Proposal: ${proposal.decision}`, element('p', {}, proposal.reason), signature(proposal))]
-      : []),
+    ...subjects.flatMap(([id, words]) => {
+      const proposal = build.proposals[id];
+      if (!proposal) return [];
+      return [card(`Proposal: ${proposal.decision} ${words}`, element('p', {}, proposal.reason), signature(proposal))];
+    }),
     ...(await Promise.all(
       build.evidence
-        .filter((each) => !each.group || each.group === group)
+        .filter((each) => (each.check ? each.check === check?.id : !each.group || each.group === group))
         .map(async (each) =>
           card(
-            'Evidence',
+            `Evidence on ${each.check ? 'this picture' : each.group ? 'the group' : 'the whole build'}`,
             element('p', {}, each.note),
             ...(
               await Promise.all(each.pictures.map((name, i) => picture(build, name, `Evidence, picture ${i + 1}`)))
@@ -74,7 +77,7 @@ export function recordOf(decisions) {
       {},
       element('strong', {}, by),
       ' ',
-      element('span', { className: verdict === 'approved' ? 'good' : 'bad' }, verdict),
+      element('span', { className: { approved: 'good', rejected: 'bad' }[verdict] ?? '' }, verdict.replace('undone', 'undid')),
       ` ${all.length} of build ${build}${note ? `: ${note}` : ''}`,
       element(
         'p',

@@ -1,6 +1,6 @@
 // The three ways to look at a difference.
 
-import { element, request } from './shell.js';
+import { element, refusal, request } from './shell.js';
 
 /** @typedef {import('./review.js').Check} Check */
 
@@ -14,7 +14,7 @@ function addressOf(route) {
   const address =
     fetched.get(route) ??
     request(route).then(async (response) => {
-      if (!response.ok) throw new Error('A picture is gone from the build.');
+      if (!response.ok) throw refusal('A picture is gone. Its build may have been deleted.');
       return URL.createObjectURL(await response.blob());
     });
   fetched.delete(route);
@@ -43,22 +43,17 @@ export const enlargeable = (image) =>
 export const frame = (content) =>
   element('div', { className: 'frame', tabIndex: 0, role: 'group', ariaLabel: 'Pictures' }, content);
 
-/** Pictures of different widths are shown at one scale. @param {HTMLImageElement[]} images */
-function atOneScale(images) {
-  const widest = Math.max(...images.map((image) => image.naturalWidth));
-  for (const image of images) image.style.maxWidth = `${(100 * image.naturalWidth) / widest}%`;
-}
-
-/** @param {HTMLImageElement[]} images */
+/** Each picture has a frame of its own, and the frames scroll together. @param {HTMLImageElement[]} images */
 function sideBySide(images) {
-  return [
-    element(
-      'div',
-      { className: 'pair captions', ariaHidden: 'true' },
-      ...images.map((image) => element('span', {}, image.alt)),
-    ),
-    frame(element('div', { className: 'pair' }, ...images.map(enlargeable))),
-  ];
+  const frames = images.map((image) => frame(enlargeable(image)));
+  for (const moved of frames) {
+    moved.onscroll = () => {
+      if (!moved.matches(':hover, :focus-within')) return;
+      for (const other of frames) if (other !== moved) other.scrollTo(moved.scrollLeft, moved.scrollTop);
+    };
+  }
+  const caption = (/** @type {number} */ i) => element('p', { className: 'captions', ariaHidden: 'true' }, images[i].alt);
+  return [element('div', { className: 'pair' }, ...frames.map((each, i) => element('div', {}, caption(i), each)))];
 }
 
 /** @param {HTMLImageElement[]} images */
@@ -90,19 +85,28 @@ export async function viewOf(build, check, view) {
           ...(check.after ? [['after', 'This build']] : []),
         ];
   const images = await Promise.all(sides.map(([side, alt]) => picture(build, `${check.id}.${side}.png`, alt)));
-  atOneScale(images);
   return isChanged && view === 'slider' ? slider(images) : sideBySide(images);
 }
 
-/** Brings the first change into view. @param {HTMLElement} holder @param {Check} check @param {string} view */
-export function scrollToChange(holder, check, view) {
-  // Of a taller page, the highlight shows only the part that has changed.
-  const TALLEST_HIGHLIGHT = 4000;
-  const [pane, image] = [holder.querySelector('.frame'), holder.querySelector('img')];
-  if (!pane || !image) return;
-  const top =
-    (check.top ?? 0) < image.naturalHeight && (view !== 'highlight' || (check.top ?? 0) < TALLEST_HIGHLIGHT)
-      ? (check.top ?? 0)
-      : 0;
-  pane.scrollTop = (top * image.width) / image.naturalWidth - pane.clientHeight / 2;
+/**
+ * Gives the pictures one scale, and brings the changes into view. Two lie side by side if that leaves them readable.
+ * @param {HTMLElement} holder @param {Check} check @param {string} view @param {boolean} zooms
+ */
+export function frameChange(holder, check, view, zooms) {
+  const [MARGIN, READABLE, SMALLEST_ZOOM, GUTTER] = [40, 0.7, 0.6, 24];
+  const images = [...holder.querySelectorAll('img')];
+  const whole = Math.max(...images.map((image) => image.naturalWidth));
+  const { left = 0, width = whole, height = 0, highlight_top: cut = 0 } = check.area ?? {};
+  const wanted = zooms ? Math.min(width + 2 * MARGIN, whole) : whole;
+  const pair = holder.querySelector('.pair');
+  const isBeside = pair?.children.length === 2 && holder.clientWidth / 2 - GUTTER >= READABLE * wanted;
+  pair?.classList.toggle('beside', isBeside);
+  const room = holder.clientWidth / (isBeside ? 2 : 1) - GUTTER;
+  const scale = Math.min(Math.max(room / wanted, zooms && check.area && holder.clientWidth < 600 ? SMALLEST_ZOOM : 0), 1);
+  for (const image of images) image.style.width = `${image.naturalWidth * scale}px`;
+  /** A change that does not fit is shown from its start. @param {number} start @param {number} size @param {number} pane */
+  const offset = (start, size, pane) => start * scale - Math.max((pane - size * scale) / 2, MARGIN / 2);
+  const top = (check.top ?? 0) - (view === 'highlight' ? cut : 0);
+  for (const pane of holder.querySelectorAll('.frame'))
+    pane.scrollTo(offset(left, width, pane.clientWidth), offset(top, height, pane.clientHeight));
 }

@@ -1,14 +1,15 @@
 // The Review tab.
 
 import { adviceOn, recordOf, spellTime, withSwatches } from './advice.js';
-import { enlargeable, frame, picture, scrollToChange, viewOf } from './pictures.js';
+import { enlargeable, frame, frameChange, picture, viewOf } from './pictures.js';
 import { Refusal, attempt, element, field, find, keepKeyInMemory, post, whenSignedIn } from './shell.js';
 
 /** @typedef {{by: string, at: string, verdict: string, way: string, note?: string, from_build?: number}} Decision */
 /**
  * @typedef {{id: string, case: string, name: string, viewport: string, status: string, before?: string, after?: string,
  * unreached?: boolean, group?: string,
- *   changed_pixels?: number, top?: number, words?: string[], notes?: string[], proposed_masks?: {mask: string, why:
+ *   changed_pixels?: number, top?: number, area?: {left: number, width: number, height: number, highlight_top: number},
+ * words?: string[], notes?: string[], proposed_masks?: {mask: string, why:
  * string}[], decision?: Decision}} Check
  */
 /** @typedef {{id: string, case: string, detail: string, has_picture: boolean}} FailedCase */
@@ -16,7 +17,7 @@ import { Refusal, attempt, element, field, find, keepKeyInMemory, post, whenSign
  * @typedef {{id: number, revision: number, started: string, by: string, platform: string, suites: string[], checks:
  * Check[], failures: FailedCase[],
  *   proposals: Record<string, {by: string, at: string, decision: string, reason: string}>,
- *   evidence: {by: string, at: string, group?: string, note: string, pictures: string[]}[]}} Build
+ *   evidence: {by: string, at: string, group?: string, check?: string, note: string, pictures: string[]}[]}} Build
  */
 /** @typedef {{id: string, checks: Check[], failure?: FailedCase}} Group */
 
@@ -32,6 +33,9 @@ let superseded = {};
 let [groupAt, checkAt, view] = [0, 0, 'sides'];
 /** Nothing can be decided until the pictures that are chosen are the ones on the screen. */
 let [drawing, isReady] = [0, false];
+const POLL_MS = 3000;
+/** The latest build that the reviewer knows of, and the picture that the note and messages belong to. */
+let [latest, subject] = [0, ''];
 
 /** @param {Check} check @param {string} [verdict] a rejection can be taken back */
 const isOpen = (check, verdict) =>
@@ -67,22 +71,13 @@ function tagOf(group) {
   );
 }
 
-/**
- * @param {any} overview @param {string} [wanted] a group; by default the first that awaits a decision
- * @param {number} [check] its picture to show
- */
-function take(overview, wanted, check) {
-  [build, superseded, groups] = [overview.build, overview.superseded, []];
-  find('#decisions').replaceChildren(...recordOf(overview.decisions));
-  for (const part of ['#group', '#beside', '#keys']) find(part).hidden = !build;
+/** @param {any} overview */
+function listBuilds(overview) {
+  const newest = overview.builds[0]?.id ?? 0;
+  find('#news').replaceChildren(
+    ...(newest > latest ? [element('a', { href: `#build=${newest}` }, `Build ${newest}`), ' is newer.'] : []),
+  );
   find('#picker').hidden = !overview.builds.length;
-  find('#groups').replaceChildren();
-  find('#about').textContent = build
-    ? `${build.suites.slice(0, 3).join(', ')}${build.suites.length > 3 ? ' and more' : ''} on ${build.platform}, ${spellTime(build.started)}. You are ${overview.reviewer}.`
-    : overview.builds.length
-      ? 'That build is not here. Only the latest are kept; choose one of those.'
-      : 'There is no build yet. Run reins visual build in the folder of this server.';
-  find('#about').className = build || !overview.builds.length ? 'hint' : 'bad';
   find('#builds').replaceChildren(
     ...(build ? [] : [element('option', { disabled: true, selected: true }, 'Choose')]),
     ...overview.builds.map((/** @type {any} */ { id, counts }) =>
@@ -93,6 +88,37 @@ function take(overview, wanted, check) {
       ),
     ),
   );
+}
+
+/** A new build is announced, and never takes the place of one that is being looked at. */
+async function lookForBuilds() {
+  if (document.hidden || find('#signed-in').hidden || document.activeElement === find('#builds')) return;
+  try {
+    const overview = await post('review/show');
+    if (latest) listBuilds(overview);
+    else await take(overview);
+  } catch (error) {
+    find('#news').replaceChildren(element('span', { className: 'bad' }, /** @type {Error} */ (error).message));
+  }
+}
+
+/**
+ * @param {any} overview @param {string} [wanted] a group; by default the first that awaits a decision
+ * @param {number} [check] its picture to show
+ */
+function take(overview, wanted, check) {
+  [build, superseded, groups] = [overview.build, overview.superseded, []];
+  find('#decisions').replaceChildren(...recordOf(overview.decisions));
+  for (const part of ['#group', '#beside', '#keys']) find(part).hidden = !build;
+  latest = Math.max(latest, build?.id ?? 0) || (overview.builds[0]?.id ?? 0);
+  listBuilds(overview);
+  find('#groups').replaceChildren();
+  find('#about').textContent = build
+    ? `${build.suites.slice(0, 3).join(', ')}${build.suites.length > 3 ? ' and more' : ''} on ${build.platform}, ${spellTime(build.started)}. You are ${overview.reviewer}.`
+    : overview.builds.length
+      ? 'That build is not here. Only the latest are kept; choose one of those.'
+      : 'There is no build yet. Run reins visual build in the folder of this server.';
+  find('#about').className = build || !overview.builds.length ? 'hint' : 'bad';
   if (!build) return Promise.resolve();
   const byCause = [...Map.groupBy(build.checks, (check) => check.group ?? 'unchanged')].map(([id, checks]) => ({
     id,
@@ -147,12 +173,21 @@ function choose(group, check) {
 /** @param {Group} group @param {Check | undefined} check */
 function drawWords(group, check) {
   history.replaceState(null, '', `#build=${build.id}&group=${group.id}`);
+  const shown = `${build.id} ${group.id} ${check?.id}`;
+  if (shown !== subject) {
+    if (!subject.startsWith(`${build.id} ${group.id} `)) field('#note').value = '';
+    for (const part of ['#group [role=status]', '#group [role=alert]', '#advice']) find(part).replaceChildren();
+    subject = shown;
+  }
+  const undoable = group.checks.filter((each) => each.decision).length;
+  find('#undo').hidden = !undoable;
+  find('#undo').textContent = undoable > 1 ? `Undo all ${undoable}` : 'Undo';
   find('#group-title').textContent =
     titleOf(group) + (check?.status === 'changed' && group.checks.length > 1 ? ' in the same way' : '');
   const lines = group.failure ? [group.failure.detail] : [...(check?.words ?? []), ...(check?.notes ?? [])];
   find('#words').replaceChildren(...lines.map((line) => element('li', {}, ...withSwatches(line))));
   const open = awaiting(group).length;
-  find('#group-buttons').hidden = !open;
+  find('#reject-group').hidden = !open;
   find('#approve-group').textContent = open > 1 ? `Approve all ${open}` : 'Approve';
   find('#reject-group').textContent = open > 1 ? `Reject all ${open}` : 'Reject';
   const isSoleChoice = open === 1 && check && isOpen(check);
@@ -165,7 +200,7 @@ function drawWords(group, check) {
         ]
       : []),
   );
-  find('#approve-group').hidden = Boolean(later);
+  find('#approve-group').hidden = !open || Boolean(later);
   find('#approve').hidden = !check || !isOpen(check, 'approved') || Boolean(isSoleChoice || superseded[check.id]);
   find('#reject').hidden = !check || !isOpen(check) || Boolean(isSoleChoice);
   find('#remark').hidden = !open && find('#approve').hidden;
@@ -185,7 +220,7 @@ function drawWords(group, check) {
     .join(' · ');
   find('#paging').hidden = group.checks.length < 2;
   find('#place').textContent = `${checkAt + 1} of ${group.checks.length}`;
-  find('#views').hidden = check?.status !== 'changed';
+  find('#views').hidden = find('#zooming').hidden = check?.status !== 'changed';
   for (const button of document.querySelectorAll('#views button'))
     button.ariaPressed = String(button.getAttribute('value') === view);
 }
@@ -207,22 +242,20 @@ async function draw() {
     if (turn !== drawing) return;
     find('#pictures').replaceChildren(...pictures);
     find('#advice').replaceChildren(...advice);
-    if (check) scrollToChange(find('#pictures'), check, view);
+    if (check) frameChange(find('#pictures'), check, view, field('#zoom').checked);
     isReady = true;
-  } catch {
-    if (turn === drawing)
-      find('#pictures').replaceChildren(
-        element('p', { className: 'bad' }, 'The pictures cannot be shown. The build may have been deleted.'),
-      );
+  } catch (error) {
+    const why = error instanceof Refusal ? error.message : 'A picture cannot be read.';
+    if (turn === drawing) find('#pictures').replaceChildren(element('p', { className: 'bad' }, why));
   }
 }
 
 /** @param {string} verdict @param {boolean} wholeGroup */
 async function decide(verdict, wholeGroup) {
   const group = groups[groupAt];
-  const checks = wholeGroup
-    ? awaiting(group)
-    : group.checks.slice(checkAt, checkAt + 1).filter((check) => isOpen(check, verdict));
+  const checks = (wholeGroup ? group.checks : group.checks.slice(checkAt, checkAt + 1)).filter((check) =>
+    verdict === 'undone' ? check.decision : isOpen(check, wholeGroup ? undefined : verdict),
+  );
   if (!isReady || !checks.length) return;
   isReady = false;
   await attempt(find('#group'), 'Saving…', async () => {
@@ -242,8 +275,9 @@ async function decide(verdict, wholeGroup) {
     });
     field('#note').value = '';
     // It stays where it is, so that a key that is pressed twice or held cannot decide on what nobody has seen.
-    await take(overview, group.id, checkAt);
-    return `${verdict === 'approved' ? 'Approved' : 'Rejected'} ${checks.length === 1 ? `${checks[0].case} › ${checks[0].name}` : `${checks.length} pictures`}.`;
+    await take(overview, group.id, groups[groupAt] === group ? checkAt : undefined);
+    const what = checks.length === 1 ? `${checks[0].case} › ${checks[0].name}` : `${checks.length} pictures`;
+    return `${{ approved: 'Approved', rejected: 'Rejected' }[verdict] ?? 'Undid the decision on'} ${what}.`;
   });
 }
 
@@ -262,6 +296,9 @@ const byKey = {
   1: () => show('sides'),
   2: () => show('slider'),
   3: () => show('highlight'),
+  z: () => field('#zoom').click(),
+  u: () => decide('undone', false),
+  'shift+u': () => decide('undone', true),
   a: () => decide('approved', false),
   r: () => decide('rejected', false),
   'shift+a': () => decide('approved', true),
@@ -272,6 +309,7 @@ const buttonKeys = {
   next: 'arrowright',
   approve: 'a',
   reject: 'r',
+  undo: 'shift+u',
   'approve-group': 'shift+a',
   'reject-group': 'shift+r',
 };
@@ -282,6 +320,7 @@ for (const [id, key] of Object.entries(buttonKeys))
   };
 for (const button of document.querySelectorAll('#views button'))
   button.addEventListener('click', () => show(button.getAttribute('value') ?? view));
+find('#zoom').onchange = draw;
 find('#builds').onchange = () =>
   attempt(find('#group'), '', async () => take(await post('review/show', { build: Number(field('#builds').value) })));
 
@@ -292,7 +331,7 @@ addEventListener('keydown', (event) => {
     key.startsWith('arrow') ? 'input, select' : 'input:not([type=range], [type=checkbox]), select',
   );
   const act = byKey[event.shiftKey && /^[a-z]$/.test(key) ? `shift+${key}` : key];
-  const isHeldDecision = event.repeat && /^[ar]$/.test(key);
+  const isHeldDecision = event.repeat && /^[aru]$/.test(key);
   if (
     !act ||
     isTaken ||
@@ -325,5 +364,6 @@ addEventListener('hashchange', () => {
   else attempt(find('#group'), '', () => load(link));
 });
 
+setInterval(lookForBuilds, POLL_MS);
 keepKeyInMemory();
 whenSignedIn(() => load(asked), asked.get('key') ?? undefined);

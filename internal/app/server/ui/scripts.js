@@ -1,6 +1,6 @@
 // The Scripts tab.
 
-import { Refusal, attempt, element, field, find, post, whenSignedIn } from './shell.js';
+import { Refusal, attempt, element, field, find, post, refusal, whenSignedIn } from './shell.js';
 
 /**
  * @typedef {{name: string, description: string, steps: string[], source?: string, revision: number, params: {name:
@@ -9,7 +9,7 @@ import { Refusal, attempt, element, field, find, post, whenSignedIn } from './sh
 /** @typedef {{step: string, status: string, output: string}} Step */
 /**
  * @typedef {{id: number, script: string, started: string, by?: string, trial: boolean, ok: boolean, duration_ms:
- * number, steps?: Step[]}} Run
+ * number, steps?: Step[], values?: Record<string, string>, page?: string}} Run
  */
 
 const [editor, runner] = [find('#editor'), find('#runner')];
@@ -75,6 +75,7 @@ async function load(wanted) {
           name: param.name,
           value: typed[param.name] ?? param.default ?? '',
           autocomplete: 'off',
+          required: param.default === undefined,
           type: isSecret(param.name) ? 'password' : 'text',
         }),
       ),
@@ -126,9 +127,10 @@ function entryOf(run) {
       element('span', { className: 'hint' }, facts),
     ),
   );
-  /** @param {Step[]} list */
-  const show = (list) =>
+  /** @param {Run} whole */
+  const show = ({ steps: list = [], values = {}, page }) =>
     entry.append(
+      element('pre', { className: 'hint' }, Object.entries(values).map((pair) => pair.join(' = ')).join('\n')),
       element(
         'ol',
         {},
@@ -145,12 +147,13 @@ function entryOf(run) {
           ),
         ),
       ),
+      ...(page ? [element('p', { className: 'hint' }, 'The page at the failure'), element('pre', {}, page)] : []),
     );
-  if (run.steps) show(run.steps);
+  if (run.steps) show(run);
   else
     entry.addEventListener(
       'toggle',
-      async () => show((await post('v1/script_runs', { name: run.script, id: run.id })).runs[0].steps),
+      async () => show((await post('v1/script_runs', { name: run.script, id: run.id })).runs[0]),
       { once: true },
     );
   return entry;
@@ -176,7 +179,7 @@ runner.onsubmit = (/** @type {SubmitEvent} */ event) => {
   event.preventDefault();
   const verb = /** @type {HTMLButtonElement} */ (event.submitter).value;
   attempt(runner, 'Running…', async () => {
-    if (isEdited()) throw new Refusal({ code: 'usage', message: 'Save your changes first.', hint: '' }, undefined);
+    if (isEdited()) throw refusal('Save your changes first.');
     const ran = current?.name;
     try {
       await showJournal(

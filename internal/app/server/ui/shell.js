@@ -28,6 +28,9 @@ export class Refusal extends Error {
   }
 }
 
+/** @param {string} message */
+export const refusal = (message) => new Refusal({ code: '', message, hint: '' }, undefined);
+
 // Not a cookie: no other tab, and no request that a page forges, can use this tab's key.
 const keyName = `key ${location.pathname}`;
 
@@ -52,18 +55,23 @@ export function keepKeyInMemory() {
 }
 
 /** @param {string} route from the server's root @param {RequestInit} [options] */
-export function request(route, options) {
-  return fetch(new URL(`../${route}`, import.meta.url), {
+export async function request(route, options) {
+  const response = await fetch(new URL(`../${route}`, import.meta.url), {
     ...options,
     headers: { Authorization: `Bearer ${keeper.getItem(keyName)}` },
+  }).catch(() => {
+    throw refusal('The server does not answer. It may have been stopped.');
   });
+  if (response.status !== 401) return response;
+  const { message } = (await response.json()).error;
+  showSignIn(message);
+  throw refusal(message);
 }
 
 /** @param {string} route @param {object} [args] @returns {Promise<any>} */
 export async function post(route, args = {}) {
   const response = await request(route, { method: 'POST', body: JSON.stringify(args) });
   const outcome = await response.json();
-  if (response.status === 401) showSignIn(outcome.error.message);
   if (!outcome.ok) throw new Refusal(outcome.error, outcome.data);
   return outcome.data;
 }
@@ -117,7 +125,7 @@ export function whenSignedIn(load, given) {
   };
   form.onsubmit = (event) => {
     event.preventDefault();
-    keeper.setItem(keyName, field('input', form).value.trim());
+    keeper.setItem(keyName, field('input', form).value.trim().replace(/^.*#key=/, ''));
     field('input', form).value = '';
     enter();
   };

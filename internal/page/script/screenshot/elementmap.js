@@ -15,6 +15,7 @@ const MAX_SCENE_DEPTH = 200;
 const MAX_SCENE_TEXT = 2000;
 /** Other attributes may hold tokens, or change with every load. */
 const KEPT_ATTRIBUTES = /^(id|class|name|type|role|data-(test|testid|test-id|cy|qa))$/;
+const EFFECTS = ['filter', 'backdrop-filter', 'transform', 'rotate', 'scale', 'clip-path'];
 const EDGES = /** @type {const} */ (['Top', 'Right', 'Bottom', 'Left']);
 
 /** @param {SceneBox} a @param {SceneBox} b @returns {SceneBox} */
@@ -65,6 +66,7 @@ function looksOf(element, style, hasText) {
   note('padding', style.padding, '0px');
   note('shadow', style.boxShadow);
   note('opacity', style.opacity, '1');
+  for (const name of EFFECTS) note(name.replace('-', ' '), style.getPropertyValue(name).replace(/url\(.*\)/, 'url'));
   if (style.outlineStyle !== 'none') note('outline', style.outline);
   if (element instanceof HTMLImageElement) note('file', fileNameOf(element.currentSrc));
   if (checkedState(element)) note('tick', 'on');
