@@ -37,6 +37,9 @@ func (c *Comparison) Aligned() *pixels.Difference {
 			layout.grewByItself(n, across) || layout.grewByItself(n, down) || n.isRedrawn() && n.area != n.twin.area
 		if isCause && c.shows(n) {
 			marks = append(marks, edges(n.area)...)
+			if layout.grewByItself(n, down) {
+				marks = append(marks, n.area.Intersect(n.area.Add(image.Pt(0, n.twin.area.Dy()))))
+			}
 		}
 	}
 	for _, gone := range c.before[1:] {

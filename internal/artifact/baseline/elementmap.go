@@ -112,7 +112,7 @@ func (s *Screenshot) encodeMap() []byte {
 
 var mapFormat = files.Format{
 	What: "a record of elements", Repair: "resolve its conflict, or delete it; the picture can do without",
-	Version: mapVersion,
+	Version: mapVersion, Oldest: 1,
 }
 
 // decodeMap drops an element map that is of another screenshot, as a merge may leave one.

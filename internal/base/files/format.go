@@ -18,6 +18,8 @@ type Format struct {
 	// What completes "FILE is not …", and Repair is the hint that follows.
 	What, Repair string
 	Version      int
+	// Oldest, if set, is the earliest version that has the same shape, and so is read too.
+	Oldest int
 	// Mismatch is the code for a file of another version, if that is not fault.Invalid.
 	Mismatch fault.Code
 	// VersionOptional is for a format that other programs write too, without a version.
@@ -35,7 +37,7 @@ func (f Format) Decode(name string, data []byte, into any) error {
 	case err != nil:
 	case head.Version == 0 && !f.VersionOptional:
 		err = errors.New("it has no version")
-	case head.Version != 0 && head.Version != f.Version:
+	case head.Version != 0 && (head.Version > f.Version || head.Version < cmp.Or(f.Oldest, f.Version)):
 		return fault.New(cmp.Or(f.Mismatch, fault.Invalid), "%s is of version %d, and this reins reads version %d",
 			name, head.Version, f.Version).WithHint("update reins")
 	default:

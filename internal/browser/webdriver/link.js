@@ -60,7 +60,13 @@ function insertText(text) {
   return { taken: document.execCommand('insertText', false, text) };
 }
 
+/** Old libraries give every array a toJSON that returns text. @this {any} @param {string} key @param {unknown} value */
+function keepArrays(key, value) {
+  return Array.isArray(this[key]) ? this[key] : value;
+}
+
 export function makeLink() {
+  const { stringify } = JSON;
   const ANSWER_WITHIN_MS = 40;
   const FIRST_REQUESTS_MS = 100;
   const MOST_JOBS = 64;
@@ -175,7 +181,7 @@ export function makeLink() {
       for (const old of jobs.keys()) if (jobs.size > MOST_JOBS) jobs.delete(old);
       outcome = await Promise.race([jobs.get(serial), new Promise((done) => later(done, ANSWER_WITHIN_MS))]);
     }
-    return JSON.stringify({
+    const state = {
       id,
       routes,
       leaving,
@@ -188,7 +194,8 @@ export function makeLink() {
       parsing: document.readyState === 'loading',
       failure: failureText(),
       frames: serial ? [] : listFrames(),
-    });
+    };
+    return stringify(state, keepArrays);
   }
 
   /**
