@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -37,11 +38,14 @@ func TestAppFirefox(t *testing.T) {
 	}
 	cache, _ := filepath.Abs("../../.cache") // `make test-apps` has filled it.
 	t.Setenv("PATH", os.Getenv("PATH")+":"+cache+"/firefox/bin")
-	for script := range strings.FieldsSeq("conformance whole shop webdriver") {
+	for script := range strings.FieldsSeq("conformance whole shop webdriver firefox") {
 		t.Run(script, func(t *testing.T) { runScripts(t, "engines/"+script, "REINS_ENGINE=firefox") })
 	}
 	t.Run("gallery", func(t *testing.T) {
-		runScripts(t, "gallery/tests/*", "REINS_ENGINE=firefox", "GALLERY="+cache+"/gallery")
+		// That one has a native drag, which WebDriver refuses.
+		scripts := slices.DeleteFunc(scriptsLike(t, "gallery/tests/*"),
+			func(path string) bool { return filepath.Base(path) == "drag.txtar" })
+		runFiles(t, scripts, "REINS_ENGINE=firefox", "GALLERY="+cache+"/gallery")
 	})
 	// A trap may fail for what WebDriver lacks, but never silently.
 	t.Run("traps", func(t *testing.T) {

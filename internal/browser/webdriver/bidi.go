@@ -1,6 +1,7 @@
 package webdriver
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net"
@@ -14,6 +15,13 @@ import (
 
 const mostLoading = 1000
 
+// bidi is a socket of WebDriver BiDi. The turn guards last.
+type bidi struct {
+	socket  *cdp.Socket
+	answers chan bidiMessage
+	last    int
+}
+
 // bidiMessage is an answer or a network event of WebDriver BiDi.
 type bidiMessage struct {
 	ID                    int
@@ -24,8 +32,8 @@ type bidiMessage struct {
 	}
 }
 
-// listen uses the BiDi socket of a local Firefox for two things that classic WebDriver lacks: running the page script
-// before a page's own, and seeing the scripts that are on their way.
+// listen uses the BiDi socket of a local Firefox for what classic WebDriver lacks: running the page script before a
+// page's own, seeing the scripts that are on their way, and narrow viewports.
 func (b *Browser) listen(ctx context.Context) error {
 	address, _ := b.session.Granted.BiDi.(string)
 	parsed, err := url.Parse(address)
@@ -37,30 +45,62 @@ func (b *Browser) listen(ctx context.Context) error {
 		return err
 	}
 	context.AfterFunc(b.life, func() { _ = socket.Close() })
-	defer context.AfterFunc(ctx, func() { _ = socket.Close() })()
-	events := []string{"network.beforeRequestSent", "network.responseCompleted", "network.fetchError"}
-	for _, command := range []object{
-		{"id": 1, "method": "script.addPreloadScript", "params": object{"functionDeclaration": "() => {" + b.installer() + "}"}},
-		{"id": 2, "method": "session.subscribe", "params": object{"events": events}},
-	} {
-		encoded, _ := json.Marshal(command) // It holds only plain values.
-		var answer bidiMessage
-		for err = socket.Write(encoded); err == nil && answer.ID != command["id"]; {
-			answer, err = readBiDi(socket)
-		}
-		if err != nil {
-			return err
-		} else if answer.Type == "error" {
-			return fault.New(fault.Launch, "Firefox refused %s: %.200q", command["method"], answer.Message).
-				WithHint("update Firefox")
-		}
-	}
+	b.bidi = &bidi{socket: socket, answers: make(chan bidiMessage, 1)}
 	go func() {
-		for event, err := readBiDi(socket); err == nil; event, err = readBiDi(socket) {
-			b.noteScript(event)
+		defer close(b.bidi.answers)
+		for message, err := readBiDi(socket); err == nil; message, err = readBiDi(socket) {
+			if message.ID == 0 {
+				b.noteScript(message)
+				continue
+			}
+			// An answer that nobody waited for gives way.
+			select {
+			case <-b.bidi.answers:
+			default:
+			}
+			b.bidi.answers <- message
 		}
 	}()
-	return nil
+	return b.inTurn(ctx, func(u turn) error {
+		events := []string{"network.beforeRequestSent", "network.responseCompleted", "network.fetchError"}
+		return cmp.Or(u.command("script.addPreloadScript", object{"functionDeclaration": "() => {" + b.installer() + "}"}),
+			u.command("session.subscribe", object{"events": events}))
+	})
+}
+
+// command sends a BiDi command, and waits for its answer.
+func (u turn) command(method string, params object) error {
+	u.bidi.last++
+	encoded, _ := json.Marshal(object{"id": u.bidi.last, "method": method, "params": params}) // All are plain values.
+	if err := u.bidi.socket.Write(encoded); err != nil {
+		return engine.ErrBrowserGone
+	}
+	for {
+		select {
+		case answer, open := <-u.bidi.answers:
+			switch {
+			case !open:
+				return engine.ErrBrowserGone
+			case answer.ID != u.bidi.last:
+			case answer.Type == "error":
+				return fault.New(fault.Unsupported, "Firefox refused %s: %.200q", method, answer.Message)
+			default:
+				return nil
+			}
+		case <-u.ctx.Done():
+			return context.Cause(u.ctx)
+		}
+	}
+}
+
+// setViewport can go below the narrowest window.
+func (u turn) setViewport(size engine.Device) error {
+	var handle string
+	if err := u.get("window", &handle); err != nil {
+		return err
+	}
+	return u.command("browsingContext.setViewport",
+		object{"context": handle, "viewport": object{"width": size.Width, "height": size.Height}})
 }
 
 func readBiDi(socket *cdp.Socket) (message bidiMessage, err error) {

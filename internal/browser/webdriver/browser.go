@@ -31,6 +31,8 @@ type Browser struct {
 	done    <-chan struct{}
 	closing sync.Once
 	family  family
+	// bidi is nil for a driver that offers none.
+	bidi *bidi
 	// ended, if set, is called once the session is over.
 	ended func()
 

@@ -18,7 +18,7 @@ func (b *Browser) Emulate(ctx context.Context, emulation engine.Emulation) error
 	if !reflect.ValueOf(emulation).IsZero() || wanted.Mobile || wanted.UserAgent != "" ||
 		wanted.Scale != 0 && wanted.Scale != 1 {
 		return fault.New(fault.Unsupported, "over WebDriver nothing can be emulated but the viewport's width and height").
-			WithHint("use Chrome or Chromium")
+			WithHint("use Chrome or Chromium; in the place of a phone, a size such as 390x844 may do")
 	}
 	// The default size is not required, since the screen may be too small for it.
 	usual := wanted.Width == 0 || wanted == engine.DefaultDevice
@@ -68,6 +68,9 @@ func (u turn) resizeAll(wanted engine.Device) (got engine.Device, err error) {
 func (u turn) resize(wanted engine.Device) (got engine.Device, err error) {
 	const tries, waits, wait = 3, 25, 20 * time.Millisecond
 	measure := func() error { return u.execute(&got, "return {width: innerWidth, height: innerHeight, scale: 1}") }
+	if u.bidi != nil {
+		return wanted, u.setViewport(wanted)
+	}
 	err = measure()
 	for try := 0; try < tries && err == nil && got != wanted; try++ {
 		var window engine.Rect

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
+	"strings"
 
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/launch"
@@ -29,6 +30,10 @@ func configureWebDriver(_ context.Context, h *Host, options *launch.Options) err
 			flags = append(flags, "--no-sandbox")
 		}
 		capabilities["goog:chromeOptions"] = map[string]any{"args": flags}
+	}
+	if name, _ := capabilities["browserName"].(string); capabilities["moz:firefoxOptions"] == nil &&
+		(name == "" && local || strings.EqualFold(name, "firefox")) {
+		capabilities["moz:firefoxOptions"], _ = launch.FirefoxOptions("", options.Headed, nil) // Only a binary can be wrong.
 	}
 	options.WebDriver = &launch.WebDriver{Endpoint: h.Settings.Text("webdriver"), Capabilities: capabilities}
 	return nil
