@@ -55,8 +55,8 @@ func FirefoxOptions(binary string, headed bool, args []string) (map[string]any, 
 		// A restored page would bring stale refs back to life.
 		"browser.sessionhistory.max_total_viewers": 0,
 		"general.smoothScroll":                     false,
-		// Otherwise the mouse does not reach a frame of another site.
-		"remote.events.async.mouse.enabled": true, "remote.events.async.wheel.enabled": true,
+		// The driver's mouse does not reach a frame in another process.
+		"fission.webContentIsolationStrategy": 0,
 		// With no real mouse, pages would be told that nothing can hover.
 		"ui.primaryPointerCapabilities": 6, "ui.allPointerCapabilities": 6,
 	}}

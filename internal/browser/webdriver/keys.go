@@ -74,8 +74,8 @@ func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
 			WithHint("press Enter")
 	}
 	err := t.inPage(ctx, func(u turn) error {
-		// Enter may navigate to another site before WebKit can be asked, and WebKit keeps nothing of the old document.
-		if holder := cmp.Or(t.focusOwner(), t.top); u.isWebKit() && holder != nil && events[len(events)/2].Key == "Enter" {
+		// Enter may navigate to another site before the page can be asked, and only Chrome keeps a note of the old one.
+		if holder := cmp.Or(t.focusOwner(), t.top); !u.isChrome() && holder != nil && events[len(events)/2].Key == "Enter" {
 			if _, err := u.visit(
 				t, holder, job{document: holder.id, serial: u.lastJob.Add(1), body: "reins.shared().foretellKeys()"},
 			); err != nil {

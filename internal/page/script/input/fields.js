@@ -183,7 +183,10 @@ function selectContent(element, toEnd) {
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
     element.select();
     // setSelectionRange is not allowed in email and number fields.
-    if (toEnd) selection?.modify('move', 'forward', 'documentboundary');
+    if (toEnd && navigator.vendor) selection?.modify('move', 'forward', 'documentboundary');
+    // Firefox, which names no vendor, has no such move. It puts the caret after a value that is set anew.
+    else if (toEnd && element.selectionStart === null) [element.value, element.value] = ['', element.value];
+    else if (toEnd) element.setSelectionRange(element.value.length, element.value.length);
   } else if (element.isContentEditable) {
     selection?.selectAllChildren(element);
     if (toEnd) selection?.collapseToEnd();
