@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { appendFileSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import process from 'node:process';
 
 const read = (name) => JSON.parse(readFileSync(`dist/${name}.json`, 'utf8'));
 const [{ version }, artifacts] = [read('metadata'), read('artifacts')];
@@ -17,7 +18,7 @@ for (const { goos, goarch, path, name: program } of artifacts.filter(({ type }) 
   copyFileSync('README.md', `${folder}/README.md`);
   const manifest = { name, version, description, os: [os], cpu: [cpu], bin: { reins: `bin/${program}` } };
   writeFileSync(`${folder}/package.json`, `${JSON.stringify(manifest, null, 2)}\n`);
-  const tarball = execFileSync('npm', ['pack', '--silent', '--pack-destination', '..'], { cwd: folder, encoding: 'utf8' });
+  const tarball = String(execFileSync('npm', ['pack', '--silent', '--pack-destination', '..'], { cwd: folder }));
   appendFileSync('dist/checksums.txt', `${sha256(`dist/${tarball.trim()}`)}  ${tarball.trim()}\n`);
   rmSync(folder, { recursive: true });
 }

@@ -74,7 +74,8 @@ func answerAsEngine(c *call, isLightpanda bool) string {
 	switch {
 	case isLightpanda && c.Params["type"] == "rawKeyDown":
 		return nothing
-	case isLightpanda && c.Method == "Page.navigate" && strings.HasPrefix(fmt.Sprint(c.Params["url"]), "http://127.0.0.1:4/"):
+	case isLightpanda && c.Method == "Page.navigate" &&
+		strings.HasPrefix(fmt.Sprint(c.Params["url"]), "http://127.0.0.1:4/"):
 		return `"result":{"frameId":"FID-1","loaderId":"LID-2","errorText":"CouldntConnect"}`
 	case isLightpanda && (c.Method == "Page.captureScreenshot" || c.Method == "Page.printToPDF"):
 		return `"result":{"data":"cGxhY2Vob2xkZXI="}`

@@ -89,7 +89,8 @@ func TestAnthropicsHeadersAreSentAndHidden(t *testing.T) {
 		"ANTHROPIC_CUSTOM_HEADERS": "X-Gate: Bearer gateway:key\r\n\nx-api-key: other",
 	}
 	client, err := Choose("", func(name string) string { return env[name] })
-	if err != nil || client.header.Get("Anthropic-Workspace-Id") != "wrkspc_1" || client.header.Get("X-Api-Key") != "other" ||
+	if err != nil || client.header.Get("Anthropic-Workspace-Id") != "wrkspc_1" ||
+		client.header.Get("X-Api-Key") != "other" ||
 		client.header.Get("X-Gate") != "Bearer gateway:key" || client.Hide("gateway:key") != "[hidden]" {
 		t.Errorf("%+v, %v", client, err)
 	}

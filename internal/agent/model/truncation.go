@@ -34,8 +34,8 @@ func (c *Client) noticeTruncation(request Request, counted int) error {
 	if counted >= max(fewest, size/mostBytesPerToken) {
 		return nil
 	}
-	return fault.New(fault.Connection, "the model's server %s read only %d tokens, and so dropped part of the conversation",
-		c.server, counted).
+	return fault.New(fault.Connection,
+		"the model's server %s read only %d tokens, and so dropped part of the conversation", c.server, counted).
 		WithHint("give the model a larger context; for Ollama, restart it with OLLAMA_CONTEXT_LENGTH=64000")
 }
 

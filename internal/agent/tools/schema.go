@@ -23,7 +23,8 @@ type Schema struct {
 }
 
 // Targets is said once, in a server's instructions or a system prompt, and not with each tool.
-const Targets = `A target is a ref from a snapshot (@e3), a role and name (button "Save"), text=…, label=… or a CSS selector. ` +
+const Targets = `A target is a ref from a snapshot (@e3), a role and name (button "Save"), text=…, ` +
+	"label=… or a CSS selector. " +
 	"Where several elements match, `in` is a target to look inside, and `nth` takes one match, counting from 1."
 
 var flagPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\s)--([a-z][a-z-]*)`) })

@@ -24,7 +24,8 @@ func pageAtFailure(ctx context.Context, caller command.Caller, runner command.Ru
 // address, and those that a field of the page, which is redacted, shows anyway.
 func (r Run) shownValues(list []steps.Step, values map[string]string) map[string]string {
 	const longest = 200
-	secretName := regexp.MustCompile(`(?i)pass(wor)?d|pass(phrase|code)|secret|token|key|otp|(^|[^a-z])(pass|pwd?|pin)($|[^a-z])`)
+	secretName := regexp.MustCompile(
+		`(?i)pass(wor)?d|pass(phrase|code)|secret|token|key|otp|(^|[^a-z])(pass|pwd?|pin)($|[^a-z])`)
 	shown := map[string]string{}
 	for name, value := range values {
 		isPlain := true

@@ -37,14 +37,16 @@ type installedSkill struct {
 	MCP   json.RawMessage `json:"mcp"`
 }
 
-// passedOn are the variables that decide where reins keeps things and shows windows. Clients pass on few by themselves.
-const passedOn = "REINS_HOME REINS_EXECUTABLE_PATH XDG_RUNTIME_DIR XDG_CONFIG_HOME XDG_CACHE_HOME TMPDIR DISPLAY " +
-	"WAYLAND_DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS"
+// lasting are the variables that decide where reins keeps things, and that are the same at the next login.
+const lasting = "REINS_HOME REINS_EXECUTABLE_PATH XDG_RUNTIME_DIR XDG_CONFIG_HOME XDG_CACHE_HOME"
+
+// passedOn adds those of the present login. Clients pass on few by themselves.
+const passedOn = lasting + " TMPDIR DISPLAY WAYLAND_DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS"
 
 // mcpConfiguration spells out the values of lasting variables, since each client has its own way to refer to one.
 func mcpConfiguration() json.RawMessage {
 	server, variables := map[string]any{"command": "reins", "args": []string{"mcp"}}, map[string]string{}
-	for name := range strings.FieldsSeq("REINS_HOME REINS_EXECUTABLE_PATH XDG_RUNTIME_DIR XDG_CONFIG_HOME XDG_CACHE_HOME") {
+	for name := range strings.FieldsSeq(lasting) {
 		if value := os.Getenv(name); value != "" {
 			variables[name], server["env"] = value, variables
 		}

@@ -81,7 +81,9 @@ func (c *Comparison) Aligned() *pixels.Difference {
 func edges(area image.Rectangle) []image.Rectangle {
 	inner := area.Inset(3)
 	return []image.Rectangle{
-		image.Rect(area.Min.X, area.Min.Y, area.Max.X, inner.Min.Y), image.Rect(area.Min.X, inner.Max.Y, area.Max.X, area.Max.Y),
-		image.Rect(area.Min.X, area.Min.Y, inner.Min.X, area.Max.Y), image.Rect(inner.Max.X, area.Min.Y, area.Max.X, area.Max.Y),
+		image.Rect(area.Min.X, area.Min.Y, area.Max.X, inner.Min.Y),
+		image.Rect(area.Min.X, inner.Max.Y, area.Max.X, area.Max.Y),
+		image.Rect(area.Min.X, area.Min.Y, inner.Min.X, area.Max.Y),
+		image.Rect(inner.Max.X, area.Min.Y, area.Max.X, area.Max.Y),
 	}
 }

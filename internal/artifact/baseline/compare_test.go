@@ -95,7 +95,8 @@ func TestRules(t *testing.T) {
 }
 
 func TestWhatWasPushedAlongIsNotHighlighted(t *testing.T) {
-	before, after := drawn(t, rows("#000", "one", "two", "three")...), drawn(t, rows("#000", "zero", "one", "two", "three")...)
+	before := drawn(t, rows("#000", "one", "two", "three")...)
+	after := drawn(t, rows("#000", "zero", "one", "two", "three")...)
 	compared, err := Compare(before, after, Rules{})
 	if err != nil {
 		t.Fatal(err)
@@ -107,7 +108,8 @@ func TestWhatWasPushedAlongIsNotHighlighted(t *testing.T) {
 
 func TestAFilterIsACauseUnlessTheBaselineIsTooOldToTell(t *testing.T) {
 	sample, err := Read("../../../testdata/visual/v2.png")
-	if err != nil || !slices.ContainsFunc(sample.Map.Elements, func(each Element) bool { return each.Looks["filter"] != "" }) {
+	if err != nil ||
+		!slices.ContainsFunc(sample.Map.Elements, func(each Element) bool { return each.Looks["filter"] != "" }) {
 		t.Fatalf("the sample has no filter: %v", err)
 	}
 	for version, want := range map[int]bool{1: false, 2: true} {

@@ -98,7 +98,8 @@ func (s *Screenshot) Digest() string {
 // encodeMap gives each element a line, so that git shows which ones changed.
 func (s *Screenshot) encodeMap() []byte {
 	// All of these are plain values.
-	head, _ := json.Marshal(ElementMap{Version: cmp.Or(s.Map.Version, mapVersion), Screenshot: s.Digest(), Scale: s.Map.Scale})
+	head, _ := json.Marshal(
+		ElementMap{Version: cmp.Or(s.Map.Version, mapVersion), Screenshot: s.Digest(), Scale: s.Map.Scale})
 	text := append(bytes.TrimSuffix(head, []byte("}")), `,"elements":[`...)
 	for i, each := range s.Map.Elements {
 		if i > 0 {

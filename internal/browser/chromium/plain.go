@@ -31,7 +31,8 @@ func catching(statements string) string {
 
 func caught(result *runtime.RemoteObject) *runtime.ExceptionDetails {
 	var text string
-	if result == nil || !strings.HasPrefix(string(result.Value), `"`+thrownMark) || cdp.Decode(result.Value, &text) != nil {
+	if result == nil || !strings.HasPrefix(string(result.Value), `"`+thrownMark) ||
+		cdp.Decode(result.Value, &text) != nil {
 		return nil
 	}
 	return &runtime.ExceptionDetails{Text: text[len(thrownMark):]}

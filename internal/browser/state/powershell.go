@@ -18,7 +18,8 @@ func fromPowerShell(name, text string) (cookies []looseCookie, err error) {
 	const quoted = "\\s*\"((?:[^\"`]|`.)*)\"\\s*"
 	start := `(?i)^\s*\$session\.Cookies\.Add\(`
 	adding := regexp.MustCompile(start)
-	whole := regexp.MustCompile(start + `\(New-Object System\.Net\.Cookie\(` + strings.Repeat(quoted+",", 3) + quoted + `\)`)
+	whole := regexp.MustCompile(
+		start + `\(New-Object System\.Net\.Cookie\(` + strings.Repeat(quoted+",", 3) + quoted + `\)`)
 	escape := regexp.MustCompile("`.|(?:\\$\\(\\[char]\\d+\\))+")
 	for i, line := range strings.Split(text, "\n") {
 		parts := whole.FindStringSubmatch(line)
@@ -31,7 +32,8 @@ func fromPowerShell(name, text string) (cookies []looseCookie, err error) {
 		for at := range parts {
 			parts[at] = escape.ReplaceAllStringFunc(parts[at], unescapePowerShell)
 		}
-		cookies = append(cookies, looseCookie{Name: &parts[1], Value: parts[2], Path: parts[3], Domain: parts[4], line: i + 1})
+		cookies = append(cookies,
+			looseCookie{Name: &parts[1], Value: parts[2], Path: parts[3], Domain: parts[4], line: i + 1})
 	}
 	return cookies, nil
 }

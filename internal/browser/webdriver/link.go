@@ -26,7 +26,8 @@ func unhooked(code string) string {
 // installer names the window globalThis, which under geckodriver is a sandbox that lasts for one script.
 func (b *Browser) installer() string {
 	modules := strings.ReplaceAll(linkSource+problemsSource, "\nexport ", "\n")
-	return "if (" + linkOfDocument + ") return;\nconst globalThis = window;\n" + modules + "const link = " + linkOfDocument +
+	return "if (" + linkOfDocument + ") return;\nconst globalThis = window;\n" + modules +
+		"const link = " + linkOfDocument +
 		" = makeLink(); watchProblems(link.tell);\n" +
 		engine.ToJSON() + "link.toJSON = toJSON;\n" +
 		unhooked(b.setup.Script) + b.setup.Hook + "\n;link.hooked();"

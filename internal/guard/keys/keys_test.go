@@ -9,7 +9,7 @@ import (
 )
 
 func TestAKeyWorksUntilItIsRevokedAndIsNeverStored(t *testing.T) {
-	store := Store{filepath.Join(t.TempDir(), "keys.json")}
+	store := Store{Path: filepath.Join(t.TempDir(), "keys.json")}
 	text, err := store.Create(t.Context(), Key{Name: "ci"})
 	if err != nil {
 		t.Fatal(err)
@@ -27,7 +27,7 @@ func TestAKeyWorksUntilItIsRevokedAndIsNeverStored(t *testing.T) {
 }
 
 func TestAnExpiredKeyIsRefusedAndFreesItsName(t *testing.T) {
-	store := Store{filepath.Join(t.TempDir(), "keys.json")}
+	store := Store{Path: filepath.Join(t.TempDir(), "keys.json")}
 	text, err := store.Create(t.Context(), Key{Name: "ci", Expires: time.Now().Add(-time.Minute)})
 	if _, isValid := store.Verify(text); err != nil || isValid {
 		t.Errorf("creating gave %v, and the key is valid: %t", err, isValid)

@@ -47,7 +47,8 @@ func (a consoleArgs) Validate() error {
 var _ = command.Define(command.Spec{
 	Name: "console", Family: command.Debugging,
 	Traits: command.Core | command.Apart | command.Everywhere | command.Immediate,
-	Needs:  engine.Problems, Summary: "List what the session's pages, frames and workers have logged", Effect: command.Read,
+	Needs:  engine.Problems, Summary: "List what the session's pages, frames and workers have logged",
+	Effect:   command.Read,
 	Details:  "Repeats are folded, and the latest messages that fit the budget are printed.",
 	Examples: []string{`console`, `console --level warning,error`, `console --filter cart --clear`},
 }, func(_ context.Context, env command.Env, args consoleArgs) (logs.Listing[logs.Message], error) {

@@ -77,7 +77,7 @@ export function recordOf(decisions) {
       {},
       element('strong', {}, by),
       ' ',
-      element('span', { className: { approved: 'good', rejected: 'bad' }[verdict] ?? '' }, verdict.replace('undone', 'undid')),
+      verdict === 'undone' ? 'undid' : element('span', { className: verdict === 'approved' ? 'good' : 'bad' }, verdict),
       ` ${all.length} of build ${build}${note ? `: ${note}` : ''}`,
       element(
         'p',

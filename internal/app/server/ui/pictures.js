@@ -52,7 +52,8 @@ function sideBySide(images) {
       for (const other of frames) if (other !== moved) other.scrollTo(moved.scrollLeft, moved.scrollTop);
     };
   }
-  const caption = (/** @type {number} */ i) => element('p', { className: 'captions', ariaHidden: 'true' }, images[i].alt);
+  const caption = (/** @type {number} */ i) =>
+    element('p', { className: 'captions', ariaHidden: 'true' }, images[i].alt);
   return [element('div', { className: 'pair' }, ...frames.map((each, i) => element('div', {}, caption(i), each)))];
 }
 
@@ -102,9 +103,11 @@ export function frameChange(holder, check, view, zooms) {
   const isBeside = pair?.children.length === 2 && holder.clientWidth / 2 - GUTTER >= READABLE * wanted;
   pair?.classList.toggle('beside', isBeside);
   const room = holder.clientWidth / (isBeside ? 2 : 1) - GUTTER;
-  const scale = Math.min(Math.max(room / wanted, zooms && check.area && holder.clientWidth < 600 ? SMALLEST_ZOOM : 0), 1);
+  const least = zooms && check.area && holder.clientWidth < 600 ? SMALLEST_ZOOM : 0;
+  const scale = Math.min(Math.max(room / wanted, least), 1);
   for (const image of images) image.style.width = `${image.naturalWidth * scale}px`;
-  /** A change that does not fit is shown from its start. @param {number} start @param {number} size @param {number} pane */
+  // A change that does not fit is shown from its start.
+  /** @param {number} start @param {number} size @param {number} pane */
   const offset = (start, size, pane) => start * scale - Math.max((pane - size * scale) / 2, MARGIN / 2);
   const top = (check.top ?? 0) - (view === 'highlight' ? cut : 0);
   for (const pane of holder.querySelectorAll('.frame'))

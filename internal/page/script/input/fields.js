@@ -185,7 +185,7 @@ function selectContent(element, toEnd) {
     // setSelectionRange is not allowed in email and number fields.
     if (toEnd && navigator.vendor) selection?.modify('move', 'forward', 'documentboundary');
     // Firefox, which names no vendor, has no such move. It puts the caret after a value that is set anew.
-    else if (toEnd && element.selectionStart === null) [element.value, element.value] = ['', element.value];
+    else if (toEnd && element.selectionStart === null) for (const value of ['', element.value]) element.value = value;
     else if (toEnd) element.setSelectionRange(element.value.length, element.value.length);
   } else if (element.isContentEditable) {
     selection?.selectAllChildren(element);
