@@ -93,6 +93,10 @@ func (s *Script) vet(caller command.Caller) error {
 		if err == nil && !slices.ContainsFunc(step.Declared().Params(), namesFile) {
 			err = request.Check()
 		}
+		// A file that a remote caller may not name is open to a local one.
+		if caller.IsRemote() && fault.Is(err, fault.Denied) {
+			continue
+		}
 		// With a parameter, only the lack of an argument is certain.
 		if err != nil && (!isOpen || strings.Contains(err.Error(), " is missing")) {
 			return step.Blame(err)
