@@ -122,6 +122,7 @@ func (o *oracle) scriptsControls(document engine.Document) map[string]control {
 	var capture struct {
 		Value snapshot.Capture `json:"value"`
 	}
+	o.must(document.Load(o.ctx, script.Part("readElement")))
 	o.must(document.Call(o.ctx, "capture", map[string]any{"budget": 0}, &capture))
 	controls := map[string]control{}
 	for _, node := range capture.Value.Nodes {

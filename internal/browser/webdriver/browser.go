@@ -31,6 +31,8 @@ type Browser struct {
 	done    <-chan struct{}
 	closing sync.Once
 	family  family
+	// bidi is nil for a driver that offers none.
+	bidi *bidi
 	// ended, if set, is called once the session is over.
 	ended func()
 
@@ -62,7 +64,11 @@ func Connect(ctx context.Context, session *Session, setup engine.Setup, options 
 	}
 	b.life, b.lose = context.WithCancel(context.WithoutCancel(ctx))
 	b.done = b.life.Done()
-	if err := b.inTurn(ctx, func(u turn) error { return u.get("window", &b.unclaimed) }); err != nil {
+	err := b.inTurn(ctx, func(u turn) error { return u.get("window", &b.unclaimed) })
+	if err == nil {
+		err = b.listen(ctx)
+	}
+	if err != nil {
 		b.Close()
 		return nil, err
 	}
@@ -92,9 +98,9 @@ func (b *Browser) Close() {
 
 func (b *Browser) isChrome() bool { return b.session.IsChrome() }
 
-func (b *Browser) isWebKit() bool {
-	return !b.isChrome() && !strings.EqualFold(b.session.Granted.Browser, "firefox")
-}
+func (b *Browser) isFirefox() bool { return strings.EqualFold(b.session.Granted.Browser, "firefox") }
+
+func (b *Browser) isWebKit() bool { return !b.isChrome() && !b.isFirefox() }
 
 func (b *Browser) isPhone() bool {
 	return strings.EqualFold(b.session.Granted.Platform, "ios") || strings.EqualFold(b.session.Granted.Platform, "android")
@@ -147,7 +153,10 @@ func (b *Browser) openTabs() []*tab {
 }
 
 func (b *Browser) addTab(handle string, pending *navigation) *tab {
-	added := &tab{browser: b, handle: handle, url: blank, pending: pending, changed: make(chan struct{})}
+	added := &tab{
+		browser: b, handle: handle, url: blank, pending: pending, changed: make(chan struct{}),
+		loading: map[string]engine.Request{},
+	}
 	b.mu.Lock()
 	b.tabs = append(b.tabs, added)
 	b.mu.Unlock()

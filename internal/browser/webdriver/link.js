@@ -5,14 +5,19 @@ const shared = () => /** @type {any} */ (globalThis).reins.shared();
 
 /** @param {any} error */
 function describeError(error) {
-  return error instanceof Error ? `${error.name}: ${error.message}` : String(error);
+  // The error may come from another realm, where instanceof would not know it.
+  return Object.prototype.toString.call(error).match(/Error|Exception/)
+    ? `${error.name}: ${error.message}`
+    : String(error);
 }
+
+const ERROR_PAGES = /^(about:(blank|neterror|certerror)|chrome-error:|safari-resource:)/;
 
 /** The text of what may be the browser's own error page. WebKit's has the address of a blank one. */
 function failureText() {
-  if (window !== top || !/^(about:(blank|neterror|certerror)|chrome-error:|safari-resource:)/.test(document.URL))
-    return '';
-  return (document.querySelector('.error-code')?.textContent || document.body?.innerText || '').trim().slice(0, 300);
+  if (window !== top || !ERROR_PAGES.test(document.documentURI)) return '';
+  const code = document.querySelector('.error-code')?.textContent ?? /\?e=(\w+)/.exec(document.documentURI)?.[1];
+  return (code || document.body?.innerText || '').trim().slice(0, 300);
 }
 
 /**
@@ -43,7 +48,7 @@ function insertText(text) {
   const field = focusedElement();
   if (frameIds.has(field)) return { frame: frameIds.get(field) };
   if (!keysMayPass()) return { taken: true };
-  // Chrome's command does not announce itself, and editors rely on that.
+  // Only WebKit's command announces itself, and editors rely on that.
   const announcement = new InputEvent('beforeinput', {
     inputType: 'insertText',
     data: text,
@@ -51,11 +56,17 @@ function insertText(text) {
     cancelable: true,
     composed: true,
   });
-  if (navigator.vendor.startsWith('Google') && field && !field.dispatchEvent(announcement)) return { taken: true };
+  if (!navigator.vendor.startsWith('Apple') && field && !field.dispatchEvent(announcement)) return { taken: true };
   return { taken: document.execCommand('insertText', false, text) };
 }
 
+/** Old libraries give every array a toJSON that returns text. @this {any} @param {string} key @param {unknown} value */
+function keepArrays(key, value) {
+  return Array.isArray(this[key]) ? this[key] : value;
+}
+
 export function makeLink() {
+  const { stringify } = JSON;
   const ANSWER_WITHIN_MS = 40;
   const FIRST_REQUESTS_MS = 100;
   const MOST_JOBS = 64;
@@ -170,7 +181,7 @@ export function makeLink() {
       for (const old of jobs.keys()) if (jobs.size > MOST_JOBS) jobs.delete(old);
       outcome = await Promise.race([jobs.get(serial), new Promise((done) => later(done, ANSWER_WITHIN_MS))]);
     }
-    return JSON.stringify({
+    const state = {
       id,
       routes,
       leaving,
@@ -183,10 +194,24 @@ export function makeLink() {
       parsing: document.readyState === 'loading',
       failure: failureText(),
       frames: serial ? [] : listFrames(),
-    });
+    };
+    return stringify(state, keepArrays);
+  }
+
+  /**
+   * Under geckodriver each script has built-ins of its own, which lack the page script's aliases.
+   * @param {object} prototype a realm's Object.prototype
+   */
+  function adopt(prototype) {
+    if (prototype === Object.prototype) return window;
+    for (const key of Reflect.ownKeys(Object.prototype))
+      if (!(key in prototype))
+        Reflect.defineProperty(prototype, key, Reflect.getOwnPropertyDescriptor(Object.prototype, key) ?? {});
+    return window;
   }
 
   const link = {
+    adopt,
     answer,
     tell,
     insertText,
@@ -199,6 +224,7 @@ export function makeLink() {
     frameElement: (wanted) => frameElements().find((element) => shared().frameIds.get(element) === wanted),
     /** The hook came too late to see what the page began with, so it is told to expect the usual. */
     hooked() {
+      adopt(window.Object.prototype);
       addEventListener('scroll', () => {});
       if (window === top && location.protocol !== 'about:') setTimeout(() => {}, FIRST_REQUESTS_MS);
     },

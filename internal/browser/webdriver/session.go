@@ -35,7 +35,11 @@ type Session struct {
 		Platform string `json:"platformName"`
 		// CDP is the socket through which a Selenium Grid offers Chrome's own protocol.
 		CDP string `json:"se:cdp"`
+		// BiDi is the address of the WebDriver BiDi socket. Some drivers only repeat the wish for one.
+		BiDi any `json:"webSocketUrl"`
 	}
+	// Ended, if set, runs once the session is over.
+	Ended   func()
 	address *url.URL
 }
 
@@ -90,6 +94,9 @@ func (s *Session) End() {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
 	_ = s.do(ctx, http.MethodDelete, "", nil, nil)
+	if s.Ended != nil {
+		s.Ended()
+	}
 }
 
 // Hold keeps a grid from ending a session as idle while it is driven over CDP. release ends the session.

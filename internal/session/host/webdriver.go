@@ -3,7 +3,9 @@ package host
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"os"
+	"strings"
 
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/launch"
@@ -29,8 +31,32 @@ func configureWebDriver(_ context.Context, h *Host, options *launch.Options) err
 		}
 		capabilities["goog:chromeOptions"] = map[string]any{"args": flags}
 	}
+	if name, _ := capabilities["browserName"].(string); capabilities["moz:firefoxOptions"] == nil &&
+		(name == "" && local || strings.EqualFold(name, "firefox")) {
+		capabilities["moz:firefoxOptions"], _ = launch.FirefoxOptions("", options.Headed, nil) // Only a binary can be wrong.
+	}
 	options.WebDriver = &launch.WebDriver{Endpoint: h.Settings.Text("webdriver"), Capabilities: capabilities}
 	return nil
+}
+
+func configureDriver(_ context.Context, h *Host, options *launch.Options) error {
+	capabilities, err := h.capabilities()
+	if err != nil {
+		return err
+	}
+	name, explicit := h.engineProgram()
+	if name == "firefox" {
+		own, err := launch.FirefoxOptions(explicit, options.Headed, options.Args)
+		if err != nil {
+			return err
+		}
+		given, _ := capabilities["moz:firefoxOptions"].(map[string]any)
+		maps.Copy(own, given)
+		capabilities["moz:firefoxOptions"], capabilities["webSocketUrl"] = own, true
+	}
+	options.WebDriver = &launch.WebDriver{Capabilities: capabilities}
+	options.WebDriver.Driver, err = launch.FindDriver(name, options.Headed)
+	return err
 }
 
 func configureIOS(ctx context.Context, h *Host, options *launch.Options) error {
