@@ -76,7 +76,7 @@ var _ = command.Define(command.Spec{
 })
 
 var _ = command.Define(command.Spec{
-	Name: "source", Family: command.Debugging, Effect: command.Read,
+	Name: "source", Family: command.Debugging, Effect: command.Read, Traits: command.Core | command.Apart,
 	Summary:  "Print the file and line that rendered an element, its components and its handlers",
 	Details:  "React, Vue and Svelte record lines only in development. Elsewhere it gives the line of the HTML.",
 	Examples: []string{`source @e7`, `source 'button "Pay"' --json`},
