@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"net/http"
 
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/guard/vault"
@@ -29,6 +30,8 @@ type Session interface {
 	NewFile(name string) string
 	// Keep saves the state for --restore and returns it, or nil for a session without that setting.
 	Keep(ctx context.Context) (*engine.Storage, error)
+	// Transport sends a request without a page.
+	Transport() http.RoundTripper
 	Close()
 	// Unreleased is, after Close, why a provider still has the browser.
 	Unreleased() error

@@ -111,6 +111,8 @@ type Recording struct {
 	Types string
 	// Sets is true if the command gives a control a value, and Presses if it may send a form.
 	Sets, Presses bool
+	// KeepsScope records --in as it was given, for a check of several elements.
+	KeepsScope bool
 	// Split rewrites the invocation as plain steps before it runs, such as one for each field.
 	Split func(Invocation) []Invocation
 	// Awaits returns the element that a check or a wait is about, if any, and whether it must be gone.

@@ -58,6 +58,7 @@ type Browser struct {
 	lastTab   int
 	downloads downloads
 	problems  Problems
+	outcomes  outcomes
 	// changed is closed and replaced at each event.
 	changed chan struct{}
 }

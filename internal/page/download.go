@@ -25,7 +25,7 @@ type Download struct {
 	// Complete is false while the file is still coming; Path then does not exist yet.
 	Complete bool `json:"complete"`
 
-	id       string
+	id, name string
 	number   int
 	failure  error
 	reported bool
@@ -60,7 +60,7 @@ func (d *downloads) begin(e engine.DownloadBegan) {
 		path = d.freePath(cmp.Or(path, d.folder), name)
 	}
 	d.begun++
-	d.wanted, d.list = "", append(d.list, &Download{Path: path, id: e.ID, number: d.begun})
+	d.wanted, d.list = "", append(d.list, &Download{Path: path, name: e.Name, id: e.ID, number: d.begun})
 }
 
 // safeFileName makes a server's suggestion one plain, visible name.
@@ -120,10 +120,12 @@ func (b *Browser) endDownload(e engine.DownloadEnded) {
 	download := b.downloads.list[at]
 	download.id = ""
 	go func() {
+		content := contentIfSmall(e.Path)
 		size, err := moveFile(e.Path, download.Path)
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		download.Bytes, download.Complete, download.failure = size, err == nil, cmp.Or(e.Failure, err)
+		b.outcomes.keepDownload(*download, content)
 		b.notify()
 	}()
 }

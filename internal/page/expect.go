@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -47,14 +48,15 @@ func (p *Page) WaitForTextIn(ctx context.Context, target locator.Target, wanted 
 // A host, a query or a fragment counts only if it is given.
 func (p *Page) WaitForPath(ctx context.Context, wanted string) (Waited, error) {
 	return p.WaitForState(ctx, func(_ context.Context, state engine.TabState) (string, error) {
-		if !isAt(state.URL, wanted) || state.Committed {
+		if !IsAt(state.URL, wanted) || state.Committed {
 			return "", p.notYet("the address is %s, not %s,", display.Address(state.URL), display.Address(wanted))
 		}
 		return "at " + display.Address(state.URL), nil
 	})
 }
 
-func isAt(address, wanted string) bool {
+// IsAt reports whether an address is at a path, as WaitForPath judges it.
+func IsAt(address, wanted string) bool {
 	is, err := url.Parse(address)
 	want, wantErr := url.Parse(wanted)
 	if err != nil || wantErr != nil {
@@ -72,4 +74,62 @@ func isAt(address, wanted string) bool {
 	}
 	return strings.Trim(is.Path, "/") == strings.Trim(want.Path, "/") &&
 		(want.Host == "" || strings.EqualFold(want.Host, is.Host)) && (want.Fragment == "" || want.Fragment == is.Fragment)
+}
+
+// Finding is one look at what a check is about.
+type Finding struct {
+	Holds bool
+	// Actual is what was there, with the page's words in quotes.
+	Actual string
+}
+
+// verdict is the reply of a check, or the reason to look again.
+func (p *Page) verdict(subject, expected string, found Finding) (Waited, error) {
+	if found.Holds {
+		return Waited{fmt.Sprintf("%s: expected %s, actual %s", subject, expected, found.Actual)}, nil
+	}
+	return Waited{}, &Refusal{
+		Code: fault.Failed, Reason: fmt.Sprintf("%s: expected %s, actual %s", subject, expected, found.Actual),
+		Hint: "`snapshot` shows the page as it is; --timeout waits longer", advice: fault.WaitLonger,
+	}
+}
+
+// Expect looks until a check holds. Either way it tells what was expected and what was there.
+func (p *Page) Expect(
+	ctx context.Context, subject, expected string, look func(context.Context) (Finding, error),
+) (result Waited, err error) {
+	err = p.Retry(ctx, func(ctx context.Context) error {
+		found, err := look(ctx)
+		if err == nil {
+			result, err = p.verdict(subject, expected, found)
+		}
+		return err
+	})
+	return result, err
+}
+
+// ExpectOf is Expect for one visible element. So a check that something is not so fails if the element is missing.
+func (p *Page) ExpectOf(
+	ctx context.Context, target locator.Target, expected string, look func(context.Context, Element) (Finding, error),
+) (result Waited, err error) {
+	err = p.WithElement(ctx, locator.OrName(string(target)), Lookup{}, func(ctx context.Context, element Element) error {
+		if _, err := Ask(ctx, element, jsCornersOf()); err != nil {
+			return err
+		}
+		found, err := look(ctx, element)
+		if err == nil {
+			result, err = p.verdict(p.Describe(element.Node), expected, found)
+		}
+		return err
+	})
+	return result, err
+}
+
+// WaitForNoTextIn waits until one visible element does not show a text.
+func (p *Page) WaitForNoTextIn(ctx context.Context, target locator.Target, unwanted string) (Waited, error) {
+	return p.ExpectOf(ctx, target, "no "+display.QuoteBriefly(unwanted),
+		func(ctx context.Context, element Element) (Finding, error) {
+			text, err := Ask(ctx, element, jsShowsWords(unwanted))
+			return Finding{!text.Found, display.QuoteBriefly(text.Shown)}, err
+		})
 }

@@ -37,14 +37,24 @@ func (a suitesArgs) plan(h *host.Host, config *runner.Config) (*runner.Plan, []*
 	return plan, suites, err
 }
 
+type checkArgs struct {
+	suitesArgs
+	Explain bool `json:"explain" help:"print the commands that each sentence was read as"`
+}
+
 type checkedSuites struct {
-	Suites int      `json:"suites"`
-	Cases  int      `json:"cases"`
-	Unset  []string `json:"unset_variables"`
+	Suites   int              `json:"suites"`
+	Cases    int              `json:"cases"`
+	Unset    []string         `json:"unset_variables"`
+	Readings []runner.Reading `json:"readings,omitempty"`
 }
 
 func (c checkedSuites) Text() string {
-	return "ok: " + display.Count(c.Cases, "case") + " in " + display.Count(c.Suites, "suite")
+	var lines strings.Builder
+	for _, each := range c.Readings {
+		fmt.Fprintf(&lines, "%s:%d: %s\n  %s\n", each.File, each.Line, each.Text, strings.Join(each.Commands, "\n  "))
+	}
+	return display.Printable(lines.String()) + "ok: " + display.Count(c.Cases, "case") + " in " + display.Count(c.Suites, "suite")
 }
 
 func (c checkedSuites) Notice() string {
@@ -57,13 +67,16 @@ func (c checkedSuites) Notice() string {
 var _ = command.Define(command.Spec{
 	Name: "qa check", Family: command.Testing, Runs: command.AtTerminal,
 	Summary:  "Validate suites, without a browser",
-	Examples: []string{`qa check qa/`},
-}, func(_ context.Context, h *host.Host, args suitesArgs) (checkedSuites, error) {
+	Examples: []string{`qa check qa/`, `qa check qa/cart.yaml --explain`},
+}, func(_ context.Context, h *host.Host, args checkArgs) (checkedSuites, error) {
 	plan, suites, err := args.plan(h, &runner.Config{})
 	if err != nil {
 		return checkedSuites{}, err
 	}
-	checked := checkedSuites{len(suites), plan.Len(), []string{}}
+	checked := checkedSuites{len(suites), plan.Len(), []string{}, nil}
+	if args.Explain {
+		checked.Readings = plan.Readings()
+	}
 	for _, variable := range plan.Unset {
 		checked.Unset = append(checked.Unset, variable.Value)
 	}

@@ -3,9 +3,11 @@ package qa
 import (
 	"cmp"
 	"context"
+	"github.com/reins/reins/internal/qa/suite"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/reins/reins/internal/agent"
@@ -36,6 +38,9 @@ type runArgs struct {
 	Model         string   `json:"model" value:"NAME" help:"let this model take the steps and judge the outcomes that the grammar does not understand"`
 	Steps         int      `json:"max-steps" value:"N" default:"15" help:"the most calls of tools, for each step that a model takes"`
 	Tokens        int      `json:"max-tokens" value:"N" default:"300000" help:"the most tokens, sent and received, for each such step"`
+	LastFailed    bool     `json:"last-failed" help:"only the cases that failed or erred in the report that --out holds"`
+	Repeat        int      `json:"repeat" value:"N" help:"run each case this often"`
+	Debug         string   `json:"debug" value:"CASE" help:"run one case, and at its failure leave the browser open as the session qa-debug"`
 	Frozen        bool     `json:"frozen" help:"call no model, and fail if anything that needs one has not been saved"`
 }
 
@@ -46,7 +51,24 @@ func (a runArgs) config(h *host.Host) (c *runner.Config, err error) {
 	c = &runner.Config{
 		Out: a.Out, Tags: command.SplitCommas(a.Tags...), Names: a.Names,
 		Workers: *cmp.Or(a.Workers, new(runner.UsualWorkers(h))),
-		Retries: a.Retries, FailFast: a.FailFast, UpdateBaselines: a.Update, Frozen: a.Frozen,
+		Retries: a.Retries, FailFast: a.FailFast, UpdateBaselines: a.Update, Frozen: a.Frozen, Repeat: a.Repeat,
+	}
+	if a.LastFailed {
+		failed, err := report.FailedIn(a.Out)
+		if err != nil {
+			return nil, err
+		}
+		c.Only = func(each *suite.Case) bool { return failed(each.File, each.Name) }
+	}
+	if a.Debug != "" {
+		if a.Server != "" || a.Model != "" || a.Retries > 0 || len(a.Names) > 0 {
+			return nil, fault.New(fault.Usage, "--debug goes with none of --server, --model, --retries and --name").
+				WithHint("the session outlives this command, so start the app yourself")
+		}
+		c.Names, c.Debug = []string{a.Debug}, func(user string) (string, command.Runner) {
+			name := strings.TrimSuffix("qa-debug-"+user, "-")
+			return name, h.WithoutKeptSignIn().Client(name)
+		}
 	}
 	// The last report is removed first, so that it cannot be taken for the result of a run that fails early.
 	if err := cmp.Or(report.Clear(a.Out), c.ValidCounts(), command.Duration(a.ServerTimeout).Validate()); err != nil {
@@ -69,6 +91,7 @@ var _ = command.Define(command.Spec{
 	Examples: []string{
 		`qa run qa/`, `qa run qa/ --server 'npm start' --tag smoke`,
 		`qa run qa/ --url https://staging.example.com --shard 2/8`,
+		`qa run qa/ --last-failed`, `qa run qa/ --debug checkout`,
 	},
 }, func(ctx context.Context, h *host.Host, args runArgs) (command.Result, error) {
 	config, err := args.config(h)
@@ -78,6 +101,10 @@ var _ = command.Define(command.Spec{
 	plan, _, err := args.plan(h, config)
 	if err == nil {
 		err = plan.RequireVariables()
+	}
+	if err == nil && args.Debug != "" && plan.Len() != 1 {
+		err = fault.New(fault.Usage, "--debug takes one case, and %.80q is the name of %d", args.Debug, plan.Len()).
+			WithHint("give the name as the report has it, and one suite")
 	}
 	if err != nil {
 		return nil, err

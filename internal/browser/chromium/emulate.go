@@ -12,6 +12,7 @@ import (
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/cdp"
@@ -87,6 +88,7 @@ func (a *attachment) emulate(last *engine.Emulation) (calls []cdp.Waiter) {
 	send(hasDocuments && next.Device.Mobile != last.Device.Mobile, a.setTouch)
 	send(hasDocuments && next.Media != last.Media, a.setMedia)
 	send(hasDocuments && next.Location != last.Location, a.setLocation)
+	send(hasDocuments && next.Clock != last.Clock, a.setClock)
 	// A worker inherits these from its document's process. If the worker held them, they would be lost when it ends,
 	// which Chrome does not announce.
 	if a.kind != workerTarget {
@@ -126,6 +128,12 @@ func screenOf(device engine.Device) emulation.SetDeviceMetricsOverrideParams {
 		}
 	}
 	return params
+}
+
+// setClock adds a script after those of earlier settings, so the latest has the last word.
+func (a *attachment) setClock() cdp.Waiter {
+	return cdp.Send(a.session, page.AddScriptToEvaluateOnNewDocument,
+		page.AddScriptToEvaluateOnNewDocumentParams{Source: a.browser.emulation.Clock.Script(), RunImmediately: new(true)})
 }
 
 func (a *attachment) setMedia() cdp.Waiter {

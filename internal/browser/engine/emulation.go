@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,7 @@ type Emulation struct {
 	// Routes are tried from the last to the first.
 	Routes   []Route
 	Throttle Throttle
+	Clock    Clock
 	// SavesFiles has a tab download what is not a web page, such as a PDF or an image, where it would show it.
 	SavesFiles bool
 }
@@ -34,6 +36,19 @@ type Route struct {
 	// Status is 0 if the request goes on to its server.
 	Status            int
 	Body, ContentType string
+}
+
+// Clock is the date that pages are told.
+type Clock struct {
+	// Milliseconds is how far it is ahead of the real one. If it Stands still, it is the moment itself.
+	Milliseconds int64
+	Stands       bool
+}
+
+// Script tells the hook of a document.
+func (c Clock) Script() string {
+	return fmt.Sprintf("performance.dispatchEvent(new CustomEvent('reins:clock', {detail: [%d, %t]}))",
+		c.Milliseconds, c.Stands)
 }
 
 // Throttle slows the network and the processor. A field that is 0 slows nothing.

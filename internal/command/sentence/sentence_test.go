@@ -14,7 +14,15 @@ import (
 	"github.com/reins/reins/internal/page/locator"
 )
 
-func spell(step command.Invocation) string {
+func spell(steps []command.Invocation) string {
+	var all []string
+	for _, step := range steps {
+		all = append(all, spellOne(step))
+	}
+	return strings.Join(all, " + ")
+}
+
+func spellOne(step command.Invocation) string {
 	words := []string{step.Command}
 	for _, name := range slices.Sorted(maps.Keys(step.With("in").With("nth").Args)) {
 		words = append(words, strings.Join(step.Args[name], ", "))
@@ -94,7 +102,7 @@ func TestDoubtIsAnError(t *testing.T) {
 		`Should not see the error text`: `Should not see`,
 		`Go to the dashboard`:           `Go to /login`,
 		`Wait 2`:                        `Wait for`,
-		`Log in as an admin`:            `run: …`,
+		`Log in as an admin`:            `flows`,
 		strings.Repeat("in ", 61):       `in quotes`,
 	} {
 		if step, err := Parse(text); err == nil || !strings.Contains(fault.From(err).Hint, want) {
@@ -112,8 +120,9 @@ func TestProseIsNoExpectation(t *testing.T) {
 }
 
 func TestEveryExampleIsOfItsForm(t *testing.T) {
-	for _, each := range slices.Concat(actionForms(), checkForms()) {
-		if step, err := Parse(each.example); err != nil || step.Command != each.command {
+	for _, each := range slices.Concat(actionForms(), claimForms(), terseForms()) {
+		isOfForm := func(step command.Invocation) bool { return step.Command == each.command }
+		if step, err := Parse(each.example); each.command != "" && !slices.ContainsFunc(step, isOfForm) {
 			t.Errorf("%s: got %s (%v)", each.example, spell(step), err)
 		}
 	}
@@ -145,11 +154,11 @@ func FuzzParse(f *testing.F) {
 			}
 			return
 		}
-		if _, err := json.Marshal(step); err != nil || step.Command == "" {
+		if _, err := json.Marshal(step); err != nil || step[0].Command == "" {
 			t.Fatalf("read as %#v", step)
 		}
-		if written, ok := Write(step); ok && utf8.ValidString(text) {
-			if again, err := Parse(written); err != nil || !reflect.DeepEqual(again, step) {
+		if written, ok := Write(step[0]); ok && utf8.ValidString(text) {
+			if again, err := Parse(written); err != nil || !reflect.DeepEqual(again, step[:1]) {
 				t.Fatalf("%s became %s", spell(step), spell(again))
 			}
 		}

@@ -1,76 +1,213 @@
 package sentence
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"unicode"
 
 	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/page/keyboard"
 	"github.com/reins/reins/internal/page/locator"
 )
 
-// readSlot reads the words of a slot as a kind of value, or else as an element of that kind.
-func readSlot(kind string, words locator.Phrase) (value any, nth int, ok bool) {
+// readSlot reads the words of a slot as a kind of value. Any other kind is that of an element.
+func readSlot(kind string, words locator.Phrase) (values []string, ok, isValue bool) {
 	switch kind {
-	case "value":
-		value, ok = words.Value()
-	case "quoted":
-		value, ok = words[0].Text, words.IsQuoted()
-	case "name":
-		value, ok = words.Name()
 	case "values":
-		value, ok = readList(words)
-	case "address", "path":
-		value, ok = readAddress(words, kind == "path")
-	case "time":
-		value, ok = readTime(words)
-	case "key":
-		key, named := words.Name()
-		key = strings.ReplaceAll(key, " ", "")
-		value, ok = key, named && keyboard.IsKey(key)
+		values, ok = readList(words)
+	case "quotes":
+		values, ok = readList(words)
+		ok = ok && words[0].Quoted
 	case "scroll":
-		value, ok = readScroll(words)
-	case "tab":
-		value, ok = readTab(words)
-	case "text", "textTarget":
-		text, isText := readText(words)
-		if value, ok = text, isText; kind == "textTarget" {
-			value = string(locator.TextTarget(text))
-		}
+		values, ok = readScroll(words)
+	case "menu-path":
+		values, ok = readMenuPath(words)
 	default:
-		return readElementSlot(kind, words)
+		reader := wordReaders()[kind]
+		if reader == nil {
+			return nil, false, false
+		}
+		value, isRead := reader(words)
+		values, ok = []string{value}, isRead
 	}
-	return value, 0, ok
+	return values, ok, true
 }
 
-// readElementSlot reads an element of a kind. A mark may follow the kind: ! requires a noun, " a noun or quotes,
-// and - no quotes.
-func readElementSlot(kind string, words locator.Phrase) (value any, nth int, ok bool) {
-	found, ok := locator.ReadElement(words, strings.TrimRight(kind, `!"-`))
-	switch kind[len(kind)-1] {
-	case '!':
-		ok = ok && !found.Plain && !locator.IsVague(words)
-	case '"':
-		ok = ok && (words.IsQuoted() || !found.Plain && !locator.IsVague(words))
-	case '-':
-		ok = ok && !words.IsQuoted()
+type wordReader = func(words locator.Phrase) (string, bool)
+
+// matching reads one word or quotation of some shape.
+func matching(shape string) wordReader {
+	pattern := regexp.MustCompile(`(?s)^(?:` + shape + `)$`)
+	return func(words locator.Phrase) (string, bool) {
+		text, ok := words.Name()
+		return text, ok && len(words) == 1 && pattern.MatchString(text)
 	}
-	return string(found.Target), found.Nth, ok
+}
+
+// changed rewrites what a reader has read.
+func changed(read wordReader, change func(string) string) wordReader {
+	return func(words locator.Phrase) (string, bool) {
+		text, ok := read(words)
+		return change(text), ok
+	}
+}
+
+const variable = `\$\{\w+\}`
+
+var wordReaders = sync.OnceValue(func() map[string]wordReader {
+	name := func(words locator.Phrase) (string, bool) {
+		text, ok := words.Name()
+		return text, ok && !runsOn(words)
+	}
+	header := func(words locator.Phrase) (string, bool) {
+		text, ok := name(words)
+		return text, ok && (words.IsQuoted() || !has(words, "ascending|descending|order|in|column|first|last|second|third"))
+	}
+	amount := matching(variable + `|[-+$€£]?\d[\d.,]*%?|true|false|null`)
+	return map[string]wordReader{
+		"value": readValue, "name": name, "header": header, "time": readTime, "tab": readTab, "text": readText,
+		"count": readCount, "times": readTimes, "plural": readPlural, "said": readSaid, "today": readToday,
+		"quoted": func(words locator.Phrase) (string, bool) { return words[0].Text, words.IsQuoted() },
+		"literal": func(words locator.Phrase) (string, bool) {
+			if words.IsQuoted() {
+				return words[0].Text, true
+			}
+			return amount(words)
+		},
+		"message": func(words locator.Phrase) (string, bool) {
+			text, ok := readText(words)
+			return text, ok && locator.HasQuotes(words)
+		},
+		"key": func(words locator.Phrase) (string, bool) {
+			key, ok := words.Name()
+			key = strings.ReplaceAll(key, " ", "")
+			return key, ok && keyboard.IsKey(key)
+		},
+		"address": func(words locator.Phrase) (string, bool) { return readAddress(words, false) },
+		"path":    func(words locator.Phrase) (string, bool) { return readAddress(words, true) },
+		"any":     func(locator.Phrase) (string, bool) { return "", true },
+		"lower": func(words locator.Phrase) (string, bool) {
+			return "", !slices.ContainsFunc(words, isProper) && !has(words, "and|then")
+		},
+		"textTarget": changed(readText, func(text string) string { return string(locator.TextTarget(text)) }),
+		"sorter":     changed(header, func(text string) string { return string(locator.NamedTarget("column", text)) }),
+		"ending":     changed(matching(`/.+`), func(path string) string { return "**" + path }),
+		"method":     changed(matching(`(?i)get|post|put|patch|delete|head`), strings.ToUpper),
+		"area":       changed(matching(`(?i)local|session`), strings.ToLower),
+		"popup":      changed(matching(`popup`), func(string) string { return NewestTab }),
+		"variable":   changed(matching(`\w+|`+variable), func(name string) string { return strings.Trim(name, "${}") }),
+		"word":       matching(`.+`), "route": matching(`.*[/*$].*|re:.+`), "status": matching(`[1-5][\dx]{2}|` + variable),
+		"file-name": matching(`.+\.\w{2,5}`), "offset": matching(`-?\d+,-?\d+`),
+	}
+})
+
+func readToday(words locator.Phrase) (string, bool) {
+	return "${today}", len(words) == 2 && words[0].Is("today's") && words[1].Is("date")
+}
+
+// readValue reads what is typed. Words without quotes may not run on into more of the sentence.
+func readValue(words locator.Phrase) (string, bool) {
+	if today, ok := readToday(words); ok {
+		return today, true
+	}
+	text, ok := words.Value()
+	return text, ok && (len(words) == 1 || !has(words[1:], "twice|then|unless|slowly|instead|field|box|row|dropdown|button"))
+}
+
+// readSaid reads a message by its words, as in: a success toast saying "Saved", or: the "Saved" banner.
+func readSaid(words locator.Phrase) (string, bool) {
+	const (
+		nouns   = "text|message|toast|notification|banner|error|warning|snackbar|words"
+		fillers = "the|a|an|success|validation|confirmation|info|saying|reading|that|says|with|containing|" + nouns
+	)
+	at := slices.IndexFunc(words, func(word locator.Token) bool { return word.Quoted })
+	if at < 0 || !slices.ContainsFunc(words, func(word locator.Token) bool { return word.Is(nouns) }) {
+		return "", false
+	}
+	text, ok := words[at : at+1].Name()
+	return text, ok && !slices.ContainsFunc(slices.Concat(words[:at], words[at+1:]),
+		func(word locator.Token) bool { return !word.Is(fillers) })
 }
 
 func readText(words locator.Phrase) (string, bool) {
-	if rest, _ := words.Without("the|a|an"); len(rest) == 2 && rest[0].Is("text|message") && rest[1].Quoted {
-		return rest[1:].Name()
+	if text, ok := readSaid(words); ok {
+		return text, true
 	}
 	text, ok := words.Name()
-	return text, ok && !locator.IsVague(words) && words[0].Text != "the"
+	_, isCounted := readTimes(words[max(len(words)-2, 0):])
+	return text, ok && !locator.IsVague(words) && words[0].Text != "the" && !isCounted &&
+		(words.IsQuoted() || !runsOn(words) && !has(words[:1], "exactly|at|only|more|fewer|less"))
+}
+
+// readCount reads "3", "no", "exactly two" or "at least 3".
+func readCount(words locator.Phrase) (string, bool) {
+	var lead []string
+	for _, word := range words[:len(words)-1] {
+		lead = append(lead, cmp.Or(word.Word(), "?"))
+	}
+	sign, ok := map[string]string{
+		"": "", "exactly": "", "only": "", "just": "", "at least": ">=", "at most": "<=", "no more than": "<=",
+		"more than": ">", "fewer than": "<", "less than": "<",
+	}[strings.Join(lead, " ")]
+	last := words[len(words)-1]
+	number, err := strconv.Atoi(last.Word())
+	if last.Is("no") {
+		return "0", ok && sign == ""
+	} else if at := slices.IndexFunc(strings.Fields("zero one two three four five six seven eight nine ten"), last.Is); at >= 0 {
+		return sign + strconv.Itoa(at), ok
+	} else if !last.Quoted && strings.HasPrefix(last.Text, "${") {
+		return sign + last.Text, ok
+	}
+	return sign + strconv.Itoa(number), ok && err == nil && number >= 0
+}
+
+// readTimes reads "once", "exactly twice" or "at least 3 times".
+func readTimes(words locator.Phrase) (string, bool) {
+	rest, last := words[:len(words)-1], words[len(words)-1]
+	if number := map[string]string{"once": "1", "twice": "2"}[last.Word()]; number != "" {
+		return readCount(append(slices.Clone(rest), locator.Token{Text: number}))
+	} else if !last.Is("time|times") || len(rest) == 0 {
+		return "", false
+	}
+	return readCount(rest)
+}
+
+// readPlural reads `"Remove" buttons` or `checkboxes`.
+func readPlural(words locator.Phrase) (string, bool) {
+	last := len(words) - 1
+	if !isWord(words[last], "button+|link+|checkbox|checkboxes|field+|image+") && (last == 0 || !isWord(words[last], "row+|card+|tab+")) {
+		return "", false
+	}
+	noun := locator.Token{Text: strings.TrimSuffix(strings.Replace(words[last].Word(), "xes", "x", 1), "s")}
+	found, ok := readCore(slices.Concat(locator.Phrase{{Text: "the"}}, words[:last], locator.Phrase{noun}), "named", true)
+	return string(found.target), ok && found.nth == 0 && (last == 0 || words[0].Quoted || unicode.IsUpper(rune(words[0].Text[0])))
+}
+
+// readMenuPath reads File > Export.
+func readMenuPath(words locator.Phrase) (path []string, ok bool) {
+	for len(words) > 0 {
+		end := slices.IndexFunc(words, func(word locator.Token) bool { return word.Is(">|→|->") })
+		if end < 0 {
+			end = len(words)
+		}
+		name, isName := words[:end].Name()
+		if !isName || !isProper(words[0]) || runsOn(words[:end]) || !words[0].Quoted && strings.ContainsAny(name, "=#[") ||
+			!words[0].Quoted && name[0] == '.' || end == len(words)-1 {
+			return nil, false
+		}
+		path, words = append(path, name), words[min(end+1, len(words)):]
+	}
+	return path, len(path) > 1
 }
 
 // readList reads one value, or quotations joined by commas and "and".
 func readList(words locator.Phrase) ([]string, bool) {
 	if single, ok := words.Value(); ok {
-		return []string{single}, true
+		return []string{single}, words.IsQuoted() || !runsOn(words) && !has(words[len(words)-1:], "option|options")
 	}
 	var values []string
 	for i, each := range words {
@@ -91,13 +228,21 @@ func readAddress(words locator.Phrase, strict bool) (string, bool) {
 	if strict {
 		marks = "/$"
 	}
-	return text, ok && len(words) == 1 && (strings.ContainsAny(text, marks) || !strict && words.IsQuoted())
+	return text, ok && len(words) == 1 &&
+		(strings.ContainsAny(text, marks) || !strict && words.IsQuoted() && text == strings.ToLower(text) && !strings.Contains(text, " "))
 }
 
 func readTime(words locator.Phrase) (string, bool) {
 	text, _ := words.Name()
 	text = strings.NewReplacer("milliseconds", "ms", "seconds", "s", "second", "s", "secs", "s", "sec", "s", "minutes",
 		"m", "minute", "m").Replace(strings.ToLower(text))
+	if count, unit, _ := strings.Cut(text, " "); slices.Contains([]string{"hour", "hours", "day", "days"}, unit) {
+		hours, err := strconv.Atoi(count)
+		if unit[0] == 'd' {
+			hours *= 24
+		}
+		return strconv.Itoa(hours) + "h", err == nil && hours > 0
+	}
 	duration, err := config.ParseDuration(text)
 	// "Wait 2" might be seconds or milliseconds.
 	return duration.String(), err == nil && !words[0].Quoted && strings.ContainsAny(text, "sm")

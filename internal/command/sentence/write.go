@@ -2,6 +2,7 @@ package sentence
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/reins/reins/internal/command"
@@ -31,7 +32,19 @@ func templates(name string) []string {
 		"expect element_not_visible": {"Should not see <target>", "<target> is not visible"},
 		"expect text_contains":       {"Should see {target}", "<target> should contain {value}"},
 		"expect url_matches":         {"Should be on [pattern]", "The URL should match {pattern}"},
-		"expect no_console_errors":   {"No console errors"}, "expect no_network_failures": {"No network failures"},
+		"expect text_equals":         {"<target> should be {value}", "<target> should not be {value}"},
+		"expect value_equals":        {"<target> should have the value {value}"},
+		"expect state":               {"<target> should be [value]", "<target> should not be [value]"},
+		"expect field_error":         {"<target> should show the error {value}"},
+		"expect title":               {"The title should be {value}", "The title should contain {value}"},
+		"expect rows": {
+			"<target> should have [value] rows", "Every row in <target> should contain {value}",
+			"<target> should contain exactly {value}", "<target> should list {value}",
+		},
+		"expect download": {"A file named {target} should be downloaded", "The download {target} should contain {value}"},
+		"clock set":       {"Set the clock to {time}"}, "clock fix": {"Fix the clock at {time}"},
+		"clock advance": {"Advance the clock by [by]"}, "clock reset": {"Reset the clock"},
+		"expect no_console_errors": {"No console errors"}, "expect no_network_failures": {"No network failures"},
 	}[name]
 }
 
@@ -40,7 +53,7 @@ func Write(step command.Invocation) (string, bool) {
 	for _, template := range templates(step.Command) {
 		for _, style := range []writing{{`""`, false}, {`""`, true}, {`''`, false}, {`''`, true}, {"``", false}, {"``", true}} {
 			text := style.sentence(template, step)
-			if read, err := Parse(text); err == nil && read.Equal(step) {
+			if read, err := Parse(text); err == nil && len(read) == 1 && read[0].Equal(step) {
 				return text, true
 			}
 		}
@@ -91,7 +104,16 @@ func (w writing) quote(text string) string { return w.quotes[:1] + text + w.quot
 func (w writing) element(target locator.Target, withNoun bool) string {
 	kind, name, _ := strings.Cut(string(target), "=")
 	name = strings.TrimPrefix(name, "\u200b")
-	switch {
+	switch query, _ := target.Parse(); {
+	case query.Outer != nil && query.Outer.Kind == "beside":
+		_, inner, _ := strings.Cut(string(target), " >> ")
+		return w.element(locator.Target(inner), withNoun) + " next to " + w.quote(query.Outer.Text)
+	case query.Outer != nil:
+	case query.Position > 0:
+		_, inner, _ := strings.Cut(string(target), ":")
+		return "the " + ordinal(query.Position) + " " + strings.TrimPrefix(w.element(locator.Target(inner), true), "the ")
+	case kind == "any":
+		return "the " + name
 	case target == locator.AnyDialog:
 		return "the dialog"
 	case !withNoun && (locator.IsNamedKind(kind) || kind == "text"):
@@ -100,4 +122,12 @@ func (w writing) element(target locator.Target, withNoun bool) string {
 		return "the " + w.quote(name) + " " + kind
 	}
 	return string(target)
+}
+
+func ordinal(number int) string {
+	suffix := map[int]string{1: "st", 2: "nd", 3: "rd"}[number%10]
+	if suffix == "" || number%100/10 == 1 {
+		suffix = "th"
+	}
+	return strconv.Itoa(number) + suffix
 }

@@ -31,11 +31,12 @@ const AnyDialog Target = "dialog=*"
 // targets/named.js says what belongs to each.
 var namedKinds = []string{
 	"named", "control", "button", "link", "tab", "option", "heading", "image", "field", "list", "checkbox", "file", "row",
-	"dialog", "section",
+	"dialog", "section", "item", "cell", "column",
 }
 
 func isKind(word string) bool {
-	return slices.Contains([]string{"css", "xpath", "text", "label", "placeholder", "testid"}, word) || IsNamedKind(word)
+	return slices.Contains([]string{"css", "xpath", "text", "label", "placeholder", "testid", "any", "beside"}, word) ||
+		IsNamedKind(word)
 }
 
 // IsNamedKind reports whether NamedTarget takes a word as a sort.
@@ -86,6 +87,9 @@ type Query struct {
 	Text  string `json:"text"`
 	Role  string `json:"role,omitempty"`
 	Exact bool   `json:"exact,omitempty"`
+	// Position counts the matches from 1, and Outer is what they lie in or beside.
+	Position int    `json:"position,omitempty"`
+	Outer    *Query `json:"outer,omitempty"`
 }
 
 // Compiled on first use, because every command pays for every package's start-up.
@@ -136,6 +140,9 @@ func (t Target) Parse() (Query, error) {
 	if strings.HasPrefix(text, "@") {
 		return invalid("is not a ref")
 	}
+	if narrowed, is, err := parseNarrowed(text); is {
+		return narrowed, err
+	}
 	if kind, value, found := strings.Cut(text, "="); found {
 		if kind = strings.ToLower(kind); isKind(kind) {
 			parsed := Query{Kind: kind, Text: strings.TrimSpace(value)}
@@ -147,6 +154,9 @@ func (t Target) Parse() (Query, error) {
 			}
 			if strings.TrimSpace(parsed.Text) == "" {
 				return invalid("has nothing after the =")
+			}
+			if kind == "any" && !slices.Contains(anyKinds, parsed.Text) {
+				return invalid("is none of any=" + strings.Join(anyKinds, ", "))
 			}
 			return parsed, nil
 		}

@@ -166,7 +166,7 @@ func (h *healer) search(
 		note("no action has lost its target, and a check or a wait is never changed")
 		return "", nil, nil
 	} else if !lost.Known {
-		note("line %d has not passed on this machine as it is written, so there is nothing to compare with", lost.Step.Line)
+		note("line %d has no record of a pass as it is written, so there is nothing to compare with", lost.Step.Line)
 		return "", nil, nil
 	}
 	candidates, err := h.shortlist(ctx, lost)
@@ -175,7 +175,10 @@ func (h *healer) search(
 	}
 	for _, each := range candidates {
 		reworded, isWorded := lost.reworded(each)
-		patched, isPatched := withStep(text, lost.Step, reworded)
+		patched, isPatched := text, false
+		if lost.Step.File == c.Suite.Path {
+			patched, isPatched = withStep(text, lost.Step, reworded)
+		}
 		if source, err := suite.Parse(c.Suite.Path, patched); !isWorded || !isPatched || err != nil ||
 			!sameChecks(c.Suite, source) {
 			note("%s may be meant, but line %d cannot be rewritten; a step on one line can", describe(each.Fingerprint),

@@ -66,4 +66,6 @@ func isAfter(a, b runner.Position) bool {
 }
 
 // stepsOf is all that a case does, as it is written.
-func stepsOf(c *suite.Case) []string { return suite.TextsOf(slices.Concat(c.Suite.Setup, c.Steps)) }
+func stepsOf(c *suite.Case) []string {
+	return suite.TextsOf(slices.Concat(c.Suite.Setup, c.Before, c.Steps))
+}

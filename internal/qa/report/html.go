@@ -52,6 +52,11 @@ func (r *Report) writePage(out io.Writer, folder string) error {
 	page, err := template.New("report.html").Funcs(template.FuncMap{
 		"time": spellTime, "count": display.Count, "lines": outputLines, "text": display.Printable,
 		"bad": func(f Finding) bool { return f.IsBad() },
+		"timed": func(f Finding) bool {
+			return slices.ContainsFunc(f.Steps, func(step StepResult) bool { return step.ScreenshotPath+step.Snapshot != "" })
+		},
+		"figure": func(path, caption string) []string { return []string{path, caption} },
+		"next":   func(at int) int { return at + 1 },
 		"broke": func(f Finding) bool {
 			return slices.ContainsFunc(f.Steps,
 				func(step StepResult) bool { return step.Status == Fail || step.Status == Error })

@@ -87,7 +87,7 @@ func (r *Report) add(part *Report) {
 
 func (r *Report) copyScreenshots(from, to string) error {
 	for i := range r.Findings {
-		for _, screenshot := range []*string{&r.Findings[i].ScreenshotPath, &r.Findings[i].DiffPath} {
+		for _, screenshot := range r.Findings[i].pictures() {
 			// A job may have collected only its report.json.
 			if info, err := os.Lstat(filepath.Join(from, *screenshot)); err != nil || !info.Mode().IsRegular() {
 				*screenshot = ""

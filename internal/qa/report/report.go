@@ -70,6 +70,8 @@ type Finding struct {
 	Detail          string       `json:"detail"`
 	ScreenshotPath  string       `json:"screenshot_path"`
 	DiffPath        string       `json:"diff_path,omitempty"`
+	BaselinePath    string       `json:"baseline_path,omitempty"`
+	ActualPath      string       `json:"actual_path,omitempty"`
 	ConsoleErrors   []string     `json:"console_errors"`
 	FailedRequests  []string     `json:"failed_requests"`
 	DurationMS      int64        `json:"duration_ms"`
@@ -88,6 +90,10 @@ type Finding struct {
 	EarlierFailures []string     `json:"earlier_failures,omitempty"`
 	Steps           []StepResult `json:"steps"`
 	Snapshot        string       `json:"snapshot,omitempty"`
+	// Attempts are the failed ones before the last, in full.
+	Attempts []Finding `json:"attempts,omitempty"`
+	// Repeat counts the runs of a case under --repeat.
+	Repeat int `json:"repeat,omitempty"`
 	// SharedTab says how to reach a tab that a person shares on the page of the failure.
 	SharedTab string `json:"shared_tab,omitempty"`
 }
@@ -99,13 +105,35 @@ type StepResult struct {
 	Status     Status `json:"status"`
 	DurationMS int64  `json:"duration_ms"`
 	Output     string `json:"output,omitempty"`
+	// Context names its hook, its flow and its user, where it has them.
+	Context string `json:"context,omitempty"`
+	// The rest is the timeline of a failed attempt. A screenshot that the step asked for is kept after a pass too.
+	ScreenshotPath string   `json:"screenshot_path,omitempty"`
+	Snapshot       string   `json:"snapshot,omitempty"`
+	Requests       []string `json:"requests,omitempty"`
+	Console        []string `json:"console,omitempty"`
 }
 
 // IsBad reports whether the case failed or could not be judged.
 func (f *Finding) IsBad() bool { return f.Status == Fail || f.Status == Error }
 
-func (f *Finding) screenshots() []string {
-	return slices.DeleteFunc([]string{f.ScreenshotPath, f.DiffPath}, func(path string) bool { return path == "" })
+// pictures points to the path of each that it has.
+func (f *Finding) pictures() []*string {
+	paths := []*string{&f.ScreenshotPath, &f.DiffPath, &f.BaselinePath, &f.ActualPath}
+	for i := range f.Steps {
+		paths = append(paths, &f.Steps[i].ScreenshotPath)
+	}
+	for i := range f.Attempts {
+		paths = append(paths, f.Attempts[i].pictures()...)
+	}
+	return slices.DeleteFunc(paths, func(path *string) bool { return *path == "" })
+}
+
+func (f *Finding) screenshots() (paths []string) {
+	for _, path := range f.pictures() {
+		paths = append(paths, *path)
+	}
+	return paths
 }
 
 func (f *Finding) problems() []string { return slices.Concat(f.ConsoleErrors, f.FailedRequests) }
@@ -151,6 +179,24 @@ func (r *Report) Tally() {
 	if r.Summary += " in " + spellTime(r.DurationMS); r.Interrupted {
 		r.Summary += ", interrupted"
 	}
+}
+
+// Steady counts the cases that passed at the first attempt.
+func (r *Report) Steady() int { return r.Passed - r.Flaky }
+
+// FailedIn reports whether a case of a file failed or erred in a folder's report.
+func FailedIn(folder string) (func(file, name string) bool, error) {
+	last, err := Read(filepath.Join(folder, reportFile))
+	if err != nil {
+		return nil, fault.From(err).Prefixed("--last-failed: ").WithHint("it reads the report of the last run in --out")
+	} else if last.Failed+last.Errors == 0 {
+		return nil, fault.New(fault.Failed, "no case failed in the last run").WithHint("leave out --last-failed")
+	}
+	return func(file, name string) bool {
+		return slices.ContainsFunc(last.Findings, func(each Finding) bool {
+			return each.IsBad() && each.TestName == name && path.Clean(each.File) == path.Clean(file)
+		})
+	}, nil
 }
 
 // Text is the last line of a run.

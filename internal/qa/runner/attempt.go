@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"github.com/reins/reins/internal/command/sentence"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,12 +29,21 @@ const longestOutput = 1200
 type attempt struct {
 	*worker
 	plannedCase
-	unique  string
-	isSetup bool
-	// isLastAttempt is true when no retry follows. Only then are the snapshot and the screenshot of a failure kept.
+	unique string
+	// isSetup is true for the teardown too.
+	isSetup, isTeardown bool
+	// number counts the attempts before it.
+	number int
+	// values are those that its steps, or the setup's, have remembered.
+	values map[string]string
+	// isLastAttempt is true when no retry follows.
 	isLastAttempt bool
 
-	session Session
+	// session is that of the present user, among all who have one so far.
+	session *user
+	users   []*user
+	bound   *binding
+	moments []moment
 	finding report.Finding
 	checks  int
 	// caveats are what checks that passed could not see.
@@ -48,13 +59,16 @@ type attempt struct {
 	seen  []lastPassStep
 }
 
-func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *setup, last bool) report.Finding {
-	a := &attempt{worker: w, plannedCase: each, unique: cmp.Or(prepared.unique, suite.NewUnique()), isLastAttempt: last}
+func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *setup, number int, last bool) report.Finding {
+	a := &attempt{
+		worker: w, plannedCase: each, unique: cmp.Or(prepared.unique, suite.NewUnique()), isLastAttempt: last,
+		number: number, values: maps.Clone(prepared.values),
+	}
 	steps, judged := w.allSteps(each.Case)
 	for _, note := range prepared.notes {
 		a.note("in the setup, %s", note)
 	}
-	a.run(ctx, steps, prepared.state, func(Session) {
+	a.run(ctx, steps, prepared.state, func() {
 		a.finding.Detail = a.secrets.Hide(
 			strings.Join(append([]string{display.Count(a.checks, "check") + " passed"}, a.caveats...), "\n"))
 		if slices.Contains(a.unjudged, each.Case) {
@@ -72,47 +86,74 @@ func (a *attempt) end(status report.Status, detail string) {
 	a.finding.Status, a.finding.Detail = status, hideAfterFileName(a.File, detail, a.secrets.Hide)
 }
 
-// run takes the steps until one fails. If none does, the passed callback decides the outcome.
-func (a *attempt) run(ctx context.Context, script []suite.Step, state *engine.Storage, passed func(Session)) {
+// run takes the steps until one fails, and then those that clean up. If none fails, the passed callback decides the
+// outcome.
+func (a *attempt) run(ctx context.Context, script []suite.Step, state *engine.Storage, passed func()) {
 	a.finding.Status = report.Pass
 	defer func() {
 		if ctx.Err() != nil && a.finding.Status != report.Pass {
 			a.end(report.Skip, report.Interrupted)
 		}
 	}()
-	bound, err := a.config.bind(a.Suite, a.URL, a.unique)
-	if err == nil {
-		a.session, err = a.isolate(ctx, state)
+	defer a.closeSessions()
+	var err error
+	if a.bound, err = a.config.bind(a.Suite, a.URL, a.unique); err == nil {
+		err = a.addUser(ctx, append(slices.Clip(a.Users), "")[0], state)
 	}
 	if err != nil {
 		a.end(report.Error, explain(fault.From(err)))
 		return
+	} else if a.values == nil {
+		a.values = map[string]string{}
 	}
-	defer a.session.Close()
-	defer func() { a.passwords.KeepAll(a.session.Credentials()) }()
 	a.notePlatform()
-	a.steps, a.at = script, -1
+	a.steps, a.bound.values, a.moments = script, a.values, make([]moment, len(script))
 	for _, step := range script {
 		text := display.Shorten(a.secrets.Hide(step.Value), longestOutput)
 		a.finding.Steps = append(a.finding.Steps, report.StepResult{Text: text, Line: step.Line, Status: report.Skip})
 	}
-	// The finding gets the failure, if there is one.
-	_, _ = steps.Run(ctx, script, func(ctx context.Context, step suite.Step) command.Response {
-		if a.at++; a.isOmitted() {
-			return command.Response{}
-		}
-		return a.take(ctx, bound, step, &a.finding.Steps[a.at])
-	})
-	if a.finding.Status == report.Pass {
-		passed(a.session)
+	if a.takeAll(ctx, 0, suite.BeforeCase); a.finding.Status == report.Pass {
+		passed()
+	}
+	if a.finding.IsBad() && a.stopsHere() {
+		return
+	}
+	for _, hook := range []suite.Hook{suite.AfterCase, suite.AfterEach} {
+		a.session = a.users[0]
+		a.takeAll(ctx, hook, hook)
 	}
 	a.saveSteps(ctx)
 	a.saveLastPass()
-	var problems page.Problems
-	a.ask(context.WithoutCancel(ctx), "problems", nil, &problems)
-	a.finding.ConsoleErrors, a.finding.FailedRequests =
-		a.secrets.HideAll(problems.ConsoleErrors), a.secrets.HideAll(problems.FailedRequests)
-	if a.finding.Status != report.Pass && a.isLastAttempt && ctx.Err() == nil {
+	for _, a.session = range a.users {
+		var problems page.Problems
+		a.ask(context.WithoutCancel(ctx), "problems", nil, &problems)
+		a.finding.ConsoleErrors = append(a.finding.ConsoleErrors, a.secrets.HideAll(problems.ConsoleErrors)...)
+		a.finding.FailedRequests = append(a.finding.FailedRequests, a.secrets.HideAll(problems.FailedRequests)...)
+	}
+	if a.finding.IsBad() && ctx.Err() == nil {
+		a.drawTimeline(ctx)
+	}
+}
+
+// takeAll takes the steps of a range of hooks, until one fails. The attempt's first failure keeps its evidence.
+func (a *attempt) takeAll(ctx context.Context, from, to suite.Hook) {
+	var chosen []int
+	for at, step := range a.steps {
+		if from <= step.Hook && step.Hook <= to {
+			chosen = append(chosen, at)
+		}
+	}
+	wasBad := a.finding.IsBad()
+	_, failure := steps.Run(ctx, chosen, func(ctx context.Context, at int) command.Response {
+		if a.at = at; a.isOmitted() {
+			return command.Response{}
+		}
+		a.noteMoment(ctx)
+		return a.take(ctx, a.bound, a.steps[at], &a.finding.Steps[at])
+	})
+	isUnjudged := from == 0 && (a.checks == 0 && !a.isSetup || slices.Contains(a.unjudged, a.Case))
+	if (failure != nil || isUnjudged) && !wasBad && ctx.Err() == nil && !a.session.isOrdinary {
+		a.moments[a.at].after = a.copyPage(ctx)
 		a.keepEvidence(ctx)
 	}
 }
@@ -122,10 +163,10 @@ func (a *attempt) take(
 ) command.Response {
 	started := time.Now()
 	response := a.do(ctx, bound, step)
-	result.DurationMS = time.Since(started).Milliseconds()
+	result.DurationMS, result.Context = time.Since(started).Milliseconds(), a.secrets.Hide(a.contextOf(step))
 	if response.Error == nil {
 		result.Status, result.Output = report.Pass, clip(a.secrets.Hide(response.Text))
-		if step.IsCheck() || step.IsExpected {
+		if step.Hook == 0 && (step.IsCheck() || step.IsExpected) {
 			if a.checks++; response.Notice != "" && !slices.Contains(a.caveats, response.Notice) {
 				a.caveats = append(a.caveats, response.Notice)
 			}
@@ -134,12 +175,16 @@ func (a *attempt) take(
 	}
 	// A site that cannot be reached has not been tested.
 	if result.Status = report.Fail; a.undecided || response.Error.Code.Exit() != 1 ||
-		step.Opens() && response.Error.Code == fault.Navigation {
+		(step.Opens() || step.Command == "request") && response.Error.Code == fault.Navigation {
 		result.Status = report.Error
 	}
 	result.Output = a.secrets.Hide(strings.TrimSpace(clip(response.Text) + "\n" + explain(response.Error)))
-	a.end(result.Status,
-		fmt.Sprintf("%s:%d: %s\n%s", step.File, step.Line, display.Shorten(step.Value, 300), explain(response.Error)))
+	detail := fmt.Sprintf("%s:%d: %s\n%s", step.File, step.Line, display.Shorten(step.Value, 300), explain(response.Error))
+	if a.finding.IsBad() {
+		a.note("afterwards, %s", detail)
+	} else {
+		a.end(result.Status, detail)
+	}
 	return response
 }
 
@@ -149,7 +194,12 @@ func (a *attempt) do(ctx context.Context, bound *binding, step suite.Step) (resp
 	} else if step.NotUnderstood != nil {
 		return a.interpret(ctx, bound, step)
 	}
-	request, err := bound.request(step)
+	if step.Has(sentence.User) {
+		return a.switchUser(ctx, bound.expand(step.Invocation.Text(sentence.User)))
+	} else if response := a.ensurePage(ctx, step); response.Error != nil {
+		return response
+	}
+	request, err := bound.request(a.forPage(ctx, step))
 	if err == nil && step.Command == "tab" && !step.IsCommandLine {
 		request, err = a.findTab(ctx, request)
 	}
@@ -157,6 +207,10 @@ func (a *attempt) do(ctx context.Context, bound *binding, step suite.Step) (resp
 		return command.Failure(err)
 	}
 	switch {
+	case step.Has(sentence.RememberAs):
+		return a.remember(ctx, step.Invocation.Text(sentence.RememberAs), request)
+	case step.Command == "screenshot" && !step.IsCommandLine:
+		return a.screenshotStep(ctx, request)
 	case !a.usesOwnFile(step):
 		said, err := a.compareScreenshot(ctx, step, request)
 		if err != nil {

@@ -64,6 +64,9 @@ func (a *attempt) compareScreenshot(
 	if said, err = check.Run(ctx); err != nil && check.Compared != nil && files.IsFile(check.DiffPath) {
 		a.finding.DiffPath = diff
 	}
+	if err != nil {
+		a.keepComparison(check.Before, check.After)
+	}
 	return said, err
 }
 
@@ -101,6 +104,21 @@ func (a *attempt) compareOwnFile(ctx context.Context, request command.Request) c
 	response := a.session.Do(ctx, request.With("diff", a.inOut(diff)))
 	if files.IsFile(a.inOut(diff)) && response.Error != nil {
 		a.finding.DiffPath = diff
+		before, _ := baseline.Read(request.Invocation().Text("baseline")) // The report does without it.
+		after, _ := a.capture(ctx, request)
+		a.keepComparison(before, after)
 	}
 	return response
+}
+
+// keepComparison puts the two sides of a failed screenshot check into the report.
+func (a *attempt) keepComparison(before, after *baseline.Screenshot) {
+	keep := func(screenshot *baseline.Screenshot, suffix string) string {
+		path := a.screenshotPath(suffix)
+		if screenshot == nil || files.Write(a.inOut(path), screenshot.PNG, files.Ordinary) != nil {
+			return ""
+		}
+		return path
+	}
+	a.finding.BaselinePath, a.finding.ActualPath = keep(before, ".baseline.png"), keep(after, ".actual.png")
 }

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/reins/reins/internal/agent"
-	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/base/glob"
 	"github.com/reins/reins/internal/command"
@@ -51,8 +49,10 @@ type Config struct {
 	// System, if set, names this system in the baselines' paths. It separates two systems that reins would
 	// take for the same.
 	System string
-	// LastPassFolder keeps what passing cases saw, for healing.
-	LastPassFolder string
+	// Repeat is how often each case runs, if more than once.
+	Repeat int
+	// Debug, if set, gives each user of the one case an ordinary session, which a failure leaves open.
+	Debug func(user string) (name string, session command.Runner)
 	// SharedTab, if set, says how to reach a tab that a person shares on a page, or nothing.
 	SharedTab func(ctx context.Context, address string) string
 
@@ -63,7 +63,7 @@ type Config struct {
 // Selects reports whether a case has one of the names and tags that the run was given.
 func (c *Config) Selects(each *suite.Case) bool {
 	named := func(pattern string) bool {
-		return glob.Matches(pattern, each.Name) || strings.EqualFold(pattern, each.Title)
+		return glob.Matches(pattern, each.Name) || strings.EqualFold(pattern, each.Title) || strings.EqualFold(pattern, each.Written)
 	}
 	tagged := func(tag string) bool {
 		return slices.ContainsFunc(each.Tags, func(own string) bool { return strings.EqualFold(own, tag) })
@@ -75,6 +75,8 @@ func (c *Config) Selects(each *suite.Case) bool {
 const (
 	mostWorkers = 64
 	mostRetries = 10
+	mostRepeats = 1000
+	mostUsers   = 10
 	// stepBudget is about what a report keeps of a step's reply, so the page is not read further.
 	stepBudget = 1200
 )
@@ -86,6 +88,8 @@ func (c *Config) ValidCounts() error {
 		return fault.New(fault.Usage, "--workers must be from 1 to %d", mostWorkers).WithHint("past one machine, use --shard")
 	case c.Retries < 0 || c.Retries > mostRetries:
 		return fault.New(fault.Usage, "--retries must be from 0 to %d", mostRetries).WithHint("1 or 2 is usual")
+	case c.Repeat < 0 || c.Repeat > mostRepeats:
+		return fault.New(fault.Usage, "--repeat must be from 1 to %d", mostRepeats).WithHint("10 shows most flaky cases")
 	}
 	return nil
 }
@@ -100,7 +104,7 @@ func UsualWorkers(h *host.Host) int {
 
 // Complete adds what a host's settings and environment decide.
 func (c *Config) Complete(h *host.Host) error {
-	c.Workers, c.LastPassFolder = cmp.Or(c.Workers, UsualWorkers(h)), filepath.Join(config.CacheFolder(), "green")
+	c.Workers = cmp.Or(c.Workers, UsualWorkers(h))
 	c.SharedTab, c.System, c.LookupEnv = h.SharedTab, os.Getenv("REINS_PLATFORM"), os.LookupEnv
 	c.Launch = func(ctx context.Context) (Browser, error) { return h.StartOwn(ctx) }
 	if c.Options = command.OptionsFrom(h.Settings); !h.Settings.Has("budget") {

@@ -19,8 +19,13 @@ func (a *attempt) screenshotPath(suffix string) string {
 	const longest = 60
 	words := strings.FieldsFunc(strings.ToLower(a.Name),
 		func(r rune) bool { return r > unicode.MaxASCII || !display.IsAlphanumeric(r) })
-	if a.isSetup {
+	if a.isTeardown {
+		words = []string{"teardown"}
+	} else if a.isSetup {
 		words = []string{"setup"}
+	}
+	if !a.isLastAttempt {
+		suffix = fmt.Sprint(".attempt-", a.number+1, suffix)
 	}
 	name := strings.Join(append([]string{fmt.Sprintf("%03d", a.order)}, words...), "-")
 	return report.ScreenshotsFolder + "/" + name[:min(len(name), longest)] + suffix
@@ -52,6 +57,7 @@ func (a *attempt) keepEvidence(ctx context.Context) {
 			return
 		}
 	}
+	a.mark(ctx, a.steps[a.at])
 	if path := a.screenshotPath(".png"); a.ask(ctx, "screenshot", map[string]any{"path": a.inOut(path)}, nil) {
 		a.finding.ScreenshotPath = path
 	}

@@ -5,11 +5,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"github.com/reins/reins/internal/artifact/baseline"
 	"hash/crc32"
-	"os"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/command"
@@ -19,8 +20,6 @@ import (
 	"github.com/reins/reins/internal/qa/report"
 	"github.com/reins/reins/internal/qa/suite"
 )
-
-const lastPassLife = 90 * 24 * time.Hour
 
 var lastPassFormat = files.Format{What: "a record of a passing run", Version: 1}
 
@@ -39,9 +38,10 @@ type lastPassStep struct {
 }
 
 // lastPassPath returns the file of a case's last pass. An empty caseName means the setup.
-func (c *Config) lastPassPath(source *suite.Suite, caseName string) string {
-	absolute, _ := filepath.Abs(source.Path) // The current folder is known to exist.
-	return filepath.Join(c.LastPassFolder, fmt.Sprintf("%.16x.json", sha256.Sum256([]byte(absolute+"\x00"+caseName))))
+func lastPassPath(source *suite.Suite, caseName string) string {
+	// The digest tells apart the names that differ only in what a file's name cannot hold.
+	name := fmt.Sprintf("%.60s-%.4x.json", baseline.Slug(cmp.Or(caseName, "setup")), sha256.Sum256([]byte(caseName)))
+	return filepath.Join(source.Path+suite.LastPassSuffix, name)
 }
 
 // readLastPass gives nothing for a record that cannot be used, since the next pass replaces it.
@@ -95,7 +95,7 @@ func targetsOf(request command.Request) map[locator.Target]string {
 // observerFor returns nil for a step that checks or waits, so that healing can never change one.
 func (a *attempt) observerFor(step suite.Step, request command.Request) *naming.Observer {
 	kind := cmp.Or(command.Find(request.Command).Record, command.AsGiven).Kind
-	if kind == "" || a.config.LastPassFolder == "" || step.Place != a.steps[a.at].Place {
+	if kind == "" || a.isTeardown || step.Hook >= suite.AfterCase || step.Place != a.steps[a.at].Place {
 		return nil
 	}
 	observer := &naming.Observer{Kind: kind, Seen: map[locator.Target]naming.Fingerprint{}}
@@ -131,22 +131,22 @@ func (a *attempt) lastPassName() string {
 }
 
 func (a *attempt) saveLastPass() {
-	if a.finding.Status == report.Pass && len(a.seen) > 0 && a.config.Probe == nil {
+	if a.finding.Status == report.Pass && len(a.seen) > 0 && a.config.Probe == nil && a.config.Confined == nil {
 		hidden := a.session.Credentials()
 		for i := range a.seen {
 			a.seen[i].Step = hidden.Hide(a.seen[i].Step)
 		}
-		encoded := lastPassFormat.Encode(&lastPass{Steps: a.seen})
-		// A run does not fail for want of a cache.
-		_ = files.Write(a.config.lastPassPath(a.Suite, a.lastPassName()), encoded, files.Private)
+		path := lastPassPath(a.Suite, a.lastPassName())
+		// The file is committed, so it changes only when a step or its target does.
+		if !slices.EqualFunc(readLastPass(path).Steps, a.seen, lastPassStep.isLike) {
+			// A checkout that cannot be written to fails no run.
+			_ = files.Write(path, lastPassFormat.Encode(&lastPass{Steps: a.seen}), files.Ordinary)
+		}
 	}
 }
 
-func sweepLastPass(folder string) {
-	entries, _ := os.ReadDir(folder) // There may be none yet.
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > lastPassLife {
-			_ = os.Remove(filepath.Join(folder, entry.Name()))
-		}
-	}
+func (s lastPassStep) isLike(other lastPassStep) bool {
+	return s.Step == other.Step && maps.EqualFunc(s.Saw, other.Saw, func(a, b naming.Fingerprint) bool {
+		return a.Role == b.Role && a.Name == b.Name
+	})
 }

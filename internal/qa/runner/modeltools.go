@@ -24,7 +24,7 @@ import (
 // out of replies, and records what happened as plain steps.
 type modelTools struct {
 	agent.Tools
-	session Session
+	session caseSession
 	bound   *binding
 	secrets secret.Set
 	// own names the variables that may be typed or sent somewhere.

@@ -26,7 +26,13 @@ func (p *Plan) notePassword(step suite.Step) {
 func (p *Plan) hidePasswords(finding *report.Finding) {
 	texts := []*string{&finding.Detail, &finding.Snapshot, &finding.Expected, &finding.Note}
 	for i := range finding.Steps {
-		texts = append(texts, &finding.Steps[i].Text, &finding.Steps[i].Output)
+		step := &finding.Steps[i]
+		texts = append(texts, &step.Text, &step.Output, &step.Context, &step.Snapshot)
+		step.Requests, step.Console = p.passwords.HideAll(step.Requests), p.passwords.HideAll(step.Console)
+	}
+	for i := range finding.Attempts {
+		finding.Attempts[i].File = finding.File
+		p.hidePasswords(&finding.Attempts[i])
 	}
 	for _, lines := range [][]string{finding.ConsoleErrors, finding.FailedRequests, finding.EarlierFailures,
 		finding.Evidence} {

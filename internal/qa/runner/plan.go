@@ -1,13 +1,10 @@
 package runner
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/reins/reins/internal/base/fault"
@@ -35,10 +32,14 @@ type Plan struct {
 	passwords secret.Set
 }
 
+const mostRuns = 20_000
+
 type plannedCase struct {
 	*suite.Case
 	// order is its place among the cases of all shards.
 	order int
+	// repeat counts its runs, if it has several.
+	repeat int
 }
 
 // Len is the number of cases, the skipped too.
@@ -55,7 +56,11 @@ func (p *Plan) Cases() (cases []*suite.Case) {
 // NewPlan picks the cases to run. A step that needs a variable which is not set is not checked.
 func NewPlan(config *Config, suites []*suite.Suite) (*Plan, error) {
 	plan, digest, order := &Plan{config: config, savedSteps: map[*suite.Suite]*suite.SavedSteps{}}, sha256.New(), 0
+	var failures []*fault.Error
 	for _, source := range suites {
+		if err := config.permitReads(source); err != nil {
+			return nil, err
+		}
 		saved, err := suite.ReadSavedSteps(source)
 		if err != nil {
 			return nil, err
@@ -67,18 +72,26 @@ func NewPlan(config *Config, suites []*suite.Suite) (*Plan, error) {
 				continue
 			}
 			fmt.Fprintln(digest, path.Base(source.Path), each.Name)
-			if order++; config.Shard.Holds(order) {
-				plan.cases = append(plan.cases, plannedCase{each, order})
-			}
-			// Every shard checks every case, so that all of them refuse a bad suite.
-			if err := plan.vetCase(each, &needsSetup); err != nil {
-				failure := fault.From(err)
-				return nil, &fault.Error{
-					Code: failure.Code, Message: hideAfterFileName(source.Path, failure.Message, plan.secrets.Hide),
-					Hint: plan.secrets.Hide(failure.Hint),
+			for repeat := range max(config.Repeat, 1) {
+				if order++; order > mostRuns {
+					return nil, fault.New(fault.TooLarge, "a run may have at most %d cases, repeats counted", mostRuns).
+						WithHint("repeat less, or choose cases with --name")
+				} else if config.Shard.Holds(order) {
+					plan.cases = append(plan.cases, plannedCase{each, order, (repeat + 1) * min(max(config.Repeat-1, 0), 1)})
 				}
 			}
+			// Every shard checks every case, so that all of them refuse a bad suite.
+			for _, err := range plan.vetCase(each, &needsSetup) {
+				failure := fault.From(err)
+				failures = append(failures, &fault.Error{
+					Code: failure.Code, Message: hideAfterFileName(source.Path, failure.Message, plan.secrets.Hide),
+					Hint: plan.secrets.Hide(failure.Hint),
+				})
+			}
 		}
+	}
+	if len(failures) > 0 {
+		return nil, together(failures)
 	}
 	if order == 0 {
 		return nil, fault.New(fault.Failed, "no case matches the given --tag and --name").
@@ -86,51 +99,6 @@ func NewPlan(config *Config, suites []*suite.Suite) (*Plan, error) {
 	}
 	plan.digest = fmt.Sprintf("%x", digest.Sum(nil)[:8])
 	return plan, nil
-}
-
-func (p *Plan) vetCase(each *suite.Case, needsSetup *bool) error {
-	steps, judged := p.allSteps(each)
-	var setup []suite.Step
-	if *needsSetup && each.Skip == "" {
-		setup, *needsSetup = each.Suite.SetupSteps(), false
-	}
-	setup, setupErr := p.withSaved(each, "", setup)
-	own, ownErr := p.withSaved(each, each.Name, steps)
-	if err := cmp.Or(setupErr, ownErr); err != nil || each.Skip != "" {
-		return err
-	}
-	if !slices.ContainsFunc(steps, func(step suite.Step) bool { return step.IsExpected || step.IsCheck() }) {
-		p.Unchecked = append(p.Unchecked, each)
-	}
-	if each.Expected.Value != "" && !judged && !steps[len(steps)-1].IsExpected {
-		p.unjudged = append(p.unjudged, each)
-	}
-	hasBase := p.config.URL != "" || p.noteVariables(each.Suite.URL)
-	source := *each.Suite
-	if !hasBase {
-		source.URL.Value = "http://localhost"
-	}
-	bound, err := p.config.bind(&source, each.URL, suite.NewUnique())
-	if err != nil {
-		return err
-	}
-	if bound.base != "" && !slices.Contains(p.Bases, bound.base) {
-		p.Bases = append(p.Bases, bound.base)
-	}
-	for _, step := range slices.Concat(setup, own) {
-		p.notePassword(step)
-		// A shell's quoting may hide a variable in the text that it has in the words.
-		if !p.noteVariables(suite.Text{Place: step.Place, Value: step.Value + " " +
-			strings.Join(slices.Concat(slices.Collect(maps.Values(step.Args))...), " ")}) ||
-			step.NotUnderstood != nil ||
-			step.IsExpected {
-			continue
-		}
-		if _, err := bound.request(step); err != nil {
-			return step.Blame(err)
-		}
-	}
-	return nil
 }
 
 // allSteps is all that a case does. An outcome in free words comes last, if there is any way to judge it.
@@ -142,43 +110,20 @@ func (p *Plan) allSteps(each *suite.Case) (steps []suite.Step, judged bool) {
 			free)] != nil) {
 		steps = append(steps, free)
 	}
-	return steps, judged
+	return append(steps, each.After...), judged
 }
 
-// withSaved puts its saved steps after each step that has some, and refuses one that nothing can take.
-func (p *Plan) withSaved(each *suite.Case, caseName string, steps []suite.Step) (all []suite.Step, err error) {
-	known := p.savedSteps[each.Suite].Steps
-	for _, step := range steps {
-		if all = append(all, step); step.NotUnderstood == nil && !step.IsExpected {
-			continue
-		}
-		saved := known[suite.FreeStepOf(caseName, step)]
-		switch all = append(all, saved...); {
-		case step.Value == "":
-			return nil, step.Blame(step.NotUnderstood)
-		// No model is ever given a skipped case.
-		case saved != nil, p.config.Model != nil, each.Skip != "" && (known != nil || step.IsExpected):
-		case p.config.Frozen:
-			return nil, step.Blame(
-				suite.Invalid("%.200q needs a model, since nothing is saved for it, and --frozen allows none", step.Value).
-					WithHint("reword it, or run with --model and commit %s", each.Suite.Path+suite.SavedStepsSuffix),
-			)
-		default:
-			failure := step.Blame(step.NotUnderstood)
-			return nil, failure.WithHint("%s\n  or let a model take it once, with `qa run --model`", failure.Hint)
-		}
-	}
-	return all, nil
-}
-
-// noteVariables learns the values that a text uses, and tells whether all are set.
-func (p *Plan) noteVariables(text suite.Text) (complete bool) {
+// noteVariables learns the values that a text uses, and tells whether all are set. Those that are remembered are
+// not set yet.
+func (p *Plan) noteVariables(text suite.Text, remembered ...string) (complete bool) {
 	complete = true
 	for _, name := range suite.VariablesIn(text.Value) {
 		// CI systems make an empty variable of a secret that they do not have.
 		value, _ := p.config.LookupEnv(name)
 		switch {
-		case name == suite.UniqueName:
+		case slices.Contains(remembered, name):
+			complete = false
+		case name == suite.UniqueName, name == suite.TodayName && value == "":
 		case value != "":
 			p.secrets.KeepVariable(name, value)
 		default:

@@ -43,6 +43,7 @@ type Loss struct {
 func (p *Plan) RunProbed(ctx context.Context, browser Browser) (report.Finding, Browser, error) {
 	w := &worker{run: &run{Plan: p, setups: map[*suite.Suite]*setup{p.cases[0].Suite: {}}}, browser: browser}
 	finding := w.runCase(ctx, p.cases[0])
+	w.runTeardown(ctx, p.cases[0])
 	return finding, w.browser, cmp.Or(w.broken, ctx.Err())
 }
 
@@ -56,6 +57,6 @@ func (a *attempt) loss(step suite.Step, argument, kind string) Loss {
 	if a.isSetup {
 		steps = a.config.Probe.Original.Suite.SetupSteps()
 	}
-	was, known := readLastPass(a.config.lastPassPath(a.Suite, a.lastPassName())).of(steps, a.at)[argument]
+	was, known := readLastPass(lastPassPath(a.Suite, a.lastPassName())).of(steps, a.at)[argument]
 	return Loss{Position{a.isSetup, a.at}, step, argument, kind, known, was, a.redact}
 }

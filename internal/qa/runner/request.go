@@ -2,9 +2,11 @@ package runner
 
 import (
 	"cmp"
+	"github.com/reins/reins/internal/command/sentence"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/qa/suite"
@@ -16,6 +18,8 @@ type binding struct {
 	folder, unique string
 	// base is the address that others start from, and written the one in the file, which --url may have replaced.
 	base, written string
+	// values are those that steps have remembered.
+	values map[string]string
 }
 
 func (c *Config) bind(source *suite.Suite, first suite.Text, unique string) (*binding, error) {
@@ -42,6 +46,10 @@ func (c *Config) bind(source *suite.Suite, first suite.Text, unique string) (*bi
 func (b *binding) lookUp(name string) (string, bool) {
 	if name == suite.UniqueName {
 		return b.unique, true
+	} else if value, known := b.values[name]; known {
+		return value, true
+	} else if name == suite.TodayName && b.getenv(name) == "" {
+		return time.Now().Format(time.DateOnly), true
 	}
 	return b.getenv(name), suite.IsVariableName(name)
 }
@@ -98,7 +106,7 @@ func (b *binding) address(typed string) (string, error) {
 // request is a step with its variables, addresses and paths resolved, and its arguments checked.
 func (b *binding) request(step suite.Step) (command.Request, error) {
 	caller := command.Caller{Options: b.Options, Folder: b.folder, Shell: b.Confined == nil, Address: b.address}
-	invocation := step.Expand(b.lookUp).With("snapshot")
+	invocation := step.Expand(b.lookUp).With("snapshot").With(sentence.RememberAs).With(sentence.User)
 	switch pattern := invocation.Text("pattern"); {
 	case step.IsCommandLine:
 		// As in a shell, a bare word may be a host or a file. Only a path follows the base.

@@ -2,7 +2,9 @@
 package runner
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"net/url"
 	"slices"
 	"sync"
@@ -40,6 +42,8 @@ type run struct {
 	findings []report.Finding
 	next     atomic.Int64
 	setups   map[*suite.Suite]*setup
+	// isLeftOpen is true once --debug has stopped at a failure, whose data is then not cleaned up.
+	isLeftOpen atomic.Bool
 
 	mu sync.Mutex
 	// halted is why no further case begins.
@@ -54,6 +58,9 @@ type setup struct {
 	state *engine.Storage
 	// unique is shared with the cases if the setup used it, so that they can name what it made.
 	unique string
+	// values are those that it remembered, and began is true once a case has asked for it.
+	values map[string]string
+	began  bool
 	failed *report.Finding
 	// notes say what a model did for it, which each of its cases repeats.
 	notes []string
@@ -67,12 +74,12 @@ func (p *Plan) Run(ctx context.Context, progress Progress) (*report.Report, erro
 	for _, each := range p.cases {
 		r.setups[each.Suite] = &setup{}
 	}
-	sweepLastPass(p.config.LastPassFolder)
 	var workers sync.WaitGroup
 	for range min(max(p.config.Workers, 1), len(p.cases)) {
 		workers.Go(func() { r.work(ctx) })
 	}
 	workers.Wait()
+	r.tearDown(ctx)
 	// A later case may have typed a password that an earlier one only holds.
 	for i := range r.findings {
 		p.hidePasswords(&r.findings[i])
@@ -165,21 +172,26 @@ func (w *worker) isolate(ctx context.Context, state *engine.Storage) (session Se
 
 func (w *worker) runCase(ctx context.Context, each plannedCase) (finding report.Finding) {
 	prepared := w.setups[each.Suite]
-	prepared.once.Do(func() { w.runSetup(ctx, each, prepared) })
+	prepared.once.Do(func() {
+		prepared.began = true
+		w.runSetup(ctx, each, prepared)
+	})
 	if prepared.failed != nil {
 		return *prepared.failed
 	}
 	started := time.Now()
 	var earlier []string
+	var attempts []report.Finding
 	for {
 		last := len(earlier) == w.config.Retries || slices.Contains(w.Unchecked, each.Case) ||
 			slices.Contains(w.unjudged, each.Case)
-		if finding = w.attemptCase(ctx, each, prepared, last); !finding.IsBad() || last {
+		if finding = w.attemptCase(ctx, each, prepared, len(earlier), last); !finding.IsBad() || last {
 			break
 		}
-		earlier = append(earlier, finding.Detail)
+		earlier, attempts = append(earlier, finding.Detail), append(attempts, finding)
 	}
 	finding.DurationMS, finding.EarlierFailures = time.Since(started).Milliseconds(), earlier
+	finding.Attempts = attempts
 	finding.Flaky = finding.Status == report.Pass && len(earlier) > 0
 	return finding
 }
@@ -202,13 +214,13 @@ func (w *worker) runSetup(ctx context.Context, first plannedCase, prepared *setu
 		a := &attempt{
 			worker: w, plannedCase: first, unique: prepared.unique, isSetup: true, isLastAttempt: try == w.config.Retries,
 		}
-		a.run(ctx, steps, nil, func(session Session) {
+		a.run(ctx, steps, nil, func() {
 			var err error
-			if prepared.state, err = session.Storage(ctx); err != nil {
+			if prepared.state, err = a.users[0].Storage(ctx); err != nil {
 				a.end(report.Error, fault.From(err).Prefixed("its signed-in state could not be read: ").Error())
 			}
 		})
-		if prepared.failed, prepared.notes = nil, a.notes; a.finding.Status == report.Pass {
+		if prepared.failed, prepared.notes, prepared.values = nil, a.notes, a.values; a.finding.Status == report.Pass {
 			return
 		}
 		if prepared.failed = &a.finding; a.finding.Status == report.Skip {
@@ -218,11 +230,45 @@ func (w *worker) runSetup(ctx context.Context, first plannedCase, prepared *setu
 	}
 }
 
+// tearDown runs the teardown of each suite that was begun. One that fails is a finding of its own.
+func (r *run) tearDown(ctx context.Context) {
+	w, done := &worker{run: r}, map[*suite.Suite]bool{}
+	defer w.dropBrowser()
+	for _, each := range r.cases {
+		if done[each.Suite] || r.broken != nil || r.isLeftOpen.Load() {
+			continue
+		}
+		done[each.Suite] = true
+		if finding := w.runTeardown(ctx, each); finding.IsBad() {
+			each.describe(&finding)
+			finding.TestName, finding.Line, finding.Tags = "teardown of "+each.Suite.Path, each.Suite.Teardown[0].Line, nil
+			r.hidePasswords(&finding)
+			r.findings = append(r.findings, finding)
+			r.progress.Ended(finding)
+		}
+	}
+}
+
+func (w *worker) runTeardown(ctx context.Context, first plannedCase) report.Finding {
+	prepared, steps := w.setups[first.Suite], first.Suite.TeardownSteps()
+	if len(steps) == 0 || !prepared.began {
+		return report.Finding{}
+	}
+	a := &attempt{
+		worker: w, plannedCase: first, unique: cmp.Or(prepared.unique, suite.NewUnique()), values: maps.Clone(prepared.values),
+		isSetup: true, isTeardown: true, isLastAttempt: true,
+	}
+	if a.run(ctx, steps, prepared.state, func() {}); a.finding.IsBad() {
+		a.finding.Status, a.finding.Detail = report.Error, "the teardown failed: "+a.finding.Detail
+	}
+	return a.finding
+}
+
 // describe adds to a finding what the suite says of its case.
 func (c plannedCase) describe(f *report.Finding) {
 	f.TestName, f.File, f.Line, f.Order, f.Tags = c.Name, c.File, c.Line, c.order, c.Tags
 	f.ConsoleErrors, f.FailedRequests = append([]string{}, f.ConsoleErrors...), append([]string{}, f.FailedRequests...)
-	f.Steps, f.Note = append([]report.StepResult{}, f.Steps...), c.Note
+	f.Steps, f.Note, f.Repeat = append([]report.StepResult{}, f.Steps...), c.Note, c.repeat
 }
 
 func redactURL(address string) string {

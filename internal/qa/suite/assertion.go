@@ -2,6 +2,7 @@ package suite
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -15,16 +16,23 @@ var (
 		"element_visible", "element_not_visible", "text_contains", "url_matches", "no_console_errors", "no_network_failures",
 		"screenshot_diff", "performance",
 	}
+	// plainChecks take their commands' arguments as fields, under the same names.
+	plainChecks = strings.Fields(`text_equals value_equals state attribute field_error title count rows request response
+		download tabs cookie storage`)
 )
 
 // assertion gives a check's target and value to the arguments of its command.
-func (r *reader) assertion(node *yaml.Node) Step {
+func (r *reader) assertion(node *yaml.Node) []Step {
 	if node.Kind == yaml.ScalarNode && strings.Contains(node.Value, " ") || isSnapshotMapping(node) {
-		step := r.step(node)
-		if r.fail(node, step.NotUnderstood); !step.IsCheck() {
-			r.fail(node, Invalid("this sentence checks nothing").WithHint("move it to the steps"))
+		steps := r.step(node)
+		for i, step := range steps {
+			if steps[i].IsAssertion = true; step.NotUnderstood == nil && !step.IsCheck() {
+				r.fail(node, Invalid("this sentence checks nothing").WithHint("move it to the steps"))
+			}
 		}
-		return step
+		return steps
+	} else if step, isOne := r.byArguments(node); isOne {
+		return []Step{step}
 	}
 	fields := map[string]*yaml.Node{"check": node}
 	if node.Kind != yaml.ScalarNode {
@@ -34,7 +42,7 @@ func (r *reader) assertion(node *yaml.Node) Step {
 		r.text(fields["value"], "value").Value
 	check := choose(given, checkNames)
 	if check == "" {
-		r.fail(cmp.Or(fields["check"], node), Invalid("unknown check %.80q", given).Suggesting(given, checkNames))
+		r.fail(cmp.Or(fields["check"], node), Invalid("unknown check %.80q", given).Suggesting(given, slices.Concat(checkNames, plainChecks)))
 	}
 	step := Step{Text: Text{r.place(node), strings.Join(strings.Fields(check+" "+target+" "+value), " ")}}
 	step.Invocation = command.Invoke("expect " + check)
@@ -84,5 +92,29 @@ func (r *reader) assertion(node *yaml.Node) Step {
 	} else if rule := cmp.Or(fields["mask"], fields["tolerance"], fields["threshold"]); rule != nil {
 		r.fail(rule, Invalid("%s takes no mask, tolerance or threshold", check).WithHint("those are for screenshot_diff"))
 	}
-	return step
+	return []Step{step}
+}
+
+// byArguments reads an assertion if it is one of the plain checks.
+func (r *reader) byArguments(node *yaml.Node) (step Step, isOne bool) {
+	for pair := range slices.Chunk(node.Content, 2) {
+		if check := choose(pair[1].Value, plainChecks); node.Kind == yaml.MappingNode && spelling(pair[0].Value) == "check" {
+			step.Invocation, isOne = command.Invoke("expect "+check), check != ""
+		}
+	}
+	if !isOne {
+		return step, false
+	}
+	var names []string
+	for _, param := range slices.Concat(step.Declared().Params(), step.Declared().Narrowing()) {
+		names = append(names, param.Name)
+	}
+	for name, value := range r.fields(node, "this check", append(names, "check", "timeout"), 0) {
+		for _, item := range r.list(value, 0) {
+			step.Args[name] = append(step.Args[name], r.text(item, name).Value)
+		}
+	}
+	step.Invocation = step.With("check")
+	step.Text = Text{r.place(node), strings.TrimPrefix(step.CommandLine(), "expect ")}
+	return step, true
 }

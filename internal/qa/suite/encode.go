@@ -122,7 +122,7 @@ func suiteToExtend(path, text, name string) (root *yaml.Node, base string, err e
 		return nil, "", suite.Cases[at].Blame(
 			Invalid("there is a case named %q already", name).WithHint("choose another --name, or delete that case"))
 	}
-	if len(suite.Setup) > 0 {
+	if len(suite.Setup) > 0 || slices.ContainsFunc(suite.Cases, func(each *Case) bool { return len(each.Before) > 0 }) {
 		return nil, "", Invalid("%s has a setup, and the recorded steps did not start from it", path).
 			WithHint("save to another file, and move the steps that the setup lacks")
 	}

@@ -16,12 +16,16 @@ import (
 
 const mostSuites = 5000
 
+// LastPassSuffix follows a suite's name in that of the folder which keeps what its passing cases saw, for healing.
+const LastPassSuffix = ".heal"
+
 // Load reads the suites at some paths. A folder stands for the YAML and JSON files in it, at any depth.
 func Load(paths []string) (suites []*Suite, err error) {
 	var found []string
 	for _, path := range paths {
 		// A shell's qa/* brings the baselines too.
-		if suite, isBaselines := strings.CutSuffix(path, baseline.Suffix); isBaselines && slices.Contains(paths, suite) {
+		if suite, isBaselines := strings.CutSuffix(path, baseline.Suffix); isBaselines && slices.Contains(paths, suite) ||
+			strings.HasSuffix(filepath.Clean(path), LastPassSuffix) || strings.EqualFold(filepath.Ext(path), ".csv") && len(paths) > 1 {
 			continue
 		}
 		inside, err := suiteFiles(path)
@@ -51,7 +55,13 @@ func Load(paths []string) (suites []*Suite, err error) {
 			return nil, fault.New(fault.TooLarge, "one run may have at most %d cases, and with %s it has more", mostCases, path).
 				WithHint("run the suites in several parts")
 		}
-		suites = append(suites, suite)
+		// A file of flows has no cases.
+		if len(suite.Cases) > 0 {
+			suites = append(suites, suite)
+		}
+	}
+	if len(suites) == 0 && len(found) > 0 {
+		return nil, Invalid("%s has flows, but no cases", found[0]).WithHint("name a suite that includes it")
 	}
 	return suites, nil
 }
@@ -85,7 +95,8 @@ func suiteFiles(root string) (found []string, err error) {
 		isForeign := path != start && strings.HasPrefix(name, ".") ||
 			slices.Contains([]string{"node_modules", "reins.yaml", "package.json"}, name)
 		switch {
-		case entry.IsDir() && (isForeign || report.IsFolder(path) || strings.HasSuffix(name, baseline.Suffix)):
+		case entry.IsDir() && (isForeign || report.IsFolder(path) || strings.HasSuffix(name, baseline.Suffix) ||
+			strings.HasSuffix(name, LastPassSuffix)):
 			return filepath.SkipDir
 		case entry.IsDir() || isForeign || strings.HasSuffix(name, ".schema.json"):
 		case len(found) == mostSuites:

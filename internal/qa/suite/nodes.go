@@ -21,6 +21,9 @@ type reader struct {
 	file          string
 	err           error
 	values, bytes int
+	flows         []*flow
+	// read lists the other files that have been read.
+	read []string
 }
 
 func (r *reader) place(node *yaml.Node) Place { return Place{r.file, node.Line, node.Column} }

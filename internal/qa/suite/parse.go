@@ -13,9 +13,10 @@ import (
 )
 
 var (
-	suiteFields = []string{"version", "url", "setup", "cases", "mask"}
+	suiteFields = []string{"version", "url", "setup", "cases", "mask", "before", "after", "teardown", "flows", "include", "users"}
 	caseFields  = []string{
 		"name", "url", "steps", "expected", "note", "assertions", "screenshot_on_fail", "viewport", "tags", "skip", "mask",
+		"before", "after", "data", "users",
 	}
 )
 
@@ -26,30 +27,36 @@ func Parse(path, text string) (*Suite, error) {
 		return nil, err
 	}
 	r, suite := &reader{file: path}, &Suite{Path: path}
-	cases := root
+	cases, shared := root, &Case{}
 	if isSuite(root) {
 		fields := r.fields(root, "a suite", suiteFields, 0)
 		if version := r.text(fields["version"], "version").Value; version != "" &&
-			strings.TrimSuffix(version, ".0") != suiteVersion {
+			!slices.Contains([]string{"1", suiteVersion}, strings.TrimSuffix(version, ".0")) {
 			r.fail(fields["version"],
-				Invalid("this reins reads version %s of suites, not %.20q", suiteVersion, version).WithHint("update reins"))
+				Invalid("this reins reads versions 1 to %s of suites, not %.20q", suiteVersion, version).WithHint("update reins"))
 		}
+		if r.readFlows(fields); fields["cases"] == nil && fields["flows"] != nil {
+			return suite, r.err
+		}
+		suite.Teardown = r.steps(fields["teardown"])
+		shared.Before, shared.After = r.hook(fields["before"], BeforeCase), r.hook(fields["after"], AfterEach)
+		shared.Users = r.words(fields["users"], "a user")
 		suite.URL, suite.Setup, cases = r.text(fields["url"], "url"), r.steps(fields["setup"]), fields["cases"]
 		suite.masks = r.masks(fields["mask"])
 	}
-	if at := slices.IndexFunc(suite.Setup,
+	once := slices.Concat(suite.Setup, suite.Teardown)
+	if at := slices.IndexFunc(once,
 		func(step Step) bool { return step.Snapshot != nil && !step.Snapshot.HasFile }); at >= 0 &&
 		r.err == nil {
-		return nil, suite.Setup[at].Blame(Invalid("the setup takes no snapshot").WithHint("move it to a case"))
+		return nil, once[at].Blame(Invalid("the setup takes no snapshot, nor does the teardown").WithHint("move it to a case"))
 	}
 	lines, slugs := map[string]int{}, map[string]bool{}
-	for i, node := range r.list(cases, 0) {
-		if i == mostCases {
-			r.fail(node, fault.New(fault.TooLarge, "a suite may have at most %d cases", mostCases).WithHint("split it"))
-		}
-		variants := r.readCase(node)
-		slug := freeSlug(variants[0].Title, slugs)
-		for _, next := range variants {
+	for _, node := range r.list(cases, 0) {
+		variants, slug := r.readCase(node, shared), ""
+		for at, next := range variants {
+			if at == 0 || next.Title != variants[at-1].Title {
+				slug = freeSlug(next.Title, slugs)
+			}
 			if line, taken := lines[next.Name]; taken {
 				r.fail(
 					node,
@@ -59,11 +66,14 @@ func Parse(path, text string) (*Suite, error) {
 			}
 			next.Suite, next.slug, lines[next.Name] = suite, slug, next.Line
 		}
+		if suite.Cases = append(suite.Cases, variants...); len(suite.Cases) > mostCases {
+			r.fail(node, fault.New(fault.TooLarge, "a suite may have at most %d cases", mostCases).WithHint("split it"))
+		}
 		if r.err != nil {
 			break
 		}
-		suite.Cases = append(suite.Cases, variants...)
 	}
+	suite.Reads = r.read
 	if r.err == nil && len(suite.Cases) == 0 {
 		return nil, Place{
 			path, 1, 1,
@@ -83,10 +93,11 @@ func isSuite(root *yaml.Node) bool {
 	}
 	return slices.Contains(keys, "cases") ||
 		!slices.ContainsFunc(keys,
-			func(key string) bool { return key != "url" && key != "mask" && choose(key, caseFields) != "" })
+			func(key string) bool { return choose(key, suiteFields) == "" && choose(key, caseFields) != "" })
 }
 
-func (r *reader) readCase(node *yaml.Node) []*Case {
+// readCase gives a case for each data row and viewport. Shared holds what the suite gives to all.
+func (r *reader) readCase(node *yaml.Node, shared *Case) (cases []*Case) {
 	fields := r.fields(node, "a case", caseFields, 0)
 	text := func(name string) Text { return r.text(fields[name], name) }
 	c := &Case{
@@ -101,13 +112,14 @@ func (r *reader) readCase(node *yaml.Node) []*Case {
 		)
 	}
 	for _, each := range r.limited(fields["assertions"]) {
-		c.Assertions = append(c.Assertions, r.assertion(each))
+		c.Assertions = append(c.Assertions, r.assertion(each)...)
 	}
-	for _, each := range r.list(fields["tags"], 0) {
-		c.Tags = append(
-			c.Tags,
-			strings.FieldsFunc(r.text(each, "a tag").Value, func(r rune) bool { return r == ',' || r == ' ' })...)
+	c.Tags, c.Users = r.words(fields["tags"], "a tag"), r.words(fields["users"], "a user")
+	if c.Users == nil {
+		c.Users = shared.Users
 	}
+	c.Before = slices.Concat(shared.Before, r.hook(fields["before"], BeforeCase))
+	c.After = allowingStatuses(slices.Concat(r.hook(fields["after"], AfterCase), shared.After))
 	if skipped, known := parseSwitch(c.Skip); known {
 		reason := ""
 		if skipped {
@@ -126,8 +138,28 @@ func (r *reader) readCase(node *yaml.Node) []*Case {
 			step.Snapshot.slug = freeSlug(step.Snapshot.name, slugs)
 		}
 	}
-	c.Title = c.Name
-	return r.atViewports(c, fields["viewport"])
+	c.Title, c.Written = c.Name, c.Name
+	for _, each := range r.forEachRow(c, fields["data"]) {
+		cases = append(cases, r.atViewports(each, fields["viewport"])...)
+	}
+	return cases
+}
+
+func (r *reader) words(node *yaml.Node, what string) (words []string) {
+	for _, each := range r.list(node, 0) {
+		words = append(words, strings.FieldsFunc(r.text(each, what).Value, func(r rune) bool { return r == ',' || r == ' ' })...)
+	}
+	return words
+}
+
+func (r *reader) hook(node *yaml.Node, hook Hook) []Step {
+	steps := r.steps(node)
+	for i := range steps {
+		if steps[i].Hook = hook; steps[i].Snapshot != nil {
+			r.fail(node, Invalid("before and after take no snapshot").WithHint("move it to the steps"))
+		}
+	}
+	return steps
 }
 
 func (r *reader) limited(node *yaml.Node) []*yaml.Node {
@@ -149,21 +181,26 @@ func (r *reader) steps(node *yaml.Node) (steps []Step) {
 		if r.err != nil {
 			return nil
 		}
-		step := r.step(item)
-		if step.NotUnderstood != nil {
-			step.repeat, seen[step.Value] = seen[step.Value], seen[step.Value]+1
+		for _, step := range r.step(item) {
+			if step.NotUnderstood != nil {
+				step.repeat, seen[step.Value] = seen[step.Value], seen[step.Value]+1
+			}
+			steps = append(steps, step)
 		}
-		steps = append(steps, step)
+		if len(steps) > mostSteps {
+			r.fail(item, fault.New(fault.TooLarge, "with its flows written out, this list has more than %d steps", mostSteps).
+				WithHint("split the case"))
+		}
 	}
 	return steps
 }
 
-func (r *reader) step(node *yaml.Node) (step Step) {
+// step gives the steps that one entry of a list stands for.
+func (r *reader) step(node *yaml.Node) []Step {
 	if isSnapshotMapping(node) {
-		return r.snapshotStep(node)
+		return []Step{r.snapshotStep(node)}
 	}
-	defer r.noteScreenshot(node, &step)
-	step = Step{Text: Text{r.place(node), strings.TrimSpace(node.Value)}}
+	step := Step{Text: Text{r.place(node), strings.TrimSpace(node.Value)}}
 	if node.Kind == yaml.MappingNode {
 		if len(node.Content) != 2 || !strings.EqualFold(node.Content[0].Value, "run") {
 			r.fail(
@@ -173,7 +210,7 @@ func (r *reader) step(node *yaml.Node) (step Step) {
 				).WithHint(
 					`write it as Click "Save", and put quotes around a whole sentence that has a colon: 'Should see "Total: 3"'`),
 			)
-			return step
+			return []Step{step}
 		}
 		step.Value = "run: " + r.text(node.Content[1], "run").Value
 	}
@@ -182,8 +219,18 @@ func (r *reader) step(node *yaml.Node) (step Step) {
 		step.Invocation, err = command.ParseLine(line)
 		step.IsCommandLine = true
 		r.fail(node, err)
-		return step
+		r.noteScreenshot(node, &step)
+		return []Step{step}
+	} else if steps, isFlow := r.called(node, step); isFlow {
+		return steps
 	}
-	step.Invocation, step.NotUnderstood = sentence.Parse(step.Value)
-	return step
+	invocations, err := sentence.Parse(step.Value)
+	if step.NotUnderstood = err; err != nil {
+		return []Step{step}
+	}
+	steps := step.as(invocations)
+	for i := range steps {
+		r.noteScreenshot(node, &steps[i])
+	}
+	return steps
 }

@@ -144,9 +144,9 @@ func (l *SavedSteps) entries(steps map[FreeStep][]Step) *yaml.Node {
 	// Another run may have saved steps for a case that the suite got after this one began.
 	present, _ := Load([]string{l.Suite.Path})
 	for _, suite := range append([]*Suite{l.Suite}, present...) {
-		add("", suite.Setup)
+		add("", slices.Concat(suite.Setup, suite.Teardown))
 		for _, each := range suite.Cases {
-			add(each.Name, append(slices.Clip(each.Steps), each.FreeExpectation()))
+			add(each.Name, append(slices.Concat(each.Before, each.Steps, each.After), each.FreeExpectation()))
 		}
 	}
 	return entries

@@ -2,7 +2,9 @@
 package suite
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/reins/reins/internal/base/fault"
@@ -13,7 +15,7 @@ import (
 
 // The limits of a suite.
 const (
-	suiteVersion = "1"
+	suiteVersion = "2"
 	Largest      = 2 << 20
 	mostCases    = 10_000
 	mostSteps    = 1000
@@ -39,10 +41,13 @@ func (p Place) Blame(err error) *fault.Error {
 
 // Suite is one file.
 type Suite struct {
-	Path  string
-	URL   Text
-	Setup []Step
-	Cases []*Case
+	Path string
+	URL  Text
+	// Setup runs once before the cases, and Teardown once after them.
+	Setup, Teardown []Step
+	Cases           []*Case
+	// Reads lists the files of its flows and its data.
+	Reads []string
 	masks []string
 }
 
@@ -57,9 +62,15 @@ type Case struct {
 	Place
 	Suite *Suite
 	// Name is Title, and for a case with a list of viewports also one of them.
-	Name, Title      string
-	URL, Viewport    Text
-	Steps            []Step
+	Name, Title   string
+	URL, Viewport Text
+	Steps         []Step
+	// Before and After have the suite's steps too.
+	Before, After []Step
+	// Users names those who each get a browser context. The first starts from the setup.
+	Users []string
+	// Written is the name in the file, before any data row is put in.
+	Written          string
 	Expected         Text
 	Assertions       []Step
 	Tags             []string
@@ -70,6 +81,7 @@ type Case struct {
 	Skip string
 
 	masks []string
+	row   map[string]string
 	// slug names its folder of baselines.
 	slug string
 }
@@ -88,7 +100,23 @@ type Step struct {
 	// IsExpected marks an expected outcome in free words.
 	IsExpected bool
 	Snapshot   *Snapshot
+	// Flow is the sentence that called the flow which it is a part of.
+	Flow string
+	// Hook is set for the steps around a case's own. Their checks are not the case's.
+	Hook Hook
+	// IsAssertion marks one that no model may take.
+	IsAssertion bool
 }
+
+// Hook is a list of steps that runs before or after a case.
+type Hook int
+
+// The hooks, in their order. Each that comes after a case runs although an earlier step has failed.
+const (
+	BeforeCase Hook = iota + 1
+	AfterCase
+	AfterEach
+)
 
 // Opens reports whether the step goes to an address.
 func (s Step) Opens() bool { return journal.Entry{Invocation: s.Invocation}.Opens() }
@@ -96,56 +124,89 @@ func (s Step) Opens() bool { return journal.Entry{Invocation: s.Invocation}.Open
 // IsCheck reports whether the step counts as a check of its case.
 func (s Step) IsCheck() bool { return s.Declared().Is(command.Check | command.Asks) }
 
-// opening is the step that brings a fresh browser to the first page, unless the steps begin with one.
-func opening(address Text, steps []Step) []Step {
-	if address.Value == "" && len(steps) > 0 && steps[0].Opens() {
-		return nil
-	}
-	text := Text{address.Place, strings.TrimSpace("Go to " + address.Value)}
-	if address.Value == "" {
-		text.Value = "Go to the base address"
-	}
-	return []Step{{Text: text, Invocation: command.Invoke("open", "url", address.Value)}}
+// NeedsPage is false for a sentence that works before any page is open.
+func (s Step) NeedsPage() bool {
+	first, _, _ := strings.Cut(s.Command, " ")
+	return s.IsCommandLine || !s.Has(sentence.User) && !strings.HasSuffix(s.Command, " response") &&
+		!slices.Contains([]string{"request", "clock", "network"}, first)
 }
 
-// SetupSteps is the setup, after a step that opens the first page if it lacks one.
-func (s *Suite) SetupSteps() []Step {
-	if len(s.Setup) == 0 {
+// Opening is the step that goes to an address, or to the base if that is empty.
+func Opening(address Text) Step {
+	text := Text{address.Place, "Go to " + cmp.Or(address.Value, "the base address")}
+	return Step{Text: text, Invocation: command.Invoke("open", "url", address.Value)}
+}
+
+// withOpening opens the base address before the first step that needs a page, unless that opens one itself.
+func withOpening(place Place, steps []Step) []Step {
+	at := slices.IndexFunc(steps, Step.NeedsPage)
+	if len(steps) > 0 && (at < 0 || steps[at].Opens()) {
+		return steps
+	}
+	return slices.Insert(slices.Clone(steps), max(at, 0), Opening(Text{Place: place}))
+}
+
+// SetupSteps is the setup, with a step that opens the first page if it lacks one.
+func (s *Suite) SetupSteps() []Step { return onTheirOwn(s.Setup) }
+
+// TeardownSteps is the same for the teardown.
+func (s *Suite) TeardownSteps() []Step { return onTheirOwn(s.Teardown) }
+
+func onTheirOwn(steps []Step) []Step {
+	if len(steps) == 0 {
 		return nil
 	}
-	return append(opening(Text{Place: s.Setup[0].Place}, s.Setup), s.Setup...)
+	return allowingStatuses(withOpening(steps[0].Place, steps))
+}
+
+// allowingStatuses lets a request get an error status if the next step checks that status.
+func allowingStatuses(steps []Step) []Step {
+	steps = slices.Clone(steps)
+	for i := 1; i < len(steps); i++ {
+		if steps[i-1].Command == "request" && steps[i].Command == "expect response" && steps[i].Has("status") {
+			steps[i-1].Invocation = steps[i-1].With("any-status", "true")
+		}
+	}
+	return steps
 }
 
 // FreeExpectation is the expected outcome as a step for a model to judge.
 func (c *Case) FreeExpectation() Step { return Step{Text: c.Expected, IsExpected: true} }
 
-// AllSteps is all that a case does, in order. Judged tells whether its expected outcome is among that.
+// AllSteps is all that a case does before its After, in order. Judged tells whether its expected outcome is among that.
 func (c *Case) AllSteps() (steps []Step, judged bool) {
-	if c.Viewport.Value != "" {
-		steps = append(steps, Step{
-			Text:       Text{c.Viewport.Place, "Set the viewport to " + c.Viewport.Value},
-			Invocation: command.Invoke("set viewport", "size", c.Viewport.Value),
-		})
+	if steps = slices.Clone(c.Before); c.URL.Value != "" {
+		steps = append(steps, Opening(c.URL))
 	}
-	address := c.URL
-	if address.Value == "" {
-		address.Place = c.Place
-	}
-	steps = append(append(steps, opening(address, c.Steps)...), c.Steps...)
-	checks := c.Assertions
+	steps = append(steps, c.Steps...)
 	expectation, judged := sentence.Expectation(c.Expected.Value)
+	var checks []Step
 	if judged {
-		checks = append([]Step{{Text: c.Expected, Invocation: expectation}}, checks...)
+		checks = Step{Text: c.Expected}.as(expectation)
 	}
 	for _, cumulative := range []bool{false, true} {
-		for _, check := range checks {
+		for _, check := range slices.Concat(checks, c.Assertions) {
 			if check.Declared().Is(command.Cumulative) == cumulative {
+				if check.Place == c.Expected.Place {
+					check = check.filled(c.row)
+				}
 				steps = append(steps, check)
 			}
 		}
 	}
-	return steps, judged
+	if steps = withOpening(c.Place, steps); c.Viewport.Value != "" {
+		steps = slices.Insert(steps, 0, c.SettingViewport())
+	}
+	return allowingStatuses(steps), judged
 }
 
-// ParseStep reads one sentence, as a suite would.
-func ParseStep(sentence string) Step { return (&reader{}).step(scalar(sentence)) }
+// SettingViewport is the step that gives a browser the case's viewport.
+func (c *Case) SettingViewport() Step {
+	return Step{
+		Text:       Text{c.Viewport.Place, "Set the viewport to " + c.Viewport.Value},
+		Invocation: command.Invoke("set viewport", "size", c.Viewport.Value),
+	}
+}
+
+// ParseStep reads a sentence of one step, as a suite would.
+func ParseStep(sentence string) Step { return (&reader{}).step(scalar(sentence))[0] }

@@ -10,6 +10,9 @@ import (
 // UniqueName is the variable that has a new value in each attempt.
 const UniqueName = "unique"
 
+// TodayName is the variable that has the date, as 2030-01-31, unless the environment has one of that name.
+const TodayName = "today"
+
 // NewUnique is letters and digits that suit a user name, a host or an address.
 func NewUnique() string { return "u" + strings.ToLower(rand.Text()[:9]) }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/base/config"
+	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/base/glob"
 	"github.com/reins/reins/internal/browser/engine"
@@ -30,7 +31,7 @@ var _ = []*command.Command{
 func awaits(gone bool) *command.Recording {
 	return &command.Recording{Awaits: func(step command.Invocation) (locator.Target, bool) {
 		// Without a value, the target of text_contains is the text itself.
-		if !step.Has("target") || step.Declared().Param("value") != nil && !step.Has("value") {
+		if !step.Has("target") || step.Command == "expect text_contains" && !step.Has("value") {
 			return "", false
 		}
 		return locator.OrName(step.Text("target")), gone
@@ -85,6 +86,7 @@ var _ = command.Define(
 type expectTextArgs struct {
 	Target string  `json:"target" arg:"required" help:"the element; or the text, if there is no VALUE"`
 	Value  *string `json:"value" arg:"optional" help:"whole words or numbers, in any letter case"`
+	Not    bool    `json:"not" help:"the element is there, and does not show them"`
 }
 
 func (a expectTextArgs) Validate() error {
@@ -103,7 +105,9 @@ var _ = command.Define(
 	),
 	func(ctx context.Context, env command.Env, args expectTextArgs) (page.Waited, error) {
 		if args.Value == nil {
-			return env.Page.WaitFor(ctx, locator.TextTarget(args.Target), false)
+			return env.Page.WaitFor(ctx, locator.TextTarget(args.Target), args.Not)
+		} else if args.Not {
+			return env.Page.WaitForNoTextIn(ctx, locator.Target(args.Target), *args.Value)
 		}
 		return env.Page.WaitForTextIn(ctx, locator.OrName(args.Target), *args.Value)
 	},
@@ -112,6 +116,7 @@ var _ = command.Define(
 type expectURLArgs struct {
 	Pattern string `json:"pattern" arg:"required" help:"a part of the address, a glob, or re:EXPRESSION"`
 	Path    bool   `json:"path" help:"PATTERN is the whole path, so /login?next=/home is not /home"`
+	Not     bool   `json:"not" help:"expect the opposite"`
 }
 
 func (a expectURLArgs) Validate() error {
@@ -127,7 +132,19 @@ var _ = command.Define(
 		checkSpec("url_matches", "Fail unless the address comes to match", "", `/dashboard`, `'**/orders/*'`, `/ --path`),
 	),
 	func(ctx context.Context, env command.Env, args expectURLArgs) (page.Waited, error) {
-		if args.Path && !strings.Contains(args.Pattern, "*") && !strings.HasPrefix(args.Pattern, "re:") {
+		isPlain := !strings.Contains(args.Pattern, "*") && !strings.HasPrefix(args.Pattern, "re:")
+		if args.Not {
+			return env.Page.Expect(ctx, "the address", "no match of "+display.QuoteBriefly(args.Pattern),
+				func(ctx context.Context) (page.Finding, error) {
+					address, err := env.Page.URL(ctx)
+					matches, _ := page.URLMatcher(args.Pattern) // Validate has checked it.
+					is := matches(address)
+					if args.Path && isPlain {
+						is = page.IsAt(address, args.Pattern)
+					}
+					return page.Finding{Holds: !is, Actual: display.Address(address)}, err
+				})
+		} else if args.Path && isPlain {
 			return env.Page.WaitForPath(ctx, args.Pattern)
 		}
 		return env.Page.WaitForURL(ctx, args.Pattern)

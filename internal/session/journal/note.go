@@ -32,7 +32,9 @@ type note struct {
 func begin(ctx context.Context, current *page.Page, given command.Invocation) *note {
 	n := &note{Recording: given.Declared().Record, page: current, address: current.LastURL()}
 	// The locators that are found take the place of --in and --nth, and the environment is the next run's own.
-	given = given.With("in").With("nth")
+	if !n.KeepsScope {
+		given = given.With("in").With("nth")
+	}
 	for _, param := range given.Declared().Params() {
 		if len(param.Variables) > 0 {
 			given = given.With(param.Name)

@@ -26,9 +26,9 @@ export function lead() {
   return lastLead && max(lastLead - SLEW * (realNow() - lastSkip), 0);
 }
 
-/** @param {number} ms */
-export function advanceClocks(ms) {
-  [skipped, lastLead, lastSkip] = [skipped + ms, lead() + ms, realNow()];
+/** @param {number} ms @param {boolean} withDate */
+export function advanceClocks(ms, withDate) {
+  [skipped, lastLead, lastSkip] = [skipped + ms, lead() + (withDate ? ms : 0), realNow()];
 }
 
 /** @param {number} sign @returns {(value: unknown) => unknown} */
@@ -44,9 +44,18 @@ wrapAccessor(Animation?.prototype, 'startTime', 'get', readsTime);
 wrapAccessor(Animation?.prototype, 'startTime', 'set',
   (original, self, [time]) => apply(original, self, [toBrowser(time)]));
 
-const date = () => realDate() + (lead() | 0);
+/** What `reins clock` has chosen: how far the date is from the real one, or the moment at which it stands still. */
+let [offset, standing] = /** @type {[number, number | undefined]} */ ([0, undefined]);
+
+/** @param {number} ms @param {boolean} stands */
+export function setDate(ms, stands) {
+  [offset, standing, lastLead] = [stands ? 0 : ms, stands ? ms : undefined, 0];
+}
+
+const date = () => standing ?? realDate() + offset + (lead() | 0);
+const isReal = () => !lastLead && !offset && standing === undefined;
 wrap(Date, 'now', date);
 window.Date = Date.prototype.constructor = new Proxy(Date, {
-  construct: (original, args, kind) => construct(original, args.length || !lastLead ? args : [date()], kind),
+  construct: (original, args, kind) => construct(original, args.length || isReal() ? args : [date()], kind),
   apply: () => `${new Date(date())}`,
 });

@@ -3,7 +3,7 @@
 // dom/bridge.js is the other end.
 import { CustomEvent, Number, apply, channel, dispatch, includes, listen, replaceAll } from './builtins.js';
 import { pending, reset } from './causes.js';
-import { lead } from './clock.js';
+import { lead, setDate } from './clock.js';
 import { heardOf } from './listeners.js';
 import './requests.js';
 import { skip, untilNext } from './timers.js';
@@ -28,3 +28,5 @@ apply(listen, channel, ['reins:begin', () => reset(true)]);
 apply(listen, channel, ['reins:end', () => reset(false)]);
 apply(listen, channel, ['reins:ask', answer]);
 apply(listen, channel, ['reins:skip', (/** @type {{detail: string}} */ { detail }) => skip(Number(detail) || 0)]);
+apply(listen, channel, ['reins:clock', (/** @type {{detail: [number, boolean]}} */ { detail }) => setDate(detail[0], detail[1])]);
+apply(listen, channel, ['reins:advance', (/** @type {{detail: number}} */ { detail }) => skip(detail, false)]);

@@ -143,11 +143,11 @@ export function untilNext() {
 }
 
 /** Moves the clocks on, and brings every timer forward by as much, in their order. @param {number} ms */
-export function skip(ms) {
+export function skip(ms, withDate = true) {
   /** @type {Callback[]} */
   const timers = [];
   callbacks.forEach((callback) => callback.rearm && (timers[timers.length] = callback));
   apply(sort, timers, [(/** @type {Callback} */ a, /** @type {Callback} */ b) => a.due - b.due]);
-  advanceClocks(ms);
+  advanceClocks(ms, withDate);
   for (let i = 0; i < timers.length; i++) timers[i].rearm?.();
 }

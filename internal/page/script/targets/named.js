@@ -9,6 +9,7 @@ import { looseLabel, nearText } from '../tree/hints.js';
 import { addsRemark, findWords, isDecorated, withoutUnseen } from '../dom/matching.js';
 import { findModal, modalOver } from '../dom/modal.js';
 import { labelsOf, nameOf, ownText } from '../tree/names.js';
+import { LISTS, TABLES, cellsUnder, headersCalled } from './kinds.js';
 import { isPressable } from './query.js';
 import { faceOf, isInert, isPageRoot } from '../dom/visibility.js';
 import { CONTROL_SELECTOR, roleOf } from '../tree/roles.js';
@@ -297,10 +298,14 @@ function holderMatches(kind, wanted, nearness, { acts }) {
   /** @param {Element | null} element @param {number} near @param {number} suited */
   const match = (element, near, suited) =>
     element && !isPageRoot(element) && near < UNLIKE ? [{ element, fit: rankOf(near, suited) }] : [];
-  if (kind === 'row') {
-    return captionMatches(wanted, nearness, UNLIKE).flatMap(({ element, fit }) =>
-      match((acts ? pressableRow : rowOfText)(element), fit, 0),
-    );
+  if (kind === 'cell' || kind === 'column')
+    return (kind === 'cell' ? cellsUnder : headersCalled)(wanted).flatMap((cell) => match(cell, SAME, 0));
+  if (kind === 'row' || kind === 'item') {
+    // A message in a list may name the record that a table's row holds.
+    return captionMatches(wanted, nearness, UNLIKE).flatMap(({ element, fit }) => {
+      const row = (acts ? pressableRow : rowOfText)(element);
+      return match(row, fit, row && (roleOf(row) === 'row') === (kind === 'row') ? 0 : 1);
+    });
   }
   if (kind === 'dialog') {
     return openDialogs().flatMap((dialog) => {
@@ -311,8 +316,13 @@ function holderMatches(kind, wanted, nearness, { acts }) {
     });
   }
   const areas = queryAll(AREAS).filter((area) => !area.matches(`${CONTROL_SELECTOR}, ${TITLES}`));
+  // "The file list" may be called that, or "Files".
+  const withoutNoun = (/** @type {string} */ name) => name.replace(/[ _-](list|table|panel|form|section)$|s$/i, '');
+  const nearnessOf = (/** @type {string} */ name) =>
+    Math.min(nearness(name), nearness(withoutNoun(name)) < HAS_WORDS ? HAS_WORDS : UNLIKE);
   return [
-    ...areas.flatMap((area) => match(area, nearness(nameOf(area)), 0)),
+    ...areas.flatMap((area) => match(area, nearnessOf(nameOf(area)), 0)),
+    ...queryAll(`${TABLES}, ${LISTS}`).flatMap((list) => match(list, nearnessOf(list.getAttribute('id') ?? ''), 2)),
     ...queryAll(`${TITLES}, summary`).flatMap((title) => match(sectionUnder(title), nearness(nameOf(title)), 1)),
   ];
 }
@@ -331,6 +341,19 @@ function sectionUnder(title) {
   return box && box.querySelectorAll(CSS.escape(title.localName)).length === 1 ? box : null;
 }
 
+/**
+ * A field without a label goes by its column's header, or by the legend of a group in which it is alone.
+ * @param {string} kind @param {string} wanted @param {Nearness} nearness
+ * @returns {NamedMatch[]}
+ */
+function aloneUnder(kind, wanted, nearness) {
+  const groups = queryAll('fieldset').filter((group) => nearness(nameOf(group)) < HAS_WORDS);
+  return [...groups, ...cellsUnder(wanted)].flatMap((box) => {
+    const fields = [...box.querySelectorAll(FIELDS)].filter((each) => KINDS[kind].best.test(roleFor(each, kind)));
+    return fields.length === 1 ? { element: fields[0], fit: rankOf(SAME_WORDS, 1) } : [];
+  });
+}
+
 /** Keeps each element once, with its best fit, in the order of the document. @param {NamedMatch[]} matches */
 function distinct(matches) {
   const byElement = new Map(matches.toSorted((a, b) => b.fit - a.fit).map((match) => [match.element, match]));
@@ -342,6 +365,10 @@ function distinct(matches) {
 /** @param {string} kind @param {string} wanted @param {Nearness} nearness @param {NamedSearch} search */
 function allMatches(kind, wanted, nearness, search) {
   const all = (Object.hasOwn(KINDS, kind) ? elementMatches : holderMatches)(kind, wanted, nearness, search);
+  // What is checked or looked into need not be a list to choose from.
+  if (kind === 'list' && !search.acts && !all.length) all.push(...holderMatches('section', wanted, nearness, search));
+  if (/^(field|list|checkbox|file)$/.test(kind) && !all.some(({ element }) => search.inScope(element)))
+    all.push(...aloneUnder(kind, wanted, nearness));
   return distinct(all.filter(({ element }) => search.inScope(element)));
 }
 

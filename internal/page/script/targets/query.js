@@ -8,6 +8,8 @@ import { looseLabel, nearText } from '../tree/hints.js';
 import { addsRemark, findWords, fold, isDecorated } from '../dom/matching.js';
 import { modalOver } from '../dom/modal.js';
 import { isCalledInMarkup, linksLike, namedMatches, nearNames, openDialogs, submitMatches } from './named.js';
+import { anyMatches } from './kinds.js';
+import { narrowed } from './narrow.js';
 import { piecesOf } from '../tree/grid.js';
 import { titleOfDialog } from '../refs/places.js';
 import { labelsOf, nameOf, ownText } from '../tree/names.js';
@@ -22,10 +24,13 @@ import { FIELD_ROLES } from '../dom/vocabulary.js';
 
 /**
  * @typedef {object} Query
- * @property {'css' | 'xpath' | 'text' | 'label' | 'placeholder' | 'testid' | 'role' | 'named' | 'submit'} kind
+ * @property {'css' | 'xpath' | 'text' | 'label' | 'placeholder' | 'testid' | 'role' | 'named' | 'submit' | 'any' |
+ *   'beside'} kind
  * @property {string} text
  * @property {string} [role]
  * @property {boolean} [exact]
+ * @property {number} [position] counts from 1, and -1 is the last
+ * @property {Query} [outer] what it lies in or beside
  */
 
 /**
@@ -89,7 +94,9 @@ function elementsWithRole(role) {
 }
 
 /** @param {Query} query @param {Search} search @returns {Match[]} */
-function matchesOf({ kind, text, role = '', exact }, search) {
+function matchesOf(query, search) {
+  if (query.outer || query.position) return narrowed(query, search, matchesOf);
+  const { kind, text, role = '', exact } = query;
   const wanted = collapse(text);
   /** @param {string} candidate */
   const fit = (candidate, allowPartial = !exact) => (candidate ? fitOf(candidate, wanted, allowPartial) : NO_FIT);
@@ -98,6 +105,10 @@ function matchesOf({ kind, text, role = '', exact }, search) {
   switch (kind) {
     case 'named':
       return namedMatches(role, wanted, Boolean(exact), search);
+    case 'beside':
+      throw new Refusal('usage', 'names no element', { final: true, hint: 'write it as: beside=Email >> any=button' });
+    case 'any':
+      return anyMatches(text);
     case 'submit':
       return submitMatches(search);
     case 'role':
