@@ -196,7 +196,9 @@ func (b *Browser) listen(event engine.Event) {
 		isClosed := func(each *tab) bool { return each.Tab == e.Tab }
 		b.tabs, b.visited = slices.DeleteFunc(b.tabs, isClosed), slices.DeleteFunc(b.visited, isClosed)
 	case engine.Note:
-		in(e.Tab, func(t *tab) { t.note = e.Text })
+		if !b.outcomes.keepPersonsNote(e.Text) {
+			in(e.Tab, func(t *tab) { t.note = e.Text })
+		}
 	case engine.ChooserOpened:
 		in(e.Tab, func(t *tab) { t.chooser = &e })
 	case engine.DownloadBegan:

@@ -4,12 +4,14 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/reins/reins/internal/artifact/logs"
 )
 
 const (
 	mostKeptDownloads = 10
+	mostNotes         = 1000
 	// A small download is kept in memory, since cases that run at once may save under the same name.
 	mostKeptBytes = 256 << 10
 	// MostCheckedBytes bounds the download or the response that a check reads.
@@ -18,7 +20,8 @@ const (
 
 // outcomes is what checks ask about after the command that caused it has replied.
 type outcomes struct {
-	// downloads is guarded by Browser.mu.
+	// downloads and notes are guarded by Browser.mu.
+	notes        []string
 	downloads    []Downloaded
 	response     *APIResponse
 	clockChanges int
@@ -90,4 +93,21 @@ func (p *Page) TabsOpened() int {
 	p.browser.mu.Lock()
 	defer p.browser.mu.Unlock()
 	return p.browser.lastTab
+}
+
+// keepPersonsNote reports whether a note is one that `qa record` listens for.
+func (o *outcomes) keepPersonsNote(text string) bool {
+	note, is := strings.CutPrefix(text, "person ")
+	if is && len(o.notes) < mostNotes && len(note) <= mostKeptBytes {
+		o.notes = append(o.notes, note)
+	}
+	return is
+}
+
+// TakePersonsNotes returns what the pages have told of a person's input since the last call.
+func (p *Page) TakePersonsNotes() (notes []string) {
+	p.browser.mu.Lock()
+	defer p.browser.mu.Unlock()
+	notes, p.browser.outcomes.notes = p.browser.outcomes.notes, nil
+	return notes
 }

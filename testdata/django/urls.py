@@ -1,8 +1,11 @@
-from django.contrib import admin
-from django.http import HttpResponse
-from django.urls import path
+import json
 
-from library.models import Book
+from django.contrib import admin
+from django.http import HttpResponse, JsonResponse
+from django.urls import path
+from django.views.decorators.csrf import csrf_exempt
+
+from library.models import Author, Book
 
 
 def books(request):
@@ -15,7 +18,23 @@ def books(request):
     ), content_type="text/plain")
 
 
+@csrf_exempt
+def api(request):
+    """Adds, lists and deletes books for a suite, if its user may."""
+    if not request.user.has_perm("library.add_book"):
+        return JsonResponse({"error": "forbidden"}, status=403)
+    if request.method == "POST":
+        book = Book.objects.create(author=Author.objects.get(name="Austen"), **json.loads(request.body))
+        return JsonResponse({"id": book.id, "title": book.title}, status=201)
+    found = Book.objects.filter(title__contains=request.GET["title"])
+    if request.method == "DELETE":
+        Author.objects.filter(name__contains=request.GET["title"]).delete()
+        found.delete()
+    return JsonResponse({"books": list(found.values("id", "title", "status", "copies"))})
+
+
 urlpatterns = [
+    path("api/books", api),
     path("admin/", admin.site.urls),
     path("books", books),
     path("favicon.ico", lambda request: HttpResponse(status=204)),

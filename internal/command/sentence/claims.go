@@ -292,6 +292,7 @@ func textClaims() []form {
 			"<target:said> "+visible, "<target:said> ∎ appear+", "there ∎ be <target:said>", "∎ be <target:said>",
 			"the|a|an error|success|warning|confirmation? message|toast|notification|banner ∎ say+|read+|show+|contain+|be <target:quoted>"),
 		ways("expect element_not_visible", nil, `Should not see "Error"`, `<target:named"> ∎ be hidden|gone|invisible`,
+			"<target:named!(row,item)> ∎ be removed|deleted",
 			`<target:named"> ∎ disappear+`, "<target:named!(dialog)> ∎ be? close+|closed|dismissed", `<target:named"> ∎ be closed`),
 		ways("expect element_visible", nil, `"Saved" is visible`, `<target:named"> `+visible, `<target:named"> ∎ appear+|exist+`,
 			"<target:named!(dialog,menu)> ∎ be? open+"),

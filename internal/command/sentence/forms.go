@@ -17,6 +17,8 @@ type form struct {
 	fixed   with
 	example string
 	parts   []string
+	// needs has the choices for each word that must be there. Most forms are ruled out by these alone.
+	needs [][]string
 	// expand, if set, makes several steps of the one that was read.
 	expand func(command.Invocation) []command.Invocation
 }
@@ -28,6 +30,11 @@ func ways(command string, fixed with, example string, patterns ...string) []form
 	forms := make([]form, len(patterns))
 	for i, pattern := range patterns {
 		forms[i] = form{command: command, fixed: fixed, example: example, parts: strings.Fields(pattern)}
+		for _, part := range forms[i].parts {
+			if !strings.ContainsAny(part, "<?§¶") {
+				forms[i].needs = append(forms[i].needs, strings.Split(strings.ReplaceAll(part, "+", ""), "|"))
+			}
+		}
 	}
 	return forms
 }
@@ -71,6 +78,7 @@ func navigationForms() []form {
 			"go|goes|navigate+ to the homepage", "open+|visit+ the home page", "open+|visit+ the homepage|app|application|site"),
 		ways("back", nil, `Go back`, "go|goes|navigate+ back", "go|goes|navigate+|return back? to the previous page",
 			"click+|press the browser|browser's back button"),
+		refused(`write Go back for the browser's button, or Click "Back" for the page's`, "click+|press|hit on? the back button"),
 		ways("forward", nil, `Go forward`, "go|goes|navigate+ forward"),
 		ways("click", nil, `Go to the "Orders" page`, "go|goes|navigate+ to the <target:link^(none)> page",
 			"open+|visit+ the <target:link^(none)> page"),
@@ -115,7 +123,7 @@ func pointerForms() []form {
 		ways("click", with{"button", "right"}, `Right-click "Report"`, "right-click+ on? "+control, "right click+ on? "+control),
 		ways("hover", nil, `Hover over "Tools"`, "hover+|move+ the mouse|cursor|pointer over|on|to "+control,
 			"hover+ over|on? "+control, "mouse over "+control),
-		ways("drag", nil, `Drag "Write tests" to "Done"`, "drag+ <source:named> to|onto|into <destination:named>",
+		ways("drag", nil, `Drag "Write tests" to "Done"`, "drag+ <source:named> to|onto|into <destination:named#>",
 			"drag and drop <source:named> to|onto|into|on <destination:named>"),
 		ways("drag", nil, `Drag "Write tests" by 100,-40`, "drag+ <source:named> by <by:offset>"),
 		ways("scroll", nil, `Scroll down`, "scroll+ <how:scroll>"),
@@ -162,11 +170,12 @@ func inputForms() []form {
 		ways("select", nil, `Select "File" > "Export"`, selectVerbs+"|"+clickVerbs+"|open+ "+menuPath),
 		ways("select", nil, `Select "Express" from "Delivery"`,
 			selectVerbs+" the? option? <options:values> option+? from|in|for|as <target:list(list,dropdown,field,control,cell,section)>"),
-		ways("check", nil, `Check "Remember me"`, "check+|tick+ <target:checkbox'"+tickable,
+		ways("check", nil, `Check "Remember me"`, `check+ <target:checkbox"`+tickable, "check+ <target:checkbox*>",
+			"tick+ <target:checkbox"+tickable,
 			selectVerbs+"|enable+ <target:checkbox!(checkbox)>", "turn+|switch on <target:checkbox"+tickable,
 			"turn+|switch <target:checkbox^"+tickable+" on"),
 		ways("click", nil, `Choose the "Express" option`, selectVerbs+" <target:control!(option)>"),
-		ways("select", nil, `Select Delivery "Express"`, selectVerbs+" <target:list-'(list,dropdown,field)> <options:values>"),
+		ways("select", nil, `Select Delivery "Express"`, selectVerbs+" <target:list-'(list,dropdown,field)> <options:proper>"),
 		ways("uncheck", nil, `Uncheck "Remember me"`, "uncheck+|untick+ <target:checkbox"+tickable,
 			"deselect+|disable+|clear+ <target:checkbox!(checkbox)>", "turn+|switch off <target:checkbox"+tickable,
 			"turn+|switch <target:checkbox^"+tickable+" off"),

@@ -54,11 +54,20 @@ func fit(parts []string, words locator.Phrase, slots []slot, found func([]slot))
 
 // read takes the first form that fits.
 func read(said claim, scope locator.Target, forms []form) (reading, error) {
+	stems := map[string]bool{}
+	for _, word := range said.words {
+		stems[word.Word()], stems[strings.TrimSuffix(word.Word(), "s")] = true, true
+	}
+	lacks := func(choices []string) bool {
+		return !slices.ContainsFunc(choices, func(choice string) bool { return stems[choice] })
+	}
 	for _, each := range forms {
+		if slices.ContainsFunc(each.needs, lacks) {
+			continue
+		}
 		var steps reading
 		var refusal error
 		fit(each.parts, said.words, nil, func(slots []slot) {
-			// A slot that took in an optional word is the longer reading of the same thing.
 			if step, ok, err := each.build(slots, scope, said.not); ok && !slices.ContainsFunc(steps, step.Equal) {
 				steps, refusal = append(steps, step), err
 			}

@@ -92,12 +92,16 @@ func readSentence(words locator.Phrase, onlyClaims bool, clauses int) (reading, 
 		if !isLower(words[at]) || !words[at].Is("and|but|then|or") || words[at-1].Is("and") {
 			continue
 		}
-		first, err := readClause(words[:at], onlyClaims)
+		before := slices.Clone(words[:at])
+		if last := &before[at-1]; !last.Quoted && len(last.Text) > 1 {
+			last.Text = strings.TrimSuffix(last.Text, ",")
+		}
+		first, err := readClause(before, onlyClaims)
 		if first == nil {
 			wholeErr = cmp.Or(wholeErr, map[bool]error{true: err}[whole == nil])
 			continue
 		}
-		rest, err := readFollowing(words[:at], first, words[at], words[at+1:], onlyClaims, clauses-1)
+		rest, err := readFollowing(before, first, words[at], words[at+1:], onlyClaims, clauses-1)
 		joint := " " + words[at].Text + " "
 		switch {
 		case rest == nil && whole == nil:
@@ -159,7 +163,7 @@ func readFollowing(
 			}
 		}
 	}
-	if last.Command == "fill" && !words[0].Is("submit") {
+	if slices.Contains([]string{"fill", "check", "uncheck"}, last.Command) && !words[0].Is("submit") {
 		if steps, _ := readSentence(slices.Concat(before[:1], words), false, clauses); steps != nil &&
 			words[len(words)-1].Quoted && (words[0].Quoted || words[0].Is("the") || isProper(words[0])) {
 			return steps, nil

@@ -1,8 +1,10 @@
 package sentence
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -177,6 +179,19 @@ func TestDescriptionsAreRefusedWhereTheyWouldPassForWords(t *testing.T) {
 	} {
 		if _, err := Parse(text); (err != nil) != isRefused {
 			t.Errorf("%s: %v", text, err)
+		}
+	}
+}
+
+func TestSentencesOfTesters(t *testing.T) {
+	text, err := os.ReadFile("../../../testdata/qa/sentences.tsv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(text)) {
+		sentence, want, isCase := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+		if steps, _ := Parse(sentence); isCase && strings.TrimSpace(cmp.Or(spell(steps), "refused")) != strings.TrimSpace(want) {
+			t.Errorf("%s: got %s, want %s", sentence, spell(steps), want)
 		}
 	}
 }

@@ -19,6 +19,9 @@ func readSlot(kind string, words locator.Phrase) (values []string, ok, isValue b
 	switch kind {
 	case "values":
 		values, ok = readList(words)
+	case "proper":
+		values, ok = readList(words)
+		ok = ok && isProper(words[0])
 	case "quotes":
 		values, ok = readList(words)
 		ok = ok && words[0].Quoted
@@ -109,13 +112,19 @@ func readToday(words locator.Phrase) (string, bool) {
 	return "${today}", len(words) == 2 && words[0].Is("today's") && words[1].Is("date")
 }
 
+// isPlaceholder tells a word that stands for a value, as in: Enter text in the search box.
+func isPlaceholder(words locator.Phrase) bool {
+	return len(words) == 1 && has(words, "text|value|data|name|username|email|password|date|number|file|"+
+		"any|all|first|second|third|last|another|it")
+}
+
 // readValue reads what is typed. Words without quotes may not run on into more of the sentence.
 func readValue(words locator.Phrase) (string, bool) {
 	if today, ok := readToday(words); ok {
 		return today, true
 	}
 	text, ok := words.Value()
-	return text, ok && (len(words) == 1 || !has(words[1:], "twice|then|unless|slowly|instead|field|box|row|dropdown|button"))
+	return text, ok && !isPlaceholder(words) && (len(words) == 1 || !has(words[1:], "twice|then|unless|slowly|instead|field|box|row|dropdown|button"))
 }
 
 // readSaid reads a message by its words, as in: a success toast saying "Saved", or: the "Saved" banner.
@@ -207,7 +216,7 @@ func readMenuPath(words locator.Phrase) (path []string, ok bool) {
 // readList reads one value, or quotations joined by commas and "and".
 func readList(words locator.Phrase) ([]string, bool) {
 	if single, ok := words.Value(); ok {
-		return []string{single}, words.IsQuoted() || !runsOn(words) && !has(words[len(words)-1:], "option|options")
+		return []string{single}, words.IsQuoted() || !runsOn(words) && !has(words[len(words)-1:], "option|options") && !isPlaceholder(words)
 	}
 	var values []string
 	for i, each := range words {

@@ -97,6 +97,8 @@ func runsOn(words locator.Phrase) bool {
 			word.Is("again") && i > 0 && !words[i-1].Is("try|play|send|start|order|buy"),
 			follows && word.Is(nouns) && next.Is(links),
 			follows && word.Is("in|on|of|at|for|from|under|above|below|near|inside|within") && next.Is("the|a|this|that|its"),
+			i > 0 && strings.HasSuffix(words[i-1].Text, ",") && word.Is("click|press|type|enter|fill|select|choose|check|go|wait"),
+			i > 0 && word.Is("checkboxes|buttons|fields|rows|links|options|inputs|boxes") && words[0].Is("all|both|no|any|some"),
 			follows && word.Is("next") && next.Is("to"), follows && word.Is("to") && next.Is("be"):
 			return true
 		}
@@ -223,7 +225,10 @@ func readCore(given locator.Phrase, kind string, nounWins bool) (found subject, 
 	if !ok {
 		return found, false
 	}
-	definite = definite || position != 0
+	if definite = definite || position != 0; definite && len(words) == 2 && isLower(words[0]) &&
+		words[0].Is("dialog|modal|dialog's|modal's") && words[1].Is("title|heading") {
+		return subject{target: locator.Any("heading"), scope: locator.AnyDialog, noun: "heading"}, position == 0
+	}
 	if rest, noun := cutNoun(words, bareNouns); len(rest) == 0 && (definite || noun == "table" || noun == "checkbox") {
 		found, ok = bareSubject(words, noun, kind), true
 	} else {
@@ -281,22 +286,25 @@ func namedSubject(words locator.Phrase, definite bool, kind string, nounWins boo
 	}
 	found.target = element.Target
 	found.quoted, found.proper = locator.HasQuotes(name), isProper(name[0]) || locator.HasQuotes(name)
-	return found, ok && (found.quoted || !runsOn(name) && (found.noun != "" || !definite || !name[len(name)-1].Is("page|screen")))
+	return found, ok && (found.quoted || !runsOn(name) && !name[0].Is("the") && (len(name) > 1 || !isLower(name[0]) || !name[0].Is("a|an|all|any")) &&
+		(found.noun != "" || !definite || !name[len(name)-1].Is("page|screen")))
 }
 
 // readElementSlot reads an element of a kind, after which these marks may follow:
 //
 //	!  it needs a noun        "  a noun or quotes       ^  those or a capital      '  those or no "the"
+//	*  it has no "the"        #  it is no bare number
 //	-  it has no quotes       ~  a noun overrules the kind                         (a,b)  the nouns that it may have
 func readElementSlot(slotKind string, words locator.Phrase) (subject, bool) {
 	slotKind, nouns, isLimited := strings.Cut(strings.TrimSuffix(slotKind, ")"), "(")
-	kind := strings.TrimRight(slotKind, `!"^'-~`)
+	kind := strings.TrimRight(slotKind, `!"^'-~*#`)
 	found, ok := readSubject(words, kind, strings.Contains(slotKind, "~"))
 	hasNoun := found.noun != "" && (found.quoted || !locator.IsVague(words))
 	for _, mark := range slotKind[len(kind):] {
 		ok = ok && map[rune]bool{
 			'!': hasNoun, '"': hasNoun || found.quoted, '^': hasNoun || found.proper,
 			'\'': hasNoun || found.proper || !found.definite, '-': !words.IsQuoted(), '~': true,
+			'*': !found.definite && found.noun == "", '#': words[0].Quoted || !unicode.IsDigit(rune(words[0].Text[0])) || hasNoun,
 		}[mark]
 	}
 	return found, ok && (!isLimited || slices.Contains(append(strings.Split(nouns, ","), "", "target"), found.noun))

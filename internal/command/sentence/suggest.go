@@ -16,7 +16,10 @@ func (f form) nearness(words locator.Phrase, isClaim bool) (score int) {
 		verb, _, _ := strings.Cut(strings.ReplaceAll(choices, "+", ""), "|")
 		switch isSaid := slices.ContainsFunc(words, func(word locator.Token) bool { return isWord(word, choices) }); {
 		case i == 0 && !isClaim && isWord(words[0], choices):
-			score += 40
+			// A form that is shown with the same verb is nearer than one that merely takes it.
+			if score += 40; strings.HasPrefix(strings.ToLower(f.example), words[0].Word()) {
+				score += 10
+			}
 		case i == 0 && !isClaim && len(words[0].Word()) > 3 && fault.Nearest(words[0].Word(), []string{verb}) != "":
 			score += 20
 		case optional || part == pivot || part[0] == '<':
@@ -47,6 +50,8 @@ func notUnderstood(text string, words locator.Phrase) error {
 		}
 	}
 	switch {
+	case !isClaim && len(words) > 0 && words[0].Is("select|choose|pick") && !has(words, ">"):
+		best = `Select "Express" from "Delivery"`
 	case isClaim && has(rest, "see") && has(rest, denials+"|longer"):
 		best = `Should not see "Error"`
 	case isClaim && best == "":

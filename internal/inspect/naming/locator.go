@@ -5,7 +5,9 @@ package naming
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/page"
@@ -19,18 +21,21 @@ type Locator struct {
 	Role, Name string
 	// Public is true if the element was seen not to be a password field.
 	Public bool
+	// Weak is true if the element goes by no name of its own, but by what is around it or by its place.
+	Weak bool
 }
 
 type kindAndName struct {
-	Kind string `json:"kind"`
-	Name string `json:"name"`
+	Kind  string       `json:"kind"`
+	Name  string       `json:"name"`
+	Outer *kindAndName `json:"outer"`
 }
 
 func (k *kindAndName) target() locator.Target {
 	if k == nil {
 		return ""
 	}
-	return locator.NamedTarget(k.Kind, k.Name)
+	return locator.NamedTarget(k.Kind, k.Name).Inside(k.Outer.target())
 }
 
 // proposal is the page script's list of ways to name an element.
@@ -45,6 +50,12 @@ type proposal struct {
 	// Proven, within ProvenIn if that is set, is known to mean the element alone.
 	Proven   *kindAndName `json:"proven"`
 	ProvenIn *kindAndName `json:"provenIn"`
+	Weak     bool         `json:"weak"`
+	// Fallbacks are tried when nothing else means it alone.
+	Fallbacks []struct {
+		Target, Scope *kindAndName
+		Weak          bool
+	} `json:"fallbacks"`
 	// SelectorsOnly is true where trying the names would cost too much.
 	SelectorsOnly bool `json:"selectorsOnly"`
 }
@@ -62,42 +73,86 @@ func Locate(ctx context.Context, p *page.Page, found page.Element, kind string) 
 	return proposed.choose(ctx, p, found, "")
 }
 
-// choose tries names before selectors, and last of all the caller's own selector.
+// Proven reads a proposal that the page script has proven by itself.
+func Proven(encoded json.RawMessage) Locator {
+	var proposed proposal
+	if json.Unmarshal(encoded, &proposed) != nil {
+		return Locator{}
+	}
+	return proposed.known()
+}
+
+func (proposed *proposal) known() Locator {
+	return Locator{
+		Target: proposed.Proven.target(), In: proposed.ProvenIn.target(), Role: proposed.Role,
+		Name: append(slices.Clip(proposed.Names), "")[0], Public: !proposed.Secret, Weak: proposed.Weak,
+	}
+}
+
+// rowCalled is the row that a caller's target names, as a sentence can say it.
+func rowCalled(target locator.Target) locator.Target {
+	if query, _ := target.Parse(); query.Role == "row" && query.Text != "" && query.Outer == nil && query.Position == 0 &&
+		!strings.HasSuffix(query.Text, " ago") {
+		return locator.NamedTarget("row", query.Text)
+	}
+	return ""
+}
+
+// choose tries names before selectors, then the caller's own selector, and last what is around the element.
+// A row that the caller named keeps that name.
 func (proposed *proposal) choose(ctx context.Context, p *page.Page, found page.Element, own locator.Target) Locator {
 	if proposed == nil {
 		return Locator{}
 	}
-	named := Locator{Role: proposed.Role, Public: !proposed.Secret}
-	var targets []locator.Target
-	for _, name := range proposed.Names {
-		named.Name, targets = proposed.Names[0], append(targets, locator.NamedTarget(proposed.Kind, name))
+	named, options := proposed.known(), p.Options()
+	take := func(target, scope locator.Target) bool {
+		match, err := p.With(page.Options{In: scope}).Resolve(ctx, target, page.Lookup{})
+		isMeant := err == nil && match.Document == found.Document &&
+			(match.Node.Record == proposed.Record || match.Node.Record == found.Node.Record)
+		if isMeant {
+			named.Target, named.In = target, scope
+		}
+		return isMeant
 	}
-	if proposed.Proven != nil {
-		named.Target, named.In = proposed.Proven.target(), proposed.ProvenIn.target()
+	var targets, scopes []locator.Target
+	if row := rowCalled(own); row != "" && take(row, "") {
+		return named
+	} else if row := rowCalled(options.In); row != "" && own != "" {
+		scopes = append(scopes, row)
+	}
+	if named.Target != "" {
+		if len(scopes) > 0 {
+			take(named.Target, scopes[0])
+		}
 		return named
 	}
-	if proposed.SelectorsOnly {
-		targets = nil
+	for _, name := range proposed.Names {
+		if !proposed.SelectorsOnly {
+			targets = append(targets, locator.NamedTarget(proposed.Kind, name))
+		}
 	}
 	for _, selector := range proposed.Selectors {
 		targets = append(targets, selector.target())
 	}
-	if own != "" && !own.IsRef() {
+	if own != "" && !own.IsRef() && !strings.Contains(string(own), " ago") {
 		// The command has just found that it means one element.
-		if options := p.Options(); proposed.SelectorsOnly && options.Nth == 0 && !options.In.IsRef() {
+		if proposed.SelectorsOnly && options.Nth == 0 && !options.In.IsRef() {
 			named.Target, named.In = own, options.In
 			return named
 		}
 		targets = append(targets, own)
 	}
+	for _, scope := range proposed.Scopes {
+		scopes = append(scopes, scope.target())
+	}
 	for _, target := range targets {
-		for _, scope := range proposed.Scopes {
-			match, err := p.With(page.Options{In: scope.target()}).Resolve(ctx, target, page.Lookup{})
-			if err == nil && match.Document == found.Document &&
-				(match.Node.Record == proposed.Record || match.Node.Record == found.Node.Record) {
-				named.Target, named.In = target, scope.target()
-				return named
-			}
+		if slices.ContainsFunc(scopes, func(scope locator.Target) bool { return take(target, scope) }) {
+			return named
+		}
+	}
+	for _, each := range proposed.Fallbacks {
+		if named.Weak = each.Weak; take(each.Target.target(), each.Scope.target()) {
+			break
 		}
 	}
 	return named
@@ -147,7 +202,9 @@ func Checked(ctx context.Context, p *page.Page, target locator.Target, gone bool
 			return Locator{Target: byName}
 		}
 	} else if found, err := p.Resolve(ctx, target, page.Lookup{Seen: true}); err == nil {
-		if named := Locate(ctx, p, found, kind); named.Target != "" {
+		if row := rowCalled(target); row != "" && kept.In == "" && kept.Target != "" {
+			return Locator{Target: row}
+		} else if named := Locate(ctx, p, found, kind); named.Target != "" && (!named.Weak || kept.Target == "") {
 			return named
 		}
 	}

@@ -54,7 +54,7 @@ func candidatesFor(ctx context.Context, p *page.Page, lost runner.Loss) (candida
 		present[i].Rewrite(lost.Redact)
 	}
 	for _, each := range rank(lost.Was, present) {
-		if each.Locator = naming.Locate(ctx, p, elements[each.at], lost.Kind); each.Target != "" {
+		if each.Locator = naming.Locate(ctx, p, elements[each.at], lost.Kind); each.Target != "" && !each.Weak {
 			candidates = append(candidates, each)
 		}
 	}

@@ -22,7 +22,9 @@ type Saved struct {
 	URL   string   `json:"url"`
 	Steps []string `json:"steps"`
 	// Proposed are assertions that reins chose, since the session made no check.
-	Proposed  []string `json:"proposed"`
+	Proposed []string `json:"proposed"`
+	// Weak are the steps whose targets have no names of their own.
+	Weak      []string `json:"weak,omitempty"`
 	Variables []string `json:"variables"`
 	Omitted   []string `json:"omitted"`
 }
@@ -34,6 +36,9 @@ func (s Saved) Text() string {
 	}
 	for _, check := range s.Proposed {
 		lines = append(lines, "proposed: "+check)
+	}
+	for _, step := range s.Weak {
+		lines = append(lines, "weak, since its target has no name: "+step)
 	}
 	if len(s.Variables) > 0 {
 		lines = append(lines, "to run it, set "+strings.Join(s.Variables, ", "))
@@ -58,6 +63,18 @@ func Save(ctx context.Context, path, name string, record journal.Record) (Saved,
 	return saved, err
 }
 
+// CanSave tells beforehand whether a suite would take a case of some name.
+func CanSave(path, name string) (err error) {
+	var text string
+	if files.IsFile(path) {
+		text, err = suite.ReadFile(path, suite.Largest)
+	}
+	if err == nil {
+		_, err = suite.AddCase(path, text, name, "", func(string) []any { return nil })
+	}
+	return err
+}
+
 // addTo returns the suite's text with the record added as a case.
 func (s *Saved) addTo(text string, record journal.Record) (string, error) {
 	entries := record.Corrected()
@@ -70,6 +87,7 @@ func (s *Saved) addTo(text string, record journal.Record) (string, error) {
 func (s *Saved) fields(record journal.Record, first int, base string) []any {
 	folder, _ := filepath.Abs(filepath.Dir(s.Path)) // Without it, paths stay whole.
 	viewport := ""
+	var written []string
 	for i, entry := range record.Corrected() {
 		entry.Invocation = suite.Localize(entry.Invocation, base, folder)
 		switch {
@@ -78,7 +96,11 @@ func (s *Saved) fields(record journal.Record, first int, base string) []any {
 		case i == first && len(s.Steps) == 0:
 			s.URL = entry.Text("url")
 		default:
-			s.Steps = append(s.Steps, entry.Step())
+			step := entry.Step()
+			if s.Steps = append(s.Steps, step); entry.Weak {
+				s.Weak, step = append(s.Weak, step), suite.Commented(step, "weak: its target has no name")
+			}
+			written = append(written, step)
 		}
 	}
 	for _, entry := range record.Proposed {
@@ -87,7 +109,7 @@ func (s *Saved) fields(record journal.Record, first int, base string) []any {
 	s.Variables = append(s.Variables, suite.VariablesIn(strings.Join(append([]string{s.URL}, s.Steps...), "\n"))...)
 	slices.Sort(s.Variables)
 	s.Variables = slices.Compact(s.Variables)
-	return []any{"url", s.URL, "viewport", viewport, "steps", s.Steps, "assertions", s.Proposed}
+	return []any{"url", s.URL, "viewport", viewport, "steps", written, "assertions", s.Proposed}
 }
 
 func requireReplayable(record journal.Record) error {

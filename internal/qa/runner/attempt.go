@@ -200,7 +200,7 @@ func (a *attempt) do(ctx context.Context, bound *binding, step suite.Step) (resp
 		return response
 	}
 	request, err := bound.request(a.forPage(ctx, step))
-	if err == nil && step.Command == "tab" && !step.IsCommandLine {
+	if err == nil && request.Command == "tab" && !step.IsCommandLine {
 		request, err = a.findTab(ctx, request)
 	}
 	if err != nil {

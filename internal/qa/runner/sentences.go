@@ -3,6 +3,8 @@ package runner
 import (
 	"context"
 	"fmt"
+	"github.com/reins/reins/internal/command/sentence"
+	"github.com/reins/reins/internal/page"
 	"strings"
 	"time"
 
@@ -51,14 +53,21 @@ func (a *attempt) screenshotStep(ctx context.Context, request command.Request) c
 }
 
 // forPage settles what a sentence means where that depends on the page. "The dialog" is the page's own if one is
-// open, and ${today} follows the clock.
+// open, as is a tab while the browser has only one, and ${today} follows the clock.
 func (a *attempt) forPage(ctx context.Context, step suite.Step) suite.Step {
 	var visible struct{ Value bool }
-	switch {
+	switch title, isTitled := strings.CutPrefix(step.Invocation.Text("id"), sentence.TitledTab); {
 	case step.IsCommandLine:
 	case step.Command == "dialog dismiss":
 		if a.ask(ctx, "is visible", map[string]any{"target": locator.AnyDialog}, &visible) && visible.Value {
 			step.Invocation = command.Invoke("click", "target", string(locator.Any("cancel")), "in", string(locator.AnyDialog))
+		}
+	case step.Command == "tab" && isTitled:
+		var open page.Tabs
+		own := "tab " + display.Quote(a.bound.expand(title))
+		if a.ask(ctx, "tab list", nil, &open) && len(open.Tabs) == 1 &&
+			a.ask(ctx, "is visible", map[string]any{"target": own}, &visible) && visible.Value {
+			step.Invocation = command.Invoke("click", "target", command.Escape(own))
 		}
 	case step.Command == "clock set", step.Command == "clock fix":
 		if moment := a.bound.expand(step.Invocation.Text("time")); len(moment) >= len(time.DateOnly) {

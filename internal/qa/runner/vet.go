@@ -72,7 +72,11 @@ func (p *Plan) vetCase(each *suite.Case, needsSetup *bool) (failures []error) {
 	for _, step := range each.Suite.Setup {
 		fromSetup = append(fromSetup, step.Args[sentence.RememberAs]...)
 	}
-	return slices.Concat(failures, p.vetSteps(bound, each, once, nil), p.vetSteps(bound, each, own, fromSetup))
+	if more := slices.Concat(p.vetSteps(bound, each, once, nil), p.vetSteps(bound, each, own, fromSetup)); failures == nil {
+		// What is wrong with the other steps may only follow from a sentence that was not understood.
+		return more
+	}
+	return failures
 }
 
 func (p *Plan) vetSteps(bound *binding, each *suite.Case, steps []suite.Step, remembered []string) (failures []error) {

@@ -62,12 +62,22 @@ func mapping(pairs ...any) *yaml.Node {
 	return node
 }
 
+// commentMark is no valid UTF-8, so no step holds it.
+const commentMark = "\xff#"
+
+// Commented is a step for AddCase with a comment above it, which JSON leaves out.
+func Commented(step, comment string) string { return step + commentMark + comment }
+
 func stepList(steps []string) *yaml.Node {
 	list := &yaml.Node{Kind: yaml.SequenceNode}
 	for _, step := range steps {
+		step, comment, _ := strings.Cut(step, commentMark)
 		item := scalar(step)
 		if line, isCommand := strings.CutPrefix(step, "run: "); isCommand {
 			item = mapping("run", line)
+		}
+		if comment != "" {
+			item.HeadComment = "# " + comment
 		}
 		list.Content = append(list.Content, item)
 	}

@@ -71,7 +71,7 @@ func TestErrorsHaveAPlaceAndAHint(t *testing.T) {
 		"name: a\nname: b":                      `s:2:1: name is given twice`,
 		"- name: a\n- name: a":                  `s:2:3: the case at line 1 is also named "a"`,
 		"- steps: []":                           `s:1:3: a case needs a name`,
-		"version: 2\ncases: []":                 `s:1:10: this reins reads version 1`,
+		"version: 3\ncases: []":                 `s:1:10: this reins reads versions 1 to 2`,
 		"name: a\nsteps:\n- Fill a: b":          `s:3:3: a step is a sentence`,
 		"name: a\nsteps:\n- Should see No #12":  `s:3:3: YAML takes "#12" for a comment`,
 		"name: a\nsteps: [a\n":                  `s:3:1: did not find expected`,

@@ -1,6 +1,8 @@
 package journal
 
 import (
+	"cmp"
+	"github.com/reins/reins/internal/inspect/naming"
 	"slices"
 	"strings"
 
@@ -17,6 +19,8 @@ type Entry struct {
 	PasswordID int `json:"password_id,omitempty"`
 	// Stopped is true if it tried to send a form, and the browser's validation said no.
 	Stopped bool `json:"stopped,omitempty"`
+	// Weak is true if its target has no name of its own, and goes by its row, its neighbour or a selector.
+	Weak bool `json:"weak,omitempty"`
 	// Unsaved says why the step cannot be replayed, if it cannot.
 	Unsaved string `json:"unsaved,omitempty"`
 
@@ -40,6 +44,20 @@ func (e Entry) recording() *command.Recording { return e.Declared().Record }
 
 // Opening is the step that goes to an address.
 func Opening(address string) command.Invocation { return command.Invoke("open", "url", address) }
+
+// ByPerson is a step that a person took on an element, if any, of the page at an address.
+func ByPerson(step command.Invocation, on naming.Locator, address string) Entry {
+	if on.Target == "" {
+		return Entry{Invocation: escaped(step)}
+	} else if step = step.With("target", string(on.Target)); on.In != "" {
+		step = step.With("in", string(on.In))
+	}
+	entry := Entry{Invocation: escaped(step), Weak: on.Weak}
+	if !on.Public && entry.replacesText() {
+		entry.Invocation, entry.PasswordOn = entry.With(entry.Typed(), variableFor(on.Name)), cmp.Or(PathOf(address), "/")
+	}
+	return entry
+}
 
 // escaped keeps a step's words from being read as variables, and takes the password out of an address.
 func escaped(step command.Invocation) command.Invocation {

@@ -50,6 +50,8 @@ func (r Record) Text() string {
 	for i, entry := range r.Entries {
 		if lines[i] = entry.Step(); entry.Unsaved != "" {
 			lines[i] = "! " + entry.Unsaved
+		} else if entry.Weak {
+			lines[i] += "  # weak"
 		}
 		lines[i] = display.Printable(strings.ReplaceAll(lines[i], "\n", `\n`))
 	}

@@ -97,13 +97,16 @@ func (n *note) worded(ctx context.Context, step command.Invocation, result comma
 	unsaved := func(format string, values ...any) []Entry {
 		return []Entry{{Invocation: command.Invoke(step.Command), Unsaved: fmt.Sprintf(format, values...)}}
 	}
-	field := n.focus
+	field, isWeak := n.focus, false
 	for i, target := range n.targetsOf(ctx, step) {
 		if field = target.Locator; field.Target == "" {
 			return unsaved("`%s` was used on %s, and no name or selector meant that alone", step.Command,
 				strings.TrimSpace(cmp.Or(field.Role, "an element")+" "+display.Quote(display.Shorten(field.Name, 80))))
-		} else if i > 0 && string(field.In) != step.Text("in") {
-			return unsaved("the two ends of a `%s` could be named only within different parts of the page", step.Command)
+		} else if isWeak = isWeak || field.Weak; i > 0 && string(field.In) != step.Text("in") {
+			// The two ends of a drag then each carry their own scope.
+			first := step.Targets()[0]
+			step = step.With(first, string(locator.Target(step.Text(first)).Inside(locator.Target(step.Text("in"))))).With("in")
+			field.Target, field.In = field.Target.Inside(field.In), ""
 		}
 		if step = step.With(target.argument, string(field.Target)); field.In != "" {
 			step = step.With("in", string(field.In))
@@ -118,7 +121,7 @@ func (n *note) worded(ctx context.Context, step command.Invocation, result comma
 	case !field.Public:
 		return []Entry{{
 			Invocation: escaped(step).With(n.Types, variableFor(field.Name)),
-			PasswordOn: cmp.Or(pathOf(n.address), "/"), password: step.Text(n.Types),
+			PasswordOn: cmp.Or(PathOf(n.address), "/"), password: step.Text(n.Types), Weak: isWeak,
 		}}
 	}
 	reworded := []command.Invocation{step}
@@ -126,7 +129,7 @@ func (n *note) worded(ctx context.Context, step command.Invocation, result comma
 		reworded = n.Reword(step, field.Role, result)
 	}
 	for _, each := range reworded {
-		entries = append(entries, Entry{Invocation: escaped(each)})
+		entries = append(entries, Entry{Invocation: escaped(each), Weak: isWeak})
 	}
 	return entries
 }
@@ -149,7 +152,8 @@ func (n *note) targetsOf(ctx context.Context, step command.Invocation) (targets 
 	return targets
 }
 
-func pathOf(address string) string {
+// PathOf is the path of an address, or the route in its fragment.
+func PathOf(address string) string {
 	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
 		if route, _, _ := strings.Cut(strings.TrimPrefix(parsed.EscapedFragment(), "!"), "?"); strings.HasPrefix(route, "/") {
 			return route

@@ -21,7 +21,7 @@ func propose(ctx context.Context, current *page.Page, shown page.Acted) (checks 
 		now, _ := current.Snapshot(ctx, page.SnapshotOptions{})
 		shown.Snapshot = now.Text()
 	}
-	if path := pathOf(address); path != "" {
+	if path := PathOf(address); path != "" {
 		check := command.Invoke("expect url_matches", "pattern", path, "path", "true")
 		// A record's number is another on the next run.
 		if glob := regexp.MustCompile(`/(\d+|[0-9a-f-]{16,})(/|$)`).ReplaceAllString(path, "/*$2"); glob != path {
