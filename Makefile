@@ -35,7 +35,7 @@ test-race: browser
 	status=$$?; ! cat '$(CACHE)'/race.* 2>/dev/null && exit $$status
 
 test-apps: browser
-	@.ci/get gitea nextjs django nodered python-docs mcp-conformance full-browser webdrivers
+	@.ci/get gitea nextjs django nodered python-docs mcp-conformance full-browser webdrivers x-input
 	go test -tags apps -count 1 -timeout 30m -v -run '^TestApp' -p 1 ./cmd/reins ./internal/browser/chromium
 
 lint:

@@ -14,7 +14,7 @@ import (
 // left to `make soak`.
 func TestTrapsOfRealApps(t *testing.T) {
 	timed := regexp.MustCompile(`(?m)^(sleep|within) `)
-	cases := slices.DeleteFunc(scriptsLike(t, "traps/apps/*"), func(path string) bool {
+	cases := slices.DeleteFunc(slices.Concat(scriptsLike(t, "traps/apps/*"), scriptsLike(t, "traps/qa/*")), func(path string) bool {
 		text, _ := os.ReadFile(path) // The runner reports a case that cannot be read.
 		return timed.Match(text)
 	})

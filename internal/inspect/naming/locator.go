@@ -53,8 +53,9 @@ type proposal struct {
 	Weak     bool         `json:"weak"`
 	// Fallbacks are tried when nothing else means it alone.
 	Fallbacks []struct {
-		Target, Scope *kindAndName
-		Weak          bool
+		Target *kindAndName `json:"target"`
+		Scope  *kindAndName `json:"scope"`
+		Weak   bool         `json:"weak"`
 	} `json:"fallbacks"`
 	// SelectorsOnly is true where trying the names would cost too much.
 	SelectorsOnly bool `json:"selectorsOnly"`

@@ -270,9 +270,9 @@ var _ = command.Define(
 		`any=table count 25`, `any=table ascending --column Price`, `list=Cart exactly Sencha Oolong --in-order`),
 	func(ctx context.Context, env command.Env, args rowsArgs) (page.Waited, error) {
 		type judged struct {
-			Holds bool
-			Count int
-			Rows  []string
+			Holds bool     `json:"holds"`
+			Count int      `json:"count"`
+			Rows  []string `json:"rows"`
 		}
 		js := page.ScriptCall[judged]{Method: "judgeRows", With: page.Args{
 			"how": args.How, "values": args.Value, "column": args.Column, "inOrder": args.InOrder,

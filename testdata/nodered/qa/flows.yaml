@@ -7,7 +7,7 @@ flows:
       {"id": "d", "z": "f", "type": "debug", "name": "Show", "active": true, "tosidebar": true, "complete": "payload",
       "x": 450, "y": 200, "wires": []}]' to /flows
   Open the editor:
-    - Go to /
+    - Go to / within 2 minutes
     - Wait up to 30 seconds for "Tick"
   Rename the node ${old} to ${new}:
     - Double-click the first "${old}" node
