@@ -39,7 +39,8 @@ func TestAppRecordsAPerson(t *testing.T) {
 		}
 	}))
 	defer site.Close()
-	screen := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-screen", "0", "1400x1100x24", "-nolisten", "tcp")
+	screen := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-screen", "0", "1400x1100x24", "-nolisten",
+		"tcp")
 	printed, _ := screen.StdoutPipe() // It fails only after a start.
 	if err := screen.Start(); err != nil {
 		t.Fatalf("this needs Xvfb and xdotool: %v", err)

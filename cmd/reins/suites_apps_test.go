@@ -79,8 +79,10 @@ func runSuite(t *testing.T, name, app string, faults []plant) {
 		t.Fatal(err)
 	}
 	run := func(t *testing.T, more ...string) (string, error) {
-		reins := exec.CommandContext(t.Context(), "reins", append([]string{"qa", "run", "qa", "--url", address, "--workers", "1"}, more...)...)
-		reins.Dir, reins.Env = folder, append(os.Environ(), "REINS_HOME="+t.TempDir(), "REINS_EXECUTABLE_PATH="+testkit.Executable(t))
+		reins := exec.CommandContext(t.Context(), "reins",
+			append([]string{"qa", "run", "qa", "--url", address, "--workers", "1"}, more...)...)
+		reins.Dir, reins.Env = folder, append(os.Environ(), "REINS_HOME="+t.TempDir(),
+			"REINS_EXECUTABLE_PATH="+testkit.Executable(t))
 		output, err := reins.CombinedOutput()
 		return string(output), err
 	}
@@ -95,7 +97,8 @@ func runSuite(t *testing.T, name, app string, faults []plant) {
 	for i, fault := range faults {
 		t.Run("fault-"+strconv.Itoa(i+1), func(t *testing.T) {
 			planted.Store(&fault)
-			if output, err := run(t, "--name", fault.inCase, "--timeout", "4s"); err == nil || !regexp.MustCompile(fault.says).MatchString(output) {
+			if output, err := run(t, "--name", fault.inCase, "--timeout", "4s"); err == nil ||
+				!regexp.MustCompile(fault.says).MatchString(output) {
 				t.Errorf("%s must fail with %s:\n%s", fault.inCase, fault.says, output)
 			}
 		})
@@ -110,17 +113,23 @@ func TestAppDjangoSuite(t *testing.T) {
 		{"wrong password", "POST /admin/login/", `value="bob"`, "", `expected value "bob", actual ""`},
 		{"first page", list, `<tr><td class="action-checkbox">.*>Book 13<.*</tr>`, "", `expected 25 rows, actual 24 rows`},
 		{"first page", list, `nowrap">Calvino`, `nowrap">Calvin`, `expected text "Calvino", actual "Calvin"`},
-		{"filter by Borges", "> " + list, "author__id__exact=2", "author__id__exact=3", `"Borges".*expected selected, actual not selected`},
+		{"filter by Borges", "> " + list, "author__id__exact=2", "author__id__exact=3",
+			`"Borges".*expected selected, actual not selected`},
 		{"sort", "> " + list, `o=\d[\d.]*`, "o=1", `ascending order under "Copies", actual 25 rows: "7", "14"`},
-		{"required fields", form, `(id_title_error"><li>)[^<]*`, "${1}Oops", `"text=This field is required.": expected 2, actual 1`},
-		{"add a book [2]", "> " + form, "status=published", "status=draft", `books.0.status of GET .*expected "published", actual "draft"`},
+		{"required fields", form, `(id_title_error"><li>)[^<]*`, "${1}Oops",
+			`"text=This field is required.": expected 2, actual 1`},
+		{"add a book [2]", "> " + form, "status=published", "status=draft",
+			`books.0.status of GET .*expected "published", actual "draft"`},
 		{"add a book [1]", "> " + form, "signed=on", "", `"Signed": expected checked, actual unchecked`},
-		{"today", "DateTimeShortcuts.js", `d\.getDate\(\) \+ offset`, "d.getDate() + 1", `expected value "2031-03-04", actual "2031-03-05"`},
+		{"today", "DateTimeShortcuts.js", `d\.getDate\(\) \+ offset`, "d.getDate() + 1",
+			`expected value "2031-03-04", actual "2031-03-05"`},
 		{"author popup", "RelatedObjectLookups.js", `win\.close\(\)`, "", `the tabs: expected closed, actual 2 open`},
 		{"edit in the list", "> POST /admin/library/book/", "copies=99", "copies=9", `expected value "99", actual "9"`},
 		{"export", "POST /admin/library/book/", "books.csv", "data.csv", `"books.csv": expected one, actual "data.csv"`},
-		{"export", "POST /admin/library/book/", "Borges", "Austen", `expected to contain "Book 07,Borges", actual "Book 07,Austen`},
-		{"theme", "theme.js", `localStorage\.setItem`, "sessionStorage.setItem", `the item "theme": expected "dark", actual none`},
+		{"export", "POST /admin/library/book/", "Borges", "Austen",
+			`expected to contain "Book 07,Borges", actual "Book 07,Austen`},
+		{"theme", "theme.js", `localStorage\.setItem`, "sessionStorage.setItem",
+			`the item "theme": expected "dark", actual none`},
 	})
 }
 
@@ -129,11 +138,13 @@ func TestAppNodeREDSuite(t *testing.T) {
 	runSuite(t, "nodered", testkit.NodeRED(t), []plant{
 		{"opens", `GET /($|theme)`, "Node-RED", "Editor", `the title: expected to contain "Node-RED", actual "Editor`},
 		{"switch flows", flows, `"id":"g"`, `"id":"h"`, `#flow/h, which does not match "flow/g"`},
-		{"palette filter func", editor, `RED\.palette\.filter|searchBox\(\{delay:100,`, "searchBox({delay:9e6,", `"text=switch" is still visible`},
+		{"palette filter func", editor, `RED\.palette\.filter|searchBox\(\{delay:100,`, "searchBox({delay:9e6,",
+			`"text=switch" is still visible`},
 		{"node properties", flows, `"repeat":""`, `"repeat":"500"`, `expected value "none", actual "interval"`},
 		{"node properties", "GET /nodes", `<option value="time"[^>]*></option>`, "", `expected 4 rows, actual 3 rows`},
 		{"debug properties", flows, `"tosidebar":true`, `"tosidebar":false`, `expected checked, actual unchecked`},
-		{"debug properties", flows, `"tosidebar":true`, `"tosidebar":true,"console":true`, `expected unchecked, actual checked`},
+		{"debug properties", flows, `"tosidebar":true`, `"tosidebar":true,"console":true`,
+			`expected unchecked, actual checked`},
 		{"rename and deploy", deploy, `"name":"Nu`, `"name":"Xu`, `nodes.0.name of GET .*expected "Nu\w+", actual "Xu`},
 		{"rename and deploy", deploy, `"rev":"`, `"rev":"0`, `"text=Successfully deployed" is not visible`},
 		{"delete a node", "GET /flow/f", `"nodes":\[`, `"nodes":[{},`, `nodes.length of GET .*expected "1", actual "2"`},

@@ -14,10 +14,11 @@ import (
 // left to `make soak`.
 func TestTrapsOfRealApps(t *testing.T) {
 	timed := regexp.MustCompile(`(?m)^(sleep|within) `)
-	cases := slices.DeleteFunc(slices.Concat(scriptsLike(t, "traps/apps/*"), scriptsLike(t, "traps/qa/*")), func(path string) bool {
-		text, _ := os.ReadFile(path) // The runner reports a case that cannot be read.
-		return timed.Match(text)
-	})
+	cases := slices.DeleteFunc(slices.Concat(scriptsLike(t, "traps/apps/*"), scriptsLike(t, "traps/qa/*")),
+		func(path string) bool {
+			text, _ := os.ReadFile(path) // The runner reports a case that cannot be read.
+			return timed.Match(text)
+		})
 	reins, err := exec.LookPath("reins")
 	if err != nil {
 		t.Fatal(err)

@@ -54,7 +54,8 @@ func (c checkedSuites) Text() string {
 	for _, each := range c.Readings {
 		fmt.Fprintf(&lines, "%s:%d: %s\n  %s\n", each.File, each.Line, each.Text, strings.Join(each.Commands, "\n  "))
 	}
-	return display.Printable(lines.String()) + "ok: " + display.Count(c.Cases, "case") + " in " + display.Count(c.Suites, "suite")
+	return display.Printable(lines.String()) + "ok: " + display.Count(c.Cases, "case") + " in " +
+		display.Count(c.Suites, "suite")
 }
 
 func (c checkedSuites) Notice() string {

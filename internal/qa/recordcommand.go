@@ -41,7 +41,8 @@ var _ = command.Define(command.Spec{
 		Session: session, Caller: command.Caller{Options: h.Options, Folder: h.Root, Shell: true},
 		Say: func(line string) { fmt.Fprintln(h.Err, line) },
 	}
-	if err := session.Do(ctx, command.Request{Command: "open", Options: h.Options}.With("url", args.URL)).Err(); err != nil {
+	if err := session.Do(ctx, command.Request{Command: "open", Options: h.Options}.With("url",
+		args.URL)).Err(); err != nil {
 		return saved, err
 	}
 	lines := make(chan string)

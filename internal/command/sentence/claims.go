@@ -24,9 +24,9 @@ const (
 	helpingWords = "should|must|shall|will|can|does|do|to|still|now|also|then|again|only"
 	denials      = "not|never|shouldn't|mustn't|won't|doesn't|don't|cannot|can't|isn't|aren't|wasn't"
 	copulas      = "be|is|are|am|was|were|been|isn't|aren't|wasn't|gets|get|become|becomes|remain|remains|stay|stays"
-	claimVerbs   = "see|sees|show|shows|display|displays|contain|contains|include|includes|have|has|say|says|reads|equals|" +
-		"holds|appear|appears|disappear|disappears|exist|exists|matches|ends|points|links|opens|closes|lists|offers|" +
-		"redirect|redirects|redirected|land|lands|comes"
+	claimVerbs   = "see|sees|show|shows|display|displays|contain|contains|include|includes|have|has|" +
+		"say|says|reads|equals|holds|appear|appears|disappear|disappears|exist|exists|matches|ends|" +
+		"points|links|opens|closes|lists|offers|redirect|redirects|redirected|land|lands|comes"
 )
 
 // claimsIn lists the ways to cut a sentence at its verb. After "expect" or "wait for", that may begin with "to".
@@ -41,7 +41,8 @@ func claimsIn(words locator.Phrase, takesTo bool) (claims []claim) {
 			if word.Is("no") && next.Is("longer") {
 				each.not, end = !each.not, end+1
 				continue
-			} else if word.Is("only") || !word.Is(helpingWords+"|"+denials+"|"+copulas) && (!word.Is("has|have") || !next.Is("been")) ||
+			} else if word.Is("only") || !word.Is(helpingWords+"|"+denials+"|"+copulas) &&
+				(!word.Is("has|have") || !next.Is("been")) ||
 				word.Is("to") && isCopula {
 				break
 			}
@@ -75,7 +76,8 @@ func negate(step command.Invocation) (command.Invocation, bool) {
 		return step.With("times", "0"), !step.Has("times")
 	case name == "rows":
 		return step.With("how", "none"), step.Text("how") == "has" && !step.Has("in-order")
-	case slices.Contains([]string{"element_not_visible", "count", "tabs", "no_console_errors", "no_network_failures"}, name):
+	case slices.Contains([]string{"element_not_visible", "count", "tabs", "no_console_errors", "no_network_failures"},
+		name):
 		return step, false
 	case step.Has("not"):
 		return step.With("not"), true
@@ -124,10 +126,12 @@ func pageClaims() []form {
 			"∎ be? redirect+|redirected|taken|sent|returned|back to|on|at <pattern:path>", "∎ be|land+ on|at <pattern:path>",
 			"the? page|browser ∎ be? redirect+|redirected|on|at to? <pattern:path>", address+"be|equal+ <pattern:path>",
 			address+"change+ to <pattern:path>", address+"end+ with|in <pattern:ending>"),
-		ways("expect url_matches", nil, `The URL should contain /orders`, address+"contain+|include+|match|matches <pattern:name>"),
+		ways("expect url_matches", nil, `The URL should contain /orders`,
+			address+"contain+|include+|match|matches <pattern:name>"),
 		ways("expect no_console_errors", nil, `No console errors`, "there ∎ be no console|javascript|js error+",
 			"there ∎ be no errors in the console", "the? console ∎ have|has|show+|contain+ no errors"),
-		ways("expect no_network_failures", nil, `No network failures`, "there ∎ be no network|failed failures|errors|requests"),
+		ways("expect no_network_failures", nil, `No network failures`,
+			"there ∎ be no network|failed failures|errors|requests"),
 		ways("expect tabs", with{"value", "closed"}, `The new tab should be closed`,
 			"the new|popup|second? tab|window ∎ be? close+|closed itself?"),
 		ways("expect tabs", with{"value", "opened"}, `A new tab should open`, "a new|popup tab|window ∎ be? open+|opened"),
@@ -158,7 +162,8 @@ func dataClaims() []form {
 			ways(name, with{"contains", "true"}, example, cross(subjects, []string{"∎ contain+ <value:literal>"})...),
 			ways(name, with{"not", "true"}, example, cross(subjects, []string{"∎ be deleted|removed|cleared|gone"})...))
 	}
-	fields := []string{response + "field|property? <field:quoted>", "the? <field:quoted> field|property? of|in the response"}
+	fields := []string{response + "field|property? <field:quoted>",
+		"the? <field:quoted> field|property? of|in the response"}
 	return slices.Concat(
 		ways("expect request", nil, `A POST request to /api/orders should be sent once with status 201`, requests...),
 		ways("expect request", nil, `The request to /api/orders should return 201`, cross(
@@ -210,7 +215,8 @@ func rowClaims() []form {
 	})
 	forms = slices.Concat(forms,
 		ways("expect rows", rows("exactly"), `The table should contain exactly "Assam" and "Mocha"`, exactly...),
-		ways("expect rows", rows("exactly", "in-order", "true"), `The Name column should be exactly "A" and "B" in that order`,
+		ways("expect rows", rows("exactly", "in-order", "true"),
+			`The Name column should be exactly "A" and "B" in that order`,
 			cross(exactly, inOrder)...),
 		ways("expect rows", rows("has", "in-order", "true"), `The table should list "Assam" and "Mocha" in that order`,
 			append(cross(cross(lists, []string{"∎ contain+|show+|list+|be <value:quotes>"}), inOrder),
@@ -226,10 +232,12 @@ func rowClaims() []form {
 			},
 			cross(columns, []string{"∎ contain+|include+ <value:quoted>"}))...))
 	for _, how := range []string{"ascending", "descending"} {
-		order := []string{how, "in " + how + " order", map[string]string{"ascending": "a-z|alphabetically", "descending": "z-a"}[how]}
-		forms = append(forms, ways("expect rows", rows(how), `The Price column should be sorted in `+how+` order`, slices.Concat(
-			cross(cross(append(columns, "<target:named!(list,dropdown)>"), []string{"∎ be sorted|ordered?"}), order),
-			cross(cross(lists[:2], []string{"∎ be sorted|ordered by the? <column:header> column?"}), order))...)...)
+		order := []string{how, "in " + how + " order",
+			map[string]string{"ascending": "a-z|alphabetically", "descending": "z-a"}[how]}
+		forms = append(forms, ways("expect rows", rows(how), `The Price column should be sorted in `+how+` order`,
+			slices.Concat(
+				cross(cross(append(columns, "<target:named!(list,dropdown)>"), []string{"∎ be sorted|ordered?"}), order),
+				cross(cross(lists[:2], []string{"∎ be sorted|ordered by the? <column:header> column?"}), order))...)...)
 	}
 	return forms
 }
@@ -239,8 +247,10 @@ func stateClaims() (forms []form) {
 	for _, each := range [][3]string{
 		{"empty", "empty|blank|cleared", "<target:field^~(field,list,dropdown,search,table,section,cell)>"},
 		{"checked", "checked|ticked|on", "<target:checkbox^>"}, {"checked", "turned|switched on", "<target:checkbox^>"},
-		{"unchecked", "unchecked|unticked|off", "<target:checkbox^>"}, {"unchecked", "turned|switched off", "<target:checkbox^>"},
-		{"enabled", "enabled|clickable", control}, {"disabled", "disabled", control}, {"disabled", "greyed|grayed out", control},
+		{"unchecked", "unchecked|unticked|off", "<target:checkbox^>"},
+		{"unchecked", "turned|switched off", "<target:checkbox^>"},
+		{"enabled", "enabled|clickable", control}, {"disabled", "disabled", control},
+		{"disabled", "greyed|grayed out", control},
 		{"selected", "selected", control}, {"selected", "active|current|highlighted", "<target:control!(tab,link,option)>"},
 		{"focused", "focused|focussed", control}, {"focused", "in focus", control},
 		{"invalid", "marked|flagged? as? invalid", field}, {"valid", "valid", field},
@@ -249,7 +259,8 @@ func stateClaims() (forms []form) {
 		{"expanded", "expanded", "<target:control^(button,link,section,option,control,list,field)>"},
 		{"collapsed", "collapsed", "<target:control^(button,link,section,option,control,list,field)>"},
 	} {
-		example := map[bool]string{true: `The "Name" field should be `, false: `The "Save" button should be `}[each[2] != control]
+		example := map[bool]string{true: `The "Name" field should be `,
+			false: `The "Save" button should be `}[each[2] != control]
 		forms = append(forms, ways("expect state", with{"value", each[0]}, example+each[0], each[2]+" ∎ be "+each[1])...)
 	}
 	return slices.Concat(forms,
@@ -277,7 +288,8 @@ func textClaims() []form {
 	const visible = "∎ be " + shown
 	return slices.Concat(
 		ways("expect value_equals", nil, `The "Price" field should have the value "7.50"`,
-			field+" ∎ have|has|contain+|hold+|show+ the|a? value of? <value:literal>", field+" ∎ be set|equal to <value:literal>",
+			field+" ∎ have|has|contain+|hold+|show+ the|a? value of? <value:literal>",
+			field+" ∎ be set|equal to <value:literal>",
 			field+" ∎ be filled|prefilled|pre-filled|populated in? with <value:literal>", field+" ∎ default+ to <value:literal>",
 			"the value of|in "+field+" ∎ be|equal+ <value:literal>", field+" ∎ contain+|show+|be|hold+ <value:today>",
 			"<value:name> ∎ be selected|chosen in|for|from <target:list^(list,dropdown,field)>",
@@ -290,11 +302,14 @@ func textClaims() []form {
 		ways("expect text_contains", nil, `Should see "Welcome back"`, "∎ see+ <target:text>",
 			"the? page ∎ show+|display+|contain+|say+|include+ <target:message>", "∎ show+|display+ <target:quoted>",
 			"<target:said> "+visible, "<target:said> ∎ appear+", "there ∎ be <target:said>", "∎ be <target:said>",
-			"the|a|an error|success|warning|confirmation? message|toast|notification|banner ∎ say+|read+|show+|contain+|be <target:quoted>"),
+			"the|a|an error|success|warning|confirmation? message|toast|notification|banner "+
+				"∎ say+|read+|show+|contain+|be <target:quoted>"),
 		ways("expect element_not_visible", nil, `Should not see "Error"`, `<target:named"> ∎ be hidden|gone|invisible`,
 			"<target:named!(row,item)> ∎ be removed|deleted",
-			`<target:named"> ∎ disappear+`, "<target:named!(dialog)> ∎ be? close+|closed|dismissed", `<target:named"> ∎ be closed`),
-		ways("expect element_visible", nil, `"Saved" is visible`, `<target:named"> `+visible, `<target:named"> ∎ appear+|exist+`,
+			`<target:named"> ∎ disappear+`, "<target:named!(dialog)> ∎ be? close+|closed|dismissed",
+			`<target:named"> ∎ be closed`),
+		ways("expect element_visible", nil, `"Saved" is visible`, `<target:named"> `+visible,
+			`<target:named"> ∎ appear+|exist+`,
 			"<target:named!(dialog,menu)> ∎ be? open+"),
 		ways("expect text_contains", nil, `"Mocha" should be in the table`, "<target:quoted> ∎ be listed? §"),
 		ways("expect text_contains", nil, `The "Total" field should contain "42"`,

@@ -78,7 +78,8 @@ func navigationForms() []form {
 			"go|goes|navigate+ to the homepage", "open+|visit+ the home page", "open+|visit+ the homepage|app|application|site"),
 		ways("back", nil, `Go back`, "go|goes|navigate+ back", "go|goes|navigate+|return back? to the previous page",
 			"click+|press the browser|browser's back button"),
-		refused(`write Go back for the browser's button, or Click "Back" for the page's`, "click+|press|hit on? the back button"),
+		refused(`write Go back for the browser's button, or Click "Back" for the page's`,
+			"click+|press|hit on? the back button"),
 		ways("forward", nil, `Go forward`, "go|goes|navigate+ forward"),
 		ways("click", nil, `Go to the "Orders" page`, "go|goes|navigate+ to the <target:link^(none)> page",
 			"open+|visit+ the <target:link^(none)> page"),
@@ -93,7 +94,8 @@ func navigationForms() []form {
 		ways("tab", with{"id", OtherTab}, `Switch tab`, "switch|switches tab+"),
 		ways("tab new", nil, `Open /help in a new tab`, "open+ <url:address> in a new tab", "open+ a new tab"),
 		ways("tab close", nil, `Close the tab`, "close+ the|this? current? tab"),
-		ways("set viewport", nil, `Set the viewport to 375x812`, "set+|resize+ the? viewport|window|browser size? to <size:word>"),
+		ways("set viewport", nil, `Set the viewport to 375x812`,
+			"set+|resize+ the? viewport|window|browser size? to <size:word>"),
 	)
 }
 
@@ -120,14 +122,16 @@ func pointerForms() []form {
 		expanding(ways("click", nil, `Collapse the "Advanced" section`, "collapse+ "+expandable), thenState("collapsed")),
 		ways("dblclick", nil, `Double-click "Minutes"`, "double-click+|doubleclick|dblclick on? "+control,
 			"double click+ on? "+control),
-		ways("click", with{"button", "right"}, `Right-click "Report"`, "right-click+ on? "+control, "right click+ on? "+control),
+		ways("click", with{"button", "right"}, `Right-click "Report"`, "right-click+ on? "+control,
+			"right click+ on? "+control),
 		ways("hover", nil, `Hover over "Tools"`, "hover+|move+ the mouse|cursor|pointer over|on|to "+control,
 			"hover+ over|on? "+control, "mouse over "+control),
 		ways("drag", nil, `Drag "Write tests" to "Done"`, "drag+ <source:named> to|onto|into <destination:named#>",
 			"drag and drop <source:named> to|onto|into|on <destination:named>"),
 		ways("drag", nil, `Drag "Write tests" by 100,-40`, "drag+ <source:named> by <by:offset>"),
 		ways("scroll", nil, `Scroll down`, "scroll+ <how:scroll>"),
-		ways("scrollintoview", nil, `Scroll to "Pricing"`, "scroll+ down|up? to <target:named'>", "scroll+ <target:named^> into view"),
+		ways("scrollintoview", nil, `Scroll to "Pricing"`, "scroll+ down|up? to <target:named'>",
+			"scroll+ <target:named^> into view"),
 	)
 }
 
@@ -169,13 +173,15 @@ func inputForms() []form {
 			selectVerbs+" <target:option^(option)> from|in the context|popup|dropdown? menu"),
 		ways("select", nil, `Select "File" > "Export"`, selectVerbs+"|"+clickVerbs+"|open+ "+menuPath),
 		ways("select", nil, `Select "Express" from "Delivery"`,
-			selectVerbs+" the? option? <options:values> option+? from|in|for|as <target:list(list,dropdown,field,control,cell,section)>"),
+			selectVerbs+" the? option? <options:values> option+? from|in|for|as "+
+				"<target:list(list,dropdown,field,control,cell,section)>"),
 		ways("check", nil, `Check "Remember me"`, `check+ <target:checkbox"`+tickable, "check+ <target:checkbox*>",
 			"tick+ <target:checkbox"+tickable,
 			selectVerbs+"|enable+ <target:checkbox!(checkbox)>", "turn+|switch on <target:checkbox"+tickable,
 			"turn+|switch <target:checkbox^"+tickable+" on"),
 		ways("click", nil, `Choose the "Express" option`, selectVerbs+" <target:control!(option)>"),
-		ways("select", nil, `Select Delivery "Express"`, selectVerbs+" <target:list-'(list,dropdown,field)> <options:proper>"),
+		ways("select", nil, `Select Delivery "Express"`,
+			selectVerbs+" <target:list-'(list,dropdown,field)> <options:proper>"),
 		ways("uncheck", nil, `Uncheck "Remember me"`, "uncheck+|untick+ <target:checkbox"+tickable,
 			"deselect+|disable+|clear+ <target:checkbox!(checkbox)>", "turn+|switch off <target:checkbox"+tickable,
 			"turn+|switch <target:checkbox^"+tickable+" off"),
@@ -184,7 +190,8 @@ func inputForms() []form {
 		ways("click", nil, `Press the "Save" button`, pressVerbs+` <target:control">`),
 		ways("upload", nil, `Upload "photo.png" to "Avatar"`,
 			"upload+|attach|attaches the? file+? <files:values> to|in|into|as|using|via <target:file>"),
-		ways("upload", with{"target", "input[type=file]"}, `Upload "photo.png"`, "upload+|attach|attaches the? file+? <files:values>"),
+		ways("upload", with{"target", "input[type=file]"}, `Upload "photo.png"`,
+			"upload+|attach|attaches the? file+? <files:values>"),
 	)
 }
 
@@ -201,11 +208,14 @@ func waitForms() []form {
 			"wait+ for <target:named'>"),
 		ways("dialog accept", nil, `Accept the dialog`, "accept+|confirm+ the? confirmation|browser? "+dialogNouns,
 			"accept+|confirm+ the? confirmation", "accept+|answer+ the? "+dialogNouns+" with <text:value>"),
-		ways("dialog dismiss", nil, `Dismiss the dialog`, "dismiss|dismisses|cancel+|close+ the? confirmation? modal|"+dialogNouns,
+		ways("dialog dismiss", nil, `Dismiss the dialog`,
+			"dismiss|dismisses|cancel+|close+ the? confirmation? modal|"+dialogNouns,
 			"dismiss|dismisses|cancel+ the? confirmation"),
-		ways("expect screenshot_diff", nil, `Take a snapshot "cart"`, "take+ a? visual? snapshot named|called? <snapshot:name>",
+		ways("expect screenshot_diff", nil, `Take a snapshot "cart"`,
+			"take+ a? visual? snapshot named|called? <snapshot:name>",
 			"take+ a? visual? snapshot named|called? <snapshot:quoted> of <target:named>"),
-		ways("screenshot", nil, `Take a screenshot`, "take+|capture+ a? screenshot", "take+|capture+ a screenshot of the page"),
+		ways("screenshot", nil, `Take a screenshot`, "take+|capture+ a? screenshot",
+			"take+|capture+ a screenshot of the page"),
 	)
 }
 
@@ -236,8 +246,10 @@ func suiteForms() []form {
 				"status? <status:status>", "the? json? body? <body:quoted>", "the file <file:quoted>",
 				"status? <status:status> and|with the? json? body <body:quoted>",
 			})...),
-		ways("network route", with{"abort", "true"}, `Block requests to /analytics`, "block+|abort+ the|all? request+ to <pattern:route>"),
-		ways("network route", nil, `Delay requests to /api by 2 seconds`, "delay+ the|all? request+ to <pattern:route> by <delay:time>"),
+		ways("network route", with{"abort", "true"}, `Block requests to /analytics`,
+			"block+|abort+ the|all? request+ to <pattern:route>"),
+		ways("network route", nil, `Delay requests to /api by 2 seconds`,
+			"delay+ the|all? request+ to <pattern:route> by <delay:time>"),
 		ways("network unroute", nil, `Remove the stubs`, "remove+|clear+ the|all stubs|mocks"),
 		ways("clock set", nil, `Set the clock to "2030-01-31 09:30"`, "set+"+clock+" to <time:name>"),
 		ways("clock fix", nil, `Fix the clock at "2030-01-31 09:30"`, "fix|fixes|freeze+"+clock+" at|to <time:name>",
@@ -251,6 +263,7 @@ func suiteForms() []form {
 // The first form that fits is taken, so the more particular come first.
 var actionForms = sync.OnceValue(func() []form {
 	inputs := inputForms()
-	menus := slices.DeleteFunc(slices.Clone(inputs), func(each form) bool { return !slices.Contains(each.parts, menuPath) })
+	menus := slices.DeleteFunc(slices.Clone(inputs),
+		func(each form) bool { return !slices.Contains(each.parts, menuPath) })
 	return slices.Concat(suiteForms(), navigationForms(), menus, pointerForms(), inputs, waitForms())
 })

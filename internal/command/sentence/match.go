@@ -33,7 +33,8 @@ func isWord(word locator.Token, choices string) bool {
 // fit calls found for every way in which the words fit the parts of a pattern.
 func fit(parts []string, words locator.Phrase, slots []slot, found func([]slot)) {
 	if len(parts) == 0 || parts[0] == "§" || parts[0] == "¶" {
-		if len(words) == 0 && (len(parts) == 0 || parts[0] == "§" || !has(slots[0].words, "dropdown|drop-down|combobox|select")) {
+		if len(words) == 0 && (len(parts) == 0 || parts[0] == "§" ||
+			!has(slots[0].words, "dropdown|drop-down|combobox|select")) {
 			found(slots)
 		}
 		return

@@ -207,7 +207,8 @@ func readAction(words locator.Phrase) (reading, error) {
 			break
 		}
 	}
-	if last := len(words) - 1; last > 1 && words[last].Is("again") && (words[last-1].Quoted || words[last-1].Is("button|link")) {
+	if last := len(words) - 1; last > 1 && words[last].Is("again") &&
+		(words[last-1].Quoted || words[last-1].Is("button|link")) {
 		words = words[:last]
 	}
 	if times < 1 || times > mostRepeats {
@@ -221,7 +222,8 @@ func readAction(words locator.Phrase) (reading, error) {
 }
 
 func readCheck(words locator.Phrase, takesTo bool) (steps reading, refusal error) {
-	if last := len(words) - 3; last > 0 && words[last].Is("on") && words[last+1].Is("the") && words[last+2].Is("page|screen") {
+	if last := len(words) - 3; last > 0 && words[last].Is("on") && words[last+1].Is("the") &&
+		words[last+2].Is("page|screen") {
 		words = words[:last]
 	}
 	for _, each := range claimsIn(words, takesTo) {
@@ -242,7 +244,8 @@ func readScoped(said claim, forms []form) (reading, error) {
 	words := said.words
 	for at := 2; at < len(words)-1 && words[0].Is("in|within|inside|on"); at++ {
 		if scope := readScope(words[1:at+1], !words[0].Is("in|on")); scope != "" {
-			if steps, err := read(claim{words: withoutLeadIn(words[at+1:]), not: said.not}, scope, forms); steps != nil || err != nil {
+			if steps, err := read(claim{words: withoutLeadIn(words[at+1:]), not: said.not}, scope, forms); steps != nil ||
+				err != nil {
 				return steps, err
 			}
 		}

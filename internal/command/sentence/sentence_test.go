@@ -190,7 +190,8 @@ func TestSentencesOfTesters(t *testing.T) {
 	}
 	for line := range strings.Lines(string(text)) {
 		sentence, want, isCase := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-		if steps, _ := Parse(sentence); isCase && strings.TrimSpace(cmp.Or(spell(steps), "refused")) != strings.TrimSpace(want) {
+		if steps, _ := Parse(sentence); isCase && strings.TrimSpace(cmp.Or(spell(steps),
+			"refused")) != strings.TrimSpace(want) {
 			t.Errorf("%s: got %s, want %s", sentence, spell(steps), want)
 		}
 	}

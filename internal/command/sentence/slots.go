@@ -124,7 +124,8 @@ func readValue(words locator.Phrase) (string, bool) {
 		return today, true
 	}
 	text, ok := words.Value()
-	return text, ok && !isPlaceholder(words) && (len(words) == 1 || !has(words[1:], "twice|then|unless|slowly|instead|field|box|row|dropdown|button"))
+	return text, ok && !isPlaceholder(words) && (len(words) == 1 ||
+		!has(words[1:], "twice|then|unless|slowly|instead|field|box|row|dropdown|button"))
 }
 
 // readSaid reads a message by its words, as in: a success toast saying "Saved", or: the "Saved" banner.
@@ -166,7 +167,8 @@ func readCount(words locator.Phrase) (string, bool) {
 	number, err := strconv.Atoi(last.Word())
 	if last.Is("no") {
 		return "0", ok && sign == ""
-	} else if at := slices.IndexFunc(strings.Fields("zero one two three four five six seven eight nine ten"), last.Is); at >= 0 {
+	} else if at := slices.IndexFunc(strings.Fields("zero one two three four five six seven eight nine ten"),
+		last.Is); at >= 0 {
 		return sign + strconv.Itoa(at), ok
 	} else if !last.Quoted && strings.HasPrefix(last.Text, "${") {
 		return sign + last.Text, ok
@@ -188,12 +190,14 @@ func readTimes(words locator.Phrase) (string, bool) {
 // readPlural reads `"Remove" buttons` or `checkboxes`.
 func readPlural(words locator.Phrase) (string, bool) {
 	last := len(words) - 1
-	if !isWord(words[last], "button+|link+|checkbox|checkboxes|field+|image+") && (last == 0 || !isWord(words[last], "row+|card+|tab+")) {
+	if !isWord(words[last], "button+|link+|checkbox|checkboxes|field+|image+") &&
+		(last == 0 || !isWord(words[last], "row+|card+|tab+")) {
 		return "", false
 	}
 	noun := locator.Token{Text: strings.TrimSuffix(strings.Replace(words[last].Word(), "xes", "x", 1), "s")}
 	found, ok := readCore(slices.Concat(locator.Phrase{{Text: "the"}}, words[:last], locator.Phrase{noun}), "named", true)
-	return string(found.target), ok && found.nth == 0 && (last == 0 || words[0].Quoted || unicode.IsUpper(rune(words[0].Text[0])))
+	return string(found.target), ok && found.nth == 0 &&
+		(last == 0 || words[0].Quoted || unicode.IsUpper(rune(words[0].Text[0])))
 }
 
 // readMenuPath reads File > Export.
@@ -216,7 +220,8 @@ func readMenuPath(words locator.Phrase) (path []string, ok bool) {
 // readList reads one value, or quotations joined by commas and "and".
 func readList(words locator.Phrase) ([]string, bool) {
 	if single, ok := words.Value(); ok {
-		return []string{single}, words.IsQuoted() || !runsOn(words) && !has(words[len(words)-1:], "option|options") && !isPlaceholder(words)
+		return []string{single}, words.IsQuoted() || !runsOn(words) && !has(words[len(words)-1:], "option|options") &&
+			!isPlaceholder(words)
 	}
 	var values []string
 	for i, each := range words {
@@ -238,7 +243,8 @@ func readAddress(words locator.Phrase, strict bool) (string, bool) {
 		marks = "/$"
 	}
 	return text, ok && len(words) == 1 &&
-		(strings.ContainsAny(text, marks) || !strict && words.IsQuoted() && text == strings.ToLower(text) && !strings.Contains(text, " "))
+		(strings.ContainsAny(text, marks) || !strict && words.IsQuoted() && text == strings.ToLower(text) &&
+			!strings.Contains(text, " "))
 }
 
 func readTime(words locator.Phrase) (string, bool) {

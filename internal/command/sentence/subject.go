@@ -37,7 +37,8 @@ func (s subject) whole() locator.Target {
 var bareNouns = [][2]string{
 	{"button", "button"}, {"link", "link"}, {"checkbox|check box|radio button|switch|toggle", "checkbox"},
 	{"field|input|textbox|text box|text field|input field|box", "field"}, {"dropdown|drop-down|combobox", "dropdown"},
-	{"option|menu item", "option"}, {"tab", "tab"}, {"image|picture", "image"}, {"heading|page heading|main heading", "heading"},
+	{"option|menu item", "option"}, {"tab", "tab"}, {"image|picture", "image"},
+	{"heading|page heading|main heading", "heading"},
 	{"table|grid|results table", "table"}, {"row|table row", "row"}, {"item|card|list item|entry", "item"},
 	{"list|results|results list|search results", "list"}, {"form", "form"},
 	{"menu|context menu|dropdown menu|popup menu", "menu"}, {"sidebar|side bar|side panel", "sidebar"},
@@ -50,7 +51,8 @@ var bareNouns = [][2]string{
 var namedNouns = [][2]string{
 	{"card|item|list item|entry", "item"}, {"cell|column", "cell"}, {"column header|column heading", "column"},
 	{"sidebar|pane|area|toolbar|widget|drawer|tray|grid|fieldset|filter", "section"}, {"label|badge", "text"},
-	{"text area|editor|search box|search field", "field"}, {"check box", "checkbox"}, {"dropdown list|dropdown menu", "list"},
+	{"text area|editor|search box|search field", "field"}, {"check box", "checkbox"},
+	{"dropdown list|dropdown menu", "list"},
 	{"menu item|menu option|menu entry", "option"}, {"node|file|folder", ""},
 }
 
@@ -97,7 +99,8 @@ func runsOn(words locator.Phrase) bool {
 			word.Is("again") && i > 0 && !words[i-1].Is("try|play|send|start|order|buy"),
 			follows && word.Is(nouns) && next.Is(links),
 			follows && word.Is("in|on|of|at|for|from|under|above|below|near|inside|within") && next.Is("the|a|this|that|its"),
-			i > 0 && strings.HasSuffix(words[i-1].Text, ",") && word.Is("click|press|type|enter|fill|select|choose|check|go|wait"),
+			i > 0 && strings.HasSuffix(words[i-1].Text, ",") &&
+				word.Is("click|press|type|enter|fill|select|choose|check|go|wait"),
 			i > 0 && word.Is("checkboxes|buttons|fields|rows|links|options|inputs|boxes") && words[0].Is("all|both|no|any|some"),
 			follows && word.Is("next") && next.Is("to"), follows && word.Is("to") && next.Is("be"):
 			return true
@@ -159,7 +162,8 @@ func readAnchor(words locator.Phrase) locator.Target {
 
 // readScope reads what a step can look inside.
 func readScope(words locator.Phrase, takesTargets bool) locator.Target {
-	const holders = " row item dialog section table list cell form menu sidebar header footer navigation toolbar status toast "
+	const holders = " row item dialog section table list cell form menu " +
+		"sidebar header footer navigation toolbar status toast "
 	found, ok := readSubject(words, "named", true)
 	isSaid := words[0].Is("the|row") || locator.HasQuotes(words) || len(words) == 1
 	switch {
@@ -201,7 +205,8 @@ func nounLast(words locator.Phrase) locator.Phrase {
 		before, kind := cutNoun(words[:at], slices.Concat(bareNouns, [][2]string{{"dialog|section|modal", "dialog"}}))
 		isHolder := kind == "row" || kind == "item"
 		name := words[at+1:]
-		if len(before) == 0 && (words[at].Is("labelled|labeled|named|called|titled") || isHolder && words[at].Is("with|for|containing")) &&
+		if len(before) == 0 && (words[at].Is("labelled|labeled|named|called|titled") || isHolder &&
+			words[at].Is("with|for|containing")) &&
 			(name.IsQuoted() || isProper(name[0]) && !locator.HasQuotes(name) && !runsOn(name)) {
 			text, _ := name.Name()
 			return append(locator.Phrase{{Text: text, Quoted: true}}, words[:at]...)
@@ -286,7 +291,8 @@ func namedSubject(words locator.Phrase, definite bool, kind string, nounWins boo
 	}
 	found.target = element.Target
 	found.quoted, found.proper = locator.HasQuotes(name), isProper(name[0]) || locator.HasQuotes(name)
-	return found, ok && (found.quoted || !runsOn(name) && !name[0].Is("the") && (len(name) > 1 || !isLower(name[0]) || !name[0].Is("a|an|all|any")) &&
+	return found, ok && (found.quoted || !runsOn(name) && !name[0].Is("the") &&
+		(len(name) > 1 || !isLower(name[0]) || !name[0].Is("a|an|all|any")) &&
 		(found.noun != "" || !definite || !name[len(name)-1].Is("page|screen")))
 }
 
@@ -304,7 +310,8 @@ func readElementSlot(slotKind string, words locator.Phrase) (subject, bool) {
 		ok = ok && map[rune]bool{
 			'!': hasNoun, '"': hasNoun || found.quoted, '^': hasNoun || found.proper,
 			'\'': hasNoun || found.proper || !found.definite, '-': !words.IsQuoted(), '~': true,
-			'*': !found.definite && found.noun == "", '#': words[0].Quoted || !unicode.IsDigit(rune(words[0].Text[0])) || hasNoun,
+			'*': !found.definite && found.noun == "", '#': words[0].Quoted || !unicode.IsDigit(rune(words[0].Text[0])) ||
+				hasNoun,
 		}[mark]
 	}
 	return found, ok && (!isLimited || slices.Contains(append(strings.Split(nouns, ","), "", "target"), found.noun))

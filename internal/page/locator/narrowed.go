@@ -38,7 +38,8 @@ func (t Target) Inside(outer Target) Target {
 }
 
 var narrowedPatterns = sync.OnceValues(func() (chain, position *regexp.Regexp) {
-	return regexp.MustCompile(`(?s)^(.+) >> ((?:\w+:)?(\w+)=.+)$`), regexp.MustCompile(`(?s)^(last|[1-9]\d{0,5}):((\w+)=.+)$`)
+	return regexp.MustCompile(`(?s)^(.+) >> ((?:\w+:)?(\w+)=.+)$`),
+		regexp.MustCompile(`(?s)^(last|[1-9]\d{0,5}):((\w+)=.+)$`)
 })
 
 // parseNarrowed reads OUTER >> KIND=TEXT and POSITION:KIND=TEXT.

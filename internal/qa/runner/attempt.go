@@ -59,7 +59,8 @@ type attempt struct {
 	seen  []lastPassStep
 }
 
-func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *setup, number int, last bool) report.Finding {
+func (w *worker) attemptCase(ctx context.Context, each plannedCase, prepared *setup, number int,
+	last bool) report.Finding {
 	a := &attempt{
 		worker: w, plannedCase: each, unique: cmp.Or(prepared.unique, suite.NewUnique()), isLastAttempt: last,
 		number: number, values: maps.Clone(prepared.values),

@@ -63,7 +63,8 @@ type Config struct {
 // Selects reports whether a case has one of the names and tags that the run was given.
 func (c *Config) Selects(each *suite.Case) bool {
 	named := func(pattern string) bool {
-		return glob.Matches(pattern, each.Name) || strings.EqualFold(pattern, each.Title) || strings.EqualFold(pattern, each.Written)
+		return glob.Matches(pattern, each.Name) || strings.EqualFold(pattern, each.Title) ||
+			strings.EqualFold(pattern, each.Written)
 	}
 	tagged := func(tag string) bool {
 		return slices.ContainsFunc(each.Tags, func(own string) bool { return strings.EqualFold(own, tag) })

@@ -31,7 +31,6 @@ func (p *Plan) hidePasswords(finding *report.Finding) {
 		step.Requests, step.Console = p.passwords.HideAll(step.Requests), p.passwords.HideAll(step.Console)
 	}
 	for i := range finding.Attempts {
-		finding.Attempts[i].File = finding.File
 		p.hidePasswords(&finding.Attempts[i])
 	}
 	for _, lines := range [][]string{finding.ConsoleErrors, finding.FailedRequests, finding.EarlierFailures,

@@ -255,7 +255,8 @@ func (w *worker) runTeardown(ctx context.Context, first plannedCase) report.Find
 		return report.Finding{}
 	}
 	a := &attempt{
-		worker: w, plannedCase: first, unique: cmp.Or(prepared.unique, suite.NewUnique()), values: maps.Clone(prepared.values),
+		worker: w, plannedCase: first, unique: cmp.Or(prepared.unique, suite.NewUnique()),
+		values:  maps.Clone(prepared.values),
 		isSetup: true, isTeardown: true, isLastAttempt: true,
 	}
 	if a.run(ctx, steps, prepared.state, func() {}); a.finding.IsBad() {
@@ -266,6 +267,9 @@ func (w *worker) runTeardown(ctx context.Context, first plannedCase) report.Find
 
 // describe adds to a finding what the suite says of its case.
 func (c plannedCase) describe(f *report.Finding) {
+	for i := range f.Attempts {
+		c.describe(&f.Attempts[i])
+	}
 	f.TestName, f.File, f.Line, f.Order, f.Tags = c.Name, c.File, c.Line, c.order, c.Tags
 	f.ConsoleErrors, f.FailedRequests = append([]string{}, f.ConsoleErrors...), append([]string{}, f.FailedRequests...)
 	f.Steps, f.Note, f.Repeat = append([]report.StepResult{}, f.Steps...), c.Note, c.repeat

@@ -71,7 +71,8 @@ func (a *attempt) noteMoment(ctx context.Context) {
 
 // contextOf names a step's hook, its flow and its user.
 func (a *attempt) contextOf(step suite.Step) string {
-	parts := []string{map[suite.Hook]string{suite.BeforeCase: "before", suite.AfterCase: "after", suite.AfterEach: "after"}[step.Hook]}
+	parts := []string{map[suite.Hook]string{suite.BeforeCase: "before", suite.AfterCase: "after",
+		suite.AfterEach: "after"}[step.Hook]}
 	if len(a.users) > 1 {
 		parts = append(parts, a.session.name)
 	}
@@ -88,7 +89,8 @@ func (a *attempt) mark(ctx context.Context, step suite.Step) {
 	if step.Command == "expect text_contains" && !step.Has("value") {
 		target = "text=" + target
 	}
-	step.Invocation = command.Invoke("highlight", "target", target).With("in", step.Args["in"]...).With("nth", step.Args["nth"]...)
+	step.Invocation = command.Invoke("highlight", "target", target).With("in", step.Args["in"]...).With("nth",
+		step.Args["nth"]...)
 	if request, err := a.bound.request(suite.Step{Invocation: step.Invocation}); err == nil {
 		request.Options.Timeout = 0
 		a.session.Do(ctx, request)
@@ -131,7 +133,8 @@ func (a *attempt) drawTimeline(ctx context.Context) {
 
 // show opens a copy at its own address, so that it finds its styles and images, but lets no script run.
 func (a *attempt) show(ctx context.Context, encoded string) bool {
-	const mark, policy = "reins-timeline", `<meta http-equiv="Content-Security-Policy" content="script-src 'none'; frame-src 'none'">`
+	const mark = "reins-timeline"
+	const policy = `<meta http-equiv="Content-Security-Policy" content="script-src 'none'; frame-src 'none'">`
 	var copied struct {
 		URL, HTML string
 		X, Y      int
@@ -158,7 +161,8 @@ func (a *attempt) picture(ctx context.Context, at int) {
 	// The first line has the copy's address.
 	_, shown, _ = strings.Cut(shown, "\n")
 	result, path := &a.finding.Steps[at], a.screenshotPath(fmt.Sprintf(".step-%d.png", at+1))
-	if result.Snapshot = a.secrets.Hide(shown); ok && len(a.secrets.VariablesIn(shown)) == 0 && result.ScreenshotPath == "" &&
+	if result.Snapshot = a.secrets.Hide(shown); ok && len(a.secrets.VariablesIn(shown)) == 0 &&
+		result.ScreenshotPath == "" &&
 		a.ask(ctx, "screenshot", map[string]any{"path": a.inOut(path)}, nil) {
 		result.ScreenshotPath = path
 	}
@@ -185,12 +189,14 @@ func (a *attempt) shareOutLogs(ctx context.Context) {
 	}
 	for _, each := range listed.Requests {
 		// Styles, scripts and images would crowd out the rest.
-		if each.Status >= 400 || each.Failure != "" || !slices.Contains([]string{"stylesheet", "script", "image", "font"}, each.Type) {
+		if each.Status >= 400 || each.Failure != "" || !slices.Contains([]string{"stylesheet", "script", "image", "font"},
+			each.Type) {
 			add(each.Started, func(step *report.StepResult) *[]string { return &step.Requests }, fmt.Sprintf("%s %s %s %dms",
 				cmp.Or(each.Failure, fmt.Sprint(each.Status)), each.Method, each.URL, each.Milliseconds))
 		}
 	}
 	for _, each := range listed.Messages {
-		add(each.Time, func(step *report.StepResult) *[]string { return &step.Console }, each.Level+" "+display.Quote(each.Text))
+		add(each.Time, func(step *report.StepResult) *[]string { return &step.Console },
+			each.Level+" "+display.Quote(each.Text))
 	}
 }

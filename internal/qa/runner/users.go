@@ -162,7 +162,8 @@ func (a *attempt) startOrdinary(ctx context.Context, user string, state *engine.
 		session.Close()
 		return nil, err
 	}
-	session.info, _ = command.Fetch[command.SessionInfo](ctx, client, command.Request{Command: "status"}) // It has just answered.
+	session.info, _ = command.Fetch[command.SessionInfo](ctx, client,
+		command.Request{Command: "status"}) // It has just answered.
 	session.info.Name = name
 	return session, nil
 }

@@ -34,7 +34,8 @@ func (c *Config) permitReads(source *suite.Suite) error {
 		if c.Confined == nil {
 			break
 		} else if reason := c.Confined.Refuse(path, false); reason != "" {
-			return fault.New(fault.Denied, "%s cannot read %s: %s", source.Path, path, reason).WithHint("move it beside the suite")
+			return fault.New(fault.Denied, "%s cannot read %s: %s", source.Path, path,
+				reason).WithHint("move it beside the suite")
 		}
 	}
 	return nil
@@ -52,10 +53,14 @@ func (p *Plan) vetCase(each *suite.Case, needsSetup *bool) (failures []error) {
 	if failures = append(failures, more...); each.Skip != "" {
 		return failures
 	}
-	if !slices.ContainsFunc(steps, func(step suite.Step) bool { return step.Hook == 0 && (step.IsExpected || step.IsCheck()) }) {
+	if !slices.ContainsFunc(steps, func(step suite.Step) bool {
+		return step.Hook == 0 &&
+			(step.IsExpected || step.IsCheck())
+	}) {
 		p.Unchecked = append(p.Unchecked, each)
 	}
-	if each.Expected.Value != "" && !judged && !slices.ContainsFunc(steps, func(step suite.Step) bool { return step.IsExpected }) {
+	if each.Expected.Value != "" && !judged && !slices.ContainsFunc(steps,
+		func(step suite.Step) bool { return step.IsExpected }) {
 		p.unjudged = append(p.unjudged, each)
 	}
 	source := *each.Suite
@@ -72,7 +77,8 @@ func (p *Plan) vetCase(each *suite.Case, needsSetup *bool) (failures []error) {
 	for _, step := range each.Suite.Setup {
 		fromSetup = append(fromSetup, step.Args[sentence.RememberAs]...)
 	}
-	if more := slices.Concat(p.vetSteps(bound, each, once, nil), p.vetSteps(bound, each, own, fromSetup)); failures == nil {
+	if more := slices.Concat(p.vetSteps(bound, each, once, nil),
+		p.vetSteps(bound, each, own, fromSetup)); failures == nil {
 		// What is wrong with the other steps may only follow from a sentence that was not understood.
 		return more
 	}

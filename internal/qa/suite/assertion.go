@@ -42,7 +42,8 @@ func (r *reader) assertion(node *yaml.Node) []Step {
 		r.text(fields["value"], "value").Value
 	check := choose(given, checkNames)
 	if check == "" {
-		r.fail(cmp.Or(fields["check"], node), Invalid("unknown check %.80q", given).Suggesting(given, slices.Concat(checkNames, plainChecks)))
+		r.fail(cmp.Or(fields["check"], node), Invalid("unknown check %.80q", given).Suggesting(given,
+			slices.Concat(checkNames, plainChecks)))
 	}
 	step := Step{Text: Text{r.place(node), strings.Join(strings.Fields(check+" "+target+" "+value), " ")}}
 	step.Invocation = command.Invoke("expect " + check)

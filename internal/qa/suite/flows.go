@@ -89,7 +89,8 @@ func (r *reader) called(node *yaml.Node, call Step) (steps []Step, isFlow bool) 
 			r.fail(node, Invalid("this is the name of two flows, at %s and %s", meant.Place, each.Place).WithHint("rename one"))
 			return nil, true
 		case each.running:
-			r.fail(node, Invalid("the flow %.100q calls itself", each.Value).WithHint("give it a name that its steps do not have"))
+			r.fail(node, Invalid("the flow %.100q calls itself",
+				each.Value).WithHint("give it a name that its steps do not have"))
 			return nil, true
 		}
 		meant, each.running, steps = each, true, call.as(before)

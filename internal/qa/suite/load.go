@@ -25,7 +25,8 @@ func Load(paths []string) (suites []*Suite, err error) {
 	for _, path := range paths {
 		// A shell's qa/* brings the baselines too.
 		if suite, isBaselines := strings.CutSuffix(path, baseline.Suffix); isBaselines && slices.Contains(paths, suite) ||
-			strings.HasSuffix(filepath.Clean(path), LastPassSuffix) || strings.EqualFold(filepath.Ext(path), ".csv") && len(paths) > 1 {
+			strings.HasSuffix(filepath.Clean(path), LastPassSuffix) || strings.EqualFold(filepath.Ext(path), ".csv") &&
+			len(paths) > 1 {
 			continue
 		}
 		inside, err := suiteFiles(path)

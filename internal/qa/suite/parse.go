@@ -13,8 +13,9 @@ import (
 )
 
 var (
-	suiteFields = []string{"version", "url", "setup", "cases", "mask", "before", "after", "teardown", "flows", "include", "users"}
-	caseFields  = []string{
+	suiteFields = []string{"version", "url", "setup", "cases", "mask", "before", "after", "teardown", "flows", "include",
+		"users"}
+	caseFields = []string{
 		"name", "url", "steps", "expected", "note", "assertions", "screenshot_on_fail", "viewport", "tags", "skip", "mask",
 		"before", "after", "data", "users",
 	}
@@ -48,7 +49,8 @@ func Parse(path, text string) (*Suite, error) {
 	if at := slices.IndexFunc(once,
 		func(step Step) bool { return step.Snapshot != nil && !step.Snapshot.HasFile }); at >= 0 &&
 		r.err == nil {
-		return nil, once[at].Blame(Invalid("the setup takes no snapshot, nor does the teardown").WithHint("move it to a case"))
+		return nil, once[at].Blame(
+			Invalid("the setup takes no snapshot, nor does the teardown").WithHint("move it to a case"))
 	}
 	lines, slugs := map[string]int{}, map[string]bool{}
 	for _, node := range r.list(cases, 0) {
@@ -147,7 +149,10 @@ func (r *reader) readCase(node *yaml.Node, shared *Case) (cases []*Case) {
 
 func (r *reader) words(node *yaml.Node, what string) (words []string) {
 	for _, each := range r.list(node, 0) {
-		words = append(words, strings.FieldsFunc(r.text(each, what).Value, func(r rune) bool { return r == ',' || r == ' ' })...)
+		words = append(words, strings.FieldsFunc(r.text(each, what).Value, func(r rune) bool {
+			return r == ',' ||
+				r == ' '
+		})...)
 	}
 	return words
 }

@@ -60,12 +60,16 @@ func isForHost(cookie engine.Cookie, address *url.URL) bool {
 	return cookie.Domain == host || strings.HasPrefix(cookie.Domain, ".") && strings.HasSuffix("."+host, cookie.Domain)
 }
 
+func portOf(address *url.URL) int {
+	port, _ := strconv.Atoi(address.Port()) // It is 0 if there is none.
+	return cmp.Or(port, map[string]int{"http": 80, "https": 443}[address.Scheme])
+}
+
 // isSentTo follows a browser's rules for a request that the site makes itself.
-func isSentTo(cookie engine.Cookie, address *url.URL) bool {
+func isSentTo(cookie engine.Cookie, address *url.URL, isBoundToPort bool) bool {
 	isSecure := address.Scheme == "https" || address.Hostname() == "localhost" || address.Hostname() == "127.0.0.1"
-	port := cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme])
 	return isForHost(cookie, address) && (isSecure || !cookie.Secure) && cookie.Partition == "" &&
-		(cookie.Port == 0 || strconv.Itoa(cookie.Port) == port) &&
+		(!isBoundToPort || cookie.Port == 0 || cookie.Port == portOf(address)) &&
 		strings.HasPrefix(address.Path+"/", strings.TrimSuffix(cookie.Path, "/")+"/")
 }
 
@@ -75,9 +79,10 @@ func cookiesSetBy(response *http.Response) (set, deleted []engine.Cookie) {
 		cookie := engine.Cookie{
 			Name: each.Name, Value: each.Value, Domain: response.Request.URL.Hostname(), Path: cmp.Or(each.Path, "/"),
 			Expires: -1, HTTPOnly: each.HttpOnly, Secure: each.Secure,
-			SameSite: cmp.Or(map[http.SameSite]string{http.SameSiteStrictMode: "Strict", http.SameSiteNoneMode: "None"}[each.SameSite], "Lax"),
+			SameSite: cmp.Or(map[http.SameSite]string{http.SameSiteStrictMode: "Strict",
+				http.SameSiteNoneMode: "None"}[each.SameSite], "Lax"),
 		}
-		if each.Domain != "" {
+		if cookie.Port = portOf(response.Request.URL); each.Domain != "" {
 			cookie.Domain = "." + strings.ToLower(strings.TrimPrefix(each.Domain, "."))
 		}
 		if each.MaxAge != 0 {
@@ -103,8 +108,9 @@ func (a apiArgs) send(ctx context.Context, env command.Env) (*page.APIResponse, 
 		return nil, err
 	}
 	for _, cookie := range cookies {
-		if isSentTo(cookie, request.URL) {
-			request.Header.Set("Cookie", strings.TrimPrefix(request.Header.Get("Cookie")+"; "+cookie.Name+"="+cookie.Value, "; "))
+		if isSentTo(cookie, request.URL, env.Session.SignIns().ToPorts) {
+			request.Header.Set("Cookie", strings.TrimPrefix(request.Header.Get("Cookie")+"; "+cookie.Name+"="+cookie.Value,
+				"; "))
 		}
 	}
 	line := request.Method + " " + display.Address(logs.MaskURL(request.URL.Redacted()))
@@ -118,7 +124,8 @@ func (a apiArgs) send(ctx context.Context, env command.Env) (*page.APIResponse, 
 	if errors.Is(err, context.Canceled) {
 		return nil, err
 	} else if err != nil {
-		return nil, fault.New(fault.Navigation, "%s got no answer: %s", line, err).WithHint("check that the server is running")
+		return nil, fault.New(fault.Navigation, "%s got no answer: %s", line,
+			err).WithHint("check that the server is running")
 	} else if len(body) > page.MostCheckedBytes {
 		return nil, fault.New(fault.TooLarge, "the answer to %s has more than %d bytes", line, page.MostCheckedBytes).
 			WithHint("ask for less")
@@ -224,7 +231,8 @@ var _ = command.Define(
 		what, expected, found := cmp.Or(args.Field, "body"), args.expected(args.Value), args.judge(args.Value, texts)
 		if args.Status != "" {
 			what, expected = "status", args.expected(&args.Status)
-			found = page.Finding{Holds: hasStatus(response.Status, args.Status) != args.Not, Actual: strconv.Itoa(response.Status)}
+			found = page.Finding{Holds: hasStatus(response.Status, args.Status) != args.Not,
+				Actual: strconv.Itoa(response.Status)}
 		} else if args.Field == "" {
 			found.Actual = excerpt(env.Page, response.Body)
 		} else if len(texts) == 0 && args.Value != nil {

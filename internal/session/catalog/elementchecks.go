@@ -199,10 +199,11 @@ var _ = command.Define(
 	asGiven(checkSpec("count", "Fail unless a number of elements come to be visible", "", `button=Remove 3`)),
 	func(ctx context.Context, env command.Env, args countArgs) (page.Waited, error) {
 		target := locator.OrName(string(args.Target))
-		return env.Page.Expect(ctx, "the count of "+target.String(), args.Value, func(ctx context.Context) (page.Finding, error) {
-			count, err := countVisible(ctx, env.Page, target)
-			return page.Finding{Holds: quantity(args.Value).holds(count), Actual: strconv.Itoa(count)}, err
-		})
+		return env.Page.Expect(ctx, "the count of "+target.String(), args.Value,
+			func(ctx context.Context) (page.Finding, error) {
+				count, err := countVisible(ctx, env.Page, target)
+				return page.Finding{Holds: quantity(args.Value).holds(count), Actual: strconv.Itoa(count)}, err
+			})
 	},
 )
 

@@ -138,7 +138,8 @@ func (a downloadedArgs) look(p *page.Page) (page.Finding, error) {
 		}
 		return comparison{true, a.Not}.judge(a.Value, []string{string(content)}), err
 	}
-	return page.Finding{Holds: a.Not && a.Value == nil && !running, Actual: cmp.Or(display.QuoteAll(names, ", "), "none")}, nil
+	return page.Finding{Holds: a.Not && a.Value == nil &&
+		!running, Actual: cmp.Or(display.QuoteAll(names, ", "), "none")}, nil
 }
 
 var _ = command.Define(
@@ -217,7 +218,8 @@ func (a keptArgs) expect(
 }
 
 var _ = command.Define(
-	reaching(command.Storage, checkSpec("cookie", "Fail unless the page's site comes to have a cookie", "", `session --not`)),
+	reaching(command.Storage, checkSpec("cookie", "Fail unless the page's site comes to have a cookie", "",
+		`session --not`)),
 	func(ctx context.Context, env command.Env, args keptArgs) (page.Waited, error) {
 		return args.expect(ctx, env.Page, "the cookie", func(ctx context.Context) (items []engine.Item, err error) {
 			cookies, err := env.Page.Cookies(ctx)

@@ -178,7 +178,7 @@ cases:
         Stub /admin/autocomplete/ with the body '{"results": [{"id": "1", "text": "Stubbed"}], "pagination": {}}'
     url: /admin/library/book/add/
     steps:
-      - Click the Publisher dropdown
+      - Click the dropdown in the Publisher section
       - Should see "Stubbed" but not "Penguin"
       - A GET request to /admin/autocomplete/ should be sent
 

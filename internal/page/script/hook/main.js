@@ -28,5 +28,6 @@ apply(listen, channel, ['reins:begin', () => reset(true)]);
 apply(listen, channel, ['reins:end', () => reset(false)]);
 apply(listen, channel, ['reins:ask', answer]);
 apply(listen, channel, ['reins:skip', (/** @type {{detail: string}} */ { detail }) => skip(Number(detail) || 0)]);
-apply(listen, channel, ['reins:clock', (/** @type {{detail: [number, boolean]}} */ { detail }) => setDate(detail[0], detail[1])]);
+apply(listen, channel, ['reins:clock', (/** @type {{detail: [number, boolean]}} */ { detail }) =>
+  setDate(detail[0], detail[1])]);
 apply(listen, channel, ['reins:advance', (/** @type {{detail: number}} */ { detail }) => skip(detail, false)]);

@@ -20,8 +20,10 @@ export function copyDocument() {
     } else if (live instanceof HTMLTextAreaElement) twin.textContent = live.value;
     else if (live instanceof HTMLOptionElement) twin.toggleAttribute('selected', live.selected);
     // Libraries insert their rules without writing them into the element.
-    else if (live instanceof HTMLStyleElement && live.sheet && !live.textContent) twin.textContent = rulesOf(live.sheet);
-    else if (live.matches(':modal')) twin.setAttribute('style', `${live.getAttribute('style') ?? ''};position:fixed;inset:0;z-index:99999`);
+    else if (live instanceof HTMLStyleElement && live.sheet && !live.textContent) twin.textContent =
+      rulesOf(live.sheet);
+    else if (live.matches(':modal')) twin.setAttribute('style',
+      `${live.getAttribute('style') ?? ''};position:fixed;inset:0;z-index:99999`);
   });
   for (const each of copy.querySelectorAll('script, noscript, meta[http-equiv], meta[charset]')) each.remove();
   const doctype = document.compatMode === 'CSS1Compat' ? '<!doctype html>' : '';

@@ -78,11 +78,13 @@ export function columnOf(table, name) {
   const columns = columnsCalled(table, name);
   const rows = bodyRowsOf(table);
   // A cell that spans rows shifts those below it.
-  if (new Set(columns.map(({ at }) => at)).size !== 1 || rows.some((row) => row.querySelector('[rowspan]:not([rowspan="1"])')))
+  if (new Set(columns.map(({ at }) => at)).size !== 1 ||
+    rows.some((row) => row.querySelector('[rowspan]:not([rowspan="1"])')))
     return null;
   const index = columns[0].cell.getAttribute('aria-colindex');
   return rows.map((row) =>
-    (index && cellsOf(row).find((cell) => cell.getAttribute('aria-colindex') === index)) || placesOf(row)[columns[0].at]);
+    (index && cellsOf(row).find((cell) => cell.getAttribute('aria-colindex') === index)) ||
+      placesOf(row)[columns[0].at]);
 }
 
 /** @param {string} name */
@@ -162,7 +164,8 @@ export function anyMatches(kind) {
   KINDS[kind]().forEach((tier, rank) => {
     for (const element of tier) {
       // "The table" is the page's own, and not one in its navigation.
-      const isAside = isContent && closest(element, (box) => box.matches(ASIDE) && (kind !== 'search' || box.localName !== 'search'));
+      const isAside = isContent && closest(element, (box) => box.matches(ASIDE) &&
+        (kind !== 'search' || box.localName !== 'search'));
       if (!fits.has(element)) fits.set(element, rank + (isAside ? 2 : 0));
     }
   });

@@ -16,11 +16,13 @@ import { findTargets } from './query.js';
 const LONGEST_CHECKED = 200;
 const LEAST_DRAG = 12;
 const TICKED = 'input[type=checkbox], input[type=radio]';
-const TYPED = 'textarea, input:not([type=checkbox], [type=radio], [type=file], [type=submit], [type=button], [type=reset], [type=image])';
+const TYPED = 'textarea, input:not([type=checkbox], [type=radio], [type=file], ' +
+  '[type=submit], [type=button], [type=reset], [type=image])';
 
 /** @param {Words} words @returns {Query} */
 function queryOf({ kind, name, outer }) {
-  const query = /^(css|testid|any|beside)$/.test(kind) ? { kind, text: name } : { kind: 'named', role: kind, text: name };
+  const query = /^(css|testid|any|beside)$/.test(kind) ?
+    { kind, text: name } : { kind: 'named', role: kind, text: name };
   return /** @type {Query} */ ({ ...query, outer: outer && queryOf(outer) });
 }
 
@@ -30,7 +32,8 @@ function locate(element, kind) {
   forgetMemos();
   const proposal = /** @type {any} */ (proposeLocators({ record: recordOf(element), kind }));
   /** @type {Words[]} */
-  const own = [...proposal.names.map((/** @type {string} */ name) => ({ kind: proposal.kind, name })), ...proposal.selectors];
+  const own = [...proposal.names.map((/** @type {string} */ name) => ({ kind: proposal.kind, name })),
+    ...proposal.selectors];
   const pairs = own.flatMap((target) => proposal.scopes.map((/** @type {Words} */ scope) => ({ target, scope })));
   const chosen = [...pairs, ...proposal.fallbacks].find(({ target, scope }) => {
     try {
@@ -66,7 +69,8 @@ function addCheck(element) {
 
 /** @type {{element: Element, on: unknown, x: number, y: number} | undefined} */
 let pressed;
-/** A field is named once, since typing may change what is around it. @type {{field: Element, on: unknown} | undefined} */
+/** A field is named once, since typing may change what is around it. @type {{field: Element,
+  on: unknown} | undefined} */
 let typing;
 
 /** Fields tell of their changes, so a click on one says nothing more. @param {Element} element */
@@ -80,7 +84,8 @@ function changesByItself(element) {
 const listeners = {
   pointerdown(event, element) {
     const control = closest(element, isOperable) ?? element;
-    pressed = changesByItself(element) ? undefined : { element, on: locate(control, 'control'), x: event.screenX, y: event.screenY };
+    pressed = changesByItself(element) ? undefined : { element, on: locate(control, 'control'), x: event.screenX,
+      y: event.screenY };
   },
   // A menu may act on the press, and be gone before any click.
   pointerup(event) {
@@ -92,7 +97,8 @@ const listeners = {
   contextmenu: () => pressed && tell('right-click', pressed.on),
   click(event, element) {
     // A key has pressed it. The click that Enter in a field sends to the form's button is that key's doing.
-    if (!event.detail && element === focusedElement() && !changesByItself(element)) tell('click', locate(element, 'control'));
+    if (!event.detail && element === focusedElement() && !changesByItself(element)) tell('click',
+      locate(element, 'control'));
   },
   input(_, element) {
     const field = closest(element, isEditingHost) ?? element;
@@ -105,13 +111,15 @@ const listeners = {
     if (element instanceof HTMLSelectElement)
       tell('select', locate(element, 'list'), ...[...element.selectedOptions].map((option) => collapse(option.label)));
     else if (element.matches('input[type=file]')) tell('an upload');
-    else if (element.matches(TICKED)) tell(element.matches(':checked') ? 'check' : 'uncheck', locate(element, 'checkbox'));
+    else if (element.matches(TICKED)) tell(element.matches(':checked') ?
+      'check' : 'uncheck', locate(element, 'checkbox'));
   },
   keydown(event, element) {
     const isTyping = element.matches(TYPED) || Boolean(closest(element, isEditingHost));
     const sends = event.key === 'Enter' && element.matches('input') && element.matches(TYPED);
     const chooses = /^Arrow(Up|Down)$/.test(event.key) && roleOf(element) === 'combobox' && !element.matches('select');
-    if (sends || chooses || event.key === 'Escape' || (event.key === 'Delete' && !isTyping)) tell('press', undefined, event.key);
+    if (sends || chooses || event.key === 'Escape' || (event.key === 'Delete' && !isTyping)) tell('press', undefined,
+      event.key);
   },
 };
 

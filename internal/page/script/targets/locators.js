@@ -33,7 +33,8 @@ function pathTo(element) {
   const own = uniqueSelector(element)?.name;
   if (own || !parent || element.localName === 'body') return own ?? CSS.escape(element.localName);
   const like = elementsIn(parent).filter((each) => each.localName === element.localName);
-  return `${pathTo(parent)}>${CSS.escape(element.localName)}${like.length > 1 ? `:nth-of-type(${like.indexOf(element) + 1})` : ''}`;
+  return `${pathTo(parent)}>${CSS.escape(element.localName)}${like.length > 1 ? `:nth-of-type(${like.indexOf(element) +
+    1})` : ''}`;
 }
 
 /**
@@ -42,7 +43,8 @@ function pathTo(element) {
  * @param {Element} element @param {(Words | null)[]} scopes
  */
 function fallbacksFor(element, scopes) {
-  const parts = /^(listitem|row|article|treeitem)$/.test(roleOf(element)) ? phrasesOf(element, true).filter(isLasting) : [];
+  const parts = /^(listitem|row|article|treeitem)$/.test(roleOf(element)) ?
+    phrasesOf(element, true).filter(isLasting) : [];
   const any = KIND_OF_ROLE[roleOf(element)] && { kind: 'any', name: KIND_OF_ROLE[roleOf(element)] };
   const neighbours = [element.previousElementSibling, element.nextElementSibling, element.parentElement]
     .map((each) => (each && (each.textContent?.length ?? 0) < 200 ? collapse(visibleText(each)) : ''))

@@ -251,7 +251,8 @@ function elementMatches(kind, wanted, nearness, { inScope, seen }) {
     const role = control ? roleFor(control, kind) : '';
     if (control && (best.test(role) || next?.test(role)))
       matches.push({ element: control, fit: rankOf(fit, 1), unseen: unseen && seen });
-    else if (!control && closest(element, isOperable)) matches.push({ element, fit: rankOf(fit, kind === 'tab' ? 2 : 1), unseen });
+    else if (!control && closest(element, isOperable)) matches.push({ element, fit: rankOf(fit, kind === 'tab' ?
+      2 : 1), unseen });
     // A click on a heading, or on a sentence that has the words, would succeed and do nothing.
     else if (text === 'any' || (text === 'whole' && fit < HAS_WORDS && !element.closest(TITLES)))
       matches.push({ element, fit: rankOf(fit, 2), unseen });

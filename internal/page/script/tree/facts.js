@@ -2,6 +2,7 @@
 import { checkedState, describe, displayedChoice, isDisabled, isReadonly, shownValue } from './describe.js';
 import { closest, collapse, focusedElement, parentOf, referencedBy, shorten, within } from '../dom/dom.js';
 import { fieldOf } from '../input/fields.js';
+import { stateOfClasses } from '../dom/guesses.js';
 import { findWords, fold } from '../dom/matching.js';
 import { elementOf } from '../refs/records.js';
 import { Refusal } from '../dom/refusal.js';
@@ -13,7 +14,8 @@ import { FIELD_ROLES } from '../dom/vocabulary.js';
 import { LISTS, TABLES, cellsOf, columnOf, itemsOf } from '../targets/kinds.js';
 import { readElement } from './read.js';
 
-const LONGEST = 2000;
+const LONGEST_ROW = 100;
+const CHOSEN = /^(selected|current|active|pressed|checked)$/;
 const FIELDS = 'input:not([type=hidden]), select, textarea';
 
 /** A check that does not apply fails whichever way it is put. @param {string} reason */
@@ -54,7 +56,8 @@ function errorsOf(field) {
   const texts = (/** @type {Element[]} */ boxes) =>
     boxes.filter((box) => isVisible(box)).map((box) => collapse(visibleText(box))).filter(Boolean);
   // A group describes its fields too.
-  const owners = [field, ...(field.closest('fieldset')?.querySelectorAll(FIELDS).length === 1 ? [field.closest('fieldset') ?? field] : [])];
+  const owners = [field, ...(field.closest('fieldset')?.querySelectorAll(FIELDS).length === 1 ?
+    [field.closest('fieldset') ?? field] : [])];
   const described = owners.flatMap((owner) => referencedBy(owner, 'aria-describedby'));
   const own = texts([...(isInvalid ? referencedBy(field, 'aria-errormessage') : []), ...described.filter(isMarked)]);
   if (own.length) return own;
@@ -85,24 +88,27 @@ export function textsOf({ record, what, name = '' }) {
   return fold(shown) === fold(written) ? [shown, written] : [shown];
 }
 
-/** @param {{text: string, words: string}} args */
-function timesIn({ text, words }) {
-  let times = 0;
-  for (let found; (found = findWords(text, words)); text = found.after) times++;
-  return times;
-}
-
 /** @param {{record: number, words: string}} args */
 export function timesShown({ record, words }) {
-  return timesIn({ text: visibleText(elementOf(record)), words });
+  let [text, times] = [visibleText(elementOf(record)), 0];
+  for (let found; (found = findWords(text, words)); text = found.after) times++;
+  return times;
 }
 
 /** @param {Element} element @param {number} record */
 function isEmpty(element, record) {
   const field = fieldOf(element);
   if (element.matches(`${TABLES}, ${LISTS}`) && roleOf(element) !== 'combobox') return !itemsOf(element).length;
-  if (isPassword(field) || field.matches('select, [type=file]')) return !(/** @type {HTMLInputElement} */ (field).value);
+  if (isPassword(field) || field.matches('select, [type=file]'))
+    return !(/** @type {HTMLInputElement} */ (field).value);
   return !(isField(element) ? valuesOf(record)[0] || displayedChoice(field) : shownBy(element)).trim();
+}
+
+/** A tab's list item often has the class in its place. @param {Element} element */
+function isChosenByItem(element) {
+  const item = element.closest('li');
+  return Boolean(item && collapse(visibleText(item)) === collapse(visibleText(element)) &&
+    stateOfClasses(item.getAttribute('class') ?? '', CHOSEN));
 }
 
 /** @param {{record: number, state: string}} args */
@@ -120,7 +126,7 @@ export function hasState({ record, state }) {
       if (!isControl(field) && !isDisabled(field) && !describe(element).operable) throw unfit('is not a control');
       return !isDisabled(field) && !states.includes('disabled');
     case 'selected':
-      return element.matches(':checked') || states.some((each) => /^(selected|current|active|pressed|checked)$/.test(each));
+      return element.matches(':checked') || states.some((each) => CHOSEN.test(each)) || isChosenByItem(element);
     case 'focused':
       return Boolean(closest(focusedElement(), (each) => each === field || each === element));
     case 'invalid':
@@ -129,7 +135,8 @@ export function hasState({ record, state }) {
       return isReadonly(field);
     case 'expanded':
       if (element instanceof HTMLDetailsElement) return element.open;
-      if (!states.includes('expanded') && !states.includes('collapsed')) throw unfit('does not say whether it is expanded');
+      if (!states.includes('expanded') && !states.includes('collapsed'))
+        throw unfit('does not say whether it is expanded');
   }
   return states.includes(state);
 }
@@ -154,9 +161,11 @@ function orderOf(texts) {
     ? Number(text.replace('−', '-').replace(hasDecimalComma ? /[^\d,-]/g : /[^\d.-]/g, '').replace(',', '.')) : NaN;
   // The browser would read nearly any text with a number as a date.
   const date = (/** @type {string} */ text) =>
-    /\b\d{4}-\d\d|\d,? \d{4}\b|\b\d\d? \p{L}+\.? \d{4}/u.test(text) ? Date.parse(text.replace(/([ap])\.m\./, '$1m')) : NaN;
+    /\b\d{4}-\d\d|\d,? \d{4}\b|\b\d\d? \p{L}+\.? \d{4}/u.test(text) ?
+      Date.parse(text.replace(/([ap])\.m\./, '$1m')) : NaN;
   const read = [amount, date].find((each) => texts.every((text) => !Number.isNaN(each(text))));
-  return read ? (a, b) => read(a) - read(b) : new Intl.Collator(undefined, { numeric: true, sensitivity: 'base' }).compare;
+  return read ? (a, b) => read(a) - read(b) : new Intl.Collator(undefined,
+    { numeric: true, sensitivity: 'base' }).compare;
 }
 
 /**
@@ -181,7 +190,8 @@ function rowsHold(rows, how, values, inOrder) {
   /** @type {number[]} */
   const places = [];
   for (const value of values) {
-    const find = (/** @type {typeof holds} */ test) => rows.findIndex((row, at) => !places.includes(at) && test(row, value));
+    const find = (/** @type {typeof holds} */ test) => rows.findIndex((row, at) => !places.includes(at) &&
+      test(row, value));
     places.push(find(isNamed) >= 0 || how === 'exactly' ? find(isNamed) : find(holds));
   }
   return (how === 'has' || rows.length === values.length) &&
@@ -198,11 +208,12 @@ export function judgeRows({ record, how, values, column, inOrder }) {
     throw unfit('draws only some of its rows');
   const rows = items.map((item) => {
     const cells = item && !column && list.matches(TABLES) ? cellsOf(item).map(shownBy).filter(Boolean) : null;
-    return { text: cells?.join(' | ') ?? (item ? shownBy(item) : ''), parts: cells ?? (item ? phrasesOf(item, true) : []) };
+    return { text: cells?.join(' | ') ?? (item ? shownBy(item) : ''), parts: cells ?? (item ?
+      phrasesOf(item, true) : []) };
   });
   return {
     holds: how !== 'count' && rowsHold(rows, how, values ?? [], inOrder),
     count: rows.length,
-    rows: rows.slice(0, MOST_SHOWN).map((row) => shorten(row.text, LONGEST / 20)),
+    rows: rows.slice(0, MOST_SHOWN).map((row) => shorten(row.text, LONGEST_ROW)),
   };
 }
