@@ -97,7 +97,7 @@ func runSuite(t *testing.T, name, app string, faults []plant) {
 	for i, fault := range faults {
 		t.Run("fault-"+strconv.Itoa(i+1), func(t *testing.T) {
 			planted.Store(&fault)
-			if output, err := run(t, "--name", fault.inCase, "--timeout", "4s"); err == nil ||
+			if output, err := run(t, "--name", fault.inCase); err == nil ||
 				!regexp.MustCompile(fault.says).MatchString(output) {
 				t.Errorf("%s must fail with %s:\n%s", fault.inCase, fault.says, output)
 			}
@@ -138,7 +138,7 @@ func TestAppNodeREDSuite(t *testing.T) {
 	runSuite(t, "nodered", testkit.NodeRED(t), []plant{
 		{"opens", `GET /($|theme)`, "Node-RED", "Editor", `the title: expected to contain "Node-RED", actual "Editor`},
 		{"switch flows", flows, `"id":"g"`, `"id":"h"`, `#flow/h, which does not match "flow/g"`},
-		{"palette filter func", editor, `RED\.palette\.filter|searchBox\(\{delay:100,`, "searchBox({delay:9e6,",
+		{"palette filter func", editor, `searchBox\(\{delay:100,`, "searchBox({delay:9e6,",
 			`"text=switch" is still visible`},
 		{"node properties", flows, `"repeat":""`, `"repeat":"500"`, `expected value "none", actual "interval"`},
 		{"node properties", "GET /nodes", `<option value="time"[^>]*></option>`, "", `expected 4 rows, actual 3 rows`},

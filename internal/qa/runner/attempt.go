@@ -109,9 +109,10 @@ func (a *attempt) run(ctx context.Context, script []suite.Step, state *engine.St
 	}
 	a.notePlatform()
 	a.steps, a.bound.values, a.moments = script, a.values, make([]moment, len(script))
-	for _, step := range script {
+	for at, step := range script {
 		text := display.Shorten(a.secrets.Hide(step.Value), longestOutput)
-		a.finding.Steps = append(a.finding.Steps, report.StepResult{Text: text, Line: step.Line, Status: report.Skip})
+		a.finding.Steps = append(a.finding.Steps,
+			report.StepResult{Text: text, Line: step.Line, Status: report.Skip, Context: a.contextOf(at)})
 	}
 	if a.takeAll(ctx, 0, suite.BeforeCase); a.finding.Status == report.Pass {
 		passed()
@@ -164,7 +165,7 @@ func (a *attempt) take(
 ) command.Response {
 	started := time.Now()
 	response := a.do(ctx, bound, step)
-	result.DurationMS, result.Context = time.Since(started).Milliseconds(), a.secrets.Hide(a.contextOf(step))
+	result.DurationMS, result.Context = time.Since(started).Milliseconds(), a.contextOf(a.at)
 	if response.Error == nil {
 		result.Status, result.Output = report.Pass, clip(a.secrets.Hide(response.Text))
 		if step.Hook == 0 && (step.IsCheck() || step.IsExpected) {

@@ -69,14 +69,21 @@ func (a *attempt) noteMoment(ctx context.Context) {
 	}
 }
 
-// contextOf names a step's hook, its flow and its user.
-func (a *attempt) contextOf(step suite.Step) string {
+// contextOf names a step's hook, its flow, its user, and its place in a sentence of several steps.
+func (a *attempt) contextOf(at int) string {
+	step, first := a.steps[at], at
+	for first > 0 && a.steps[first-1].Text == step.Text {
+		first--
+	}
 	parts := []string{map[suite.Hook]string{suite.BeforeCase: "before", suite.AfterCase: "after",
 		suite.AfterEach: "after"}[step.Hook]}
 	if len(a.users) > 1 {
 		parts = append(parts, a.session.name)
 	}
-	parts = append(parts, display.Shorten(step.Flow, longestOutput))
+	if first < at || at+1 < len(a.steps) && a.steps[at+1].Text == step.Text {
+		parts = append(parts, fmt.Sprint("part ", at-first+1))
+	}
+	parts = append(parts, display.Shorten(a.secrets.Hide(step.Flow), longestOutput))
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
 

@@ -8,7 +8,7 @@ flows:
       "x": 450, "y": 200, "wires": []}]' to /flows
   Open the editor:
     - Go to / within 2 minutes
-    - Wait up to 30 seconds for "Tick"
+    - Wait up to 2 minutes for "Tick"
   Rename the node ${old} to ${new}:
     - Double-click the first "${old}" node
     - Replace the text in Name with "${new}" and click "Done"

@@ -66,8 +66,8 @@ cases:
 
   - name: delete a node
     steps:
-      - Click the first "Show" node
-      - Press the Delete key
+      - Double-click the first "Show" node
+      - Click the Delete button
       - Deploy
       - GET /flow/f
       - The response field "nodes.length" should be 1
