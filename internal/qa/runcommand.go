@@ -3,7 +3,6 @@ package qa
 import (
 	"cmp"
 	"context"
-	"github.com/reins/reins/internal/qa/suite"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/qa/report"
 	"github.com/reins/reins/internal/qa/runner"
+	"github.com/reins/reins/internal/qa/suite"
 	"github.com/reins/reins/internal/session/host"
 )
 

@@ -98,13 +98,14 @@ func (f form) build(slots []slot, scope locator.Target, not bool) (step command.
 	for _, each := range slots {
 		argument, kind, _ := strings.Cut(each.name, ":")
 		values, ok, isValue := readSlot(kind, each.words)
-		if !isValue {
+		switch {
+		case !isValue:
 			var found subject
 			found, ok = readElementSlot(kind, each.words)
 			step, values, vague = place(step, argument, found), nil, found.vague
-		} else if kind == "value" || kind == "values" {
+		case kind == "value" || kind == "values":
 			refusal = cmp.Or(refusal, locator.RefuseDescribedValue(each.words))
-		} else if argument == "target" && (kind == "text" || kind == "textTarget") {
+		case argument == "target" && (kind == "text" || kind == "textTarget"):
 			vague = locator.RefuseDescribedElement(each.words)
 		}
 		if !ok {

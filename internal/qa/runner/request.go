@@ -2,13 +2,13 @@ package runner
 
 import (
 	"cmp"
-	"github.com/reins/reins/internal/command/sentence"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/command/sentence"
 	"github.com/reins/reins/internal/qa/suite"
 )
 

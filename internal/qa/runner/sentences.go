@@ -3,14 +3,14 @@ package runner
 import (
 	"context"
 	"fmt"
-	"github.com/reins/reins/internal/command/sentence"
-	"github.com/reins/reins/internal/page"
 	"strings"
 	"time"
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
+	"github.com/reins/reins/internal/command/sentence"
+	"github.com/reins/reins/internal/page"
 	"github.com/reins/reins/internal/page/locator"
 	"github.com/reins/reins/internal/qa/suite"
 )

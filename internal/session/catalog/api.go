@@ -90,11 +90,11 @@ func cookiesSetBy(response *http.Response) (set, deleted []engine.Cookie) {
 		} else if !each.Expires.IsZero() {
 			cookie.Expires = float64(max(each.Expires.Unix(), 1))
 		}
-		if !isForHost(cookie, response.Request.URL) {
-			continue
-		} else if cookie.Expired() {
+		switch {
+		case !isForHost(cookie, response.Request.URL):
+		case cookie.Expired():
 			deleted = append(deleted, cookie)
-		} else {
+		default:
 			set = append(set, cookie)
 		}
 	}
@@ -121,12 +121,13 @@ func (a apiArgs) send(ctx context.Context, env command.Env) (*page.APIResponse, 
 		defer response.Body.Close()
 		body, err = io.ReadAll(io.LimitReader(response.Body, page.MostCheckedBytes+1))
 	}
-	if errors.Is(err, context.Canceled) {
+	switch {
+	case errors.Is(err, context.Canceled):
 		return nil, err
-	} else if err != nil {
+	case err != nil:
 		return nil, fault.New(fault.Navigation, "%s got no answer: %s", line,
 			err).WithHint("check that the server is running")
-	} else if len(body) > page.MostCheckedBytes {
+	case len(body) > page.MostCheckedBytes:
 		return nil, fault.New(fault.TooLarge, "the answer to %s has more than %d bytes", line, page.MostCheckedBytes).
 			WithHint("ask for less")
 	}

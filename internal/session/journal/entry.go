@@ -2,12 +2,12 @@ package journal
 
 import (
 	"cmp"
-	"github.com/reins/reins/internal/inspect/naming"
 	"slices"
 	"strings"
 
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/command/sentence"
+	"github.com/reins/reins/internal/inspect/naming"
 )
 
 // Entry is one step that a session took. In its words, ${NAME} is a variable and $${ is the two characters.
