@@ -4,6 +4,7 @@ import (
 	"maps"
 
 	"github.com/reins/reins/internal/browser/engine"
+	"github.com/reins/reins/internal/page/locator"
 	"github.com/reins/reins/internal/page/snapshot"
 )
 
@@ -93,6 +94,10 @@ func jsFindOption(wanted string) ScriptCall[option] {
 }
 
 func jsFindTargets(with Args) ScriptCall[frameMatches] {
+	if query, _ := with["query"].(locator.Query); query.Outer != nil || query.Position != 0 || query.Kind == "any" ||
+		query.Kind == "beside" {
+		return ScriptCall[frameMatches]{"findNarrowed", with}
+	}
 	return ScriptCall[frameMatches]{"findTargets", with}
 }
 

@@ -51,14 +51,15 @@ type proposal struct {
 	Proven   *kindAndName `json:"proven"`
 	ProvenIn *kindAndName `json:"provenIn"`
 	Weak     bool         `json:"weak"`
-	// Fallbacks are tried when nothing else means it alone.
-	Fallbacks []struct {
-		Target *kindAndName `json:"target"`
-		Scope  *kindAndName `json:"scope"`
-		Weak   bool         `json:"weak"`
-	} `json:"fallbacks"`
 	// SelectorsOnly is true where trying the names would cost too much.
 	SelectorsOnly bool `json:"selectorsOnly"`
+}
+
+// fallback is tried when nothing else means an element alone.
+type fallback struct {
+	Target *kindAndName `json:"target"`
+	Scope  *kindAndName `json:"scope"`
+	Weak   bool         `json:"weak"`
 }
 
 // jsPropose can tell by itself that a name is unique, if its document is the only one.
@@ -151,7 +152,9 @@ func (proposed *proposal) choose(ctx context.Context, p *page.Page, found page.E
 			return named
 		}
 	}
-	for _, each := range proposed.Fallbacks {
+	js := page.ScriptCall[[]fallback]{Method: "proposeFallbacks", With: page.Args{"record": proposed.Record}}
+	fallbacks, _ := page.Call(ctx, found.Document, js) // The element then has no locator.
+	for _, each := range fallbacks {
 		if named.Weak = each.Weak; take(each.Target.target(), each.Scope.target()) {
 			break
 		}

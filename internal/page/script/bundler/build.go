@@ -23,7 +23,8 @@ var partEntries = strings.Fields(`audit/audit.js audit/axe.js audit/layout.js au
 	input/selection.js input/stored.js input/touch.js
 	reading/article.js reading/extract.js screenshot/elementmap.js
 	screenshot/freeze.js screenshot/highlight.js screenshot/under.js
-	screenshot/copy.js targets/fingerprint.js targets/listen.js tree/facts.js tree/find.js tree/read.js`)
+	screenshot/copy.js targets/fallbacks.js targets/fingerprint.js targets/listen.js targets/narrow.js
+	tree/facts.js tree/find.js tree/read.js`)
 
 // aliased are the DOM members that the bundle reaches under an alias, for the reason given in aliases.js.
 // Every property of such a name is renamed, so none may be a field that goes to or comes from Go.

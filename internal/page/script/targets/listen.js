@@ -7,8 +7,9 @@ import { catchUp, isPassword } from '../dom/watch.js';
 import { recordOf } from '../refs/records.js';
 import { isOperable } from '../tree/clickable.js';
 import { isEditingHost, roleOf } from '../tree/roles.js';
+import { proposeFallbacks } from './fallbacks.js';
 import { proposeLocators } from './locators.js';
-import { findTargets } from './query.js';
+import { findNarrowed } from './narrow.js';
 
 /** @typedef {import('./locators.js').Words} Words */
 /** @typedef {import('./query.js').Query} Query */
@@ -35,9 +36,9 @@ function locate(element, kind) {
   const own = [...proposal.names.map((/** @type {string} */ name) => ({ kind: proposal.kind, name })),
     ...proposal.selectors];
   const pairs = own.flatMap((target) => proposal.scopes.map((/** @type {Words} */ scope) => ({ target, scope })));
-  const chosen = [...pairs, ...proposal.fallbacks].find(({ target, scope }) => {
+  const chosen = [...pairs, ...proposeFallbacks(proposal)].find(({ target, scope }) => {
     try {
-      const found = findTargets({ query: queryOf({ ...target, outer: target.outer ?? scope }), acts: true });
+      const found = findNarrowed({ query: queryOf({ ...target, outer: target.outer ?? scope }), acts: true });
       return found.count === 1 && found.nodes[0].record === proposal.record;
     } catch {
       return false;

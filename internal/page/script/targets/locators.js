@@ -2,8 +2,7 @@
 
 import { isOperable } from '../tree/clickable.js';
 import { LARGE_PAGE } from '../dom/vocabulary.js';
-import { closest, collapse, elementsIn, focusedElement, isHuge, parentOf } from '../dom/dom.js';
-import { phrasesOf, visibleText } from '../dom/text.js';
+import { closest, collapse, focusedElement, isHuge, parentOf } from '../dom/dom.js';
 import { fieldOf } from '../input/fields.js';
 import { controlsCalled, namesOf, openDialogs } from './named.js';
 import { nameOf, ownText } from '../tree/names.js';
@@ -19,43 +18,9 @@ import { isPassword, queryAll } from '../dom/watch.js';
 
 /** Such a text reads otherwise in the next run. */
 const RELATIVE_TIME = /\b(\d+|an?|few) ?\p{L}+ ago\b|\bjust now\b|\S \bin \d+ ?(s|sec|m|min|h|hour|day)\p{L}*$/iu;
-const KIND_OF_ROLE = /** @type {Record<string, string>} */ ({
-  button: 'button', link: 'link', checkbox: 'checkbox', radio: 'checkbox', switch: 'checkbox', combobox: 'dropdown',
-  listbox: 'dropdown', textbox: 'field', searchbox: 'field', spinbutton: 'field', slider: 'field', img: 'image',
-});
 
 /** @param {string} text */
-const isLasting = (text) => Boolean(text) && !RELATIVE_TIME.test(text);
-
-/** A selector by position, from the nearest ancestor with a lasting id. @param {Element} element @returns {string} */
-function pathTo(element) {
-  const parent = element.parentElement;
-  const own = uniqueSelector(element)?.name;
-  if (own || !parent || element.localName === 'body') return own ?? CSS.escape(element.localName);
-  const like = elementsIn(parent).filter((each) => each.localName === element.localName);
-  return `${pathTo(parent)}>${CSS.escape(element.localName)}${like.length > 1 ? `:nth-of-type(${like.indexOf(element) +
-    1})` : ''}`;
-}
-
-/**
- * The ways to find an element that no name of its own means alone: by a part of its text, its row, its neighbour or
- * its place.
- * @param {Element} element @param {(Words | null)[]} scopes
- */
-function fallbacksFor(element, scopes) {
-  const parts = /^(listitem|row|article|treeitem)$/.test(roleOf(element)) ?
-    phrasesOf(element, true).filter(isLasting) : [];
-  const any = KIND_OF_ROLE[roleOf(element)] && { kind: 'any', name: KIND_OF_ROLE[roleOf(element)] };
-  const neighbours = [element.previousElementSibling, element.nextElementSibling, element.parentElement]
-    .map((each) => (each && (each.textContent?.length ?? 0) < 200 ? collapse(visibleText(each)) : ''))
-    .filter((text) => isLasting(text) && text.length < 60);
-  return [
-    ...parts.slice(0, 3).map((name) => ({ target: { kind: roleOf(element) === 'row' ? 'row' : 'item', name } })),
-    ...(any ? scopes.filter(Boolean).slice(0, 4).map((scope) => ({ target: any, scope, weak: true })) : []),
-    ...(any ? neighbours.map((name) => ({ target: { ...any, outer: { kind: 'beside', name } }, weak: true })) : []),
-    { target: { kind: 'css', name: pathTo(element) }, weak: true },
-  ];
-}
+export const isLasting = (text) => Boolean(text) && !RELATIVE_TIME.test(text);
 
 /**
  * An id with digits or colons was probably made up by a framework, and differs on the next run.
@@ -88,7 +53,7 @@ function needsRow(element) {
  * @param {Element} element
  * @returns {(Words | null)[]}
  */
-function scopesFor(element) {
+export function scopesFor(element) {
   const rows = (rowAround(element)?.parts ?? []).filter(isLasting).slice(0, 3).map((name) => ({ kind: 'row', name }));
   const dialog = openDialogs().find((each) => each.contains(element));
   /** @type {Words[]} */
@@ -140,18 +105,15 @@ export function proposeLocators({ record, kind, alone }) {
   const byName = { kind: known.kind, name: names[0] };
   if (!needsRow(element) && isAloneIn(document)) return { ...known, proven: byName };
   const proposal = { ...known, record: recordOf(element), selectors: selectorsFor(element) };
-  if (!isLarge || (needsRow(element) && !isHuge())) {
-    const scopes = scopesFor(element);
-    return { ...proposal, scopes, fallbacks: fallbacksFor(element, scopes) };
-  }
+  if (!isLarge || (needsRow(element) && !isHuge())) return { ...proposal, scopes: scopesFor(element) };
   // Each name that the resolver tries costs a search of the whole page, so a large one gets only what is proven here.
   const holder = closest(parentOf(element), (box) => isAloneIn(box) && uniqueSelector(box));
   if (holder) return { ...known, proven: byName, provenIn: uniqueSelector(holder) };
-  return { ...proposal, selectorsOnly: true, scopes: [null], fallbacks: fallbacksFor(element, []).slice(-1) };
+  return { ...proposal, selectorsOnly: true, scopes: [null] };
 }
 
 /** @param {Element} element @returns {Words | null} */
-function uniqueSelector(element) {
+export function uniqueSelector(element) {
   const name = `#${CSS.escape(element.id)}`;
   // Documents have ids with dots and digits too. Those that frameworks make up have colons or end in a number.
   const isStable = /^[a-z][\w.-]*[a-z]$/i.test(element.getAttribute('id') ?? '');

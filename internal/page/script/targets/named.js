@@ -9,7 +9,7 @@ import { looseLabel, nearText } from '../tree/hints.js';
 import { addsRemark, findWords, isDecorated, withoutUnseen } from '../dom/matching.js';
 import { findModal, modalOver } from '../dom/modal.js';
 import { labelsOf, nameOf, ownText } from '../tree/names.js';
-import { LISTS, TABLES, cellsUnder, headersCalled } from './kinds.js';
+import { LISTS, TABLES, cellsUnder, headersCalled } from './tables.js';
 import { isPressable } from './query.js';
 import { faceOf, isInert, isPageRoot } from '../dom/visibility.js';
 import { CONTROL_SELECTOR, roleOf } from '../tree/roles.js';

@@ -3,7 +3,9 @@ import { parentOf, within } from '../dom/dom.js';
 import { Refusal } from '../dom/refusal.js';
 import { faceOf, isPageRoot } from '../dom/visibility.js';
 import { roleOf } from '../tree/roles.js';
-import { LISTS, TABLES } from './kinds.js';
+import { anyMatches } from './kinds.js';
+import { findTargets, matchesOf as plainMatches } from './query.js';
+import { LISTS, TABLES } from './tables.js';
 
 /** @typedef {import('./query.js').Match} Match */
 /** @typedef {import('./query.js').Query} Query */
@@ -48,10 +50,9 @@ function beside(anchor, matches) {
 
 /**
  * @param {Query} query @param {Search} search
- * @param {(query: Query, search: Search) => Match[]} matchesOf
  * @returns {Match[]}
  */
-export function narrowed({ outer, position, ...query }, search, matchesOf) {
+function narrowed({ outer, position, ...query }, search) {
   let [inner, matches] = [search, /** @type {Match[] | null} */ (null)];
   if (outer) {
     const isBeside = outer.kind === 'beside';
@@ -73,4 +74,17 @@ export function narrowed({ outer, position, ...query }, search, matchesOf) {
     throw ambiguous(`${lists.size} tables or lists have such a ${query.text}`, [...lists]);
   const chosen = best.at(position > 0 ? position - 1 : -1);
   return chosen ? [chosen] : [];
+}
+
+/** @type {typeof plainMatches} */
+function matchesOf(query, search) {
+  if (query.kind === 'beside')
+    throw new Refusal('usage', 'names no element', { final: true, hint: 'write it as: beside=Email >> any=button' });
+  if (query.outer || query.position) return narrowed(query, search);
+  return query.kind === 'any' ? anyMatches(query.text) : plainMatches(query, search);
+}
+
+/** This is findTargets for the queries that the core leaves out. @param {Parameters<typeof findTargets>[0]} args */
+export function findNarrowed(args) {
+  return findTargets(args, matchesOf);
 }

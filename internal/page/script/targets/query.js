@@ -8,8 +8,6 @@ import { looseLabel, nearText } from '../tree/hints.js';
 import { addsRemark, findWords, fold, isDecorated } from '../dom/matching.js';
 import { modalOver } from '../dom/modal.js';
 import { isCalledInMarkup, linksLike, namedMatches, nearNames, openDialogs, submitMatches } from './named.js';
-import { anyMatches } from './kinds.js';
-import { narrowed } from './narrow.js';
 import { piecesOf } from '../tree/grid.js';
 import { titleOfDialog } from '../refs/places.js';
 import { labelsOf, nameOf, ownText } from '../tree/names.js';
@@ -94,9 +92,7 @@ function elementsWithRole(role) {
 }
 
 /** @param {Query} query @param {Search} search @returns {Match[]} */
-function matchesOf(query, search) {
-  if (query.outer || query.position) return narrowed(query, search, matchesOf);
-  const { kind, text, role = '', exact } = query;
+export function matchesOf({ kind, text, role = '', exact }, search) {
   const wanted = collapse(text);
   /** @param {string} candidate */
   const fit = (candidate, allowPartial = !exact) => (candidate ? fitOf(candidate, wanted, allowPartial) : NO_FIT);
@@ -105,10 +101,6 @@ function matchesOf(query, search) {
   switch (kind) {
     case 'named':
       return namedMatches(role, wanted, Boolean(exact), search);
-    case 'beside':
-      throw new Refusal('usage', 'names no element', { final: true, hint: 'write it as: beside=Email >> any=button' });
-    case 'any':
-      return anyMatches(text);
     case 'submit':
       return submitMatches(search);
     case 'role':
@@ -241,14 +233,15 @@ function byXPath(path) {
  * @param {boolean} [args.acts]
  * @param {boolean} [args.countOnly]
  * @param {number} [args.most] how many to list, if not only the first few
+ * @param {typeof matchesOf} [matcher]
  */
-export function findTargets({ query, scope, skip = 0, seen = false, acts, countOnly, most }) {
+export function findTargets({ query, scope, skip = 0, seen = false, acts, countOnly, most }, matcher = matchesOf) {
   const outer = scope ? elementOf(scope) : null;
   /** @param {Element} element */
   const inScope = (element) => !outer || piecesOf(outer).some((piece) => within(piece, element));
   /** @param {boolean} [forAction] */
   const search = (forAction = acts) =>
-    matchesOf(query, { inScope, seen, acts: forAction }).filter(({ element }) => inScope(element));
+    matcher(query, { inScope, seen, acts: forAction }).filter(({ element }) => inScope(element));
   scanForRoots();
   let matches = search();
   if (!matches.length) {

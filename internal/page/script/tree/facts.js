@@ -11,7 +11,8 @@ import { phrasesOf, visibleText } from '../dom/text.js';
 import { isVisible } from '../dom/visibility.js';
 import { isPassword } from '../dom/watch.js';
 import { FIELD_ROLES } from '../dom/vocabulary.js';
-import { LISTS, TABLES, cellsOf, columnOf, itemsOf } from '../targets/kinds.js';
+import { itemsOf } from '../targets/kinds.js';
+import { LISTS, TABLES, cellsOf, columnOf } from '../targets/tables.js';
 import { readElement } from './read.js';
 
 const LONGEST_ROW = 100;
