@@ -59,6 +59,7 @@ type Browser struct {
 	lastTab   int
 	downloads downloads
 	problems  sessionProblems
+	outcomes  outcomes
 	// changed is closed and replaced at each event.
 	changed chan struct{}
 }
@@ -197,7 +198,9 @@ func (b *Browser) listen(event engine.Event) {
 		isClosed := func(each *tab) bool { return each.Tab == e.Tab }
 		b.tabs, b.visited = slices.DeleteFunc(b.tabs, isClosed), slices.DeleteFunc(b.visited, isClosed)
 	case engine.Note:
-		in(e.Tab, func(t *tab) { t.note = e.Text })
+		if !b.outcomes.keepPersonsNote(e.Text) {
+			in(e.Tab, func(t *tab) { t.note = e.Text })
+		}
 	case engine.ChooserOpened:
 		in(e.Tab, func(t *tab) { t.chooser = &e })
 	case engine.DownloadBegan:

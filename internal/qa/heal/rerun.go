@@ -54,7 +54,7 @@ func candidatesFor(ctx context.Context, p *page.Page, lost runner.Loss) (candida
 		present[i].Rewrite(lost.Redact)
 	}
 	for _, each := range rank(lost.Was, present) {
-		if each.Locator = naming.Locate(ctx, p, elements[each.at], lost.Kind); each.Target != "" {
+		if each.Locator = naming.Locate(ctx, p, elements[each.at], lost.Kind); each.Target != "" && !each.Weak {
 			candidates = append(candidates, each)
 		}
 	}
@@ -66,4 +66,6 @@ func isAfter(a, b runner.Position) bool {
 }
 
 // stepsOf is all that a case does, as it is written.
-func stepsOf(c *suite.Case) []string { return suite.TextsOf(slices.Concat(c.Suite.Setup, c.Steps)) }
+func stepsOf(c *suite.Case) []string {
+	return suite.TextsOf(slices.Concat(c.Suite.Setup, c.Before, c.Steps))
+}

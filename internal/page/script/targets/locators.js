@@ -14,7 +14,13 @@ import { rowAround } from '../refs/rows.js';
 import { titleOfDialog } from '../refs/places.js';
 import { isPassword, queryAll } from '../dom/watch.js';
 
-/** @typedef {{kind: string, name: string}} Words the kind may also be css or testid */
+/** @typedef {{kind: string, name: string, outer?: Words}} Words the kind may also be css, testid, any or beside */
+
+/** Such a text reads otherwise in the next run. */
+const RELATIVE_TIME = /\b(\d+|an?|few) ?\p{L}+ ago\b|\bjust now\b|\S \bin \d+ ?(s|sec|m|min|h|hour|day)\p{L}*$/iu;
+
+/** @param {string} text */
+export const isLasting = (text) => Boolean(text) && !RELATIVE_TIME.test(text);
 
 /**
  * An id with digits or colons was probably made up by a framework, and differs on the next run.
@@ -47,8 +53,8 @@ function needsRow(element) {
  * @param {Element} element
  * @returns {(Words | null)[]}
  */
-function scopesFor(element) {
-  const rows = (rowAround(element)?.parts ?? []).slice(0, 3).map((name) => ({ kind: 'row', name }));
+export function scopesFor(element) {
+  const rows = (rowAround(element)?.parts ?? []).filter(isLasting).slice(0, 3).map((name) => ({ kind: 'row', name }));
   const dialog = openDialogs().find((each) => each.contains(element));
   /** @type {Words[]} */
   const outer = dialog ? [{ kind: 'dialog', name: titleOfDialog(dialog) || '*' }] : [];
@@ -59,7 +65,7 @@ function scopesFor(element) {
       outer.push(selectorsFor(box)[0] ?? { kind: 'css', name: box.localName });
     else outer.push(...selectorsFor(box).slice(0, 1));
   }
-  return needsRow(element) ? [rows[0], null, ...rows.slice(1), ...outer] : [null, ...rows, ...outer];
+  return needsRow(element) && rows[0] ? [rows[0], null, ...rows.slice(1), ...outer] : [null, ...rows, ...outer];
 }
 
 /**
@@ -82,7 +88,7 @@ export function proposeLocators({ record, kind, alone }) {
     ownText(element),
     collapse(element.getAttribute('alt') ?? ''),
   ];
-  const names = [...new Set(called.map((name) => name.replace(/(?<=.)\s*[:*]+$/, '')).filter(Boolean))].slice(0, 3);
+  const names = [...new Set(called.map((name) => name.replace(/(?<=.)\s*[:*]+$/, '')).filter(isLasting))].slice(0, 3);
   const role = roleOf(element);
   const known = {
     role,
@@ -107,7 +113,7 @@ export function proposeLocators({ record, kind, alone }) {
 }
 
 /** @param {Element} element @returns {Words | null} */
-function uniqueSelector(element) {
+export function uniqueSelector(element) {
   const name = `#${CSS.escape(element.id)}`;
   // Documents have ids with dots and digits too. Those that frameworks make up have colons or end in a number.
   const isStable = /^[a-z][\w.-]*[a-z]$/i.test(element.getAttribute('id') ?? '');

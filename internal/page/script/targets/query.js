@@ -22,10 +22,13 @@ import { FIELD_ROLES } from '../dom/vocabulary.js';
 
 /**
  * @typedef {object} Query
- * @property {'css' | 'xpath' | 'text' | 'label' | 'placeholder' | 'testid' | 'role' | 'named' | 'submit'} kind
+ * @property {'css' | 'xpath' | 'text' | 'label' | 'placeholder' | 'testid' | 'role' | 'named' | 'submit' | 'any' |
+ *   'beside'} kind
  * @property {string} text
  * @property {string} [role]
  * @property {boolean} [exact]
+ * @property {number} [position] counts from 1, and -1 is the last
+ * @property {Query} [outer] what it lies in or beside
  */
 
 /**
@@ -89,7 +92,7 @@ function elementsWithRole(role) {
 }
 
 /** @param {Query} query @param {Search} search @returns {Match[]} */
-function matchesOf({ kind, text, role = '', exact }, search) {
+export function matchesOf({ kind, text, role = '', exact }, search) {
   const wanted = collapse(text);
   /** @param {string} candidate */
   const fit = (candidate, allowPartial = !exact) => (candidate ? fitOf(candidate, wanted, allowPartial) : NO_FIT);
@@ -230,14 +233,15 @@ function byXPath(path) {
  * @param {boolean} [args.acts]
  * @param {boolean} [args.countOnly]
  * @param {number} [args.most] how many to list, if not only the first few
+ * @param {typeof matchesOf} [matcher]
  */
-export function findTargets({ query, scope, skip = 0, seen = false, acts, countOnly, most }) {
+export function findTargets({ query, scope, skip = 0, seen = false, acts, countOnly, most }, matcher = matchesOf) {
   const outer = scope ? elementOf(scope) : null;
   /** @param {Element} element */
   const inScope = (element) => !outer || piecesOf(outer).some((piece) => within(piece, element));
   /** @param {boolean} [forAction] */
   const search = (forAction = acts) =>
-    matchesOf(query, { inScope, seen, acts: forAction }).filter(({ element }) => inScope(element));
+    matcher(query, { inScope, seen, acts: forAction }).filter(({ element }) => inScope(element));
   scanForRoots();
   let matches = search();
   if (!matches.length) {
