@@ -205,8 +205,8 @@ func (p *Page) locating(ctx context.Context) (locate logs.Locator, done func()) 
 	}, sources.Close
 }
 
-// Exchanges lists the current tab's requests that match, with nothing masked.
-func (p *Page) Exchanges(matches func(logs.Record) bool) []logs.Record {
+// SelectRequests lists the current tab's requests that match, with nothing masked.
+func (p *Page) SelectRequests(matches func(logs.Record) bool) []logs.Record {
 	return p.browser.requests.Select(func(each logs.Record) bool { return each.Tab == p.tab.id && matches(each) })
 }
 

@@ -50,7 +50,7 @@ func (p *Page) LastShown() time.Time { return p.tab.actedAt }
 
 // Arrived is when the tab's present document was requested, or zero if the log does not tell.
 func (p *Page) Arrived() (requested time.Time) {
-	for _, each := range p.Exchanges(func(each logs.Record) bool { return each.Top && each.Status != 0 }) {
+	for _, each := range p.SelectRequests(func(each logs.Record) bool { return each.Top && each.Status != 0 }) {
 		requested = each.Started
 	}
 	return requested

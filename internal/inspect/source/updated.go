@@ -176,7 +176,7 @@ func (f *finder) loadedFiles(ctx context.Context) (files map[string]*loaded, ask
 		return nil, asked, err
 	}
 	since := f.page.Arrived()
-	for _, record := range f.page.Exchanges(func(each logs.Record) bool { return !each.Started.Before(since) }) {
+	for _, record := range f.page.SelectRequests(func(each logs.Record) bool { return !each.Started.Before(since) }) {
 		name := sourcemap.PathOf(record.URL)
 		if record.Type == "document" && (name == "" || strings.HasSuffix(name, "/")) {
 			name += "index.html"

@@ -288,7 +288,7 @@ func (r *Recorder) requests(ctx context.Context) (events []Event) {
 		}
 		return display.Shorten(words(strings.Fields(display.Shorten(string(content.Data), 20*longestBody))...), longestBody)
 	}
-	records := r.page.Exchanges(func(each logs.Record) bool {
+	records := r.page.SelectRequests(func(each logs.Record) bool {
 		// Development servers keep such paths for themselves.
 		return len(each.Initiator) > 0 && each.Started.After(r.began) && !strings.HasPrefix(sourcemap.PathOf(each.URL), "__")
 	})

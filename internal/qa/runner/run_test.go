@@ -3,6 +3,7 @@ package runner_test
 import (
 	"context"
 	"net/http/httptest"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -20,7 +21,7 @@ import (
 func TestATerminalIsShownWhatIsRunning(t *testing.T) {
 	shop := httptest.NewServer(demo.Handler())
 	defer shop.Close()
-	source, err := suite.Parse("s.yaml",
+	source, err := suite.Parse(filepath.Join(t.TempDir(), "s.yaml"),
 		"- {name: a, steps: [Click Help], expected: Redirect to /help}\n- {name: b, steps: [Click Help]}")
 	if err != nil {
 		t.Fatal(err)

@@ -107,7 +107,7 @@ func (r *reader) byArguments(node *yaml.Node) (step Step, isOne bool) {
 		return step, false
 	}
 	var names []string
-	for _, param := range slices.Concat(step.Declared().Params(), step.Declared().Narrowing()) {
+	for _, param := range slices.Concat(step.Declared().Params(), step.Declared().CommonFlags()) {
 		names = append(names, param.Name)
 	}
 	for name, value := range r.fields(node, "this check", append(names, "check", "timeout"), 0) {
