@@ -82,7 +82,10 @@ func (m markup) inTemplate(text string) (line int, probable bool) {
 // inHTML finds the element in the document as it was served.
 func (f *finder) inHTML(ctx context.Context, m markup) *Place {
 	// A script may have changed the address since.
-	if len(f.page.SelectRequests(func(each logs.Record) bool { return each.URL == m.URL && each.Type == "document" })) == 0 {
+	if len(f.page.SelectRequests(func(each logs.Record) bool {
+		return each.URL == m.URL &&
+			each.Type == "document"
+	})) == 0 {
 		return nil
 	}
 	tags := tagsIn(f.sources.File(ctx, m.URL, time.Now()).Text, m.Tag)
