@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/artifact/baseline"
+	"github.com/reins/reins/internal/base/config"
 	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/inspect/naming"
@@ -42,6 +43,17 @@ func lastPassPath(source *suite.Suite, caseName string) string {
 	// The digest tells apart the names that differ only in what a file's name cannot hold.
 	name := fmt.Sprintf("%.60s-%.4x.json", baseline.Slug(cmp.Or(caseName, "setup")), sha256.Sum256([]byte(caseName)))
 	return filepath.Join(source.Path+suite.LastPassSuffix, name)
+}
+
+// lastPassOf reads a case's record. Until the case passes again, that may be one that the released version stored
+// in the cache folder.
+func lastPassOf(source *suite.Suite, caseName string) lastPass {
+	if record := readLastPass(lastPassPath(source, caseName)); record.Version != 0 {
+		return record
+	}
+	absolute, _ := filepath.Abs(source.Path) // The current folder is known to exist.
+	name := fmt.Sprintf("%.16x.json", sha256.Sum256([]byte(absolute+"\x00"+caseName)))
+	return readLastPass(filepath.Join(config.CacheFolder(), "green", name))
 }
 
 // readLastPass gives nothing for a record that cannot be used, since the next pass replaces it.

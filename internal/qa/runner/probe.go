@@ -57,6 +57,6 @@ func (a *attempt) loss(step suite.Step, argument, kind string) Loss {
 	if a.isSetup {
 		steps = a.config.Probe.Original.Suite.SetupSteps()
 	}
-	was, known := readLastPass(lastPassPath(a.Suite, a.lastPassName())).of(steps, a.at)[argument]
+	was, known := lastPassOf(a.Suite, a.lastPassName()).of(steps, a.at)[argument]
 	return Loss{Position{a.isSetup, a.at}, step, argument, kind, known, was, a.redact}
 }

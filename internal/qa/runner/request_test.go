@@ -1,8 +1,14 @@
 package runner
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 
+	"github.com/reins/reins/internal/base/files"
 	"github.com/reins/reins/internal/qa/suite"
 )
 
@@ -21,7 +27,14 @@ func TestAddresses(t *testing.T) {
 }
 
 func TestALastPassOfVersionOneIsRead(t *testing.T) {
-	saw := readLastPass("../../../testdata/visual/green-v1.json").of([]suite.Step{{Text: suite.Text{Value: `Click "Pay"`}}}, 0)["target"]
+	home, source := t.TempDir(), &suite.Suite{Path: filepath.Join(t.TempDir(), "suite.yaml")}
+	t.Setenv("REINS_HOME", home)
+	sample, err := os.ReadFile("../../../testdata/visual/green-v1.json")
+	name := fmt.Sprintf("%.16x.json", sha256.Sum256([]byte(source.Path+"\x00pay")))
+	if err := cmp.Or(err, files.Write(filepath.Join(home, "green", name), sample, files.Ordinary)); err != nil {
+		t.Fatal(err)
+	}
+	saw := lastPassOf(source, "pay").of([]suite.Step{{Text: suite.Text{Value: `Click "Pay"`}}}, 0)["target"]
 	if saw.Role != "button" || saw.Name != "Pay" || len(saw.Others) == 0 {
 		t.Errorf("got %+v", saw)
 	}
