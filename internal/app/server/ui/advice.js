@@ -69,7 +69,10 @@ export async function adviceOn(build, group, check) {
  * @param {(Decision & {build: number, baseline: string})[]} decisions
  */
 export function recordOf(decisions) {
-  const together = Map.groupBy(decisions, (each) => [each.at, each.by, each.verdict, each.build].join());
+  // Times are whole seconds, so only neighbours are joined: an undo may lie between two approvals.
+  const keys = decisions.map((each) => [each.at, each.by, each.verdict, each.build].join());
+  let run = 0;
+  const together = Map.groupBy(decisions, (_, i) => (keys[i] === keys[i - 1] ? run : ++run));
   const lines = [...together.values()].map((all) => {
     const { by, verdict, build, at, way, note } = all[0];
     return element(
