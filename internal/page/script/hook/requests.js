@@ -42,7 +42,24 @@ tracePromises(Response.prototype, ['json', 'text', 'blob', 'arrayBuffer', 'formD
   request(self instanceof Response ? self.url : ''),
 );
 tracePromises(schedulerPrototype, ['yield'], () => 'script');
-tracePromises(Blob.prototype, ['text', 'arrayBuffer'], () => 'reading a file');
+tracePromises(Blob.prototype, ['text', 'arrayBuffer', 'bytes'], () => 'reading a file');
+tracePromises(window, ['createImageBitmap'], () => 'image');
+tracePromises(window.HTMLImageElement.prototype, ['decode'], () => 'image');
+tracePromises(window.OffscreenCanvas?.prototype, ['convertToBlob'], () => 'image');
+tracePromises(window.CacheStorage?.prototype, ['open', 'match', 'has', 'keys', 'delete'], () => 'database');
+tracePromises(window.Cache?.prototype, ['match', 'matchAll', 'put', 'keys', 'delete'], () => 'database');
+tracePromises(window.WebAssembly, ['compile', 'instantiate', 'compileStreaming', 'instantiateStreaming'], () => 'script');
+wrap(window.HTMLCanvasElement.prototype, 'toBlob', (original, self, [callback, ...rest]) => {
+  const why = cause();
+  if (typeof callback !== 'function' || !why.action) return apply(original, self, [callback, ...rest]);
+  const encoded = (/** @type {unknown} */ blob) => {
+    pending.delete(encoded);
+    resume({ ...why, requested: true });
+    callback(blob);
+  };
+  apply(original, self, [encoded, ...rest]);
+  pending.set(encoded, 'image');
+});
 tracePromises(
   window.SubtleCrypto?.prototype,
   ['digest', 'deriveBits', 'deriveKey', 'encrypt', 'decrypt', 'sign'],
