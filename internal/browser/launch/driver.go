@@ -57,6 +57,8 @@ func FirefoxOptions(binary string, headed bool, args []string) (map[string]any, 
 		"general.smoothScroll":                     false,
 		// The driver's mouse does not reach a frame in another process.
 		"fission.webContentIsolationStrategy": 0,
+		// Nothing shows that another thread is parsing a module, so the page would seem at rest.
+		"javascript.options.parallel_parsing": false,
 		// With no real mouse, pages would be told that nothing can hover.
 		"ui.primaryPointerCapabilities": 6, "ui.allPointerCapabilities": 6,
 	}}

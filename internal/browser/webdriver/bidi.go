@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/reins/reins/internal/base/fault"
@@ -109,13 +110,18 @@ func readBiDi(socket *cdp.Socket) (message bidiMessage, err error) {
 	return message, err
 }
 
-// noteScript keeps the scripts that a top document is loading. Firefox names such a document by its window's handle.
+// noteScript keeps the scripts that are loading. Firefox names a top document by its window's handle, and does not
+// tell which tab a frame is in, so a frame's script counts for every tab.
 func (b *Browser) noteScript(event bidiMessage) {
 	request := event.Params.Request
-	for _, t := range b.openTabs() {
-		if t.handle != event.Params.Context || request.Destination != "script" {
-			continue
-		}
+	if request.Destination != "script" {
+		return
+	}
+	tabs := b.openTabs()
+	if at := slices.IndexFunc(tabs, func(t *tab) bool { return t.handle == event.Params.Context }); at >= 0 {
+		tabs = tabs[at : at+1]
+	}
+	for _, t := range tabs {
 		t.update(func() {
 			if event.Method != "network.beforeRequestSent" {
 				delete(t.loading, request.Request)
@@ -127,4 +133,13 @@ func (b *Browser) noteScript(event bidiMessage) {
 			}
 		})
 	}
+}
+
+// flush returns once the events that Firefox has sent so far have been read. They come on another connection than the
+// answers of classic WebDriver, which could overtake them.
+func (u turn) flush() error {
+	if u.bidi == nil {
+		return nil
+	}
+	return u.command("session.status", object{})
 }

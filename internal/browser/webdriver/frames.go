@@ -1,6 +1,7 @@
 package webdriver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -37,7 +38,7 @@ func (t *tab) Documents(ctx context.Context) ([]engine.Document, error) {
 			for _, frame := range frames {
 				listed = append(listed, frame)
 			}
-			return u.listTabs()
+			return cmp.Or(u.listTabs(), u.flush())
 		})
 		if !errors.Is(err, engine.ErrDocumentGone) || ctx.Err() != nil {
 			return listed, err

@@ -55,8 +55,10 @@ type documentState struct {
 	Reloading bool   `json:"reloading"`
 	FocusedAt int64  `json:"focusedAt"`
 	// Failure is the text of what may be the browser's error page.
-	Failure string          `json:"failure"`
-	Frames  []frameEntry    `json:"frames"`
+	Failure string       `json:"failure"`
+	Frames  []frameEntry `json:"frames"`
+	// Loading has the addresses of the script and link elements that have not loaded yet.
+	Loading []string        `json:"loading"`
 	Events  []recordedEvent `json:"events"`
 	// Outcome is nil while the job runs.
 	Outcome *outcome `json:"outcome"`

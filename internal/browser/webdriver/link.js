@@ -65,7 +65,31 @@ function keepArrays(key, value) {
   return Array.isArray(this[key]) ? this[key] : value;
 }
 
+/** Follows the scripts and stylesheets that a page adds. @returns {() => string[]} those that have not loaded yet */
+function watchLoading() {
+  const FETCHING =
+    'script[src]:not([nomodule]):is(:not([type]), [type=module], [type$=javascript]), ' +
+    'link[href]:not([disabled]):is([rel=stylesheet], [rel=modulepreload])';
+  /** @type {Set<any>} */
+  const loading = new Set();
+  const seen = new WeakSet();
+  /** @param {any} node */
+  function follow(node) {
+    if (!/^(script|link)$/.test(node.localName) || seen.has(node) || !node.matches(FETCHING)) return;
+    seen.add(node);
+    loading.add(node);
+    for (const type of ['load', 'error']) node.addEventListener(type, () => loading.delete(node));
+  }
+  new MutationObserver((records) => records.forEach((record) => record.addedNodes.forEach(follow)))
+    .observe(document, { childList: true, subtree: true });
+  return () => {
+    for (const node of loading) if (!node.isConnected) loading.delete(node);
+    return [...loading].map((node) => node.src ?? node.href);
+  };
+}
+
 export function makeLink() {
+  const listLoading = watchLoading();
   const { stringify } = JSON;
   const ANSWER_WITHIN_MS = 40;
   const FIRST_REQUESTS_MS = 100;
@@ -193,6 +217,7 @@ export function makeLink() {
       entries: history.length,
       parsing: document.readyState === 'loading',
       failure: failureText(),
+      loading: listLoading(),
       frames: serial ? [] : listFrames(),
     };
     return stringify(state, keepArrays);

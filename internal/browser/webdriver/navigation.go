@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -93,6 +94,7 @@ func (u turn) follow(t *tab, heard documentState) error {
 				t.pending = nil
 			}
 		}
+		t.noteElements(heard.Loading)
 		if t.entries = heard.Entries; url != blank {
 			t.firstEntries = cmp.Or(t.firstEntries, t.entries)
 		}
@@ -111,6 +113,21 @@ func (u turn) follow(t *tab, heard documentState) error {
 		u.pollSoon()
 	}
 	return nil
+}
+
+// noteElements keeps what a top document's elements are loading, by address. The caller holds the mutex.
+func (t *tab) noteElements(addresses []string) {
+	for key, request := range t.loading {
+		if key == request.URL && !slices.Contains(addresses, key) {
+			delete(t.loading, key)
+			t.scriptsLoaded++
+		}
+	}
+	for _, url := range addresses {
+		if _, known := t.loading[url]; !known && len(t.loading) < mostLoading {
+			t.loading[url] = engine.Request{URL: url, Type: "script", Started: time.Now()}
+		}
+	}
 }
 
 func isBlank(url string) bool { return url == blank || url == "" || url == "data:," }

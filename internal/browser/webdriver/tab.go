@@ -39,7 +39,7 @@ type tab struct {
 	entered *document
 	// stalled is true if the driver holds its answers back, as ChromeDriver does until the next page comes.
 	stalled bool
-	// loading has the scripts on their way, by request. Only the mutex guards it and scriptsLoaded.
+	// loading has the scripts and stylesheets on their way. Only the mutex guards it and scriptsLoaded.
 	loading       map[string]engine.Request
 	scriptsLoaded int
 }

@@ -30,7 +30,7 @@ func wordsAmong(flag string, given, choices []string, spellings map[string]strin
 }
 
 type consoleArgs struct {
-	Level  []string `json:"level" help:"only these, with commas between: debug, log, info, warning, error"`
+	Level  []string `json:"level" help:"only these: debug, log, info, warning, error"`
 	Filter string   `json:"filter" help:"only messages that hold this text, in any letter case"`
 	Clear  bool     `json:"clear" rare:"true" help:"then forget them"`
 	All    bool     `json:"all" rare:"true" help:"print everything, however long"`
@@ -47,7 +47,7 @@ func (a consoleArgs) Validate() error {
 
 var _ = command.Define(command.Spec{
 	Name: "console", Family: command.Debugging,
-	Traits: command.Core | command.Apart | command.Everywhere | command.Immediate,
+	Traits: command.Core | command.Apart | command.Everywhere | command.Immediate | command.Harmless,
 	Needs:  engine.Problems, Summary: "List what the session's pages, frames and workers have logged",
 	Effect:   command.Read,
 	Details:  "Repeats are folded, and the latest messages that fit the budget are printed.",
@@ -66,7 +66,7 @@ type errorsArgs struct {
 
 var _ = command.Define(command.Spec{
 	Name: "errors", Family: command.Debugging,
-	Traits: command.Core | command.Apart | command.Common | command.Everywhere | command.Immediate,
+	Traits: command.Core | command.Apart | command.Common | command.Everywhere | command.Immediate | command.Harmless,
 	Needs:  engine.Problems, Summary: "List uncaught exceptions and console errors, with their stacks",
 	Effect:   command.Read,
 	Details:  "Failed requests are in `network requests --failed`.",

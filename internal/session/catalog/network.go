@@ -17,7 +17,7 @@ import (
 type requestsArgs struct {
 	Failed bool     `json:"failed" help:"only those with no answer, or a status of 400 or more"`
 	Filter string   `json:"filter" help:"a part of the address, a glob, or re:EXPRESSION"`
-	Type   []string `json:"type" rare:"true" help:"only these, with commas between: document, fetch, xhr, script, stylesheet, image, font, websocket and so on"`
+	Type   []string `json:"type" rare:"true" help:"only these: document, fetch, xhr, script, stylesheet, image, font, websocket and so on"`
 	Method []string `json:"method" rare:"true" help:"only these, such as POST"`
 	Status []string `json:"status" help:"only these, such as 404, 5xx or 400-499"`
 	Clear  bool     `json:"clear" rare:"true" help:"then forget them"`
@@ -68,7 +68,7 @@ func (a requestsArgs) Validate() error {
 var _ = command.Define(command.Spec{
 	Name:    "network requests",
 	Family:  command.Debugging,
-	Traits:  command.Core | command.Apart | command.Everywhere | command.Immediate,
+	Traits:  command.Core | command.Apart | command.Everywhere | command.Immediate | command.Harmless,
 	Needs:   engine.Requests,
 	Summary: "List the requests of the session's pages, frames and workers",
 	Effect:  command.Read,
@@ -103,7 +103,7 @@ func (a requestArgs) Validate() error {
 
 var _ = command.Define(command.Spec{
 	Name: "network request", Family: command.Debugging,
-	Traits: command.Core | command.Apart | command.Everywhere | command.Immediate,
+	Traits: command.Core | command.Apart | command.Everywhere | command.Immediate | command.Harmless,
 	Needs:  engine.Requests, Summary: "Print one request and its answer, with headers and bodies", Effect: command.Network,
 	Details:  "Cookies, and headers and fields whose names tell of credentials, are masked.",
 	Examples: []string{`network request r12`, `network request r12 --reveal --all`},

@@ -8,7 +8,7 @@ import (
 )
 
 type tabArgs struct {
-	ID string `json:"id" arg:"required" help:"the tab, such as t2; tab list shows them"`
+	ID string `json:"id" arg:"required" help:"the tab, such as t2"`
 }
 
 var _ = command.Define(command.Spec{

@@ -19,7 +19,7 @@ type waitArgs struct {
 	URL     string         `json:"url" public:"true" help:"wait for the address to match: a part of it, a glob, or re:EXPRESSION"`
 	Fn      string         `json:"fn" public:"true" help:"wait for this JavaScript expression to be truthy"`
 	Gone    bool           `json:"gone" help:"wait for the target or text to disappear"`
-	Load    bool           `json:"load" help:"wait for the page to load; may be followed by domcontentloaded or networkidle"`
+	Load    bool           `json:"load" help:"wait for the page to load; the target may then be domcontentloaded or networkidle"`
 	Updated bool           `json:"updated" help:"wait until the page runs the code on disk"`
 }
 
