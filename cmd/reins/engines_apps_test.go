@@ -28,10 +28,9 @@ func backends() []backend {
 		{"obscura", "", setting("REINS_ENGINE=obscura")},
 		{"attached", "whole shop", func(t *testing.T) []string { return []string{"REINS_CDP=" + runningBrowser(t)} }},
 		{
-			"chromedriver", "whole shop webdriver",
+			"chromedriver", "whole shop webdriver classic",
 			func(t *testing.T) []string { return []string{"REINS_WEBDRIVER=" + testkit.ChromeDriver(t)} },
 		},
-		{"webkit", "whole shop webdriver", setting("REINS_ENGINE=webkit")},
 		{"grid", "whole grid", func(t *testing.T) []string {
 			return []string{"REINS_WEBDRIVER=" + testkit.Grid(t, testkit.ChromeDriver(t))}
 		}},
@@ -46,7 +45,6 @@ func backends() []backend {
 }
 
 // TestAppEngines runs one script at a time, since some back ends hold only one session.
-// Each gets a new one, since WebKit's driver now and then crashes as a session ends.
 func TestAppEngines(t *testing.T) {
 	for _, each := range backends() {
 		t.Run(each.name, func(t *testing.T) {

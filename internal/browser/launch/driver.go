@@ -59,6 +59,8 @@ func FirefoxOptions(binary string, headed bool, args []string) (map[string]any, 
 		"fission.webContentIsolationStrategy": 0,
 		// Nothing shows that another thread is parsing a module, so the page would seem at rest.
 		"javascript.options.parallel_parsing": false,
+		// A PDF is saved, as in the headless shell, since the viewer cannot be driven.
+		"pdfjs.disabled": true,
 		// With no real mouse, pages would be told that nothing can hover.
 		"ui.primaryPointerCapabilities": 6, "ui.allPointerCapabilities": 6,
 	}}

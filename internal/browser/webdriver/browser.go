@@ -1,6 +1,7 @@
 package webdriver
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -32,13 +33,16 @@ type Browser struct {
 	closing sync.Once
 	family  family
 	// bidi is nil for a driver that offers none.
-	bidi *bidi
+	bidi           *bidi
+	savesDownloads bool
 	// ended, if set, is called once the session is over.
 	ended func()
 
 	turns      chan struct{}
 	unanswered atomic.Int32
 	lastJob    atomic.Int64
+	// down has the codes of the keys that are held.
+	down sync.Map
 	// wake makes the watcher poll now.
 	wake chan struct{}
 
@@ -118,7 +122,9 @@ func (b *Browser) NewTab(ctx context.Context) (engine.Tab, error) {
 		if handle, err = u.openWindow(); err != nil {
 			return err
 		}
-		opened = b.addTab(handle, nil)
+		if opened = b.addTab(handle, nil); b.bidi != nil {
+			return u.setViewport(handle, cmp.Or(b.size, engine.DefaultDevice))
+		}
 		if err = u.enterWindow(opened); err == nil && b.size.Width > 0 {
 			_, err = u.resize(b.size)
 		}
@@ -128,6 +134,11 @@ func (b *Browser) NewTab(ctx context.Context) (engine.Tab, error) {
 }
 
 func (u turn) openWindow() (string, error) {
+	// A stuck page holds up only the commands of classic WebDriver.
+	if u.bidi != nil {
+		opened, err := u.command("browsingContext.create", object{"type": "tab", "background": true})
+		return opened.Context, err
+	}
 	// A driver opens one only from a window that is still there.
 	if tabs := u.openTabs(); u.at.tab == nil && len(tabs) > 0 {
 		if err := u.enterWindow(tabs[0]); err != nil {

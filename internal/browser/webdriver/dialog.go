@@ -1,6 +1,7 @@
 package webdriver
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -52,6 +53,11 @@ func (u turn) handleDialog(t *tab) (open bool, err error) {
 		return false, err
 	}
 	read, message := readLabel(text)
+	if read.Type == "unknown" && u.flush() == nil {
+		t.mu.Lock()
+		read.Type = cmp.Or(t.lastPrompt, read.Type)
+		t.mu.Unlock()
+	}
 	if read.Note != "" {
 		u.setup.Listen(engine.Note{Tab: t, Text: read.Note})
 	}

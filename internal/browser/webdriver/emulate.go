@@ -69,7 +69,11 @@ func (u turn) resize(wanted engine.Device) (got engine.Device, err error) {
 	const tries, waits, wait = 3, 25, 20 * time.Millisecond
 	measure := func() error { return u.execute(&got, "return {width: innerWidth, height: innerHeight, scale: 1}") }
 	if u.bidi != nil {
-		return wanted, u.setViewport(wanted)
+		var handle string
+		if err := u.get("window", &handle); err != nil {
+			return got, err
+		}
+		return wanted, u.setViewport(handle, wanted)
 	}
 	err = measure()
 	for try := 0; try < tries && err == nil && got != wanted; try++ {

@@ -2,6 +2,7 @@ package webdriver
 
 import (
 	"context"
+	"strings"
 
 	"github.com/reins/reins/internal/browser/engine"
 )
@@ -15,6 +16,7 @@ type recordedEvent struct {
 	Method string           `json:"method"`
 	URL    string           `json:"url"`
 	Line   int              `json:"line"`
+	Stack  string           `json:"stack"`
 	Status int              `json:"status"`
 	Takes  engine.FileKinds `json:"takes"`
 }
@@ -27,10 +29,12 @@ type mark struct {
 
 func (u turn) announce(from *document, heard documentState) {
 	t, listen := from.tab, u.setup.Listen
-	logged := func(level, text string) {
+	logged := func(level, text, stack string) {
 		switch level {
 		case "debug", "log", "info", "warning", "error":
-			listen(engine.Logged{Source: engine.Source{Tab: t}, Page: t.url, Level: level, Text: text})
+			listen(engine.Logged{
+				Source: engine.Source{Tab: t}, Page: t.url, Level: level, Text: text, Stack: engine.ParseStack(stack),
+			})
 		}
 	}
 	for _, e := range heard.Events {
@@ -39,11 +43,11 @@ func (u turn) announce(from *document, heard documentState) {
 		case "note":
 			listen(engine.Note{Tab: t, Text: e.Text})
 		case "console":
-			if logged(e.Level, e.Text); e.Level == "error" {
+			if logged(e.Level, e.Text, ""); e.Level == "error" {
 				listen(engine.ConsoleError{Tab: t, Text: e.Text})
 			}
 		case "exception":
-			logged("error", e.Text)
+			logged("error", e.Text, strings.TrimRight(e.Stack, "\n"))
 			listen(engine.Exception{Tab: t, Text: e.Text, URL: e.URL, Line: e.Line})
 		case "request":
 			failed := engine.RequestFailed{Tab: t, Method: lettersOf(e.Method), URL: e.URL, Status: e.Status}

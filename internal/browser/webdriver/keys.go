@@ -65,6 +65,11 @@ func (u turn) hold(actions *sequence, wanted engine.Modifiers) {
 	u.held = wanted
 }
 
+func (b *Browser) isDown(code string) bool {
+	_, down := b.down.Load(code)
+	return down
+}
+
 func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
 	if at := slices.IndexFunc(events, func(event engine.KeyEvent) bool { return keyValue(event.Key) == "" }); at >= 0 {
 		return fault.New(fault.Unsupported, "WebDriver has no %s key", events[at].Key).WithHint("use Chrome or Chromium")
@@ -72,6 +77,11 @@ func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
 	if slices.ContainsFunc(events, func(event engine.KeyEvent) bool { return event.Code == "NumpadEnter" }) {
 		return fault.New(fault.Unsupported, "WebDriver puts NumpadEnter in the wrong place on the keyboard").
 			WithHint("press Enter")
+	}
+	if first := events[0]; len(events) == 1 && !first.Down && !t.browser.isDown(first.Code) {
+		// A driver drops the release of a key that it has not pressed.
+		_, err := t.atFocus(ctx, "releaseKey", object{"key": first.Key, "code": first.Code})
+		return err
 	}
 	err := t.inPage(ctx, func(u turn) error {
 		// Enter may navigate to another site before the page can be asked, and only Chrome keeps a note of the old one.
@@ -92,6 +102,9 @@ func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
 				action["value"] = placed
 			}
 			actions.key(action)
+			if u.down.Delete(event.Code); event.Down {
+				u.down.Store(event.Code, true)
+			}
 			for _, key := range modifierKeys {
 				if key.name == event.Key {
 					if u.pinned &^= key.modifier; event.Down {
@@ -112,9 +125,17 @@ func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
 // InsertText uses the browser's editing command, since the protocol has only keys, and Enter or Tab would
 // do more than type.
 func (t *tab) InsertText(ctx context.Context, text string) error {
+	if taken, err := t.atFocus(ctx, "insertText", text); taken || err != nil {
+		return err
+	}
+	return fault.New(fault.Rejected, "what has the focus takes no text").WithHint("`focus` a field first")
+}
+
+// atFocus calls a method of the link in the document that has the focus.
+func (t *tab) atFocus(ctx context.Context, method string, args any) (taken bool, err error) {
 	documents, err := t.Documents(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
 	focused := 0
 	t.mu.Lock()
@@ -128,15 +149,12 @@ func (t *tab) InsertText(ctx context.Context, text string) error {
 			Taken bool   `json:"taken"`
 		}
 		holder, _ := documents[focused].(*document)
-		if err := holder.run(ctx, "return link.insertText(args)", text, &result); err != nil {
-			return err
-		}
-		if result.Taken {
-			return nil
+		if err := holder.run(ctx, "return link."+method+"(args)", args, &result); err != nil || result.Taken {
+			return result.Taken, err
 		}
 		focused = slices.IndexFunc(documents, func(each engine.Document) bool {
 			return each.Parent() == engine.Document(holder) && each.Frame() == result.Frame
 		})
 	}
-	return fault.New(fault.Rejected, "what has the focus takes no text").WithHint("`focus` a field first")
+	return false, nil
 }

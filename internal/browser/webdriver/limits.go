@@ -4,6 +4,9 @@ import "github.com/reins/reins/internal/browser/engine"
 
 // Limit reports the abilities that WebDriver lacks.
 func (b *Browser) Limit(of engine.Need) engine.Limit {
+	if of == engine.Downloads && b.savesDownloads {
+		return engine.Limit{}
+	}
 	return map[engine.Need]engine.Limit{
 		engine.Requests:  {Total: true, Reason: "over WebDriver a page's requests cannot be seen"},
 		engine.Downloads: {Total: true, Reason: "over WebDriver downloads can be neither seen nor stopped"},

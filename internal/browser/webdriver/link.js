@@ -60,6 +60,15 @@ function insertText(text) {
   return { taken: document.execCommand('insertText', false, text) };
 }
 
+/** @param {KeyboardEventInit} key */
+function releaseKey(key) {
+  const { focusedElement, frameIds } = shared();
+  const field = focusedElement();
+  if (frameIds.has(field)) return { frame: frameIds.get(field) };
+  field?.dispatchEvent(new KeyboardEvent('keyup', { ...key, bubbles: true, composed: true }));
+  return { taken: true };
+}
+
 /** Old libraries give every array a toJSON that returns text. @this {any} @param {string} key @param {unknown} value */
 function keepArrays(key, value) {
   return Array.isArray(this[key]) ? this[key] : value;
@@ -92,7 +101,8 @@ export function makeLink() {
   const listLoading = watchLoading();
   const { stringify } = JSON;
   const ANSWER_WITHIN_MS = 40;
-  const FIRST_REQUESTS_MS = 100;
+  // A page whose scripts have run unseen may be waiting for a timer of theirs.
+  const FIRST_REQUESTS_MS = document.querySelector('script[src]') ? 500 : 100;
   const MOST_JOBS = 64;
   const MOST_EVENTS = 500;
   const NOTE = 'reins note ';
@@ -240,6 +250,7 @@ export function makeLink() {
     answer,
     tell,
     insertText,
+    releaseKey,
     focusTop,
     timers: [later, requestAnimationFrame.bind(window)],
     /** @type {HTMLInputElement | null} */

@@ -44,6 +44,9 @@ func (u turn) look(t *tab) error {
 		pending.seen = true
 		return nil
 	}
+	t.mu.Lock()
+	pending.seen, t.turnedToDownload = pending.seen || t.turnedToDownload, false
+	t.mu.Unlock()
 	if !pending.seen && time.Since(pending.since) < pending.wait {
 		return nil
 	}
@@ -76,7 +79,7 @@ func (u turn) follow(t *tab, heard documentState) error {
 		// The blank page that a tab begins with is not the one that it waits for.
 		arrived := moved && (t.top != nil || url != blank || heard.Failure != "" && !isBlank(shown))
 		if fresh {
-			t.top, t.frames, t.loadError = &document{tab: t, id: heard.ID}, nil, nil
+			t.top, t.frames, t.loadError, t.turnedToDownload = &document{tab: t, id: heard.ID}, nil, nil, false
 		}
 		if moved {
 			t.top.url, t.top.routes, t.url = url, heard.Routes, url
@@ -119,14 +122,11 @@ func (u turn) follow(t *tab, heard documentState) error {
 func (t *tab) noteElements(addresses []string) {
 	for key, request := range t.loading {
 		if key == request.URL && !slices.Contains(addresses, key) {
-			delete(t.loading, key)
-			t.scriptsLoaded++
+			t.noteLoaded(key)
 		}
 	}
 	for _, url := range addresses {
-		if _, known := t.loading[url]; !known && len(t.loading) < mostLoading {
-			t.loading[url] = engine.Request{URL: url, Type: "script", Started: time.Now()}
-		}
+		t.noteLoading(url, engine.Request{URL: url, Type: "script", Started: time.Now()})
 	}
 }
 

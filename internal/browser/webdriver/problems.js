@@ -11,6 +11,11 @@ function printed(value) {
   }
 }
 
+/** Spells a stack as Chrome does. @param {any} error */
+const stackOf = (error) =>
+  String(error?.stack ?? '').slice(0, 5000).replace(/^([^@\n]*)@((?:https?|file):.*)$|^(?! {4}at ).*/gm,
+    (_, name, place) => (place ? `\n    at ${name} (${place})` : '')).replace(/\n+/g, '\n');
+
 /**
  * @param {any} owner
  * @param {string} name
@@ -80,12 +85,13 @@ export function watchProblems(tell) {
           text: printed(event.error ?? event.message).slice(0, LONGEST_TEXT),
           url: event.filename,
           line: event.lineno,
+          stack: stackOf(event.error),
         });
       else if (src || href) answered('GET', src || href, 0);
     },
     true,
   );
   addEventListener('unhandledrejection', ({ reason }) =>
-    tell('exception', { text: printed(reason).slice(0, LONGEST_TEXT) }),
+    tell('exception', { text: printed(reason).slice(0, LONGEST_TEXT), stack: stackOf(reason) }),
   );
 }

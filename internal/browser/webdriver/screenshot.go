@@ -15,7 +15,7 @@ import (
 
 func (t *tab) Screenshot(ctx context.Context, shot engine.Shot) ([]byte, error) {
 	switch {
-	case shot.BeyondViewport:
+	case shot.BeyondViewport && t.browser.bidi == nil:
 		return nil, fault.New(fault.Unsupported, "over WebDriver a picture shows only what is in the viewport").
 			WithHint("`scroll` and take several, or make the viewport larger")
 	case shot.Format == "webp":
@@ -25,7 +25,14 @@ func (t *tab) Screenshot(ctx context.Context, shot engine.Shot) ([]byte, error) 
 	var data []byte
 	var view engine.Rect
 	err := t.inPage(ctx, func(u turn) error {
-		if shot.Clip != nil {
+		if clip := shot.Clip; shot.BeyondViewport {
+			taken, err := u.command("browsingContext.captureScreenshot", object{
+				"context": t.handle, "origin": "document",
+				"clip": object{"type": "box", "x": clip.X, "y": clip.Y, "width": clip.Width, "height": clip.Height},
+			})
+			data, shot.Clip = taken.Data, nil
+			return err
+		} else if clip != nil {
 			const measuring = "const v = visualViewport; return {x: v.pageLeft, y: v.pageTop, width: innerWidth / v.scale}"
 			if err := u.execute(&view, measuring); err != nil {
 				return err

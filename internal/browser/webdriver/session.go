@@ -37,6 +37,8 @@ type Session struct {
 		CDP string `json:"se:cdp"`
 		// BiDi is the address of the WebDriver BiDi socket. Some drivers only repeat the wish for one.
 		BiDi any `json:"webSocketUrl"`
+		// Profile is Firefox's folder.
+		Profile string `json:"moz:profile"`
 	}
 	// Ended, if set, runs once the session is over.
 	Ended   func()
@@ -72,6 +74,9 @@ func Open(ctx context.Context, endpoint *url.URL, wanted map[string]any) (*Sessi
 	capabilities := map[string]any{}
 	maps.Copy(capabilities, wanted)
 	capabilities["pageLoadStrategy"], capabilities["unhandledPromptBehavior"] = "none", "ignore"
+	if capabilities["webSocketUrl"] == true {
+		capabilities["unhandledPromptBehavior"] = object{"default": "ignore", "beforeUnload": "ignore"}
+	}
 	session := &Session{address: endpoint}
 	created := struct {
 		ID           string `json:"sessionId"`

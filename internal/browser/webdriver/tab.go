@@ -39,9 +39,24 @@ type tab struct {
 	entered *document
 	// stalled is true if the driver holds its answers back, as ChromeDriver does until the next page comes.
 	stalled bool
-	// loading has the scripts and stylesheets on their way. Only the mutex guards it and scriptsLoaded.
+	// loading has the scripts and stylesheets on their way. Only the mutex guards it and the fields below.
 	loading       map[string]engine.Request
 	scriptsLoaded int
+	// Only BiDi tells these: the type of the last dialog, and that a navigation has become a download.
+	lastPrompt       string
+	turnedToDownload bool
+}
+
+// noteLoading and noteLoaded are called under the mutex.
+func (t *tab) noteLoading(key string, request engine.Request) {
+	if _, known := t.loading[key]; !known && len(t.loading) < mostLoading {
+		t.loading[key] = request
+	}
+}
+
+func (t *tab) noteLoaded(key string) {
+	delete(t.loading, key)
+	t.scriptsLoaded++
 }
 
 func (t *tab) update(change func()) {
@@ -101,6 +116,13 @@ func (t *tab) Activate(ctx context.Context) error {
 
 func (t *tab) Close(ctx context.Context) error {
 	return t.browser.inTurnWithTimeout(ctx, func(u turn) error {
+		if u.bidi != nil && len(u.openTabs()) > 1 {
+			_, err := u.command("browsingContext.close", object{"context": t.handle})
+			if err == nil {
+				u.forget(t)
+			}
+			return err
+		}
 		err := u.enterWindow(t)
 		if err == nil && t.dialog != nil {
 			err = u.post("alert/dismiss", nil)

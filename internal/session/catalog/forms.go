@@ -8,6 +8,7 @@ import (
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/command"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/keyboard"
 	"github.com/reins/reins/internal/page/locator"
 )
 
@@ -120,6 +121,11 @@ var _ = command.Define(command.Spec{
 type pressArgs struct {
 	Key    string         `json:"key" arg:"required" help:"a key such as Enter, or a chord such as Control+a"`
 	Target locator.Target `json:"target" help:"focus this element first"`
+}
+
+func (a pressArgs) Validate() error {
+	_, err := keyboard.ParseChord(a.Key, 0)
+	return err
 }
 
 var _ = command.Define(command.Spec{

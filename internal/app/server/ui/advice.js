@@ -32,12 +32,19 @@ export async function adviceOn(build, group, check) {
   /** @type {[string, string][]} */
   const subjects = [[check?.id ?? '', 'this picture'], [group, 'the group']];
   const masks = check?.proposed_masks ?? [];
+  // A group can be approved from any of its pictures, so an objection to another must not go unseen.
+  const opposed = build.checks.filter(
+    (each) => each.group === group && each !== check && build.proposals[each.id]?.decision === 'reject',
+  );
   return [
     ...subjects.flatMap(([id, words]) => {
       const proposal = build.proposals[id];
       if (!proposal) return [];
       return [card(`Proposal: ${proposal.decision} ${words}`, element('p', {}, proposal.reason), signature(proposal))];
     }),
+    ...(opposed.length
+      ? [card(`Proposed for rejection elsewhere in this group: ${opposed.map((each) => each.id).join(', ')}`)]
+      : []),
     ...(await Promise.all(
       build.evidence
         .filter((each) => (each.check ? each.check === check?.id : !each.group || each.group === group))

@@ -229,20 +229,22 @@ export function aim({ record, scroll = 0, lenient = false, unchecked = false, at
     throw new Refusal('timeout', 'is still moving', { hint: 'raise --timeout, or `wait` for the animation' });
   if (scroll) scrollTo(face, scroll - 1);
   if (at) return aimAt(target, face, at, unchecked);
+  const isArea = target.localName === 'area';
   let cover = null;
   for (let attempt = 0; attempt <= ALIGNMENTS.length; attempt++) {
     if (attempt) scrollTo(face, attempt - 1);
-    const points = target.localName === 'area'
+    const points = isArea
       ? pointsOn(face, [boxOfArea(target, face)])
       : [face, casingOf(target) ?? [], ...labelsOf(target)].flat().flatMap((each) => pointsOn(each));
     if (!attempt && points.length && !isOnPhoneScreen(points[0])) continue;
     // Only a control's own parts excuse aiming off its middle; something over its middle calls for a scroll first.
     for (const [i, point] of points.entries()) {
       const hit = elementAt(point.x, point.y);
-      if (unchecked || reaches(target, hit, lenient))
+      // Firefox finds the picture in the place of its area. The guard still sees which area gets the press.
+      if (unchecked || reaches(target, hit, lenient) || (isArea && hit === face && 'mozInnerScreenX' in window))
         return { point, node: offer(target), scrolled: attempt > 0 || scroll > 0 };
       if (i === 0) cover = hit;
-      if (i === 0 && attempt === 0 && !within(casingOf(target) ?? face, hit) && target.localName !== 'area') break;
+      if (i === 0 && attempt === 0 && !within(casingOf(target) ?? face, hit) && !isArea) break;
     }
   }
   scrollTo(face);

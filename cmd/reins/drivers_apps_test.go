@@ -31,27 +31,34 @@ func isOffline(t *testing.T) bool {
 	return false
 }
 
-// TestAppFirefox keeps Firefox from calling its maker's services.
-func TestAppFirefox(t *testing.T) {
+// WebDriver has neither the native drag of one gallery script nor the debugger of another.
+func TestAppFirefox(t *testing.T) { testDriver(t, "firefox", "firefox", "drag source") }
+
+func TestAppWebKit(t *testing.T) { testDriver(t, "webkit", "classic", "drag source") }
+
+// testDriver has no network, which keeps a browser from calling its maker's services. The engine must pass its own
+// scripts, and those of the gallery that are not beyond it.
+func testDriver(t *testing.T, engine, own, beyond string) {
 	if !isOffline(t) {
 		return
 	}
 	cache, _ := filepath.Abs("../../.cache") // `make test-apps` has filled it.
 	t.Setenv("PATH", os.Getenv("PATH")+":"+cache+"/firefox/bin")
-	for script := range strings.FieldsSeq("conformance whole shop webdriver firefox") {
-		t.Run(script, func(t *testing.T) { runScripts(t, "engines/"+script, "REINS_ENGINE=firefox") })
+	choice := "REINS_ENGINE=" + engine
+	for script := range strings.FieldsSeq("conformance whole shop webdriver " + own) {
+		t.Run(script, func(t *testing.T) { runScripts(t, "engines/"+script, choice) })
 	}
 	t.Run("gallery", func(t *testing.T) {
-		// That one has a native drag, which WebDriver refuses.
-		scripts := slices.DeleteFunc(scriptsLike(t, "gallery/tests/*"),
-			func(path string) bool { return filepath.Base(path) == "drag.txtar" })
-		runFiles(t, scripts, "REINS_ENGINE=firefox", "GALLERY="+cache+"/gallery")
+		scripts := slices.DeleteFunc(scriptsLike(t, "gallery/tests/*"), func(path string) bool {
+			return slices.Contains(strings.Fields(beyond), strings.TrimSuffix(filepath.Base(path), ".txtar"))
+		})
+		runFiles(t, scripts, choice, "GALLERY="+cache+"/gallery")
 	})
 	// A trap may fail for what WebDriver lacks, but never silently.
 	t.Run("traps", func(t *testing.T) {
 		reins, _ := exec.LookPath("reins") // TestMain has put it there.
 		runner := exec.CommandContext(t.Context(), "../../testdata/traps/run", reins)
-		runner.Env = append(os.Environ(), "REINS_HOME="+t.TempDir(), "REINS_ENGINE=firefox")
+		runner.Env = append(os.Environ(), "REINS_HOME="+t.TempDir(), choice)
 		output, _ := runner.CombinedOutput()
 		if t.Logf("%s", output); !regexp.MustCompile(`\d{3} of \d+ traps pass; 0 silently wrong`).Match(output) {
 			t.Error("a trap is silently wrong, or fewer than 100 pass")
