@@ -34,7 +34,7 @@ func isOffline(t *testing.T) bool {
 // WebDriver has neither the native drag of one gallery script nor the debugger of another.
 func TestAppFirefox(t *testing.T) { testDriver(t, "firefox", "firefox", "drag source") }
 
-func TestAppWebKit(t *testing.T) { testDriver(t, "webkit", "classic", "drag source") }
+func TestAppWebKit(t *testing.T) { testDriver(t, "webkit", "classic webkit", "drag source") }
 
 // testDriver has no network, which keeps a browser from calling its maker's services. The engine must pass its own
 // scripts, and those of the gallery that are not beyond it.

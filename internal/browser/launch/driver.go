@@ -2,6 +2,7 @@ package launch
 
 import (
 	"context"
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/base/fault"
+	"github.com/reins/reins/internal/browser/proxy"
 	"github.com/reins/reins/internal/browser/webdriver"
 )
 
@@ -106,13 +108,23 @@ func (d *Driver) session(
 		}
 		stops, program.environment = append(stops, screen.stop), []string{"DISPLAY=:" + screen.address, "GDK_BACKEND=x11"}
 	}
+	var observer *webdriver.Observer
+	if program.name == "WebKitWebDriver" && capabilities["proxy"] == nil && options.Route.HTTP+options.Route.HTTPS == "" {
+		observer = &webdriver.Observer{}
+		address, unroute, err := proxy.Observe(observer)
+		if err != nil {
+			return nil, err
+		}
+		stops, capabilities = append(stops, unroute), maps.Clone(capabilities)
+		capabilities["proxy"] = map[string]any{"proxyType": "manual", "httpProxy": strings.TrimPrefix(address, "http://")}
+	}
 	running, err := program.start(ctx, options.Timeout)
 	if err != nil {
 		return nil, err
 	}
 	stops = append(stops, running.stop)
 	if session, err = webdriver.Open(ctx, &url.URL{Scheme: "http", Host: running.address}, capabilities); err == nil {
-		session.Ended = stop
+		session.Ended, session.Observer = stop, observer
 	}
 	return session, err
 }

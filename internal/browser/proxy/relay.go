@@ -22,10 +22,21 @@ import (
 
 const timeout = 30 * time.Second
 
+// Observer is told of the plain HTTP requests that pass.
+type Observer interface {
+	Requested(request *http.Request) (done func())
+	Failed(request *http.Request, err error)
+}
+
+// Observe runs a loopback proxy that only tells an observer what passes.
+func Observe(observer Observer) (address string, stop func(), err error) {
+	return Route{}.relay("", observer)
+}
+
 // relay runs a loopback proxy between Chrome and the real one. Chrome takes no credentials in a proxy's URL, and
 // cannot both use a proxy and be limited to a list of hosts. Any local user can reach the port, so a relay that adds
 // credentials requires a password of its own.
-func (r Route) relay(password string) (address string, stop func(), err error) {
+func (r Route) relay(password string, observer Observer) (address string, stop func(), err error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return "", nil, fault.New(fault.Launch, "cannot listen on loopback for the proxy: %s", err).
@@ -38,7 +49,12 @@ func (r Route) relay(password string) (address string, stop func(), err error) {
 	}
 	plain := &httputil.ReverseProxy{
 		Transport: transport, FlushInterval: -1, ErrorLog: silent,
-		Rewrite: func(request *httputil.ProxyRequest) { request.Out.URL.RawQuery = request.In.URL.RawQuery },
+		Rewrite: func(request *httputil.ProxyRequest) {
+			// WebKit asks for a WebSocket by its ws: address, where Chrome opens a tunnel.
+			if request.Out.URL.RawQuery = request.In.URL.RawQuery; request.In.URL.Scheme == "ws" {
+				request.Out.URL.Scheme = "http"
+			}
+		},
 		ModifyResponse: func(response *http.Response) error {
 			if response.StatusCode == http.StatusProxyAuthRequired {
 				return errors.New(response.Status)
@@ -46,7 +62,12 @@ func (r Route) relay(password string) (address string, stop func(), err error) {
 			return nil
 		},
 		// An error page from here would pass for the site's own.
-		ErrorHandler: func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) },
+		ErrorHandler: func(_ http.ResponseWriter, request *http.Request, err error) {
+			if observer != nil {
+				observer.Failed(request, err)
+			}
+			panic(http.ErrAbortHandler)
+		},
 	}
 	server := &http.Server{
 		ReadHeaderTimeout: timeout,
@@ -63,6 +84,9 @@ func (r Route) relay(password string) (address string, stop func(), err error) {
 			case request.Method == http.MethodConnect:
 				r.tunnel(w, request)
 			default:
+				if observer != nil {
+					defer observer.Requested(request)()
+				}
 				plain.ServeHTTP(w, request)
 			}
 		}),

@@ -85,7 +85,7 @@ func (r Route) Open(password string) (flags []string, stop func(), err error) {
 	direct, proxied := r.direct(), r.HTTP != "" || r.HTTPS != ""
 	switch {
 	case proxied && (r.Reachable != nil || r.HasPassword()):
-		if server, stop, err = r.relay(password); err != nil {
+		if server, stop, err = r.relay(password, nil); err != nil {
 			return nil, nil, err
 		}
 	case proxied:

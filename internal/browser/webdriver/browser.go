@@ -67,7 +67,9 @@ func Connect(ctx context.Context, session *Session, setup engine.Setup, options 
 		session: session, options: options, setup: setup, turns: make(chan struct{}, 1), wake: make(chan struct{}, 1),
 	}
 	b.life, b.lose = context.WithCancel(context.WithoutCancel(ctx))
-	b.done = b.life.Done()
+	if b.done = b.life.Done(); session.Observer != nil {
+		session.Observer.browser.Store(b)
+	}
 	err := b.inTurn(ctx, func(u turn) error { return u.get("window", &b.unclaimed) })
 	if err == nil {
 		err = b.listen(ctx)

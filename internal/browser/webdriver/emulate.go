@@ -18,7 +18,7 @@ func (b *Browser) Emulate(ctx context.Context, emulation engine.Emulation) error
 	if !reflect.ValueOf(emulation).IsZero() || wanted.Mobile || wanted.UserAgent != "" ||
 		wanted.Scale != 0 && wanted.Scale != 1 {
 		return fault.New(fault.Unsupported, "over WebDriver nothing can be emulated but the viewport's width and height").
-			WithHint("use Chrome or Chromium; in the place of a phone, a size such as 390x844 may do")
+			WithHint("use Chrome or Chromium; in the place of a phone, a size such as 480x800 may do")
 	}
 	// The default size is not required, since the screen may be too small for it.
 	usual := wanted.Width == 0 || wanted == engine.DefaultDevice

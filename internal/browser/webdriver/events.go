@@ -29,12 +29,10 @@ type mark struct {
 
 func (u turn) announce(from *document, heard documentState) {
 	t, listen := from.tab, u.setup.Listen
-	logged := func(level, text, stack string) {
+	logged := func(level, text string, stack []engine.CallSite) {
 		switch level {
 		case "debug", "log", "info", "warning", "error":
-			listen(engine.Logged{
-				Source: engine.Source{Tab: t}, Page: t.url, Level: level, Text: text, Stack: engine.ParseStack(stack),
-			})
+			listen(engine.Logged{Source: engine.Source{Tab: t}, Page: t.url, Level: level, Text: text, Stack: stack})
 		}
 	}
 	for _, e := range heard.Events {
@@ -43,12 +41,16 @@ func (u turn) announce(from *document, heard documentState) {
 		case "note":
 			listen(engine.Note{Tab: t, Text: e.Text})
 		case "console":
-			if logged(e.Level, e.Text, ""); e.Level == "error" {
+			if logged(e.Level, e.Text, nil); e.Level == "error" {
 				listen(engine.ConsoleError{Tab: t, Text: e.Text})
 			}
 		case "exception":
-			logged("error", e.Text, strings.TrimRight(e.Stack, "\n"))
-			listen(engine.Exception{Tab: t, Text: e.Text, URL: e.URL, Line: e.Line})
+			stack := engine.ParseStack(strings.TrimRight(e.Stack, "\n"))
+			if len(stack) == 0 && e.URL != "" {
+				stack = []engine.CallSite{{URL: e.URL, Line: e.Line}}
+			}
+			logged("error", e.Text, stack)
+			listen(engine.Exception{Tab: t, Text: e.Text, Stack: stack})
 		case "request":
 			failed := engine.RequestFailed{Tab: t, Method: lettersOf(e.Method), URL: e.URL, Status: e.Status}
 			if e.Status == 0 {

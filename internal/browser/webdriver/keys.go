@@ -78,10 +78,10 @@ func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
 		return fault.New(fault.Unsupported, "WebDriver puts NumpadEnter in the wrong place on the keyboard").
 			WithHint("press Enter")
 	}
-	if first := events[0]; len(events) == 1 && !first.Down && !t.browser.isDown(first.Code) {
-		// A driver drops the release of a key that it has not pressed.
-		_, err := t.atFocus(ctx, "releaseKey", object{"key": first.Key, "code": first.Code})
-		return err
+	// A driver drops the release of a key that it has not pressed, and WebKit's drops a repeat too.
+	if only := events[0]; len(events) == 1 &&
+		(!only.Down && !t.browser.isDown(only.Code) || only.Repeat && t.browser.isWebKit()) {
+		return t.feignKey(ctx, only)
 	}
 	err := t.inPage(ctx, func(u turn) error {
 		// Enter may navigate to another site before the page can be asked, and only Chrome keeps a note of the old one.
@@ -120,6 +120,15 @@ func (t *tab) Keys(ctx context.Context, events ...engine.KeyEvent) error {
 		return err
 	}
 	return t.catchUp(ctx)
+}
+
+func (t *tab) feignKey(ctx context.Context, event engine.KeyEvent) error {
+	taken, err := t.atFocus(ctx, "feignKey",
+		object{"key": event.Key, "code": event.Code, "keyCode": event.KeyCode, "repeat": event.Repeat})
+	if err == nil && !taken && event.Repeat {
+		return fault.New(fault.Unsupported, "WebKit's driver cannot repeat a key in a field").WithHint("`press` it again")
+	}
+	return err
 }
 
 // InsertText uses the browser's editing command, since the protocol has only keys, and Enter or Tab would

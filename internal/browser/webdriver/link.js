@@ -42,6 +42,8 @@ function labelDialogs(lastNote) {
   }
 }
 
+const PASSING = { bubbles: true, cancelable: true, composed: true };
+
 /** @param {string} text */
 function insertText(text) {
   const { focusedElement, frameIds, keysMayPass } = shared();
@@ -49,23 +51,19 @@ function insertText(text) {
   if (frameIds.has(field)) return { frame: frameIds.get(field) };
   if (!keysMayPass()) return { taken: true };
   // Only WebKit's command announces itself, and editors rely on that.
-  const announcement = new InputEvent('beforeinput', {
-    inputType: 'insertText',
-    data: text,
-    bubbles: true,
-    cancelable: true,
-    composed: true,
-  });
+  const announcement = new InputEvent('beforeinput', { inputType: 'insertText', data: text, ...PASSING });
   if (!navigator.vendor.startsWith('Apple') && field && !field.dispatchEvent(announcement)) return { taken: true };
   return { taken: document.execCommand('insertText', false, text) };
 }
 
-/** @param {KeyboardEventInit} key */
-function releaseKey(key) {
+/** Releases or repeats a key. A field would not act on a feigned repeat. @param {KeyboardEventInit} key */
+function feignKey(key) {
   const { focusedElement, frameIds } = shared();
   const field = focusedElement();
   if (frameIds.has(field)) return { frame: frameIds.get(field) };
-  field?.dispatchEvent(new KeyboardEvent('keyup', { ...key, bubbles: true, composed: true }));
+  if (key.repeat && field?.matches('input, select, :read-write')) return { taken: false };
+  const event = new KeyboardEvent(key.repeat ? 'keydown' : 'keyup', { ...key, ...PASSING });
+  (field ?? document.body)?.dispatchEvent(event);
   return { taken: true };
 }
 
@@ -150,7 +148,9 @@ export function makeLink() {
     beforeunload: () => (leaving = true),
     popstate: () => routes++,
     submit: ({ target }) =>
-      (reloading = new URL(target.getAttribute('action') ?? '', document.baseURI).pathname === location.pathname),
+      (reloading =
+        Object.assign(document.createElement('a'), { href: target.getAttribute('action') ?? '' }).pathname ===
+        location.pathname),
     // A page that comes back from the browser's cache is a new one to the caller.
     pageshow: ({ persisted }) => persisted && (([id, leaving] = [newId(), false]), inheritNote()),
     click(event) {
@@ -250,7 +250,7 @@ export function makeLink() {
     answer,
     tell,
     insertText,
-    releaseKey,
+    feignKey,
     focusTop,
     timers: [later, requestAnimationFrame.bind(window)],
     /** @type {HTMLInputElement | null} */

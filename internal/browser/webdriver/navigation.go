@@ -89,7 +89,7 @@ func (u turn) follow(t *tab, heard documentState) error {
 		}
 		if fresh && heard.Failure != "" && !isBlank(shown) {
 			if t.url = shown; !strings.Contains(heard.Failure, "HTTP ERROR") {
-				t.loadError = &engine.LoadError{URL: shown, Reason: reasonOf(heard.Failure)}
+				t.loadError = &engine.LoadError{URL: shown, Reason: reasonOf(u.session.Observer.explain(shown, heard.Failure))}
 			}
 		}
 		if arrived {
@@ -138,7 +138,7 @@ func reasonOf(text string) string {
 		"connection refused": "CONNECTION_REFUSED", "error resolving": "NAME_NOT_RESOLVED", "no such file": "FILE_NOT_FOUND",
 		"too many redirects": "TOO_MANY_REDIRECTS", "tls certificate": "CERT_INVALID",
 		"connectionfailure": "CONNECTION_REFUSED", "dnsnotfound": "NAME_NOT_RESOLVED", "filenotfound": "FILE_NOT_FOUND",
-		"redirectloop": "TOO_MANY_REDIRECTS", "nssbadcert": "CERT_INVALID",
+		"redirectloop": "TOO_MANY_REDIRECTS", "nssbadcert": "CERT_INVALID", "no such host": "NAME_NOT_RESOLVED",
 	} {
 		if strings.Contains(strings.ToLower(text), phrase) {
 			return code

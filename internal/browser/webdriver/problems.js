@@ -31,7 +31,7 @@ function observeCalls(owner, name, observe) {
 export function watchProblems(tell) {
   const LONGEST_TEXT = 20000;
   // A page may go on to declare its own.
-  const { URL, AbortController, ErrorEvent } = window;
+  const { AbortController, ErrorEvent } = window;
   /** @param {string} level @param {unknown[]} values */
   const log = (level, values) => tell('console', { level, text: values.map(printed).join(' ').slice(0, LONGEST_TEXT) });
   for (const [name, level] of Object.entries({
@@ -51,7 +51,7 @@ export function watchProblems(tell) {
 
   /** @param {unknown} method @param {unknown} address @param {number} status 0 for no answer */
   function answered(method, address, status) {
-    const url = URL.canParse(String(address), document.baseURI) ? new URL(String(address), document.baseURI).href : '';
+    const url = Object.assign(document.createElement('a'), { href: String(address) }).href;
     if (status >= 400 || !status)
       tell('request', { method: String(method).toUpperCase(), url: url.slice(0, LONGEST_TEXT), status });
   }

@@ -40,6 +40,8 @@ type Session struct {
 		// Profile is Firefox's folder.
 		Profile string `json:"moz:profile"`
 	}
+	// Observer is set if the browser's plain HTTP passes a proxy of ours.
+	Observer *Observer
 	// Ended, if set, runs once the session is over.
 	Ended   func()
 	address *url.URL

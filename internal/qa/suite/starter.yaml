@@ -16,7 +16,7 @@ cases:
       - {check: no_console_errors}
 
   - name: add-to-cart
-    viewport: phone
+    viewport: 480x800 # In Chrome, "phone" adds touch and a mobile user agent.
     steps:
       - Click "Reject" in the "Cookie notice" dialog
       - Click "Add to cart" in the "Sencha" card

@@ -34,9 +34,11 @@ function tracePromises(owner, names, describe) {
   }
 }
 
-/** @param {unknown} input */
+/** Over WebDriver the hook may come after a page has put its own value there. @param {any} value @param {any} kind */
+const is = (value, kind) => typeof kind === 'function' && value instanceof kind;
+/** @param {any} input */
 const request = (input) =>
-  `request ${input instanceof Request ? input.url : typeof input === 'string' || input instanceof URL ? input : ''}`;
+  `request ${is(input, Request) ? input.url : typeof input === 'string' || is(input, URL) ? input : ''}`;
 tracePromises(window, ['fetch'], (_, [input]) => request(input));
 tracePromises(Response.prototype, ['json', 'text', 'blob', 'arrayBuffer', 'formData', 'bytes'], (self) =>
   request(self instanceof Response ? self.url : ''),

@@ -33,7 +33,10 @@ function paneFor(record, axis) {
  */
 function followsWheel(element, axis) {
   const overflow = styleOf(element)[axis === 'y' ? 'overflowY' : 'overflowX'];
-  return /hidden|clip/.test(overflow) && hasWheelHandler(element) && !isPageRoot(element);
+  if (!/hidden|clip/.test(overflow) || isPageRoot(element)) return false;
+  // Over WebDriver the hook may have missed the listener, which gives itself away by cancelling the wheel.
+  return hasWheelHandler(element) ||
+    (Symbol.for('reins') in document && !element.dispatchEvent(new WheelEvent('wheel', { cancelable: true })));
 }
 
 /**
