@@ -18,6 +18,7 @@ import (
 //	help:"…"             what it is
 //	value:"FILE"         what the help calls its value
 //	default:"2m"         its value if it is not given
+//	bare:"HEAD"          its value if the flag is given without one
 //	short:"i"            a one-letter flag
 //	dash:"true"          its whole name may follow a single dash too
 //	hidden:"true"        the help leaves it out
@@ -41,6 +42,7 @@ type Param struct {
 	Stdin, ShellOnly, Hidden, Rare    bool
 	Type                              reflect.Type
 
+	Bare            string
 	nearest, unless string
 	public, dash    bool
 	field           []int
@@ -54,7 +56,7 @@ func paramsOf(arguments reflect.Type) (params []Param) {
 		if !field.Anonymous {
 			params = append(params, Param{
 				Name: tag("json"), Help: tag("help"), Value: cmp.Or(tag("value"), strings.ToUpper(tag("json"))),
-				Default: tag("default"), Short: tag("short"),
+				Default: tag("default"), Short: tag("short"), Bare: tag("bare"),
 				Choices: SplitCommas(tag("choices")), Variables: SplitCommas(tag("env")),
 				Positional: tag("arg") != "", Required: tag("arg") == "required",
 				Stdin: tag("stdin") != "", ShellOnly: tag("shell") != "", Hidden: tag("hidden") != "", Type: field.Type,

@@ -148,6 +148,9 @@ func (c *Command) markValues(words []string) []string {
 			marked[i] = notAFlag + word
 		} else if param := c.Param(name); hasDash && param != nil && param.dash {
 			marked[i] = "-" + word
+		} else if param := c.Param(strings.TrimPrefix(word, "--")); isFlag(word) && param != nil && param.Bare != "" &&
+			(i+1 == len(words) || isFlag(words[i+1])) {
+			marked[i] += "=" + param.Bare
 		}
 	}
 	return marked
@@ -208,6 +211,12 @@ func (c *Command) takePositional(invocation Invocation, words []string) error {
 	wanted := slices.DeleteFunc(slices.Clone(c.Params()), func(param Param) bool {
 		return !param.Positional || param.Stdin && invocation.Switch("stdin")
 	})
+	// If a flag's optional value is the only word, it was meant as the argument.
+	for _, param := range c.Params() {
+		if given := invocation.Text(param.Name); len(words) == 0 && param.Bare != "" && given != "" && given != param.Bare {
+			words, invocation.Args[param.Name] = []string{given}, []string{param.Bare}
+		}
+	}
 	for i, param := range wanted {
 		reserved := len(slices.DeleteFunc(slices.Clone(wanted[i+1:]), func(later Param) bool { return !later.Required }))
 		for len(words) > 0 && (param.Required || len(words) > reserved) && (param.Repeats() || !invocation.Has(param.Name)) {

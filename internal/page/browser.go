@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/reins/reins/internal/artifact/coverage"
 	"github.com/reins/reins/internal/artifact/har"
 	"github.com/reins/reins/internal/artifact/logs"
 	"github.com/reins/reins/internal/artifact/video"
@@ -50,6 +51,7 @@ type Browser struct {
 	recording atomic.Pointer[video.Recorder]
 	trace     *runningTrace
 	sources   sourceCache
+	coverage  *coverage.Collector
 
 	mu        sync.Mutex
 	engine    engine.Browser
@@ -113,7 +115,11 @@ func NewBrowser(downloadFolder string) *Browser {
 
 // Setup is what an engine needs to serve this browser.
 func (b *Browser) Setup() engine.Setup {
-	return engine.Setup{Script: script.Main, Hook: script.Hook + b.guardHook(), Listen: b.listen}
+	setup := engine.Setup{Script: script.Main, Hook: script.Hook + b.guardHook(), Listen: b.listen}
+	if b.coverage != nil {
+		setup.Coverage = b.coverage
+	}
+	return setup
 }
 
 // Attach starts using an engine, with one blank tab. Tabs of an earlier engine are forgotten,

@@ -179,11 +179,18 @@ func (s *Sources) cached(ctx context.Context, key string, read func() *sourcemap
 	return file
 }
 
-func (s *Sources) download(ctx context.Context, address string) ([]byte, error) {
-	if reason := s.page.browser.guards.RefuseRequest(address, policy.ForResource); reason != "" {
-		return nil, errors.New(reason)
+func (b *Browser) permitDownload(address string) error {
+	if reason := b.guards.RefuseRequest(address, policy.ForResource); reason != "" {
+		return errors.New(reason)
 	} else if !strings.HasPrefix(address, "http") {
-		return nil, http.ErrNotSupported
+		return http.ErrNotSupported
+	}
+	return nil
+}
+
+func (s *Sources) download(ctx context.Context, address string) ([]byte, error) {
+	if err := s.page.browser.permitDownload(address); err != nil {
+		return nil, err
 	}
 	tab, err := s.page.Debuggable()
 	if err != nil {

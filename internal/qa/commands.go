@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/reins/reins/internal/base/display"
@@ -15,6 +16,7 @@ import (
 	"github.com/reins/reins/internal/qa/review"
 	"github.com/reins/reins/internal/qa/runner"
 	"github.com/reins/reins/internal/qa/suite"
+	"github.com/reins/reins/internal/qa/verify"
 	"github.com/reins/reins/internal/session/host"
 )
 
@@ -133,6 +135,13 @@ var _ = command.Define(command.Spec{
 }, func(_ context.Context, _ *host.Host, args mergeArgs) (command.Result, error) {
 	outcome, err := report.Merge(args.Reports, args.Out, os.Getenv("REINS_RUN_ID"))
 	if err != nil {
+		return nil, err
+	}
+	folders, _ := report.Files(args.Reports, args.Out) // Merge has found them.
+	for i, each := range folders {
+		folders[i] = filepath.Dir(each)
+	}
+	if err := verify.Merge(folders, args.Out); err != nil {
 		return nil, err
 	}
 	return deliver(outcome, args.Out, nil)

@@ -20,6 +20,9 @@ func (s *Session) Isolate(ctx context.Context, storage *engine.Storage) (*Sessio
 		config: config, parent: s, audit: s.audit, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)),
 		signIns: s.signIns, closed: make(chan struct{}),
 	}
+	if config.Coverage {
+		child.pages.Cover(s.scripts)
+	}
 	if err := child.launch(ctx); err != nil {
 		return nil, err
 	}

@@ -162,6 +162,9 @@ func (p *execution) run(ctx context.Context) command.Response {
 	if env.Page, err = p.permit(ctx, env.Page); err != nil {
 		return command.Failure(err)
 	}
+	if p.config.Coverage && p.declared.IsAction() {
+		defer p.pages.SaveCoverage()
+	}
 	return p.withinLimits(func() command.Response { return p.withhold(p.callExplaining(ctx, call, env)) })
 }
 

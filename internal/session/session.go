@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/reins/reins/internal/artifact/coverage"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/browser/launch"
@@ -34,6 +35,8 @@ type Config struct {
 	// Confirmable is true if a person can reach the session, to confirm a command that it holds.
 	Confirmable bool   `json:"confirmable"`
 	SignIn      SignIn `json:"sign_in"`
+	// Coverage is true if the session counts what runs.
+	Coverage bool `json:"coverage,omitempty"`
 }
 
 // Session is one browser and the commands that run in it.
@@ -47,6 +50,8 @@ type Session struct {
 	waiting heldCommands
 	audit   *auditLog
 	signIns *signin.Bindings
+	// scripts is shared by the children of a session with coverage.
+	scripts *coverage.Cache
 	closed  chan struct{}
 	closing sync.Once
 	// startedWith is the signed-in state that the settings gave, if any.
@@ -63,7 +68,10 @@ func Start(ctx context.Context, config Config) (*Session, error) {
 	s := &Session{
 		config: config, pages: page.NewBrowser(cmp.Or(config.Downloads, config.Files)), closed: make(chan struct{}),
 	}
-	s.journal.Start()
+	if s.journal.Start(); config.Coverage {
+		s.scripts = coverage.NewCache()
+		s.pages.Cover(nil)
+	}
 	// Only a Chrome that reins starts gets the flag.
 	s.signIns = &signin.Bindings{ToPorts: config.Launch.BindCookies && config.Launch.StartsChrome()}
 	s.audit = &auditLog{path: config.Guards.AuditLog}

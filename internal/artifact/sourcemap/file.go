@@ -96,7 +96,7 @@ func (f *File) Locate(site engine.CallSite, folder string) (engine.CallSite, *So
 			// A minifier renames functions and moves one into another, and a compiler names those that had no name.
 			name := site.Function[strings.LastIndexByte(site.Function, '.')+1:]
 			if source.Text != "" && (f.minified || len(name) < 3 || !strings.Contains(source.Text, name)) {
-				name = functionAt(source.Text, line, column)
+				name = FunctionAt(source.Text, line, column)
 			}
 			site.Library, site.Function = source.Library, name
 			return site, source

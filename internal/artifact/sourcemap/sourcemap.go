@@ -4,11 +4,15 @@ package sourcemap
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
+	"unicode"
+	"unicode/utf16"
 
 	"github.com/go-sourcemap/sourcemap"
 )
@@ -117,6 +121,61 @@ func (m *Map) Find(line, column int) (_ *Source, originalLine, originalColumn in
 		}
 	}
 	return nil, 0, 0
+}
+
+// Mapping ties a token of compiled code to its origin.
+type Mapping struct {
+	// Index is in bytes, and Offset in UTF-16 units.
+	Index, Offset int
+	Source        *Source
+	// Line and Column are the original's, and count from 1.
+	Line, Column int
+}
+
+// Mappings yields those of the project's own code, in the order of the compiled text. The library lists none, so it
+// is asked about each token.
+func (m *Map) Mappings(text string) iter.Seq[Mapping] {
+	return func(yield func(Mapping) bool) {
+		var in section
+		var last origin
+		later, isOwn := m.sections, false
+		for token := range Tokens(text) {
+			for len(later) > 0 && cmp.Or(token.Line-1-later[0].line, token.Column-1-later[0].column) >= 0 {
+				in, later, last = later[0], later[1:], origin{}
+				isOwn = slices.ContainsFunc(in.sources, func(each Source) bool { return each.Text != "" })
+			}
+			if !isOwn {
+				continue
+			} else if token.Line -= in.line; token.Line == 1 {
+				token.Column -= in.column
+			}
+			found := in.at(token.Line, token.Column-1)
+			if found == last {
+				continue
+			}
+			last = found
+			if index, err := strconv.Atoi(found.source); err == nil && found.line > 0 && in.sources[index].Text != "" &&
+				!yield(Mapping{token.Index, token.Offset, &in.sources[index], found.line, found.column + 1}) {
+				return
+			}
+		}
+	}
+}
+
+// Tokens yields each word and each other mark of a text, as mappings to that same text.
+func Tokens(text string) iter.Seq[Mapping] {
+	return func(yield func(Mapping) bool) {
+		at, inWord := Mapping{Line: 1, Column: 1}, false
+		for index, r := range text {
+			isWord := r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
+			if at.Index = index; r > ' ' && (!isWord || !inWord) && !yield(at) {
+				return
+			}
+			if inWord, at.Offset, at.Column = isWord, at.Offset+utf16.RuneLen(r), at.Column+utf16.RuneLen(r); r == '\n' {
+				at.Line, at.Column = at.Line+1, 1
+			}
+		}
+	}
 }
 
 type origin struct {

@@ -57,7 +57,7 @@ func TestFunctionAt(t *testing.T) {
 	const text = "export function Shop() {\n  const pay = async (event) => {\n    if (event) {\n      fail();\n    }\n  };\n" +
 		"  render();\n}\nstart();"
 	for line, want := range map[int]string{1: "Shop", 4: "pay", 7: "Shop", 9: ""} {
-		if got := functionAt(text, line, 1); got != want {
+		if got := FunctionAt(text, line, 1); got != want {
 			t.Errorf("line %d is in %q, want %q", line, got, want)
 		}
 	}

@@ -24,8 +24,8 @@ var (
 	regexpLiteral = pattern(`^/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n])+/`)
 )
 
-// functionAt names the function around a place of an original file, going by its indentation.
-func functionAt(text string, line, column int) string {
+// FunctionAt names the function around a place of an original file, going by its indentation.
+func FunctionAt(text string, line, column int) string {
 	const longestLine = 1000
 	lines := strings.SplitN(text, "\n", line+1)
 	depth := longestLine
@@ -45,6 +45,42 @@ func functionAt(text string, line, column int) string {
 		}
 	}
 	return ""
+}
+
+// WithoutComments puts spaces in the place of the comments of a script, a style sheet or markup, so that all else
+// keeps its line and column.
+func WithoutComments(text string) string {
+	var plain strings.Builder
+	for at, previous := 0, byte(';'); at < len(text); {
+		part, isComment := text[at:at+1], false
+		switch rest := text[at:]; {
+		case strings.HasPrefix(rest, "<!--"):
+			if end := strings.Index(rest, "-->"); end >= 0 {
+				part, isComment = rest[:end+len("-->")], true
+			}
+		// An address in JSX or in url() is no comment.
+		case strings.HasPrefix(rest, "//") && at > 0 && strings.IndexByte(":(", text[at-1]) >= 0:
+			part = "//"
+		case strings.IndexByte("\"'`/", rest[0]) >= 0:
+			found := token().FindString(rest)
+			if isComment = found != "" && rest[0] == '/'; found == "" && strings.IndexByte("(,=:[!&|?{;", previous) >= 0 {
+				found = regexpLiteral().FindString(rest)
+			}
+			part = cmp.Or(found, part)
+		}
+		if at += len(part); isComment {
+			for _, r := range part {
+				if r == '\n' {
+					plain.WriteByte('\n')
+				} else {
+					plain.WriteString("  "[:utf16.RuneLen(r)])
+				}
+			}
+		} else if plain.WriteString(part); part[0] > ' ' {
+			previous = part[len(part)-1]
+		}
+	}
+	return plain.String()
 }
 
 // Positions turns offsets in UTF-16 units into lines and columns, in the order of the text.
@@ -80,8 +116,25 @@ func Offset(text string, line, column int) int {
 // CatchOf finds the catch clause, or the call of a promise's catch, that takes what is thrown at a place.
 // It looks no further than the function's end, and gives line 0 if there is none.
 func CatchOf(text string, line, column int) (catchLine, catchColumn int) {
+	found := CatchAfter(text, Offset(text, line, column))
+	if found < 0 {
+		return 0, 0
+	}
+	last := text[strings.LastIndexByte(text[:found], '\n')+1 : found]
+	return 1 + strings.Count(text[:found], "\n"), 1 + len(utf16.Encode([]rune(last)))
+}
+
+// LiteralAt returns the string or the template that begins at an index, if one does.
+func LiteralAt(text string, index int) string {
+	if strings.IndexByte("\"'`", text[index]) < 0 {
+		return ""
+	}
+	return token().FindString(text[index:])
+}
+
+// CatchAfter is CatchOf in indexes of the text, with -1 for none.
+func CatchAfter(text string, start int) int {
 	const farthest = 1 << 16
-	start := Offset(text, line, column)
 	text = text[:min(len(text), start+farthest)]
 	depth, inStatement, previous := 0, true, byte('a')
 	for at := start; at < len(text); at++ {
@@ -104,16 +157,15 @@ func CatchOf(text string, line, column int) (catchLine, catchColumn int) {
 		case c == '}' && chainGoesOn().MatchString(rest):
 			inStatement = true
 		case c == '}' && expressionEnd().MatchString(rest) && !inStatement:
-			return 0, 0
+			return -1
 		case depth == 0 && (c == ';' || c == '}' || c == '\n' && !strings.HasPrefix(strings.TrimSpace(rest), ".")):
 			inStatement = false
 		}
 		if found >= 0 {
-			last := text[strings.LastIndexByte(text[:found], '\n')+1 : found]
-			return 1 + strings.Count(text[:found], "\n"), 1 + len(utf16.Encode([]rune(last)))
+			return found
 		} else if text[at] > ' ' {
 			previous = text[at]
 		}
 	}
-	return 0, 0
+	return -1
 }

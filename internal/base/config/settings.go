@@ -127,6 +127,7 @@ var All = []Setting{
 		Name: "extension", Kind: Paths, Value: "FOLDER", AtLaunch: true, Trusted: true,
 		Help: "load an unpacked extension, in full Chrome; may be repeated",
 	},
+	{Name: "coverage", Kind: Switch, AtLaunch: true, Help: "count which lines run and which style rules apply, for verify"},
 	{Name: "download-path", Kind: Path, Value: "FOLDER", AtLaunch: true, Trusted: true, Help: "where downloads go"},
 	{Name: "ignore-https-errors", Kind: Switch, AtLaunch: true, Trusted: true, Help: "accept any certificate"},
 	{Name: "user-agent", Value: "TEXT", AtLaunch: true, Help: "the browser's User-Agent"},

@@ -100,3 +100,15 @@ func QuoteBriefly(text string) string { return Quote(Shorten(text, 300)) }
 
 // IsAlphanumeric reports whether a character is a letter or a digit.
 func IsAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// Markdown keeps a text as it is, on one line, where Markdown is read.
+func Markdown(text string) string {
+	var out strings.Builder
+	for _, r := range Printable(strings.ReplaceAll(text, "\n", " ")) {
+		if strings.ContainsRune("\\`*_{}[]()<>#+!|~&$@:.", r) {
+			out.WriteByte('\\')
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}

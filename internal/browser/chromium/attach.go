@@ -2,6 +2,7 @@ package chromium
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -54,6 +55,8 @@ type attachment struct {
 	// debug and sheets are set while a command examines the target's scripts or styles.
 	debug  *debugState
 	sheets map[string]*sheetHeader
+	// counted is nil unless the session has coverage, under which debug and sheets are always set.
+	counted *counted
 	// hotSocket is the socket that brings hot updates, and buildError the start of the error that it last brought.
 	hotSocket  network.RequestID
 	buildError string
@@ -122,6 +125,7 @@ func (c *connection) attached(parent *attachment, e target.EventAttachedToTarget
 		return
 	}
 	c.targets[session.ID] = a
+	a.cover(info.OpenerID != "" && info.CanAccessOpener)
 }
 
 func watch(session cdp.Session) []cdp.Waiter {
@@ -172,6 +176,9 @@ func (c *connection) detached(e target.EventDetachedFromTarget) {
 		return
 	}
 	delete(c.targets, id)
+	if gone.counted != nil {
+		gone.browser.enqueue(func(context.Context) { gone.browser.handOver(gone.counted.isolate, gone) })
+	}
 	gone.browser.abandon(func(each *transfer) bool {
 		return each.heard == gone || gone.kind == tabTarget && each.heard.tab == gone.tab
 	})

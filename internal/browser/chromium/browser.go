@@ -81,6 +81,7 @@ type Browser struct {
 	// lastPopup is when a tab or a download last began.
 	lastPopup time.Time
 	transfers *ring.Ring[network.RequestID, *transfer]
+	counting  counting
 }
 
 var none protocol.Empty

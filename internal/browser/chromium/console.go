@@ -108,7 +108,7 @@ func (a *attachment) exceptionThrown(e runtime.EventExceptionThrown) {
 			{URL: thrown.URL, Line: int(thrown.LineNumber) + 1, Column: int(thrown.ColumnNumber) + 1},
 		}
 	}
-	if a.tab != nil {
+	if a.countUncaught(text, line.Stack); a.tab != nil {
 		a.tab.recorder.Load().noteUncaught(thrown.Exception)
 		a.browser.options.Listen(engine.Exception{Tab: a.tab, Text: text, Stack: line.Stack})
 	}

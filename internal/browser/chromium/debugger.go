@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -88,13 +89,24 @@ func (d *debugger) Close() {
 	defer d.tab.browser.mu.Unlock()
 	recorded := d.tab.recorder.CompareAndSwap(d, nil)
 	for _, each := range d.targets {
-		if recorded {
+		each.debug.users--
+		switch {
+		case recorded && each.counted == nil:
 			tell(each.session, "Profiler.disable", nil)
+		case recorded:
+			tell(each.session, "Debugger.setAsyncCallStackDepth", fields{"maxDepth": 0})
+			for key := range d.watched {
+				if id, isOwn := strings.CutPrefix(key, each.session.ID); isOwn {
+					tell(each.session, "Debugger.removeBreakpoint", fields{"breakpointId": id})
+				}
+			}
 		}
-		if each.debug.users--; each.debug.users == 0 {
+		if each.debug.users > 0 {
+			continue
+		}
+		if tell(each.session, "Runtime.releaseObjectGroup", fields{"objectGroup": probeGroup}); each.counted == nil {
 			each.debug = nil
 			tell(each.session, "Debugger.disable", nil)
-			tell(each.session, "Runtime.releaseObjectGroup", fields{"objectGroup": probeGroup})
 		}
 	}
 	d.targets = nil
@@ -135,16 +147,23 @@ func (a *attachment) observeDebugger(event cdp.Event) {
 	case "Debugger.scriptParsed":
 		on(event, a.scriptParsed)
 	case "Debugger.paused":
-		defer tell(a.session, "Debugger.resume", nil)
+		var e pause
+		_ = cdp.Decode(event.Params, &e) // The page is resumed whatever the event holds.
 		if a.tab != nil && a.tab.recorder.Load() != nil {
-			on(event, func(e pause) { a.tab.recorder.Load().paused(a, e) })
+			a.tab.recorder.Load().paused(a, e)
 		}
+		if a.counted == nil || !a.pausedWhileCounting(e) {
+			tell(a.session, "Debugger.resume", nil)
+		}
+	case "CSS.styleSheetRemoved":
+		on(event, func(e sheetHeader) { delete(a.sheets, e.ID) })
 	case "CSS.styleSheetAdded":
 		if a.sheets != nil {
 			on(event, func(e struct {
 				Header sheetHeader `json:"header"`
 			}) {
 				a.sheets[e.Header.ID] = &e.Header
+				a.countLoaded(e.Header.ID, a.scriptOfSheet(&e.Header), true)
 			})
 		}
 	case runtime.ExecutionContextsCleared.Method:
@@ -164,19 +183,33 @@ func (a *attachment) scriptParsed(e struct {
 }) {
 	const overhead = 256
 	number, err := strconv.Atoi(e.ID)
-	if err != nil || a.debug == nil || e.URL == "" || a.debug.bytes > scriptsRoom {
+	if err != nil || a.debug == nil || e.URL == "" {
 		return
 	}
-	id := e.ID
-	a.debug.bytes += overhead + len(e.URL) + len(e.MapURL)
-	a.debug.scripts[number] = engine.Script{
+	script := engine.Script{
 		URL: e.URL, MapURL: e.MapURL, Hash: e.Hash, Line: e.Line, Column: e.Column,
-		Text: func(ctx context.Context) ([]byte, error) {
-			answer, err := query[struct {
-				Text string `json:"scriptSource"`
-			}](ctx, a.tab, a.session, "Debugger.getScriptSource", fields{"scriptId": id})
-			return []byte(answer.Text), err
-		},
+		Text: a.textOf("Debugger.getScriptSource", fields{"scriptId": e.ID}),
+	}
+	if a.countLoaded(e.ID, script, false); a.debug.bytes <= scriptsRoom {
+		a.debug.bytes += overhead + len(e.URL) + len(e.MapURL)
+		a.debug.scripts[number] = script
+	}
+}
+
+// textOf reads a script or a style sheet. A service worker has no tab whose dialog could freeze it.
+func (a *attachment) textOf(method string, params fields) engine.Body {
+	type answer struct {
+		Script string `json:"scriptSource"`
+		Sheet  string `json:"text"`
+	}
+	return func(ctx context.Context) (_ []byte, err error) {
+		var text answer
+		if a.tab == nil {
+			text, err = post[answer](a.session, method, params).Result(ctx)
+		} else {
+			text, err = query[answer](ctx, a.tab, a.session, method, params)
+		}
+		return []byte(text.Script + text.Sheet), err
 	}
 }
 

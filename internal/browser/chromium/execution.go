@@ -25,6 +25,7 @@ type pause struct {
 	Frames []struct {
 		Function string   `json:"functionName"`
 		At       position `json:"location"`
+		Start    position `json:"functionLocation"`
 	} `json:"callFrames"`
 	Thrown      *runtime.RemoteObject `json:"data"`
 	Breakpoints []string              `json:"hitBreakpoints"`
@@ -35,8 +36,12 @@ func (d *debugger) Record(ctx context.Context) error {
 	d.tab.recorder.Store(d)
 	var calls []cdp.Waiter
 	for _, each := range d.targets {
+		calls = append(calls, tell(each.session, "Debugger.setAsyncCallStackDepth", fields{"maxDepth": 8}))
+		if each.counted != nil {
+			d.counts(ctx, each)
+			continue
+		}
 		calls = append(calls,
-			tell(each.session, "Debugger.setAsyncCallStackDepth", fields{"maxDepth": 8}),
 			tell(each.session, "Debugger.setPauseOnExceptions", fields{"state": "all"}),
 			tell(each.session, "Profiler.enable", nil),
 			tell(each.session, "Profiler.startPreciseCoverage", fields{"callCount": true}))
@@ -72,8 +77,9 @@ func (d *debugger) paused(in *attachment, e pause) {
 		return
 	}
 	if d.exceptions++; d.exceptions > mostExceptions {
-		d.execution.Partial = true
-		tell(in.session, "Debugger.setPauseOnExceptions", fields{"state": "none"})
+		if d.execution.Partial = true; in.counted == nil {
+			tell(in.session, "Debugger.setPauseOnExceptions", fields{"state": "none"})
+		}
 		return
 	}
 	step := engine.Step{Time: time.Now(), Thrown: thrownText(e.Thrown)}
@@ -105,23 +111,28 @@ func (d *debugger) noteUncaught(value *runtime.RemoteObject) {
 	}
 }
 
+// counts returns what has run in a target since the last call. A page that is gone, or frozen by a dialog, gives none.
+func (d *debugger) counts(ctx context.Context, in *attachment) []scriptCounts {
+	if in.counted == nil {
+		taken, _ := query[takenCounts](ctx, d.tab, in.session, "Profiler.takePreciseCoverage", fields{})
+		return taken.Scripts
+	}
+	taken := make(chan []scriptCounts, 1)
+	err := d.tab.race(ctx, func(ctx context.Context) error {
+		return in.browser.inQueue(ctx, func(ctx context.Context) { taken <- in.takeCounts(ctx) })
+	})
+	if err != nil {
+		return nil
+	}
+	return <-taken
+}
+
 func (d *debugger) Recorded(ctx context.Context) engine.Execution {
 	var entered []engine.Entered
 	for _, each := range d.targets {
-		// A page that is gone, or frozen by a dialog, has no counts to give.
-		counts, _ := query[struct {
-			Scripts []struct {
-				ID        string `json:"scriptId"`
-				Functions []struct {
-					Ranges []struct {
-						Start int `json:"startOffset"`
-						Count int `json:"count"`
-					} `json:"ranges"`
-				} `json:"functions"`
-			} `json:"result"`
-		}](ctx, d.tab, each.session, "Profiler.takePreciseCoverage", fields{})
+		counts := d.counts(ctx, each)
 		d.tab.browser.mu.Lock()
-		for _, script := range counts.Scripts {
+		for _, script := range counts {
 			ran := engine.Entered{Script: each.scriptOf(script.ID)}
 			for _, function := range script.Functions {
 				if len(function.Ranges) > 0 && function.Ranges[0].Count > 0 {
@@ -139,9 +150,9 @@ func (d *debugger) Recorded(ctx context.Context) engine.Execution {
 	return engine.Execution{Steps: slices.Clone(d.execution.Steps), Entered: entered, Partial: d.execution.Partial}
 }
 
-// pacing sends events together or, while the debugger records, so that none meets a page that the last has paused.
+// pacing sends events together or, while exceptions pause the page, so that none meets a pause that the last has caused.
 func pacing[E any](ctx context.Context, t *tab, events []E, send func(context.Context, ...E) error) error {
-	if t.recorder.Load() == nil {
+	if t.recorder.Load() == nil && t.browser.options.Coverage == nil {
 		return send(ctx, events...)
 	}
 	for _, event := range events {

@@ -71,8 +71,9 @@ func (t *tab) Styles(ctx context.Context, in engine.Document) (engine.StyleReade
 	reader := &styleReader{known: map[string]*engine.Sheet{}}
 	t.browser.mu.Lock()
 	if d, ok := in.(*document); ok && t.browser.targets[d.session.ID] != nil {
-		reader.attachment = t.browser.targets[d.session.ID]
-		reader.sheets = map[string]*sheetHeader{}
+		if reader.attachment = t.browser.targets[d.session.ID]; reader.counted == nil {
+			reader.sheets = map[string]*sheetHeader{}
+		}
 	}
 	t.browser.mu.Unlock()
 	if reader.attachment == nil {
@@ -90,6 +91,9 @@ func (t *tab) Styles(ctx context.Context, in engine.Document) (engine.StyleReade
 }
 
 func (r *styleReader) Close() {
+	if r.counted != nil {
+		return
+	}
 	tell(r.session, "CSS.disable", nil)
 	tell(r.session, "DOM.disable", nil)
 	r.browser.mu.Lock()
@@ -163,17 +167,7 @@ func (r *styleReader) sheet(ctx context.Context, id string) *engine.Sheet {
 	if header == nil || r.known[id] != nil {
 		return r.known[id]
 	}
-	sheet := &engine.Sheet{Script: engine.Script{MapURL: header.MapURL, Text: func(ctx context.Context) ([]byte, error) {
-		answer, err := query[cssText](ctx, r.tab, r.session, "CSS.getStyleSheetText", fields{"styleSheetId": id})
-		return []byte(answer.Text), err
-	}}}
-	// A sheet that a script made or changed has its document's address, and lines that are in no file.
-	if header.Named || !header.Made && !header.Mutable {
-		sheet.URL = header.URL
-	}
-	if header.Inline && !header.Named {
-		sheet.Line, sheet.Column = int(header.Line), int(header.Column)
-	}
+	sheet := &engine.Sheet{Script: r.scriptOfSheet(header)}
 	if header.Owner != 0 {
 		// A sheet whose element has gone has no labels.
 		owner, _ := query[struct {
@@ -184,5 +178,17 @@ func (r *styleReader) sheet(ctx context.Context, id string) *engine.Sheet {
 		sheet.Labels = owner.Node.Attributes
 	}
 	r.known[id] = sheet
+	return sheet
+}
+
+func (a *attachment) scriptOfSheet(header *sheetHeader) engine.Script {
+	sheet := engine.Script{MapURL: header.MapURL, Text: a.textOf("CSS.getStyleSheetText", fields{"styleSheetId": header.ID})}
+	// A sheet that a script made or changed has its document's address, and lines that are in no file.
+	if header.Named || !header.Made && !header.Mutable {
+		sheet.URL = header.URL
+	}
+	if header.Inline && !header.Named {
+		sheet.Line, sheet.Column = int(header.Line), int(header.Column)
+	}
 	return sheet
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"sync/atomic"
+	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/inspector"
@@ -266,6 +267,12 @@ func (t *tab) Close(ctx context.Context) error {
 			WithHint("`reins close` lets go of it")
 	}
 	t.releaseRegion(ctx)
+	if t.browser.options.Coverage != nil {
+		// A page that is stuck must still close.
+		brief, cancel := context.WithTimeout(ctx, 3*time.Second)
+		_ = t.browser.TakeCoverage(brief)
+		cancel()
+	}
 	if _, err := cdp.Call(ctx, t.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id}); err != nil {
 		return translate(err)
 	}

@@ -37,6 +37,7 @@ var (
 	CarryingState = Ability[Storer]{verb: "export or import its cookies and storage"}
 	Copying       = Ability[Clipboard]{verb: "use the clipboard"}
 	Guarding      = Ability[Guardian]{verb: "stop a request"}
+	Counting      = Ability[Counter]{verb: "count what runs"}
 	Isolating     = Ability[Isolator]{"hold an isolated session", "start it from a session that has a Chrome of its own"}
 	Asking        = Ability[Asker]{"ask a person", "use --live, or a Chrome that was started with --headed"}
 )

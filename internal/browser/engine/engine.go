@@ -37,6 +37,8 @@ type Setup struct {
 	Hook string
 	// Listen receives events in order. It must not call the engine.
 	Listen func(Event)
+	// Coverage is nil unless the session counts what runs.
+	Coverage Coverage
 }
 
 // Browser is a running browser.

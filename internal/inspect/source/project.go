@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reins/reins/internal/artifact/coverage"
 	"github.com/reins/reins/internal/page"
 )
 
@@ -81,11 +82,5 @@ func (p *project) read(name string) string {
 		return ""
 	}
 	text, _ := os.ReadFile(p.onDisk(name))
-	return normal(string(text))
-}
-
-// normal takes away what editors add and compilers drop.
-func normal(text string) string {
-	text, _, _ = strings.Cut(text, "//# sourceMappingURL=")
-	return strings.TrimRight(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"), " \n")
+	return coverage.Normal(string(text))
 }

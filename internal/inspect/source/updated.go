@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reins/reins/internal/artifact/coverage"
 	"github.com/reins/reins/internal/artifact/logs"
 	"github.com/reins/reins/internal/artifact/sourcemap"
 	"github.com/reins/reins/internal/base/display"
@@ -135,18 +136,18 @@ func (f *finder) survey(ctx context.Context) (found survey, err error) {
 // was fetched after its last change.
 func (f *finder) isCurrent(ctx context.Context, name string, has *loaded, modified time.Time) bool {
 	text, request := f.project.read(name), has.request
-	if has.text != "" && normal(has.text) == text {
+	if has.text != "" && coverage.Normal(has.text) == text {
 		return true
 	} else if request == nil || !request.Ended || request.Failed() {
 		return false
 	}
 	served := f.sources.Served(ctx, *request)
-	if served != nil && normal(served.Text) == text {
+	if served != nil && coverage.Normal(served.Text) == text {
 		return true
 	}
 	// A map that differs may be from just before the server noticed the edit. It proves nothing if it only repeats
 	// the rewritten file, or if a part of the file, such as a component's styles, came alone.
-	if served != nil && has.text != "" && normal(has.text) != normal(served.Text) && !strings.Contains(request.URL, "&") {
+	if served != nil && has.text != "" && coverage.Normal(has.text) != coverage.Normal(served.Text) && !strings.Contains(request.URL, "&") {
 		modified = modified.Add(time.Second)
 	}
 	return request.Started.After(modified) && request.Via == ""

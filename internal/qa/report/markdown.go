@@ -37,22 +37,11 @@ func (r *Report) markdown() string {
 		for strings.Contains(detail, fence) {
 			fence += "`"
 		}
-		fmt.Fprintf(&out, "\n### %s: %s\n\n%stext\n%s\n%s\n", finding.Verdict(), escapeMarkdown(finding.TestName), fence,
+		fmt.Fprintf(&out, "\n### %s: %s\n\n%stext\n%s\n%s\n", finding.Verdict(), display.Markdown(finding.TestName), fence,
 			detail, fence)
 	}
 	if listed > mostListed {
 		fmt.Fprintf(&out, "\nThe report has %d more.\n", listed-mostListed)
-	}
-	return out.String()
-}
-
-func escapeMarkdown(text string) string {
-	var out strings.Builder
-	for _, r := range display.Printable(strings.ReplaceAll(text, "\n", " ")) {
-		if strings.ContainsRune("\\`*_{}[]()<>#+!|~&$@:.", r) {
-			out.WriteByte('\\')
-		}
-		out.WriteRune(r)
 	}
 	return out.String()
 }

@@ -15,7 +15,7 @@ import (
 // Merge joins the reports of all shards of one run, and copies their screenshots to a folder.
 // A path is a report.json, its folder, or a folder of such folders. Run, if given, is the only run that they may be of.
 func Merge(paths []string, out, run string) (*Report, error) {
-	sources, err := reportFiles(paths, out)
+	sources, err := Files(paths, out)
 	isOut := func(source string) bool {
 		from, fromErr := os.Stat(filepath.Dir(source))
 		to, toErr := os.Stat(out)
@@ -108,7 +108,8 @@ func copyFile(from, to string) error {
 	return files.WriteFrom(to, source, files.Ordinary)
 }
 
-func reportFiles(paths []string, out string) (found []string, err error) {
+// Files finds the report.json files that some paths name, as Merge takes them.
+func Files(paths []string, out string) (found []string, err error) {
 	for _, path := range paths {
 		if info, err := os.Stat(path); err != nil || !info.IsDir() {
 			found = append(found, path)

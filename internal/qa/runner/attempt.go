@@ -97,6 +97,7 @@ func (a *attempt) run(ctx context.Context, script []suite.Step, state *engine.St
 		}
 	}()
 	defer a.closeSessions()
+	defer a.keepCoverage(ctx)
 	var err error
 	if a.bound, err = a.config.bind(a.Suite, a.URL, a.unique); err == nil {
 		err = a.addUser(ctx, append(slices.Clip(a.Users), "")[0], state)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/reins/reins/internal/agent"
+	"github.com/reins/reins/internal/artifact/coverage"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/base/glob"
 	"github.com/reins/reins/internal/command"
@@ -44,6 +45,9 @@ type Config struct {
 	Only func(*suite.Case) bool
 	// OnScreenshot, if set, gets the screenshots, from several goroutines. A difference then fails no step.
 	OnScreenshot func(Taken) error
+	// OnCoverage, if set, gets what ran in each browser context, from several goroutines. A setup and a teardown have
+	// no name.
+	OnCoverage func(suite, name string, passed bool, evidence *coverage.Evidence)
 	// Confined binds the steps of a run that a tool has asked for.
 	Confined *command.Confinement
 	// System, if set, names this system in the baselines' paths. It separates two systems that reins would

@@ -25,7 +25,7 @@ type backend struct {
 // browserSettings are the launch settings that need something of the back end.
 var browserSettings = []string{
 	"headed", "executable-path", "channel", "args", "profile", "extension", "ignore-https-errors", "user-agent",
-	"proxy", "proxy-bypass", "port", "init-script", "take-tab", "provider-timeout", "capabilities", "device",
+	"proxy", "proxy-bypass", "port", "init-script", "take-tab", "provider-timeout", "capabilities", "device", "coverage",
 }
 
 func backends() []backend {

@@ -77,6 +77,7 @@ func (h *Host) sessionConfig(ctx context.Context, name string, place daemon.Plac
 		Version:   config.Version(),
 		Files:     FilesOf(name),
 		Downloads: downloads,
+		Coverage:  h.Settings.Switch("coverage"),
 		SignIn: session.SignIn{
 			State: h.Settings.Text("state"), Restore: h.Settings.Switch("restore"), Vault: Vault(), Shared: h.SharesSignIn,
 		},

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// commit commits all of a folder but what begins with a dot, and makes it a checkout if it is none.
+func commit(folder string) error {
+	if err := os.WriteFile(filepath.Join(folder, ".gitignore"), []byte(".*\nnode_modules\ndist\n"), 0o600); err != nil {
+		return err
+	}
+	for _, args := range [][]string{
+		{"init", "-q"}, {"add", "-A"}, {"-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-qm", "Step"},
+	} {
+		git := exec.Command("git", args...)
+		git.Dir, git.Env = folder, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
+		if err := git.Run(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func commitAll(ts *testscript.TestScript, _ bool, _ []string) { ts.Check(commit(ts.MkAbs("."))) }

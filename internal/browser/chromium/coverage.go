@@ -1,0 +1,369 @@
+package chromium
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/reins/reins/internal/browser/cdp"
+	"github.com/reins/reins/internal/browser/engine"
+)
+
+// This file counts what runs in a session with coverage.
+//
+// V8 keeps the counts for each isolate, and they are lost with it, so a document pauses before it is left. Targets
+// may share an isolate, and when one that counts is closed, V8 stops counting for all. So a document also pauses as
+// it arrives, and a popup starts to count only in an isolate where no other target does.
+
+const (
+	// A popup's first, blank document is made while its opener's script runs, and cannot be resumed from a pause.
+	pausesOfADocument = `if (!frameElement && document.URL !== 'about:blank') {
+		addEventListener('beforeunload', function reinsLeaves() { debugger });
+		(function reinsArrives() { debugger })();
+	}`
+	// jobTimeout is how long a page that is stuck may hold up the counting for all others.
+	jobTimeout = 20 * time.Second
+	mostJobs   = 100_000
+	mostCode   = 100_000
+)
+
+// counting is a browser context's queue of work, which keeps the order of the events and may wait for answers.
+type counting struct {
+	// Guarded by the browser's mutex.
+	jobs               []func(context.Context)
+	working, savesSoon bool
+
+	// isolates belongs to the queue's goroutine.
+	isolates map[string]*isolate
+}
+
+type isolate struct {
+	code map[string]engine.Code
+	// counter is the one target through which it counts.
+	counter *attachment
+}
+
+// counted is a target's part in the counting. It belongs to the queue's goroutine.
+type counted struct {
+	isolate *isolate
+	// hasCounted is true once it has been the counter of any isolate, which it then is wherever it goes.
+	hasCounted bool
+	sheets     map[string]engine.Code
+	// byURL has the latest script of each address, for the stacks that name nothing else.
+	byURL map[string]engine.Code
+}
+
+// enqueue needs the mutex.
+func (b *Browser) enqueue(job func(context.Context)) bool {
+	if len(b.counting.jobs) >= mostJobs {
+		return false
+	}
+	if b.counting.jobs = append(b.counting.jobs, job); !b.counting.working {
+		b.counting.working = true
+		go b.workOnCounts()
+	}
+	return true
+}
+
+func (b *Browser) workOnCounts() {
+	for {
+		b.mu.Lock()
+		jobs := b.counting.jobs
+		b.counting.jobs, b.counting.working = nil, len(jobs) > 0
+		b.mu.Unlock()
+		if len(jobs) == 0 {
+			return
+		}
+		for _, job := range jobs {
+			ctx, cancel := context.WithTimeout(context.Background(), jobTimeout)
+			job(ctx)
+			cancel()
+		}
+	}
+}
+
+// cover prepares a target that has not yet run. A popup begins in its opener's isolate, and so must wait.
+func (a *attachment) cover(isPopup bool) {
+	if a.browser.options.Coverage == nil || a.kind == scratchTarget {
+		return
+	}
+	a.counted = &counted{isolate: &isolate{}, sheets: map[string]engine.Code{}, byURL: map[string]engine.Code{}}
+	identity := a.identify()
+	a.browser.enqueue(func(ctx context.Context) {
+		if a.enter(ctx, identity); !isPopup {
+			a.counted.isolate.counter, a.counted.hasCounted = cmp.Or(a.counted.isolate.counter, a), true
+		}
+	})
+	a.debug = &debugState{scripts: map[int]engine.Script{}, enabled: tell(a.session, "Debugger.enable", nil)}
+	tell(a.session, "Debugger.setPauseOnExceptions", fields{"state": "all"})
+	if !isPopup {
+		a.startCounting()
+	}
+	if a.worker != "" {
+		return
+	}
+	cdp.Send(a.session, page.AddScriptToEvaluateOnNewDocument,
+		page.AddScriptToEvaluateOnNewDocumentParams{Source: pausesOfADocument, WorldName: a.browser.world})
+	a.sheets = map[string]*sheetHeader{}
+	for _, method := range []string{"DOM.enable", "CSS.enable", "CSS.startRuleUsageTracking"} {
+		tell(a.session, method, nil)
+	}
+}
+
+type isolateID struct {
+	ID string `json:"id"`
+}
+
+func (a *attachment) identify() cdp.Pending[isolateID] {
+	return post[isolateID](a.session, "Runtime.getIsolateId", nil)
+}
+
+func (a *attachment) startCounting() {
+	tell(a.session, "Profiler.enable", nil)
+	tell(a.session, "Profiler.startPreciseCoverage", fields{"callCount": true, "detailed": true})
+}
+
+// enter notes which isolate a target is in now.
+func (a *attachment) enter(ctx context.Context, identity cdp.Pending[isolateID]) {
+	answer, _ := identity.Result(ctx) // A target that is gone runs nothing more.
+	all := &a.browser.counting
+	if all.isolates == nil {
+		all.isolates = map[string]*isolate{}
+	}
+	if all.isolates[answer.ID] == nil {
+		all.isolates[answer.ID] = &isolate{code: map[string]engine.Code{}}
+	}
+	if left := a.counted.isolate; left != all.isolates[answer.ID] {
+		a.counted.isolate = all.isolates[answer.ID]
+		a.browser.handOver(left, a)
+	}
+}
+
+// handOver has another target count for an isolate that one has left, and forgets the isolate if none remains.
+// What was compiled before has lost its counters by then.
+func (b *Browser) handOver(left *isolate, by *attachment) {
+	for _, each := range b.covered() {
+		if each.counted.isolate == left && each != by {
+			if left.counter == by {
+				left.counter = each
+			}
+			if left.counter != nil && by.counted.hasCounted {
+				left.counter.startCounting()
+			}
+			return
+		}
+	}
+	for id, each := range b.counting.isolates {
+		if each == left {
+			delete(b.counting.isolates, id)
+		}
+	}
+}
+
+func (b *Browser) covered() (targets []*attachment) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, each := range b.targets {
+		if each.browser == b && each.counted != nil {
+			targets = append(targets, each)
+		}
+	}
+	return targets
+}
+
+// pausedWhileCounting reports whether the queue will resume the page.
+func (a *attachment) pausedWhileCounting(e pause) bool {
+	resuming := func(job func(context.Context)) bool {
+		return a.browser.enqueue(func(ctx context.Context) {
+			job(ctx)
+			tell(a.session, "Debugger.resume", nil)
+		})
+	}
+	switch {
+	case len(e.Frames) == 0:
+	case e.Reason == "exception" || e.Reason == "promiseRejection":
+		a.browser.enqueue(func(ctx context.Context) { a.threw(ctx, e) })
+	case e.Frames[0].Function == "reinsArrives":
+		return resuming(func(ctx context.Context) {
+			a.enter(ctx, a.identify())
+			if in := a.counted.isolate; in.counter == nil {
+				if !a.counted.hasCounted {
+					a.startCounting()
+				}
+				in.counter, a.counted.hasCounted = a, true
+			}
+		})
+	case e.Frames[0].Function == "reinsLeaves":
+		return resuming(func(ctx context.Context) { a.takeCounts(ctx); a.takeRules(ctx) })
+	}
+	return false
+}
+
+func (a *attachment) threw(ctx context.Context, e pause) {
+	var stack []engine.Call
+	for _, frame := range e.Frames {
+		if code := a.counted.isolate.code[frame.At.Script]; code != nil {
+			stack = append(stack, engine.Call{
+				Code: code, Line: frame.At.Line + 1, Column: frame.At.Column + 1,
+				FunctionLine: frame.Start.Line + 1, FunctionColumn: frame.Start.Column + 1,
+			})
+		}
+	}
+	a.browser.options.Coverage.Threw(ctx, stack, e.Reason != "exception")
+}
+
+func (a *attachment) countUncaught(text string, sites []engine.CallSite) {
+	if a.counted == nil {
+		return
+	}
+	a.browser.enqueue(func(context.Context) {
+		var stack []engine.Call
+		for _, site := range sites {
+			if code := a.counted.byURL[site.URL]; code != nil {
+				stack = append(stack, engine.Call{Code: code, Line: site.Line, Column: site.Column})
+			}
+		}
+		a.browser.options.Coverage.Uncaught(text, stack)
+	})
+}
+
+func (a *attachment) countLoaded(id string, script engine.Script, isSheet bool) {
+	if a.counted == nil {
+		return
+	}
+	through := a.tab
+	for _, each := range a.browser.tabs {
+		if through == nil {
+			through = each
+		}
+	}
+	if through == nil {
+		return
+	}
+	a.browser.enqueue(func(ctx context.Context) {
+		code := a.browser.options.Coverage.Load(ctx, script, isSheet, through.Download)
+		keep := func(in map[string]engine.Code, key string) {
+			if len(in) >= mostCode {
+				clear(in)
+			}
+			in[key] = code
+		}
+		if isSheet {
+			keep(a.counted.sheets, id)
+		} else {
+			keep(a.counted.isolate.code, id)
+			keep(a.counted.byURL, script.URL)
+		}
+	})
+}
+
+type scriptCounts struct {
+	ID        string           `json:"scriptId"`
+	Functions []engine.Counted `json:"functions"`
+}
+
+type takenCounts struct {
+	Scripts []scriptCounts `json:"result"`
+}
+
+// takeCounts passes on the counts of the target's isolate, which start from zero again.
+func (a *attachment) takeCounts(ctx context.Context) []scriptCounts {
+	in := a.counted.isolate
+	if in.counter == nil {
+		return nil
+	}
+	// A target that is gone has none.
+	taken, _ := post[takenCounts](in.counter.session, "Profiler.takePreciseCoverage", nil).Result(ctx)
+	// Scripts that were announced while the answer was on its way are ahead in the queue.
+	a.browser.mu.Lock()
+	defer a.browser.mu.Unlock()
+	a.browser.enqueue(func(context.Context) {
+		for _, script := range taken.Scripts {
+			if code := in.code[script.ID]; code != nil {
+				code.Count(script.Functions)
+			}
+		}
+	})
+	return taken.Scripts
+}
+
+func (a *attachment) takeRules(ctx context.Context) {
+	if a.worker != "" {
+		return
+	}
+	taken, _ := post[struct {
+		Rules []struct {
+			Sheet string  `json:"styleSheetId"`
+			Start float64 `json:"startOffset"`
+			End   float64 `json:"endOffset"`
+		} `json:"coverage"`
+	}](a.session, "CSS.takeCoverageDelta", nil).Result(ctx)
+	a.browser.mu.Lock()
+	defer a.browser.mu.Unlock()
+	a.browser.enqueue(func(context.Context) {
+		for _, rule := range taken.Rules {
+			if code := a.counted.sheets[rule.Sheet]; code != nil {
+				code.Count([]engine.Counted{{Ranges: []engine.CountedRange{{Start: int(rule.Start), End: int(rule.End)}}}})
+			}
+		}
+	})
+}
+
+// inQueue runs a job after all that came before it, and waits for what the job has queued too.
+func (b *Browser) inQueue(ctx context.Context, job func(context.Context)) error {
+	for _, next := range []func(context.Context){job, func(context.Context) {}} {
+		done := make(chan struct{})
+		b.mu.Lock()
+		b.enqueue(func(ctx context.Context) { next(ctx); close(done) })
+		b.mu.Unlock()
+		select {
+		case <-done:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	return nil
+}
+
+// takeFrom takes the counts of the chosen targets, and the rules of all, unless a dialog has frozen them.
+func (b *Browser) takeFrom(ctx context.Context, chosen func(*attachment) bool) (frozen bool) {
+	taken := map[*isolate]bool{}
+	for _, each := range b.covered() {
+		if each.tab != nil {
+			state, _ := each.tab.State()
+			if frozen = frozen || state.Dialog != nil; state.Dialog != nil || state.Lost != nil {
+				continue
+			}
+		}
+		if chosen(each) && !taken[each.counted.isolate] {
+			taken[each.counted.isolate] = true
+			each.takeCounts(ctx)
+		}
+		each.takeRules(ctx)
+	}
+	return frozen
+}
+
+// TakeCoverage is part of engine.Counter.
+func (b *Browser) TakeCoverage(ctx context.Context) error {
+	var frozen bool
+	err := b.inQueue(ctx, func(ctx context.Context) { frozen = b.takeFrom(ctx, func(*attachment) bool { return true }) })
+	if err == nil && frozen {
+		return engine.ErrDialog
+	}
+	return err
+}
+
+// SaveCoverage is part of engine.Counter.
+func (b *Browser) SaveCoverage() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.counting.savesSoon = b.counting.savesSoon || b.enqueue(func(ctx context.Context) {
+		b.mu.Lock()
+		b.counting.savesSoon = false
+		b.mu.Unlock()
+		b.takeFrom(ctx, func(each *attachment) bool { return each.kind != tabTarget })
+	})
+}
