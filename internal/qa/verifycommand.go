@@ -2,11 +2,9 @@ package qa
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/reins/reins/internal/artifact/coverage"
@@ -56,10 +54,6 @@ var _ = command.Define(command.Spec{
 	if err != nil {
 		return nil, err
 	}
-	if os.Getenv("DUMP") != "" { //DEBUG
-		data, _ := json.Marshal(evidence)         //DEBUG
-		os.WriteFile("/tmp/ev.json", data, 0o600) //DEBUG
-	} //DEBUG
 	verdict := change.Judge(evidence)
 	verdict.Cases, verdict.RunFailure, verdict.Budget, verdict.AsMarkdown = run.Text, run.Err(), h.Options.Budget, args.Markdown
 	verdict.Proven = verdict.Failure() == nil
