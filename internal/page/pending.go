@@ -86,11 +86,7 @@ func describeProblem(event engine.Event) (engine.Tab, problem) {
 	case engine.ConsoleError:
 		return e.Tab, problem{before: "console " + display.QuoteBriefly(e.Text), stack: e.Stack, logged: true}
 	case engine.Exception:
-		entry := problem{before: "exception " + display.QuoteBriefly(e.Text), stack: e.Stack}
-		if e.URL != "" {
-			entry.stack = []engine.CallSite{{URL: e.URL, Line: e.Line}}
-		}
-		return e.Tab, entry
+		return e.Tab, problem{before: "exception " + display.QuoteBriefly(e.Text), stack: e.Stack}
 	case engine.Blocked:
 		return e.Tab, problem{
 			before: "blocked " + display.Address(e.Method) + " ", url: display.Address(e.URL), after: " (" + e.Reason + ")",

@@ -50,7 +50,7 @@ func (b *Browser) redacted(event engine.Event) engine.Event {
 		e.Text, e.Stack = hide(e.Text), keptStack(e.Stack, hide)
 		return e
 	case engine.Exception:
-		e.Text, e.URL, e.Stack = hide(e.Text), hide(e.URL), keptStack(e.Stack, hide)
+		e.Text, e.Stack = hide(e.Text), keptStack(e.Stack, hide)
 		return e
 	case engine.RequestFailed:
 		e.URL = hide(e.URL)

@@ -22,8 +22,6 @@ type ConsoleError struct {
 type Exception struct {
 	Tab  Tab
 	Text string
-	URL  string
-	Line int
 	// Stack is where it arose, if the engine knows.
 	Stack []CallSite
 }
