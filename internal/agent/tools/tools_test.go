@@ -77,7 +77,9 @@ func TestToolsAreDistinctAndCarryTheirCommandsTraits(t *testing.T) {
 			}
 		}
 	}
-	for name, want := range map[string][2]bool{"snapshot": {true, false}, "open": {false, false}, "click": {false, true}} {
+	for name, want := range map[string][2]bool{
+		"snapshot": {true, false}, "open": {false, false}, "click": {false, true}, "network_request": {false, false},
+	} {
 		if got := [2]bool{byName[name].ReadOnly, byName[name].Destructive}; got != want {
 			t.Errorf("%s is read-only and destructive: %v", name, got)
 		}
