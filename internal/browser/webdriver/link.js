@@ -95,6 +95,23 @@ function watchLoading() {
   };
 }
 
+/**
+ * Without a scheduler, settling cannot queue behind a framework that renders in slices and yields through a port. So
+ * each message sets a timer anew, which the hook takes for the page's.
+ */
+function expectSlices() {
+  const NEXT_SLICE_MS = 150;
+  const [set, clear] = [setTimeout, clearTimeout];
+  let timer = 0;
+  MessagePort.prototype.postMessage = new Proxy(MessagePort.prototype.postMessage, {
+    apply(original, port, args) {
+      clear(timer);
+      timer = set(() => {}, NEXT_SLICE_MS);
+      return Reflect.apply(original, port, args);
+    },
+  });
+}
+
 export function makeLink() {
   const listLoading = watchLoading();
   const { stringify } = JSON;
@@ -262,6 +279,7 @@ export function makeLink() {
     hooked() {
       adopt(window.Object.prototype);
       addEventListener('scroll', () => {});
+      if (!('scheduler' in window)) expectSlices();
       if (window === top && location.protocol !== 'about:') setTimeout(() => {}, FIRST_REQUESTS_MS);
     },
   };
