@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
+	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -26,3 +29,12 @@ func commit(folder string) error {
 }
 
 func commitAll(ts *testscript.TestScript, _ bool, _ []string) { ts.Check(commit(ts.MkAbs("."))) }
+
+// Coverage pauses pages, which must change nothing about dialogs, tabs, navigations and the debugger's other uses.
+func TestScriptWithCoverage(t *testing.T) {
+	var scripts []string
+	for _, family := range strings.Fields(cmp.Or(os.Getenv("FAM"), "dialog tab")) {
+		scripts = append(scripts, scriptsLike(t, "script/"+family+"-*")...)
+	}
+	runFiles(t, scripts, "REINS_COVERAGE=true")
+}

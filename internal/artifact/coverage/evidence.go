@@ -28,7 +28,7 @@ type Source struct {
 	// Path is as a map or an address has it.
 	Path string `json:"path"`
 	Text string `json:"text"`
-	// IsMapped is true if a source map holds it, and IsInline if it is only a script or a sheet within that file.
+	// IsMapped is false if the browser ran this very text, and IsInline is true if that is only a part of the file.
 	IsMapped bool      `json:"mapped,omitempty"`
 	IsInline bool      `json:"inline,omitempty"`
 	Loaded   time.Time `json:"loaded"`

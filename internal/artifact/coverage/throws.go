@@ -65,6 +65,13 @@ func (c *Collector) Threw(ctx context.Context, stack []engine.Call, isRejection 
 	c.throws[name] = known
 }
 
+// LostThrows is part of engine.Coverage.
+func (c *Collector) LostThrows() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.overflowed = true
+}
+
 // cutsOf follows an exception down its stack, as far as a catch clause or an async function.
 func (c *Collector) cutsOf(ctx context.Context, stack []engine.Call, isRejection bool) (cuts []cut) {
 	const headLength = 100

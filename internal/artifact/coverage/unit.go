@@ -111,7 +111,8 @@ func (u *unit) follow(m *sourcemap.Map) {
 	for _, source := range m.Sources() {
 		if _, known := numbers[source]; !known && source.Text != "" {
 			numbers[source] = len(u.sources)
-			u.sources = append(u.sources, Source{Path: source.Path, Text: Normal(source.Text), IsMapped: true})
+			u.sources = append(u.sources, Source{Path: source.Path, Text: Normal(source.Text)})
+			u.sources[numbers[source]].IsMapped = u.sources[numbers[source]].Text != Normal(u.text)
 		} else if !source.Library && source.Text == "" {
 			u.unmapped = true
 		}

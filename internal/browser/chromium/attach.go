@@ -57,6 +57,7 @@ type attachment struct {
 	sheets map[string]*sheetHeader
 	// counted is nil unless the session has coverage, under which debug and sheets are always set.
 	counted *counted
+	pauses  int
 	// hotSocket is the socket that brings hot updates, and buildError the start of the error that it last brought.
 	hotSocket  network.RequestID
 	buildError string

@@ -14,19 +14,19 @@ import (
 // This file counts what runs in a session with coverage.
 //
 // V8 keeps the counts for each isolate, and they are lost with it, so a document pauses before it is left. Targets
-// may share an isolate, and when one that counts is closed, V8 stops counting for all. So a document also pauses as
-// it arrives, and a popup starts to count only in an isolate where no other target does.
+// may share an isolate, and when one that counts is closed, V8 stops counting for all. So a popup's document also
+// pauses as it arrives, and starts to count only in an isolate where no other target does.
 
 const (
+	pauseOnLeaving = `if (!frameElement) addEventListener('beforeunload', function reinsLeaves() { debugger });`
 	// A popup's first, blank document is made while its opener's script runs, and cannot be resumed from a pause.
-	pausesOfADocument = `if (!frameElement && document.URL !== 'about:blank') {
-		addEventListener('beforeunload', function reinsLeaves() { debugger });
-		(function reinsArrives() { debugger })();
-	}`
+	pauseOnArriving = `if (top === self && document.URL !== 'about:blank') (function reinsArrives() { debugger })();`
 	// jobTimeout is how long a page that is stuck may hold up the counting for all others.
 	jobTimeout = 20 * time.Second
 	mostJobs   = 100_000
 	mostCode   = 100_000
+	// mostPauses is how many exceptions are followed from one action to the next. Each costs some milliseconds.
+	mostPauses = 500
 )
 
 // counting is a browser context's queue of work, which keeps the order of the events and may wait for answers.
@@ -90,12 +90,8 @@ func (a *attachment) cover(isPopup bool) {
 		return
 	}
 	a.counted = &counted{isolate: &isolate{}, sheets: map[string]engine.Code{}, byURL: map[string]engine.Code{}}
-	identity := a.identify()
-	a.browser.enqueue(func(ctx context.Context) {
-		if a.enter(ctx, identity); !isPopup {
-			a.counted.isolate.counter, a.counted.hasCounted = cmp.Or(a.counted.isolate.counter, a), true
-		}
-	})
+	a.counted.hasCounted = !isPopup
+	a.identify()
 	a.debug = &debugState{scripts: map[int]engine.Script{}, enabled: tell(a.session, "Debugger.enable", nil)}
 	tell(a.session, "Debugger.setPauseOnExceptions", fields{"state": "all"})
 	if !isPopup {
@@ -104,8 +100,11 @@ func (a *attachment) cover(isPopup bool) {
 	if a.worker != "" {
 		return
 	}
-	cdp.Send(a.session, page.AddScriptToEvaluateOnNewDocument,
-		page.AddScriptToEvaluateOnNewDocumentParams{Source: pausesOfADocument, WorldName: a.browser.world})
+	pauses := page.AddScriptToEvaluateOnNewDocumentParams{Source: pauseOnLeaving, WorldName: a.browser.world}
+	if isPopup {
+		pauses.Source += pauseOnArriving
+	}
+	cdp.Send(a.session, page.AddScriptToEvaluateOnNewDocument, pauses)
 	a.sheets = map[string]*sheetHeader{}
 	for _, method := range []string{"DOM.enable", "CSS.enable", "CSS.startRuleUsageTracking"} {
 		tell(a.session, method, nil)
@@ -116,8 +115,12 @@ type isolateID struct {
 	ID string `json:"id"`
 }
 
-func (a *attachment) identify() cdp.Pending[isolateID] {
-	return post[isolateID](a.session, "Runtime.getIsolateId", nil)
+// identify is called for each new document, which may be in another process.
+func (a *attachment) identify() {
+	if a.counted != nil {
+		identity := post[isolateID](a.session, "Runtime.getIsolateId", nil)
+		a.browser.enqueue(func(ctx context.Context) { a.enter(ctx, identity) })
+	}
 }
 
 func (a *attachment) startCounting() {
@@ -138,6 +141,9 @@ func (a *attachment) enter(ctx context.Context, identity cdp.Pending[isolateID])
 	if left := a.counted.isolate; left != all.isolates[answer.ID] {
 		a.counted.isolate = all.isolates[answer.ID]
 		a.browser.handOver(left, a)
+	}
+	if a.counted.hasCounted {
+		a.counted.isolate.counter = cmp.Or(a.counted.isolate.counter, a)
 	}
 }
 
@@ -185,13 +191,14 @@ func (a *attachment) pausedWhileCounting(e pause) bool {
 	case len(e.Frames) == 0:
 	case e.Reason == "exception" || e.Reason == "promiseRejection":
 		a.browser.enqueue(func(ctx context.Context) { a.threw(ctx, e) })
+		if a.pauses++; a.pauses == mostPauses {
+			tell(a.session, "Debugger.setPauseOnExceptions", fields{"state": "none"})
+			a.browser.enqueue(func(context.Context) { a.browser.options.Coverage.LostThrows() })
+		}
 	case e.Frames[0].Function == "reinsArrives":
-		return resuming(func(ctx context.Context) {
-			a.enter(ctx, a.identify())
+		return resuming(func(context.Context) {
 			if in := a.counted.isolate; in.counter == nil {
-				if !a.counted.hasCounted {
-					a.startCounting()
-				}
+				a.startCounting()
 				in.counter, a.counted.hasCounted = a, true
 			}
 		})
@@ -360,6 +367,14 @@ func (b *Browser) TakeCoverage(ctx context.Context) error {
 func (b *Browser) SaveCoverage() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	for _, each := range b.targets {
+		if each.browser != b {
+			continue
+		} else if each.pauses >= mostPauses {
+			tell(each.session, "Debugger.setPauseOnExceptions", fields{"state": "all"})
+		}
+		each.pauses = 0
+	}
 	b.counting.savesSoon = b.counting.savesSoon || b.enqueue(func(ctx context.Context) {
 		b.mu.Lock()
 		b.counting.savesSoon = false

@@ -167,7 +167,7 @@ func (a *attachment) observeDebugger(event cdp.Event) {
 			})
 		}
 	case runtime.ExecutionContextsCleared.Method:
-		if a.debug != nil {
+		if a.identify(); a.debug != nil {
 			a.debug.scripts, a.debug.bytes = map[int]engine.Script{}, 0
 		}
 	}

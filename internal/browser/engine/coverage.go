@@ -8,6 +8,8 @@ type Coverage interface {
 	Load(ctx context.Context, script Script, isSheet bool, download Downloader) Code
 	// Threw is told of every exception, caught or not. A rejection may come without anything being thrown.
 	Threw(ctx context.Context, stack []Call, isRejection bool)
+	// LostThrows says that a page throws too often for Threw to hear of it all.
+	LostThrows()
 	Uncaught(text string, stack []Call)
 }
 

@@ -22,9 +22,7 @@ func (c *Change) Judge(evidence *coverage.Evidence) *Verdict {
 	for _, address := range evidence.Outdated {
 		v.add(Finding{Kind: Stale, File: "/" + address, Detail: "the server has another version than the browser ran"})
 	}
-	if evidence.Overflowed {
-		v.add(Finding{Kind: Untraced, File: ".", Detail: "the pages threw too many different exceptions to follow"})
-	}
+	v.Overflowed = evidence.Overflowed
 	code := sync.OnceValue(func() graph { return c.scan(func(file string) bool { return had[file] != nil }) })
 	for _, file := range c.Files {
 		has, before := had[file.Path], v.counted()

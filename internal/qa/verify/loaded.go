@@ -47,7 +47,7 @@ func (c *Change) resolve(evidence *coverage.Evidence) map[string]*loaded {
 
 // moved gives the points and errors of a source their places in a file that has the same code.
 func moved(source *coverage.Source, file, text string) *coverage.Source {
-	if source.Text == text {
+	if source.Text == text || differsInImports(source, text) {
 		return source
 	}
 	var move func(coverage.Point) coverage.Point
@@ -82,6 +82,38 @@ func moved(source *coverage.Source, file, text string) *coverage.Source {
 		result.Errors[move(coverage.Point{Line: line}).Line] = text
 	}
 	return result
+}
+
+var importing = pattern(`\bimport\s*(\{[^}]*\}|[^\n{]*\{[^}]*\})?[^\n]*|\bfrom\s*['"][^\n]*`)
+
+// differsInImports recognises a file whose imports a development server has rewritten in place, with no map. It may
+// also have put something before the first line. In a text that was compiled further, only import.meta is such a place.
+func differsInImports(source *coverage.Source, text string) bool {
+	sent, written := strings.Split(source.Text, "\n"), strings.Split(text, "\n")
+	if len(sent) != len(written) {
+		return false
+	}
+	isImport := make([]bool, len(written))
+	for _, found := range importing().FindAllStringIndex(text, -1) {
+		first := strings.Count(text[:found[0]], "\n")
+		for line := range strings.Count(text[found[0]:found[1]], "\n") + 1 {
+			isImport[first+line] = true
+		}
+	}
+	var has, needs []string
+	for i := range written {
+		switch {
+		case sent[i] == written[i]:
+		case strings.Contains(written[i], "import.meta.glob") && !strings.Contains(sent[i], "import.meta.glob"):
+		case strings.Contains(written[i], "import.meta.url") && strings.Contains(sent[i], `"/`),
+			!source.IsMapped && (isImport[i] || i == 0 && strings.HasSuffix(sent[0], ";"+written[0])):
+			has = append(has, selectorWord().FindAllString(sent[i], -1)...)
+			needs = append(needs, selectorWord().FindAllString(written[i], -1)...)
+		default:
+			return false
+		}
+	}
+	return !slices.ContainsFunc(needs, func(word string) bool { return word != "as" && !slices.Contains(has, word) })
 }
 
 // codeOf leaves out a component's styles, which are updated apart from its script. Their rules are then found by
@@ -155,6 +187,8 @@ func (c *Change) fitOf(source *coverage.Source, file string, hasItsPath bool) fi
 		return unrelated
 	} else if source.Text == text || source.IsInline && strings.Count(text, source.Text) == 1 {
 		return same
+	} else if !source.IsInline && differsInImports(source, text) {
+		return same
 	} else if code := codeOf(file, text); !source.IsInline && isCode(file) && code.text != "" &&
 		codeOf(file, source.Text).text == code.text {
 		return same
@@ -176,7 +210,7 @@ func (c *Change) fitOf(source *coverage.Source, file string, hasItsPath bool) fi
 		return similar
 	// A plugin that makes no map of its own has added to the file.
 	case source.IsInline, edited == nil && strings.Contains(source.Text, text):
-	case shared > 0 && 2*shared >= lines, source.IsMapped && hasItsPath && lines <= fewLines && isScript(file):
+	case shared > 0 && 2*shared >= lines, (source.IsMapped || source.Text == old) && hasItsPath && lines <= fewLines && isScript(file):
 		return similar
 	}
 	if hasItsPath {

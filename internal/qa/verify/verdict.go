@@ -44,6 +44,8 @@ type Verdict struct {
 	// Loaded counts the project's files that the browser had, and Unmapped lists its compiled scripts without a map.
 	Loaded   int      `json:"loaded"`
 	Unmapped []string `json:"unmapped,omitempty"`
+	// Overflowed is true if the pages threw more exceptions than can be followed.
+	Overflowed bool `json:"overflowed,omitempty"`
 	// Cases is the summary of the run that gave the evidence, if one did, and RunFailure is set if that did not pass.
 	Cases      string `json:"cases,omitempty"`
 	RunFailure error  `json:"-"`
@@ -113,7 +115,7 @@ func (v *Verdict) Failure() error {
 		return failed("the browser ran other code than is on disk",
 			"build the app again if it needs that, `reload` the pages that have those files, and use the change again")
 	case v.has(Uncaught):
-		return failed("changed code threw an error", "`errors` has its stack")
+		return failed("changed code threw an error", "`errors` has its stack; it counts until that file is edited or the session is closed")
 	case lacksMaps && (v.counted() == 0 || v.has(NeverLoaded, Untraced)):
 		return failed("the change cannot be traced, since "+display.Address("/"+v.Unmapped[0])+" has no source map",
 			"use the development server, or build with source maps that hold their sources")
@@ -149,6 +151,9 @@ func (v *Verdict) summary() (lines []string) {
 	}
 	if len(counts) > 0 {
 		lines = append(lines, strings.Join(counts, "; "))
+	}
+	if v.Overflowed {
+		lines = append(lines, "the pages threw too many exceptions to follow, so a line after a throw may count as run")
 	}
 	return lines
 }
