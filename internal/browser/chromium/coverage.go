@@ -21,7 +21,6 @@ const (
 	pauseOnLeaving = `if (!frameElement) addEventListener('beforeunload', function reinsLeaves() { debugger });`
 	// A popup's first, blank document is made while its opener's script runs, and cannot be resumed from a pause.
 	pauseOnArriving = `if (top === self && document.URL !== 'about:blank') (function reinsArrives() { debugger })();`
-	pausesAddress   = "about:reins"
 	// jobTimeout is how long a page that is stuck may hold up the counting for all others.
 	jobTimeout = 20 * time.Second
 	mostJobs   = 100_000
@@ -95,8 +94,6 @@ func (a *attachment) cover(isPopup bool) {
 	a.identify()
 	a.debug = &debugState{scripts: map[int]engine.Script{}, enabled: tell(a.session, "Debugger.enable", nil)}
 	tell(a.session, "Debugger.setPauseOnExceptions", fields{"state": "all"})
-	// A paused page may miss a message, so reins's own scripts, which have no address, must not pause it.
-	tell(a.session, "Debugger.setBlackboxPatterns", fields{"patterns": []string{}, "skipAnonymous": true})
 	if !isPopup {
 		a.startCounting()
 	}
@@ -107,7 +104,6 @@ func (a *attachment) cover(isPopup bool) {
 	if isPopup {
 		pauses.Source += pauseOnArriving
 	}
-	pauses.Source += "\n//# sourceURL=" + pausesAddress
 	cdp.Send(a.session, page.AddScriptToEvaluateOnNewDocument, pauses)
 	a.sheets = map[string]*sheetHeader{}
 	for _, method := range []string{"DOM.enable", "CSS.enable", "CSS.startRuleUsageTracking"} {

@@ -183,7 +183,7 @@ func (a *attachment) scriptParsed(e struct {
 }) {
 	const overhead = 256
 	number, err := strconv.Atoi(e.ID)
-	if err != nil || a.debug == nil || e.URL == "" || e.URL == pausesAddress {
+	if err != nil || a.debug == nil || e.URL == "" {
 		return
 	}
 	script := engine.Script{

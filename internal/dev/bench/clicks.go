@@ -90,3 +90,30 @@ func (b *bench) paging() {
 	medians := b.turnAbout(works...)
 	b.report.add("paging 400 rows, against reins's own 100", "ms", medians[0], medians[1], 4)
 }
+
+// coverage compares reins with itself, with and without --coverage.
+func (b *bench) coverage() {
+	sessions := []string{"counted", "plain"}
+	for _, session := range sessions {
+		b.reins.run("open", b.gallery+"/#/mui", "--session", session, fmt.Sprint("--coverage=", session == "counted"))
+		defer b.reins.run("close", "--session", session)
+	}
+	for _, work := range [][2][]string{
+		{{"check", `switch "Alerts"`}, {"uncheck", `switch "Alerts"`}},
+		{{"select", `combobox "Size"`, "Large"}, {"select", `combobox "Size"`, "Small"}},
+		{{"fill", "label=Due", "2031-03-09"}, {"fill", "label=Due", "2032-04-10"}},
+		{{"click", `link "antd"`}, {"click", `link "radix"`}},
+		{{"reload"}, {"reload"}},
+	} {
+		var works []func()
+		for _, session := range sessions {
+			turn := 0
+			works = append(works, func() {
+				b.reins.run(append([]string{"--session", session}, work[turn%2]...)...)
+				turn++
+			})
+		}
+		medians := b.turnAbout(works...)
+		b.report.add("gallery with --coverage, against without: "+work[0][0], "ms", medians[0], medians[1], 1.5)
+	}
+}

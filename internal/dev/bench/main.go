@@ -38,6 +38,7 @@ var measurements = []measurement{
 	{"large", (*bench).largePage},
 	{"django", (*bench).djangoAdmin},
 	{"paging", (*bench).paging},
+	{"coverage", (*bench).coverage},
 	{"growth", (*bench).growth},
 	{"small", (*bench).smallPage},
 	{"cold", (*bench).coldStart},

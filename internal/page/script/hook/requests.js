@@ -25,10 +25,8 @@ function tracePromises(owner, names, describe) {
       // The page gets the derived promise, so a rejection that it ignores is still unhandled.
       return apply(then, promise, [
         (/** @type {unknown} */ value) => (settled(), value),
-        (/** @type {unknown} */ error) => {
-          settled();
-          throw error;
-        },
+        // Throwing the error again would pause a page under coverage.
+        () => (settled(), promise),
       ]);
     });
   }
