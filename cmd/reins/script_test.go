@@ -100,7 +100,7 @@ func runFiles(t *testing.T, scripts []string, variables ...string) {
 			"witness": startObserver, "hits": hits, "model": startModel, "asked": asked, "capture": capture, "counted": counted,
 			"spent": spent, "serve": startServer, "http": request, "tls": serveTLS, "nowhere": nowhere, "mode": hasMode,
 			"gone": awaitGone, "retarget": retarget, "person": actAsPerson, "eventually": eventually, "request": bindRequest,
-			"valid-har": validHAR, "film": checkVideo, "commit": commitAll,
+			"valid-har": validHAR, "film": checkVideo, "commit": commitAll, "bundle": bundle,
 		},
 	})
 }

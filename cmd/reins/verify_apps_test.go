@@ -54,7 +54,7 @@ func (e edited) ran(line int, hits map[string]bool) (ran, isOwn bool) {
 		return ran, true
 	}
 	text := strings.Split(e.Text, "\n")[line-1]
-	at := istanbulPlace{line, len(text) - len(strings.TrimLeft(text, " "))}
+	at := istanbulPlace{line, len(text) - len(strings.TrimLeft(text, " })],"))}
 	isBefore := func(a, b istanbulPlace) bool { return a.Line < b.Line || a.Line == b.Line && a.Column <= b.Column }
 	ran, innermost := hit("loaded"), istanbulPlace{}
 	consider := func(each istanbulRange, wasHit bool) {

@@ -1,13 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
+	"github.com/evanw/esbuild/pkg/api"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -30,11 +29,25 @@ func commit(folder string) error {
 
 func commitAll(ts *testscript.TestScript, _ bool, _ []string) { ts.Check(commit(ts.MkAbs("."))) }
 
-// Coverage pauses pages, which must change nothing about dialogs, tabs, navigations and the debugger's other uses.
+// Coverage pauses pages, which must change nothing about dialogs, tabs and the debugger's other uses.
 func TestScriptWithCoverage(t *testing.T) {
 	var scripts []string
-	for _, family := range strings.Fields(cmp.Or(os.Getenv("FAM"), "dialog tab")) {
+	for _, family := range []string{"dialog", "tab", "source"} {
 		scripts = append(scripts, scriptsLike(t, "script/"+family+"-*")...)
 	}
 	runFiles(t, scripts, "REINS_COVERAGE=true")
+}
+
+// bundle builds a script as for production, with a source map unless it is given a third word.
+func bundle(ts *testscript.TestScript, _ bool, args []string) {
+	options := api.BuildOptions{
+		EntryPoints: []string{ts.MkAbs(args[0])}, Outfile: ts.MkAbs(args[1]), Bundle: true, Write: true,
+		Format: api.FormatESModule, MinifyWhitespace: true, MinifySyntax: true, MinifyIdentifiers: true,
+	}
+	if len(args) == 2 {
+		options.Sourcemap = api.SourceMapLinked
+	}
+	if built := api.Build(options); len(built.Errors) > 0 {
+		ts.Fatalf("%s", built.Errors[0].Text)
+	}
 }

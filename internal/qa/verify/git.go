@@ -17,6 +17,7 @@ import (
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
 	"github.com/reins/reins/internal/base/files"
+	"github.com/reins/reins/internal/qa/report"
 	"github.com/reins/reins/internal/qa/suite"
 )
 
@@ -33,9 +34,10 @@ type Project struct {
 	// folder is the caller's, from which paths are shown, and out is the report's. Both are absolute.
 	folder, out string
 	// byName holds the files that git does not ignore, under the last part of their paths.
-	byName map[string][]string
-	texts  map[string]string
-	bytes  int
+	byName  map[string][]string
+	outputs map[string]bool
+	texts   map[string]string
+	bytes   int
 }
 
 // Open finds the checkout around a folder. What lies in the folder out is never part of a change.
@@ -43,7 +45,7 @@ func Open(ctx context.Context, folder, out string) (*Project, error) {
 	if _, err := exec.LookPath("git"); err != nil {
 		return nil, fault.New(fault.Unsupported, "the change is read from git, which is not on PATH").WithHint("install git")
 	}
-	p := &Project{root: folder, byName: map[string][]string{}, texts: map[string]string{}}
+	p := &Project{root: folder, byName: map[string][]string{}, outputs: map[string]bool{}, texts: map[string]string{}}
 	root, err := p.git(ctx, "", "rev-parse", "--show-toplevel")
 	if err != nil {
 		return nil, fault.New(fault.Usage, "the current folder is in no git checkout that can be read (%s)", err).
@@ -92,11 +94,16 @@ func (p *Project) list(ctx context.Context, args ...string) ([]string, error) {
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
 }
 
-// isOutput is true for what a run of suites writes by itself.
+// isOutput is true for what runs of suites write by themselves: reports, and records for healing.
 func (p *Project) isOutput(file string) bool {
-	inner, err := filepath.Rel(p.out, p.onDisk(file))
-	return err == nil && filepath.IsLocal(inner) && p.out != p.root && p.out != p.folder ||
-		strings.HasSuffix(path.Dir(file), suite.LastPassSuffix)
+	folder := path.Dir(file)
+	known, isKnown := p.outputs[folder]
+	if absolute := p.onDisk(folder); !isKnown && folder != "." {
+		known = absolute != p.folder && (absolute == p.out || report.IsFolder(absolute)) ||
+			strings.HasSuffix(folder, suite.LastPassSuffix) || p.isOutput(folder)
+		p.outputs[folder] = known
+	}
+	return known
 }
 
 func (p *Project) onDisk(file string) string { return filepath.Join(p.root, filepath.FromSlash(file)) }

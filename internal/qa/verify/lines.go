@@ -38,7 +38,7 @@ func isAsset(file string) bool {
 var (
 	testPath = pattern(`\.(test|spec|stories|cy|d)\.\w+$|(^|/)__(tests|mocks)__/`)
 	// filler is a line that only opens or closes something.
-	filler     = pattern(`^(?:[\s(){}\[\];,>/<]|</[\w.:-]*>|\b(?:else|try|finally|do)\b|['"]use \w+['"])*$`)
+	filler     = pattern(`^(?:[\s(){}\[\];,>/<]|</[\w.:-]*>|\b(?:else|finally)\b|['"]use \w+['"])*$`)
 	importLine = pattern(`^\s*(import\b[^(.]|export\s*(\*|\{)|\}\s*from\b)`)
 	// doing is a line that calls, defines or draws something.
 	doing = pattern(`[\w\]]\(|=>|\bfunction\b|(^|[\s(])<[A-Za-z]`)

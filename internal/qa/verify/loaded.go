@@ -140,6 +140,8 @@ const (
 
 // fileOf takes the file of that name whose content is nearest and then, among equals, the one whose path is.
 func (c *Change) fileOf(source *coverage.Source) (best string, bestFit fit) {
+	// A shorter text may well be in two files.
+	const telling = 30
 	name, bestShared := filepath.ToSlash(source.Path), 0
 	if source.IsInline && (name == "" || strings.HasSuffix(name, "/")) {
 		name += "index.html"
@@ -147,7 +149,8 @@ func (c *Change) fileOf(source *coverage.Source) (best string, bestFit fit) {
 	candidates := slices.Clone(c.byName[path.Base(name)])
 	for _, each := range c.Files {
 		// A server may send a file under any name, and a page comes from a template.
-		if source.IsInline && isMarkup(each.Path) || each.now.text == source.Text && !source.IsMapped {
+		if len(source.Text) >= telling && !source.IsMapped &&
+			(source.IsInline && isMarkup(each.Path) || each.now.text == source.Text) {
 			candidates = append(candidates, each.Path)
 		}
 	}
@@ -210,7 +213,8 @@ func (c *Change) fitOf(source *coverage.Source, file string, hasItsPath bool) fi
 		return similar
 	// A plugin that makes no map of its own has added to the file.
 	case source.IsInline, edited == nil && strings.Contains(source.Text, text):
-	case shared > 0 && 2*shared >= lines, (source.IsMapped || source.Text == old) && hasItsPath && lines <= fewLines && isScript(file):
+	case shared > 0 && 2*shared >= lines,
+		hasItsPath && isScript(file) && (source.Text == old || source.IsMapped && (edited != nil || lines <= fewLines)):
 		return similar
 	}
 	if hasItsPath {
