@@ -55,7 +55,8 @@ var _ = command.Define(command.Spec{
 		return nil, err
 	}
 	verdict := change.Judge(evidence)
-	verdict.Cases, verdict.RunFailure, verdict.Budget, verdict.AsMarkdown = run.Text, run.Err(), h.Options.Budget, args.Markdown
+	verdict.Cases, verdict.RunFailure = run.Text, run.Err()
+	verdict.Budget, verdict.AsMarkdown = h.Options.Budget, args.Markdown
 	verdict.Proven = verdict.Failure() == nil
 	return verdict, nil
 })

@@ -60,7 +60,8 @@ type Collector struct {
 
 // NewCollector takes a nil cache for a session that lasts while its app is rebuilt.
 func NewCollector(cache *Cache, permit func(url string) error) *Collector {
-	return &Collector{cache: cache, permit: permit, tallies: ring.New[string, *tally](Room, 0), throws: map[string]*throw{}}
+	return &Collector{cache: cache, permit: permit, tallies: ring.New[string, *tally](Room, 0),
+		throws: map[string]*throw{}}
 }
 
 // tally is what has run of a unit, over all the times that it was loaded.

@@ -154,7 +154,10 @@ func (e *Evidence) Add(other *Evidence) {
 // Add joins the points and errors of the same text.
 func (s *Source) Add(other *Source) {
 	s.Points = append(s.Points, other.Points...)
-	slices.SortFunc(s.Points, func(a, b Point) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column, int(b.State-a.State)) })
+	slices.SortFunc(s.Points, func(a, b Point) int {
+		return cmp.Or(a.Line-b.Line, a.Column-b.Column,
+			int(b.State-a.State))
+	})
 	s.Points = slices.CompactFunc(s.Points, func(a, b Point) bool { return a.Line == b.Line && a.Column == b.Column })
 	for line, text := range other.Errors {
 		if s.Errors == nil {

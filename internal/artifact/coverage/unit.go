@@ -158,7 +158,8 @@ func (u *unit) followTexts() {
 
 // from is the first probe at or after an offset.
 func (u *unit) from(offset int) int {
-	at, _ := slices.BinarySearchFunc(u.probes, offset, func(each probe, offset int) int { return int(each.offset) - offset })
+	at, _ := slices.BinarySearchFunc(u.probes, offset,
+		func(each probe, offset int) int { return int(each.offset) - offset })
 	return at
 }
 

@@ -150,7 +150,8 @@ func (d *debugger) Recorded(ctx context.Context) engine.Execution {
 	return engine.Execution{Steps: slices.Clone(d.execution.Steps), Entered: entered, Partial: d.execution.Partial}
 }
 
-// pacing sends events together or, while exceptions pause the page, so that none meets a pause that the last has caused.
+// pacing sends events together or, while exceptions pause the page, so that none meets a pause that the last has
+// caused.
 func pacing[E any](ctx context.Context, t *tab, events []E, send func(context.Context, ...E) error) error {
 	if t.recorder.Load() == nil && t.browser.options.Coverage == nil {
 		return send(ctx, events...)

@@ -182,7 +182,8 @@ func (r *styleReader) sheet(ctx context.Context, id string) *engine.Sheet {
 }
 
 func (a *attachment) scriptOfSheet(header *sheetHeader) engine.Script {
-	sheet := engine.Script{MapURL: header.MapURL, Text: a.textOf("CSS.getStyleSheetText", fields{"styleSheetId": header.ID})}
+	sheet := engine.Script{MapURL: header.MapURL, Text: a.textOf("CSS.getStyleSheetText",
+		fields{"styleSheetId": header.ID})}
 	// A sheet that a script made or changed has its document's address, and lines that are in no file.
 	if header.Named || !header.Made && !header.Mutable {
 		sheet.URL = header.URL

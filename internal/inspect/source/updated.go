@@ -147,7 +147,8 @@ func (f *finder) isCurrent(ctx context.Context, name string, has *loaded, modifi
 	}
 	// A map that differs may be from just before the server noticed the edit. It proves nothing if it only repeats
 	// the rewritten file, or if a part of the file, such as a component's styles, came alone.
-	if served != nil && has.text != "" && coverage.Normal(has.text) != coverage.Normal(served.Text) && !strings.Contains(request.URL, "&") {
+	if served != nil && has.text != "" && coverage.Normal(has.text) != coverage.Normal(served.Text) &&
+		!strings.Contains(request.URL, "&") {
 		modified = modified.Add(time.Second)
 	}
 	return request.Started.After(modified) && request.Via == ""

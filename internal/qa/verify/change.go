@@ -62,7 +62,6 @@ func (p *Project) Change(ctx context.Context, ref string) (c *Change, err error)
 			// A submodule has no text.
 			old, _ := p.git(ctx, "", "cat-file", "blob", c.commit+":"+each.OldPath)
 			each.old = versionOf(each.OldPath, asText(old))
-			p.add(each.OldPath)
 		}
 		each.now = versionOf(each.Path, p.read(each.Path))
 	}

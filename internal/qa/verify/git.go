@@ -59,15 +59,11 @@ func Open(ctx context.Context, folder, out string) (*Project, error) {
 	}
 	paths, err := p.list(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	for _, each := range paths {
-		p.add(each)
+		if !p.isOutput(each) {
+			p.byName[path.Base(each)] = append(p.byName[path.Base(each)], each)
+		}
 	}
 	return p, err
-}
-
-func (p *Project) add(file string) {
-	if name := path.Base(file); !slices.Contains(p.byName[name], file) && !p.isOutput(file) {
-		p.byName[name] = append(p.byName[name], file)
-	}
 }
 
 // git runs no program that a checkout's own config may name for watching files.

@@ -24,7 +24,8 @@ func (c *Change) resolve(evidence *coverage.Evidence) map[string]*loaded {
 	found := map[string]*loaded{}
 	for _, source := range evidence.Sources {
 		file, fit := c.fileOf(source)
-		if file == "" {
+		// A page may have loaded a file before it was deleted. What still imports it is stale itself.
+		if file == "" || c.read(file) == "" {
 			continue
 		} else if found[file] == nil {
 			found[file] = &loaded{}
@@ -52,7 +53,7 @@ func moved(source *coverage.Source, file, text string) *coverage.Source {
 	}
 	var move func(coverage.Point) coverage.Point
 	if source.IsInline {
-		before := text[:strings.Index(text, source.Text)]
+		before, _, _ := strings.Cut(text, source.Text)
 		lines, columns := strings.Count(before, "\n"), coverage.Width(before[strings.LastIndexByte(before, '\n')+1:])
 		move = func(at coverage.Point) coverage.Point {
 			if at.Line == 1 {

@@ -58,8 +58,9 @@ type Lines string
 func linesFrom(numbers []int) Lines {
 	var parts []string
 	numbers = slices.Compact(slices.Sorted(slices.Values(numbers)))
-	for from, to := 0, 0; from < len(numbers); from = to + 1 {
-		for to = from; to+1 < len(numbers) && numbers[to+1] == numbers[to]+1; {
+	for to := 0; to < len(numbers); to++ {
+		from := to
+		for to+1 < len(numbers) && numbers[to+1] == numbers[to]+1 {
 			to++
 		}
 		if parts = append(parts, strconv.Itoa(numbers[from])); to > from {
@@ -192,14 +193,20 @@ func (r *Recorder) Write(folder string) error {
 		return err
 	}
 	if old, _ := readRecord(folder); old != nil && old.equals(r.record.Tree) && len(old.Stale) == 0 {
-		old.Cases = slices.DeleteFunc(old.Cases, func(each *CaseRecord) bool { return r.record.find(each.Suite, each.Name) != nil })
+		old.Cases = slices.DeleteFunc(old.Cases, func(each *CaseRecord) bool {
+			return r.record.find(each.Suite,
+				each.Name) != nil
+		})
 		r.record.add(old)
 	}
 	return r.record.write(folder)
 }
 
 func (r *Record) write(folder string) error {
-	slices.SortFunc(r.Cases, func(a, b *CaseRecord) int { return cmp.Or(cmp.Compare(a.Suite, b.Suite), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(r.Cases, func(a, b *CaseRecord) int {
+		return cmp.Or(cmp.Compare(a.Suite, b.Suite),
+			cmp.Compare(a.Name, b.Name))
+	})
 	encoded := recordFormat.Encode(r)
 	if len(encoded) > largestRecord {
 		return fault.New(fault.TooLarge, "the record of coverage would be larger than %d MiB", largestRecord>>20).
