@@ -28,7 +28,7 @@ type Source struct {
 	// Path is as a map or an address has it.
 	Path string `json:"path"`
 	Text string `json:"text"`
-	// IsMapped is true if a source map holds it, and IsInline if it is only a script or a sheet within that file.
+	// IsMapped is false if the browser ran this very text, and IsInline is true if that is only a part of the file.
 	IsMapped bool      `json:"mapped,omitempty"`
 	IsInline bool      `json:"inline,omitempty"`
 	Loaded   time.Time `json:"loaded"`
@@ -154,7 +154,10 @@ func (e *Evidence) Add(other *Evidence) {
 // Add joins the points and errors of the same text.
 func (s *Source) Add(other *Source) {
 	s.Points = append(s.Points, other.Points...)
-	slices.SortFunc(s.Points, func(a, b Point) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column, int(b.State-a.State)) })
+	slices.SortFunc(s.Points, func(a, b Point) int {
+		return cmp.Or(a.Line-b.Line, a.Column-b.Column,
+			int(b.State-a.State))
+	})
 	s.Points = slices.CompactFunc(s.Points, func(a, b Point) bool { return a.Line == b.Line && a.Column == b.Column })
 	for line, text := range other.Errors {
 		if s.Errors == nil {

@@ -14,19 +14,19 @@ import (
 // This file counts what runs in a session with coverage.
 //
 // V8 keeps the counts for each isolate, and they are lost with it, so a document pauses before it is left. Targets
-// may share an isolate, and when one that counts is closed, V8 stops counting for all. So a document also pauses as
-// it arrives, and a popup starts to count only in an isolate where no other target does.
+// may share an isolate, and when one that counts is closed, V8 stops counting for all. So a popup's document also
+// pauses as it arrives, and starts to count only in an isolate where no other target does.
 
 const (
+	pauseOnLeaving = `if (!frameElement) addEventListener('beforeunload', function reinsLeaves() { debugger });`
 	// A popup's first, blank document is made while its opener's script runs, and cannot be resumed from a pause.
-	pausesOfADocument = `if (!frameElement && document.URL !== 'about:blank') {
-		addEventListener('beforeunload', function reinsLeaves() { debugger });
-		(function reinsArrives() { debugger })();
-	}`
+	pauseOnArriving = `if (top === self && document.URL !== 'about:blank') (function reinsArrives() { debugger })();`
 	// jobTimeout is how long a page that is stuck may hold up the counting for all others.
 	jobTimeout = 20 * time.Second
 	mostJobs   = 100_000
 	mostCode   = 100_000
+	// mostPauses is how many exceptions are followed from one action to the next. Each costs some milliseconds.
+	mostPauses = 500
 )
 
 // counting is a browser context's queue of work, which keeps the order of the events and may wait for answers.
@@ -90,12 +90,8 @@ func (a *attachment) cover(isPopup bool) {
 		return
 	}
 	a.counted = &counted{isolate: &isolate{}, sheets: map[string]engine.Code{}, byURL: map[string]engine.Code{}}
-	identity := a.identify()
-	a.browser.enqueue(func(ctx context.Context) {
-		if a.enter(ctx, identity); !isPopup {
-			a.counted.isolate.counter, a.counted.hasCounted = cmp.Or(a.counted.isolate.counter, a), true
-		}
-	})
+	a.counted.hasCounted = !isPopup
+	a.identify()
 	a.debug = &debugState{scripts: map[int]engine.Script{}, enabled: tell(a.session, "Debugger.enable", nil)}
 	tell(a.session, "Debugger.setPauseOnExceptions", fields{"state": "all"})
 	if !isPopup {
@@ -104,8 +100,11 @@ func (a *attachment) cover(isPopup bool) {
 	if a.worker != "" {
 		return
 	}
-	cdp.Send(a.session, page.AddScriptToEvaluateOnNewDocument,
-		page.AddScriptToEvaluateOnNewDocumentParams{Source: pausesOfADocument, WorldName: a.browser.world})
+	pauses := page.AddScriptToEvaluateOnNewDocumentParams{Source: pauseOnLeaving, WorldName: a.browser.world}
+	if isPopup {
+		pauses.Source += pauseOnArriving
+	}
+	cdp.Send(a.session, page.AddScriptToEvaluateOnNewDocument, pauses)
 	a.sheets = map[string]*sheetHeader{}
 	for _, method := range []string{"DOM.enable", "CSS.enable", "CSS.startRuleUsageTracking"} {
 		tell(a.session, method, nil)
@@ -116,8 +115,12 @@ type isolateID struct {
 	ID string `json:"id"`
 }
 
-func (a *attachment) identify() cdp.Pending[isolateID] {
-	return post[isolateID](a.session, "Runtime.getIsolateId", nil)
+// identify is called for each new document, which may be in another process.
+func (a *attachment) identify() {
+	if a.counted != nil {
+		identity := post[isolateID](a.session, "Runtime.getIsolateId", nil)
+		a.browser.enqueue(func(ctx context.Context) { a.enter(ctx, identity) })
+	}
 }
 
 func (a *attachment) startCounting() {
@@ -138,6 +141,9 @@ func (a *attachment) enter(ctx context.Context, identity cdp.Pending[isolateID])
 	if left := a.counted.isolate; left != all.isolates[answer.ID] {
 		a.counted.isolate = all.isolates[answer.ID]
 		a.browser.handOver(left, a)
+	}
+	if a.counted.hasCounted {
+		a.counted.isolate.counter = cmp.Or(a.counted.isolate.counter, a)
 	}
 }
 
@@ -185,13 +191,14 @@ func (a *attachment) pausedWhileCounting(e pause) bool {
 	case len(e.Frames) == 0:
 	case e.Reason == "exception" || e.Reason == "promiseRejection":
 		a.browser.enqueue(func(ctx context.Context) { a.threw(ctx, e) })
+		if a.pauses++; a.pauses == mostPauses {
+			tell(a.session, "Debugger.setPauseOnExceptions", fields{"state": "none"})
+			a.browser.enqueue(func(context.Context) { a.browser.options.Coverage.LostThrows() })
+		}
 	case e.Frames[0].Function == "reinsArrives":
-		return resuming(func(ctx context.Context) {
-			a.enter(ctx, a.identify())
+		return resuming(func(context.Context) {
 			if in := a.counted.isolate; in.counter == nil {
-				if !a.counted.hasCounted {
-					a.startCounting()
-				}
+				a.startCounting()
 				in.counter, a.counted.hasCounted = a, true
 			}
 		})
@@ -256,114 +263,5 @@ func (a *attachment) countLoaded(id string, script engine.Script, isSheet bool) 
 			keep(a.counted.isolate.code, id)
 			keep(a.counted.byURL, script.URL)
 		}
-	})
-}
-
-type scriptCounts struct {
-	ID        string           `json:"scriptId"`
-	Functions []engine.Counted `json:"functions"`
-}
-
-type takenCounts struct {
-	Scripts []scriptCounts `json:"result"`
-}
-
-// takeCounts passes on the counts of the target's isolate, which start from zero again.
-func (a *attachment) takeCounts(ctx context.Context) []scriptCounts {
-	in := a.counted.isolate
-	if in.counter == nil {
-		return nil
-	}
-	// A target that is gone has none.
-	taken, _ := post[takenCounts](in.counter.session, "Profiler.takePreciseCoverage", nil).Result(ctx)
-	// Scripts that were announced while the answer was on its way are ahead in the queue.
-	a.browser.mu.Lock()
-	defer a.browser.mu.Unlock()
-	a.browser.enqueue(func(context.Context) {
-		for _, script := range taken.Scripts {
-			if code := in.code[script.ID]; code != nil {
-				code.Count(script.Functions)
-			}
-		}
-	})
-	return taken.Scripts
-}
-
-func (a *attachment) takeRules(ctx context.Context) {
-	if a.worker != "" {
-		return
-	}
-	taken, _ := post[struct {
-		Rules []struct {
-			Sheet string  `json:"styleSheetId"`
-			Start float64 `json:"startOffset"`
-			End   float64 `json:"endOffset"`
-		} `json:"coverage"`
-	}](a.session, "CSS.takeCoverageDelta", nil).Result(ctx)
-	a.browser.mu.Lock()
-	defer a.browser.mu.Unlock()
-	a.browser.enqueue(func(context.Context) {
-		for _, rule := range taken.Rules {
-			if code := a.counted.sheets[rule.Sheet]; code != nil {
-				code.Count([]engine.Counted{{Ranges: []engine.CountedRange{{Start: int(rule.Start), End: int(rule.End)}}}})
-			}
-		}
-	})
-}
-
-// inQueue runs a job after all that came before it, and waits for what the job has queued too.
-func (b *Browser) inQueue(ctx context.Context, job func(context.Context)) error {
-	for _, next := range []func(context.Context){job, func(context.Context) {}} {
-		done := make(chan struct{})
-		b.mu.Lock()
-		b.enqueue(func(ctx context.Context) { next(ctx); close(done) })
-		b.mu.Unlock()
-		select {
-		case <-done:
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
-	}
-	return nil
-}
-
-// takeFrom takes the counts of the chosen targets, and the rules of all, unless a dialog has frozen them.
-func (b *Browser) takeFrom(ctx context.Context, chosen func(*attachment) bool) (frozen bool) {
-	taken := map[*isolate]bool{}
-	for _, each := range b.covered() {
-		if each.tab != nil {
-			state, _ := each.tab.State()
-			if frozen = frozen || state.Dialog != nil; state.Dialog != nil || state.Lost != nil {
-				continue
-			}
-		}
-		if chosen(each) && !taken[each.counted.isolate] {
-			taken[each.counted.isolate] = true
-			each.takeCounts(ctx)
-		}
-		each.takeRules(ctx)
-	}
-	return frozen
-}
-
-// TakeCoverage is part of engine.Counter.
-func (b *Browser) TakeCoverage(ctx context.Context) error {
-	var frozen bool
-	err := b.inQueue(ctx, func(ctx context.Context) { frozen = b.takeFrom(ctx, func(*attachment) bool { return true }) })
-	if err == nil && frozen {
-		return engine.ErrDialog
-	}
-	return err
-}
-
-// SaveCoverage is part of engine.Counter.
-func (b *Browser) SaveCoverage() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.counting.savesSoon = b.counting.savesSoon || b.enqueue(func(ctx context.Context) {
-		b.mu.Lock()
-		b.counting.savesSoon = false
-		b.mu.Unlock()
-		b.takeFrom(ctx, func(each *attachment) bool { return each.kind != tabTarget })
 	})
 }

@@ -24,7 +24,8 @@ func (c *Change) resolve(evidence *coverage.Evidence) map[string]*loaded {
 	found := map[string]*loaded{}
 	for _, source := range evidence.Sources {
 		file, fit := c.fileOf(source)
-		if file == "" {
+		// A page may have loaded a file before it was deleted. What still imports it is stale itself.
+		if file == "" || c.read(file) == "" {
 			continue
 		} else if found[file] == nil {
 			found[file] = &loaded{}
@@ -47,12 +48,12 @@ func (c *Change) resolve(evidence *coverage.Evidence) map[string]*loaded {
 
 // moved gives the points and errors of a source their places in a file that has the same code.
 func moved(source *coverage.Source, file, text string) *coverage.Source {
-	if source.Text == text {
+	if source.Text == text || differsInImports(source, text) {
 		return source
 	}
 	var move func(coverage.Point) coverage.Point
 	if source.IsInline {
-		before := text[:strings.Index(text, source.Text)]
+		before, _, _ := strings.Cut(text, source.Text)
 		lines, columns := strings.Count(before, "\n"), coverage.Width(before[strings.LastIndexByte(before, '\n')+1:])
 		move = func(at coverage.Point) coverage.Point {
 			if at.Line == 1 {
@@ -84,6 +85,38 @@ func moved(source *coverage.Source, file, text string) *coverage.Source {
 	return result
 }
 
+var importing = pattern(`\bimport\s*(\{[^}]*\}|[^\n{]*\{[^}]*\})?[^\n]*|\bfrom\s*['"][^\n]*`)
+
+// differsInImports recognises a file whose imports a development server has rewritten in place, with no map. It may
+// also have put something before the first line. In a text that was compiled further, only import.meta is such a place.
+func differsInImports(source *coverage.Source, text string) bool {
+	sent, written := strings.Split(source.Text, "\n"), strings.Split(text, "\n")
+	if len(sent) != len(written) {
+		return false
+	}
+	isImport := make([]bool, len(written))
+	for _, found := range importing().FindAllStringIndex(text, -1) {
+		first := strings.Count(text[:found[0]], "\n")
+		for line := range strings.Count(text[found[0]:found[1]], "\n") + 1 {
+			isImport[first+line] = true
+		}
+	}
+	var has, needs []string
+	for i := range written {
+		switch {
+		case sent[i] == written[i]:
+		case strings.Contains(written[i], "import.meta.glob") && !strings.Contains(sent[i], "import.meta.glob"):
+		case strings.Contains(written[i], "import.meta.url") && strings.Contains(sent[i], `"/`),
+			!source.IsMapped && (isImport[i] || i == 0 && strings.HasSuffix(sent[0], ";"+written[0])):
+			has = append(has, selectorWord().FindAllString(sent[i], -1)...)
+			needs = append(needs, selectorWord().FindAllString(written[i], -1)...)
+		default:
+			return false
+		}
+	}
+	return !slices.ContainsFunc(needs, func(word string) bool { return word != "as" && !slices.Contains(has, word) })
+}
+
 // codeOf leaves out a component's styles, which are updated apart from its script. Their rules are then found by
 // their content.
 func codeOf(file, text string) code {
@@ -108,6 +141,8 @@ const (
 
 // fileOf takes the file of that name whose content is nearest and then, among equals, the one whose path is.
 func (c *Change) fileOf(source *coverage.Source) (best string, bestFit fit) {
+	// A shorter text may well be in two files.
+	const telling = 30
 	name, bestShared := filepath.ToSlash(source.Path), 0
 	if source.IsInline && (name == "" || strings.HasSuffix(name, "/")) {
 		name += "index.html"
@@ -115,7 +150,8 @@ func (c *Change) fileOf(source *coverage.Source) (best string, bestFit fit) {
 	candidates := slices.Clone(c.byName[path.Base(name)])
 	for _, each := range c.Files {
 		// A server may send a file under any name, and a page comes from a template.
-		if source.IsInline && isMarkup(each.Path) || each.now.text == source.Text && !source.IsMapped {
+		if len(source.Text) >= telling && !source.IsMapped &&
+			(source.IsInline && isMarkup(each.Path) || each.now.text == source.Text) {
 			candidates = append(candidates, each.Path)
 		}
 	}
@@ -155,6 +191,8 @@ func (c *Change) fitOf(source *coverage.Source, file string, hasItsPath bool) fi
 		return unrelated
 	} else if source.Text == text || source.IsInline && strings.Count(text, source.Text) == 1 {
 		return same
+	} else if !source.IsInline && differsInImports(source, text) {
+		return same
 	} else if code := codeOf(file, text); !source.IsInline && isCode(file) && code.text != "" &&
 		codeOf(file, source.Text).text == code.text {
 		return same
@@ -176,7 +214,8 @@ func (c *Change) fitOf(source *coverage.Source, file string, hasItsPath bool) fi
 		return similar
 	// A plugin that makes no map of its own has added to the file.
 	case source.IsInline, edited == nil && strings.Contains(source.Text, text):
-	case shared > 0 && 2*shared >= lines, source.IsMapped && hasItsPath && lines <= fewLines && isScript(file):
+	case shared > 0 && 2*shared >= lines,
+		hasItsPath && isScript(file) && (source.Text == old || source.IsMapped && (edited != nil || lines <= fewLines)):
 		return similar
 	}
 	if hasItsPath {
