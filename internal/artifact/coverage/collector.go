@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
@@ -91,8 +90,7 @@ type code struct {
 func (c *Collector) Load(
 	ctx context.Context, script engine.Script, isSheet bool, download engine.Downloader,
 ) engine.Code {
-	// A server's stack is replayed in the browser by stand-in functions, whose maps lead to code that never ran here.
-	if strings.HasPrefix(script.URL, "about:") && !isSheet || strings.HasPrefix(script.URL, "rsc:") {
+	if sourcemap.IsReplayed(script.URL) {
 		return nil
 	}
 	if isSheet && !sourcemap.IsLibrary(script.URL) {

@@ -24,6 +24,12 @@ var (
 // IsLibrary reports whether an address or a path is that of other people's code.
 func IsLibrary(address string) bool { return libraryPath().MatchString(address) }
 
+// IsReplayed reports whether a script only stands in for a server's function, so that the server's stack can be shown
+// in the browser. Its map leads to code that never ran there.
+func IsReplayed(address string) bool {
+	return strings.HasPrefix(address, "about://") || strings.HasPrefix(address, "rsc://")
+}
+
 // projectPath takes the root of the site for that of the project.
 func projectPath(base, root, name string) string {
 	if root != "" && !strings.Contains(name, "://") && !path.IsAbs(name) {

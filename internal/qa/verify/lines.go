@@ -32,7 +32,8 @@ func isCode(file string) bool {
 
 // isAsset is true for what a browser may well load, but has no counts for.
 func isAsset(file string) bool {
-	return isMarkup(file) || hasExtension(file, ".svg .png .jpg .jpeg .gif .webp .avif .ico .woff .woff2 .sass .styl .wasm")
+	return isMarkup(file) ||
+		hasExtension(file, ".svg .png .jpg .jpeg .gif .webp .avif .ico .woff .woff2 .sass .styl .wasm")
 }
 
 var (
