@@ -142,6 +142,29 @@ func TestAppPlantedBugs(t *testing.T) {
 		}
 		app.edit("src/react/Shop.tsx", "<h1Shop", "<h1>Store", `^updated src/react/Shop.tsx\n(?s:.*)heading "Store"`)
 	})
+	t.Run("verify", func(t *testing.T) {
+		app := startPlanted(t, "dev")
+		if err := commit(app.folder); err != nil {
+			t.Fatal(err)
+		}
+		verified := func(wanted string) {
+			if reply := app.run("verify"); !regexp.MustCompile(wanted).MatchString(reply) {
+				t.Errorf("the verdict does not match %s\n%s", wanted, reply)
+			}
+		}
+		for _, path := range []string{"/svelte.html", "/vue.html"} {
+			app.run("open --coverage " + app.address + path)
+			app.run("wait h1")
+		}
+		app.edit("src/vue/Basket.vue", "9px", "11px", `^updated`)
+		verified(`^the browser ran the code that is on disk\n1 of 1 changed style rule applied\n$`)
+		app.run("open " + app.address + "/react.html")
+		app.run("wait h1")
+		app.edit("src/react/Shop.tsx", "<button>Save", "<button onClick={() => setNote('saved')}>Save", `^updated`)
+		verified(`\nnever ran: src/react/Shop.tsx:33, in onClick\n`)
+		app.run(`click 'button "Save"'`)
+		verified(`\n1 of 1 changed line ran; 1 of 1 changed style rule applied\n$`)
+	})
 	t.Run("react18", func(t *testing.T) { startPlanted(t, "react18").hunt("/react.html") })
 	t.Run("production", func(t *testing.T) {
 		app := startPlanted(t, "production")

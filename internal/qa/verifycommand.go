@@ -27,7 +27,7 @@ type verifyArgs struct {
 }
 
 var _ = command.Define(command.Spec{
-	Name: "verify", Family: command.Testing, Runs: command.AtTerminal,
+	Name: "verify", Family: command.Testing, Runs: command.AtTerminal, Traits: command.Common,
 	Summary: "Prove that a browser ran the code that you changed",
 	Details: "The evidence is that of a session started with --coverage, or of suites. It exits 1 for a changed line " +
 		"that never ran, a changed style rule that never applied, code in the browser that differs from the disk, an " +

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 	"time"
+	"unicode/utf16"
 
 	"github.com/reins/reins/internal/artifact/sourcemap"
 	"github.com/reins/reins/internal/base/ring"
@@ -165,6 +166,7 @@ func (h *code) Count(functions []engine.Counted) {
 		return
 	}
 	blocks := map[span][]engine.CountedRange{}
+	script := sync.OnceValue(func() []uint16 { return utf16.Encode([]rune(t.text)) })
 	for _, function := range functions {
 		if len(function.Ranges) == 0 || len(t.probes) == 0 {
 			continue
@@ -173,8 +175,8 @@ func (h *code) Count(functions []engine.Counted) {
 		t.calls[whole] += function.Ranges[0].Count
 		if function.HasBlocks {
 			blocks[whole] = function.Ranges
-		} else if function.Ranges[0].Count > 0 && len(t.text) <= largestUnmapped {
-			blocks[whole] = []engine.CountedRange{{Start: whole.start, End: t.firstBranch(whole, functions), Count: 1}}
+		} else if function.Ranges[0].Count > 0 && t.from(whole.start) < t.from(whole.end) {
+			blocks[whole] = []engine.CountedRange{{Start: whole.start, End: firstBranch(script(), whole, functions), Count: 1}}
 		}
 	}
 	// V8 leaves out the inner functions of one that only resumed after an await. They did not run with it, so every

@@ -194,17 +194,16 @@ var branching = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // firstBranch is how far a call proves a function to have run, if it was compiled before the counting began.
-func (u *unit) firstBranch(of span, functions []engine.Counted) int {
-	own := utf16.Encode([]rune(u.text))
-	own = own[:min(of.end, len(own))]
+func firstBranch(script []uint16, of span, functions []engine.Counted) int {
+	own := slices.Clone(script[min(of.start, len(script)):min(of.end, len(script))])
 	for _, each := range functions {
 		for _, inner := range each.Ranges[:min(len(each.Ranges), 1)] {
-			if inner.Start > of.start && inner.End <= len(own) {
-				clear(own[inner.Start:inner.End])
+			if inner.Start > of.start && inner.End-of.start <= len(own) {
+				clear(own[inner.Start-of.start : inner.End-of.start])
 			}
 		}
 	}
-	text := string(utf16.Decode(own[min(of.start, len(own)):]))
+	text := string(utf16.Decode(own))
 	if found := branching().FindStringIndex(text); found != nil {
 		return of.start + Width(text[:found[1]])
 	}

@@ -8,17 +8,17 @@ const OVERRIDES = /[\u202d\u202e]/g;
 const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar', 'Tibetan']
   .map((script) => `\\p{scx=${script}}`)
   .join('');
-/** A pattern for a character that runs together with its like into one word or number. */
-const WORD_CHARACTER = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}_])`;
-const LETTER = `(?:(?![${UNSPACED}])\\p{L})`;
 /** What may stand between the digits of one number. */
 const DIGIT_JOINER = "[.,'’\\u00a0\\u202f\\u2009]";
+/** Patterns for a position between two kinds of character, as kindsOf spells them. */
+const JOINED = new RegExp(
+  `(?<=[a0_])[a0_]|(?<=a[-‐‑])a|(?<=a)[-‐‑]a|(?<=0${DIGIT_JOINER})0|(?<=0)${DIGIT_JOINER}0|(?<=(^|[\\s(:$])[-−]\\$?)\\$?0`,
+  'y',
+);
 
-// Compiled on first use, since every frame loads this file and Unicode classes are slow to build.
+// Compiled on first use and never for ASCII, since Unicode classes are slow to build.
 /** @type {RegExp | undefined} */
-let joined;
-/** @type {RegExp | undefined} */
-let wordCharacter;
+let kinds;
 
 /** @param {string} text */
 export function withoutUnseen(text) {
@@ -30,9 +30,22 @@ export function fold(text) {
   return withoutUnseen(text).replace(OVERRIDES, '').replace(/[‘’]/g, "'").toUpperCase().normalize();
 }
 
+/**
+ * Spells a letter of a script that spaces its words as a, a digit as 0, any other part of such a word as _, and a
+ * currency sign as $.
+ * @param {string} text
+ */
+function kindsOf(text) {
+  return text.replace(/[a-zA-Z]/g, 'a').replace(/\d/g, '0').replace(/[^\0-\x7f]/gu, (character) => {
+    kinds ??= new RegExp(`([${UNSPACED}])|(\\p{L})|([\\p{N}\\p{M}])|(\\p{Sc})`, 'u');
+    const [, , letter, other, sign] = kinds.exec(character) ?? [];
+    return letter ? 'a' : other ? '_' : sign ? '$' : character;
+  });
+}
+
 /** @param {string | undefined} character */
 export function isWordCharacter(character) {
-  return (wordCharacter ??= new RegExp(`^${WORD_CHARACTER}$`, 'u')).test(character ?? '');
+  return /^[a0_]$/.test(kindsOf(character ?? ''));
 }
 
 /**
@@ -41,19 +54,10 @@ export function isWordCharacter(character) {
  * @param {number} at
  */
 function splitsWord(text, at) {
-  joined ??= new RegExp(
-    [
-      `(?<=${WORD_CHARACTER})${WORD_CHARACTER}`,
-      `(?<=${LETTER}[-‐‑])${LETTER}`,
-      `(?<=${LETTER})[-‐‑]${LETTER}`,
-      `(?<=\\d${DIGIT_JOINER})\\d`,
-      `(?<=\\d)${DIGIT_JOINER}\\d`,
-      '(?<=(?:^|[\\s(:\\p{Sc}])[-−]\\p{Sc}?)\\p{Sc}?\\d',
-    ].join('|'),
-    'uy',
-  );
-  joined.lastIndex = at;
-  return joined.test(text);
+  const REACH = 6;
+  const before = kindsOf(text.slice(Math.max(at - REACH, 0), at));
+  JOINED.lastIndex = before.length;
+  return JOINED.test(before + kindsOf(text.slice(at, at + REACH)));
 }
 
 /**
