@@ -186,11 +186,13 @@ func (p *Inspector) WaitForMetric(ctx context.Context, metric string, limit floa
 		case err != nil:
 			return "", err
 		case !observed || !measured.top.Loaded && (metric == "lcp" || metric == "cls"):
-			return "", &page.Refusal{Code: fault.Failed, Reason: "the page has no value for " + metric,
-				Hint: "inp needs a click or a key on this very page, lcp and fcp something drawn, and load the end of loading"}
+			return "", &page.Refusal{Code: fault.Failed,
+				Reason: fmt.Sprintf("%s: expected at most %g%s, actual no value", metric, limit, unit),
+				Hint:   "inp needs a click or a key on this very page, lcp and fcp something drawn, and load the end of loading"}
 		case found.Value > limit:
 			// None of them gets better with time.
-			return "", fault.New(fault.Failed, "%s is %g%s, over the limit of %g%s", metric, found.Value, unit, limit, unit).
+			return "", fault.New(fault.Failed, "%s: expected at most %g%s, actual %g%s", metric, limit, unit, found.Value,
+				unit).
 				WithHint("find what made the page slower, or raise the limit")
 		}
 		return fmt.Sprintf("%s is %g%s, within %g%s", metric, found.Value, unit, limit, unit), nil

@@ -10,7 +10,6 @@ import (
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
-	"github.com/reins/reins/internal/browser/engine"
 	"github.com/reins/reins/internal/page/locator"
 )
 
@@ -28,31 +27,27 @@ func (p *Page) Eventually(ctx context.Context, check func() (complaint *fault.Er
 // WaitForTextIn waits until one visible element shows a text as whole words, in any letter case.
 // A field shows its value.
 func (p *Page) WaitForTextIn(ctx context.Context, target locator.Target, wanted string) (result Waited, err error) {
+	expected := "to contain " + display.QuoteBriefly(wanted)
 	err = p.WithElement(ctx, target, Lookup{Seen: true}, func(ctx context.Context, found Element) error {
 		if visible, err := p.isVisible(ctx, found); err != nil || !visible {
-			return about(cmp.Or(err, p.notYet("is not visible")), found.Node)
+			return about(cmp.Or(err, error(p.timedOut(p.Describe(found.Node), expected, "hidden"))), found.Node)
 		}
 		text, err := Ask(ctx, found, jsShowsWords(wanted))
 		if err == nil && !text.Found {
-			err = p.notYet("shows %s, without %s,", display.QuoteBriefly(text.Shown), display.QuoteBriefly(wanted))
+			err = p.timedOut(p.Describe(found.Node), expected, display.QuoteBriefly(text.Shown))
 		}
 		if err == nil {
 			result.Found = p.Describe(found.Node) + " shows " + display.QuoteBriefly(text.Shown)
 		}
 		return about(err, found.Node)
 	})
-	return result, err
+	return result, withExpected(err, expected)
 }
 
 // WaitForPath waits until the page is at a path and no other, so that /login?next=/home is not /home.
 // A host, a query or a fragment counts only if it is given.
 func (p *Page) WaitForPath(ctx context.Context, wanted string) (Waited, error) {
-	return p.WaitForState(ctx, func(_ context.Context, state engine.TabState) (string, error) {
-		if !IsAt(state.URL, wanted) || state.Committed {
-			return "", p.notYet("the address is %s, not %s,", display.Address(state.URL), display.Address(wanted))
-		}
-		return "at " + display.Address(state.URL), nil
-	})
+	return p.waitForAddress(ctx, display.Address(wanted), func(address string) bool { return IsAt(address, wanted) })
 }
 
 // IsAt reports whether an address is at a path, as WaitForPath judges it.
@@ -94,6 +89,24 @@ func (p *Page) verdict(subject, expected string, found Finding) (Waited, error) 
 	}
 }
 
+// timedOut is the failure of a check that is also a wait.
+func (p *Page) timedOut(subject, expected, actual string) *Refusal {
+	return &Refusal{
+		Code: fault.Timeout, Subject: subject + ":",
+		Reason: fmt.Sprintf("expected %s, actual %s, after %s", expected, actual, p.options.Timeout),
+		Hint:   "`snapshot` shows the page as it is; --timeout waits longer", advice: fault.WaitLonger,
+	}
+}
+
+// withExpected says what a check expected of an element that it could not find or see.
+func withExpected(err error, expected string) error {
+	if r, is := Refused(err, fault.NotFound, fault.Hidden); is && r.Quote == nil && r.Other == nil {
+		actual := map[fault.Code]string{fault.NotFound: "none", fault.Hidden: "hidden"}[r.Code]
+		r.Reason += fmt.Sprintf(": expected %s, actual %s", expected, actual)
+	}
+	return err
+}
+
 // Expect looks until a check holds. Either way it tells what was expected and what was there.
 func (p *Page) Expect(
 	ctx context.Context, subject, expected string, look func(context.Context) (Finding, error),
@@ -122,12 +135,12 @@ func (p *Page) ExpectOf(
 		}
 		return err
 	})
-	return result, err
+	return result, withExpected(err, expected)
 }
 
 // WaitForNoTextIn waits until one visible element does not show a text.
 func (p *Page) WaitForNoTextIn(ctx context.Context, target locator.Target, unwanted string) (Waited, error) {
-	return p.ExpectOf(ctx, target, "no "+display.QuoteBriefly(unwanted),
+	return p.ExpectOf(ctx, target, "not to contain "+display.QuoteBriefly(unwanted),
 		func(ctx context.Context, element Element) (Finding, error) {
 			text, err := Ask(ctx, element, jsShowsWords(unwanted))
 			return Finding{!text.Found, display.QuoteBriefly(text.Shown)}, err

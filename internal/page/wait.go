@@ -53,25 +53,34 @@ func (p *Page) WaitFor(ctx context.Context, target locator.Target, gone bool) (W
 		if visible && target == locator.AnyDialog {
 			p.browser.sawDialog.Store(true)
 		}
+		actual := "none"
 		switch {
 		case err != nil:
 			return err
-		case gone && visible:
-			return p.notYet("%s is still visible", target)
-		case gone && target == locator.AnyDialog && !p.browser.sawDialog.Load():
+		case gone && !visible && target == locator.AnyDialog && !p.browser.sawDialog.Load():
 			return fault.New(fault.Failed, "no dialog has been seen, so this would hold on any page").
 				WithHint(
 					"a panel without a role or a backdrop is no dialog; check for its text, as in: Should not see \"Edit flow\"")
-		case gone:
+		case gone && !visible:
 			result.Found = "gone " + target.String()
-		case !visible && len(found.near) > 0:
-			return found.missing(fmt.Sprintf("%s is not visible after %s", target, p.options.Timeout))
-		case !visible:
-			return p.notYet("%s is not visible", target)
-		default:
-			result.Found = "visible " + p.Describe(found.Elements[0].Node)
+			return nil
+		case visible:
+			if actual = p.Describe(found.Elements[0].Node); !gone {
+				result.Found = "visible " + actual
+				return nil
+			}
+		case len(found.Elements) > 0:
+			actual = "hidden"
 		}
-		return nil
+		subject := target.String()
+		if p.options.In != "" {
+			subject += " in " + p.options.In.String()
+		}
+		failure := p.timedOut(subject, map[bool]string{true: "not visible", false: "visible"}[gone], actual)
+		if !visible && len(found.near) > 0 {
+			return found.missing(failure.Subject + " " + failure.Reason)
+		}
+		return failure
 	})
 	return result, err
 }
@@ -108,10 +117,13 @@ func (p *Page) WaitForURL(ctx context.Context, pattern string) (Waited, error) {
 	if !strings.HasPrefix(pattern, "re:") && !strings.Contains(pattern, "*") {
 		matches = func(url string) bool { return mask.HasWords(url, pattern) }
 	}
+	return p.waitForAddress(ctx, "to match "+display.QuoteBriefly(pattern), matches)
+}
+
+func (p *Page) waitForAddress(ctx context.Context, expected string, holds func(string) bool) (Waited, error) {
 	return p.WaitForState(ctx, func(_ context.Context, state engine.TabState) (string, error) {
-		if !matches(state.URL) || state.Committed {
-			return "", p.notYet("the address is %s, which does not match %s", display.Address(state.URL),
-				display.QuoteBriefly(pattern))
+		if !holds(state.URL) || state.Committed {
+			return "", p.timedOut("the address", expected, display.Address(state.URL))
 		}
 		return "at " + display.Address(state.URL), nil
 	})

@@ -85,8 +85,8 @@ func (c *Check) Run(ctx context.Context) (said string, err error) {
 		return "", err
 	}
 	area, was, is := c.Compared.difference.Bounds, c.Compared.Was, c.Compared.Is
-	failure := fault.New(fault.Failed, "%d pixels differ from %s, within %dx%d at %d,%d", c.Compared.Pixels, c.Path,
-		area.Dx(), area.Dy(), area.Min.X, area.Min.Y)
+	failure := fault.New(fault.Failed, "expected no change, actual: %d pixels differ from %s, within %dx%d at %d,%d",
+		c.Compared.Pixels, c.Path, area.Dx(), area.Dy(), area.Min.X, area.Min.Y)
 	if was != is {
 		failure.Message += fmt.Sprintf("; the size was %dx%d and is %dx%d", was.X, was.Y, is.X, is.Y)
 	}

@@ -191,12 +191,9 @@ func expectNone(name, what, example string, pick func(page.Problems) []string) *
 			return slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern.MatchString(line) })
 		})
 		switch {
-		case len(counted) == 1:
-			return page.Waited{}, fault.New(fault.Failed, "there was a %s: %s", what, counted[0]).
-				WithHint("fix it, or give a pattern to ignore")
-		case len(counted) > 1:
-			return page.Waited{}, fault.New(fault.Failed, "there were %d %ss, first: %s", len(counted), what, counted[0]).
-				WithHint("fix them, or give a pattern to ignore")
+		case len(counted) > 0:
+			return page.Waited{}, fault.New(fault.Failed, "%ss: expected none, actual %d, first: %s", what, len(counted),
+				counted[0]).WithHint("fix the page, or give a pattern to ignore")
 		case len(all) == page.MostProblems:
 			return page.Waited{}, fault.New(fault.Failed,
 				"there were more %ss than the %d that are kept, so not all could be ignored", what, len(all)).
