@@ -26,7 +26,7 @@ const (
 	copulas      = "be|is|are|am|was|were|been|isn't|aren't|wasn't|gets|get|become|becomes|remain|remains|stay|stays"
 	claimVerbs   = "see|sees|show|shows|display|displays|contain|contains|include|includes|have|has|" +
 		"say|says|reads|equals|holds|appear|appears|disappear|disappears|exist|exists|matches|ends|" +
-		"points|links|opens|closes|lists|offers|redirect|redirects|redirected|land|lands|comes"
+		"loads|starts|begins|changes|points|links|opens|closes|lists|offers|redirect|redirects|redirected|land|lands|comes"
 )
 
 // claimsIn lists the ways to cut a sentence at its verb. After "expect" or "wait for", that may begin with "to".
@@ -57,6 +57,12 @@ func claimsIn(words locator.Phrase, takesTo bool) (claims []claim) {
 		}
 		each.words = append(each.words, words[end:]...)
 		claims = append(claims, each)
+		// "Not … any" is "no".
+		if any := slices.IndexFunc(each.words, func(word locator.Token) bool { return word.Is("any") }); each.not &&
+			any > at && any <= at+2 {
+			each.words, each.not = slices.Replace(slices.Clone(each.words), any, any+1, phrase("no")...), false
+			claims = append(claims, each)
+		}
 	}
 	return claims
 }
@@ -64,6 +70,9 @@ func claimsIn(words locator.Phrase, takesTo bool) (claims []claim) {
 // negate turns a check into its opposite, if it has one that means what "not" does.
 func negate(step command.Invocation) (command.Invocation, bool) {
 	switch name := strings.TrimPrefix(step.Command, "expect "); {
+	// These are found by guesses, so their absence shows nothing.
+	case slices.Contains([]string{"any=error", "any=success"}, step.Text("target")):
+		return step, false
 	case name == "element_visible":
 		step.Command = "expect element_not_visible"
 	case name == "text_contains" && !step.Has("value"):
@@ -74,10 +83,13 @@ func negate(step command.Invocation) (command.Invocation, bool) {
 		return step, false
 	case name == "request":
 		return step.With("times", "0"), !step.Has("times")
+	case name == "number", name == "count", name == "rows" && step.Text("how") == "count":
+		bound, ok := opposite(step.Text("value"))
+		return step.With("value", bound), ok && len(step.Args["value"]) == 1
 	case name == "rows":
 		return step.With("how", "none"), step.Text("how") == "has" && !step.Has("in-order")
-	case slices.Contains([]string{"element_not_visible", "count", "tabs", "no_console_errors", "no_network_failures"},
-		name):
+	case step.Has("page"),
+		slices.Contains([]string{"element_not_visible", "tabs", "no_console_errors", "no_network_failures"}, name):
 		return step, false
 	case step.Has("not"):
 		return step.With("not"), true
@@ -96,10 +108,11 @@ func isNegative(step command.Invocation) bool {
 const (
 	shown    = "visible|shown|displayed|present"
 	contain  = "contain+|include+|show+|display+|say+|read+|have|has"
-	holder   = "<target:named!(table,list,section,dropdown,menu,sidebar,dialog)>"
-	rowNouns = "row+|item+|option+|entry|entries|result+|record+"
+	holder   = "<target:named!(table,list,section,dropdown,menu,sidebar,dialog,form,header,footer,toolbar)>"
+	rowNouns = "row+|item+|option+|entry|entries|result+|record+|product+|order+|user+|file+|book+|customer+|task+"
 	column   = "the? <column:header> column"
 	field    = "<target:field^~(field,list,dropdown,checkbox,search)>"
+	everyBox = "all|every|each of? the? checkbox|checkboxes|box|boxes"
 	texted   = "<target:field^~>"
 	title    = "the? page|page's|browser|tab|window|document? title ∎ "
 	address  = "the? page|current? url|address ∎ "
@@ -118,6 +131,7 @@ func cross(starts, ends []string) (patterns []string) {
 }
 
 func pageClaims() []form {
+	arrivals := []string{"∎ be? redirect+|redirected|taken|sent|returned|back back? to|on|at", "∎ be|land+ on|at"}
 	return slices.Concat(
 		ways("expect title", nil, `The title should be "Cart"`, title+"be|equal+|read+|say+ exactly? <value:literal>"),
 		ways("expect title", with{"contains", "true"}, `The title should contain "Cart"`,
@@ -126,8 +140,13 @@ func pageClaims() []form {
 			"∎ be? redirect+|redirected|taken|sent|returned|back to|on|at <pattern:path>", "∎ be|land+ on|at <pattern:path>",
 			"the? page|browser ∎ be? redirect+|redirected|on|at to? <pattern:path>", address+"be|equal+ <pattern:path>",
 			address+"change+ to <pattern:path>", address+"end+ with|in <pattern:ending>"),
+		ways("expect url_matches", with{"pattern", "/", "path", "true"}, `Should be on the home page`,
+			cross(arrivals, []string{"the home page", "the homepage"})...),
+		ways("expect title", with{"page", "true"}, `Should be on the Orders page`, append(
+			cross(append(arrivals, "∎ see+"), []string{"the <value:page> page"}),
+			"the <value:page> page ∎ be? open+|opened|load+|loaded|appear+|"+shown)...),
 		ways("expect url_matches", nil, `The URL should contain /orders`,
-			address+"contain+|include+|match|matches <pattern:name>"),
+			address+"contain+|include+|have|has|match|matches <pattern:name>"),
 		ways("expect no_console_errors", nil, `No console errors`, "there ∎ be no console|javascript|js error+",
 			"there ∎ be no errors in the console", "the? console ∎ have|has|show+|contain+ no errors"),
 		ways("expect no_network_failures", nil, `No network failures`,
@@ -176,7 +195,7 @@ func dataClaims() []form {
 		ways("expect response", with{"contains", "true"}, `The response should contain "Sencha"`,
 			cross(append(fields, response+"body?"), []string{"∎ contain+|include+ <value:literal>"})...),
 		ways("expect download", nil, `A file named "orders.csv" should be downloaded`, append(
-			cross(append(named, "a|the file"), []string{"∎ be downloaded", "∎ download+"}),
+			cross(append(named, "a|the file", "a|the <target:extension> file?"), []string{"∎ be downloaded", "∎ download+"}),
 			"the downloaded|download file? ∎ contain+|include+ <value:quoted>",
 			"the downloaded|download file? <target:quoted> ∎ contain+|include+ <value:quoted>",
 			"the downloaded|download file? ∎ be named|called <target:quoted>")...),
@@ -221,11 +240,17 @@ func rowClaims() []form {
 		ways("expect rows", rows("has", "in-order", "true"), `The table should list "Assam" and "Mocha" in that order`,
 			append(cross(cross(lists, []string{"∎ contain+|show+|list+|be <value:quotes>"}), inOrder),
 				"<value:quoted> ∎ appear+|come+|be listed|shown? before|above <value:quoted> in "+holder)...),
+		ways("expect rows", append(with{"target", "any=list"}, rows("has", "in-order", "true")...),
+			`"Assam" should come before "Mocha"`, "<value:quoted> ∎ appear+|come+|be listed|shown? before|above <value:quoted>"),
+		ways("expect element_visible", nil, `The table should have a Price column`,
+			"the table ∎ have|has|show+|contain+|include+ a|an|the <target:sorter> column"),
 		ways("expect rows", rows("has"), `The table should contain a row with "Oolong"`, slices.Concat(
 			[]string{
 				holder + " ∎ " + contain + " a|an row|item|entry with|for|containing <value:quoted>",
 				holder + " ∎ contain+|include+|have|has|offer+ the|an option <value:quoted>",
-				holder + " ∎ offer+|list+ <value:quoted>", "<target:named!(list)> ∎ contain+|include+ <value:quoted> ¶",
+				holder + " ∎ offer+|list+ <value:quotes>", "<target:named!(list,dropdown)> ∎ include+|have|has <value:quotes>",
+				holder + " ∎ contain+|include+|have|has|offer+|list+ the? options <value:quotes>",
+				"<target:named!(list)> ∎ contain+|include+ <value:quoted> ¶",
 				"<value:quoted> ∎ be|appear+ listed|available|offered? in <target:named!(list,dropdown)>",
 				"<value:quoted> ∎ be an option in|of <target:list^>",
 				"<value:quoted> ∎ be|appear+ " + shown + "? in|under " + column,
@@ -251,7 +276,7 @@ func stateClaims() (forms []form) {
 		{"unchecked", "turned|switched off", "<target:checkbox^>"},
 		{"enabled", "enabled|clickable", control}, {"disabled", "disabled", control},
 		{"disabled", "greyed|grayed out", control},
-		{"selected", "selected", control}, {"selected", "active|current|highlighted", "<target:control!(tab,link,option)>"},
+		{"selected", "selected", control}, {"selected", "active|current|highlighted", "<target:control!(tab,link,option,row,item)>"},
 		{"focused", "focused|focussed", control}, {"focused", "in focus", control},
 		{"invalid", "marked|flagged? as? invalid", field}, {"valid", "valid", field},
 		{"required", "marked? as? required|mandatory", field}, {"readonly", "read-only|readonly", field},
@@ -263,7 +288,17 @@ func stateClaims() (forms []form) {
 			false: `The "Save" button should be `}[each[2] != control]
 		forms = append(forms, ways("expect state", with{"value", each[0]}, example+each[0], each[2]+" ∎ be "+each[1])...)
 	}
-	return slices.Concat(forms,
+	// With no checkbox at all, none would be in the wrong state.
+	noneIs := func(kind string, subjects []string, state string) []form {
+		return expanding(ways("expect count", with{"value", "0"}, `All the checkboxes should be checked`,
+			cross(subjects, []string{"∎ be " + state})...), func(step command.Invocation) []command.Invocation {
+			some := step.With("target", string(locator.Any("checkbox"))).With("value", ">=1")
+			return []command.Invocation{some, step.With("target", string(locator.Any(kind)))}
+		})
+	}
+	all, none := []string{everyBox}, []string{"no checkbox|checkboxes|box|boxes", "none of the checkboxes|boxes"}
+	return slices.Concat(noneIs("unticked", all, "checked|ticked|selected"), noneIs("ticked", all, "unchecked|unticked"),
+		noneIs("ticked", none, "checked|ticked|selected"), forms,
 		ways("expect state", with{"value", "focused"}, `The "Name" field should have focus`, control+" ∎ have|has the? focus",
 			"the? focus|cursor ∎ be on|in "+control),
 		ways("expect field_error", nil, `The "Email" field should show the error "Enter an email"`,
@@ -286,6 +321,9 @@ func stateClaims() (forms []form) {
 
 func textClaims() []form {
 	const visible = "∎ be " + shown
+	announced := func(what string) []string {
+		return []string{what + " " + visible, what + " ∎ appear+", "∎ see+|get+ " + what, "there ∎ be " + what}
+	}
 	return slices.Concat(
 		ways("expect value_equals", nil, `The "Price" field should have the value "7.50"`,
 			field+" ∎ have|has|contain+|hold+|show+ the|a? value of? <value:literal>",
@@ -294,6 +332,12 @@ func textClaims() []form {
 			"the value of|in "+field+" ∎ be|equal+ <value:literal>", field+" ∎ contain+|show+|be|hold+ <value:today>",
 			"<value:name> ∎ be selected|chosen in|for|from <target:list^(list,dropdown,field)>",
 			"<target:list^(list,dropdown,field)> ∎ have|has <value:quoted> selected|chosen"),
+		ways("expect number", nil, `The "Price" field should be greater than 5`, cross([]string{texted, "the value of " + field},
+			[]string{"∎ be <value:bound>", "∎ exceed+ <value:above>", "∎ be between <value:least> and <value:most>"})...),
+		ways("expect element_visible", with{"target", "any=error"}, `An error message should be shown`,
+			announced("a|an validation? error message?")...),
+		ways("expect element_visible", with{"target", "any=success"}, `A success message should be shown`,
+			announced("a success message|notification|toast|banner")...),
 		ways("expect count", nil, `"Required" should appear 3 times`, "<target:textTarget> ∎ appear+ <value:times>",
 			"<target:textTarget> "+visible+" <value:times>", "∎ see+ <target:textTarget> <value:times>",
 			"∎ see+ <value:count> <target:plural>", "there ∎ be <value:count> <target:plural>"),

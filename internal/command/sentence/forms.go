@@ -53,8 +53,16 @@ func refused(advice string, patterns ...string) []form { return ways("", nil, ad
 const (
 	// RememberAs names the variable that gets the step's value.
 	RememberAs = "as"
+	// Unless is a state of the target in which the step is not needed.
+	Unless = "unless"
 	// User names the user who takes this step and those after it.
 	User = "user"
+)
+
+// A sentence that clears or ticks these targets does so until none is left.
+const (
+	Ticked   locator.Target = "any=ticked"
+	Unticked locator.Target = "any=unticked"
 )
 
 const (
@@ -100,17 +108,18 @@ func navigationForms() []form {
 }
 
 func pointerForms() []form {
-	const control, purpose = "<target:control>", " to open|close|save|submit|confirm|continue|add|expand|dismiss <_:lower>"
+	const control, purpose = "<target:control>", " to open|close|save|submit|confirm|continue|add|expand|dismiss|sort <_:lower>"
 	thenState := func(state string) func(command.Invocation) []command.Invocation {
 		return func(click command.Invocation) []command.Invocation {
 			check := click.With("value", state)
 			check.Command = "expect state"
-			return []command.Invocation{click, check}
+			return []command.Invocation{click.With(Unless, state), check}
 		}
 	}
 	const expandable = "<target:control^(button,link,section,option,control)>"
 	return slices.Concat(
-		ways("click", nil, `Click "Save"`, clickVerbs+" on? "+control, clickVerbs+` on? <target:control">`+purpose,
+		ways("click", nil, `Click "Save"`, clickVerbs+" on? "+control, clickVerbs+` on? <target:control^>`+purpose,
+			clickVerbs+` on? <target:control"> to sort|save|submit|confirm|continue`,
 			"follow+ <target:link!(link)>", `toggle+ <target:checkbox"`+tickable,
 			"open+|"+selectVerbs+" <target:control!(tab)>", "go|goes to <target:control!(tab)>",
 			"open+ <target:control!(control,list,dropdown)>"),
@@ -146,6 +155,7 @@ func inputForms() []form {
 		expanding(ways("fill", with{"target", string(locator.Any("password")), "submit", "true"},
 			`Log in as "ada" with password "${PASSWORD}"`, cross([]string{"log+|sign+ in", "login"}, []string{
 				"as <name:word> with|using the? password <value:word>",
+				"with|as <name:quoted> and <value:quoted>",
 				"with|using the? username|email|user <name:word> and the? password <value:word>",
 			})...), signIn),
 		refused(`give the password, as in: Log in as "ada" with password "${PASSWORD}"; or define it among the suite's flows`,
@@ -156,10 +166,14 @@ func inputForms() []form {
 		ways("fill", with{"submit", "true"}, `Fill "Search" with "green" and submit`,
 			fillVerbs+" in|out? "+fillable+" with|as <value:value> and submit",
 			typeVerbs+" <value:value> in|into "+fillable+" and submit"),
+		refused(`write the field first, and both in quotes: Fill "Name" with "Ada"`, "fill+ in <_:quoted> as <_:field->"),
+		ways("check", with{"target", string(Unticked)}, `Check all the boxes`, "check+|tick+|select+ "+everyBox),
+		ways("uncheck", with{"target", string(Ticked)}, `Uncheck all the boxes`,
+			"uncheck+|untick+|deselect+|clear+ "+everyBox),
 		ways("fill", nil, `Fill "Email" with "ada@example.com"`, fillVerbs+" in|out? "+fillable+" with|as <value:value>",
 			fillVerbs+" in|out? <value:value> in|into "+fillable, fillVerbs+" in|out? <value:quoted> for "+fillable,
 			fillVerbs+" in|out? "+fillable+" <value:value>", "set+|change+ the value of "+fillable+" to <value:value>",
-			"set+ "+fillable+" to <value:value>", "change+|update+ <target:field^(field,list,dropdown,cell)> to <value:value>",
+			"set+ "+fillable+" to <value:value>", "change+|update+ <target:field^/(field,list,dropdown,cell)> to <value:value>",
 			"replace+|overwrite+ the text|value|content+ in|of "+fillable+" with <value:value>"),
 		ways("fill", nil, `Type "ada@example.com" into "Email"`, typeVerbs+" in|into "+fillable+" <value:quoted>",
 			typeVerbs+" in? <value:value> in|into "+fillable, typeVerbs+" <value:quoted> as|for <target:field->",
@@ -209,13 +223,18 @@ func waitForms() []form {
 		ways("dialog accept", nil, `Accept the dialog`, "accept+|confirm+ the? confirmation|browser? "+dialogNouns,
 			"accept+|confirm+ the? confirmation", "accept+|answer+ the? "+dialogNouns+" with <text:value>"),
 		ways("dialog dismiss", nil, `Dismiss the dialog`,
-			"dismiss|dismisses|cancel+|close+ the? confirmation? modal|"+dialogNouns,
+			"dismiss|dismisses|cancel+|close+ the? confirmation? modal|popup|pop-up|"+dialogNouns,
+			"dismiss|dismisses|cancel+|close+ the modal|popup|pop-up dialog",
 			"dismiss|dismisses|cancel+ the? confirmation"),
+		expanding(ways("click", nil, `Close the "Import" dialog`, "dismiss|dismisses|cancel+|close+ <in:named!(dialog)>"),
+			func(step command.Invocation) []command.Invocation {
+				return []command.Invocation{step.With("target", string(locator.Any("cancel")))}
+			}),
 		ways("expect screenshot_diff", nil, `Take a snapshot "cart"`,
 			"take+ a? visual? snapshot named|called? <snapshot:name>",
 			"take+ a? visual? snapshot named|called? <snapshot:quoted> of <target:named>"),
 		ways("screenshot", nil, `Take a screenshot`, "take+|capture+ a? screenshot",
-			"take+|capture+ a screenshot of the page"),
+			"take+|capture+ a screenshot of the page", "take+|capture+ a screenshot of <target:named\">"),
 	)
 }
 

@@ -53,17 +53,23 @@ func fit(parts []string, words locator.Phrase, slots []slot, found func([]slot))
 	}
 }
 
-// read takes the first form that fits.
-func read(said claim, scope locator.Target, forms []form) (reading, error) {
+// formFilter quickly rules out the forms that need a word which is not there.
+func formFilter(words locator.Phrase) func(form) bool {
 	stems := map[string]bool{}
-	for _, word := range said.words {
+	for _, word := range words {
 		stems[word.Word()], stems[strings.TrimSuffix(word.Word(), "s")] = true, true
 	}
 	lacks := func(choices []string) bool {
 		return !slices.ContainsFunc(choices, func(choice string) bool { return stems[choice] })
 	}
+	return func(each form) bool { return !slices.ContainsFunc(each.needs, lacks) }
+}
+
+// read takes the first form that fits.
+func read(said claim, scope locator.Target, forms []form) (reading, error) {
+	mayFit := formFilter(said.words)
 	for _, each := range forms {
-		if slices.ContainsFunc(each.needs, lacks) {
+		if !mayFit(each) {
 			continue
 		}
 		var steps reading
@@ -103,6 +109,10 @@ func (f form) build(slots []slot, scope locator.Target, not bool) (step command.
 			var found subject
 			found, ok = readElementSlot(kind, each.words)
 			step, values, vague = place(step, argument, found), nil, found.vague
+		case kind == "values" && f.command == "select" && len(each.words) > 2 && has(each.words, "and") &&
+			!locator.HasQuotes(each.words):
+			refusal = fault.New(fault.Invalid, "the step may choose one option or several").
+				WithHint("put each in quotes")
 		case kind == "value" || kind == "values":
 			refusal = cmp.Or(refusal, locator.RefuseDescribedValue(each.words))
 		case argument == "target" && (kind == "text" || kind == "textTarget"):
@@ -157,7 +167,7 @@ func within(step command.Invocation, scope locator.Target, hasOwnTarget bool) (c
 		return step, true
 	case name == "rows" && !hasOwnTarget:
 		return step.With("target", string(scope)), true
-	case !step.Has("target") && !step.Has("source"), step.Text("in") == "any=menu",
+	case !step.Has("target") && !step.Has("source") && name != "count", step.Text("in") == "any=menu",
 		slices.Contains([]string{"request", "download", "cookie", "storage"}, name):
 		return step, false
 	case step.Has("in"):
@@ -175,6 +185,9 @@ func adjusted(step command.Invocation) command.Invocation {
 	// A section is folded by its title.
 	case isFold && query.Role == "section" && query.Outer == nil && query.Position == 0:
 		return step.With("target", string(withKind(target, "control")))
+	// A row is known by one of its cells.
+	case step.Command == "expect text_equals" && isRow(target) && !step.Has("contains"):
+		step.Command = "expect text_contains"
 	// The options of a closed list are not visible, so their absence from view shows nothing.
 	case step.Command == "expect element_not_visible" && strings.HasPrefix(scope, "list=") && query.Outer == nil &&
 		(query.Kind == "text" || query.Role == "named" || query.Role == "option"):

@@ -25,7 +25,7 @@ func Parse(text string) ([]command.Invocation, error) {
 	if err != nil {
 		return nil, err
 	}
-	steps, err := readSentence(withoutLeadIn(words), false, mostClauses)
+	steps, err := readWhole(withoutLeadIn(words), false)
 	if err == nil && steps == nil {
 		err = notUnderstood(text, withoutLeadIn(words))
 	}
@@ -35,12 +35,29 @@ func Parse(text string) ([]command.Invocation, error) {
 // Expectation reads a case's expected outcome, if it is a sentence that can be checked.
 func Expectation(text string) ([]command.Invocation, bool) {
 	words, _ := locator.Tokenize(text) // What cannot be split is no sentence.
-	steps, _ := readSentence(withoutLeadIn(words), true, mostClauses)
+	steps, _ := readWhole(withoutLeadIn(words), true)
 	// Prose such as "Should not see other people's orders" would pass on any page.
 	isProse := func(step command.Invocation) bool {
 		return step.Command == "expect element_not_visible" && !locator.HasQuotes(words) || !isCheck(step)
 	}
 	return steps, steps != nil && !slices.ContainsFunc(steps, isProse)
+}
+
+// readWhole reads a sentence. In a check, the names with a capital need no quotes.
+func readWhole(words locator.Phrase, onlyClaims bool) (reading, error) {
+	steps, err := readSentence(words, onlyClaims, mostClauses)
+	if quoted := withNamesQuoted(words, false); steps == nil && err == nil && len(quoted) > 0 {
+		// One word may be a description that somebody gave a capital, whose absence holds on any page.
+		isDoubtful := func(step command.Invocation) bool {
+			query, _ := locator.Target(step.Text("target")).Parse()
+			return !isCheck(step) || step.Command == "expect element_not_visible" && !step.Has("in") &&
+				(query.Role == "named" || query.Kind == "text") && !strings.Contains(query.Text, " ")
+		}
+		if steps, _ = readSentence(quoted, true, mostClauses); slices.ContainsFunc(steps, isDoubtful) {
+			return nil, nil
+		}
+	}
+	return steps, err
 }
 
 func isCheck(step command.Invocation) bool { return strings.HasPrefix(step.Command, "expect ") }
@@ -155,7 +172,7 @@ func readFollowing(
 	} else if joint.Is("or") {
 		return nil, nil
 	}
-	if said != nil && !said.not {
+	if said != nil && !said.not && !words[0].Is("the|a|an|there") {
 		subject := said.words[:said.subject]
 		for _, verb := range []locator.Phrase{nil, {{Text: "should"}}, {{Text: "is"}}} {
 			if steps, _ := readSentence(slices.Concat(subject, verb, words), true, 1); steps != nil && isLower(words[0]) {
@@ -175,6 +192,11 @@ func readFollowing(
 // readClause reads one action or one check.
 func readClause(words locator.Phrase, onlyClaims bool) (reading, error) {
 	words, timeout := cutTimeout(words)
+	steps, err := readParaphrase(words, func(words locator.Phrase) (reading, error) { return readAsSaid(words, onlyClaims) })
+	return withTimeout(steps, timeout), err
+}
+
+func readAsSaid(words locator.Phrase, onlyClaims bool) (reading, error) {
 	rest, stated, sure := withoutVerify(words)
 	var action reading
 	var actionErr error
@@ -186,16 +208,16 @@ func readClause(words locator.Phrase, onlyClaims bool) (reading, error) {
 		rest = withoutLeadIn(words[2:])
 	}
 	if (action != nil || actionErr != nil) && !stated {
-		return withTimeout(action, timeout), actionErr
+		return action, actionErr
 	}
 	check, err := readCheck(rest, isWait || stated)
 	if check != nil && action != nil {
 		return nil, fault.New(fault.Invalid, "the step may tick a box or check the page").
 			WithHint(`begin with Tick or with Verify, and put the name in quotes`)
 	} else if check == nil && action != nil {
-		return withTimeout(action, timeout), nil
+		return action, nil
 	}
-	return withTimeout(check, timeout), cmp.Or(err, map[bool]error{true: actionErr}[check == nil])
+	return check, cmp.Or(err, map[bool]error{true: actionErr}[check == nil])
 }
 
 func readAction(words locator.Phrase) (reading, error) {
@@ -251,10 +273,11 @@ func readScoped(said claim, forms []form) (reading, error) {
 		}
 	}
 	for at := said.subject + 1; at < len(words)-1; at++ {
-		isPlace := words[at].Is("in|within|inside|on") || words[at].Is("from") && words[at-1].Is("gone|disappear|disappears")
-		if !isPlace || !isLower(words[at]) || words[at-1].Is("selected|chosen") {
+		isPlace := words[at].Is("in|within|inside|on|under") || words[at].Is("from") && words[at-1].Is("gone|disappear|disappears")
+		if !isPlace || !isLower(words[at]) || words[at-1].Is("selected|chosen") ||
+			words[at].Is("under") && has(words, "error|validation") {
 			continue
-		} else if scope := readScope(words[at+1:], !words[at].Is("in|on")); scope != "" {
+		} else if scope := readPlace(words[at], words[at+1:]); scope != "" {
 			if steps, err := read(claim{words: words[:at], not: said.not}, scope, forms); steps != nil || err != nil {
 				return steps, err
 			}

@@ -94,7 +94,7 @@ func TestSentences(t *testing.T) {
 
 func TestDoubtIsAnError(t *testing.T) {
 	for text, want := range map[string]string{
-		`Clik Save`:                     `Click "Save"`,
+		`Clik Save`:                     `did you mean: Click Save`,
 		`Select Large`:                  `Select "Express" from "Delivery"`,
 		`Fill Full name Ada`:            `in quotes`,
 		`Drag Go to shop to Done`:       `in quotes`,

@@ -75,6 +75,21 @@ var wordReaders = sync.OnceValue(func() map[string]wordReader {
 		"value": readValue, "name": name, "header": header, "time": readTime, "tab": readTab, "text": readText,
 		"count": readCount, "times": readTimes, "plural": readPlural, "said": readSaid, "today": readToday,
 		"quoted": func(words locator.Phrase) (string, bool) { return words[0].Text, words.IsQuoted() },
+		"amount": amount,
+		"bound": func(words locator.Phrase) (string, bool) {
+			sign, ok := readSign(words)
+			number, isAmount := amount(words[len(words)-1:])
+			return sign + number, ok && isAmount && sign != ""
+		},
+		"least": changed(amount, func(number string) string { return ">=" + number }),
+		"most":  changed(amount, func(number string) string { return "<=" + number }),
+		"above": changed(amount, func(number string) string { return ">" + number }),
+		"page": func(words locator.Phrase) (string, bool) {
+			text, ok := name(words)
+			return text, ok && !has(words, "same|previous|next|current|correct|right|new|first|last|another|other|error|"+
+				"whole|entire|blank|home|main")
+		},
+		"extension": changed(matching(`(?i)csv|pdf|json|zip|xlsx`), func(kind string) string { return "*." + strings.ToLower(kind) }),
 		"literal": func(words locator.Phrase) (string, bool) {
 			if words.IsQuoted() {
 				return words[0].Text, true
@@ -87,6 +102,9 @@ var wordReaders = sync.OnceValue(func() map[string]wordReader {
 		},
 		"key": func(words locator.Phrase) (string, bool) {
 			key, ok := words.Name()
+			if len(words) == 2 && words[1].Is("arrow") {
+				key = "Arrow" + words[0].Text
+			}
 			key = strings.ReplaceAll(key, " ", "")
 			return key, ok && keyboard.IsKey(key)
 		},
@@ -125,13 +143,15 @@ func readValue(words locator.Phrase) (string, bool) {
 	}
 	text, ok := words.Value()
 	return text, ok && !isPlaceholder(words) && (len(words) == 1 ||
-		!has(words[1:], "twice|then|unless|slowly|instead|field|box|row|dropdown|button"))
+		!has(words[1:], "twice|then|unless|slowly|instead|field|box|row|dropdown|button") &&
+			(!words[0].Is("the") || !words[1].Is("text|value|word|term|string|number|amount|date|name") ||
+				!isLower(words[1]) || len(words) == 2))
 }
 
 // readSaid reads a message by its words, as in: a success toast saying "Saved", or: the "Saved" banner.
 func readSaid(words locator.Phrase) (string, bool) {
 	const (
-		nouns   = "text|message|toast|notification|banner|error|warning|snackbar|words"
+		nouns   = "text|message|toast|notification|banner|error|warning|snackbar|tooltip|words"
 		fillers = "the|a|an|success|validation|confirmation|info|saying|reading|that|says|with|containing|" + nouns
 	)
 	at := slices.IndexFunc(words, func(word locator.Token) bool { return word.Quoted })
@@ -153,16 +173,38 @@ func readText(words locator.Phrase) (string, bool) {
 		(words.IsQuoted() || !runsOn(words) && !has(words[:1], "exactly|at|only|more|fewer|less"))
 }
 
-// readCount reads "3", "no", "exactly two" or "at least 3".
-func readCount(words locator.Phrase) (string, bool) {
+// readSign reads the words before a number as a comparison.
+func readSign(words locator.Phrase) (string, bool) {
 	var lead []string
 	for _, word := range words[:len(words)-1] {
 		lead = append(lead, cmp.Or(word.Word(), "?"))
 	}
+	text, orEqual := strings.CutSuffix(strings.Join(lead, " "), " or equal to")
+	text, isDenied := strings.CutPrefix(text, "no ")
 	sign, ok := map[string]string{
-		"": "", "exactly": "", "only": "", "just": "", "at least": ">=", "at most": "<=", "no more than": "<=",
-		"more than": ">", "fewer than": "<", "less than": "<",
-	}[strings.Join(lead, " ")]
+		"": "", "exactly": "", "only": "", "just": "", "equal to": "", "at least": ">=", "at most": "<=",
+		"more than": ">", "greater than": ">", "higher than": ">", "larger than": ">", "over": ">", "above": ">",
+		"fewer than": "<", "less than": "<", "lower than": "<", "smaller than": "<", "under": "<", "below": "<",
+	}[text]
+	if ok = ok && (len(sign) == 1 || !orEqual && !isDenied); orEqual {
+		sign += "="
+	}
+	if isDenied {
+		sign, _ = opposite(sign)
+	}
+	return sign, ok
+}
+
+// opposite turns a bound round, so that >3 becomes <=3.
+func opposite(bound string) (string, bool) {
+	number := strings.TrimLeft(bound, "<>=")
+	sign, ok := map[string]string{">": "<=", ">=": "<", "<": ">=", "<=": ">"}[strings.TrimSuffix(bound, number)]
+	return sign + number, ok
+}
+
+// readCount reads "3", "no", "exactly two" or "at least 3".
+func readCount(words locator.Phrase) (string, bool) {
+	sign, ok := readSign(words)
 	last := words[len(words)-1]
 	number, err := strconv.Atoi(last.Word())
 	if last.Is("no") {
@@ -194,7 +236,7 @@ func readPlural(words locator.Phrase) (string, bool) {
 		(last == 0 || !isWord(words[last], "row+|card+|tab+")) {
 		return "", false
 	}
-	noun := locator.Token{Text: strings.TrimSuffix(strings.Replace(words[last].Word(), "xes", "x", 1), "s")}
+	noun := singular(words[last])
 	found, ok := readCore(slices.Concat(locator.Phrase{{Text: "the"}}, words[:last], locator.Phrase{noun}), "named", true)
 	return string(found.target), ok && found.nth == 0 &&
 		(last == 0 || words[0].Quoted || unicode.IsUpper(rune(words[0].Text[0])))

@@ -44,7 +44,8 @@ var bareNouns = [][2]string{
 	{"menu|context menu|dropdown menu|popup menu", "menu"}, {"sidebar|side bar|side panel", "sidebar"},
 	{"header|page header|top bar", "header"}, {"footer|page footer", "footer"},
 	{"navigation|nav|navbar|nav bar|navigation bar|navigation menu", "navigation"}, {"toolbar", "toolbar"},
-	{"status bar", "status"}, {"toast|notification|snackbar", "toast"}, {"search bar", "search"},
+	{"status bar", "status"}, {"breadcrumb|breadcrumbs|breadcrumb trail", "breadcrumb"},
+	{"toast|notification|snackbar", "toast"}, {"search bar", "search"},
 }
 
 // namedNouns follow a name, beside those that any target may have. No kind leaves it to the verb.
@@ -53,7 +54,7 @@ var namedNouns = [][2]string{
 	{"sidebar|pane|area|toolbar|widget|drawer|tray|grid|fieldset|filter", "section"}, {"label|badge", "text"},
 	{"text area|editor|search box|search field", "field"}, {"check box", "checkbox"},
 	{"dropdown list|dropdown menu", "list"},
-	{"menu item|menu option|menu entry", "option"}, {"node|file|folder", ""},
+	{"menu item|menu option|menu entry", "option"}, {"node|file|folder|header", ""},
 }
 
 // cutNoun takes the longest of some nouns off the end.
@@ -87,8 +88,8 @@ func has(words locator.Phrase, choices string) bool {
 func runsOn(words locator.Phrase) bool {
 	const (
 		grammar = "twice|times|if|unless|until|whether|each|every|anywhere|somewhere|outside|beside|underneath|should|" +
-			"must|then|it|them|which|whose|containing|labelled|labeled|named|called|using|while|without|except|but|when"
-		nouns = "button|link|field|checkbox|dropdown|row|column|table|dialog|menu|icon|tab|box|section"
+			"must|then|it|them|which|whose|containing|labelled|labeled|named|called|using|while|without|except|but|when|or"
+		nouns = "button|link|field|checkbox|dropdown|row|column|table|dialog|menu|icon|tab|box|section|heading|header|value"
 		links = "is|are|has|in|on|of|for|to|with|and|or|at|next|from|under|above|below|near|that|again|after|before"
 	)
 	for i, word := range words {
@@ -97,11 +98,13 @@ func runsOn(words locator.Phrase) bool {
 		case !isLower(word):
 		case word.Is(grammar) && (i > 0 || len(words) > 1) && (!word.Is("it") || i == 0 || isLower(words[0])),
 			word.Is("again") && i > 0 && !words[i-1].Is("try|play|send|start|order|buy"),
-			follows && word.Is(nouns) && next.Is(links),
+			follows && word.Is(nouns) && next.Is(links+"|the"),
 			follows && word.Is("in|on|of|at|for|from|under|above|below|near|inside|within") && next.Is("the|a|this|that|its"),
 			i > 0 && strings.HasSuffix(words[i-1].Text, ",") &&
 				word.Is("click|press|type|enter|fill|select|choose|check|go|wait"),
 			i > 0 && word.Is("checkboxes|buttons|fields|rows|links|options|inputs|boxes") && words[0].Is("all|both|no|any|some"),
+			i > 1 && word.Is("checkboxes|buttons|fields|rows|links|columns|tabs") && has(words, "and"),
+			i > 0 && follows && word.Is("open|close|dismiss|sort|save|submit") && words[i-1].Is("to") && next.Is("the"),
 			follows && word.Is("next") && next.Is("to"), follows && word.Is("to") && next.Is("be"):
 			return true
 		}
@@ -119,8 +122,18 @@ func readSubject(words locator.Phrase, kind string, nounWins bool) (found subjec
 		if isBeside && isLower(words[at]) {
 			rest, _ = rest.Without("to")
 			outer = readAnchor(rest)
-		} else if words[at].Is("in|inside|within|on|of|from|for") && isLower(words[at]) {
-			outer = readScope(rest, words[at].Is("within|inside"))
+		} else if words[at].Is("in|inside|within|on|of|from|for|under") && isLower(words[at]) {
+			outer = readPlace(words[at], rest)
+		}
+		// "The checkbox for Mocha" is beside that text, and "the Edit link for Mocha" in its row.
+		before, noun := cutNoun(words[:at], slices.Concat(bareNouns, [][2]string{{"cell|column|value|icon", "cell"}}))
+		if name, isName := rest.Name(); outer == "" && noun != "" && words[at].Is("for|of") && isLower(words[at]) &&
+			isName && isProper(rest[0]) && !runsOn(rest) && noun != "row" && noun != "item" {
+			if isBeside = len(before) == 1 && before[0].Is("the"); isBeside {
+				outer = locator.NamedTarget("beside", name)
+			} else if outer = locator.NamedTarget("row", name); words[at-1].Is("value") {
+				words = slices.Concat(before, phrase("cell"), words[at:])
+			}
 		}
 		if outer == "" {
 			continue
@@ -160,10 +173,22 @@ func readAnchor(words locator.Phrase) locator.Target {
 	return withKind(found.target, "beside")
 }
 
+// readPlace reads a scope after its preposition. What is under a name is in the section with that title.
+func readPlace(preposition locator.Token, words locator.Phrase) locator.Target {
+	if !preposition.Is("under") {
+		return readScope(words, preposition.Is("within|inside"))
+	} else if name, ok := words.Name(); ok && isProper(words[0]) && !runsOn(words) {
+		return locator.NamedTarget("section", name)
+	} else if scope := readScope(words, false); strings.HasPrefix(string(scope), "section=") && !has(words, "table|form") {
+		return scope
+	}
+	return ""
+}
+
 // readScope reads what a step can look inside.
 func readScope(words locator.Phrase, takesTargets bool) locator.Target {
 	const holders = " row item dialog section table list cell form menu " +
-		"sidebar header footer navigation toolbar status toast "
+		"sidebar header footer navigation toolbar status toast breadcrumb "
 	found, ok := readSubject(words, "named", true)
 	isSaid := words[0].Is("the|row") || locator.HasQuotes(words) || len(words) == 1
 	switch {
@@ -226,6 +251,11 @@ func readCore(given locator.Phrase, kind string, nounWins bool) (found subject, 
 	if named := nounLast(words[1:]); words[0].Is("a|an") && len(named) > 1 && named[0].Quoted {
 		words, definite = named, true
 	}
+	if rest, isDialog := cutEnd(words, "dialog|modal|popup"); isDialog && (definite || given[0].Is("a")) {
+		if rest, _ = cutEnd(rest, "confirmation|modal|popup"); len(rest) == 0 || len(rest) == 1 && rest[0].Is("a") {
+			return subject{target: locator.AnyDialog, noun: "dialog", quoted: true}, isLower(words[len(rest)])
+		}
+	}
 	words, position, ok := cutPosition(nounLast(words), definite)
 	if !ok {
 		return found, false
@@ -251,6 +281,8 @@ func bareSubject(words locator.Phrase, noun, kind string) subject {
 	switch {
 	case words[0].Is("box") && kind == "checkbox":
 		noun = kind
+	case noun == "breadcrumb":
+		return subject{target: locator.NamedTarget("section", "Breadcrumb"), noun: noun}
 	case noun == "list" && kind == "list":
 		noun = "dropdown"
 	case noun == "menu" && kind == "control" && len(words) == 1:
@@ -293,23 +325,27 @@ func namedSubject(words locator.Phrase, definite bool, kind string, nounWins boo
 	found.quoted, found.proper = locator.HasQuotes(name), isProper(name[0]) || locator.HasQuotes(name)
 	return found, ok && (found.quoted || !runsOn(name) && !name[0].Is("the") &&
 		(len(name) > 1 || !isLower(name[0]) || !name[0].Is("a|an|all|any")) &&
+		// "The blue Save button" describes it.
+		(found.noun == "" || !definite || len(name) < 3 || !isLower(name[0]) || isProper(name[0]) || isLower(name[1])) &&
 		(found.noun != "" || !definite || !name[len(name)-1].Is("page|screen")))
 }
 
 // readElementSlot reads an element of a kind, after which these marks may follow:
 //
 //	!  it needs a noun        "  a noun or quotes       ^  those or a capital      '  those or no "the"
-//	*  it has no "the"        #  it is no bare number
+//	*  it has no "the"        #  it is no bare number   /  it has no "from"
 //	-  it has no quotes       ~  a noun overrules the kind                         (a,b)  the nouns that it may have
 func readElementSlot(slotKind string, words locator.Phrase) (subject, bool) {
 	slotKind, nouns, isLimited := strings.Cut(strings.TrimSuffix(slotKind, ")"), "(")
-	kind := strings.TrimRight(slotKind, `!"^'-~*#`)
+	kind := strings.TrimRight(slotKind, `!"^'-~*#/`)
 	found, ok := readSubject(words, kind, strings.Contains(slotKind, "~"))
 	hasNoun := found.noun != "" && (found.quoted || !locator.IsVague(words))
+	isPronoun := words[0].Is("it|no|not|only|none|all|every|each|both") || words[0].Is("a|an") && !found.quoted
 	for _, mark := range slotKind[len(kind):] {
 		ok = ok && map[rune]bool{
-			'!': hasNoun, '"': hasNoun || found.quoted, '^': hasNoun || found.proper,
+			'!': hasNoun, '"': hasNoun || found.quoted, '^': (hasNoun || found.proper) && !isPronoun,
 			'\'': hasNoun || found.proper || !found.definite, '-': !words.IsQuoted(), '~': true,
+			'/': found.quoted || !has(words, "from"),
 			'*': !found.definite && found.noun == "", '#': words[0].Quoted || !unicode.IsDigit(rune(words[0].Text[0])) ||
 				hasNoun,
 		}[mark]

@@ -9,57 +9,63 @@ import (
 	"github.com/reins/reins/internal/page/locator"
 )
 
-// nearness is high for a form whose verb, and then whose other words, the sentence has.
-func (f form) nearness(words locator.Phrase, isClaim bool) (score int) {
-	for i, part := range f.parts {
-		choices, optional := strings.CutSuffix(part, "?")
-		verb, _, _ := strings.Cut(strings.ReplaceAll(choices, "+", ""), "|")
-		switch isSaid := slices.ContainsFunc(words, func(word locator.Token) bool { return isWord(word, choices) }); {
-		case i == 0 && !isClaim && isWord(words[0], choices):
-			// A form that is shown with the same verb is nearer than one that merely takes it.
-			if score += 40; strings.HasPrefix(strings.ToLower(f.example), words[0].Word()) {
-				score += 10
-			}
-		case i == 0 && !isClaim && len(words[0].Word()) > 3 && fault.Nearest(words[0].Word(), []string{verb}) != "":
-			score += 20
-		case optional || part == pivot || part[0] == '<':
-		case !isSaid:
-			score--
-		case !slices.Contains([]string{"be", "the", "a", "to", "in", "of", "on", "page"}, verb):
-			score += 4
+// notUnderstood offers a sentence only if it means the same. Otherwise it shows the forms of the verb.
+func notUnderstood(text string, words locator.Phrase) error {
+	const all = "`reins skills get qa` lists the sentences; `run: …` takes any command, and `flows:` names steps of your own"
+	failure := fault.New(fault.Invalid, "the step %s is not understood", display.Quote(display.Shorten(text, 200)))
+	if len(words) == 0 {
+		return failure.WithHint(all)
+	}
+	for _, each := range []locator.Phrase{withNamesQuoted(words, true), respelled(words)} {
+		if steps, _ := readSentence(each, false, mostClauses); steps != nil &&
+			(isCheck(steps[0]) || !words[0].Is("check|confirm")) {
+			return failure.WithHint("did you mean: %s", display.Printable(written(each)))
 		}
 	}
-	return score
+	if examples := examplesLike(words); examples != nil {
+		return failure.WithHint("that verb has these forms:\n  %s", strings.Join(examples, "\n  "))
+	}
+	return failure.WithHint(all)
 }
 
-// notUnderstood offers the nearest sentence of the same sort, an action for an action and a check for a check.
-func notUnderstood(text string, words locator.Phrase) error {
-	failure := fault.New(fault.Invalid, "the step %s is not understood", display.Quote(display.Shorten(text, 200)))
-	rest, stated, _ := withoutVerify(words)
-	isClaim := has(rest, "should|must|shouldn't") || len(rest) > 0 && rest[0].Is("should|see") ||
-		(stated || len(rest) > 0 && (rest[0].Is("the|a|an|there") || rest[0].Quoted)) && len(claimsIn(rest, true)) > 0
-	forms, best, most := actionForms(), "", 1
-	if isClaim {
-		forms = claimForms()
-	}
-	for _, each := range forms {
-		if len(words) == 0 || each.command == "" || slices.Contains(each.parts, menuPath) && !has(words, ">") {
-			continue
-		} else if score := each.nearness(words, isClaim); score > most {
-			best, most = each.example, score
+// respelled mends a slip in the verb.
+func respelled(words locator.Phrase) locator.Phrase {
+	verbs := strings.Fields("Click Select Choose Press Enter Upload Scroll Hover Should Verify Uncheck Navigate Search")
+	for _, verb := range verbs {
+		if said := words[0].Word(); len(said) > 3 && !isGrammar(words[0]) && said[0] == strings.ToLower(verb)[0] &&
+			max(len(said)-len(verb), len(verb)-len(said)) < 2 && fault.Nearest(said, []string{strings.ToLower(verb)}) != "" {
+			return append(phrase(verb), words[1:]...)
 		}
 	}
-	switch {
-	case !isClaim && len(words) > 0 && words[0].Is("select|choose|pick") && !has(words, ">"):
-		best = `Select "Express" from "Delivery"`
-	case isClaim && has(rest, "see") && has(rest, denials+"|longer"):
-		best = `Should not see "Error"`
-	case isClaim && best == "":
-		return failure.WithHint("name the element in quotes and say what it shows or is, as in: " +
-			`The "Total" field should contain "42", or: Should see "Welcome back"`)
-	case best == "":
-		return failure.WithHint("steps begin with go to, click, fill, select, check, press, wait for, should see and " +
-			"the like, as in: Click \"Save\"\n  `run: …` takes any command, and `flows:` names steps of your own")
+	return nil
+}
+
+// examplesLike are those of the forms that have the sentence's verb. For "be" and "have" they would be too many.
+func examplesLike(words locator.Phrase) (examples []string) {
+	const most = 6
+	verb, forms := words[0], actionForms()
+	rest, stated, _ := withoutVerify(words)
+	if claims := claimsIn(rest, stated); len(claims) > 0 && (stated || has(words, "should|must") || !isGrammar(verb) ||
+		verb.Is("the|there|should")) {
+		predicate, _ := claims[0].words[claims[0].subject:].Without(pivot)
+		predicate, _ = predicate.Without("be")
+		verb, forms = predicate[0], claimForms()
 	}
-	return failure.WithHint("the nearest form is: %s", best)
+	if verb.Is("see") && has(rest, denials+"|longer") {
+		return []string{`Should not see "Error"`, `Should not see the "Save" button`}
+	}
+	isVerb := func(word locator.Token) bool {
+		return strings.TrimSuffix(word.Word(), "s") == strings.TrimSuffix(verb.Word(), "s") && !word.Quoted
+	}
+	for _, each := range forms {
+		shown := phrase(each.example)
+		if !slices.Contains(each.parts, pivot) {
+			shown = shown[:1]
+		}
+		if each.command != "" && slices.ContainsFunc(shown, isVerb) && !slices.Contains(examples, each.example) &&
+			!verb.Is("be|have|has|in|on|at|no|a|an|the|to") {
+			examples = append(examples, each.example)
+		}
+	}
+	return examples[:min(len(examples), most)]
 }

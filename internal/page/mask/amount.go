@@ -3,6 +3,7 @@ package mask
 import (
 	"cmp"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -51,6 +52,14 @@ func (a amount) value(decimal byte) string {
 		return "-" + plain
 	}
 	return plain
+}
+
+// Number reads an amount such as "$1,200.50" or "8,5 kg". A point is the decimal mark unless only a comma can be.
+func Number(text string) (float64, bool) {
+	found, ok := readAmount(strings.TrimSpace(text))
+	plain := cmp.Or(found.value('.'), found.value(','))
+	number, err := strconv.ParseFloat(plain+"0", 64)
+	return number, ok && plain != "" && err == nil
 }
 
 func otherMark(decimal byte) byte {

@@ -106,7 +106,8 @@ func (b *binding) address(typed string) (string, error) {
 // request is a step with its variables, addresses and paths resolved, and its arguments checked.
 func (b *binding) request(step suite.Step) (command.Request, error) {
 	caller := command.Caller{Options: b.Options, Folder: b.folder, Shell: b.Confined == nil, Address: b.address}
-	invocation := step.Expand(b.lookUp).With("snapshot").With(sentence.RememberAs).With(sentence.User)
+	invocation := step.Expand(b.lookUp).With("snapshot").With(sentence.RememberAs).With(sentence.User).
+		With(sentence.Unless)
 	switch pattern := invocation.Text("pattern"); {
 	case step.IsCommandLine:
 		// As in a shell, a bare word may be a host or a file. Only a path follows the base.

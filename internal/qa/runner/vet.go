@@ -174,6 +174,15 @@ func commandOf(step suite.Step) string {
 		return "(go on as the user " + step.Invocation.Text(sentence.User) + ")"
 	case step.Has(sentence.RememberAs):
 		return step.CommandLine() + " (kept as ${" + step.Invocation.Text(sentence.RememberAs) + "})"
+	case step.IsCommandLine:
+	case step.Has(sentence.Unless):
+		return step.With(sentence.Unless).CommandLine() + " (unless it is " + step.Invocation.Text(sentence.Unless) + ")"
+	case step.Command == "dialog dismiss":
+		return step.CommandLine() + " (or, if the open dialog is the page's own, click its Cancel or Close)"
+	case step.Command == "tab" && strings.HasPrefix(step.Invocation.Text("id"), sentence.TitledTab):
+		return step.CommandLine() + " (or, if only the page has a tab of that name, click that)"
+	case isForEveryBox(step):
+		return step.CommandLine() + " (each of them)"
 	}
 	return step.CommandLine()
 }

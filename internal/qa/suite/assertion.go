@@ -18,7 +18,7 @@ var (
 	}
 	// plainChecks take their commands' arguments as fields, under the same names.
 	plainChecks = strings.Fields(`text_equals value_equals state attribute field_error title count rows request response
-		download tabs cookie storage`)
+		download tabs cookie storage number`)
 )
 
 // assertion gives a check's target and value to the arguments of its command.

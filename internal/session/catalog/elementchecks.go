@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/reins/reins/internal/base/display"
 	"github.com/reins/reins/internal/base/fault"
@@ -113,12 +114,29 @@ var _ = command.Define(
 
 type titleArgs struct {
 	Value string `json:"value" arg:"required" help:"the whole title"`
+	Page  bool   `json:"page" help:"VALUE is the page's name: its main heading, the start of its title or the end of its path"`
 	comparison
+}
+
+// findName compares letters and digits alone, so that "Log in" is the login page.
+func (a titleArgs) findName(ctx context.Context, p *page.Page) (page.Finding, error) {
+	names, err := page.OnTop(ctx, p, page.ScriptCall[[]string]{Method: "namesOfPage", With: page.Args{}})
+	bare := func(text string) string {
+		return strings.TrimSuffix(strings.Join(strings.FieldsFunc(strings.ToLower(text),
+			func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), ""), "s")
+	}
+	is := slices.ContainsFunc(names, func(name string) bool { return bare(name) == bare(a.Value) && bare(name) != "" })
+	return page.Finding{Holds: is != a.Not, Actual: display.Shorten(display.QuoteAll(names, ", "), 300)}, err
 }
 
 var _ = command.Define(
 	checkSpec("title", "Fail unless the page's title comes to be a value", "", `Cart --contains`),
 	func(ctx context.Context, env command.Env, args titleArgs) (page.Waited, error) {
+		if args.Page {
+			return env.Page.Expect(ctx, "the page", args.expected(&args.Value), func(ctx context.Context) (page.Finding, error) {
+				return args.findName(ctx, env.Page)
+			})
+		}
 		return env.Page.Expect(ctx, "the title", args.expected(&args.Value), func(ctx context.Context) (page.Finding, error) {
 			title, err := env.Page.Title(ctx)
 			return args.judge(&args.Value, []string{title}), err
@@ -181,6 +199,46 @@ func (q quantity) holds(count int) bool {
 	return count == number && sign != "<" && sign != ">" || count < number && strings.HasPrefix(sign, "<") ||
 		count > number && strings.HasPrefix(sign, ">")
 }
+
+type numberArgs struct {
+	Target locator.Target `json:"target" arg:"required" help:"the element, which shows an amount and nothing else"`
+	Value  []string       `json:"value" arg:"required" value:"BOUND" help:"as '>0' or '<=9.50'; all must hold"`
+}
+
+func (a numberArgs) holds(number float64) (bool, error) {
+	holds := true
+	for _, bound := range a.Value {
+		digits := strings.TrimLeft(bound, "<>=")
+		limit, isNumber := mask.Number(digits)
+		is, isSign := map[string]bool{
+			"": number == limit, "<": number < limit, "<=": number <= limit, ">": number > limit, ">=": number >= limit,
+		}[strings.TrimSuffix(bound, digits)]
+		if holds = holds && is; !isNumber || !isSign {
+			return false, fault.New(fault.Usage, "%.40q is no bound", bound).WithHint("write it as '>0' or '<=9.50'")
+		}
+	}
+	return holds, nil
+}
+
+func (a numberArgs) Validate() error {
+	_, err := a.holds(0)
+	return err
+}
+
+var _ = command.Define(
+	checkSpec("number", "Fail unless an element's amount comes to be within bounds", "", `field=Total '>0' '<=100'`),
+	func(ctx context.Context, env command.Env, args numberArgs) (page.Waited, error) {
+		js := page.ScriptCall[[]string]{Method: "textsOf", With: page.Args{"what": "text"}}
+		return env.Page.ExpectOf(ctx, args.Target, "a number "+display.Printable(strings.Join(args.Value, " and ")),
+			func(ctx context.Context, element page.Element) (page.Finding, error) {
+				texts, err := page.Ask(ctx, element, js)
+				shown := append(texts, "")[0]
+				number, isNumber := mask.Number(shown)
+				holds, _ := args.holds(number) // Validate has checked it.
+				return page.Finding{Holds: isNumber && holds, Actual: display.QuoteBriefly(shown)}, err
+			})
+	},
+)
 
 type countArgs struct {
 	Target locator.Target `json:"target" arg:"required" help:"the elements; text=WORDS counts how often they are shown"`

@@ -47,6 +47,11 @@ function usernameFields() {
     each.closest('form') === fields[at + 1].closest('form'));
 }
 
+const TICKED = ':checked, [aria-checked=true]';
+const boxes = () => withRole(CONTROLS, /^checkbox$/);
+/** @param {string[]} words */
+const messages = (...words) =>
+  calledInMarkup(...words).filter((each) => !each.matches('a, button, input') && visibleText(each).trim());
 const tables = () => withRole(TABLES, /^(table|grid|treegrid)$/);
 const lists = () => queryAll(LISTS).filter((list) => !list.matches('select') && !list.parentElement?.closest(LISTS));
 /** @param {Element} box */
@@ -57,6 +62,10 @@ const KINDS = {
   button: () => [withRole(CONTROLS, /^button$/)],
   link: () => [withRole(CONTROLS, /^link$/)],
   checkbox: () => [withRole(CONTROLS, /^(checkbox|switch|radio)$/)],
+  ticked: () => [boxes().filter((each) => each.matches(TICKED))],
+  unticked: () => [boxes().filter((each) => !each.matches(TICKED))],
+  error: () => [messages('error', 'danger', 'invalid-feedback')],
+  success: () => [messages('success')],
   field: () => [withRole(CONTROLS, /^(textbox|searchbox|spinbutton|combobox|slider)$/)],
   dropdown: () => [withRole(CONTROLS, /^(combobox|listbox)$/)],
   option: () => [withRole('option, [role]', /^(option|menuitem.*)$/)],

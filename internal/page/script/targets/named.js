@@ -204,7 +204,7 @@ function controlMatches(kind, wanted, nearness, among = KINDS[kind].among ?? NAM
     const near = Math.min(
       UNLIKE,
       ...namesOf(element).map((name) =>
-        wordsOf(name) === `${wordsOf(wanted)} ${kind}` ? SAME : nearness(name, element),
+        wordsOf(name) === `${wordsOf(wanted)} ${kind === 'control' ? 'menu' : kind}` ? SAME : nearness(name, element),
       ),
     );
     // A label may end in a count that is set off from its words.
@@ -312,7 +312,9 @@ function holderMatches(kind, wanted, nearness, { acts }) {
     return openDialogs().flatMap((dialog) => {
       const title = titleOfDialog(dialog);
       // Only a dialog without a title is known by its text, or a "Delete" button would name any that has one.
-      const near = wanted === '*' ? SAME : title ? nearness(title) : nearnessTo(wanted, findWords)(visibleText(dialog));
+      // "The edit dialog" says less than a title does.
+      const loosely = title && /[^a-z ]/.test(wanted) ? nearness : nearnessTo(wanted, findWords);
+      const near = wanted === '*' ? SAME : loosely(title || visibleText(dialog));
       return match(dialog, near, title ? 0 : 1);
     });
   }
@@ -323,7 +325,7 @@ function holderMatches(kind, wanted, nearness, { acts }) {
     Math.min(nearness(name), nearness(withoutNoun(name)) < HAS_WORDS ? HAS_WORDS : UNLIKE);
   return [
     ...areas.flatMap((area) => match(area, nearnessOf(nameOf(area)), 0)),
-    ...queryAll(`${TABLES}, ${LISTS}`).flatMap((list) => match(list, nearnessOf(list.getAttribute('id') ?? ''), 2)),
+    ...queryAll(`${TABLES}, ${LISTS}, form`).flatMap((list) => match(list, nearnessOf(list.getAttribute('id') ?? ''), 2)),
     ...queryAll(`${TITLES}, summary`).flatMap((title) => match(sectionUnder(title), nearness(nameOf(title)), 1)),
   ];
 }

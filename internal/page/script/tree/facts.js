@@ -9,7 +9,7 @@ import { Refusal } from '../dom/refusal.js';
 import { isControl, roleOf } from './roles.js';
 import { phrasesOf, visibleText } from '../dom/text.js';
 import { isVisible } from '../dom/visibility.js';
-import { isPassword } from '../dom/watch.js';
+import { isPassword, queryAll } from '../dom/watch.js';
 import { FIELD_ROLES } from '../dom/vocabulary.js';
 import { itemsOf } from '../targets/kinds.js';
 import { LISTS, TABLES, cellsOf, columnOf } from '../targets/tables.js';
@@ -87,6 +87,14 @@ export function textsOf({ record, what, name = '' }) {
   // A style may have changed the letter case.
   const [shown, written] = [shownBy(element), collapse(element.textContent ?? '')];
   return fold(shown) === fold(written) ? [shown, written] : [shown];
+}
+
+/** The later parts of a title are left out, since they name the site or the section. */
+export function namesOfPage() {
+  const headings = queryAll('h1').filter((each) => isVisible(each)).map((each) => collapse(visibleText(each)));
+  const path = /^#!?\//.test(location.hash) ? location.hash.split('?')[0] : location.pathname;
+  const end = path.split('/').filter(Boolean).pop()?.replace(/\.\w+$/, '') ?? '';
+  return [...new Set([...headings, document.title.split(/ [|·–—:-] /)[0], end])].filter(Boolean);
 }
 
 /** @param {{record: number, words: string}} args */
