@@ -4,6 +4,7 @@ package page
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -201,6 +202,9 @@ func (b *Browser) listen(event engine.Event) {
 		if !b.outcomes.keepPersonsNote(e.Text) {
 			in(e.Tab, func(t *tab) { t.note = e.Text })
 		}
+	case engine.DialogAnswered:
+		note, _ := json.Marshal(map[string]any{"did": "answer", "answer": e}) // It is plain data.
+		b.outcomes.keepPersonsNote("person " + string(note))
 	case engine.ChooserOpened:
 		in(e.Tab, func(t *tab) { t.chooser = &e })
 	case engine.DownloadBegan:

@@ -164,7 +164,7 @@ func (t *tab) handle(session cdp.Session, event cdp.Event) {
 	case page.JavascriptDialogOpening.Method:
 		on(event, func(e page.EventJavascriptDialogOpening) { t.dialogOpened(session, e) })
 	case page.JavascriptDialogClosed.Method:
-		on(event, func(e page.EventJavascriptDialogClosed) { t.dialogClosed(e.Result) })
+		on(event, func(e page.EventJavascriptDialogClosed) { t.dialogClosed(e.Result, e.UserInput) })
 	case page.ScreencastFrame.Method:
 		on(event, t.painted)
 		return
@@ -207,10 +207,11 @@ func (t *tab) dialogOpened(session cdp.Session, e page.EventJavascriptDialogOpen
 	t.interrupt(engine.ErrDialog)
 }
 
-func (t *tab) dialogClosed(accepted bool) {
+func (t *tab) dialogClosed(accepted bool, text string) {
 	if t.dialog == nil {
 		return
 	}
+	t.browser.options.Listen(engine.DialogAnswered{Dialog: *t.dialog, Accepted: accepted, Text: text})
 	if t.dialog.Type == string(page.DialogTypeBeforeunload) {
 		if t.top.endNavigation(); accepted {
 			t.expectNavigation(t.top)

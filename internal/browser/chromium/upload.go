@@ -77,6 +77,20 @@ func (t *tab) SetFiles(ctx context.Context, in engine.Document, method string, a
 	return fileInput{t, d.session, element.ObjectID}.upload(ctx, paths)
 }
 
+func (t *tab) PathOf(ctx context.Context, in engine.Document, method string) (string, error) {
+	d, ok := in.(*document)
+	if !ok {
+		return "", engine.ErrDocumentGone
+	}
+	file, err := d.invoke(ctx, "async (method, args) => (await reins.call(method, args)).value", method, nil)
+	if err != nil || file.ObjectID == "" {
+		return "", err
+	}
+	defer d.release(file)
+	info, err := ask(ctx, t, d.session, dom.GetFileInfo, dom.GetFileInfoParams{ObjectID: file.ObjectID})
+	return info.Path, err
+}
+
 // upload gives the input its files and reads them back, since Chrome drops some without a word.
 func (f fileInput) upload(ctx context.Context, paths []string) error {
 	if f.tab.browser.dialect != nil {

@@ -165,6 +165,12 @@ type Printer interface {
 	PDF(ctx context.Context, paper Paper) ([]byte, error)
 }
 
+// FileLocator is a tab that can tell where the files are that a person chose.
+type FileLocator interface {
+	// PathOf is the path of the File that a method of the page script returns, or empty if it returns none.
+	PathOf(ctx context.Context, document Document, method string) (string, error)
+}
+
 // Uploader is a tab that can put local files into a file input.
 type Uploader interface {
 	// SetFiles fills the input that a method of the page script returns.

@@ -46,6 +46,13 @@ type Alerted struct {
 	Dismissed string
 }
 
+// DialogAnswered is the end of a dialog that stayed open, whoever answered it.
+type DialogAnswered struct {
+	Dialog   Dialog
+	Accepted bool
+	Text     string
+}
+
 // Note is a message that the page script sends by itself, because its document may be gone before Go asks.
 type Note struct {
 	Tab  Tab
@@ -88,14 +95,15 @@ type DownloadEnded struct {
 	Failure error
 }
 
-func (TabOpened) event()     {}
-func (TabClosed) event()     {}
-func (ConsoleError) event()  {}
-func (Exception) event()     {}
-func (RequestFailed) event() {}
-func (Alerted) event()       {}
-func (Note) event()          {}
-func (ChooserOpened) event() {}
-func (DownloadBegan) event() {}
-func (DownloadEnded) event() {}
-func (PasswordTyped) event() {}
+func (TabOpened) event()      {}
+func (TabClosed) event()      {}
+func (ConsoleError) event()   {}
+func (Exception) event()      {}
+func (RequestFailed) event()  {}
+func (Alerted) event()        {}
+func (DialogAnswered) event() {}
+func (Note) event()           {}
+func (ChooserOpened) event()  {}
+func (DownloadBegan) event()  {}
+func (DownloadEnded) event()  {}
+func (PasswordTyped) event()  {}

@@ -22,7 +22,7 @@ func templates(name string) []string {
 		"check":         {"Check <target>"}, "uncheck": {"Uncheck <target>"},
 		"press":  {"Press [key]", "Press [key] in <target>"},
 		"upload": {"Upload {files} to <target>"},
-		"drag":   {"Drag <source> to <destination>"},
+		"drag":   {"Drag <source> to <destination>", "Drag <source> by [by]"},
 		"scroll": {"Scroll [how]", "Scroll to the [how]"}, "scrollintoview": {"Scroll to <target>"},
 		"wait": {"Wait [target]", "Wait for <target>", "Wait for <target> to disappear", "Wait for the URL to " +
 			"contain {url}", "Wait for the page to load"},

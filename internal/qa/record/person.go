@@ -1,8 +1,10 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -14,13 +16,18 @@ import (
 	"github.com/reins/reins/internal/command/sentence"
 	"github.com/reins/reins/internal/inspect/naming"
 	"github.com/reins/reins/internal/page"
+	"github.com/reins/reins/internal/page/locator"
 	"github.com/reins/reins/internal/session/journal"
 )
 
 // heard is what a person has done since the last call.
 type heard struct {
 	Notes []string
+	// Files are the paths of those that the notes name.
+	Files []string
 	URL   string
+	// Asks is true while a dialog is open.
+	Asks bool
 	// Unheard names what is going on that cannot be recorded, and Gone is true once the tab is closed.
 	Unheard []string
 	Gone    bool
@@ -37,9 +44,7 @@ var listen = command.Define(command.Spec{
 	tabs, _ := env.Page.Tabs(ctx) // A browser that is gone has none.
 	at := slices.IndexFunc(tabs.Tabs, func(tab page.TabInfo) bool { return tab.Current })
 	if now.Gone = at < 0; !now.Gone {
-		if now.URL = tabs.Tabs[at].URL; tabs.Tabs[at].Dialog != nil {
-			now.Unheard = append(now.Unheard, "the answer to a dialog")
-		} else if len(tabs.Tabs) > 1 {
+		if now.URL, now.Asks = tabs.Tabs[at].URL, tabs.Tabs[at].Dialog != nil; len(tabs.Tabs) > 1 {
 			now.Unheard = append(now.Unheard, "what was done in another tab")
 		}
 		// A document that is being replaced is reached by the next call.
@@ -49,8 +54,29 @@ var listen = command.Define(command.Spec{
 		})
 	}
 	now.Notes = env.Page.TakePersonsNotes()
+	if slices.ContainsFunc(now.Notes, func(note string) bool { return strings.HasPrefix(note, `{"did":"upload"`) }) {
+		now.Files = chosenFiles(ctx, env.Page)
+	}
 	return now, nil
 })
+
+// chosenFiles asks the browser, since a page knows only their names. One that has been left knows none.
+func chosenFiles(ctx context.Context, p *page.Page) (paths []string) {
+	ctx, cancel := p.Bounded(context.WithoutCancel(ctx))
+	defer cancel()
+	finder, can := p.Tab().(engine.FileLocator)
+	documents, _ := p.Documents(ctx)
+	for _, document := range documents {
+		for can {
+			path, _ := finder.PathOf(ctx, document, "takeChosenFile")
+			if path == "" {
+				break
+			}
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
 
 // Person writes down what somebody does in a session's window.
 type Person struct {
@@ -62,6 +88,9 @@ type Person struct {
 	record  journal.Record
 	address string
 	acted   time.Time
+	// asked is when the open dialog was first seen, and paths has the chosen files by their names.
+	asked time.Time
+	paths map[string]string
 	// said counts the entries that have been shown. A fill is shown once the typing has ended.
 	said int
 }
@@ -69,6 +98,7 @@ type Person struct {
 // Follow records until the tab is closed, the line "done" comes or the context ends. Other lines are checks.
 func (p *Person) Follow(ctx context.Context, address string, lines <-chan string) journal.Record {
 	const pause = 40 * time.Millisecond
+	p.paths = map[string]string{}
 	p.record.Entries = []journal.Entry{journal.ByPerson(journal.Opening(address), naming.Locator{}, "")}
 	for isOver := false; !isOver; {
 		var line string
@@ -113,15 +143,32 @@ func (p *Person) hear(now heard) {
 	for _, what := range now.Unheard {
 		p.omit(what)
 	}
+	for _, path := range now.Files {
+		p.paths[filepath.Base(path)] = path
+	}
 	for _, text := range now.Notes {
 		var note struct {
 			Did    string
-			On     json.RawMessage
+			On, To json.RawMessage
 			Values []string
+			Answer engine.DialogAnswered
 		}
-		if json.Unmarshal([]byte(text), &note) == nil {
-			p.add(note.Did, naming.Proven(note.On), note.On != nil, note.Values)
+		if json.Unmarshal([]byte(text), &note) != nil {
+			continue
 		}
+		switch on := naming.Proven(note.On); note.Did {
+		case "answer":
+			p.answer(note.Answer)
+		case "drag":
+			p.drag(on, naming.Proven(note.To), note.Values)
+		case "upload":
+			p.upload(on, note.Values)
+		default:
+			p.add(note.Did, on, note.On != nil, note.Values)
+		}
+	}
+	if now.Asks && p.asked.IsZero() {
+		p.asked = time.Now()
 	}
 	if now.URL != "" {
 		p.address = now.URL
@@ -140,7 +187,8 @@ func (p *Person) add(did string, on naming.Locator, hasTarget bool, values []str
 		p.omit(did)
 		return
 	case len(values) > 0:
-		argument := map[string]string{"select": "options", "press": "key", "expect text_contains": "target"}[did]
+		argument := map[string]string{"select": "options", "press": "key", "upload": "files",
+			"expect text_contains": "target"}[did]
 		if argument == "" {
 			argument = "value"
 		}
@@ -159,13 +207,69 @@ func (p *Person) add(did string, on naming.Locator, hasTarget bool, values []str
 			p.record.Entries, p.said = entries[:len(entries)-1], min(p.said, len(entries)-1)
 		}
 	}
+	p.keep(entry)
+}
+
+func (p *Person) keep(entry journal.Entry) {
 	p.record.Entries, p.acted = append(p.record.Entries, entry), time.Now()
+}
+
+// consequence is how long after a step a new page or a question is taken to follow from it.
+const consequence = 3 * time.Second
+
+func (p *Person) answer(given engine.DialogAnswered) {
+	step := command.Invoke(map[bool]string{true: "dialog accept", false: "dialog dismiss"}[given.Accepted])
+	if given.Accepted && given.Dialog.Type == "prompt" {
+		step = step.With("text", given.Text)
+	}
+	// A page that the person left by the browser's own controls asks before the step that says where to.
+	if given.Dialog.Type == "beforeunload" && cmp.Or(p.asked, time.Now()).Sub(p.acted) > consequence {
+		p.omit("the answer to a question before leaving the page")
+	} else {
+		p.keep(journal.ByPerson(step, naming.Locator{}, ""))
+	}
+	p.asked = time.Time{}
+}
+
+// drag takes the argument that says where to, and then the offset or the point, if there is one.
+func (p *Person) drag(source, to naming.Locator, values []string) {
+	if len(values) != 2 || source.Target == "" || values[0] != "by" && to.Target == "" {
+		p.omit("a drag from or to an element that nothing names")
+		return
+	}
+	step := command.Invoke("drag", "source", string(source.Target.Inside(source.In)))
+	if values[0] == "by" {
+		step = step.With("by", values[1])
+	} else if step = step.With(values[0], string(to.Target.Inside(to.In))); values[1] != "" {
+		step = step.With("at", values[1])
+	}
+	entry := journal.ByPerson(step, naming.Locator{}, "")
+	entry.Weak = source.Weak || to.Weak
+	p.keep(entry)
+}
+
+// upload takes the place of the click that opened the chooser, if there is no field to name.
+func (p *Person) upload(field naming.Locator, names []string) {
+	if last := len(p.record.Entries) - 1; field.Target == "" && p.record.Entries[last].Command == "click" {
+		click := p.record.Entries[last]
+		field = naming.Locator{Target: locator.Target(click.Text("target")), In: locator.Target(click.Text("in"))}
+		if query, _ := field.Target.Parse(); query.Kind == "named" && query.Outer == nil && query.Position == 0 {
+			field.Target = locator.NamedTarget("file", query.Text)
+		}
+		field.Weak, p.record.Entries, p.said = click.Weak, p.record.Entries[:last], min(p.said, last)
+	}
+	paths := slices.Clone(names)
+	for i, name := range names {
+		if paths[i] = cmp.Or(p.paths[name], name); p.paths[name] == "" {
+			p.omit("the folder of " + display.Quote(name) + ", so put that file beside the suite")
+		}
+	}
+	p.add("upload", field, true, paths)
 }
 
 // arrive records a page that the person asked the browser for. One that a page led to follows from the last step.
 func (p *Person) arrive(address, how, referrer string) {
 	// A site may withhold the referrer, and may reload itself.
-	const consequence = 3 * time.Second
 	isFirst := p.address == ""
 	if p.address = address; isFirst || how != "back_forward" && time.Since(p.acted) < consequence {
 		return

@@ -1,7 +1,7 @@
 // Tells `qa record` what a person does. An element is named when it is pressed, before the page can change it.
 import { sendNote } from '../dom/bridge.js';
 import { closest, collapse, focusedElement } from '../dom/dom.js';
-import { forgetMemos } from '../dom/memo.js';
+import { forgetMemos, styleOf } from '../dom/memo.js';
 import { visibleText } from '../dom/text.js';
 import { catchUp, isPassword } from '../dom/watch.js';
 import { recordOf } from '../refs/records.js';
@@ -10,12 +10,16 @@ import { isEditingHost, roleOf } from '../tree/roles.js';
 import { proposeFallbacks } from './fallbacks.js';
 import { proposeLocators } from './locators.js';
 import { findNarrowed } from './narrow.js';
+import { isPressable } from './query.js';
 
 /** @typedef {import('./locators.js').Words} Words */
 /** @typedef {import('./query.js').Query} Query */
 
 const LONGEST_CHECKED = 200;
 const LEAST_DRAG = 12;
+const MOST_PLACES = 500;
+/** On a drawing of this size, it matters where something is dropped. */
+const LEAST_SURFACE = 200;
 const TICKED = 'input[type=checkbox], input[type=radio]';
 const TYPED = 'textarea, input:not([type=checkbox], [type=radio], [type=file], ' +
   '[type=submit], [type=button], [type=reset], [type=image])';
@@ -36,7 +40,7 @@ function locate(element, kind) {
   const own = [...proposal.names.map((/** @type {string} */ name) => ({ kind: proposal.kind, name })),
     ...proposal.selectors];
   const pairs = own.flatMap((target) => proposal.scopes.map((/** @type {Words} */ scope) => ({ target, scope })));
-  const chosen = [...pairs, ...proposeFallbacks(proposal)].find(({ target, scope }) => {
+  const best = [...pairs, ...proposeFallbacks(proposal)].find(({ target, scope }) => {
     try {
       const found = findNarrowed({ query: queryOf({ ...target, outer: target.outer ?? scope }), acts: true });
       return found.count === 1 && found.nodes[0].record === proposal.record;
@@ -45,7 +49,7 @@ function locate(element, kind) {
     }
   });
   forgetMemos();
-  return { ...proposal, proven: chosen?.target, provenIn: chosen?.scope, weak: chosen?.weak };
+  return { ...proposal, proven: best?.target, provenIn: best?.scope, weak: best?.weak };
 }
 
 /** @param {string} did @param {unknown} [on] @param {string[]} values */
@@ -68,8 +72,61 @@ function addCheck(element) {
   else if (text && text.length <= LONGEST_CHECKED) tell('expect text_contains', undefined, text);
 }
 
-/** @type {{element: Element, on: unknown, x: number, y: number} | undefined} */
+/**
+ * @typedef {object} Press
+ * @property {unknown} on what was pressed, as a click names it
+ * @property {unknown} source the same, as a drag names it
+ * @property {Element} item the entry of a list that it is part of, or else itself
+ * @property {Element | null} home where that was
+ * @property {[Element, DOMRect][]} places the other entries, before any made way
+ * @property {MouseEvent} event
+ * @property {string} selected
+ */
+
+/** @type {Press | undefined} */
 let pressed;
+/** @type {File[]} */
+const chosen = [];
+/** The last click was on no field, so it is what opened a file chooser. */
+let opensChooser = false;
+
+/** @param {MouseEvent} event @param {Element} element @returns {Press} */
+function pressOn(event, element) {
+  const control = closest(element, isOperable) ?? element;
+  const item = element.closest('[draggable=true], li, tr, [role=listitem], [role=row], [role=tab]') ?? control;
+  const others = item instanceof HTMLElement ? [...(item.parentElement?.children ?? [])].filter((each) =>
+    each !== item && each.localName === item.localName && each.classList[0] === item.classList[0]) : [];
+  return {
+    on: locate(control, 'control'), source: locate(control, 'named'), item, home: item.parentElement, event,
+    places: others.slice(0, MOST_PLACES).map((each) => [each, each.getBoundingClientRect()]),
+    selected: String(getSelection()),
+  };
+}
+
+/** Tells where a drag ended: in another's place, on another element, or further on. @param {MouseEvent} event */
+function dropped({ clientX: x, clientY: y }) {
+  if (!pressed) return;
+  const { source, item, home, places, event: start } = pressed;
+  /** @param {string} how @param {Element | null} to */
+  const drag = (how, to, point = '') => sendNote(`person ${JSON.stringify({
+    did: 'drag', on: source, to: to && locate(closest(to, isPressable) ?? to, 'named'), values: [how, point] })}`);
+  // What follows the pointer is often a copy.
+  const isDragged = (/** @type {Element} */ each) => item.contains(each) || Boolean(closest(each, (box) =>
+    !box.contains(item) && /^(absolute|fixed)$/.test(styleOf(box).position) && box.textContent === item.textContent));
+  const under = document.elementsFromPoint(x, y).find((each) => !isDragged(each));
+  const place = places.find(([, box]) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom);
+  const neighbour = item.parentElement !== home && (item.nextElementSibling ?? item.previousElementSibling);
+  const box = under?.getBoundingClientRect();
+  const isSurface = box && under?.closest('svg, canvas') &&
+    Math.min(box.width, box.height) > LEAST_SURFACE;
+  pressed = undefined;
+  if (place) drag('destination', place[0]);
+  else if (neighbour) drag(neighbour === item.nextElementSibling ? 'before' : 'after', neighbour);
+  else if (!under || (home && under.contains(home)) || (isSurface && under.closest('svg')?.contains(item)))
+    drag('by', null, `${Math.round(x - start.clientX)},${Math.round(y - start.clientY)}`);
+  else drag('destination', under, isSurface ? `${Math.round(x - box.left)},${Math.round(y - box.top)}` : '');
+}
+
 /** A field is named once, since typing may change what is around it. @type {{field: Element,
   on: unknown} | undefined} */
 let typing;
@@ -84,22 +141,24 @@ function changesByItself(element) {
 /** @type {Record<string, (event: any, element: Element) => void>} */
 const listeners = {
   pointerdown(event, element) {
-    const control = closest(element, isOperable) ?? element;
-    pressed = changesByItself(element) ? undefined : { element, on: locate(control, 'control'), x: event.screenX,
-      y: event.screenY };
+    pressed = changesByItself(element) ? undefined : pressOn(event, element);
+    opensChooser = Boolean(pressed);
   },
   // A menu may act on the press, and be gone before any click.
   pointerup(event) {
-    if (pressed && Math.hypot(event.screenX - pressed.x, event.screenY - pressed.y) > LEAST_DRAG) tell('a drag');
-    else if (pressed && event.button === 0) tell('click', pressed.on);
+    if (!pressed || event.button !== 0) return;
+    const selected = String(getSelection());
+    if (Math.hypot(event.screenX - pressed.event.screenX, event.screenY - pressed.event.screenY) <= LEAST_DRAG)
+      tell('click', pressed.on);
+    else if (!selected || selected === pressed.selected) dropped(event);
   },
-  dragstart: () => tell('a drag'),
+  drop: (event) => (event.dataTransfer?.files.length ? tell('a file that was dropped on the page') : dropped(event)),
   dblclick: () => pressed && tell('dblclick', pressed.on),
   contextmenu: () => pressed && tell('right-click', pressed.on),
   click(event, element) {
     // A key has pressed it. The click that Enter in a field sends to the form's button is that key's doing.
-    if (!event.detail && element === focusedElement() && !changesByItself(element)) tell('click',
-      locate(element, 'control'));
+    if (event.detail || element !== focusedElement()) return;
+    if ((opensChooser = !changesByItself(element))) tell('click', locate(element, 'control'));
   },
   input(_, element) {
     const field = closest(element, isEditingHost) ?? element;
@@ -111,8 +170,10 @@ const listeners = {
   change(_, element) {
     if (element instanceof HTMLSelectElement)
       tell('select', locate(element, 'list'), ...[...element.selectedOptions].map((option) => collapse(option.label)));
-    else if (element.matches('input[type=file]')) tell('an upload');
-    else if (element.matches(TICKED)) tell(element.matches(':checked') ?
+    else if (element instanceof HTMLInputElement && element.files?.length) {
+      chosen.push(...element.files);
+      tell('upload', opensChooser ? undefined : locate(element, 'file'), ...[...element.files].map((file) => file.name));
+    } else if (element.matches(TICKED)) tell(element.matches(':checked') ?
       'check' : 'uncheck', locate(element, 'checkbox'));
   },
   keydown(event, element) {
@@ -123,6 +184,10 @@ const listeners = {
       event.key);
   },
 };
+
+export function takeChosenFile() {
+  return chosen.shift();
+}
 
 let isListening = false;
 
