@@ -4,7 +4,7 @@ import { closest, collapse, focusedElement } from '../dom/dom.js';
 import { forgetMemos, styleOf } from '../dom/memo.js';
 import { visibleText } from '../dom/text.js';
 import { catchUp, isPassword } from '../dom/watch.js';
-import { recordOf } from '../refs/records.js';
+import { elementOf, recordOf } from '../refs/records.js';
 import { isOperable } from '../tree/clickable.js';
 import { isEditingHost, roleOf } from '../tree/roles.js';
 import { proposeFallbacks } from './fallbacks.js';
@@ -52,13 +52,38 @@ function locate(element, kind) {
   return { ...proposal, proven: best?.target, provenIn: best?.scope, weak: best?.weak };
 }
 
+/**
+ * A drag may take hold of a caption, so that names what it lies on, in a drawing too.
+ * @param {Element} element
+ */
+function locateByCaption(element) {
+  const box = element.getBoundingClientRect();
+  const liesOnIt = (/** @type {Element} */ each) => {
+    const { x, y, width, height } = each.getBoundingClientRect();
+    return holds(box, x + width / 2, y + height / 2);
+  };
+  const labels = element instanceof SVGElement ? element.parentElement?.querySelectorAll('text') : undefined;
+  const name = collapse([...(labels ?? [element])].filter(liesOnIt).map((each) => visibleText(each)).join(' '));
+  const located = locate(element, 'named');
+  if (!located.weak || !name || name.length > LONGEST_CHECKED || (labels?.length ?? 0) > 2) return located;
+  for (const kind of ['named', 'control']) {
+    const found = findNarrowed({ query: queryOf({ kind, name }), acts: true });
+    if (found.count === 1 && liesOnIt(elementOf(found.nodes[0].record)))
+      return { ...located, proven: { kind, name }, provenIn: undefined, weak: false };
+  }
+  return located;
+}
+
+/** @param {DOMRect} box @param {number} x @param {number} y */
+const holds = (box, x, y) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
+
 /** @param {string} did @param {unknown} [on] @param {string[]} values */
 function tell(did, on, ...values) {
   sendNote(`person ${JSON.stringify({ did, on, values })}`);
 }
 
 /** @param {Event} event */
-const elementOf = (event) => /** @type {Element} */ (event.composedPath()[0]);
+const targetOf = (event) => /** @type {Element} */ (event.composedPath()[0]);
 
 /** @param {Element} element */
 function addCheck(element) {
@@ -97,7 +122,7 @@ function pressOn(event, element) {
   const others = item instanceof HTMLElement ? [...(item.parentElement?.children ?? [])].filter((each) =>
     each !== item && each.localName === item.localName && each.classList[0] === item.classList[0]) : [];
   return {
-    on: locate(control, 'control'), source: locate(control, 'named'), item, home: item.parentElement, event,
+    on: locate(control, 'control'), source: locateByCaption(control), item, home: item.parentElement, event,
     places: others.slice(0, MOST_PLACES).map((each) => [each, each.getBoundingClientRect()]),
     selected: String(getSelection()),
   };
@@ -109,12 +134,12 @@ function dropped({ clientX: x, clientY: y }) {
   const { source, item, home, places, event: start } = pressed;
   /** @param {string} how @param {Element | null} to */
   const drag = (how, to, point = '') => sendNote(`person ${JSON.stringify({
-    did: 'drag', on: source, to: to && locate(closest(to, isPressable) ?? to, 'named'), values: [how, point] })}`);
+    did: 'drag', on: source, to: to && locateByCaption(closest(to, isPressable) ?? to), values: [how, point] })}`);
   // What follows the pointer is often a copy.
   const isDragged = (/** @type {Element} */ each) => item.contains(each) || Boolean(closest(each, (box) =>
     !box.contains(item) && /^(absolute|fixed)$/.test(styleOf(box).position) && box.textContent === item.textContent));
   const under = document.elementsFromPoint(x, y).find((each) => !isDragged(each));
-  const place = places.find(([, box]) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom);
+  const place = places.find(([, box]) => holds(box, x, y));
   const neighbour = item.parentElement !== home && (item.nextElementSibling ?? item.previousElementSibling);
   const box = under?.getBoundingClientRect();
   const isSurface = box && under?.closest('svg, canvas') &&
@@ -196,12 +221,12 @@ export function listenToPerson() {
   isListening = true;
   for (const type of new Set([...Object.keys(listeners), 'mousedown', 'mouseup'])) {
     addEventListener(type, (event) => {
-      if (!event.isTrusted || !(elementOf(event) instanceof Element)) return;
+      if (!event.isTrusted || !(targetOf(event) instanceof Element)) return;
       if (event instanceof MouseEvent && event.altKey) {
         event.preventDefault();
         event.stopImmediatePropagation();
-        if (type === 'pointerdown') addCheck(elementOf(event));
-      } else listeners[type]?.(event, elementOf(event));
+        if (type === 'pointerdown') addCheck(targetOf(event));
+      } else listeners[type]?.(event, targetOf(event));
     }, true);
   }
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));

@@ -115,7 +115,7 @@ export function proposeLocators({ record, kind, alone }) {
 /** @param {Element} element @returns {Words | null} */
 export function uniqueSelector(element) {
   const name = `#${CSS.escape(element.id)}`;
-  // Documents have ids with dots and digits too. Those that frameworks make up have colons or end in a number.
-  const isStable = /^[a-z][\w.-]*[a-z]$/i.test(element.getAttribute('id') ?? '');
+  // Documents have ids with dots and digits too. Made-up ones have colons or a hash, or end in a number.
+  const isStable = /^(?!.*[\da-f]{12})[a-z][\w.-]*[a-z]$/i.test(element.getAttribute('id') ?? '');
   return isStable && queryAll(name).length === 1 ? { kind: 'css', name } : null;
 }
