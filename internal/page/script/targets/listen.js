@@ -115,16 +115,24 @@ const chosen = [];
 /** The last click was on no field, so it is what opened a file chooser. */
 let opensChooser = false;
 
+/** @param {Element} item */
+const othersLike = (item) => [...(item instanceof HTMLElement && item.parentElement?.children || [])].filter((each) =>
+  each !== item && each.localName === item.localName && each.classList[0] === item.classList[0]);
+
 /** @param {MouseEvent} event @param {Element} element @returns {Press} */
 function pressOn(event, element) {
   const control = closest(element, isOperable) ?? element;
-  const item = element.closest('[draggable=true], li, tr, [role=listitem], [role=row], [role=tab]') ?? control;
-  const others = item instanceof HTMLElement ? [...(item.parentElement?.children ?? [])].filter((each) =>
-    each !== item && each.localName === item.localName && each.classList[0] === item.classList[0]) : [];
+  // A grip has no words. A list that listens for all its entries is operable, and is none of them.
+  const hasWords = (/** @type {Element} */ box) => /[\p{L}\p{N}]/u.test(box.textContent ?? '');
+  const isList = (/** @type {Element} */ box) => box === control && box !== element && !isPressable(box) &&
+    box.childElementCount === 1 && hasWords(box);
+  const entry = element instanceof SVGElement && element.closest('svg')?.querySelector('text') ? element :
+    closest(element, (box) => hasWords(box) && (box === control || othersLike(box).length > 0)) ?? element;
+  const item = isList(entry) ? element : entry;
   return {
-    on: locate(control, 'control'), source: locateByCaption(control), item, home: item.parentElement, event,
-    places: others.slice(0, MOST_PLACES).map((each) => [each, each.getBoundingClientRect()]),
-    selected: String(getSelection()),
+    on: locate(control, 'control'), source: locateByCaption(item.contains(control) ? control : item),
+    item, home: item.parentElement, event, selected: String(getSelection()),
+    places: othersLike(item).slice(0, MOST_PLACES).map((each) => [each, each.getBoundingClientRect()]),
   };
 }
 
