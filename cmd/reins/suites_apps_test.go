@@ -109,7 +109,7 @@ func TestAppDjangoSuite(t *testing.T) {
 	const list, form = `GET /admin/library/book/\?`, "POST /admin/library/book/add/"
 	runSuite(t, "django", testkit.Django(t), []plant{
 		{"signed in", "GET /admin/$", "<title>Site", "<title>Our", `the title: expected "Site .*, actual "Our `},
-		{"signed in", "GET /admin/$", "</body>", "<script>missing()</script>", `console error.*missing is not defined`},
+		{"signed in", "GET /admin/$", "</body>", "<script>missing()</script>", `console errors: expected none, actual 1.*missing is not defined`},
 		{"wrong password", "POST /admin/login/", `value="bob"`, "", `expected value "bob", actual ""`},
 		{"first page", list, `<tr><td class="action-checkbox">.*>Book 13<.*</tr>`, "", `expected 25 rows, actual 24 rows`},
 		{"first page", list, `nowrap">Calvino`, `nowrap">Calvin`, `expected text "Calvino", actual "Calvin"`},
@@ -137,19 +137,19 @@ func TestAppNodeREDSuite(t *testing.T) {
 	const flows, deploy, editor = `GET /flows`, "> POST /flows", `red(\.min)?\.js`
 	runSuite(t, "nodered", testkit.NodeRED(t), []plant{
 		{"opens", `GET /($|theme)`, "Node-RED", "Editor", `the title: expected to contain "Node-RED", actual "Editor`},
-		{"switch flows", flows, `"id":"g"`, `"id":"h"`, `#flow/h, which does not match "flow/g"`},
+		{"switch flows", flows, `"id":"g"`, `"id":"h"`, `expected to match "flow/g", actual \S+#flow/h`},
 		{"palette filter func", editor, `searchBox\(\{delay:100,`, "searchBox({delay:9e6,",
-			`"text=switch" is still visible`},
-		{"a second*", "GET /locales/editor", "The flows on the server", "Flows", `have been updated" is not visible`},
+			`"text=template": expected not visible, actual .*"template"`},
+		{"a second*", "GET /locales/editor", "The flows on the server", "Flows", `have been updated": expected visible, actual none`},
 		{"node properties", "GET /nodes", `<option value="time"[^>]*></option>`, "", `expected 4 rows, actual 3 rows`},
-		{"debug properties", flows, `"tosidebar":true`, `"tosidebar":false`, `expected checked, actual unchecked`},
+		{"debug properties [1]", flows, `"tosidebar":true`, `"tosidebar":false`, `expected checked, actual unchecked`},
 		{"import", "GET /locales/editor", "select a file to import", "browse", `no element matches "file=select a file`},
 		{"rename and deploy", deploy, `"name":"Nu`, `"name":"Xu`, `nodes.0.name of GET .*expected "Nu\w+", actual "Xu`},
-		{"rename and deploy", deploy, `"rev":"`, `"rev":"0`, `"text=Successfully deployed" is not visible`},
+		{"rename and deploy", deploy, `"rev":"`, `"rev":"0`, `"text=Successfully deployed": expected visible`},
 		{"delete a node", "GET /flow/f", `"nodes":\[`, `"nodes":[{},`, `nodes.length of GET .*expected "1", actual "2"`},
 		{"add a flow", deploy, `"Flow 2"`, `"Untitled"`, `body of GET .*expected to contain "Flow 2"`},
 		{"debug message", "GET /flow/f", `"id":"i"`, `"id":"gone"`, `404 POST .*/inject/gone`},
-		{"import", "GET /locales/editor", `"Import nodes"`, `"Bring in"`, `"dialog=Import nodes" is not visible`},
+		{"import", "GET /locales/editor", `"Import nodes"`, `"Bring in"`, `"dialog=Import nodes": expected visible`},
 		{"export", editor, `"flows\.json"`, `"flows.txt"`, `"flows.json": expected one, actual "flows.txt"`},
 		{"export", flows, `"tock"`, `"tack"`, `expected to contain "tock", actual `},
 	})

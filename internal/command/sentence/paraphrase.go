@@ -238,7 +238,8 @@ func partOf(kind string, words locator.Phrase) locator.Phrase {
 		words, ok = locator.Phrase{{Text: text, Quoted: true}}, isSaid && has(words, "error|validation")
 	case "given":
 		_, ok, _ = readSlot("literal", words)
-		ok = ok || isProper(words[0]) && !runsOn(words) && !locator.HasQuotes(words)
+		ok = ok || isProper(words[0]) && !runsOn(words) && !locator.HasQuotes(words) && !has(words, "and") &&
+			!strings.Contains(text, "+")
 	case "position":
 		ok = len(words) == 1 && (locator.Ordinal(last) > 0 || last.Is("last"))
 	case "records":

@@ -17,12 +17,13 @@ import (
 const mostDataRows = 1000
 
 // dataRows reads a list of mappings, or the CSV file that a text names.
-func (r *reader) dataRows(node *yaml.Node) (rows []map[string]string) {
-	if node == nil {
-		return nil
-	} else if given := r.follow(node, 0); given != nil && given.Kind == yaml.ScalarNode {
+func (r *reader) dataRows(node *yaml.Node, used []string) (rows []map[string]string) {
+	if given := r.follow(node, 0); given != nil && given.Kind == yaml.ScalarNode {
 		name, text := r.beside(given, "data", ".csv", ".tsv")
 		if r.read = append(r.read, name); r.err == nil {
+			r.err = refuseTitle(name, text, used)
+		}
+		if r.err == nil {
 			rows, r.err = parseCSV(name, text)
 		}
 	} else {
@@ -65,6 +66,28 @@ func separatorOf(text string) (separator rune, rest string) {
 	return slices.MaxFunc([]rune(",;\t|"), func(a, b rune) int {
 		return strings.Count(header, string(a)) - strings.Count(header, string(b))
 	}), text
+}
+
+// refuseTitle tells when the names that a case uses stand on a later line than the first.
+func refuseTitle(file, text string, used []string) error {
+	const mostAbove = 10
+	_, text = separatorOf(text)
+	first := 0
+	for at, line := range strings.SplitN(text, "\n", mostAbove+1) {
+		cells := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",;\t|\"\r", r) })
+		isHeader := at < mostAbove && slices.ContainsFunc(cells, func(cell string) bool {
+			return slices.ContainsFunc(used, func(name string) bool { return columnName(name) == columnName(cell) })
+		})
+		if isHeader && first > 0 {
+			return Place{file, first, 1}.Blame(Invalid("this line stands above the header, which is on line %d", at+1).
+				WithHint("delete the title, so that the file begins with the names of the columns"))
+		} else if isHeader {
+			break
+		} else if first == 0 && strings.TrimSpace(strings.Join(cells, "")) != "" {
+			first = at + 1
+		}
+	}
+	return nil
 }
 
 func parseCSV(file, text string) (rows []map[string]string, err error) {
@@ -112,13 +135,13 @@ func parseCSV(file, text string) (rows []map[string]string, err error) {
 
 // forEachRow makes a case of its own for each data row. A column goes by its name in any letter case.
 func (r *reader) forEachRow(c *Case, node *yaml.Node) (cases []*Case) {
-	rows := r.dataRows(node)
-	if len(rows) == 0 {
+	if node == nil {
 		return []*Case{c}
 	}
 	used := slices.Concat(TextsOf(slices.Concat(c.Before, c.Steps, c.Assertions, c.After)),
 		[]string{c.Name, c.URL.Value, c.Expected.Value})
 	names := VariablesIn(strings.Join(used, " "))
+	rows := r.dataRows(node, names)
 	for i, row := range rows {
 		each := *c
 		each.row = map[string]string{}

@@ -32,6 +32,7 @@ cases:
     steps:
       - The table should have 25 rows
       - The first row should contain "Book 01"
+      - The second row should contain "Book 02"
       - The last row should contain "Book 25"
       - The Author cell in the "Book 02" row should be "Calvino"
 
@@ -63,7 +64,7 @@ cases:
   - name: required fields
     url: /admin/library/book/add/
     steps:
-      - The Title field should be empty
+      - The Title field should be empty and focused
       - Click the Save button
       - '"This field is required." should appear twice'
       - The Title field should be invalid
@@ -102,6 +103,7 @@ cases:
     steps:
       - The "Choose selected genres" button should be disabled
       - Select "Essay" and "Poetry" from "Available genres"
+      - The "Choose selected genres" button should be enabled
       - Click "Choose selected genres"
       - The "Chosen genres" list should contain exactly "Essay" and "Poetry"
       - The "Available genres" list should have 4 options

@@ -1,7 +1,11 @@
 flows:
   Start with a flow that sends ${payload}:
     - >-
-      POST '[{"id": "f", "type": "tab", "label": "Flow 1"}, {"id": "g", "type": "tab", "label": "Spare"},
+      POST '[{"id": "f", "type": "tab", "label": "Flow 1"}, {"id": "g", "type": "tab", "label": "Spare",
+      "info": "| Sensor | Period |\n|-|-|\n| Attic | 2 |\n| Cellar | 10 |\n| Porch | 60 |"},
+      {"id": "h", "z": "g", "type": "http in", "name": "Door", "url": "/hello", "method": "get", "x": 200, "y": 100,
+      "wires": [["r"]]},
+      {"id": "r", "z": "g", "type": "http response", "headers": {"set-cookie": "greeted=yes"}, "x": 450, "y": 100},
       {"id": "i", "z": "f", "type": "inject", "name": "Tick", "props": [{"p": "payload"}], "payload": "${payload}",
       "payloadType": "str", "repeat": "", "crontab": "", "x": 200, "y": 100, "wires": [["d"]]},
       {"id": "d", "z": "f", "type": "debug", "name": "Show", "active": true, "tosidebar": true, "complete": "payload",

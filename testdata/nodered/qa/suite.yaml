@@ -21,7 +21,7 @@ cases:
 
   - name: switch flows
     steps:
-      - Click the "Spare" tab
+      - Switch to the "Spare" tab
       - The "Spare" tab should be selected
       - The "Flow 1" tab should no longer be selected
       - The URL should contain "flow/g"
@@ -32,6 +32,7 @@ cases:
       - Type "${filter}" in the "filter nodes" box
       - The "filter nodes" box should have focus
       - Should see "${kept}" but not "${gone}"
+      - The local storage item "palette-state" should contain "${filter}"
 
   - name: node properties
     steps:
@@ -42,10 +43,13 @@ cases:
       - '"none" should be selected in the Repeat dropdown'
 
   - name: debug properties
+    data:
+      - {output: debug window, other: system console}
+      - {output: debug window, other: node status}
     steps:
       - Double-click the first "Show" node
-      - The "debug window" checkbox should be checked
-      - The "system console" checkbox should be unchecked
+      - The "${output}" checkbox should be checked
+      - The "${other}" checkbox should be unchecked
 
   - name: rename and deploy
     steps:
@@ -103,7 +107,7 @@ cases:
       - The Import button in the dialog should be disabled
       - Upload "../flow.json" to "select a file to import"
       - The Import button in the dialog should be enabled
-      - Dismiss the dialog
+      - Close the dialog
       - The dialog should be closed
 
   - name: export
@@ -111,7 +115,7 @@ cases:
       - Press Ctrl+e
       - Click "Download" in the dialog
       - A file named "flows.json" should be downloaded
-      - The downloaded file should contain "tock" but not "Spare"
+      - The downloaded file should contain "tock" but not "Door"
 
   - name: a toast goes by the clock
     steps:

@@ -49,6 +49,10 @@ function valuesOf(record) {
   return [String(readElement({ record, what: 'value' }))];
 }
 
+/** A class with a colon is a style for a state, and does not say that the field is in it. @param {Element} field */
+const looksInvalid = (field) =>
+  [...field.classList].some((name) => /^(?!no)([a-z]+[-_]+)?(error|invalid)$/i.test(name));
+
 /** The messages that belong to a field: those that it points to, or else the browser's. @param {Element} field */
 function errorsOf(field) {
   const isInvalid = describe(field).states?.includes('invalid');
@@ -66,6 +70,9 @@ function errorsOf(field) {
   for (let box; (box = parentOf(group)) && !box.matches('form, main, body') && box.querySelectorAll(FIELDS).length < 2;)
     group = box;
   const near = texts([...group.querySelectorAll('*')].filter((box) => isMarked(box) && !box.contains(field)));
+  // A field that only a class marks often has the message as its tooltip.
+  if (!near.length && looksInvalid(field))
+    near.push(...['title', 'aria-label'].flatMap((name) => field.getAttribute(name) || []));
   if (near.length || !isInvalid) return [...new Set(near)];
   return [...texts(described), /** @type {HTMLInputElement} */ (field).validationMessage].filter(Boolean);
 }
@@ -139,7 +146,7 @@ export function hasState({ record, state }) {
     case 'focused':
       return Boolean(closest(focusedElement(), (each) => each === field || each === element));
     case 'invalid':
-      return states.includes(state) || field.matches(':invalid') || errorsOf(field).length > 0;
+      return states.includes(state) || field.matches(':invalid') || looksInvalid(field) || errorsOf(field).length > 0;
     case 'readonly':
       return isReadonly(field);
     case 'expanded':
