@@ -127,7 +127,8 @@ func (a *attempt) drawTimeline(ctx context.Context) {
 		if moment.before != "" && step.Declared() != nil && len(step.Targets()) > 0 {
 			copied = moment.before
 		}
-		if later = cmp.Or(moment.before, later); !step.NeedsPage() || moment.user == nil {
+		if later = cmp.Or(moment.before, later); !step.NeedsPage() || moment.user == nil ||
+			step.Command == "set viewport" {
 			continue
 		} else if a.session = moment.user; !inOwnTab[a.session] {
 			inOwnTab[a.session] = a.ask(ctx, "tab new", nil, nil)
@@ -203,7 +204,10 @@ func (a *attempt) shareOutLogs(ctx context.Context) {
 		}
 	}
 	for _, each := range listed.Messages {
-		add(each.Time, func(step *report.StepResult) *[]string { return &step.Console },
-			each.Level+" "+display.Quote(each.Text))
+		line := each.Level + " " + display.Quote(display.Shorten(a.secrets.Hide(each.Text), 280))
+		if len(each.Stack) > 0 {
+			line += " at " + logs.View{}.Line(logs.Blame(each.Stack))
+		}
+		add(each.Time, func(step *report.StepResult) *[]string { return &step.Console }, line)
 	}
 }

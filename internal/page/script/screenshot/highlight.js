@@ -1,5 +1,6 @@
 // Outlines an element. A finished animation does that without a change to the DOM.
 
+import { closest } from '../dom/dom.js';
 import { styleOf } from '../dom/memo.js';
 import { faceOf } from '../dom/visibility.js';
 import { elementOf } from '../refs/records.js';
@@ -17,7 +18,8 @@ export function clearHighlight() {
 /** @param {{record: number, ms: number}} args */
 export function highlight({ record, ms }) {
   const element = elementOf(record);
-  const face = faceOf(element) ?? element;
+  // A styled checkbox is often a transparent input over what is drawn.
+  const face = closest(faceOf(element) ?? element, (each) => styleOf(each).opacity !== '0') ?? element;
   // Drawn inside the box, where no container cuts it off.
   const style = {
     outline: `3px solid ${OUTLINE_COLOUR}`,
