@@ -26,7 +26,7 @@ const (
 	copulas      = "be|is|are|am|was|were|been|isn't|aren't|wasn't|gets|get|become|becomes|remain|remains|stay|stays"
 	claimVerbs   = "see|sees|show|shows|display|displays|contain|contains|include|includes|have|has|" +
 		"say|says|reads|equals|holds|appear|appears|disappear|disappears|exist|exists|matches|ends|" +
-		"loads|starts|begins|changes|points|links|opens|closes|lists|offers|redirect|redirects|redirected|land|lands|comes"
+		"asks|loads|starts|begins|changes|points|links|opens|closes|lists|offers|redirect|redirects|redirected|land|lands|comes"
 )
 
 // claimsIn lists the ways to cut a sentence at its verb. After "expect" or "wait for", that may begin with "to".
@@ -116,7 +116,7 @@ const (
 	texted   = "<target:field^~>"
 	title    = "the? page|page's|browser|tab|window|document? title ∎ "
 	address  = "the? page|current? url|address ∎ "
-	response = "the? api? response|response's "
+	response = "the? api|json? response|response's "
 	storage  = "the? <area:area> storage|storage's"
 )
 
@@ -133,7 +133,9 @@ func cross(starts, ends []string) (patterns []string) {
 func pageClaims() []form {
 	arrivals := []string{"∎ be? redirect+|redirected|taken|sent|returned|back back? to|on|at", "∎ be|land+ on|at"}
 	return slices.Concat(
-		ways("expect title", nil, `The title should be "Cart"`, title+"be|equal+|read+|say+ exactly? <value:literal>"),
+		ways("expect title", nil, `The title should be "Cart"`, title+"be|equal+|read+|say+ exactly? <value:literal>",
+			"the page ∎ have|has the title <value:quoted>", "the page ∎ be titled <value:quoted>",
+			"the browser tab ∎ say+|read+|show+ <value:quoted>"),
 		ways("expect title", with{"contains", "true"}, `The title should contain "Cart"`,
 			title+"contain+|include+|show+ <value:literal>"),
 		ways("expect url_matches", with{"path", "true"}, `Should be on /dashboard`,
@@ -224,7 +226,8 @@ func rowClaims() []form {
 			"there ∎ be <value:count> row+", "∎ see+ <value:count> row+", "<value:count> row+ ∎ be "+shown),
 		ways("expect rows", rows("every"), `Every row should contain "Green"`, slices.Concat(
 			cross(cross(every, []string{"∎ " + contain + " <value:quoted>"}), inColumn),
-			[]string{"every|each|all the? cell+|value+ in " + column + " ∎ " + contain + " <value:quoted>"})...),
+			[]string{"every|each|all the? cell+|value+ in " + column + " ∎ " + contain + " <value:quoted>",
+				column + " ∎ only contain+|show+ <value:quoted>", column + " ∎ contain+|show+ only <value:quoted>"})...),
 		ways("expect rows", rows("none"), `No row should contain "Draft"`,
 			cross([]string{"no row+ ∎ " + contain + " <value:quoted>"}, inColumn)...),
 	)

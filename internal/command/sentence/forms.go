@@ -122,7 +122,7 @@ func pointerForms() []form {
 			clickVerbs+` on? <target:control"> to sort|save|submit|confirm|continue`,
 			"follow+ <target:link!(link)>", `toggle+ <target:checkbox"`+tickable,
 			"open+|"+selectVerbs+" <target:control!(tab)>", "go|goes to <target:control!(tab)>",
-			"open+ <target:control!(control,list,dropdown)>"),
+			"open+ the <target:control^(none)> list", "open+ <target:control!(control,list,dropdown)>"),
 		ways("click", with{"target", "submit"}, `Submit the form`, "submit+ the? form?"),
 		ways("click", with{"target", "control=Log out"}, `Log out`, "log+ out", "logout"),
 		ways("click", with{"target", "control=Sign out"}, `Sign out`, "sign+ out"),

@@ -113,7 +113,7 @@ func (f form) build(slots []slot, scope locator.Target, not bool) (step command.
 			!locator.HasQuotes(each.words):
 			refusal = fault.New(fault.Invalid, "the step may choose one option or several").
 				WithHint("put each in quotes")
-		case kind == "value" || kind == "values":
+		case (kind == "value" || kind == "values") && !slices.Contains(values, "${today}"):
 			refusal = cmp.Or(refusal, locator.RefuseDescribedValue(each.words))
 		case argument == "target" && (kind == "text" || kind == "textTarget"):
 			vague = locator.RefuseDescribedElement(each.words)
@@ -180,7 +180,8 @@ func within(step command.Invocation, scope locator.Target, hasOwnTarget bool) (c
 func adjusted(step command.Invocation) command.Invocation {
 	target, scope := locator.Target(step.Text("target")), step.Text("in")
 	query, _ := target.Parse()
-	isFold := step.Text("value") == "expanded" || step.Text("value") == "collapsed" || step.Command == "click"
+	isFold := step.Command == "click" ||
+		step.Command == "expect state" && slices.Contains([]string{"expanded", "collapsed", "selected"}, step.Text("value"))
 	switch {
 	// A section is folded by its title.
 	case isFold && query.Role == "section" && query.Outer == nil && query.Position == 0:

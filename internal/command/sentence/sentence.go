@@ -182,7 +182,7 @@ func readFollowing(
 	}
 	if slices.Contains([]string{"fill", "check", "uncheck"}, last.Command) && !words[0].Is("submit") {
 		if steps, _ := readSentence(slices.Concat(before[:1], words), false, clauses); steps != nil &&
-			words[len(words)-1].Quoted && (words[0].Quoted || words[0].Is("the") || isProper(words[0])) {
+			(words[0].Quoted || partOf("literal", words[len(words)-1:]) != nil && (words[0].Is("the") || isProper(words[0]))) {
 			return steps, nil
 		}
 	}

@@ -170,7 +170,8 @@ func readText(words locator.Phrase) (string, bool) {
 	text, ok := words.Name()
 	_, isCounted := readTimes(words[max(len(words)-2, 0):])
 	return text, ok && !locator.IsVague(words) && words[0].Text != "the" && !isCounted &&
-		(words.IsQuoted() || !runsOn(words) && !has(words[:1], "exactly|at|only|more|fewer|less"))
+		(words.IsQuoted() || !runsOn(words) && !has(words[:1], "exactly|at|only|more|fewer|less") &&
+			!has(words, "validation"))
 }
 
 // readSign reads the words before a number as a comparison.

@@ -36,15 +36,16 @@ func (s subject) whole() locator.Target {
 // bareNouns are the words that name an element by its kind alone.
 var bareNouns = [][2]string{
 	{"button", "button"}, {"link", "link"}, {"checkbox|check box|radio button|switch|toggle", "checkbox"},
-	{"field|input|textbox|text box|text field|input field|box", "field"}, {"dropdown|drop-down|combobox", "dropdown"},
+	{"field|input|textbox|text box|text field|input field|text area|textarea|box", "field"}, {"dropdown|drop-down|combobox", "dropdown"},
 	{"option|menu item", "option"}, {"tab", "tab"}, {"image|picture", "image"},
 	{"heading|page heading|main heading", "heading"},
 	{"table|grid|results table", "table"}, {"row|table row", "row"}, {"item|card|list item|entry", "item"},
 	{"list|results|results list|search results", "list"}, {"form", "form"},
-	{"menu|context menu|dropdown menu|popup menu", "menu"}, {"sidebar|side bar|side panel", "sidebar"},
+	{"menu|context menu|dropdown menu|popup menu", "menu"}, {"sidebar|side bar|side panel|side menu|left menu|left sidebar", "sidebar"},
 	{"header|page header|top bar", "header"}, {"footer|page footer", "footer"},
 	{"navigation|nav|navbar|nav bar|navigation bar|navigation menu", "navigation"}, {"toolbar", "toolbar"},
-	{"status bar", "status"}, {"breadcrumb|breadcrumbs|breadcrumb trail", "breadcrumb"},
+	{"canvas|workspace", "canvas"}, {"status bar", "status"},
+	{"breadcrumb|breadcrumbs|breadcrumb trail", "breadcrumb"},
 	{"toast|notification|snackbar", "toast"}, {"search bar", "search"},
 }
 
@@ -54,7 +55,7 @@ var namedNouns = [][2]string{
 	{"sidebar|pane|area|toolbar|widget|drawer|tray|grid|fieldset|filter", "section"}, {"label|badge", "text"},
 	{"text area|editor|search box|search field", "field"}, {"check box", "checkbox"},
 	{"dropdown list|dropdown menu", "list"},
-	{"menu item|menu option|menu entry", "option"}, {"node|file|folder|header", ""},
+	{"menu item|menu option|menu entry", "option"}, {"node|file|folder|header|arrow", ""},
 }
 
 // cutNoun takes the longest of some nouns off the end.
@@ -109,7 +110,7 @@ func runsOn(words locator.Phrase) bool {
 			return true
 		}
 	}
-	return !words[0].Quoted && words[0].Is("it|them|this|that|there|here|anywhere|somewhere|outside|away|both") &&
+	return !words[0].Quoted && words[0].Is("it|them|this|that|there|here|anywhere|somewhere|outside|away|both|and") &&
 		isLower(words[0]) || len(words) > 1 && isLower(words[0]) && words[0].Is("a|an|any|all|some|another|my|one|for")
 }
 
@@ -309,7 +310,7 @@ func namedSubject(words locator.Phrase, definite bool, kind string, nounWins boo
 		found.noun, _, _ = strings.Cut(string(element.Target), "=")
 	}
 	if rest, noun := cutNoun(name, namedNouns); len(rest) > 0 && len(rest) < len(name) && (definite || name[0].Quoted) &&
-		(isProper(rest[0]) || noun != "") {
+		(isProper(rest[0]) || noun != "" || name[len(name)-1].Is("node")) {
 		text, isName := rest.Name()
 		element.Target, element.Plain, ok = locator.NamedTarget(cmp.Or(noun, kind), text), noun == "", isName
 		if found.noun = noun; !nounWins && kind != "control" && kind != "named" {

@@ -15,7 +15,7 @@ const Last = -1
 // anyKinds are what any=KIND finds without a name. targets/kinds.js says what belongs to each.
 var anyKinds = strings.Fields(`button link checkbox field dropdown option tab image heading table row item list form
 	menu sidebar header footer navigation toolbar status toast search username password cancel
-	ticked unticked error success`)
+	ticked unticked error success select-all canvas`)
 
 // Any matches the elements of a kind, whatever their names.
 func Any(kind string) Target { return Target("any=" + kind) }

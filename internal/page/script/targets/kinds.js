@@ -64,6 +64,8 @@ const KINDS = {
   checkbox: () => [withRole(CONTROLS, /^(checkbox|switch|radio)$/)],
   ticked: () => [boxes().filter((each) => each.matches(TICKED))],
   unticked: () => [boxes().filter((each) => !each.matches(TICKED))],
+  'select-all': () => [boxes().filter((each) => each.closest('thead, th:not([scope=row]), [role=columnheader]'))],
+  canvas: () => [queryAll('canvas, svg').filter((each) => Math.min(each.clientWidth, each.clientHeight) > 200)],
   error: () => [messages('error', 'danger', 'invalid-feedback')],
   success: () => [messages('success')],
   field: () => [withRole(CONTROLS, /^(textbox|searchbox|spinbutton|combobox|slider)$/)],
