@@ -26,7 +26,8 @@ const (
 	copulas      = "be|is|are|am|was|were|been|isn't|aren't|wasn't|gets|get|become|becomes|remain|remains|stay|stays"
 	claimVerbs   = "see|sees|show|shows|display|displays|contain|contains|include|includes|have|has|" +
 		"say|says|reads|equals|holds|appear|appears|disappear|disappears|exist|exists|matches|ends|" +
-		"asks|loads|starts|begins|changes|points|links|opens|closes|lists|offers|redirect|redirects|redirected|land|lands|comes"
+		"asks|loads|starts|begins|changes|" +
+		"points|links|opens|closes|lists|offers|redirect|redirects|redirected|land|lands|comes"
 )
 
 // claimsIn lists the ways to cut a sentence at its verb. After "expect" or "wait for", that may begin with "to".
@@ -58,9 +59,9 @@ func claimsIn(words locator.Phrase, takesTo bool) (claims []claim) {
 		each.words = append(each.words, words[end:]...)
 		claims = append(claims, each)
 		// "Not … any" is "no".
-		if any := slices.IndexFunc(each.words, func(word locator.Token) bool { return word.Is("any") }); each.not &&
-			any > at && any <= at+2 {
-			each.words, each.not = slices.Replace(slices.Clone(each.words), any, any+1, phrase("no")...), false
+		if some := slices.IndexFunc(each.words, func(word locator.Token) bool { return word.Is("any") }); each.not &&
+			some > at && some <= at+2 {
+			each.words, each.not = slices.Replace(slices.Clone(each.words), some, some+1, phrase("no")...), false
 			claims = append(claims, each)
 		}
 	}
@@ -244,7 +245,8 @@ func rowClaims() []form {
 			append(cross(cross(lists, []string{"∎ contain+|show+|list+|be <value:quotes>"}), inOrder),
 				"<value:quoted> ∎ appear+|come+|be listed|shown? before|above <value:quoted> in "+holder)...),
 		ways("expect rows", append(with{"target", "any=list"}, rows("has", "in-order", "true")...),
-			`"Assam" should come before "Mocha"`, "<value:quoted> ∎ appear+|come+|be listed|shown? before|above <value:quoted>"),
+			`"Assam" should come before "Mocha"`,
+			"<value:quoted> ∎ appear+|come+|be listed|shown? before|above <value:quoted>"),
 		ways("expect element_visible", nil, `The table should have a Price column`,
 			"the table ∎ have|has|show+|contain+|include+ a|an|the <target:sorter> column"),
 		ways("expect rows", rows("has"), `The table should contain a row with "Oolong"`, slices.Concat(
@@ -279,7 +281,8 @@ func stateClaims() (forms []form) {
 		{"unchecked", "turned|switched off", "<target:checkbox^>"},
 		{"enabled", "enabled|clickable", control}, {"disabled", "disabled", control},
 		{"disabled", "greyed|grayed out", control},
-		{"selected", "selected", control}, {"selected", "active|current|highlighted", "<target:control!(tab,link,option,row,item)>"},
+		{"selected", "selected", control},
+		{"selected", "active|current|highlighted", "<target:control!(tab,link,option,row,item)>"},
 		{"focused", "focused|focussed", control}, {"focused", "in focus", control},
 		{"invalid", "marked|flagged? as? invalid", field}, {"valid", "valid", field},
 		{"required", "marked? as? required|mandatory", field}, {"readonly", "read-only|readonly", field},
@@ -335,7 +338,8 @@ func textClaims() []form {
 			"the value of|in "+field+" ∎ be|equal+ <value:literal>", field+" ∎ contain+|show+|be|hold+ <value:today>",
 			"<value:name> ∎ be selected|chosen in|for|from <target:list^(list,dropdown,field)>",
 			"<target:list^(list,dropdown,field)> ∎ have|has <value:quoted> selected|chosen"),
-		ways("expect number", nil, `The "Price" field should be greater than 5`, cross([]string{texted, "the value of " + field},
+		ways("expect number", nil, `The "Price" field should be greater than 5`, cross(
+			[]string{texted, "the value of " + field},
 			[]string{"∎ be <value:bound>", "∎ exceed+ <value:above>", "∎ be between <value:least> and <value:most>"})...),
 		ways("expect element_visible", with{"target", "any=error"}, `An error message should be shown`,
 			announced("a|an validation? error message?")...),

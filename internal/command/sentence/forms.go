@@ -108,7 +108,8 @@ func navigationForms() []form {
 }
 
 func pointerForms() []form {
-	const control, purpose = "<target:control>", " to open|close|save|submit|confirm|continue|add|expand|dismiss|sort <_:lower>"
+	const control = "<target:control>"
+	const purpose = " to open|close|save|submit|confirm|continue|add|expand|dismiss|sort <_:lower>"
 	thenState := func(state string) func(command.Invocation) []command.Invocation {
 		return func(click command.Invocation) []command.Invocation {
 			check := click.With("value", state)

@@ -116,7 +116,8 @@ var paraphrases = sync.OnceValue(func() []paraphrase {
 		"<a:count> <b:quoted> messages|errors ∎ appear|be "+shown+"? / ∎ see <a:count> <b:quoted> messages|errors => "+
 			"$b ∎ appear $a times",
 		"the? page|console ∎ have|has|contain+|show+ no console|javascript? errors in? the? browser? console? / "+
-			"there ∎ be no errors in the browser console / the console ∎ be free of errors / no console|javascript|js errors ∎ be? occur|logged|thrown|reported|appear / "+
+			"there ∎ be no errors in the browser console / the console ∎ be free of errors / "+
+			"no console|javascript|js errors ∎ be? occur|logged|thrown|reported|appear / "+
 			"no errors ∎ be? logged|shown|appear in the console => no console errors",
 		"the downloaded|exported? csv file? ∎ contain+|include+ <a> / the exported? file ∎ contain+|include+ <a> => "+
 			"the downloaded file ∎ contain $a",

@@ -192,7 +192,9 @@ func readFollowing(
 // readClause reads one action or one check.
 func readClause(words locator.Phrase, onlyClaims bool) (reading, error) {
 	words, timeout := cutTimeout(words)
-	steps, err := readParaphrase(words, func(words locator.Phrase) (reading, error) { return readAsSaid(words, onlyClaims) })
+	steps, err := readParaphrase(words, func(words locator.Phrase) (reading, error) {
+		return readAsSaid(words, onlyClaims)
+	})
 	return withTimeout(steps, timeout), err
 }
 
@@ -273,7 +275,8 @@ func readScoped(said claim, forms []form) (reading, error) {
 		}
 	}
 	for at := said.subject + 1; at < len(words)-1; at++ {
-		isPlace := words[at].Is("in|within|inside|on|under") || words[at].Is("from") && words[at-1].Is("gone|disappear|disappears")
+		isPlace := words[at].Is("in|within|inside|on|under") ||
+			words[at].Is("from") && words[at-1].Is("gone|disappear|disappears")
 		if !isPlace || !isLower(words[at]) || words[at-1].Is("selected|chosen") ||
 			words[at].Is("under") && has(words, "error|validation") {
 			continue

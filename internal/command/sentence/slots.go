@@ -89,7 +89,8 @@ var wordReaders = sync.OnceValue(func() map[string]wordReader {
 			return text, ok && !has(words, "same|previous|next|current|correct|right|new|first|last|another|other|error|"+
 				"whole|entire|blank|home|main")
 		},
-		"extension": changed(matching(`(?i)csv|pdf|json|zip|xlsx`), func(kind string) string { return "*." + strings.ToLower(kind) }),
+		"extension": changed(matching(`(?i)csv|pdf|json|zip|xlsx`),
+			func(kind string) string { return "*." + strings.ToLower(kind) }),
 		"literal": func(words locator.Phrase) (string, bool) {
 			if words.IsQuoted() {
 				return words[0].Text, true

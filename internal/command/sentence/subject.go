@@ -36,12 +36,14 @@ func (s subject) whole() locator.Target {
 // bareNouns are the words that name an element by its kind alone.
 var bareNouns = [][2]string{
 	{"button", "button"}, {"link", "link"}, {"checkbox|check box|radio button|switch|toggle", "checkbox"},
-	{"field|input|textbox|text box|text field|input field|text area|textarea|box", "field"}, {"dropdown|drop-down|combobox", "dropdown"},
+	{"field|input|textbox|text box|text field|input field|text area|textarea|box", "field"},
+	{"dropdown|drop-down|combobox", "dropdown"},
 	{"option|menu item", "option"}, {"tab", "tab"}, {"image|picture", "image"},
 	{"heading|page heading|main heading", "heading"},
 	{"table|grid|results table", "table"}, {"row|table row", "row"}, {"item|card|list item|entry", "item"},
 	{"list|results|results list|search results", "list"}, {"form", "form"},
-	{"menu|context menu|dropdown menu|popup menu", "menu"}, {"sidebar|side bar|side panel|side menu|left menu|left sidebar", "sidebar"},
+	{"menu|context menu|dropdown menu|popup menu", "menu"},
+	{"sidebar|side bar|side panel|side menu|left menu|left sidebar", "sidebar"},
 	{"header|page header|top bar", "header"}, {"footer|page footer", "footer"},
 	{"navigation|nav|navbar|nav bar|navigation bar|navigation menu", "navigation"}, {"toolbar", "toolbar"},
 	{"canvas|workspace", "canvas"}, {"status bar", "status"},

@@ -11,7 +11,8 @@ import (
 
 // notUnderstood offers a sentence only if it means the same. Otherwise it shows the forms of the verb.
 func notUnderstood(text string, words locator.Phrase) error {
-	const all = "`reins skills get qa` lists the sentences; `run: …` takes any command, and `flows:` names steps of your own"
+	const all = "`reins skills get qa` lists the sentences; `run: …` takes any command, " +
+		"and `flows:` names steps of your own"
 	failure := fault.New(fault.Invalid, "the step %s is not understood", display.Quote(display.Shorten(text, 200)))
 	if len(words) == 0 {
 		return failure.WithHint(all)

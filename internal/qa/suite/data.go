@@ -78,12 +78,13 @@ func refuseTitle(file, text string, used []string) error {
 		isHeader := at < mostAbove && slices.ContainsFunc(cells, func(cell string) bool {
 			return slices.ContainsFunc(used, func(name string) bool { return columnName(name) == columnName(cell) })
 		})
-		if isHeader && first > 0 {
+		switch {
+		case isHeader && first > 0:
 			return Place{file, first, 1}.Blame(Invalid("this line stands above the header, which is on line %d", at+1).
 				WithHint("delete the title, so that the file begins with the names of the columns"))
-		} else if isHeader {
-			break
-		} else if first == 0 && strings.TrimSpace(strings.Join(cells, "")) != "" {
+		case isHeader:
+			return nil
+		case first == 0 && strings.TrimSpace(strings.Join(cells, "")) != "":
 			first = at + 1
 		}
 	}

@@ -16,7 +16,6 @@ cases:
       - {check: no_console_errors}
 
   - name: add-to-cart
-    viewport: 390x844
     steps:
       - Click "Reject" in the "Cookie notice" dialog
       - Click "Add to cart" in the "Sencha" card

@@ -133,9 +133,8 @@ var _ = command.Define(
 	checkSpec("title", "Fail unless the page's title comes to be a value", "", `Cart --contains`),
 	func(ctx context.Context, env command.Env, args titleArgs) (page.Waited, error) {
 		if args.Page {
-			return env.Page.Expect(ctx, "the page", args.expected(&args.Value), func(ctx context.Context) (page.Finding, error) {
-				return args.findName(ctx, env.Page)
-			})
+			return env.Page.Expect(ctx, "the page", args.expected(&args.Value),
+				func(ctx context.Context) (page.Finding, error) { return args.findName(ctx, env.Page) })
 		}
 		return env.Page.Expect(ctx, "the title", args.expected(&args.Value), func(ctx context.Context) (page.Finding, error) {
 			title, err := env.Page.Title(ctx)

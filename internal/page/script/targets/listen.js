@@ -205,7 +205,8 @@ const listeners = {
       tell('select', locate(element, 'list'), ...[...element.selectedOptions].map((option) => collapse(option.label)));
     else if (element instanceof HTMLInputElement && element.files?.length) {
       chosen.push(...element.files);
-      tell('upload', opensChooser ? undefined : locate(element, 'file'), ...[...element.files].map((file) => file.name));
+      tell('upload', opensChooser ? undefined : locate(element, 'file'),
+        ...[...element.files].map((file) => file.name));
     } else if (element.matches(TICKED)) tell(element.matches(':checked') ?
       'check' : 'uncheck', locate(element, 'checkbox'));
   },
