@@ -206,7 +206,7 @@ func (a *attempt) shareOutLogs(ctx context.Context) {
 	for _, each := range listed.Messages {
 		line := each.Level + " " + display.Quote(display.Shorten(a.secrets.Hide(each.Text), 280))
 		if len(each.Stack) > 0 {
-			line += " at " + logs.View{}.Line(logs.Blame(each.Stack))
+			line += " at " + logs.View{Address: display.Address}.Line(logs.Blame(each.Stack))
 		}
 		add(each.Time, func(step *report.StepResult) *[]string { return &step.Console }, line)
 	}
