@@ -9,7 +9,7 @@ import { Refusal } from '../dom/refusal.js';
 import { isControl, roleOf } from './roles.js';
 import { phrasesOf, visibleText } from '../dom/text.js';
 import { isVisible } from '../dom/visibility.js';
-import { isPassword } from '../dom/watch.js';
+import { isPassword, queryAll } from '../dom/watch.js';
 import { FIELD_ROLES } from '../dom/vocabulary.js';
 import { itemsOf } from '../targets/kinds.js';
 import { LISTS, TABLES, cellsOf, columnOf } from '../targets/tables.js';
@@ -49,6 +49,10 @@ function valuesOf(record) {
   return [String(readElement({ record, what: 'value' }))];
 }
 
+/** A class with a colon is a style for a state, and does not say that the field is in it. @param {Element} field */
+const looksInvalid = (field) =>
+  [...field.classList].some((name) => /^(?!no)([a-z]+[-_]+)?(error|invalid)$/i.test(name));
+
 /** The messages that belong to a field: those that it points to, or else the browser's. @param {Element} field */
 function errorsOf(field) {
   const isInvalid = describe(field).states?.includes('invalid');
@@ -66,6 +70,9 @@ function errorsOf(field) {
   for (let box; (box = parentOf(group)) && !box.matches('form, main, body') && box.querySelectorAll(FIELDS).length < 2;)
     group = box;
   const near = texts([...group.querySelectorAll('*')].filter((box) => isMarked(box) && !box.contains(field)));
+  // A field that only a class marks often has the message as its tooltip.
+  if (!near.length && looksInvalid(field))
+    near.push(...['title', 'aria-label'].flatMap((name) => field.getAttribute(name) || []));
   if (near.length || !isInvalid) return [...new Set(near)];
   return [...texts(described), /** @type {HTMLInputElement} */ (field).validationMessage].filter(Boolean);
 }
@@ -87,6 +94,14 @@ export function textsOf({ record, what, name = '' }) {
   // A style may have changed the letter case.
   const [shown, written] = [shownBy(element), collapse(element.textContent ?? '')];
   return fold(shown) === fold(written) ? [shown, written] : [shown];
+}
+
+/** The later parts of a title are left out, since they name the site or the section. */
+export function namesOfPage() {
+  const headings = queryAll('h1').filter((each) => isVisible(each)).map((each) => collapse(visibleText(each)));
+  const path = /^#!?\//.test(location.hash) ? location.hash.split('?')[0] : location.pathname;
+  const end = path.split('/').filter(Boolean).pop()?.replace(/\.\w+$/, '') ?? '';
+  return [...new Set([...headings, document.title.split(/ [|·–—:-] /)[0], end])].filter(Boolean);
 }
 
 /** @param {{record: number, words: string}} args */
@@ -131,7 +146,7 @@ export function hasState({ record, state }) {
     case 'focused':
       return Boolean(closest(focusedElement(), (each) => each === field || each === element));
     case 'invalid':
-      return states.includes(state) || field.matches(':invalid') || errorsOf(field).length > 0;
+      return states.includes(state) || field.matches(':invalid') || looksInvalid(field) || errorsOf(field).length > 0;
     case 'readonly':
       return isReadonly(field);
     case 'expanded':
