@@ -145,6 +145,8 @@ func pageClaims() []form {
 			address+"change+ to <pattern:path>", address+"end+ with|in <pattern:ending>"),
 		ways("expect url_matches", with{"pattern", "/", "path", "true"}, `Should be on the home page`,
 			cross(arrivals, []string{"the home page", "the homepage"})...),
+		refused(`write The heading should be "…" for the page's heading, or The title should be "…" for the tab's`,
+			"the issue|post|article|product|item|task|record title ∎ be|say+|read+ <_:quoted>"),
 		ways("expect title", with{"page", "true"}, `Should be on the Orders page`, append(
 			cross(append(arrivals, "∎ see+"), []string{"the <value:page> page"}),
 			"the <value:page> page ∎ be? open+|opened|load+|loaded|appear+|"+shown)...),

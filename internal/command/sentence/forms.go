@@ -103,7 +103,7 @@ func navigationForms() []form {
 		ways("tab new", nil, `Open /help in a new tab`, "open+ <url:address> in a new tab", "open+ a new tab"),
 		ways("tab close", nil, `Close the tab`, "close+ the|this? current? tab"),
 		ways("set viewport", nil, `Set the viewport to 375x812`,
-			"set+|resize+ the? viewport|window|browser size? to <size:word>"),
+			"set+|resize+ the? viewport|window|browser|screen size? to <size:word>"),
 	)
 }
 
@@ -138,6 +138,8 @@ func pointerForms() []form {
 			"hover+ over|on? "+control, "mouse over "+control),
 		ways("drag", nil, `Drag "Write tests" to "Done"`, "drag+ <source:named> to|onto|into <destination:named#>",
 			"drag and drop <source:named> to|onto|into|on <destination:named>"),
+		ways("drag", nil, `Drag "Write tests" above "Deploy"`, "drag+|move+ <source:named> above|before <before:named#>",
+			"drag+|move+ <source:named> below|after <after:named#>"),
 		ways("drag", nil, `Drag "Write tests" by 100,-40`, "drag+ <source:named> by <by:offset>"),
 		ways("scroll", nil, `Scroll down`, "scroll+ <how:scroll>"),
 		ways("scrollintoview", nil, `Scroll to "Pricing"`, "scroll+ down|up? to <target:named'>",

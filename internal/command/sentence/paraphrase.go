@@ -125,6 +125,17 @@ func partOf(kind string, words locator.Phrase) locator.Phrase {
 		words = slices.Clone(words)
 		words[len(words)-1].Text, ok = strings.CutSuffix(strings.ReplaceAll(last.Text, "’", "'"), mark)
 		ok = ok && words[0].Is("the") || kind == "comma" && last.Quoted
+	case "noun":
+		// A word that chooses among several, or that tells a state, may not be dropped.
+		ok = len(words) == 1 && isLower(last) && locator.Ordinal(last) == 0 && !strings.HasSuffix(text, "ed") &&
+			!last.Is("last|other|next|previous|same|current|active|new|old|only|top|bottom|left|right|open|hidden|empty|"+
+				"column|cell|option|value|tab|dialog|cookie|url|title")
+	case "kind":
+		ok = len(words) == 1 && !last.Is("file")
+	case "lead":
+		words = slices.Clone(words)
+		words[len(words)-1].Text, ok = strings.CutSuffix(last.Text, ",")
+		ok = ok || last.Quoted
 	case "message":
 		text, isSaid := readSaid(words)
 		words, ok = locator.Phrase{{Text: text, Quoted: true}}, isSaid && has(words, "error|validation")
@@ -143,10 +154,16 @@ func partOf(kind string, words locator.Phrase) locator.Phrase {
 		}
 		ok = slices.Contains([]string{"a z", "low high", "lowest highest", "smallest largest", "oldest newest"},
 			strings.Join(ends, " "))
+		if first, isSaid := strings.CutSuffix(strings.TrimSuffix(text, "."), " first"); isSaid {
+			ok = slices.Contains(strings.Fields(map[string]string{
+				"ascending": "lowest smallest oldest cheapest", "descending": "highest largest newest latest",
+			}[kind]), first)
+		}
 	case "property":
 		ok = len(words) == 1 && last.Is("action|category|status|type|country|size|colour|color|language|role|theme")
 	case "values":
-		words, ok = locator.Phrase{singular(last)}, len(words) == 1 && last.Is("prices|names|dates|titles|amounts|totals")
+		words, ok = locator.Phrase{singular(last)}, len(words) == 1 && last.Is(
+			"prices|names|usernames|emails|dates|titles|amounts|totals|ages|scores|ids")
 	case "order":
 		ok = len(words) == 1 && last.Is("ascending|descending")
 	case "step":

@@ -58,6 +58,24 @@ var paraphrases = sync.OnceValue(func() []paraphrase {
 		"wait for? a|one second => wait 1 second", "log|sign out of the app|application|site => $1 out",
 		"enter the? username|email <a:quoted> and the? password <b:quoted> => fill any=username with $a ; "+
 			"fill any=password with $b",
+		"select all the? text|content+ in|of <a> => press ControlOrMeta+a in $a",
+		"wait for|until <a> to? go|goes away => wait for $a to disappear",
+		"click+|double-click+|right-click+|tick|untick|uncheck|hover on|over? <a:quoted> to <_:lower> => $1 $a",
+		"click+|double-click+|right-click+|open|hover on|over? the <_:noun> <a:quoted> => $1 $a",
+		"tick|untick|uncheck <a:row> => $1 the checkbox in $a",
+		"enable|activate <a:quoted> / enable|activate the <a:quoted> option|setting => turn on $a",
+		"disable|deactivate <a:quoted> / disable|deactivate the <a:quoted> option|setting => turn off $a",
+		"move|drag|slide the <a> slider to <b:amount> => fill the $a field with $b",
+		"close the <a> panel|drawer|tray => click any=cancel in the $a section",
+		"close the new|popup|second tab|window => switch to the new tab ; close the tab",
+		"take a screenshot of the <_:lower> => take a screenshot",
+		"search <a:quoted> => search for $a", "try|attempt to open|visit <a:path> => go to $a",
+		"update|change <b:field> with <a:given> => fill $b with $a",
+		"go|navigate to <a:path> in the new tab => switch to the new tab ; go to $a",
+		"click+|select|choose <a:quoted> in|from the <_:noun> menu => click $a in the menu",
+		typeVerbs+" <a:quoted> in|into the prompt and accept|confirm => accept the dialog with $a",
+		"click+|select|choose <a:quoted> in|from the submenu => click $a",
+		"select|choose|pick <a:quoted> under <b> => select $a from $b",
 		"save|keep <a> as <b:variable> => remember $a as $b",
 
 		// Checks.
@@ -67,6 +85,24 @@ var paraphrases = sync.OnceValue(func() []paraphrase {
 		"<a> ∎ contain+|show+ nothing / <a> ∎ have|has no value|text => $a ∎ be empty",
 		"<a> ∎ be filled|populated in? => $a ∎! be empty", "<a> ∎ be optional => $a ∎! be required",
 		"<a> ∎ be unselected|deselected => $a ∎! be selected", "<a> ∎ be absent|missing => $a ∎! be visible",
+		"<a> ∎ go|goes away => $a ∎ disappear",
+		"<a:quoted> ∎ be one|among of? the options|choices in|of|for <b> => $a ∎ be an option in $b",
+		"<a> ∎ be sorted|ordered by <b:lead> <c:descending> => $a ∎ be sorted by $b descending",
+		"<a> ∎ be sorted|ordered by <b:lead> <c:ascending> => $a ∎ be sorted by $b ascending",
+		"the <_:noun> <b:quoted> ∎ <a> => $b ∎ $a", "∎ see+ the <_:noun> <a:quoted> => ∎ see $a",
+		"the <_:lower> page ∎ list+|show+|display+|contain+|say+ <a:quoted> => should see $a",
+		"the address bar ∎ show+|read+ <a> => the URL ∎ be $a", "the address bar ∎ <a> => the URL ∎ $a",
+		"the placeholder text? of|in <a> ∎ be|say+|read+ <b:quoted> => $a ∎ have the placeholder $b",
+		"a|the <a:method> <b:route> request|call ∎ <c> => $1 $a request to $b ∎ $c",
+		"it ∎ open+ in a new tab|window / the link|page ∎ open+ in a new tab|window => a new tab should open",
+		"the <a:noun> ∎ be <b:today> => the $a field ∎ contain $b",
+		"the <a:values> ∎ be sorted|ordered? in alphabetical order => the $a column ∎ be sorted ascending",
+		"a|the red|green|blue|yellow|orange <a> ∎ say+|read+|show+ <b:quoted> => the $a ∎ say $b",
+		"the? focus|cursor ∎ move+|go|goes|return+ to <a> => $a ∎ have focus",
+		"none of the <_:records> ∎ <a> => no row ∎ $a", "no request+ ∎ fail+ => there ∎ be no failed requests",
+		"the api? call|request to <a:route> ∎ succeed+ => the request to $a ∎ return 2xx",
+		"<a> ∎ be on the page|screen => $a ∎ be visible", "<a> link ∎ go|goes to <b:path> => $a link ∎ point to $b",
+		"the page ∎ have|has|show+|contain+ a|an|any <a> => ∎ see the $a",
 		"<a> ∎ ask+ <b:quoted> => $a ∎ say $b", "<a> ∎ <b> <c:records> left|remaining => $a ∎ $b $c",
 		"only <_:records> containing|with|matching <a:quoted> ∎ be listed|"+shown+" => every row should contain $a",
 		"all|every|each the? <_:records> ∎ have|has|show+ the|a <a> <b:quoted> => every row ∎ contain $b in the $a column",
@@ -75,7 +111,7 @@ var paraphrases = sync.OnceValue(func() []paraphrase {
 		"the <a:values> ∎ be sorted|ordered? in <b:order> order => the $a column ∎ be sorted $b",
 		"<a> ∎ be masked => $a ∎ have the attribute type set to 'password'", "<a> ∎ be there => $a ∎ be visible",
 		"the password ∎ <a> => the password field ∎ $a",
-		"the <a:word> ∎ be named|titled|called <b:quoted> => the $b $a should be visible",
+		"the <a:kind> ∎ be named|titled|called <b:quoted> => the $b $a should be visible",
 		"<a:holder> ∎ "+contain+" <b:quoted> <c:times> => $b ∎ appear $c in $a",
 		"there ∎ be <a:count> row+ containing|for|with <b:quoted> => there ∎ be $a $b rows",
 		"expect|verify <a:count> <_:records> in <b:holder> => $b should have $a rows",
@@ -115,7 +151,8 @@ var paraphrases = sync.OnceValue(func() []paraphrase {
 			"a|an validation? error message? ∎ appear+|be "+shown+"? next to <b> => $b ∎ show an error",
 		"<a:count> <b:quoted> messages|errors ∎ appear|be "+shown+"? / ∎ see <a:count> <b:quoted> messages|errors => "+
 			"$b ∎ appear $a times",
-		"the? page|console ∎ have|has|contain+|show+ no console|javascript? errors in? the? browser? console? / "+
+		"the? page|console ∎ have|has|contain+|show+ no console|javascript errors / "+
+			"the? page ∎ have|has|contain+|show+ no errors in the browser? console / "+
 			"there ∎ be no errors in the browser console / the console ∎ be free of errors / "+
 			"no console|javascript|js errors ∎ be? occur|logged|thrown|reported|appear / "+
 			"no errors ∎ be? logged|shown|appear in the console => no console errors",

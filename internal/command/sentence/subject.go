@@ -108,6 +108,8 @@ func runsOn(words locator.Phrase) bool {
 			i > 0 && word.Is("checkboxes|buttons|fields|rows|links|options|inputs|boxes") && words[0].Is("all|both|no|any|some"),
 			i > 1 && word.Is("checkboxes|buttons|fields|rows|links|columns|tabs") && has(words, "and"),
 			i > 0 && follows && word.Is("open|close|dismiss|sort|save|submit") && words[i-1].Is("to") && next.Is("the"),
+			i > 1 && i == len(words)-1 && isLower(words[0]) && words[i-1].Is("and") &&
+				word.Is("accept|confirm|dismiss|cancel"),
 			follows && word.Is("next") && next.Is("to"), follows && word.Is("to") && next.Is("be"):
 			return true
 		}
