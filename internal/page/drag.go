@@ -195,6 +195,9 @@ func (d *dragging) carry(ctx context.Context) error {
 	if err == nil {
 		err = d.glide(limited, end, 8)
 	}
+	if err == nil && d.Side != "" && d.place.Keeps == "" {
+		end, err = d.adjustInList(limited, end)
+	}
 	// A drop zone accepts only after it has seen the pointer move inside it, and a list not while it animates.
 	for _, nudge := range []float64{1, 0} {
 		if err == nil {
@@ -211,6 +214,23 @@ func (d *dragging) carry(ctx context.Context) error {
 		return err
 	}
 	return d.settle(ctx)
+}
+
+// adjustInList aims again if another list has taken the item in, which shifts that list's own items.
+func (d *dragging) adjustInList(ctx context.Context, end engine.Point) (engine.Point, error) {
+	if err := d.pause(ctx); err != nil {
+		return end, err
+	}
+	place, err := Ask(ctx, d.destination, jsDropPlace(d.Side))
+	if _, isLost := Refused(err); isLost || err == nil && (place.Keeps == "" || place.InPlace) {
+		return end, nil
+	} else if d.place = place; err == nil {
+		end, err = d.endAtDestination(ctx, end)
+	}
+	if err == nil {
+		err = d.glide(ctx, end, 4)
+	}
+	return end, err
 }
 
 func (d *dragging) endByDistance(ctx context.Context, start engine.Point) (engine.Point, error) {

@@ -13,7 +13,8 @@ const NEAR_EDGE = 0.85;
 
 /**
  * What was dragged, and how it lay.
- * @type {{source: Element, item: Element, signs: unknown[], order?: string[], list: Element | null} | null}
+ * @type {{source: Element, item: Element, signs: unknown[], order?: string[], isPeer?: boolean,
+ *   list: Element | null} | null}
  */
 let held = null;
 /**
@@ -103,13 +104,15 @@ export function dropPlace({ record, side }) {
   const named = elementOf(record);
   const item = itemOf(named);
   const own = held?.item;
-  const isPeer = own !== undefined && own !== item && areAlike(own, item);
+  // An item that is being dragged has classes of its own, so the first answer holds.
+  const isPeer = held !== null && (held.isPeer ??= held.item !== item && areAlike(held.item, item));
   wanted = { list: new WeakRef(item.parentNode ?? item), texts: [own ?? item, item].map(lettersOf) };
   if (held && !within(held.item.parentElement ?? held.item, item)) held.order = orderOf(held.item.parentElement);
-  const siblings = elementsIn(item.parentNode).filter((each) => areAlike(each, item) && (each === own || faceOf(each)));
+  const siblings = elementsIn(item.parentNode)
+    .filter((each) => (each === own ? isPeer || own === item : areAlike(each, item) && faceOf(each)));
   const [p, q] = [own ?? item, item].map((each) => each.getBoundingClientRect());
   const isInLine = Math.abs(p.x - q.x) + Math.abs(p.width - q.width) < 3 || Math.abs(p.height - q.height) < 3;
-  const [from, at] = [isPeer && isInLine ? siblings.indexOf(own) : -1, siblings.indexOf(item)];
+  const [from, at] = [isPeer && isInLine ? siblings.indexOf(own ?? item) : -1, siblings.indexOf(item)];
   if (!side && from < 0) return { node: offer(named), spot: null };
   const isForward = from < 0 ? side === 'after' : from < at;
   const shift = from < 0 || !side || isForward === (side === 'after') ? 0 : isForward ? -1 : 1;
