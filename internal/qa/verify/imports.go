@@ -20,6 +20,9 @@ var (
 	onClient      = pattern(`^\s*['"]use client['"]`)
 	// interactive is markup with a handler, or a component with state.
 	interactive = pattern(`\son[A-Z]\w+=\{|\buse(State|Effect)\b`)
+	// usesPage is code that needs a page, and usesNode code that cannot run in one.
+	usesPage    = pattern(`(^|[^.\w'"/-])(document|window)\.\w`)
+	usesNode    = pattern(`\A#!|['"](node:\w|(fs|path|os|child_process)['"])`)
 	placeholder = pattern(`\$\{[^}]*\}`)
 )
 
@@ -57,7 +60,8 @@ func (c *Change) scan(wasLoaded func(file string) bool) graph {
 		}
 		stays[file], g.clientOnly[file] = onServer().MatchString(text), onClient().MatchString(text)
 		if wasLoaded(file) || g.clientOnly[file] || isComponent(file) ||
-			hasExtension(file, ".jsx .tsx") && interactive().MatchString(text) {
+			hasExtension(file, ".jsx .tsx") && interactive().MatchString(text) ||
+			isScript(file) && usesPage().MatchString(text) && !usesNode().MatchString(text) {
 			reached = append(reached, file)
 		}
 	}

@@ -37,7 +37,7 @@ func isAsset(file string) bool {
 }
 
 var (
-	testPath = pattern(`\.(test|spec|stories|cy|d)\.\w+$|(^|/)__(tests|mocks)__/`)
+	testPath = pattern(`\.(test|spec|stories|cy|d)\.\w+$|(^|/)(__tests__|__mocks__|tests?|e2e)/`)
 	// filler is a line that only opens or closes something.
 	filler     = pattern(`^(?:[\s(){}\[\];,>/<]|</[\w.:-]*>|\b(?:else|finally)\b|['"]use \w+['"])*$`)
 	importLine = pattern(`^\s*(import\b[^(.]|export\s*(\*|\{)|\}\s*from\b)`)

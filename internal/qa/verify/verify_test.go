@@ -73,11 +73,13 @@ func TestAFileThatIsMeantForABrowserMustBeLoaded(t *testing.T) {
 	for file, want := range map[string]Kind{
 		"app/parts/sum.js": NeverLoaded, "app/pages/one.js": NeverLoaded, "app/Box.vue": NeverLoaded,
 		"app/actions.js": Unseen, "app/shapes.ts": Unseen, "server/api.js": Unseen, "app/cart.test.jsx": Unseen,
-		"app/logo.svg": Unmeasured,
+		"app/logo.svg": Unmeasured, "static/picker.js": NeverLoaded, "e2e/picker.js": Unseen,
 	} {
 		text := "run();"
 		if file == "app/actions.js" {
 			text = "'use server';\nrun();"
+		} else if strings.HasSuffix(file, "picker.js") {
+			text = "document.body.remove();"
 		}
 		verdict := changeOf(t, before, file, text).Judge(&coverage.Evidence{})
 		if len(verdict.Findings) != 1 || verdict.Findings[0].Kind != want || verdict.Failure() == nil {
