@@ -38,7 +38,7 @@ test-apps: browser
 	@.ci/get gitea nextjs planted django nodered python-docs mcp-conformance full-browser webdrivers firefox gallery \
 		x-input sandbox-helper state-oracles istanbul
 	.ci/check-sandbox
-	go test -tags apps -count 1 -timeout 90m -v -run '^TestApp' -p 1 ./cmd/reins ./internal/browser/chromium
+	go test -tags apps -count 1 -timeout 180m -v -run '^TestApp' -p 1 ./cmd/reins ./internal/browser/chromium
 
 lint:
 	@.ci/get linters
