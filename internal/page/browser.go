@@ -118,7 +118,7 @@ func NewBrowser(downloadFolder string) *Browser {
 func (b *Browser) Setup() engine.Setup {
 	setup := engine.Setup{Script: script.Main, Hook: script.Hook + b.guardHook(), Listen: b.listen}
 	if b.coverage != nil {
-		setup.Coverage = b.coverage
+		setup.Coverage, setup.Hook = b.coverage, setup.Hook+";performance.dispatchEvent(new Event('reins:counted'));"
 	}
 	return setup
 }

@@ -103,7 +103,7 @@ func navigationForms() []form {
 		ways("tab new", nil, `Open /help in a new tab`, "open+ <url:address> in a new tab", "open+ a new tab"),
 		ways("tab close", nil, `Close the tab`, "close+ the|this? current? tab"),
 		ways("set viewport", nil, `Set the viewport to 375x812`,
-			"set+|resize+ the? viewport|window|browser|screen size? to <size:word>"),
+			"set+|resize+ the? viewport|window|browser size? to <size:word>"),
 	)
 }
 

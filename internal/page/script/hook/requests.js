@@ -1,11 +1,14 @@
 // Requests, file reads and other work that ends by a promise or an event.
 import {
   Blob, FileReader, IDBDatabase, IDBFactory, Request, Response, URL, WeakMap, WebSocket, Worker, XMLHttpRequest, after,
-  apply, later, listen, schedulerPrototype, then, withOwnMethods, wrap,
+  apply, channel, later, listen, schedulerPrototype, then, withOwnMethods, wrap,
 } from './builtins.js';
 import { cause, causeOfSource, pending, resume } from './causes.js';
 
 const REPLY_MS = 500;
+
+let isCounted = false;
+apply(listen, channel, ['reins:counted', () => (isCounted = true)]);
 
 /**
  * @param {any} owner
@@ -25,8 +28,12 @@ function tracePromises(owner, names, describe) {
       // The page gets the derived promise, so a rejection that it ignores is still unhandled.
       return apply(then, promise, [
         (/** @type {unknown} */ value) => (settled(), value),
-        // Throwing the error again would pause a page under coverage.
-        () => (settled(), promise),
+        (/** @type {unknown} */ error) => {
+          settled();
+          // The throw is how --why hears of a rejection. Under coverage it would pause the page at each one.
+          if (isCounted) return promise;
+          throw error;
+        },
       ]);
     });
   }
