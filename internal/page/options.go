@@ -276,12 +276,15 @@ func (c *choice) close(ctx context.Context, failed bool) {
 	if c.search != nil && (c.start.Text == "" || !failed) {
 		c.retype(ctx, "")
 	}
-	for round := range deepestMenu {
+	for round := range deepestMenu + 1 {
 		state, err := askBounded(ctx, c.Page, c.list, jsListState())
 		if err != nil || !state.Open || state.Standing || c.start.Open {
 			break
 		}
 		switch {
+		case round == deepestMenu:
+			// Some lists ignore Escape, and commit their choices only as they close.
+			err = c.clickOn(ctx, c.list)
 		case round == 0 && !state.HasFocus:
 			_, err = askBounded(ctx, c.Page, c.list, jsBlurFocused())
 		case state.HasFocus || !state.InDialog:
