@@ -15,6 +15,8 @@ var pastTheTab = map[string]string{
 	"frame-traces":                "a trace has the whole browser in it",
 	"frame-logs-of-all":           "service workers serve other tabs too",
 	"frame-emulation-reaches-all": "service workers serve other tabs too",
+	"frame-source":                "the extension gives no debugger",
+	"frame-verify":                "the extension gives no debugger",
 	"frame-vault-secret":          "it starts sessions with guards of their own",
 }
 

@@ -126,7 +126,7 @@ func readSentence(words locator.Phrase, onlyClaims bool, clauses int) (reading, 
 		case rest == nil && err == nil:
 		case whole == nil:
 			return withTimeout(append(first, rest...), timeout), nil
-		case slices.ContainsFunc(whole, func(step command.Invocation) bool { return holds(step, joint) }):
+		case swallows(whole, words, joint):
 			return nil, fault.New(fault.Invalid, "the step can be read as one or as two").
 				WithHint(`put its names and values in quotes, as in: Fill "Name" with "Ada" and click "Save"`)
 		}
@@ -134,13 +134,19 @@ func readSentence(words locator.Phrase, onlyClaims bool, clauses int) (reading, 
 	return withTimeout(whole, timeout), wholeErr
 }
 
-func holds(step command.Invocation, text string) bool {
-	for _, words := range step.Args {
-		if strings.Contains(strings.Join(words, "\n"), text) {
-			return true
-		}
+// swallows reports whether a name or a value has taken in a conjunction that no quotes hold.
+func swallows(steps reading, words locator.Phrase, joint string) bool {
+	quoted := 0
+	for _, word := range words {
+		quoted += strings.Count(word.Text, joint)
 	}
-	return false
+	return slices.ContainsFunc(steps, func(step command.Invocation) bool {
+		held := 0
+		for _, values := range step.Args {
+			held += strings.Count(strings.Join(values, "\n"), joint)
+		}
+		return held > quoted
+	})
 }
 
 // readFollowing reads what comes after a conjunction. After a check, it may leave out the subject, or all but a value.
