@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 	"unicode/utf16"
@@ -167,6 +168,13 @@ func (h *code) Count(functions []engine.Counted) {
 	}
 	blocks := map[span][]engine.CountedRange{}
 	script := sync.OnceValue(func() []uint16 { return utf16.Encode([]rune(t.text)) })
+	// A popup's first script may be compiled before the counting begins. If a function of it has run, so has it.
+	isTop := func(each engine.Counted) bool { return len(each.Ranges) > 0 && each.Ranges[0].Start == 0 }
+	hasRun := func(each engine.Counted) bool { return len(each.Ranges) > 0 && each.Ranges[0].Count > 0 }
+	if len(t.probes) > 0 && len(t.calls) == 0 && !slices.ContainsFunc(functions, isTop) &&
+		slices.ContainsFunc(functions, hasRun) {
+		functions = append(functions, engine.Counted{Ranges: []engine.CountedRange{{End: len(script()), Count: 1}}})
+	}
 	for _, function := range functions {
 		if len(function.Ranges) == 0 || len(t.probes) == 0 {
 			continue

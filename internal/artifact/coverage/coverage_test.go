@@ -84,3 +84,11 @@ func TestACallWithoutBlocksProvesOnlyWhatComesBeforeABranch(t *testing.T) {
 		t.Errorf("%s ran", got)
 	}
 }
+
+func TestAScriptHasRunIfOneOfItsFunctionsHas(t *testing.T) {
+	const text = `A(() => B); if (C) D()`
+	take := []engine.Counted{{HasBlocks: true, Ranges: []engine.CountedRange{counted(text, "() => B", 1)}}}
+	if got := fmt.Sprint(ranOf(text, take)); got != "[A B]" {
+		t.Errorf("%s ran", got)
+	}
+}

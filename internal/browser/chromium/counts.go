@@ -121,6 +121,12 @@ func (b *Browser) SaveCoverage() {
 		b.mu.Lock()
 		b.counting.savesSoon = false
 		b.mu.Unlock()
-		b.takeFrom(ctx, func(each *attachment) bool { return each.kind != tabTarget })
+		b.takeFrom(ctx, func(each *attachment) bool { return each.kind == frameTarget })
+		// A worker would be interrupted as it enters a function, whose call V8 then never reports. So it pauses itself.
+		for _, each := range b.covered() {
+			if each.kind == workerTarget {
+				tell(each.session, "Runtime.evaluate", fields{"expression": "(function reinsLeaves() { debugger })()"})
+			}
+		}
 	})
 }

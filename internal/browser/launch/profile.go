@@ -22,8 +22,8 @@ import (
 
 const (
 	profileLock = "reins.lock"
-	// sessionCookies is the file for cookies without an expiry, which Chrome forgets when it quits.
-	// Many sign-ins use them.
+	// sessionCookies is the file for the cookies of the last run. Chrome forgets those without an expiry when it quits,
+	// and on a busy machine may quit before it has written the latest of the others.
 	sessionCookies = "reins-session-cookies.json"
 	// quitTimeout is how long the browser may take to write its profile.
 	quitTimeout = 10 * time.Second
@@ -115,14 +115,17 @@ func writePreferences(profile string) error {
 	return os.WriteFile(path, []byte(preferences), 0o600)
 }
 
-// resume gives the browser the session cookies of its last run, once: after a crash they would be out of date.
+// resume gives the browser the cookies of its last run, once: after a crash they would be out of date.
 func (k *keptProfile) resume(ctx context.Context, browser *chromium.Browser) error {
 	path := filepath.Join(k.folder, sessionCookies)
 	var saved engine.Storage
 	if encoded, err := os.ReadFile(path); err != nil || json.Unmarshal(encoded, &saved) != nil {
 		return nil
 	}
-	if _, err := browser.SetCookies(ctx, saved.Cookies); err != nil {
+	current := slices.DeleteFunc(saved.Cookies, func(cookie engine.Cookie) bool {
+		return cookie.Expires > 0 && cookie.Expires <= float64(time.Now().Unix())
+	})
+	if _, err := browser.SetCookies(ctx, current); err != nil {
 		return err
 	}
 	return os.Remove(path)
@@ -133,7 +136,6 @@ func (k *keptProfile) quit(browser *chromium.Browser, exited <-chan struct{}) {
 	ctx, cancel := context.WithTimeout(context.Background(), quitTimeout)
 	defer cancel()
 	if cookies, err := browser.Cookies(ctx); err == nil {
-		cookies = slices.DeleteFunc(cookies, func(cookie engine.Cookie) bool { return cookie.Expires > 0 })
 		encoded, _ := json.Marshal(
 			engine.Storage{Version: engine.StorageVersion, Cookies: cookies, Origins: []engine.OriginStorage{}})
 		_ = files.Write(filepath.Join(k.folder, sessionCookies), encoded, files.Private)

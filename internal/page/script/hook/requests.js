@@ -65,7 +65,8 @@ wrap(window.HTMLCanvasElement.prototype, 'toBlob', (original, self, [callback, .
     callback(blob);
   };
   apply(original, self, [encoded, ...rest]);
-  pending.set(encoded, 'image');
+  // Chrome encodes in idle time, which settling makes room for while a script is awaited.
+  pending.set(encoded, 'script');
 });
 tracePromises(
   window.SubtleCrypto?.prototype,
