@@ -107,7 +107,7 @@ export async function settle({ capMs, frames = 0, patient = false, offersSkip = 
   if (patient) outlasting = undefined;
   const deadline = performance.now() + capMs;
   const skipped = skips && skipOffer?.mutations === mutationCount() ? skipTime(skipOffer.until - performance.now()) : 0;
-  let [waited, restless] = [false, 0];
+  let [waited, restless, wasAnimating] = [false, 0, false];
   if (skipped && skipOffer?.endsAnimation) frames ||= 1;
   for (skipOffer = null; ; ) {
     const seen = mutationCount();
@@ -120,8 +120,9 @@ export async function settle({ capMs, frames = 0, patient = false, offersSkip = 
     const left = deadline - skipped - performance.now();
     const [animating, isFramed] = [animatingFor(Math.max(left, 0)), framedAt === mutationCount()];
     const ahead = offersSkip && drained && left > 0 ? skippableTime(work, animating, left) : 0;
-    // An animation's end is announced in the frame after it.
-    if (animating >= 0) [busy[busy.length], frames] = ['animation', 1];
+    // An animation's end is announced in the frame after it, and it may have ended since the last.
+    if (animating >= 0 || (wasAnimating && left > 0)) [busy[busy.length], frames] = ['animation', 1];
+    wasAnimating = animating >= 0;
     if (isFresh && document.readyState !== 'complete') busy.push('loading');
     if (ahead && isFramed && hasHadFrame && !busy.includes('loading')) {
       const endsAnimation = animating >= 0 && animating <= ahead;
