@@ -193,7 +193,7 @@ func (f *finder) loadedFiles(ctx context.Context) (files map[string]*loaded, ask
 		}
 	}
 	for _, script := range debugger.Scripts() {
-		if script.MapURL != "" && !sourcemap.IsLibrary(script.URL) && !sourcemap.IsReplayed(script.URL) {
+		if script.MapURL != "" && !sourcemap.IsLibrary(script.URL) {
 			note(f.sources.Loaded(ctx, script))
 		}
 	}
